@@ -1,0 +1,82 @@
+package match
+
+import "slices"
+
+// ends returns, in order, each offset of s at which items can end when they start at one of from.
+func (p *Pattern) ends(items []item, s string, from []int) []int {
+	for i := 0; i < len(items) && len(from) > 0; i++ {
+		switch it := &items[i]; it.kind {
+		case '*':
+			from = p.boundaries(s, from[0])
+		case '(':
+			from = p.groupEnds(it, s, from)
+		default:
+			var next []int
+			for _, at := range from {
+				if at < len(s) {
+					if r, size := p.next(s[at:]); p.accepts(it, r) {
+						next = append(next, at+size)
+					}
+				}
+			}
+			from = next
+		}
+	}
+	return from
+}
+
+// boundaries returns the offset of each character of s from at on, and its length.
+func (p *Pattern) boundaries(s string, at int) []int {
+	all := make([]int, 0, len(s)-at+1)
+	for at < len(s) {
+		all = append(all, at)
+		_, size := p.next(s[at:])
+		at += size
+	}
+	return append(all, at)
+}
+
+func (p *Pattern) once(group *item, s string, from []int) []int {
+	var all []int
+	for _, alt := range group.alts {
+		all = append(all, p.ends(alt, s, from)...)
+	}
+	return sorted(all)
+}
+
+func sorted(offsets []int) []int {
+	slices.Sort(offsets)
+	return slices.Compact(offsets)
+}
+
+func (p *Pattern) groupEnds(group *item, s string, from []int) []int {
+	switch group.op {
+	case '@':
+		return p.once(group, s, from)
+	case '?':
+		return sorted(append(p.once(group, s, from), from...))
+	case '!':
+		var all []int
+		for _, at := range from {
+			matched := p.once(group, s, []int{at})
+			all = sorted(append(all, slices.DeleteFunc(p.boundaries(s, at), func(end int) bool {
+				_, found := slices.BinarySearch(matched, end)
+				return found
+			})...))
+		}
+		return all
+	}
+	var all []int
+	if group.op == '*' {
+		all = slices.Clone(from)
+	}
+	seen := map[int]bool{}
+	for len(from) > 0 {
+		from = slices.DeleteFunc(p.once(group, s, from), func(at int) bool { return seen[at] })
+		for _, at := range from {
+			seen[at] = true
+		}
+		all = append(all, from...)
+	}
+	return sorted(all)
+}

@@ -1,0 +1,116 @@
+package parse
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A masked byte b is the character maskBase+b, at the far end of Unicode's last private-use plane.
+// Source that really holds such a character has its bytes masked in turn, so nothing is ambiguous.
+const (
+	maskBase = 0x10FE00
+	maskLead = "\xf4\x8f" // how the UTF-8 of every mask and mark starts
+
+	// filler stands where the parser wants a word and bash wants none.
+	filler = "\U0010FF00"
+	// badMark starts the masked text of a construct that fails when it runs.
+	badMark = "\U0010FF01"
+
+	badSubstitution = "_-" + badMark
+	badAssignment   = "_=" + badMark
+	// keptLine follows a masked newline, so that the parser still counts the line.
+	keptLine = "\U0010FE0A\\\n"
+)
+
+var marks = strings.NewReplacer(badSubstitution, "", badAssignment, "", badMark, "", filler, "", keptLine, "\n")
+
+// encode masks what the parser would reject or drop: bytes that are not UTF-8, and carriage returns.
+func encode(s string) string {
+	if utf8.ValidString(s) && !strings.Contains(s, "\r") && !strings.Contains(s, maskLead) {
+		return s
+	}
+	var b strings.Builder
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if r == '\r' || r >= maskBase || (r == utf8.RuneError && size == 1) {
+			for _, c := range []byte(s[i : i+size]) {
+				b.WriteRune(maskBase + rune(c))
+			}
+		} else {
+			b.WriteString(s[i : i+size])
+		}
+		i += size
+	}
+	return b.String()
+}
+
+// mask hides every ASCII character of encoded text.
+func mask(s string) string {
+	if s == "" {
+		return filler
+	}
+	var b strings.Builder
+	for _, r := range s {
+		switch {
+		case r == '\n':
+			b.WriteString(keptLine)
+		case r < utf8.RuneSelf:
+			b.WriteRune(maskBase + r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// maskTopLevel masks those of chars that stand outside quotes and expansions.
+func maskTopLevel(s, chars string) string {
+	var b strings.Builder
+	for i := 0; i < len(s); {
+		next := skip(s, i, 0)
+		if next < 0 {
+			b.WriteString(mask(s[i : i+1]))
+			i++
+			continue
+		}
+		if next == i+1 && (strings.IndexByte(chars, s[i]) >= 0 || s[i] == '\\') {
+			b.WriteString(mask(s[i:next]))
+		} else {
+			b.WriteString(s[i:next])
+		}
+		i = next
+	}
+	return b.String()
+}
+
+// Unmask returns the bytes that a literal of the tree stands for.
+func Unmask(s string) string {
+	if !strings.Contains(s, maskLead) {
+		return s
+	}
+	s = marks.Replace(s)
+	out := make([]byte, 0, len(s))
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if r >= maskBase {
+			out = append(out, byte(r-maskBase))
+		} else {
+			out = append(out, s[i:i+size]...)
+		}
+		i += size
+	}
+	return string(out)
+}
+
+// Deferred reports whether a literal starts a construct that bash accepts when it reads and rejects when it runs.
+func Deferred(literal string) bool { return strings.HasPrefix(literal, badMark) }
+
+// CutKey splits the first literal of an array element whose [key] had to be masked.
+func CutKey(literal string) (key, rest string, ok bool) {
+	end := strings.IndexFunc(literal, func(r rune) bool { return r < utf8.RuneSelf })
+	if end < 0 || !strings.HasPrefix(literal, mask("[")) || !strings.HasSuffix(literal[:end], mask("]")) {
+		return "", "", false
+	}
+	key = Unmask(literal[:end])
+	return key[1 : len(key)-1], literal[end:], true
+}

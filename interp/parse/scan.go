@@ -1,0 +1,111 @@
+package parse
+
+import "strings"
+
+// maxScanDepth bounds the nesting that skip follows; deeper text counts as unclosed.
+const maxScanDepth = 1000
+
+// skip returns the offset after the character, quotation or expansion at s[i], or -1 if that is not closed.
+func skip(s string, i, depth int) int {
+	if depth > maxScanDepth {
+		return -1
+	}
+	switch c := s[i]; {
+	case c == '\\':
+		return min(i+2, len(s))
+	case c == '\'':
+		if n := strings.IndexByte(s[i+1:], '\''); n >= 0 {
+			return i + n + 2
+		}
+		return -1
+	case c == '"', c == '`':
+		return skipQuoted(s, i, depth)
+	case c == '$' && i+1 < len(s) && s[i+1] == '\'':
+		return skipQuoted(s, i+1, depth)
+	case c == '$' && i+1 < len(s) && (s[i+1] == '(' || s[i+1] == '{'):
+		if end := closing(s, i+1, depth+1); end >= 0 {
+			return end + 1
+		}
+		return -1
+	}
+	return i + 1
+}
+
+// skipQuoted steps over a quotation in which a backslash escapes.
+func skipQuoted(s string, open, depth int) int {
+	for i := open + 1; i >= 0 && i < len(s); {
+		switch c := s[i]; {
+		case c == s[open]:
+			return i + 1
+		case c == '\\', s[open] == '"' && (c == '`' || c == '$' && !strings.HasPrefix(s[i:], "$'")):
+			i = skip(s, i, depth+1)
+		default:
+			i++
+		}
+	}
+	return -1
+}
+
+// Closing returns the offset of the bracket that closes the one at s[open], or -1.
+func Closing(s string, open int) int { return closing(s, open, 0) }
+
+func closing(s string, open, depth int) int {
+	left := s[open]
+	right := ")]}"[strings.IndexByte("([{", left)]
+	level := 1
+	for i := open + 1; i >= 0 && i < len(s); i = skip(s, i, depth) {
+		switch {
+		case s[i] == left && left != '{':
+			level++
+		case s[i] == right:
+			if level--; level == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// Split cuts s at each sep that stands outside quotes, expansions and parentheses.
+// A colon that belongs to a ?: operator does not count.
+func Split(s string, sep byte) []string {
+	var parts []string
+	start, parens, questions := 0, 0, 0
+	for i := 0; i >= 0 && i < len(s); i = skip(s, i, 0) {
+		switch c := s[i]; {
+		case c == '(':
+			parens++
+		case c == ')':
+			parens--
+		case c == '?':
+			questions++
+		case c == ':' && questions > 0:
+			questions--
+		case c == sep && parens == 0:
+			parts, start = append(parts, s[start:i]), i+1
+		}
+	}
+	return append(parts, s[start:])
+}
+
+// NameLen returns the length of the variable name that s starts with.
+func NameLen(s string) int {
+	for i := range len(s) {
+		if !isNameByte(s[i]) || (i == 0 && s[0] <= '9') {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// ParamLen returns the length of the variable name, number or special parameter that s starts with.
+func ParamLen(s string) int {
+	if s != "" && strings.IndexByte("@*#?-$!", s[0]) >= 0 {
+		return 1
+	}
+	return max(NameLen(s), len(s)-len(strings.TrimLeft(s, "0123456789")))
+}
+
+func isNameByte(c byte) bool {
+	return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}

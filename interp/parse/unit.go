@@ -1,0 +1,114 @@
+// Package parse adapts mvdan/sh's parser to the way bash reads a script.
+//
+// The parser does all of the parsing. This package feeds it one command line at a time and covers what it
+// leaves out: aliases as text, bytes that are not UTF-8, the precedence of [[ ]], and the errors that bash
+// defers to run time. Its one tool is masking: text that the parser must not look into is rewritten as
+// private-use characters, which it takes for a plain word, and [Unmask] gives the original back.
+package parse
+
+import (
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Kind says how the text of a [Unit] is read.
+type Kind uint8
+
+const (
+	// Commands is a list of statements.
+	Commands Kind = iota
+	// Document is text in which only expansions are special, as in a here-document.
+	Document
+	// Operand is one word in which blanks and operators are ordinary, as in ${x-operand}.
+	Operand
+)
+
+// Unit is a piece of source that was parsed in one go: a whole command line, or one word.
+type Unit struct {
+	Kind  Kind
+	Text  string // what the parser saw, which node positions refer to
+	Line  int    // the number of its first line
+	Stmts []*syntax.Stmt
+	Word  *syntax.Word // nil for an empty Document or Operand
+
+	// Source is the text as it was read, and Warning something odd about it that is no error.
+	Source  string
+	Warning string
+	edits   []edit
+}
+
+// Error is a syntax error.
+type Error struct {
+	Line    int
+	Message string
+	Near    string // the source line
+	// Incomplete is set when more input could have completed the command.
+	Incomplete bool
+}
+
+func (e *Error) Error() string { return "syntax error: " + e.Message }
+
+// Slice returns the source between two positions.
+func (u *Unit) Slice(from, to syntax.Pos) string {
+	return u.Between(int(from.Offset()), int(to.Offset()))
+}
+
+// Between returns the source between two offsets.
+func (u *Unit) Between(from, to int) string {
+	to = min(to, len(u.Text))
+	return Unmask(u.Text[min(from, to):to])
+}
+
+// Of returns the source of a node.
+func (u *Unit) Of(n syntax.Node) string { return u.Slice(n.Pos(), n.End()) }
+
+// LineOf returns the line of the script that holds a position.
+func (u *Unit) LineOf(p syntax.Pos) int { return u.Line + max(int(p.Line()), 1) - 1 }
+
+// Origin maps a position to its offset in Source. A position inside an alias's text maps to the alias.
+func (u *Unit) Origin(p syntax.Pos) int {
+	offset := undo(u.edits, int(p.Offset()))
+	encoded := encode(u.Source)
+	return len(Unmask(encoded[:min(offset, len(encoded))]))
+}
+
+// Restore parses the Text of an earlier Unit again, and gives the same tree.
+func Restore(kind Kind, text string, line int) (*Unit, error) {
+	return (&chunk{kind: kind, text: []byte(text), line: line, opts: Options{ExtGlob: true}}).unit()
+}
+
+// Word parses text as a [Document] or an [Operand].
+func Word(kind Kind, text string, line int) (*Unit, error) {
+	text = encode(text)
+	if kind == Operand {
+		text = "${_-" + maskTopLevel(text, "}") + "}"
+	}
+	return Restore(kind, text, line)
+}
+
+// Array parses the text of a compound assignment, parentheses included, and returns its tree too.
+func Array(text string, line int) (*Unit, *syntax.ArrayExpr, error) {
+	u, err := Restore(Commands, "_="+encode(text), line)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(u.Stmts) == 1 && len(u.Stmts[0].Redirs) == 0 {
+		call, ok := u.Stmts[0].Cmd.(*syntax.CallExpr)
+		if ok && len(call.Args) == 0 && len(call.Assigns) == 1 && call.Assigns[0].Array != nil {
+			return u, call.Assigns[0].Array, nil
+		}
+	}
+	return nil, nil, &Error{Line: line, Message: fmt.Sprintf("%s is not one list of words", text)}
+}
+
+// Subscript returns the source between the brackets that surround index.
+func (u *Unit) Subscript(index syntax.ArithmExpr) (text string, end int) {
+	from := strings.LastIndexByte(u.Text[:index.Pos().Offset()], '[') + 1
+	end = Closing(u.Text, from-1)
+	if end < 0 {
+		end = int(index.End().Offset())
+	}
+	return u.Between(from, end), end + 1
+}

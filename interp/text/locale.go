@@ -1,0 +1,89 @@
+package text
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Locale is the part of a locale that the shell's own work depends on.
+type Locale struct {
+	UTF8 bool // a character may be several bytes
+	// Dictionary orders text as a language does, and not by its bytes.
+	Dictionary bool
+}
+
+// LocaleOf returns the locale with the given names for characters and for order.
+func LocaleOf(ctype, collate string) Locale {
+	_, charset, _ := strings.Cut(ctype, ".")
+	charset, _, _ = strings.Cut(charset, "@")
+	return Locale{
+		UTF8:       strings.EqualFold(charset, "UTF-8") || strings.EqualFold(charset, "utf8") || ctype == "UTF-8",
+		Dictionary: strings.Contains(collate, "_"),
+	}
+}
+
+// Len counts the characters of s. A byte that is not UTF-8 is one.
+func (l Locale) Len(s string) int {
+	if l.UTF8 {
+		return utf8.RuneCountInString(s)
+	}
+	return len(s)
+}
+
+// Offset returns the length in bytes of the first n characters of s.
+func (l Locale) Offset(s string, n int) int {
+	if !l.UTF8 {
+		return min(n, len(s))
+	}
+	for i := range s {
+		if n == 0 {
+			return i
+		}
+		n--
+	}
+	return len(s)
+}
+
+// Map changes each character of s with f, and leaves alone the bytes that are no character.
+func (l Locale) Map(s string, f func(rune) rune) string {
+	out := make([]byte, 0, len(s))
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if r < utf8.RuneSelf || l.UTF8 && size > 1 {
+			out = utf8.AppendRune(out, f(r))
+		} else {
+			out = append(out, s[i:i+size]...)
+		}
+		i += size
+	}
+	return string(out)
+}
+
+// Compare orders two strings. Dictionary order puts punctuation before digits before letters,
+// and looks at case only to break a tie, as glibc's locales do for ASCII.
+func (l Locale) Compare(a, b string) int {
+	if !l.Dictionary {
+		return strings.Compare(a, b)
+	}
+	for x, y := a, b; x != "" || y != ""; {
+		r, n := utf8.DecodeRuneInString(x)
+		s, m := utf8.DecodeRuneInString(y)
+		if n == 0 || m == 0 {
+			return n - m
+		}
+		if order := cmp.Compare(weight(r), weight(s)); order != 0 {
+			return order
+		}
+		x, y = x[n:], y[m:]
+	}
+	return strings.Compare(b, a)
+}
+
+func weight(r rune) rune {
+	if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		return unicode.MaxRune + unicode.ToLower(r)
+	}
+	return r
+}

@@ -1,0 +1,82 @@
+package text
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Strftime formats a time as C's strftime does in the C locale.
+func Strftime(format string, t time.Time) string {
+	var b strings.Builder
+	for i := 0; i < len(format); i++ {
+		if format[i] != '%' || i+1 == len(format) {
+			b.WriteByte(format[i])
+			continue
+		}
+		i++
+		var flag byte
+		if strings.IndexByte("-_0^EO", format[i]) >= 0 && i+1 < len(format) {
+			flag = format[i]
+			i++
+		}
+		b.WriteString(adjust(timeField(format[i], t), flag))
+	}
+	return b.String()
+}
+
+// adjust applies GNU's flags for padding and case.
+func adjust(field string, flag byte) string {
+	bare := strings.TrimLeft(field[:max(len(field)-1, 0)], "0 ") + field[max(len(field)-1, 0):]
+	switch flag {
+	case '-':
+		return bare
+	case '_':
+		return strings.Repeat(" ", len(field)-len(bare)) + bare
+	case '0':
+		return strings.Repeat("0", len(field)-len(bare)) + bare
+	case '^':
+		return strings.ToUpper(field)
+	}
+	return field
+}
+
+func timeField(verb byte, t time.Time) string {
+	layouts := [...]string{
+		'a': "Mon", 'A': "Monday", 'b': "Jan", 'h': "Jan", 'B': "January", 'c': "Mon Jan _2 15:04:05 2006",
+		'd': "02", 'D': "01/02/06", 'x': "01/02/06", 'e': "_2", 'F': "2006-01-02", 'H': "15", 'I': "03", 'j': "002",
+		'm': "01", 'M': "04", 'p': "PM", 'P': "pm", 'r': "03:04:05 PM", 'R': "15:04", 'S': "05", 'T': "15:04:05",
+		'X': "15:04:05", 'y': "06", 'Y': "2006", 'z': "-0700", 'Z': "MST", 'n': "\n", 't': "\t", '%': "%",
+	}
+	if int(verb) < len(layouts) && layouts[verb] != "" {
+		return t.Format(layouts[verb])
+	}
+	year, week := t.ISOWeek()
+	day := int(t.Weekday())
+	switch verb {
+	case 'C':
+		return fmt.Sprintf("%02d", t.Year()/100)
+	case 'k':
+		return fmt.Sprintf("%2d", t.Hour())
+	case 'l':
+		return fmt.Sprintf("%2s", t.Format("3"))
+	case 's':
+		return strconv.FormatInt(t.Unix(), 10)
+	case 'u':
+		return strconv.Itoa((day+6)%7 + 1)
+	case 'w':
+		return strconv.Itoa(day)
+	case 'G':
+		return strconv.Itoa(year)
+	case 'g':
+		return fmt.Sprintf("%02d", year%100)
+	case 'V':
+		return fmt.Sprintf("%02d", week)
+	case 'U':
+		return fmt.Sprintf("%02d", (t.YearDay()+6-day)/7)
+	case 'W':
+		return fmt.Sprintf("%02d", (t.YearDay()+6-(day+6)%7)/7)
+	}
+	return string([]byte{'%', verb})
+}
