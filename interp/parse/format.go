@@ -36,7 +36,7 @@ func (f *formatter) newline() {
 
 func (f *formatter) heredocs() {
 	for _, r := range f.pending {
-		f.put("\n", f.u.heredocSource(r), strings.NewReplacer(`\`, "", `"`, "", "'", "").Replace(f.u.Of(r.Word)))
+		f.put("\n", f.u.Heredoc(r), strings.NewReplacer(`\`, "", `"`, "", "'", "").Replace(f.u.Of(r.Word)))
 	}
 	if len(f.pending) > 0 {
 		f.put("\n")
@@ -44,7 +44,8 @@ func (f *formatter) heredocs() {
 	f.pending = nil
 }
 
-func (u *Unit) heredocSource(r *syntax.Redirect) string {
+// Heredoc returns the source of a here-document, without the tabs that <<- strips.
+func (u *Unit) Heredoc(r *syntax.Redirect) string {
 	if r.Hdoc == nil {
 		return ""
 	}

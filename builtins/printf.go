@@ -1,0 +1,187 @@
+package builtins
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+	"time"
+
+	"copsh/interp"
+	"copsh/interp/text"
+)
+
+// maxWidth bounds a field's width and precision.
+const maxWidth = 1 << 28
+
+type printer struct {
+	sh      *interp.Shell
+	args    []string
+	out     []byte
+	status  int
+	stopped bool
+}
+
+// field is a conversion such as %-5.2s.
+type field struct {
+	flags            string
+	width, precision int // precision is negative if there is none
+	verb             byte
+}
+
+func (f field) has(flag byte) bool { return strings.IndexByte(f.flags, flag) >= 0 }
+
+func printf(sh *interp.Shell, args []string) int {
+	flags, args, ok := sh.Flags(args, "v:")
+	switch {
+	case !ok || len(args) == 0:
+		return usage(sh, "printf")
+	case flags.Has('v') && !interp.IsReference(flags.Value('v')):
+		sh.Errorf("printf: `%s': not a valid identifier", flags.Value('v'))
+		return misuse
+	}
+	p := &printer{sh: sh, args: args[1:], out: make([]byte, 0, 64)}
+	for {
+		before := len(p.args)
+		if p.format(args[0]); p.stopped || len(p.args) == 0 || len(p.args) == before {
+			break
+		}
+	}
+	if !flags.Has('v') {
+		return max(sh.Write("printf", p.out), p.status)
+	}
+	if value, _, _ := bytes.Cut(p.out, []byte{0}); !sh.Set(flags.Value('v'), string(value)) {
+		return 1
+	}
+	return p.status
+}
+
+func (p *printer) next() (string, bool) {
+	if len(p.args) == 0 {
+		return "", false
+	}
+	arg := p.args[0]
+	p.args = p.args[1:]
+	return arg, true
+}
+
+func (p *printer) stop(format string, args ...any) {
+	p.status, p.stopped = p.sh.Errorf("printf: "+format, args...), true
+}
+
+func (p *printer) format(s string) {
+	for s != "" && !p.stopped {
+		switch i := strings.IndexAny(s, `\%`); {
+		case i < 0:
+			p.out, s = append(p.out, s...), ""
+		case i > 0:
+			p.out, s = append(p.out, s[:i]...), s[i:]
+		case s[0] == '\\':
+			p.out, i = p.sh.Locale().Escape(p.out, s, text.Format)
+			s = s[i:]
+		case strings.HasPrefix(s, "%%"):
+			p.out, s = append(p.out, '%'), s[2:]
+		default:
+			s = p.convert(s)
+		}
+	}
+}
+
+// size reads a width or a precision.
+func (p *printer) size(s string) (n int, rest string) {
+	if rest, ok := strings.CutPrefix(s, "*"); ok {
+		return int(int64(p.integer(true))), rest
+	}
+	rest = strings.TrimLeft(s, "0123456789")
+	n, _ = integer(cmp.Or(s[:len(s)-len(rest)], "0"))
+	return n, rest
+}
+
+// convert prints the conversion that source starts with, and returns what follows it.
+func (p *printer) convert(source string) string {
+	s := strings.TrimLeft(source[1:], "-+ #0'")
+	f := field{flags: source[1 : len(source)-len(s)], precision: -1}
+	if f.width, s = p.size(s); f.width < 0 {
+		f.flags, f.width = f.flags+"-", -f.width
+	}
+	if strings.HasPrefix(s, ".") {
+		f.precision, s = p.size(s[1:])
+	}
+	switch s = strings.TrimLeft(s, "hjlLtz"); {
+	case s == "":
+		p.stop("`%s': missing format character", source)
+		return ""
+	case f.width > maxWidth || f.width < 0 || f.precision > maxWidth:
+		p.stop("a field may be at most %d wide", maxWidth)
+		return ""
+	}
+	switch f.verb = s[0]; f.verb {
+	case 'd', 'i', 'u', 'o', 'x', 'X':
+		p.printInteger(f)
+	case 'e', 'E', 'f', 'F', 'g', 'G', 'a', 'A':
+		p.printFloat(f)
+	case 's', 'b', 'c', 'q', 'Q':
+		p.printString(f)
+	case '(':
+		if layout, rest, ok := strings.Cut(s[1:], ")T"); ok {
+			p.printTime(f, layout)
+			return rest
+		}
+		fallthrough
+	default:
+		p.stop("`%c': invalid format character", f.verb)
+	}
+	return s[1:]
+}
+
+func (p *printer) printString(f field) {
+	s, _ := p.next()
+	switch f.verb {
+	case 'b':
+		var decoded []byte
+		decoded, p.stopped = p.sh.Locale().Unescape(nil, s, text.Argument)
+		s = string(decoded)
+	case 'c':
+		s, f.precision = (s + "\x00")[:1], -1
+	case 'q':
+		s = p.sh.Locale().Backslashes(s)
+	case 'Q':
+		s, f.precision = p.sh.Locale().Backslashes(f.cut(s)), -1
+	}
+	p.pad(f, "", f.cut(s), false)
+}
+
+func (f field) cut(s string) string {
+	if 0 <= f.precision && f.precision < len(s) {
+		return s[:f.precision]
+	}
+	return s
+}
+
+func (p *printer) printTime(f field, layout string) {
+	when := time.Now()
+	if len(p.args) > 0 {
+		switch seconds := int64(p.integer(true)); seconds {
+		case -1:
+		case -2:
+			elapsed, _ := integer(p.sh.Get("SECONDS"))
+			when = when.Add(-time.Duration(elapsed) * time.Second)
+		default:
+			when = time.Unix(seconds, 0)
+		}
+	}
+	p.pad(f, "", f.cut(text.Strftime(cmp.Or(layout, "%X"), p.sh.Localize(when))), false)
+}
+
+// pad prints a prefix and a body in a field's width, with zeros between them if asked.
+func (p *printer) pad(f field, prefix, body string, zeros bool) {
+	room := max(f.width-len(prefix)-len(body), 0)
+	switch {
+	case f.has('-'):
+		body += strings.Repeat(" ", room)
+	case zeros:
+		prefix += strings.Repeat("0", room)
+	default:
+		prefix = strings.Repeat(" ", room) + prefix
+	}
+	p.out = append(append(p.out, prefix...), body...)
+}

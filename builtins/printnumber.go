@@ -1,0 +1,148 @@
+package builtins
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// character returns the code of what follows the quote in an argument such as 'a.
+func (p *printer) character(s string) (uint64, bool) {
+	if s == "" || s[0] != '\'' && s[0] != '"' {
+		return 0, false
+	}
+	if r, size := utf8.DecodeRuneInString(s[1:]); size > 1 && p.sh.Locale().UTF8 {
+		return uint64(r), true
+	}
+	return uint64((s + "\x00")[1]), true
+}
+
+// integer reads the next argument as C's strtoimax or strtoumax does.
+func (p *printer) integer(signed bool) uint64 {
+	arg, _ := p.next()
+	if n, ok := p.character(arg); ok || arg == "" {
+		return n
+	}
+	s, negative := strings.CutPrefix(strings.TrimLeft(arg, " \t\n"), "-")
+	if !negative {
+		s = strings.TrimPrefix(s, "+")
+	}
+	base, digits := 10, "0123456789"
+	if strings.HasPrefix(s, "0x") || strings.HasPrefix(s, "0X") {
+		s, base, digits = s[2:], 16, digits+"abcdefABCDEF"
+	} else if strings.HasPrefix(s, "0") {
+		base, digits = 8, digits[:8]
+	}
+	rest := strings.TrimLeft(s, digits)
+	n, err := strconv.ParseUint(s[:len(s)-len(rest)], base, 64)
+	limit := uint64(math.MaxUint64)
+	if signed && negative {
+		limit = 1 << 63
+	} else if signed {
+		limit = math.MaxInt64
+	}
+	switch {
+	case rest != "" || errors.Is(err, strconv.ErrSyntax):
+		p.status = p.sh.Errorf("printf: %s: invalid number", arg)
+	case err != nil || n > limit:
+		p.sh.Errorf("printf: warning: %s: Numerical result out of range", arg)
+		return limit
+	}
+	if negative {
+		return -n
+	}
+	return n
+}
+
+func (f field) sign(negative bool) string {
+	switch {
+	case negative:
+		return "-"
+	case f.has('+'):
+		return "+"
+	case f.has(' '):
+		return " "
+	}
+	return ""
+}
+
+func (p *printer) printInteger(f field) {
+	signed := f.verb == 'd' || f.verb == 'i'
+	n, base, prefix := p.integer(signed), 10, ""
+	switch {
+	case signed:
+		if prefix = f.sign(int64(n) < 0); int64(n) < 0 {
+			n = -n
+		}
+	case f.verb == 'o':
+		base = 8
+	case f.verb != 'u':
+		if base = 16; f.has('#') && n != 0 {
+			prefix = "0" + string(f.verb)
+		}
+	}
+	body := strconv.FormatUint(n, base)
+	if f.verb == 'X' {
+		body = strings.ToUpper(body)
+	}
+	if f.precision == 0 && n == 0 {
+		body = ""
+	}
+	body = strings.Repeat("0", max(f.precision-len(body), 0)) + body
+	if f.verb == 'o' && f.has('#') && !strings.HasPrefix(body, "0") {
+		body = "0" + body
+	}
+	p.pad(f, prefix, body, f.has('0') && f.precision < 0)
+}
+
+var floatPrefix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^[-+]?(0x[0-9a-f]+\.?[0-9a-f]*(p[-+]?\d{1,4})?|(\d+\.?\d*|\.\d+)(e[-+]?\d{1,4})?|inf(inity)?|nan)`)
+})
+
+// printFloat works with the 64-bit mantissa of the long double that bash uses, so that both round alike.
+func (p *printer) printFloat(f field) {
+	arg, _ := p.next()
+	number := floatPrefix().FindString(strings.TrimSpace(arg))
+	if n, ok := p.character(arg); ok {
+		number = strconv.FormatUint(n, 10)
+	} else if number != strings.TrimLeft(arg, " \t\n") {
+		p.status = p.sh.Errorf("printf: %s: invalid number", arg)
+	}
+	number, negative := strings.CutPrefix(strings.ToLower(strings.TrimPrefix(number, "+")), "-")
+	finite := !strings.HasPrefix(number, "inf") && number != "nan"
+	var body string
+	if finite {
+		value, _, err := big.ParseFloat(number, 0, 64, big.ToNearestEven)
+		if err != nil {
+			value = new(big.Float)
+		}
+		body = f.formatFloat(value)
+	} else {
+		body = number[:3]
+	}
+	if f.verb < 'a' {
+		body = strings.ToUpper(body)
+	}
+	p.pad(f, f.sign(negative), body, f.has('0') && finite)
+}
+
+func (f field) formatFloat(value *big.Float) string {
+	verb, precision := f.verb|0x20, f.precision
+	if verb == 'a' {
+		return value.Text('x', precision)
+	}
+	if precision < 0 {
+		precision = 6
+	}
+	if !f.has('#') {
+		return value.Text(verb, precision)
+	}
+	approximate, _ := value.Float64()
+	return fmt.Sprintf("%#.*"+string(verb), precision, approximate)
+}

@@ -1,0 +1,232 @@
+package builtins
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"strconv"
+	"syscall"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+
+	"copsh/interp"
+)
+
+// lineReader reads what one call of read takes.
+type lineReader struct {
+	sh        *interp.Shell
+	in        *interp.Input
+	delimiter byte
+	raw       bool
+	limit     int  // in characters; negative for none
+	exact     bool // the delimiter does not end the input
+}
+
+func delimiterOf(flags interp.Flags) byte {
+	if flags.Has('d') {
+		return (flags.Value('d') + "\x00")[0]
+	}
+	return '\n'
+}
+
+func inputOf(sh *interp.Shell, name string, flags interp.Flags) *interp.Input {
+	fd, ok := numberFlag(sh, name, flags, 'u', 0)
+	if !ok {
+		return nil
+	}
+	in := sh.Input(fd)
+	if in.Fd() < 0 {
+		sh.Errorf("%s: %d: invalid file descriptor: Bad file descriptor", name, fd)
+		return nil
+	}
+	return in
+}
+
+func read(sh *interp.Shell, args []string) int {
+	flags, names, ok := sh.Flags(args, "a:d:ei:n:N:p:rst:u:")
+	if !ok {
+		return usage(sh, "read")
+	}
+	r := lineReader{sh, inputOf(sh, "read", flags), delimiterOf(flags), flags.Has('r'), -1, flags.Has('N')}
+	if letter := flags.Last("nN"); letter != 0 {
+		r.limit, ok = numberFlag(sh, "read", flags, letter, -1)
+	}
+	if !ok || r.in == nil {
+		return 1
+	}
+	if flags.Has('t') {
+		switch seconds, err := strconv.ParseFloat(flags.Value('t'), 64); {
+		case err != nil || !(seconds >= 0):
+			return sh.Errorf("read: %s: invalid timeout specification", flags.Value('t'))
+		case seconds > 0:
+			r.in.Deadline = time.Now().Add(time.Duration(min(seconds, 1e9) * float64(time.Second)))
+		case r.in.Ready():
+			return 0
+		default:
+			return 1
+		}
+	}
+	if len(names) > 0 && !interp.IsReference(names[0]) {
+		return sh.Errorf("read: `%s': not a valid identifier", names[0])
+	}
+	if byCharacter := r.limit >= 0 || r.delimiter != '\n'; (byCharacter || flags.Has('p') || flags.Has('s')) && term.IsTerminal(r.in.Fd()) {
+		defer setModes(r.in.Fd(), flags.Has('s'), byCharacter)()
+		sh.Warn(flags.Value('p'))
+	}
+	line, err := r.read()
+	status := 0
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		status = 128 + int(syscall.SIGALRM)
+	case errors.Is(err, io.EOF):
+		status = 1
+	case err != nil:
+		return sh.Errorf("read: read error: %s", interp.Reason(err))
+	}
+	if !r.assign(line, names, flags) {
+		return 1
+	}
+	return status
+}
+
+// read returns the input, still with the backslashes that escape a character.
+func (r *lineReader) read() (string, error) {
+	var line []byte
+	var err error
+	if r.limit >= 0 {
+		line, err = r.readCharacters()
+	} else {
+		line, err = r.readLine()
+	}
+	if bytes.IndexByte(line, 0) >= 0 {
+		line = bytes.ReplaceAll(line, []byte{0}, nil)
+	}
+	return string(line), err
+}
+
+func (r *lineReader) readLine() (line []byte, err error) {
+	for line = make([]byte, 0, 128); ; {
+		start := len(line)
+		if line, err = r.in.ReadUntil(line, r.delimiter); r.raw {
+			return line, err
+		}
+		piece := line[start:]
+		if r.delimiter != '\n' {
+			piece = bytes.ReplaceAll(piece, []byte("\\\n"), nil)
+			line = append(line[:start], piece...)
+		}
+		if backslashes := len(piece) - len(bytes.TrimRight(piece, `\`)); backslashes%2 == 0 {
+			return line, err
+		}
+		if err != nil || r.delimiter == '\n' {
+			line = line[:len(line)-1]
+		} else {
+			line = append(line, r.delimiter)
+		}
+		if err != nil {
+			return line, err
+		}
+	}
+}
+
+func (r *lineReader) readCharacters() (line []byte, err error) {
+	escaped := false
+	for count := 0; count < r.limit; {
+		var c []byte
+		for len(c) == 0 || r.sh.Locale().UTF8 && !utf8.FullRune(c) {
+			var b [1]byte
+			if _, err := r.in.Read(b[:]); err != nil {
+				return append(line, c...), err
+			}
+			c = append(c, b[0])
+		}
+		switch {
+		case escaped && c[0] == '\n':
+		case escaped:
+			line, count = append(append(line, '\\'), c...), count+1
+		case c[0] == r.delimiter && !r.exact:
+			return line, nil
+		case c[0] != 0 && (c[0] != '\\' || r.raw):
+			line, count = append(line, c...), count+1
+		}
+		escaped = !escaped && !r.raw && c[0] == '\\'
+	}
+	return line, nil
+}
+
+func (r *lineReader) assign(line string, names []string, flags interp.Flags) bool {
+	s := splitter{r.sh, line, r.raw}
+	if flags.Has('a') {
+		var fields []string
+		for s.skipBlanks(); s.rest != ""; {
+			fields = append(fields, s.field())
+		}
+		return r.sh.SetArray(flags.Value('a'), fields)
+	}
+	if len(names) == 0 {
+		return r.sh.Set("REPLY", s.unescape(line))
+	}
+	if !r.exact {
+		s.skipBlanks()
+	}
+	for i, name := range names {
+		var value string
+		switch {
+		case r.exact:
+			value, s.rest = s.unescape(s.rest), ""
+		case i < len(names)-1:
+			value = s.field()
+		default:
+			value = s.remainder()
+		}
+		if !r.sh.Set(name, value) {
+			return false
+		}
+	}
+	return true
+}
+
+func mapfile(sh *interp.Shell, args []string) int {
+	name := args[0]
+	flags, args, ok := sh.Flags(args, "c:C:d:n:O:s:tu:")
+	if !ok {
+		return usage(sh, name)
+	}
+	numbers := map[byte]int{'c': 5000, 'n': 0, 'O': 0, 's': 0}
+	for letter, fallback := range numbers {
+		if numbers[letter], ok = numberFlag(sh, name, flags, letter, fallback); !ok {
+			return 1
+		}
+	}
+	array := append(args[:len(args):len(args)], "MAPFILE")[0]
+	in := inputOf(sh, name, flags)
+	if in == nil || !flags.Has('O') && !sh.SetArray(array, nil) {
+		return 1
+	}
+	delimiter := delimiterOf(flags)
+	var line []byte
+	for n := -numbers['s']; numbers['n'] == 0 || n < numbers['n']; n++ {
+		var err error
+		if line, err = in.ReadUntil(line[:0], delimiter); err != nil && len(line) == 0 {
+			break
+		}
+		if n < 0 {
+			continue
+		}
+		if err == nil && !flags.Has('t') {
+			line = append(line, delimiter)
+		}
+		value, _, _ := bytes.Cut(line, []byte{0})
+		index := numbers['O'] + n
+		if flags.Has('C') && (n+1)%max(numbers['c'], 1) == 0 {
+			sh.Eval(flags.Value('C') + " " + strconv.Itoa(index) + " " + sh.Locale().Always(string(value)))
+		}
+		if !sh.SetElement(array, index, string(value)) {
+			return 1
+		}
+	}
+	return 0
+}

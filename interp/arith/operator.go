@@ -1,0 +1,130 @@
+package arith
+
+import "strings"
+
+// operators lists the binary operators with their precedence, each before any that is a prefix of it.
+var operators = []struct {
+	token string
+	level int
+}{
+	{"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4}, {"&", 5}, {"==", 6}, {"!=", 6}, {"<<", 8}, {">>", 8},
+	{"<=", 7}, {">=", 7}, {"<", 7}, {">", 7}, {"+", 9}, {"-", 9}, {"**", 11}, {"*", 10}, {"/", 10}, {"%", 10},
+}
+
+func truth(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// peek returns the binary operator that comes next. Its level is 0 if there is none.
+func (c *compiler[S]) peek() (token string, level int) {
+	for _, op := range operators {
+		if rest, ok := strings.CutPrefix(c.rest, op.token); ok {
+			if strings.HasPrefix(rest, "=") {
+				break
+			}
+			return op.token, op.level
+		}
+	}
+	return "", 0
+}
+
+func (c *compiler[S]) binary(lowest int) Expr[S] {
+	x := c.unary()
+	for {
+		op, level := c.peek()
+		if level < lowest {
+			return x
+		}
+		c.skip(len(op))
+		apply := c.operation(op)
+		if op != "**" {
+			level++
+		}
+		c.descend()
+		x = combine(op, apply, x, c.binary(level))
+		c.depth--
+	}
+}
+
+func combine[S any](op string, apply func(x, y int64) int64, x, y Expr[S]) Expr[S] {
+	switch op {
+	case "||":
+		return func(s S) int64 { return truth(x(s) != 0 || y(s) != 0) }
+	case "&&":
+		return func(s S) int64 { return truth(x(s) != 0 && y(s) != 0) }
+	}
+	return func(s S) int64 { return apply(x(s), y(s)) }
+}
+
+// operation returns the function of an operator whose right operand comes next.
+func (c *compiler[S]) operation(op string) func(x, y int64) int64 {
+	text, token := c.text, c.rest
+	switch op {
+	case "/", "%":
+		return func(x, y int64) int64 {
+			if y == 0 {
+				panic(&Error{text, "division by 0", token})
+			}
+			if op == "/" {
+				return x / y
+			}
+			return x % y
+		}
+	case "**":
+		return func(x, y int64) int64 {
+			if y < 0 {
+				panic(&Error{text, "exponent less than 0", token})
+			}
+			return power(x, y)
+		}
+	}
+	return total(op)
+}
+
+// total returns the function of an operator that cannot fail. Shifts wrap as the processor's do.
+func total(op string) func(x, y int64) int64 {
+	switch op {
+	case "+":
+		return func(x, y int64) int64 { return x + y }
+	case "-":
+		return func(x, y int64) int64 { return x - y }
+	case "*":
+		return func(x, y int64) int64 { return x * y }
+	case "<<":
+		return func(x, y int64) int64 { return x << (y & 63) }
+	case ">>":
+		return func(x, y int64) int64 { return x >> (y & 63) }
+	case "&":
+		return func(x, y int64) int64 { return x & y }
+	case "|":
+		return func(x, y int64) int64 { return x | y }
+	case "^":
+		return func(x, y int64) int64 { return x ^ y }
+	case "==":
+		return func(x, y int64) int64 { return truth(x == y) }
+	case "!=":
+		return func(x, y int64) int64 { return truth(x != y) }
+	case "<":
+		return func(x, y int64) int64 { return truth(x < y) }
+	case ">":
+		return func(x, y int64) int64 { return truth(x > y) }
+	case "<=":
+		return func(x, y int64) int64 { return truth(x <= y) }
+	case ">=":
+		return func(x, y int64) int64 { return truth(x >= y) }
+	}
+	return nil
+}
+
+func power(x, y int64) int64 {
+	n := int64(1)
+	for ; y > 0; x, y = x*x, y>>1 {
+		if y&1 == 1 {
+			n *= x
+		}
+	}
+	return n
+}

@@ -1,0 +1,122 @@
+package interp
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// count reads the one optional number of break, shift, return or exit. It reports a bad one.
+func (sh *Shell) count(args []string, fallback int) (int, bool) {
+	operands := dropDashes(args[1:])
+	if len(operands) == 0 {
+		return fallback, true
+	}
+	n, err := strconv.Atoi(strings.TrimSpace(operands[0]))
+	if err != nil {
+		sh.Errorf("%s: %s: numeric argument required", args[0], operands[0])
+		return 0, false
+	}
+	if len(operands) > 1 {
+		sh.status = sh.Errorf("%s: too many arguments", args[0])
+		if sh.source == "c" && !sh.interactive {
+			sh.Exit(1)
+		}
+		panic(overflowed)
+	}
+	return n, true
+}
+
+// leaveLoop is break and continue.
+func leaveLoop(sh *Shell, args []string) int {
+	if sh.loops == 0 {
+		if !sh.opts[optPosix] {
+			sh.Errorf("%s: only meaningful in a `for', `while', or `until' loop", args[0])
+		}
+		return 0
+	}
+	n, ok := sh.count(args, 1)
+	if !ok {
+		if sh.status = 128 | sh.status; sh.Interactive() {
+			panic(abandoned)
+		}
+		sh.Exit(sh.status)
+	}
+	if sh.flow, sh.flowLevels = flowBreak, min(n, sh.loops); n < 1 {
+		sh.flowLevels = sh.loops
+		return sh.Errorf("%s: %d: loop count out of range", args[0], n)
+	}
+	if args[0] == "continue" {
+		sh.flow = flowContinue
+	}
+	return 0
+}
+
+func leaveFunction(sh *Shell, args []string) int {
+	status, ok := sh.count(args, sh.status)
+	if !slices.ContainsFunc(sh.frames, func(f frame) bool { return f.function || f.name == "source" }) {
+		sh.Errorf("return: can only `return' from a function or sourced script")
+		return sh.specialFailure(2)
+	}
+	if sh.flow = flowReturn; !ok {
+		return 2
+	}
+	return status & 0xff
+}
+
+// specialFailure ends a script in POSIX mode, where the error of a special builtin is fatal.
+func (sh *Shell) specialFailure(status int) int {
+	if sh.opts[optPosix] && !sh.Interactive() {
+		sh.Exit(status)
+	}
+	return status
+}
+
+func exit(sh *Shell, args []string) int {
+	if args[0] == "logout" && !sh.Option("login_shell") {
+		return sh.Errorf("logout: not login shell: use `exit'")
+	}
+	fallback := sh.status
+	if sh.inTrap[trapExit] {
+		fallback = sh.trapStatus
+	}
+	status, ok := sh.count(args, fallback)
+	if !ok {
+		status = 2
+	}
+	if sh.Interactive() && sh.source == "s" && len(sh.frames) == 0 && !sh.MayLeave() {
+		return 1
+	}
+	sh.Exit(status)
+	return status
+}
+
+// MayLeave announces that an interactive shell is about to end. The first time that there are stopped jobs,
+// it warns of them and says no.
+func (sh *Shell) MayLeave() bool {
+	if sh.Option("login_shell") {
+		sh.Warn("logout\n")
+	} else {
+		sh.Warn("exit\n")
+	}
+	if sh.jobs.warnedAt == sh.jobs.clock || !slices.ContainsFunc(sh.Jobs(), (*Job).Stopped) {
+		return true
+	}
+	sh.jobs.warnedAt = sh.jobs.clock
+	sh.Warn("There are stopped jobs.\n")
+	return false
+}
+
+func shift(sh *Shell, args []string) int {
+	n, ok := sh.count(args, 1)
+	switch {
+	case !ok:
+		return 1
+	case n < 0, n > len(sh.params) && (sh.opts[optPosix] || sh.Option("shift_verbose")):
+		return sh.Errorf("shift: %d: shift count out of range", n)
+	case n > len(sh.params):
+		return 1
+	}
+	sh.params = sh.params[n:]
+	return 0
+}

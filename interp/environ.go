@@ -1,0 +1,89 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/interp/parse"
+)
+
+// An exported function is the variable BASH_FUNC_name%%, so that bash and copsh inherit each other's.
+const (
+	functionPrefix = "BASH_FUNC_"
+	functionSuffix = "%%"
+)
+
+func (sh *Shell) importEnviron(environ []string) {
+	sh.lastArg = sh.name
+	for _, entry := range environ {
+		name, value, _ := strings.Cut(entry, "=")
+		switch {
+		case name == "_":
+			sh.lastArg = value
+		case IsName(name):
+			sh.define(name, textVariable(value), attrExport)
+			if name == "SHELLOPTS" || name == "BASHOPTS" {
+				for option := range strings.SplitSeq(value, ":") {
+					sh.SetOption(option, name == "BASHOPTS", true)
+				}
+			} else if name == "POSIXLY_CORRECT" {
+				sh.SetOption("posix", false, true)
+			}
+		case !sh.importFunction(name, value):
+			sh.alien = append(sh.alien, entry)
+		}
+	}
+}
+
+// importFunction defines a function from the environment. The value has to be a definition and nothing more.
+func (sh *Shell) importFunction(variable, value string) bool {
+	name, prefixed := strings.CutPrefix(variable, functionPrefix)
+	name, suffixed := strings.CutSuffix(name, functionSuffix)
+	if !prefixed || !suffixed || !strings.HasPrefix(value, "() {") || strings.Contains(name, "/") {
+		return false
+	}
+	unit, err := parse.NewReader(parse.LinesOf("f "+value), 0).Next(parse.Options{ExtGlob: true})
+	if err != nil || len(unit.Stmts) != 1 {
+		return false
+	}
+	decl, ok := unit.Stmts[0].Cmd.(*syntax.FuncDecl)
+	if ok {
+		sh.functions.own(sh)[name] = newFunction(func() *code { return newCode(unit, decl.Body) }, "environment", 0, attrExport)
+	}
+	return ok
+}
+
+// Environ returns the environment that a program would get. The caller must not change it.
+func (sh *Shell) Environ() []string {
+	if sh.env != nil {
+		return sh.env
+	}
+	env := append(make([]string, 0, len(sh.vars)), sh.alien...)
+	for _, sym := range sh.boundSymbols() {
+		v := sh.lookup(sym)
+		// A local that is not exported, or not set, leaves the one that it hides in the environment.
+		for v != nil && (!v.is(attrExport) || v.holds == holdsNothing) {
+			v = v.prev
+		}
+		if s, set := v.scalar(); set && !v.is(attrArray) && sym.name != "_" {
+			env = append(env, sym.name+"="+s)
+		}
+	}
+	for name, f := range sh.functions.entries {
+		if f.attr&attrExport != 0 {
+			env = append(env, functionPrefix+name+functionSuffix+"=() "+f.layout())
+		}
+	}
+	sh.env = slices.Clip(env)
+	return sh.env
+}
+
+// Export sets a variable and puts it in the environment.
+func (sh *Shell) Export(name, value string) {
+	if sh.Set(name, value) {
+		sh.writable(intern(name)).attr |= attrExport
+		sh.env = nil
+	}
+}

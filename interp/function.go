@@ -1,0 +1,213 @@
+package interp
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// function is a defined function. It is never changed in place.
+type function struct {
+	body func() *code // a new process only parses the functions that it calls
+	file string
+	line int
+	attr attr
+}
+
+func newFunction(body func() *code, file string, line int, a attr) *function {
+	return &function{sync.OnceValue(body), file, line, a}
+}
+
+func (f *function) layout() string { return f.body().unit.Function(f.body().stmts[0]) }
+
+// definition is name() body.
+type definition struct {
+	site
+	name string
+	body *code
+}
+
+func (d *definition) run(sh *Shell) {
+	sh.line = d.line
+	f := &function{body: func() *code { return d.body }, file: cmp.Or(sh.currentFile(), sh.topFile()), line: d.line}
+	if old := sh.functions.entries[d.name]; old != nil {
+		f.attr = old.attr
+	}
+	switch {
+	case strings.ContainsAny(d.name, "$`'\"\\"):
+		sh.finish(sh.Errorf("`%s': not a valid identifier", d.name))
+	case f.attr&attrReadonly != 0:
+		sh.finish(sh.Errorf("%s: readonly function", d.name))
+	case sh.opts[optPosix] && slices.Contains(specialBuiltins, d.name):
+		sh.Errorf("`%s': is a special builtin", d.name)
+		sh.Exit(2)
+	default:
+		sh.defineFunction(d.name, f)
+		sh.status = 0
+	}
+}
+
+func (sh *Shell) defineFunction(name string, f *function) {
+	if sh.opts[optAllexport] {
+		f.attr |= attrExport
+	}
+	sh.functions.own(sh)[name], sh.env = f, nil
+}
+
+// FunctionNames returns the sorted names of the functions.
+func (sh *Shell) FunctionNames() []string { return slices.Sorted(maps.Keys(sh.functions.entries)) }
+
+// FunctionSource returns a function's definition as `declare -f` prints it, or "" if there is none.
+func (sh *Shell) FunctionSource(name string) string {
+	if f := sh.functions.entries[name]; f != nil {
+		return name + " () \n" + f.layout() + "\n"
+	}
+	return ""
+}
+
+// HasFunction reports whether a function is defined.
+func (sh *Shell) HasFunction(name string) bool { return sh.functions.entries[name] != nil }
+
+// frame is a running function, sourced file or script.
+type frame struct {
+	name, file string
+	line       int // where it was called from
+	function   bool
+	args       []string // kept under extdebug
+}
+
+func (sh *Shell) currentFile() string {
+	if len(sh.frames) == 0 {
+		return ""
+	}
+	return sh.frames[len(sh.frames)-1].file
+}
+
+// topFile is what bash calls the source of commands that come from no file.
+func (sh *Shell) topFile() string {
+	if sh.source == "c" {
+		return "environment"
+	}
+	return "main"
+}
+
+func (sh *Shell) pushFrame(f frame, args []string) {
+	sh.descend()
+	if f.line = sh.line; sh.opts[optExtdebug] {
+		f.args = slices.Clone(args)
+	}
+	sh.frames = append(sh.frames, f)
+}
+
+func (sh *Shell) popFrame() {
+	sh.frames = sh.frames[:len(sh.frames)-1]
+	sh.depth--
+}
+
+func (sh *Shell) call(f *function, args []string) int {
+	if limit, _ := sh.binding(symFuncnest).scalar(); limit != "" {
+		if n, _ := strconv.Atoi(limit); n > 0 && sh.functionDepth() >= n {
+			sh.abort("%s: maximum function nesting level exceeded (%d)", args[0], n)
+		}
+	}
+	sh.pushFrame(frame{name: args[0], file: f.file, function: true}, args[1:])
+	sh.pushScope(true)
+	params, loops, outer := sh.params, sh.loops, sh.traps
+	sh.params, sh.loops = args[1:], 0
+	defer func() {
+		sh.params, sh.loops = params, loops
+		sh.popScope()
+		sh.popFrame()
+		sh.restoreHiddenTraps(outer)
+	}()
+	sh.hideTraps(f.attr&attrTrace != 0)
+	if sh.traps.isSet(trapDebug) {
+		sh.line = f.body().unit.LineOf(f.body().stmts[0].Pos())
+		sh.runTrap(trapDebug)
+	}
+	f.body().compiled().run(sh)
+	sh.returned()
+	return sh.status
+}
+
+// returned ends a function or a sourced file.
+func (sh *Shell) returned() {
+	if sh.flow == flowReturn {
+		sh.flow = flowOn
+	}
+	if sh.traps.isSet(trapReturn) {
+		if sh.runTrap(trapReturn); sh.flow == flowReturn {
+			sh.flow = flowOn
+		}
+	}
+}
+
+func (sh *Shell) functionDepth() (n int) {
+	for _, f := range sh.frames {
+		n += failure(f.function)
+	}
+	return n
+}
+
+// stack returns one field of each frame, the innermost first.
+func (sh *Shell) stack(field func(frame) string) variable {
+	values := make([]string, 0, len(sh.frames))
+	for _, f := range slices.Backward(sh.frames) {
+		values = append(values, field(f))
+	}
+	return listVariable(values)
+}
+
+func (sh *Shell) funcname() variable {
+	if sh.functionDepth() == 0 {
+		v := listVariable(nil)
+		v.holds = holdsNothing
+		return v
+	}
+	return sh.stack(func(f frame) string { return f.name })
+}
+
+func (sh *Shell) argumentCounts() variable {
+	if !sh.opts[optExtdebug] {
+		return listVariable(nil)
+	}
+	return sh.stack(func(f frame) string { return strconv.Itoa(len(f.args)) })
+}
+
+func (sh *Shell) argumentStack() variable {
+	var args []string
+	for _, f := range sh.frames {
+		args = append(args, f.args...)
+	}
+	slices.Reverse(args)
+	return listVariable(args)
+}
+
+func caller(sh *Shell, args []string) int {
+	args = dropDashes(args[1:])
+	top := len(sh.frames) - 1
+	if len(args) == 0 {
+		if top < 0 {
+			return 1
+		}
+		file := "NULL"
+		if top > 0 {
+			file = sh.frames[top-1].file
+		}
+		return sh.Print("caller", fmt.Sprintf("%d %s\n", sh.frames[top].line, file))
+	}
+	n, err := strconv.Atoi(args[0])
+	if err != nil || n < 0 {
+		sh.Errorf("caller: %s: invalid number", args[0])
+		return 2
+	}
+	if n >= top {
+		return 1
+	}
+	above := sh.frames[top-n-1]
+	return sh.Print("caller", fmt.Sprintf("%d %s %s\n", sh.frames[top-n].line, above.name, above.file))
+}

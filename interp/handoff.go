@@ -1,0 +1,244 @@
+package interp
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/interp/array"
+	"copsh/interp/parse"
+)
+
+// ResumeFlag, followed by a descriptor, is how the executable is started to go on as a subshell.
+const ResumeFlag = "--resume-subshell"
+
+// handoff is the state of a subshell on its way to a new process. Both ends are the same executable.
+type handoff struct {
+	Name, Source, Pwd, LastArg   string
+	Params, Alien, DirStack      []string
+	Interactive, Typed, Assisted bool
+	Options                      [optionCount]bool
+	Level, Pid, LastPid          int
+	Status, Line, OptOffset      int
+	Tested, Handled, Evals       int
+	Depth                        int
+	PipeStatus                   []int
+	Started                      time.Time
+
+	Variables  []savedVariable
+	Scopes     []bool
+	Frames     []savedFrame
+	Functions  []savedFunction
+	Tables     [tableCount]map[string]string
+	Traps      traps
+	ShownTraps *traps
+
+	Units []savedUnit
+	Task  savedCode
+}
+
+type savedVariable struct {
+	Name, Str    string
+	Attr         attr
+	Holds        content
+	Scope        int
+	Num          int64
+	Keys, Values []string
+}
+
+type savedFrame struct {
+	Name, File string
+	Line       int
+	Function   bool
+}
+
+type savedFunction struct {
+	Name, File string
+	Line       int
+	Attr       attr
+	Body       savedCode
+}
+
+type savedUnit struct {
+	Kind parse.Kind
+	Text string
+	Line int
+}
+
+// savedCode names statements by the order in which a walk of their unit meets them.
+type savedCode struct {
+	Unit         int
+	Ordinals     []int
+	Bare, Merged bool
+}
+
+// statementsOf lists every statement of a unit, in the order of a walk.
+func statementsOf(unit *parse.Unit) (stmts []*syntax.Stmt) {
+	var root syntax.Node = &syntax.File{Stmts: unit.Stmts}
+	if unit.Word != nil {
+		root = unit.Word
+	}
+	for n := range syntax.Preorder(root) {
+		if stmt, ok := n.(*syntax.Stmt); ok {
+			stmts = append(stmts, stmt)
+		}
+	}
+	return stmts
+}
+
+func (h *handoff) saveCode(c *code, units map[*parse.Unit]int) savedCode {
+	if _, ok := units[c.unit]; !ok {
+		units[c.unit], h.Units = len(h.Units), append(h.Units, savedUnit{c.unit.Kind, c.unit.Text, c.unit.Line})
+	}
+	c.numberOnce.Do(func() {
+		all := statementsOf(c.unit)
+		for _, stmt := range c.stmts {
+			c.ordinals = append(c.ordinals, slices.Index(all, stmt))
+		}
+	})
+	return savedCode{units[c.unit], c.ordinals, c.bare, c.merged}
+}
+
+func (h *handoff) loadCode(saved savedCode) *code {
+	u := h.Units[saved.Unit]
+	unit, err := parse.Restore(u.Kind, u.Text, u.Line)
+	if err != nil {
+		panic(fmt.Sprintf("code that parsed once does not parse again: %v", err))
+	}
+	c := &code{unit: unit, bare: saved.Bare, merged: saved.Merged}
+	all := statementsOf(unit)
+	for _, i := range saved.Ordinals {
+		c.stmts = append(c.stmts, all[i])
+	}
+	return c
+}
+
+func (sh *Shell) save(task *code) *handoff {
+	h := &handoff{
+		Name: sh.name, Source: sh.source, Pwd: sh.pwd, LastArg: sh.lastArg, Params: sh.params, Alien: sh.alien,
+		DirStack: sh.dirStack, Interactive: sh.interactive, Options: sh.opts, Level: sh.level, Pid: sh.pid,
+		LastPid: sh.lastPid, Status: sh.status, Line: sh.line, OptOffset: sh.optOffset, Tested: sh.tested,
+		Handled: sh.handled, Evals: sh.evals, Depth: sh.depth, PipeStatus: sh.pipeStatus, Started: sh.started,
+		Traps: *sh.traps, ShownTraps: sh.shownTraps, Assisted: sh.typed != nil, Typed: sh.typed.holds(task.unit),
+	}
+	units := map[*parse.Unit]int{}
+	h.Task = h.saveCode(task, units)
+	for name, f := range sh.functions.entries {
+		h.Functions = append(h.Functions, savedFunction{name, f.file, f.line, f.attr, h.saveCode(f.body(), units)})
+	}
+	for _, sym := range sh.boundSymbols() {
+		for v := sh.binding(sym); v != nil; v = v.prev {
+			saved := savedVariable{Name: sym.name, Str: v.str, Attr: v.attr, Holds: v.holds, Scope: v.scope, Num: v.num}
+			if v.is(attrArray) {
+				saved.Keys, saved.Values = v.keys(), v.values()
+			}
+			h.Variables = append(h.Variables, saved)
+		}
+	}
+	for _, s := range sh.scopes {
+		h.Scopes = append(h.Scopes, s.function)
+	}
+	for _, f := range sh.frames {
+		h.Frames = append(h.Frames, savedFrame{f.name, f.file, f.line, f.function})
+	}
+	for i, t := range sh.tables {
+		h.Tables[i] = t.entries
+	}
+	return h
+}
+
+func (sh *Shell) load(h *handoff) {
+	sh.name, sh.source, sh.pwd, sh.lastArg, sh.params, sh.alien = h.Name, h.Source, h.Pwd, h.LastArg, h.Params, h.Alien
+	sh.dirStack, sh.interactive, sh.opts, sh.level, sh.pid = h.DirStack, h.Interactive, h.Options, h.Level, h.Pid
+	sh.lastPid, sh.status, sh.line, sh.optOffset, sh.tested = h.LastPid, h.Status, h.Line, h.OptOffset, h.Tested
+	sh.handled, sh.evals, sh.depth, sh.pipeStatus, sh.started = h.Handled, h.Evals, h.Depth, h.PipeStatus, h.Started
+	sh.traps, sh.shownTraps = &h.Traps, h.ShownTraps
+	for _, function := range h.Scopes {
+		sh.pushScope(function)
+	}
+	for _, saved := range h.Variables {
+		saved.restore(sh.bindIn(intern(saved.Name), saved.Scope))
+	}
+	for _, f := range h.Functions {
+		sh.functions.own(sh)[f.Name] = newFunction(func() *code { return h.loadCode(f.Body) }, f.File, f.Line, f.Attr)
+	}
+	for _, f := range h.Frames {
+		sh.frames = append(sh.frames, frame{name: f.Name, file: f.File, line: f.Line, function: f.Function})
+	}
+	for i, entries := range h.Tables {
+		sh.tables[i].entries = entries
+	}
+	for sig := syscall.Signal(1); sig <= lastSignal; sig++ {
+		if sh.traps.ignored()&bit(sig) != 0 {
+			sh.applyTrap(sig)
+		}
+	}
+	sh.readLocale()
+}
+
+func (s savedVariable) restore(v *variable) {
+	v.attr, v.str, v.num = s.Attr, s.Str, s.Num
+	if v.is(attrAssoc) {
+		v.dict = &array.Assoc{}
+		// Added in reverse, the keys keep their order.
+		slices.Reverse(s.Keys)
+		slices.Reverse(s.Values)
+	} else if v.is(attrIndexed) {
+		v.list = &array.Indexed{}
+	}
+	for i, name := range s.Keys {
+		index, _ := strconv.ParseInt(name, 10, 64)
+		v.setElement(key{index, name}, s.Values[i])
+	}
+	v.holds = s.Holds
+}
+
+// processStage makes a stage that starts this executable again, with the state of a subshell that fork returned.
+func (sh *Shell) processStage(c *code) *stage {
+	defer sh.closeFiles()
+	// A process costs far more than a call, so it counts for more against the limit on nesting.
+	const weight = 20
+	sh.depth += weight
+	sh.descend()
+	var state bytes.Buffer
+	sh.check(gob.NewEncoder(&state).Encode(sh.save(c)))
+	f, err := fileHolding(state.Bytes())
+	sh.check(err)
+	fd := sh.freeDescriptor(3)
+	sh.setFile(fd, f)
+	return &stage{sh: sh, program: sh.newProgram(selfPath(), []string{"copsh", ResumeFlag, strconv.Itoa(fd)}, os.Environ())}
+}
+
+// Resume runs the subshell whose state is on a descriptor, and returns its status. If the subshell is part of a
+// typed line, assist is called first, to install the handlers.
+func Resume(descriptor string, builtins map[string]Builtin, assist func(*Shell)) (int, error) {
+	sh := newShell(builtins)
+	fd, _ := descriptorNumber(descriptor)
+	var h handoff
+	if err := gob.NewDecoder(sh.Input(fd)).Decode(&h); err != nil {
+		return 2, fmt.Errorf("%s is for the shell's own use: %w", ResumeFlag, err)
+	}
+	sh.setFile(fd, nil)
+	sh.load(&h)
+	task := h.loadCode(h.Task)
+	if h.Assisted {
+		sh.typed = &typedLine{offsets: map[*parse.Unit]int{}}
+		if assist(sh); h.Typed {
+			sh.typed.offsets[task.unit] = -1
+		}
+	}
+	n := task.compiled()
+	if group, ok := n.(*parenthesized); ok {
+		n = group.code.compiled()
+	}
+	sh.tail = lastCommand(n)
+	sh.top(func() { n.run(sh) })
+	return sh.Close(), nil
+}

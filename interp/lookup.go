@@ -1,0 +1,124 @@
+package interp
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Builtin is a command that runs inside the shell. args starts with its name, and is only valid during the call.
+type Builtin func(sh *Shell, args []string) int
+
+// specialBuiltins are those that POSIX sets apart.
+var specialBuiltins = strings.Fields(". : break continue eval exec exit export readonly return set shift source times trap unset")
+
+// coreBuiltins are part of the language.
+var coreBuiltins map[string]Builtin
+
+func init() {
+	coreBuiltins = map[string]Builtin{
+		".": source, ":": func(*Shell, []string) int { return 0 }, "break": leaveLoop, "builtin": runBuiltin,
+		"caller": caller, "command": command, "continue": leaveLoop, "declare": declare, "eval": eval, "exec": exec,
+		"exit": exit, "export": declare, "let": let, "local": declare, "logout": exit, "readonly": declare,
+		"return": leaveFunction, "set": set, "shift": shift, "shopt": shopt, "source": source, "times": times,
+		"trap": trap, "type": describe, "typeset": declare, "unset": unset,
+	}
+}
+
+func allBuiltins(regular map[string]Builtin) map[string]Builtin {
+	all := maps.Clone(coreBuiltins)
+	maps.Copy(all, regular)
+	return all
+}
+
+func (sh *Shell) builtin(name string) Builtin {
+	if _, off := sh.Table(Disabled)[name]; off {
+		return nil
+	}
+	return sh.builtins[name]
+}
+
+// BuiltinNames returns the sorted names of the builtins, whether they are turned off or not.
+func (sh *Shell) BuiltinNames() []string { return slices.Sorted(maps.Keys(sh.builtins)) }
+
+// Keywords returns the reserved words.
+func Keywords() []string {
+	return strings.Fields("if then else elif fi case esac for select while until do done in function time { } ! [[ ]] coproc")
+}
+
+// Knows reports whether a word at the start of a command would be something that can be run.
+func (sh *Shell) Knows(name string) bool {
+	return len(sh.meanings(name, search{})) > 0
+}
+
+func (sh *Shell) isExecutable(path string) bool {
+	kind := sh.fileKind(path)
+	return kind != 0 && kind != unix.S_IFDIR && accessible(sh.Path(path), unix.X_OK)
+}
+
+// candidates yields the paths at which a search list may hold a name.
+func candidates(list, name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir := range strings.SplitSeq(list, ":") {
+			if !yield(strings.TrimSuffix(cmp.Or(dir, "."), "/") + "/" + name) {
+				return
+			}
+		}
+	}
+}
+
+// SearchPath returns the first program of a name in $PATH. Failing that it returns a file of the name that
+// cannot be run, so that the error can say so, and failing that "".
+func (sh *Shell) SearchPath(name string) string { return sh.searchIn(sh.value(symPath), name) }
+
+func (sh *Shell) searchIn(list, name string) (found string) {
+	if strings.Contains(name, "/") {
+		return name
+	}
+	for path := range candidates(list, name) {
+		if kind := sh.fileKind(path); kind == 0 || kind == unix.S_IFDIR {
+			continue
+		}
+		if accessible(sh.Path(path), unix.X_OK) {
+			return path
+		}
+		found = cmp.Or(found, path)
+	}
+	return found
+}
+
+// findProgram is SearchPath with a memory. As in bash, a remembered path is trusted unless checkhash is on.
+func (sh *Shell) findProgram(name string) string {
+	if path, ok := sh.Table(Hashed)[name]; ok && (!sh.opts[optCheckhash] && !sh.opts[optPosix] || sh.isExecutable(path)) {
+		hits, _ := strconv.Atoi(sh.Table(Hits)[name])
+		sh.EditTable(Hits)[name] = strconv.Itoa(hits + 1)
+		return path
+	}
+	path := sh.SearchPath(name)
+	if path != name && path != "" && sh.opts[optHashall] && sh.isExecutable(path) {
+		sh.EditTable(Hashed)[name], sh.EditTable(Hits)[name] = path, "1"
+	}
+	return path
+}
+
+// Commands returns the names of everything that can be run and starts with a prefix. A name may come twice.
+func (sh *Shell) Commands(prefix string) []string {
+	if strings.Contains(prefix, "/") {
+		return slices.DeleteFunc(sh.Files(prefix), func(path string) bool { return !accessible(sh.Path(sh.ExpandTilde(path)), unix.X_OK) })
+	}
+	names := slices.Concat(slices.Sorted(maps.Keys(sh.Table(Aliases))), Keywords(), sh.FunctionNames(), sh.BuiltinNames())
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	for dir := range candidates(sh.value(symPath), "") {
+		for _, path := range sh.Files(dir + prefix) {
+			if sh.isExecutable(path) {
+				names = append(names, path[len(dir):])
+			}
+		}
+	}
+	return names
+}

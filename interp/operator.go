@@ -1,0 +1,312 @@
+package interp
+
+import (
+	"strings"
+	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/interp/match"
+	"copsh/interp/parse"
+	"copsh/interp/text"
+)
+
+// operator compiles the operator of a parameter expansion, and reports whether it is a valid one.
+func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) bool {
+	switch {
+	case p.Slice != nil:
+		into.operator = c.slice(p)
+		return into.operator != nil
+	case p.Repl != nil:
+		into.operator = c.replacement(p)
+		return true
+	case p.Exp == nil:
+		return true
+	}
+	switch op := p.Exp.Op.String(); op[len(op)-1] {
+	case '-', '=', '?', '+':
+		into.fallback = &fallback{op[len(op)-1], op[0] == ':', c.word(p.Exp.Word, ctx|inOperand)}
+	case '#', '%':
+		into.operator = &trim{newPattern(c.word(p.Exp.Word, 0)), op[0] == '%', len(op) == 2}
+	case '^', ',':
+		change := &caseChange{to: unicode.ToLower, all: len(op) == 2}
+		if op[0] == '^' {
+			change.to = unicode.ToUpper
+		}
+		if p.Exp.Word != nil {
+			change.pattern = newPattern(c.word(p.Exp.Word, 0))
+		}
+		into.operator = change
+	case '@':
+		letter := c.word(p.Exp.Word, 0)
+		s, _ := letter.literal()
+		if len(s) != 1 || !strings.Contains("QEPAKkaUuL", s) {
+			return false
+		}
+		into.operator = transform(s[0])
+	default:
+		return false
+	}
+	return true
+}
+
+// each applies f to the value, or to each element of a list.
+func (e expansion) each(f func(string) string) expansion {
+	if !e.many {
+		if e.set {
+			e.str = f(e.str)
+		}
+		return e
+	}
+	changed := make([]string, len(e.list))
+	for i, s := range e.list {
+		changed[i] = f(s)
+	}
+	e.list = changed
+	return e
+}
+
+// trim is ${name#pattern} and ${name%pattern}.
+type trim struct {
+	pattern         *pattern
+	suffix, longest bool
+}
+
+func (t *trim) apply(sh *Shell, e expansion) expansion {
+	p := t.pattern.get(sh, sh.matchFlags(false))
+	return e.each(func(s string) string {
+		if !t.suffix {
+			return s[max(p.Prefix(s, t.longest), 0):]
+		}
+		if start := p.Suffix(s, t.longest); start >= 0 {
+			return s[:start]
+		}
+		return s
+	})
+}
+
+// replacement is ${name/pattern/word}.
+type replacement struct {
+	pattern *pattern
+	with    *word
+	all     bool
+}
+
+func (c compiler) replacement(p *syntax.ParamExp) operator {
+	r := &replacement{newPattern(c.word(p.Repl.Orig, 0)), c.word(p.Repl.With, 0), p.Repl.All}
+	if p.Repl.All && p.Repl.Orig == nil {
+		// In ${x////c} the third slash is the pattern.
+		if source := c.operatorSource(p); len(source) > 2 {
+			line := c.unit.LineOf(p.Pos())
+			pieces := parse.Words(source[3:], "/")
+			r.pattern = newPattern(compileText(parse.Operand, "/"+pieces[0], line, 0))
+			r.with = compileText(parse.Operand, strings.Join(pieces[1:], "/"), line, 0)
+		}
+	}
+	return r
+}
+
+// operatorSource returns what stands between a parameter, with its subscript, and the closing brace.
+func (c compiler) operatorSource(p *syntax.ParamExp) string {
+	from := int(p.Param.End().Offset())
+	if p.Index != nil {
+		_, from = c.unit.Subscript(p.Index)
+	}
+	return c.unit.Between(from, int(p.Rbrace.Offset()))
+}
+
+func (r *replacement) apply(sh *Shell, e expansion) expansion {
+	source := r.pattern.word.render(sh, toPattern)
+	anchor := byte(0)
+	if !r.all && source != "" && (source[0] == '#' || source[0] == '%') && r.mayAnchor() {
+		anchor, source = source[0], source[1:]
+	}
+	// The word is kept as the pieces between the places where & puts the match.
+	var pieces []string
+	if sh.opts[optPatsubReplacement] {
+		pieces = splitAtAmpersands(r.with.render(sh, toReplacement))
+	} else {
+		pieces = []string{r.with.text(sh)}
+	}
+	if source == "" && anchor == 0 {
+		return e
+	}
+	p := compilePattern(source, sh.matchFlags(sh.opts[optNocasematch]))
+	return e.each(func(s string) string {
+		switch anchor {
+		case '#':
+			if end := p.Prefix(s, true); end >= 0 {
+				return strings.Join(pieces, s[:end]) + s[end:]
+			}
+		case '%':
+			if start := p.Suffix(s, true); start >= 0 {
+				return s[:start] + strings.Join(pieces, s[start:])
+			}
+		default:
+			return sh.replace(s, p, pieces, r.all)
+		}
+		return s
+	})
+}
+
+// mayAnchor reports whether the start of the pattern is unquoted, so that a # or % there is an anchor.
+func (r *replacement) mayAnchor() bool {
+	switch first := r.pattern.word.parts[0].(type) {
+	case *literal:
+		return !first.quoted
+	case doubleQuoted, escaped:
+		return false
+	}
+	return true
+}
+
+func (sh *Shell) replace(s string, p *match.Pattern, pieces []string, all bool) string {
+	var out strings.Builder
+	for {
+		start, end := p.Find(s)
+		if start < 0 {
+			break
+		}
+		out.WriteString(s[:start])
+		out.WriteString(strings.Join(pieces, s[start:end]))
+		if s = s[end:]; start == end {
+			step := sh.locale.Offset(s, 1)
+			out.WriteString(s[:step])
+			s = s[step:]
+		}
+		if !all || s == "" {
+			break
+		}
+	}
+	return out.String() + s
+}
+
+func splitAtAmpersands(s string) []string {
+	if !strings.ContainsAny(s, `&\`) {
+		return []string{s}
+	}
+	var pieces []string
+	var piece []byte
+	for i := 0; i < len(s); i++ {
+		if s[i] == '&' {
+			pieces, piece = append(pieces, string(piece)), nil
+			continue
+		}
+		if s[i] == '\\' && i+1 < len(s) && (s[i+1] == '&' || s[i+1] == '\\') {
+			i++
+		}
+		piece = append(piece, s[i])
+	}
+	return append(pieces, string(piece))
+}
+
+// caseChange is ${name^pattern} and ${name,pattern}.
+type caseChange struct {
+	pattern *pattern // nil for any character
+	to      func(rune) rune
+	all     bool
+}
+
+func (c *caseChange) apply(sh *Shell, e expansion) expansion {
+	to := c.to
+	if c.pattern != nil {
+		p := c.pattern.get(sh, sh.matchFlags(false))
+		to = func(r rune) rune {
+			if p.Match(string(r)) {
+				return c.to(r)
+			}
+			return r
+		}
+	}
+	return e.each(func(s string) string {
+		if c.all {
+			return sh.locale.Map(s, to)
+		}
+		return sh.mapFirst(s, to)
+	})
+}
+
+func (sh *Shell) mapFirst(s string, to func(rune) rune) string {
+	n := sh.locale.Offset(s, 1)
+	return sh.locale.Map(s[:n], to) + s[n:]
+}
+
+// transform is the letter of ${name@letter}.
+type transform byte
+
+func (t transform) apply(sh *Shell, e expansion) expansion {
+	var v *variable
+	if e.from.sym != nil {
+		v = sh.lookup(e.from.sym)
+	}
+	switch t {
+	case 'E':
+		return e.each(func(s string) string { return escaped(s).value(sh) })
+	case 'P':
+		return e.each(sh.ExpandPrompt)
+	case 'U':
+		return (&caseChange{to: unicode.ToUpper, all: true}).apply(sh, e)
+	case 'u':
+		return (&caseChange{to: unicode.ToUpper}).apply(sh, e)
+	case 'L':
+		return (&caseChange{to: unicode.ToLower, all: true}).apply(sh, e)
+	case 'a':
+		e.set = v != nil
+		return e.each(func(string) string { return v.letters() })
+	case 'A':
+		return sh.asAssignment(e, v)
+	case 'K', 'k':
+		if e.many && v.is(attrArray) {
+			return keysAndValues(e, v, t == 'K', sh.locale)
+		}
+	}
+	return e.each(sh.locale.Always)
+}
+
+func (v *variable) letters() string {
+	if v == nil {
+		return ""
+	}
+	return v.attr.String()
+}
+
+func (sh *Shell) asAssignment(e expansion, v *variable) expansion {
+	switch {
+	case e.from.sym == nil && len(e.list) > 0:
+		e.list = append([]string{"set", "--"}, e.each(sh.locale.Always).list...)
+		return e
+	case v == nil:
+		return expansion{}
+	case e.many && v.is(attrArray):
+		e.list = strings.SplitN(sh.declaration(e.from.sym.name, v), " ", 3)
+		return e
+	}
+	s := e.from.sym.name
+	if e.set {
+		s += "=" + sh.locale.Always(e.str+strings.Join(e.list, ""))
+	}
+	if letters := v.letters(); letters != "" {
+		s = "declare -" + letters + " " + s
+	} else if !e.set {
+		s = ""
+	}
+	return expansion{str: s, set: true}
+}
+
+func keysAndValues(e expansion, v *variable, quoted bool, locale text.Locale) expansion {
+	var words []string
+	for i, k := range v.keys() {
+		if quoted {
+			words = append(words, quoteKey(k, locale), locale.Double(e.list[i]))
+		} else {
+			words = append(words, k, e.list[i])
+		}
+	}
+	if e.list = words; quoted && len(words) > 0 {
+		if v.is(attrAssoc) {
+			words = append(words, "")
+		}
+		e.list = []string{strings.Join(words, " ")}
+	}
+	return e
+}

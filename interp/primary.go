@@ -1,0 +1,119 @@
+package interp
+
+import (
+	"os"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+)
+
+// UnaryOperators are the letters that UnaryTest knows.
+const UnaryOperators = "abcdefghknoprstuvwxzGLNORS"
+
+// UnaryTest evaluates a primary of test or [[ ]], such as -f, given by its letter.
+func (sh *Shell) UnaryTest(op byte, s string) bool {
+	switch op {
+	case 'n':
+		return s != ""
+	case 'z':
+		return s == ""
+	case 'o':
+		return sh.Option(s)
+	case 'R':
+		return IsName(s) && sh.binding(intern(s)).is(attrNameref)
+	case 'v':
+		if n, ok := descriptorNumber(s); ok {
+			return n <= len(sh.params)
+		}
+		p, ok := placeOf(s)
+		if ok && p.index.all() && sh.isAssoc(p) {
+			p.index = &subscript{fixed: &key{name: p.index.text}}
+		}
+		if ok {
+			_, ok = sh.get(p)
+		}
+		return ok
+	case 't':
+		fd, err := strconv.Atoi(s)
+		return err == nil && sh.file(fd) != nil && term.IsTerminal(sh.file(fd).fd)
+	case 'r':
+		return accessible(sh.Path(s), unix.R_OK)
+	case 'w':
+		return accessible(sh.Path(s), unix.W_OK)
+	case 'x':
+		return accessible(sh.Path(s), unix.X_OK)
+	}
+	var st unix.Stat_t
+	if op == 'h' || op == 'L' {
+		return unix.Lstat(sh.Path(s), &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFLNK
+	}
+	return unix.Stat(sh.Path(s), &st) == nil && testStat(op, &st)
+}
+
+func accessible(path string, mode uint32) bool {
+	return unix.Faccessat(unix.AT_FDCWD, path, mode, unix.AT_EACCESS) == nil
+}
+
+func testStat(op byte, st *unix.Stat_t) bool {
+	kind := st.Mode & unix.S_IFMT
+	switch op {
+	case 'b':
+		return kind == unix.S_IFBLK
+	case 'c':
+		return kind == unix.S_IFCHR
+	case 'd':
+		return kind == unix.S_IFDIR
+	case 'f':
+		return kind == unix.S_IFREG
+	case 'p':
+		return kind == unix.S_IFIFO
+	case 'S':
+		return kind == unix.S_IFSOCK
+	case 'g':
+		return st.Mode&unix.S_ISGID != 0
+	case 'u':
+		return st.Mode&unix.S_ISUID != 0
+	case 'k':
+		return st.Mode&unix.S_ISVTX != 0
+	case 's':
+		return st.Size > 0
+	case 'G':
+		return int(st.Gid) == os.Getegid()
+	case 'O':
+		return int(st.Uid) == os.Geteuid()
+	case 'N':
+		return st.Mtim.Nano() > st.Atim.Nano()
+	}
+	return true
+}
+
+// CompareFiles evaluates -nt, -ot or -ef.
+func (sh *Shell) CompareFiles(op, a, b string) bool {
+	switch op {
+	case "-ef":
+		return sh.sameFile(a, b)
+	case "-ot":
+		a, b = b, a
+	}
+	x, errX := os.Stat(sh.Path(a))
+	y, errY := os.Stat(sh.Path(b))
+	return errX == nil && (errY != nil || x.ModTime().After(y.ModTime()))
+}
+
+// CompareNumbers evaluates -eq, -ne, -lt, -le, -gt or -ge.
+func CompareNumbers(op string, a, b int64) bool {
+	switch op {
+	case "-eq":
+		return a == b
+	case "-ne":
+		return a != b
+	case "-lt":
+		return a < b
+	case "-le":
+		return a <= b
+	case "-gt":
+		return a > b
+	}
+	return a >= b
+}

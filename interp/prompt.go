@@ -1,0 +1,140 @@
+package interp
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"copsh/interp/text"
+)
+
+// ExpandPrompt expands a prompt such as $PS1. With a line editor, \[ and \] become the bytes 1 and 2.
+func (sh *Shell) ExpandPrompt(prompt string) string {
+	expands := sh.opts[optPromptvars] || sh.opts[optPosix]
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(prompt, `\`)
+		out.WriteString(before)
+		if !found || rest == "" {
+			out.WriteString(prompt[len(before):])
+			break
+		}
+		value, size, isData := sh.promptEscape(rest)
+		if isData && expands {
+			// A directory named $(cmd) must not run.
+			value = strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`", `"`, `\"`).Replace(value)
+		}
+		out.WriteString(value)
+		prompt = rest[size:]
+	}
+	prompt = out.String()
+	if expands {
+		status := sh.status
+		sh.Attempt(func() { prompt = sh.expandDocument(prompt) })
+		sh.status = status
+	}
+	return prompt
+}
+
+var promptTimes = map[byte]string{'d': "%a %b %d", 't': "%H:%M:%S", 'T': "%I:%M:%S", '@': "%I:%M %p", 'A': "%H:%M"}
+
+// promptEscape decodes the escape that s starts with, after its backslash.
+func (sh *Shell) promptEscape(s string) (value string, size int, isData bool) {
+	c := s[0]
+	if n, err := strconv.ParseUint(s[:min(len(s), 3)], 8, 16); err == nil {
+		return strings.TrimPrefix(string([]byte{byte(n)}), "\x00"), min(len(s), 3), false
+	}
+	if format, ok := strings.CutPrefix(s, "D{"); ok {
+		format, _, _ = strings.Cut(format, "}")
+		return text.Strftime(cmp.Or(format, "%X"), sh.Localize(time.Now())), min(len(format)+3, len(s)), true
+	}
+	if format, ok := promptTimes[c]; ok {
+		return text.Strftime(format, sh.Localize(time.Now())), 1, true
+	}
+	if i := strings.IndexByte(`aenr\`, c); i >= 0 {
+		return "\a\x1b\n\r\\"[i : i+1], 1, false
+	}
+	if i := strings.IndexByte("[]", c); i >= 0 {
+		if sh.opts[optEmacs] || sh.opts[optVi] {
+			value = "\x01\x02"[i : i+1]
+		}
+		return value, 1, false
+	}
+	value, ok := sh.promptFact(c)
+	if !ok {
+		return `\` + s[:1], 1, false
+	}
+	return strings.Map(func(r rune) rune {
+		if r < ' ' || r == 0x7f {
+			return '?'
+		}
+		return r
+	}, value), 1, true
+}
+
+func (sh *Shell) promptFact(c byte) (string, bool) {
+	switch c {
+	case 'h', 'H':
+		host, _ := os.Hostname()
+		if c == 'h' {
+			host, _, _ = strings.Cut(host, ".")
+		}
+		return host, true
+	case 'u':
+		if u, err := user.Current(); err == nil {
+			return u.Username, true
+		}
+		return sh.Get("USER"), true
+	case 'w':
+		return sh.trimmedDirectory(), true
+	case 'W':
+		return path.Base(sh.Abbreviate(sh.Get("PWD"))), true
+	case 's':
+		return path.Base(sh.name), true
+	case 'v':
+		return BashVersion[:len("5.2")], true
+	case 'V':
+		return BashVersion[:strings.IndexByte(BashVersion, '(')], true
+	case 'j':
+		return strconv.Itoa(len(sh.Jobs())), true
+	case 'l':
+		name, _ := os.Readlink("/proc/self/fd/0")
+		if !sh.UnaryTest('t', "0") || name == "" {
+			name = "tty"
+		}
+		return path.Base(name), true
+	case '!':
+		return strconv.Itoa(sh.historyLength() + 1), true
+	case '#':
+		return strconv.Itoa(sh.line + failure(sh.interactive)), true
+	case '$':
+		return "$#"[failure(os.Geteuid() == 0):][:1], true
+	}
+	return "", false
+}
+
+func (sh *Shell) trimmedDirectory() string {
+	dir := sh.Abbreviate(sh.Get("PWD"))
+	keep, _ := strconv.Atoi(sh.Get("PROMPT_DIRTRIM"))
+	parts := strings.Split(dir, "/")
+	if keep <= 0 || len(parts)-1 <= keep {
+		return dir
+	}
+	return strings.TrimPrefix(parts[0]+"/.../", "/") + strings.Join(parts[len(parts)-keep:], "/")
+}
+
+// Localize puts a time in the zone that an exported $TZ names.
+func (sh *Shell) Localize(t time.Time) time.Time {
+	if sym := intern("TZ"); sh.binding(sym).is(attrExport) {
+		zone, err := time.LoadLocation(strings.TrimPrefix(sh.value(sym), ":"))
+		if err != nil {
+			zone = time.UTC
+		}
+		return t.In(zone)
+	}
+	return t
+}

@@ -1,0 +1,192 @@
+package interp
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/interp/parse"
+)
+
+// simple is a simple command.
+type simple struct {
+	site
+	name        *syntax.Word // nil if it has no words
+	assignments []*assignment
+	args        []argument
+	redirects   []*redirect
+}
+
+type argument interface {
+	fields(sh *Shell, fields []string) []string
+}
+
+var declaringBuiltins = []string{"alias", "declare", "export", "local", "readonly", "typeset"}
+
+func (c compiler) simple(s *syntax.Stmt) node {
+	from, to := s.Pos(), s.Pos()
+	if s.Cmd != nil {
+		from, to = s.Cmd.Pos(), s.Cmd.End()
+	}
+	if n := len(s.Redirs); n > 0 && s.Redirs[n-1].Word.End().After(to) {
+		to = s.Redirs[n-1].Word.End()
+	}
+	n := &simple{site: c.site(from, to), redirects: c.redirects(s.Redirs)}
+	var assigns []*syntax.Assign
+	switch cmd := s.Cmd.(type) {
+	case *syntax.CallExpr:
+		assigns = cmd.Assigns
+		c.callArguments(n, cmd.Args)
+	case *syntax.DeclClause:
+		assigns = cmd.Assigns
+		c.callArguments(n, []*syntax.Word{{Parts: []syntax.WordPart{cmd.Variant}}})
+		for _, a := range cmd.Args {
+			n.args = append(n.args, c.declArgument(a))
+		}
+	}
+	for _, a := range assigns {
+		n.assignments = append(n.assignments, c.assignment(a))
+	}
+	return n
+}
+
+func (c compiler) callArguments(n *simple, words []*syntax.Word) {
+	if len(words) == 0 {
+		return
+	}
+	n.name = words[0]
+	declaring := slices.Contains(declaringBuiltins, parse.Unmask(n.name.Lit()))
+	for _, w := range words {
+		if compiled := c.argument(w); declaring && assignmentPrefix(w) > 0 && compiled.braces == nil {
+			n.args = append(n.args, unsplit{compiled})
+		} else {
+			n.args = append(n.args, compiled)
+		}
+	}
+}
+
+func (c compiler) declArgument(a *syntax.Assign) argument {
+	switch {
+	case a.Name == nil:
+		return c.argument(a.Value)
+	case a.Naked:
+		return newWord([]part{&literal{text: c.assignment(a).String(), quoted: true}})
+	case a.Value != nil && c.braces(a.Value) != nil:
+		prefix := &syntax.Lit{Value: c.assignment(a).prefix()}
+		return c.argument(&syntax.Word{Parts: append([]syntax.WordPart{prefix}, a.Value.Parts...)})
+	}
+	return declared{c.assignment(a)}
+}
+
+func (c *simple) run(sh *Shell) {
+	if sh.opts[optNoexec] || !sh.begin(&c.site) {
+		return
+	}
+	sh.substFail = 0
+	base, passing := len(sh.scratch.args), len(sh.passing)
+	stack := sh.scratch.args
+	for _, a := range c.args {
+		stack = a.fields(sh, stack)
+	}
+	sh.scratch.args = stack
+	args := stack[base:len(stack):len(stack)]
+	var status int
+	switch {
+	case len(args) == 0:
+		status = c.assign(sh)
+		sh.lastArg = ""
+	case c.assignments == nil && c.redirects == nil && !sh.opts[optXtrace]:
+		status = sh.dispatch(c, args)
+	default:
+		status = c.runWithContext(sh, args)
+	}
+	if len(args) > 0 {
+		sh.lastArg = args[len(args)-1]
+	}
+	sh.typed.record(sh, c, args, status)
+	sh.scratch.args, sh.lists = sh.scratch.args[:base], nil
+	if len(sh.passing) > passing {
+		sh.closePassed(passing)
+	}
+	sh.line = c.line
+	sh.finish(status)
+}
+
+// assign runs a command that has no name.
+func (c *simple) assign(sh *Shell) int {
+	for _, a := range c.assignments {
+		if !a.run(sh) {
+			sh.abandon()
+		}
+	}
+	if c.redirects != nil {
+		var saved []savedFile
+		defer func() { sh.restoreFiles(saved) }()
+		if !sh.redirect(c.redirects, &saved) {
+			return 1
+		}
+	}
+	return sh.substFail
+}
+
+// runWithContext runs a command that has assignments or redirections, or is traced.
+func (c *simple) runWithContext(sh *Shell, args []string) int {
+	special := sh.opts[optPosix] && slices.Contains(specialBuiltins, args[0])
+	if special {
+		for _, a := range c.assignments {
+			if !a.run(sh) {
+				sh.abandon()
+			}
+		}
+	} else if c.assignments != nil {
+		sh.pushScope(false)
+		defer sh.popScope()
+		for _, a := range c.assignments {
+			a.bindTemporarily(sh)
+		}
+	}
+	if sh.opts[optXtrace] {
+		sh.traceCommand(args)
+	}
+	if c.redirects == nil {
+		return sh.dispatch(c, args)
+	}
+	var saved []savedFile
+	defer func() { sh.restoreFiles(saved) }()
+	if !sh.redirect(c.redirects, &saved) {
+		if special && !sh.Interactive() {
+			sh.Exit(1)
+		}
+		return 1
+	}
+	sh.keepFds = false
+	status := sh.dispatch(c, args)
+	if sh.keepFds && (args[0] == "exec" || args[0] == "command") {
+		saved = forget(saved)
+	}
+	return status
+}
+
+// dispatch runs a function, a builtin or a program.
+func (sh *Shell) dispatch(c *simple, args []string) int {
+	f := sh.functions.entries[args[0]]
+	if f == nil || sh.opts[optPosix] && slices.Contains(specialBuiltins, args[0]) {
+		return sh.runCommand(c, args)
+	}
+	if sh.stage != nil {
+		panic(mustFork)
+	}
+	return sh.call(f, args)
+}
+
+// runCommand runs a builtin or a program.
+func (sh *Shell) runCommand(c *simple, args []string) int {
+	builtin := sh.builtin(args[0])
+	switch {
+	case builtin == nil:
+		return sh.runProgram(c, args)
+	case sh.stage != nil:
+		panic(mustFork)
+	}
+	return builtin(sh, args)
+}

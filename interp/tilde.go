@@ -1,0 +1,73 @@
+package interp
+
+import (
+	"os/user"
+	"strconv"
+	"strings"
+)
+
+// tilde is what follows a ~ up to the first slash.
+type tilde string
+
+func (t tilde) expand(b *builder) {
+	dir, ok := b.sh.directoryOf(string(t))
+	if !ok {
+		dir = "~" + string(t)
+	}
+	b.add(dir, ok)
+	b.started = true
+}
+
+// directoryOf returns the directory that ~name stands for.
+func (sh *Shell) directoryOf(name string) (string, bool) {
+	switch name {
+	case "":
+		if home, set := sh.Lookup("HOME"); set {
+			return home, true
+		}
+		return homeOf(user.Current())
+	case "+":
+		return sh.Lookup("PWD")
+	case "-":
+		return sh.Lookup("OLDPWD")
+	}
+	n, err := strconv.Atoi(name)
+	if err != nil {
+		return homeOf(user.Lookup(name))
+	}
+	stack := sh.DirStack()
+	if name[0] == '-' {
+		n += len(stack) - 1
+	}
+	if n < 0 || n >= len(stack) {
+		return "", false
+	}
+	return stack[n], true
+}
+
+func homeOf(u *user.User, err error) (string, bool) {
+	if err != nil {
+		return "", false
+	}
+	return u.HomeDir, true
+}
+
+// Abbreviate writes the home directory in a path as ~.
+func (sh *Shell) Abbreviate(path string) string {
+	home := sh.Get("HOME")
+	if rest, ok := strings.CutPrefix(path, home); ok && len(home) > 1 && (rest == "" || rest[0] == '/') {
+		return "~" + rest
+	}
+	return path
+}
+
+// ExpandTilde expands the ~ or ~name that a path starts with.
+func (sh *Shell) ExpandTilde(path string) string {
+	first, _, _ := strings.Cut(path, "/")
+	if name, ok := strings.CutPrefix(first, "~"); ok {
+		if dir, ok := sh.directoryOf(name); ok {
+			return dir + path[len(first):]
+		}
+	}
+	return path
+}

@@ -1,0 +1,41 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+)
+
+// trace prints a line for set -x.
+func (sh *Shell) trace(line string) {
+	status, substFail := sh.status, sh.substFail
+	sh.opts[optXtrace] = false
+	prefix := sh.ExpandPrompt(sh.Get("PS4"))
+	sh.opts[optXtrace], sh.status, sh.substFail = true, status, substFail
+	out := sh.file(2)
+	if fd, ok := descriptorNumber(sh.Get("BASH_XTRACEFD")); ok && sh.file(fd) != nil {
+		out = sh.file(fd)
+	}
+	// As in bash, a trace that cannot be written is dropped.
+	_ = out.write([]byte(strings.Repeat(prefix[:sh.locale.Offset(prefix, 1)], sh.evals) + prefix + line + "\n"))
+}
+
+func (sh *Shell) traceCommand(args []string) {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = sh.locale.Traced(arg)
+	}
+	sh.trace(strings.Join(words, " "))
+}
+
+func (sh *Shell) traceTest(words ...string) {
+	if !sh.opts[optXtrace] {
+		return
+	}
+	words = slices.Clone(words)
+	for i, w := range words {
+		if w == "" {
+			words[i] = "''"
+		}
+	}
+	sh.trace("[[ " + strings.Join(words, " ") + " ]]")
+}

@@ -1,0 +1,206 @@
+package interp
+
+import (
+	"cmp"
+	"os/signal"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"copsh/interp/parse"
+	"copsh/interp/text"
+)
+
+// The conditions that are no signal. The signals lie between the first two.
+const (
+	trapExit   = 0
+	trapDebug  = lastSignal + 1
+	trapErr    = lastSignal + 2
+	trapReturn = lastSignal + 3
+	trapCount  = lastSignal + 4
+)
+
+var pseudoSignals = []string{"DEBUG", "ERR", "RETURN"}
+
+// traps is never changed in place, so subshells can share it. Its fields go to other processes.
+type traps struct {
+	Set     [trapCount]bool
+	Actions [trapCount]string
+	Any     bool
+	Ignored uint64
+	Fixed   uint64 // ignored when the shell started, which a script cannot change
+}
+
+func (t *traps) isSet(n int) bool { return t.Set[n] }
+func (t *traps) ignored() uint64  { return t.Ignored }
+
+func (t *traps) with(n int, action string, set bool) *traps {
+	changed := *t
+	changed.Set[n], changed.Actions[n], changed.Any = set, action, true
+	if isSignal(n) {
+		if changed.Ignored &^= bit(syscall.Signal(n)); set && action == "" {
+			changed.Ignored |= bit(syscall.Signal(n))
+		}
+	}
+	return &changed
+}
+
+func isSignal(n int) bool { return trapExit < n && n < trapDebug }
+
+func trapNumber(name string) (int, bool) {
+	if i := slices.Index(pseudoSignals, strings.ToUpper(name)); i >= 0 {
+		return trapDebug + i, true
+	}
+	return SignalNumber(name)
+}
+
+func inheritedTraps() *traps {
+	t := &traps{}
+	for _, sig := range []syscall.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(sig) {
+			t = t.with(int(sig), "", true)
+		}
+	}
+	t.Fixed = t.Ignored
+	return t
+}
+
+// inherits reports whether functions and subshells keep one of the DEBUG, ERR and RETURN traps.
+func (sh *Shell) inherits(n int) bool {
+	return n == trapErr && sh.opts[optErrtrace] || (n == trapDebug || n == trapReturn) && sh.opts[optFunctrace]
+}
+
+// resetTraps leaves a subshell with what a child process would have.
+func (sh *Shell) resetTraps() {
+	if !sh.traps.Any {
+		return
+	}
+	kept := *sh.traps
+	for n, set := range kept.Set {
+		kept.Set[n] = set && (isSignal(n) && kept.Actions[n] == "" || sh.inherits(n))
+	}
+	sh.shownTraps, sh.traps, sh.inTrap[trapExit] = cmp.Or(sh.shownTraps, sh.traps), &kept, false
+}
+
+// hideTraps turns off the traps that a function does not inherit.
+func (sh *Shell) hideTraps(traced bool) {
+	for n := trapDebug; n < trapCount; n++ {
+		if sh.traps.Set[n] && !sh.inherits(n) && (n == trapErr || !traced) {
+			sh.traps = sh.traps.with(n, "", false)
+		}
+	}
+}
+
+// restoreHiddenTraps brings them back, unless the function has set its own.
+func (sh *Shell) restoreHiddenTraps(outer *traps) {
+	for n := trapDebug; n < trapCount && sh.traps != outer; n++ {
+		if outer.Set[n] && !sh.traps.Set[n] && !sh.inherits(n) {
+			sh.traps = sh.traps.with(n, outer.Actions[n], true)
+		}
+	}
+}
+
+// runTrap runs a trap if it is set, and returns its status. $? stays as it was.
+func (sh *Shell) runTrap(n int) int {
+	if !sh.traps.Set[n] || sh.traps.Actions[n] == "" || sh.inTrap[n] {
+		return 0
+	}
+	status, pipeStatus, outer := sh.status, slices.Clone(sh.pipeStatus), sh.trapStatus
+	line, lastArg, flow, typed, tail, stage := sh.line, sh.lastArg, sh.flow, sh.typed, sh.tail, sh.stage
+	sh.inTrap[n], sh.trapStatus, sh.flow, sh.typed, sh.stage = true, status, flowOn, nil, nil
+	defer func() { sh.inTrap[n], sh.trapStatus, sh.typed, sh.tail, sh.stage = false, outer, typed, tail, stage }()
+	first := 1
+	if n >= trapDebug {
+		first = line
+	}
+	sh.evals += failure(n != trapExit)
+	sh.readAndRun(parse.LinesOf(sh.traps.Actions[n]), first, nested)
+	sh.evals -= failure(n != trapExit)
+	result := sh.status
+	if sh.flow == flowOn {
+		sh.status, sh.pipeStatus, sh.line, sh.lastArg, sh.flow = status, pipeStatus, line, lastArg, flow
+	}
+	return result
+}
+
+func (sh *Shell) runExitTrap() {
+	if sh.traps.Set[trapExit] {
+		defer func() { sh.traps = sh.traps.with(trapExit, "", false) }()
+		sh.tested = 0
+		sh.runTrap(trapExit)
+	}
+}
+
+func trap(sh *Shell, args []string) int {
+	flags, args, ok := sh.Flags(args, "lp")
+	switch {
+	case !ok:
+		return 2
+	case flags.Has('l'):
+		return sh.Print("trap", SignalTable())
+	case flags.Has('p') || len(args) == 0:
+		return sh.printTraps(args)
+	}
+	action, set := args[0], args[0] != "-"
+	_, isNumber := descriptorNumber(action)
+	if _, known := trapNumber(action); known && (len(args) == 1 || isNumber) {
+		set = false
+	} else if args = args[1:]; len(args) == 0 {
+		sh.Warn("trap: usage: trap [-lp] [[arg] signal_spec ...]\n")
+		return 2
+	}
+	return sh.eachCondition(args, func(n int) { sh.setTrap(n, action, set) })
+}
+
+func (sh *Shell) eachCondition(names []string, f func(n int)) (status int) {
+	for _, name := range names {
+		if n, ok := trapNumber(name); ok {
+			f(n)
+		} else {
+			status = sh.Errorf("trap: %s: invalid signal specification", name)
+		}
+	}
+	return status
+}
+
+func (sh *Shell) setTrap(n int, action string, set bool) {
+	if isSignal(n) && sh.traps.Fixed&bit(syscall.Signal(n)) != 0 && !sh.Interactive() {
+		return
+	}
+	sh.traps, sh.shownTraps = sh.traps.with(n, action, set), nil
+	if isSignal(n) {
+		sh.applyTrap(syscall.Signal(n))
+	} else if n == trapExit {
+		for _, sig := range terminating {
+			sh.applyTrap(sig)
+		}
+	}
+}
+
+func (sh *Shell) printTraps(names []string) int {
+	shown := cmp.Or(sh.shownTraps, sh.traps)
+	var out strings.Builder
+	show := func(n int) {
+		if shown.Set[n] {
+			out.WriteString("trap -- " + text.Single(shown.Actions[n]) + " " + sh.conditionName(n) + "\n")
+		}
+	}
+	status := sh.eachCondition(names, show)
+	for n := 0; n < trapCount && len(names) == 0; n++ {
+		show(n)
+	}
+	return max(sh.Print("trap", out.String()), status)
+}
+
+func (sh *Shell) conditionName(n int) string {
+	switch {
+	case n >= trapDebug:
+		return pseudoSignals[n-trapDebug]
+	case SignalName(n) == "":
+		return strconv.Itoa(n)
+	case n == trapExit || sh.opts[optPosix]:
+		return SignalName(n)
+	}
+	return "SIG" + SignalName(n)
+}
