@@ -53,7 +53,7 @@ var actions = map[string]action{
 	"alias": tableNames(interp.Aliases), "arrayvar": variables("aA"), "export": variables("x"), "variable": variables(""),
 	"builtin": fixed((*interp.Shell).BuiltinNames), "function": fixed((*interp.Shell).FunctionNames),
 	"disabled": tableNames(interp.Disabled), "helptopic": fixed((*interp.Shell).BuiltinNames),
-	"command": (*interp.Shell).Commands, "file": (*interp.Shell).Files, "directory": directories,
+	"command": commands, "file": (*interp.Shell).Files, "directory": directories,
 	"group": columns("/etc/group", ":\n", 0, 1), "user": columns("/etc/passwd", ":\n", 0, 1),
 	"service": columns("/etc/services", " \t\n", 0, 1), "hostname": columns("/etc/hosts", " \t\n", 1, 99),
 	"job": jobNames(func(*interp.Job) bool { return true }), "running": jobNames((*interp.Job).Running),
@@ -80,6 +80,13 @@ var actionOrder = strings.Fields("alias arrayvar binding builtin disabled enable
 
 func directories(sh *interp.Shell, word string) []string {
 	return slices.DeleteFunc(sh.Files(word), func(path string) bool { return !sh.IsDir(sh.ExpandTilde(path)) })
+}
+
+func commands(sh *interp.Shell, word string) []string {
+	if strings.Contains(word, "/") {
+		return slices.DeleteFunc(sh.Files(word), func(path string) bool { return !sh.UnaryTest('x', sh.ExpandTilde(path)) })
+	}
+	return sh.Commands(func(name string) bool { return strings.HasPrefix(name, word) })
 }
 
 func withPrefix(names []string, word string) []string {

@@ -173,8 +173,8 @@ func (w *word) render(sh *Shell, t target) string {
 
 var documents cache[string, *word]
 
-// expandDocument expands text as if it stood in double quotes.
-func (sh *Shell) expandDocument(source string) string {
+// Expand expands text as if it stood in double quotes.
+func (sh *Shell) Expand(source string) string {
 	return documents.get(source, func() *word { return compileText(parse.Document, source, sh.line, inQuotes) }).text(sh)
 }
 

@@ -110,6 +110,9 @@ func releaseAll(files []*file) {
 	}
 }
 
+// PinStandardFiles keeps the process's first three descriptors open, whatever exec does with the shell's.
+func (sh *Shell) PinStandardFiles() { retainAll(sh.fds[:3]) }
+
 func (sh *Shell) closeFiles() {
 	releaseAll(sh.fds)
 	sh.fds = nil

@@ -21,6 +21,9 @@ type Handler func(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc
 type Step struct {
 	Shell *Shell
 	Args  []string // nil for a command that ran out of sight, such as a subshell
+	Dir   string
+	// Line is the typed line, if this process has it.
+	Line string
 	// Typed is set if the command stands in the line itself, and not in a function or a script that it ran.
 	Typed bool
 	// Start and End are where it stands in the line, from its name on. Both are 0 if that is not known.
@@ -96,7 +99,7 @@ func (t *typedLine) holds(unit *parse.Unit) bool {
 }
 
 func (t *typedLine) step(sh *Shell, c *simple, args []string) *Step {
-	s := &Step{Shell: sh, Args: slices.Clone(args), Typed: t.holds(c.unit), Handled: sh.handled > 0, command: c}
+	s := &Step{Shell: sh, Args: slices.Clone(args), Dir: sh.pwd, Line: t.text, Typed: t.holds(c.unit), Handled: sh.handled > 0, command: c}
 	if offset := t.offsets[c.unit]; s.Typed && offset >= 0 {
 		from := c.from
 		if c.name != nil {

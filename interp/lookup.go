@@ -56,6 +56,11 @@ func (sh *Shell) Knows(name string) bool {
 	return len(sh.meanings(name, search{})) > 0
 }
 
+// Runs reports whether a name is that of a function, a builtin or a program.
+func (sh *Shell) Runs(name string) bool {
+	return sh.HasFunction(name) || sh.builtin(name) != nil || sh.isExecutable(sh.SearchPath(name))
+}
+
 func (sh *Shell) isExecutable(path string) bool {
 	kind := sh.fileKind(path)
 	return kind != 0 && kind != unix.S_IFDIR && accessible(sh.Path(path), unix.X_OK)
@@ -106,16 +111,13 @@ func (sh *Shell) findProgram(name string) string {
 	return path
 }
 
-// Commands returns the names of everything that can be run and starts with a prefix. A name may come twice.
-func (sh *Shell) Commands(prefix string) []string {
-	if strings.Contains(prefix, "/") {
-		return slices.DeleteFunc(sh.Files(prefix), func(path string) bool { return !accessible(sh.Path(sh.ExpandTilde(path)), unix.X_OK) })
-	}
+// Commands returns the names that keep accepts, of everything that can be run. A name may come twice.
+func (sh *Shell) Commands(keep func(name string) bool) []string {
 	names := slices.Concat(slices.Sorted(maps.Keys(sh.Table(Aliases))), Keywords(), sh.FunctionNames(), sh.BuiltinNames())
-	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	names = slices.DeleteFunc(names, func(name string) bool { return !keep(name) })
 	for dir := range candidates(sh.value(symPath), "") {
-		for _, path := range sh.Files(dir + prefix) {
-			if sh.isExecutable(path) {
+		for _, path := range sh.Files(dir) {
+			if keep(path[len(dir):]) && sh.isExecutable(path) {
 				names = append(names, path[len(dir):])
 			}
 		}

@@ -34,7 +34,7 @@ func (sh *Shell) ExpandPrompt(prompt string) string {
 	prompt = out.String()
 	if expands {
 		status := sh.status
-		sh.Attempt(func() { prompt = sh.expandDocument(prompt) })
+		sh.Attempt(func() { prompt = sh.Expand(prompt) })
 		sh.status = status
 	}
 	return prompt

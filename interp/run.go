@@ -216,6 +216,17 @@ func (sh *Shell) Aside(f func()) {
 	})
 }
 
+// Directly runs f, which may call builtins, as the outermost thing that the shell does.
+func (sh *Shell) Directly(f func()) { sh.top(f) }
+
+// RunLogoutFile runs a file after exit has ended a login shell. The status stays that of exit.
+func (sh *Shell) RunLogoutFile(path string) {
+	status := sh.status
+	sh.ended = false
+	sh.RunStartupFile(path)
+	sh.status, sh.ended = status, true
+}
+
 // ForgetInterrupt drops a Ctrl-C that came when there was nothing to interrupt.
 func (sh *Shell) ForgetInterrupt() { signals.pending.And(^bit(syscall.SIGINT)) }
 

@@ -1,0 +1,96 @@
+// Package copilot is the copsh builtin, a file for each subcommand, and the menu loop that they share with the prompt.
+package copilot
+
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/term"
+
+	"copsh/internal/config"
+	"copsh/internal/fix"
+	"copsh/internal/ui"
+	"copsh/interp"
+	"copsh/plugins"
+)
+
+// Version is the version of copsh.
+const Version = "0.1.0"
+
+// Recorder captures what reaches the terminal.
+type Recorder interface {
+	// Mark forgets the output so far.
+	Mark()
+	// Output returns the end of the output since Mark.
+	Output() []byte
+}
+
+// Copilot is what the help in one shell remembers. The zero value reads and opens nothing until it is used.
+type Copilot struct {
+	// Recorder is nil without capture.
+	Recorder Recorder
+	// Remember, if set, is called as each line starts. What it returns is told how the line ended.
+	Remember func(line string) (finished func(status int))
+	// Declined is set when the user has turned down help with the running line, so that no more is offered.
+	Declined bool
+
+	ui       *ui.UI
+	last     *fix.Failure
+	lines    int
+	reported string // the problem with the settings that was last shown
+}
+
+var subcommands map[string]func(c *Copilot, sh *interp.Shell, args []string) int
+
+func init() {
+	subcommands = map[string]func(*Copilot, *interp.Shell, []string) int{
+		"ask": (*Copilot).ask, "explain": (*Copilot).explain, "fix": (*Copilot).fix, "help": (*Copilot).help,
+	}
+}
+
+// IsSubcommand reports whether a word names a subcommand.
+func IsSubcommand(name string) bool { return subcommands[name] != nil }
+
+// Builtin is the copsh builtin. With no subcommand it starts a shell, as the program would.
+func (c *Copilot) Builtin(sh *interp.Shell, args []string) int {
+	if len(args) > 1 && IsSubcommand(args[1]) && !sh.UnaryTest('f', args[1]) {
+		if sh.InProcessSubshell() {
+			// It may be running beside the shell that c belongs to.
+			c = &Copilot{last: c.last}
+		}
+		return subcommands[args[1]](c, sh, args[2:])
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return sh.Errorf("copsh: %v", err)
+	}
+	return sh.Eval(fix.Join(append([]string{self}, args[1:]...)...))
+}
+
+// UI returns the way to the user: the terminal if the process started on one, and else stderr.
+func (c *Copilot) UI(sh *interp.Shell) *ui.UI {
+	if c.ui != nil {
+		return c.ui
+	}
+	c.ui = ui.New(os.Stderr, nil, false)
+	if term.IsTerminal(0) && term.IsTerminal(2) {
+		if tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
+			capable := sh.Get("TERM") != "dumb" && sh.Get("TERM") != ""
+			c.ui = ui.New(tty, ui.NewKeyboard(tty, capable), capable && sh.Get("NO_COLOR") == "")
+		}
+	}
+	return c.ui
+}
+
+// Settings returns the settings and the plugins that are in force now. A problem with them is shown once.
+func (c *Copilot) Settings(sh *interp.Shell) (config.Settings, plugins.Set) {
+	settings, unreadable := config.Load(sh.Get)
+	set, unknown := plugins.Named(settings.Plugins)
+	if err := errors.Join(unreadable, unknown); err == nil {
+		c.reported = ""
+	} else if err.Error() != c.reported {
+		c.reported = err.Error()
+		c.UI(sh).Warn("copsh: "+c.reported, "using the default")
+	}
+	return settings, set
+}

@@ -1,0 +1,28 @@
+package copilot
+
+import "copsh/interp"
+
+// Usage describes the command line.
+const Usage = `copsh ` + Version + `: a shell that runs bash's language, warns, corrects, repairs and answers
+
+Usage:
+  copsh [options] [script [arguments]]
+  copsh [options] -c COMMANDS [name [arguments]]
+  copsh ask QUESTION                            ask the model; piped input is attached
+  copsh explain                                 have the model explain this shell's last failure
+  copsh fix [--json] --status N --command LINE  offline fixes for a failure whose output is on stdin
+  copsh help
+
+Options:
+  -i  interactive    -l, --login  login shell    -s  read commands from stdin
+  -e, -u, -x, -o NAME, -O NAME and the other options of set and shopt
+  --norc  --noprofile  --rcfile FILE  --posix  --version  --help
+  --assist, --no-assist                         turn warnings and fixes on or off
+
+At the prompt:
+  ?? QUESTION          ask the model
+  COMMAND | ?? TEXT    ask about a command's output
+  ??                   explain the last failure
+`
+
+func (c *Copilot) help(sh *interp.Shell, _ []string) int { return sh.Print("copsh", Usage) }

@@ -1,0 +1,46 @@
+package ui
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// escapes matches control sequences, strings such as a window's title, and two-byte escapes.
+var escapes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|[\]P^_X][^\x07\x1b]*(\x07|\x1b\\)?|[ -/]*[0-~])`)
+})
+
+// Safe makes text from outside fit to print: it can neither move the cursor nor reorder what is shown.
+func Safe(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, escapes().ReplaceAllString(text, ""))
+}
+
+// Plain turns what a program wrote to a terminal into the text that stayed on it. A line that was
+// written again after a carriage return, as a progress bar is, keeps its last state.
+func Plain(output []byte) string {
+	lines := strings.Split(escapes().ReplaceAllString(string(output), ""), "\n")
+	for i, line := range lines {
+		line = strings.TrimRight(line, "\r")
+		lines[i] = line[strings.LastIndexByte(line, '\r')+1:]
+	}
+	return Safe(strings.Join(lines, "\n"))
+}
+
+// SplitEscapes separates the colours and text of a prompt from its other escapes, such as a window's title.
+func SplitEscapes(prompt string) (visible, others string) {
+	visible = escapes().ReplaceAllStringFunc(prompt, func(escape string) string {
+		if strings.HasPrefix(escape, "\x1b[") && strings.HasSuffix(escape, "m") {
+			return escape
+		}
+		others += escape
+		return ""
+	})
+	return visible, others
+}

@@ -1,0 +1,84 @@
+// Package ui is how copsh itself talks to the user: notices, questions and the menu.
+// It writes to the terminal and never into a stream that a command line has redirected.
+package ui
+
+import (
+	"io"
+	"strings"
+
+	"github.com/muesli/termenv"
+)
+
+// UI prints notices, and asks questions if it has a keyboard.
+type UI struct {
+	// Keys is nil when there is nobody to ask.
+	Keys *Keyboard
+	// Prefill is text that the editor is to start the next line with.
+	Prefill string
+
+	out     io.Writer
+	profile termenv.Profile
+}
+
+// New returns a UI. It uses the 16 ANSI colours or none, and never asks the terminal what it can do:
+// the answer would eat typed keys.
+func New(out io.Writer, keys *Keyboard, colour bool) *UI {
+	u := &UI{Keys: keys, out: out, profile: termenv.Ascii}
+	if colour {
+		u.profile = termenv.ANSI
+	}
+	return u
+}
+
+// print has nowhere to report a terminal that has gone away.
+func (u *UI) print(pieces ...string) { _, _ = io.WriteString(u.out, strings.Join(pieces, "")) }
+
+func (u *UI) paint(colour termenv.ANSIColor, text string) string {
+	return u.profile.String(Safe(text)).Foreground(u.profile.Convert(colour)).String()
+}
+
+func (u *UI) faint(text string) string { return u.profile.String(Safe(text)).Faint().String() }
+func (u *UI) bold(text string) string  { return u.profile.String(Safe(text)).Bold().String() }
+
+// Warn prints a warning, with its remedy if it has one.
+func (u *UI) Warn(message, hint string) {
+	if hint != "" {
+		hint = u.faint(" · " + hint)
+	}
+	u.print(u.paint(termenv.ANSIYellow, "⚠ "+message), hint, "\n")
+}
+
+// Fail prints what went wrong, with its cause if that is known.
+func (u *UI) Fail(message, cause string) {
+	if cause != "" {
+		cause = " · " + Safe(cause)
+	}
+	u.print(u.paint(termenv.ANSIRed, "✗ "+message), cause, "\n")
+}
+
+// Note prints a remark.
+func (u *UI) Note(text string) { u.print(u.faint(text), "\n") }
+
+// Echo shows a line that is about to run.
+func (u *UI) Echo(line string) { u.print(u.faint("→ "), u.bold(line), "\n") }
+
+// Busy shows a remark until the function that it returns is called.
+func (u *UI) Busy(text string) (done func()) {
+	if u.Keys == nil || !u.Keys.Redraws {
+		return func() {}
+	}
+	u.print(u.faint(text))
+	erase := "\r\x1b[K"
+	return func() {
+		u.print(erase)
+		erase = ""
+	}
+}
+
+// FreshLine moves to the start of a line without erasing output that lacks a final newline, which gets a mark.
+// A full row of text wraps only if the cursor was not at the margin.
+func (u *UI) FreshLine() {
+	if u.Keys != nil && u.Keys.Redraws {
+		u.print(u.faint("⏎"), strings.Repeat(" ", u.Keys.Width()-1), "\r\x1b[K")
+	}
+}

@@ -1,0 +1,103 @@
+package shell
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/internal/config"
+	"copsh/internal/fix"
+	"copsh/shell/relay"
+)
+
+func onTerminal() bool { return term.IsTerminal(0) && term.IsTerminal(1) && term.IsTerminal(2) }
+
+func inForeground() bool {
+	foreground, err := unix.IoctlGetInt(0, unix.TIOCGPGRP)
+	return err == nil && foreground == syscall.Getpgrp()
+}
+
+// isAssisted reports whether a person typed what the shell is to run.
+func (inv *invocation) isAssisted(environ []string) bool {
+	switch {
+	case inv.noAssist || !inv.command && !inv.fromStdin:
+		return false
+	case !inv.command:
+		return inv.interactive
+	case inv.assist:
+		return true
+	case !onTerminal() || !inForeground() || syscall.Getpgrp() != os.Getpid():
+		return false
+	}
+	// sshd and tmux start the user's shell with -c, in a session of its own.
+	session, _ := unix.Getsid(0)
+	return session != os.Getpid() || !namesThisProgram(lookup(environ)("SHELL"))
+}
+
+func namesThisProgram(path string) bool {
+	self, _ := os.Executable()
+	a, errA := os.Stat(self)
+	b, errB := os.Stat(path)
+	return errA == nil && errB == nil && os.SameFile(a, b) || filepath.Base(path) == "copsh"
+}
+
+func (inv *invocation) wantsCapture(environ []string) bool {
+	if !onTerminal() || !inForeground() || inv.command && leavesJobs(inv.operands[0]) {
+		return false
+	}
+	// The shell reports a problem with the settings once it runs.
+	settings, _ := config.Load(lookup(environ))
+	return settings.Capture && settings.Assist
+}
+
+// leavesJobs reports whether a line starts something that may outlive it, and would lose the relay's terminal.
+func leavesJobs(line string) bool {
+	if file := fix.Parse(line); file != nil {
+		for n := range syntax.Preorder(file) {
+			if stmt, ok := n.(*syntax.Stmt); ok && stmt.Background {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// runRelayed runs the shell behind a relay, and ends as that did. If no relay can be had, it reports false.
+func runRelayed(inv *invocation, args, environ []string) (status int, relayed bool) {
+	ending, err := relay.Run(args, environ)
+	switch {
+	case err != nil:
+		complain(inv.name, fmt.Errorf("going on without capture: %w", err))
+		return 0, false
+	case ending.Crashed && !inv.command:
+		rescue(inv.name, environ)
+	case ending.Signaled():
+		// The parent should see a death by signal, or a loop around `copsh -c` would survive Ctrl-C.
+		if sig := ending.Signal(); slices.Contains([]syscall.Signal{syscall.SIGINT, syscall.SIGHUP, syscall.SIGTERM}, sig) {
+			signal.Reset(sig)
+			_ = syscall.Kill(os.Getpid(), sig)
+			time.Sleep(time.Second)
+		}
+		return 128 + int(ending.Signal()), true
+	}
+	return ending.ExitStatus(), true
+}
+
+// rescue replaces a shell that has crashed, so that nobody is locked out. It returns only if there is no other.
+func rescue(name string, environ []string) {
+	for _, other := range []string{"bash", "/bin/sh"} {
+		if path, err := exec.LookPath(other); err == nil && !namesThisProgram(path) {
+			complain(name, fmt.Errorf("the shell has crashed; starting %s", path))
+			complain(name, syscall.Exec(path, []string{path}, environ))
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package relay
+
+import (
+	"encoding/binary"
+	"io"
+	"os"
+	"os/exec"
+	"runtime/debug"
+	"strconv"
+	"syscall"
+)
+
+// The shell's requests, one byte each. Anything else on the socket is the report of a crash.
+const (
+	requestMark   = 1
+	requestOutput = 2
+)
+
+// kept is how many bytes of the end of the output the relay holds.
+const kept = 64 << 10
+
+type recorder struct {
+	master  int
+	socket  *os.File
+	shell   *os.Process
+	chunk   [32 << 10]byte
+	tail    []byte
+	crashed bool
+}
+
+func (r *recorder) serve(shell *exec.Cmd) Ending {
+	// The pipe closes when the shell ends. If there is none to be had, the end of the socket has to do.
+	ended, ending, err := os.Pipe()
+	if err != nil {
+		ended = r.socket
+	}
+	defer ended.Close()
+	waited := make(chan struct{})
+	go func() {
+		_ = shell.Wait()
+		ending.Close()
+		close(waited)
+	}()
+	go r.copyInput(int(ended.Fd()))
+	for socket := int(r.socket.Fd()); ; {
+		switch ready := poll(-1, socket, int(ended.Fd()), r.master); {
+		case ready[0]:
+			if !r.answer() {
+				socket = -1
+			}
+		case ready[1]:
+			r.drain()
+			<-waited
+			return Ending{shell.ProcessState.Sys().(syscall.WaitStatus), r.crashed}
+		default:
+			r.copyOutput()
+		}
+	}
+}
+
+func (r *recorder) copyOutput() {
+	n, _ := syscall.Read(r.master, r.chunk[:])
+	if n <= 0 {
+		return
+	}
+	if writeAll(1, r.chunk[:n]) != nil {
+		_ = r.shell.Signal(syscall.SIGHUP)
+	}
+	if len(r.tail)+n > 2*kept {
+		r.tail = r.tail[:copy(r.tail, r.tail[len(r.tail)-kept:])]
+	}
+	r.tail = append(r.tail, r.chunk[:n]...)
+}
+
+// drain copies what has been written so far. It is bounded, since a background job may never stop writing.
+func (r *recorder) drain() {
+	const rounds = 64
+	for i := 0; i < rounds && poll(0, r.master)[0]; i++ {
+		r.copyOutput()
+	}
+}
+
+// answer serves a request, and reports whether the socket is still open.
+func (r *recorder) answer() bool {
+	var request [512]byte
+	if n, _ := r.socket.Read(request[:]); n == 0 {
+		return false
+	}
+	if request[0] != requestMark && request[0] != requestOutput {
+		r.crashed = true
+		return true
+	}
+	if r.drain(); request[0] == requestMark {
+		r.tail = r.tail[:0]
+	}
+	// tmux takes a pane's directory from the relay. Where there is no /proc, it stays where it began.
+	_ = os.Chdir("/proc/" + strconv.Itoa(r.shell.Pid) + "/cwd")
+	output := r.tail[max(len(r.tail)-kept, 0):]
+	_, err := r.socket.Write(append(binary.BigEndian.AppendUint32(nil, uint32(len(output))), output...))
+	return err == nil
+}
+
+// Client is the shell's end of the socket.
+type Client struct{ socket *os.File }
+
+// Connect takes over the descriptor that [Variable] names, and returns nil if that is no socket.
+func Connect(descriptor string) *Client {
+	fd, err := strconv.Atoi(descriptor)
+	if err == nil {
+		_, err = syscall.Getsockname(fd)
+	}
+	if err != nil || fd <= 2 {
+		return nil
+	}
+	syscall.CloseOnExec(fd)
+	c := &Client{os.NewFile(uintptr(fd), "relay")}
+	// Without this report the relay would just not start a rescue shell.
+	_ = debug.SetCrashOutput(c.socket, debug.CrashOptions{})
+	return c
+}
+
+// Mark forgets the output so far.
+func (c *Client) Mark() { c.request(requestMark) }
+
+// Output returns the end of the output since Mark, or nothing if the relay has gone.
+func (c *Client) Output() []byte { return c.request(requestOutput) }
+
+func (c *Client) request(kind byte) []byte {
+	var size uint32
+	if _, err := c.socket.Write([]byte{kind}); err != nil || binary.Read(c.socket, binary.BigEndian, &size) != nil {
+		return nil
+	}
+	output := make([]byte, min(size, kept))
+	n, _ := io.ReadFull(c.socket, output)
+	return output[:n]
+}

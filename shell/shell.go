@@ -1,0 +1,130 @@
+// Package shell wires copsh together: its flags, its start-up files and the prompt loop.
+package shell
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"copsh/builtins"
+	"copsh/builtins/copilot"
+	"copsh/internal/config"
+	"copsh/interp"
+	"copsh/shell/assist"
+	"copsh/shell/relay"
+)
+
+// misuse is the status for a bad command line.
+const misuse = 2
+
+// Main runs copsh on the process's descriptors, and returns its exit status.
+func Main(args, environ []string) int {
+	pilot := &copilot.Copilot{}
+	regular := builtins.All()
+	regular["copsh"] = pilot.Builtin
+	if len(args) == 3 && args[1] == interp.ResumeFlag {
+		status, err := interp.Resume(args[2], regular, func(sh *interp.Shell) { assist.Install(sh, pilot) })
+		if err != nil {
+			complain(args[0], err)
+		}
+		return status
+	}
+	inv, err := parseInvocation(args)
+	switch {
+	case err != nil:
+		complain(args[0], fmt.Errorf("%w; see copsh --help", err))
+		return misuse
+	case inv.wantsHelp:
+		fmt.Print(copilot.Usage)
+		return 0
+	case inv.wantsVersion:
+		fmt.Printf("copsh, version %s (the language of bash %s)\n", copilot.Version, interp.BashVersion)
+		return 0
+	}
+	inv.interactive = inv.interactive || inv.fromStdin && term.IsTerminal(0) && term.IsTerminal(2)
+	client := relay.Connect(lookup(environ)(relay.Variable))
+	environ = slices.DeleteFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, relay.Variable+"=") })
+	assisted := client != nil || inv.isAssisted(environ)
+	if client != nil {
+		pilot.Recorder = client
+	} else if assisted && inv.wantsCapture(environ) {
+		if status, relayed := runRelayed(inv, args, environ); relayed {
+			return status
+		}
+	}
+	c := inv.config()
+	c.Environ, c.Builtins = environ, regular
+	return run(inv, interp.New(c), pilot, assisted)
+}
+
+func complain(name string, err error) { fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(name), err) }
+
+func lookup(environ []string) config.Env {
+	return func(name string) string {
+		for _, entry := range environ {
+			if key, value, _ := strings.Cut(entry, "="); key == name {
+				return value
+			}
+		}
+		return ""
+	}
+}
+
+func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted bool) int {
+	sh.Set("COPSH_VERSION", copilot.Version)
+	if filepath.Base(strings.TrimPrefix(inv.name, "-")) == "sh" {
+		sh.SetOption("posix", false, true)
+	}
+	for _, o := range inv.options {
+		if !sh.SetOption(o.name, o.shopt, o.on) {
+			complain(inv.name, fmt.Errorf("%s: invalid option name", o.name))
+			return misuse
+		}
+	}
+	if !inv.command && !inv.fromStdin && copilot.IsSubcommand(inv.operands[0]) && !sh.UnaryTest('f', inv.operands[0]) {
+		sh.Directly(func() { sh.SetStatus(pilot.Builtin(sh, append([]string{"copsh"}, inv.operands...))) })
+		return sh.Close()
+	}
+	if inv.noAssist {
+		sh.Set("COPSH_ASSIST", "false")
+	}
+	var s *session
+	if inv.interactive {
+		s = newSession(inv, sh, pilot)
+		defer s.close()
+	}
+	readStartupFiles(inv, sh)
+	switch {
+	case sh.Ended():
+	case inv.command:
+		runCommand(inv.operands[0], sh, pilot, assisted)
+	case !inv.fromStdin:
+		sh.RunScript(inv.operands[0], inv.name)
+	case inv.interactive:
+		s.loop()
+	default:
+		sh.RunInput()
+	}
+	if inv.login && sh.Ended() {
+		sh.RunLogoutFile(sh.ExpandTilde("~/.bash_logout"))
+	}
+	return sh.Close()
+}
+
+func runCommand(line string, sh *interp.Shell, pilot *copilot.Copilot, assisted bool) {
+	q, isQuestion := assist.Explicit(line)
+	switch {
+	case isQuestion:
+		assist.Install(sh, pilot).Ask(q)
+	case assisted:
+		sh.Set("BASH_EXECUTION_STRING", line)
+		assist.Install(sh, pilot).Run(sh, line)
+	default:
+		sh.NotFound = assist.DidYouMean
+		sh.RunString(line)
+	}
+}

@@ -1,0 +1,41 @@
+package shell
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"copsh/internal/config"
+	"copsh/interp"
+)
+
+// readStartupFiles reads what bash would, and in an interactive shell copsh's own rc file after that.
+func readStartupFiles(inv *invocation, sh *interp.Shell) {
+	read := func(path string) bool { return sh.RunStartupFile(sh.ExpandTilde(path)) }
+	named := func(variable string) {
+		if path := sh.Get(variable); path != "" {
+			sh.Aside(func() { path = sh.Expand(path) })
+			read(path)
+		}
+	}
+	// Like bash, a shell with rights that its user lacks reads nothing that the user controls.
+	if os.Getuid() != os.Geteuid() || os.Getgid() != os.Getegid() {
+		return
+	}
+	if inv.login && !inv.noProfile {
+		read("/etc/profile")
+		_ = slices.ContainsFunc([]string{"~/.bash_profile", "~/.bash_login", "~/.profile"}, read)
+	}
+	switch posix := sh.Option("posix"); {
+	case posix && inv.interactive:
+		named("ENV")
+	case !posix && !inv.interactive:
+		named("BASH_ENV")
+	case !posix && !inv.login && !inv.noRC:
+		read(cmp.Or(inv.rcFile, "~/.bashrc"))
+	}
+	if inv.interactive && !inv.noRC {
+		read(filepath.Join(config.Dir(sh.Get), "rc"))
+	}
+}
