@@ -142,7 +142,7 @@ func (w *word) expand(b *builder) {
 
 // fields appends the fields of a word: expanded, split, and matched against file names.
 func (w *word) fields(sh *Shell, fields []string) []string {
-	if w.whole {
+	if w.whole && (w.variable == nil || !sh.binding(w.variable).is(attrNameref)) {
 		return append(fields, w.only.value(sh))
 	}
 	if w.braces != nil && sh.opts[optBraceexpand] {

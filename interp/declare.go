@@ -145,7 +145,7 @@ func (d *declarer) validTarget(p place, value string) bool {
 func (d *declarer) bind(sym *symbol) (v *variable, restore func()) {
 	sh := d.sh
 	outer := sh.binding(sym)
-	fromPrefix := sh.temporary(outer) && outer.scope == len(sh.scopes)
+	fromPrefix := sh.temporary(outer) && sh.scopes[outer.scope-1].command == d.name
 	switch {
 	case d.visible && fromPrefix:
 		// In `x=1 export x` the value outlasts the command.
@@ -159,7 +159,14 @@ func (d *declarer) bind(sym *symbol) (v *variable, restore func()) {
 	case d.scope > 0 && outer.is(attrReadonly) && outer.scope == 0:
 		d.fail("%s: readonly variable", sym.name)
 		return nil, nil
+	case d.scope > 0 && sh.temporary(outer) && outer.scope > d.scope && sh.scopes[outer.scope-1].command != d.name:
+		v = sh.writable(sym)
+		v.attr |= attrClaimed
 	default:
+		// A local replaces the assignment that precedes its function's call, and does not hide it.
+		if sh.temporary(outer) && outer.scope == d.scope-1 && sh.HasFunction(sh.scopes[outer.scope-1].command) {
+			sh.vars[sym.id] = outer.prev
+		}
 		v = sh.bindIn(sym, d.scope)
 		if outer != nil && outer.scope < d.scope {
 			d.inheritFrom(v, outer)
@@ -179,7 +186,7 @@ func (d *declarer) bind(sym *symbol) (v *variable, restore func()) {
 func (d *declarer) inheritFrom(v, outer *variable) {
 	v.attr = outer.attr & attrExport
 	if d.inherit || d.sh.temporary(outer) {
-		v.attr = outer.attr &^ (attrNameref | attrReadonly | attrComputed)
+		v.attr = outer.attr &^ (attrNameref | attrReadonly | attrComputed | attrClaimed)
 		v.copyValue(outer)
 	}
 }

@@ -307,6 +307,7 @@ func (sh *Shell) WaitAny(jobs []*Job) (*Job, int) {
 			if s := j.state(); s == done || s == stopped && sh.controlsJobs() {
 				if s == done {
 					sh.jobs.remove(j)
+					sh.reportSignal(j)
 				}
 				return j, j.status()
 			}

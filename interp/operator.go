@@ -251,7 +251,7 @@ func (t transform) apply(sh *Shell, e expansion) expansion {
 	case 'L':
 		return (&caseChange{to: unicode.ToLower, all: true}).apply(sh, e)
 	case 'a':
-		e.set = v != nil
+		e.set = true
 		return e.each(func(string) string { return v.letters() })
 	case 'A':
 		return sh.asAssignment(e, v)

@@ -143,7 +143,7 @@ type operator interface {
 }
 
 func (c compiler) param(p *syntax.ParamExp, ctx wordContext) part {
-	bad := func() part { return badPart(c.unit.Of(p) + ": bad substitution") }
+	bad := func() part { return c.badParam(p, ctx) }
 	if p.Param == nil || p.Exp != nil && p.Exp.Word != nil && isDeferred(p.Exp.Word) {
 		return bad()
 	}
@@ -171,6 +171,18 @@ func (c compiler) param(p *syntax.ParamExp, ctx wordContext) part {
 		return &plainParam{compiled.reference, compiled.quoted}
 	}
 	return compiled
+}
+
+// badParam serves an expansion that is no valid one as the parser has read it. ${##2} is one: not a length, but $# trimmed.
+func (c compiler) badParam(p *syntax.ParamExp, ctx wordContext) part {
+	source := c.unit.Of(p)
+	if rest, ok := strings.CutPrefix(source, "${##"); ok {
+		if trimmed, ok := compileText(parse.Operand, "${_#"+rest, c.unit.LineOf(p.Pos()), ctx&inQuotes).parts[0].(*param); ok {
+			trimmed.reference = newReference("#")
+			return trimmed
+		}
+	}
+	return badPart(source + ": bad substitution")
 }
 
 func isDeferred(w *syntax.Word) bool {

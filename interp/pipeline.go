@@ -111,7 +111,7 @@ func (p *pipeline) prepare(sh *Shell, background, keepLast bool) (stages []*stag
 			sh.begin(&s.site)
 		}
 		sub = sh.fork()
-		sub.traps = sub.withoutDebugTrap(c)
+		sub.traps = sub.stageTraps(c)
 		if background {
 			sub.sendToBackground(sh, i == 0)
 		}
@@ -130,10 +130,10 @@ func (p *pipeline) prepare(sh *Shell, background, keepLast bool) (stages []*stag
 	return stages, input
 }
 
-// withoutDebugTrap keeps the DEBUG trap, which the parent has run for a simple command, from running twice.
-func (sh *Shell) withoutDebugTrap(c *code) *traps {
-	if _, ok := c.compiled().(*simple); ok && sh.traps.isSet(trapDebug) {
-		return sh.traps.with(trapDebug, "", false)
+// stageTraps leaves out the DEBUG and ERR traps for a simple command: they are its parent's to run.
+func (sh *Shell) stageTraps(c *code) *traps {
+	if s, ok := c.compiled().(*simple); ok && sh.traps.Any && (s.name == nil || !sh.HasFunction(s.name.Lit())) {
+		return sh.traps.with(trapDebug, "", false).with(trapErr, "", false)
 	}
 	return sh.traps
 }

@@ -102,6 +102,7 @@ func (sh *Shell) keyOf(p place) (k key, ok bool) {
 		return key{name: "0"}, true
 	case p.index.fixed != nil:
 		return *p.index.fixed, true
+	case p.index.text == "":
 	case sh.binding(p.sym).is(attrAssoc):
 		k.name = p.index.word().text(sh)
 		ok = k.name != ""

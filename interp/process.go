@@ -164,18 +164,24 @@ func (sh *Shell) followSignals(j *Job) {
 		// The program took Ctrl-C for itself, as an editor does.
 		signals.pending.And(^bit(syscall.SIGINT))
 	}
+	sh.reportSignal(j)
+	if sh.parent == nil && signals.trapped.Load()&bit(syscall.SIGCHLD) != 0 {
+		raise(syscall.SIGCHLD)
+	}
+	sh.pollInterrupt()
+}
+
+// reportSignal says what killed a job, where bash would.
+func (sh *Shell) reportSignal(j *Job) {
 	last := j.procs[len(j.procs)-1]
 	switch {
 	case last.signal == 0 || last.signal == syscall.SIGINT || last.signal == syscall.SIGPIPE || sh.evals > 0 && sh.level > 0:
+	case j.background && last.signal == syscall.SIGTERM:
 	case sh.interactive || last.signal == syscall.SIGTERM:
 		sh.Warn(last.condition() + "\n")
 	default:
 		sh.Errorf("%5d %-24s%s", last.pid, last.condition(), j.Text())
 	}
-	if sh.parent == nil && signals.trapped.Load()&bit(syscall.SIGCHLD) != 0 {
-		raise(syscall.SIGCHLD)
-	}
-	sh.pollInterrupt()
 }
 
 // concurrent reports whether this shell, or one above it, runs beside its parent.

@@ -10,6 +10,7 @@ import (
 type scope struct {
 	bound    []*symbol
 	function bool
+	command  string             // what its assignments precede
 	opts     *[optionCount]bool // saved by `local -`
 }
 
@@ -137,8 +138,8 @@ func (sh *Shell) unbind(sym *symbol) {
 		return
 	}
 	sh.vars[sym.id] = v.prev
-	if v.scope > 0 && v.scope == sh.functionScope() {
-		sh.vars[sym.id] = &variable{scope: v.scope, gen: sh.gen, prev: v.prev}
+	if local := sh.functionScope(); local > 0 && (v.scope == local || v.scope > local && v.is(attrClaimed)) {
+		sh.vars[sym.id] = &variable{attr: v.attr & attrClaimed, scope: v.scope, gen: sh.gen, prev: v.prev}
 	}
 	sh.env = nil
 	sh.touched(sym, v)

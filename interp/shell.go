@@ -159,7 +159,7 @@ func (sh *Shell) fork() *Shell {
 	sub.vars = slices.Clone(sh.vars)
 	sub.scopes = make([]scope, len(sh.scopes))
 	for i, s := range sh.scopes {
-		sub.scopes[i].function = s.function
+		sub.scopes[i] = scope{function: s.function, command: s.command}
 	}
 	sub.frames, sub.pipeStatus = slices.Clone(sh.frames), slices.Clone(sh.pipeStatus)
 	sub.fds = retainAll(sh.fds)

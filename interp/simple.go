@@ -90,6 +90,7 @@ func (c *simple) run(sh *Shell) {
 	}
 	sh.scratch.args = stack
 	args := stack[base:len(stack):len(stack)]
+	lists := sh.lists
 	var status int
 	switch {
 	case len(args) == 0:
@@ -101,7 +102,9 @@ func (c *simple) run(sh *Shell) {
 		status = c.runWithContext(sh, args)
 	}
 	if len(args) > 0 {
-		sh.lastArg = args[len(args)-1]
+		if sh.lastArg = args[len(args)-1]; lists != nil && lists[sh.lastArg] != nil {
+			sh.lastArg = sh.lastArg[:parse.NameLen(sh.lastArg)]
+		}
 	}
 	sh.typed.record(sh, c, args, status)
 	sh.scratch.args, sh.lists = sh.scratch.args[:base], nil
@@ -141,6 +144,7 @@ func (c *simple) runWithContext(sh *Shell, args []string) int {
 	} else if c.assignments != nil {
 		sh.pushScope(false)
 		defer sh.popScope()
+		sh.scopes[len(sh.scopes)-1].command = args[0]
 		for _, a := range c.assignments {
 			a.bindTemporarily(sh)
 		}

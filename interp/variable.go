@@ -54,6 +54,7 @@ const (
 	attrLower
 	attrUpper
 	attrComputed
+	attrClaimed // local has taken over an assignment that precedes eval or source
 
 	attrArray = attrIndexed | attrAssoc
 	attrCase  = attrCapital | attrLower | attrUpper

@@ -16,6 +16,8 @@ type word struct {
 	// only is set when the word is one scalar part, and whole when that always gives exactly one field.
 	only  scalar
 	whole bool
+	// variable is what only reads, if that is a variable. As a nameref it may stand for a list.
+	variable *symbol
 }
 
 // part is a piece of a word.
@@ -98,8 +100,10 @@ func newWord(parts []part) *word {
 		w.only, w.whole = p, p.quoted || p.text != "" && !p.split && (p.text == "[" || !strings.ContainsAny(p.text, globChars))
 	case doubleQuoted:
 		if inner := newWord(p); inner.only != nil {
-			w.only, w.whole = inner.only, true
+			w.only, w.whole, w.variable = inner.only, true, inner.variable
 		}
+	case *plainParam:
+		w.only, w.variable = p, p.sym
 	case scalar:
 		w.only = p
 	}

@@ -94,8 +94,8 @@ func (c *Copilot) Client(sh *interp.Shell) *llm.Client {
 	}
 	client, err := llm.New(settings, sh.Get, dotEnv, secrets)
 	if errors.Is(err, llm.ErrNoKey) {
-		sh.Warn("No API key: get one at https://aistudio.google.com/apikey, then export GEMINI_API_KEY=<key>.\n" +
-			"For a local model, set provider: openai-compatible, base_url and model in " + sh.Abbreviate(config.Path(sh.Get)) + ".\n")
+		sh.Warn("No API key: export GEMINI_API_KEY=<key> (from aistudio.google.com/apikey)\n" +
+			"Or use a local model: set provider and base_url in " + sh.Abbreviate(config.Path(sh.Get)) + "\n")
 	} else if err != nil {
 		sh.Warn("copsh: " + ui.Safe(err.Error()) + "\n")
 	}

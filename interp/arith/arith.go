@@ -55,7 +55,7 @@ func Compile[S any](text string, bind Binder[S]) (expr Expr[S], err error) {
 		switch r := recover().(type) {
 		case nil:
 		case *Error:
-			err = r
+			expr, err = nil, r
 		default:
 			panic(r)
 		}

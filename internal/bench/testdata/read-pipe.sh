@@ -1,0 +1,7 @@
+seq -f 'row %.0f with some more words' "$1" | {
+	sum=0
+	while read -r _ number _; do
+		sum=$((sum + number))
+	done
+	echo "$sum"
+}
