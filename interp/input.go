@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"syscall"
 	"time"
 
@@ -40,22 +41,43 @@ func (in *Input) ReadUntil(buf []byte, delimiter byte) ([]byte, error) {
 	if in.Fd() < 0 {
 		return buf, syscall.EBADF
 	}
-	if in.f.regular() {
+	kind := in.f.fileKind()
+	if kind == unix.S_IFREG {
 		return in.f.scan(buf, delimiter)
 	}
-	var b [1]byte
-	for waited := false; ; waited = in.Deadline.IsZero() {
-		// A writer sends whole lines as a rule, so waiting again for each byte would only double the cost.
-		if !waited {
-			if err := in.wait(); err != nil {
-				return buf, err
-			}
-		}
-		if _, err := read(in.f.fd, b[:]); err != nil || b[0] == delimiter {
+	for first := true; ; first = false {
+		size, err := in.available(kind == unix.S_IFIFO, first, delimiter)
+		if err != nil {
 			return buf, err
 		}
-		buf = append(buf, b[0])
+		buf = slices.Grow(buf, size)
+		n, err := read(in.f.fd, buf[len(buf):len(buf)+size])
+		if buf = buf[:len(buf)+n]; err != nil {
+			return buf, err
+		}
+		if last := len(buf) - 1; buf[last] == delimiter {
+			return buf[:last], nil
+		}
 	}
+}
+
+// available returns how many bytes can be read without passing the delimiter.
+func (in *Input) available(pipe, first bool, delimiter byte) (int, error) {
+	if pipe && first && in.Deadline.IsZero() {
+		if size := peekPipe(in.f.fd, delimiter); size > 0 {
+			return size, nil
+		}
+	}
+	// A terminal gives whole lines, so waiting again for each byte would only double the cost.
+	if pipe || first || !in.Deadline.IsZero() {
+		if err := in.wait(); err != nil {
+			return 0, err
+		}
+	}
+	if pipe {
+		return max(peekPipe(in.f.fd, delimiter), 1), nil
+	}
+	return 1, nil
 }
 
 // Read implements [io.Reader].
@@ -102,14 +124,14 @@ func waitReady(fd int, writing bool, timeout time.Duration) bool {
 	return n > 0 || err != nil && !errors.Is(err, syscall.EINTR)
 }
 
-func (f *file) regular() bool {
+func (f *file) fileKind() uint32 {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	var st unix.Stat_t
 	if f.kind == 0 && unix.Fstat(f.fd, &st) == nil {
 		f.kind = fileMode(&st) & unix.S_IFMT
 	}
-	return f.kind == unix.S_IFREG
+	return f.kind
 }
 
 // scan reads a regular file by blocks. What it reads too far is given back before anyone else can notice.

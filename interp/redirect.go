@@ -191,7 +191,7 @@ func (sh *Shell) freeDescriptor(from int) int {
 }
 
 func (sh *Shell) open(path string, flags int) (*file, error) {
-	if fd, ok := descriptorPath(path); ok && sh.file(fd) != nil && (sh.file(fd).fd < 0 || !sh.file(fd).regular()) {
+	if fd, ok := descriptorPath(path); ok && sh.file(fd) != nil && (sh.file(fd).fd < 0 || sh.file(fd).fileKind() != unix.S_IFREG) {
 		return sh.file(fd).retain(), nil
 	}
 	if strings.HasPrefix(path, "/dev/tcp/") || strings.HasPrefix(path, "/dev/udp/") {

@@ -50,3 +50,6 @@ func setDefaultAction(sig syscall.Signal) {
 	var action [3]uint64
 	_, _, _ = syscall.RawSyscall(syscall.SYS_SIGACTION, uintptr(sig), uintptr(unsafe.Pointer(&action)), 0)
 }
+
+// peekPipe cannot look into a pipe here.
+func peekPipe(int, byte) int { return 0 }
