@@ -160,7 +160,7 @@ func (sh *Shell) followSignals(j *Job) {
 	switch {
 	case byInterrupt && j.pgid != 0 && sh.Interactive():
 		raise(syscall.SIGINT)
-	case !byInterrupt && !sh.concurrent() && signals.trapped.Load()&bit(syscall.SIGINT) == 0:
+	case !byInterrupt && j.pgid == 0 && !sh.concurrent() && signals.trapped.Load()&bit(syscall.SIGINT) == 0:
 		// The program took Ctrl-C for itself, as an editor does.
 		signals.pending.And(^bit(syscall.SIGINT))
 	}

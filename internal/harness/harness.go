@@ -1,0 +1,204 @@
+// Package harness lets tests use copsh as people do: as a program, with a scratch home, on a real terminal,
+// and with a model server on loopback. Only tests import it.
+package harness
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// patience only ends a test that would otherwise hang.
+const patience = 3 * time.Minute
+
+// Copsh is the path of the shell under test.
+var Copsh string
+
+// Main serves as TestMain. The shell under test is a copy of the test's own executable, which acts as
+// copsh under that name, so that the race detector and the test cache both see the shell's code.
+func Main(m *testing.M, shell func(args, environ []string) int) {
+	self, err := os.Executable()
+	if filepath.Base(self) == "copsh" {
+		os.Exit(shell(os.Args, os.Environ()))
+	}
+	dir, dirErr := os.MkdirTemp("", "copsh-test")
+	program, readErr := os.ReadFile(self)
+	Copsh = filepath.Join(dir, "copsh")
+	if err := errors.Join(err, dirErr, readErr, os.Chmod(dir, 0o755), os.WriteFile(Copsh, program, 0o755)); err != nil {
+		panic(err)
+	}
+	status := m.Run()
+	races, _ := filepath.Glob(Copsh + ".race.*")
+	for _, path := range races {
+		report, _ := os.ReadFile(path)
+		fmt.Printf("FAIL: a data race in the shell\n%s", report)
+		status = 1
+	}
+	_ = os.RemoveAll(dir)
+	os.Exit(status)
+}
+
+// Need skips a test unless some programs or files are installed. Where REQUIRE_TOOLS is set, as in CI, it fails it.
+func Need(t testing.TB, tools ...string) {
+	t.Helper()
+	for _, tool := range tools {
+		_, err := exec.LookPath(tool)
+		if filepath.IsAbs(tool) {
+			_, err = os.Stat(tool)
+		}
+		if err != nil && os.Getenv("REQUIRE_TOOLS") != "" {
+			t.Fatalf("%s is not installed", tool)
+		} else if err != nil {
+			t.Skipf("%s is not installed", tool)
+		}
+	}
+}
+
+// Home is a scratch home directory, which is also where commands start.
+type Home struct {
+	Dir string
+	Env []string
+	t   testing.TB
+}
+
+// NewHome returns an empty home. Its PATH starts with ~/.stubs and copsh, and its model's address leads nowhere.
+func NewHome(t testing.TB) *Home {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := &Home{Dir: dir, t: t, Env: []string{
+		"HOME=" + dir, "PATH=" + dir + "/.stubs:" + filepath.Dir(Copsh) + ":" + os.Getenv("PATH"), "LANG=C.UTF-8", "TERM=xterm-256color",
+		"COPSH_BASE_URL=http://127.0.0.1:1", "GORACE=atexit_sleep_ms=0 log_path=" + Copsh + ".race",
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"npm_config_update_notifier=false", "npm_config_offline=true", "CARGO_NET_OFFLINE=true",
+	}}
+	// These tools find their installation through the real home.
+	real, _ := os.UserHomeDir()
+	for name, usual := range map[string]string{"RUSTUP_HOME": ".rustup", "PYENV_ROOT": ".pyenv"} {
+		value, set := os.LookupEnv(name)
+		if !set {
+			value = filepath.Join(real, usual)
+		}
+		h.Env = append(h.Env, name+"="+value)
+	}
+	return h
+}
+
+// Setenv adds entries of the form NAME=value, which override earlier ones.
+func (h *Home) Setenv(entries ...string) { h.Env = append(h.Env, entries...) }
+
+// Write makes a file, and the directories above it.
+func (h *Home) Write(name, content string) {
+	h.t.Helper()
+	path := filepath.Join(h.Dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		h.t.Fatal(err)
+	}
+}
+
+// Read returns the content of a file, or "" if there is none.
+func (h *Home) Read(name string) string {
+	content, _ := os.ReadFile(filepath.Join(h.Dir, name))
+	return string(content)
+}
+
+// Exists reports whether there is a file of some kind.
+func (h *Home) Exists(name string) bool {
+	_, err := os.Lstat(filepath.Join(h.Dir, name))
+	return err == nil
+}
+
+// Stub puts on PATH a program that logs its arguments to ~/NAME.log, and then runs a script.
+func (h *Home) Stub(name, script string) {
+	h.t.Helper()
+	// Another process writes it: a file that this one held open could be busy in a child of a parallel test.
+	h.Write(".stubs/source", "#!/bin/sh\necho \"$*\" >>\"$HOME/"+name+".log\"\n"+script+"\n")
+	h.Prepare("cd .stubs && cp source " + name + " && chmod +x " + name + " && rm source")
+}
+
+// Result is how a program ended.
+type Result struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+func (r Result) String() string {
+	return fmt.Sprintf("status %d, stdout:\n%sstderr:\n%s", r.Status, r.Stdout, r.Stderr)
+}
+
+// Command returns a command that runs in the home, with no controlling terminal.
+func (h *Home) Command(program string, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	h.t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr, cmd.WaitDelay = h.Dir, h.Env, &syscall.SysProcAttr{Setsid: true}, patience
+	return cmd
+}
+
+// Run runs a program to its end. A death by signal gives the status that a shell would report.
+func (h *Home) Run(stdin, program string, args ...string) Result {
+	h.t.Helper()
+	cmd := h.Command(program, args...)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		h.t.Fatal(err)
+	}
+	return Result{stdout.String(), stderr.String(), statusOf(cmd)}
+}
+
+func statusOf(cmd *exec.Cmd) int {
+	if ws := cmd.ProcessState.Sys().(syscall.WaitStatus); ws.Signaled() {
+		return 128 + int(ws.Signal())
+	}
+	return cmd.ProcessState.ExitCode()
+}
+
+// Prepare runs a script with /bin/sh, which has to succeed, and returns its output.
+func (h *Home) Prepare(script string) string {
+	h.t.Helper()
+	r := h.Run("", "/bin/sh", "-ec", script)
+	if r.Status != 0 {
+		h.t.Fatalf("%s: %v", script, r)
+	}
+	return r.Stdout
+}
+
+// Equal fails a test unless it got what it wants.
+func Equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got\n%v\nwant\n%v", what, got, want)
+	}
+}
+
+// Contains fails a test unless a text holds each part.
+func Contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+// Lacks fails a test if a text holds any part.
+func Lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q should not be in:\n%s", part, text)
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package harness
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+)
+
+// PS1 is the prompt that a Terminal can wait for. It counts, so that an old one is never taken for a new one.
+const PS1 = `PS1=ready$((++prompts))> `
+
+// screenPatience only ends a test whose screen never shows what it waits for.
+const screenPatience = 8 * time.Second
+
+var promptPattern = regexp.MustCompile(`ready(\d+)> ?`)
+
+// Terminal is a program on a pty, with an emulated screen. Tests wait for what it shows, never for a time.
+type Terminal struct {
+	Cmd *exec.Cmd
+	Pty *os.File
+
+	t       testing.TB
+	ended   chan struct{}
+	prompts int // the number of the last prompt that was waited for
+
+	mu     sync.Mutex
+	screen *vt.Emulator
+	raw    strings.Builder
+}
+
+// Shell starts an interactive copsh, and waits for its prompt.
+func (h *Home) Shell(args ...string) *Terminal {
+	h.t.Helper()
+	term := h.Start(Copsh, args...)
+	term.Prompt()
+	return term
+}
+
+// Start starts a program on a terminal of 100 columns and 24 rows.
+func (h *Home) Start(program string, args ...string) *Terminal {
+	h.t.Helper()
+	cmd := h.Command(program, args...)
+	cmd.Env = append([]string{PS1}, cmd.Env...)
+	master, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 100, Rows: 24})
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	term := &Terminal{Cmd: cmd, Pty: master, t: h.t, ended: make(chan struct{}), screen: vt.NewEmulator(100, 24)}
+	go func() { _, _ = io.Copy(master, term.screen) }()
+	go func() {
+		_, _ = io.Copy(display{term}, master)
+		_ = cmd.Wait()
+		close(term.ended)
+	}()
+	h.t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGHUP)
+		term.Wait()
+		_ = master.Close()
+	})
+	return term
+}
+
+type display struct{ *Terminal }
+
+func (d display) Write(p []byte) (int, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.raw.Write(p)
+	return d.screen.Write(p)
+}
+
+// Wait waits for the program to end, and returns its status.
+func (t *Terminal) Wait() int {
+	t.t.Helper()
+	select {
+	case <-t.ended:
+	case <-time.After(screenPatience):
+		t.t.Fatalf("the program has not ended; the screen:\n%s", t.Screen())
+	}
+	return statusOf(t.Cmd)
+}
+
+// Type sends keys.
+func (t *Terminal) Type(keys string) {
+	t.t.Helper()
+	if _, err := t.Pty.WriteString(keys); err != nil {
+		t.t.Fatal(err)
+	}
+}
+
+// Resize changes the size of the window.
+func (t *Terminal) Resize(columns, rows int) {
+	t.t.Helper()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.screen.Resize(columns, rows)
+	if err := pty.Setsize(t.Pty, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}); err != nil {
+		t.t.Fatal(err)
+	}
+}
+
+// Raw returns all the bytes that have reached the terminal.
+func (t *Terminal) Raw() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.raw.String()
+}
+
+// Styled returns the screen with its colours, as escapes.
+func (t *Terminal) Styled() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.screen.Render()
+}
+
+// Screen returns the text of the screen, after what has scrolled off it.
+func (t *Terminal) Screen() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var lines []string
+	if !t.screen.IsAltScreen() {
+		for _, line := range t.screen.Scrollback().Lines() {
+			lines = append(lines, line.String())
+		}
+	}
+	lines = append(lines, strings.Split(t.screen.String(), "\n")...)
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " ")
+	}
+	return strings.TrimRight(strings.Join(lines, "\n"), "\n") + "\n"
+}
+
+// Recent returns the screen from the last prompt that was waited for.
+func (t *Terminal) Recent() string {
+	screen := t.Screen()
+	return screen[max(strings.Index(screen, "ready"+strconv.Itoa(t.prompts)+">"), 0):]
+}
+
+// Until waits for a condition.
+func (t *Terminal) Until(what string, condition func() bool) {
+	t.t.Helper()
+	for start := time.Now(); !condition(); time.Sleep(2 * time.Millisecond) {
+		if time.Since(start) > screenPatience {
+			t.t.Fatalf("waited in vain for %s; the screen:\n%s", what, t.Screen())
+		}
+	}
+}
+
+// Expect waits until Recent holds each text.
+func (t *Terminal) Expect(texts ...string) {
+	t.t.Helper()
+	for _, text := range texts {
+		t.Until(strconv.Quote(text), func() bool { return strings.Contains(t.Recent(), text) })
+	}
+}
+
+// Prompt waits for the next prompt, and returns the rows between the last one's and it.
+func (t *Terminal) Prompt() (between string) {
+	t.t.Helper()
+	t.Until("a prompt", func() bool {
+		recent := t.Recent()
+		for _, at := range promptPattern.FindAllStringSubmatchIndex(recent, -1) {
+			if n, _ := strconv.Atoi(recent[at[2]:at[3]]); n > t.prompts {
+				if between = recent[:at[0]]; t.prompts > 0 {
+					_, between, _ = strings.Cut(between, "\n")
+				}
+				t.prompts = n
+				return true
+			}
+		}
+		return false
+	})
+	return between
+}
+
+// Run types a line that fits on one row, and returns what is shown before the next prompt.
+func (t *Terminal) Run(line string) string {
+	t.t.Helper()
+	t.Type(line + "\r")
+	return t.Prompt()
+}
+
+// Check runs a line, and fails the test unless it shows exactly some output.
+func (t *Terminal) Check(line, output string) {
+	t.t.Helper()
+	Equal(t.t, line, t.Run(line), output)
+}

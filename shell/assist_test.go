@@ -1,0 +1,158 @@
+package shell_test
+
+import (
+	"strings"
+	"testing"
+
+	"copsh/internal/harness"
+)
+
+func TestPreflightWarnsAndThenRuns(t *testing.T) {
+	harness.Need(t, "npm")
+	h := newHome(t)
+	h.Write("package.json", `{"scripts": {"build": "echo $((6 * 7))"}, "dependencies": {"left-pad": "1"}}`)
+	term := h.Shell()
+	term.Check("npm -s run build >out", "⚠ node_modules is missing · run npm install\n")
+	harness.Equal(t, "the redirected output", h.Read("out"), "42\n")
+	term.Check("copsh -c 'npm -s run build' </dev/null", "42\n")
+	term.Check("COPSH_PLUGINS=git; npm -s run build; unset COPSH_PLUGINS", "42\n")
+	term.Check("mkdir node_modules; npm -s run build", "42\n")
+}
+
+func TestATypoIsCorrectedWhereItStands(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	term.Type("echo x >>count && mkdri made && echo went on\r")
+	term.Expect("Run mkdir made? [Y/n/e]")
+	term.Type("\r")
+	harness.Contains(t, term.Prompt(), "\nwent on\n")
+	harness.Equal(t, "count", h.Read("count"), "x\n")
+	harness.Equal(t, "made", h.Exists("made"), true)
+
+	term.Type("mkdri declined\r")
+	term.Expect("[Y/n/e]")
+	term.Type("n")
+	harness.Contains(t, term.Prompt(), "mkdri: command not found")
+	term.Check("echo $?", "127\n")
+
+	term.Type("mkdri edited\r")
+	term.Expect("[Y/n/e]")
+	term.Type("e")
+	term.Prompt()
+	term.Expect("> mkdir edited")
+	term.Run("-more")
+	harness.Equal(t, "the directories", h.Prepare("ls -d */"), "edited-more/\nmade/\n")
+}
+
+func TestARiskyCorrectionIsNeverTheDefault(t *testing.T) {
+	h := newHome(t)
+	h.Stub("wipefs", "")
+	term := h.Shell()
+	term.Type("wipes disk.img\ry\ryes\r")
+	term.Expect("Run wipefs disk.img? [y/N/e]")
+	harness.Equal(t, "it ran on keys typed ahead", h.Exists("wipefs.log"), false)
+
+	term = h.Shell()
+	for _, keys := range []string{"\r", "yy\r", "yyes\r"} {
+		harness.Equal(t, "it ran without a yes", h.Exists("wipefs.log"), false)
+		term.Type("wipes disk.img\r")
+		term.Expect("[y/N/e]")
+		if term.Type(keys[:1]); len(keys) > 1 {
+			term.Expect("This overwrites a disk. Type yes")
+			term.Type(keys[1:])
+		}
+		term.Prompt()
+	}
+	harness.Equal(t, "its arguments", h.Read("wipefs.log"), "disk.img\n")
+}
+
+func TestTheMenuRunsAFix(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	term.Type("echo x >>count; mkdir a/b/c && cd a/b/c\r")
+	term.Expect("✗ exit 1 · a parent directory is missing", "1  mkdir -p a/b/c && cd a/b/c", "2  Ask Gemini to explain and fix", "3  Cancel")
+	term.Type("1\r")
+	term.Prompt()
+	term.Check("echo $? ${PWD#~}", "0 /a/b/c\n")
+	harness.Equal(t, "count", h.Read("count"), "x\n")
+}
+
+func TestTheMenuReadsCapturedOutput(t *testing.T) {
+	harness.Need(t, "git")
+	h := newHome(t)
+	h.Prepare("git init -q --bare remote; git init -q -b cart; git commit -q --allow-empty -m first; git remote add origin remote")
+	h.Stub("git", `PATH=${PATH#*:} exec git "$@"`)
+	term := h.Shell()
+	term.Type("git push\r")
+	term.Expect("✗ exit 128 · the branch has no upstream", "1  git push -u origin cart", "Cancel")
+	term.Type("1\r")
+	term.Prompt()
+	harness.Equal(t, "what git was asked", h.Read("git.log"), "push\npush -u origin cart\n")
+	harness.Equal(t, "the remote's branches", h.Prepare("git -C remote branch"), "  cart\n")
+
+	term.Run("touch brunch; git config alias.ss status")
+	harness.Lacks(t, term.Run("git branch; git ss -uno"), "?", "✗")
+}
+
+func TestMenuKeys(t *testing.T) {
+	for name, c := range map[string]struct {
+		keys, next string
+		runs       bool
+	}{
+		"Enter": {keys: "\r"}, "Esc": {keys: "\x1b"}, "Ctrl-C": {keys: "1\x03"}, "Cancel": {keys: "3\r"},
+		"arrow": {keys: "\x1b[B\r", runs: true}, "Tab": {keys: "\t", next: " mkdir -p a/b"},
+		"letter": {keys: "pwd", next: " pwd"}, "digit then letter": {keys: "2to3", next: " 2to3"},
+		"paste": {keys: "\x1b[200~1\r\x1b[201~", next: " 1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHome(t)
+			term := h.Shell()
+			term.Type("mkdir a/b\r")
+			term.Expect("Cancel")
+			term.Type(c.keys)
+			term.Prompt()
+			term.Expect("ready2>" + c.next + "\n")
+			harness.Equal(t, "the fix ran", h.Exists("a/b"), c.runs)
+		})
+	}
+}
+
+func TestKeysTypedAheadNeverAnswer(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	term.Type("mkdir a/b\r1\r")
+	term.Expect("1: command not found")
+	harness.Equal(t, "the fix ran", h.Exists("a"), false)
+}
+
+func TestOnlyRealFailuresGetHelp(t *testing.T) {
+	h := newHome(t)
+	h.Stub("upload", "echo upload interrupted; exit 1")
+	h.Write("script.sh", "mkdir a/b; mkdri c; true\n")
+	term := h.Shell()
+	for _, line := range []string{
+		"grep zz /dev/null", "upload || true", "! upload", "if upload; then :; fi", "mkdri x || true", ". ./script.sh", "upload; true",
+	} {
+		harness.Lacks(t, term.Run(line), "✗", "[Y/n/e]")
+	}
+	term.Type("upload\r")
+	term.Expect("✗ exit 1", "Cancel")
+	term.Type("echo $?\r")
+	term.Prompt()
+	harness.Equal(t, "$?", term.Prompt(), "1\n")
+}
+
+func TestAFailedFixIsNotOfferedAgain(t *testing.T) {
+	h := newHome(t)
+	h.Stub("deploy", "exit 3")
+	h.Model("Try:\n```sh\ndeploy --again\n```\n")
+	h.Setenv("COPSH_PREVIEW_BEFORE_SEND=false")
+	term := h.Shell()
+	term.Type("deploy\r")
+	for i, keys := range []string{"1\r", "1\r", "1\r"} {
+		term.Until("a menu", func() bool { return strings.Count(term.Recent(), "Cancel") == i+1 })
+		term.Type(keys)
+	}
+	harness.Equal(t, "offers", strings.Count(term.Prompt(), "1  deploy --again"), 1)
+	harness.Equal(t, "runs", h.Read("deploy.log"), "\n--again\n")
+}

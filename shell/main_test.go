@@ -1,0 +1,16 @@
+package shell_test
+
+import (
+	"testing"
+
+	"copsh/internal/harness"
+	"copsh/shell"
+)
+
+func TestMain(m *testing.M) { harness.Main(m, shell.Main) }
+
+// newHome returns a scratch home, and lets the test run beside others.
+func newHome(t *testing.T) *harness.Home {
+	t.Parallel()
+	return harness.NewHome(t)
+}
