@@ -55,13 +55,13 @@ func printf(sh *interp.Shell, args []string) int {
 	return p.status
 }
 
-func (p *printer) next() (string, bool) {
+func (p *printer) next() string {
 	if len(p.args) == 0 {
-		return "", false
+		return ""
 	}
 	arg := p.args[0]
 	p.args = p.args[1:]
-	return arg, true
+	return arg
 }
 
 func (p *printer) stop(format string, args ...any) {
@@ -134,7 +134,7 @@ func (p *printer) convert(source string) string {
 }
 
 func (p *printer) printString(f field) {
-	s, _ := p.next()
+	s := p.next()
 	switch f.verb {
 	case 'b':
 		var decoded []byte

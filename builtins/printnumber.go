@@ -25,7 +25,7 @@ func (p *printer) character(s string) (uint64, bool) {
 
 // integer reads the next argument as C's strtoimax or strtoumax does.
 func (p *printer) integer(signed bool) uint64 {
-	arg, _ := p.next()
+	arg := p.next()
 	if n, ok := p.character(arg); ok || arg == "" {
 		return n
 	}
@@ -107,7 +107,7 @@ var floatPrefix = sync.OnceValue(func() *regexp.Regexp {
 
 // printFloat works with the 64-bit mantissa of the long double that bash uses, so that both round alike.
 func (p *printer) printFloat(f field) {
-	arg, _ := p.next()
+	arg := p.next()
 	number := floatPrefix().FindString(strings.TrimSpace(arg))
 	if n, ok := p.character(arg); ok {
 		number = strconv.FormatUint(n, 10)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 	"unicode/utf8"
@@ -56,6 +57,9 @@ func read(sh *interp.Shell, args []string) int {
 	}
 	if !ok || r.in == nil {
 		return 1
+	}
+	if usual := sh.Get("TMOUT"); strings.Trim(usual, "0") != "" && !flags.Has('t') {
+		flags = append(flags, interp.Flag{Letter: 't', Value: usual})
 	}
 	if flags.Has('t') {
 		switch seconds, err := strconv.ParseFloat(flags.Value('t'), 64); {

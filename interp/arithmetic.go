@@ -153,7 +153,7 @@ func (sh *Shell) evaluateText(text string) int64 {
 	if n, ok := arith.Decimal(text); ok || text == "" {
 		return n
 	}
-	if sh.depth++; sh.depth > maxDepth {
+	if sh.depth += heavyLevel; sh.depth > maxDepth {
 		panic(&arith.Error{Text: text, Message: "expression recursion level exceeded", Token: text})
 	}
 	n := expressions.get(text, func() arith.Expr[*Shell] {
@@ -163,7 +163,7 @@ func (sh *Shell) evaluateText(text string) int64 {
 		}
 		return expr
 	})(sh)
-	sh.depth--
+	sh.depth -= heavyLevel
 	return n
 }
 

@@ -175,6 +175,8 @@ var documents cache[string, *word]
 
 // Expand expands text as if it stood in double quotes.
 func (sh *Shell) Expand(source string) string {
+	sh.descend()
+	defer func(depth int) { sh.depth = depth }(sh.depth - 1)
 	return documents.get(source, func() *word { return compileText(parse.Document, source, sh.line, inQuotes) }).text(sh)
 }
 

@@ -66,7 +66,7 @@ func leaveFunction(sh *Shell, args []string) int {
 
 // specialFailure ends a script in POSIX mode, where the error of a special builtin is fatal.
 func (sh *Shell) specialFailure(status int) int {
-	if sh.opts[optPosix] && !sh.Interactive() {
+	if sh.opts[optPosix] && !sh.Interactive() && (sh.excused == nil || sh.command != sh.excused) {
 		sh.Exit(status)
 	}
 	return status

@@ -117,6 +117,7 @@ func command(sh *Shell, args []string) int {
 	case s.path != "" && sh.builtin(args[0]) == nil:
 		return sh.runPath(&simple{site: *sh.command}, sh.searchIn(s.path, args[0]), args)
 	}
+	sh.excused = sh.command
 	return sh.runCommand(&simple{site: *sh.command}, args)
 }
 

@@ -24,11 +24,12 @@ func (sh *Shell) importEnviron(environ []string) {
 			sh.lastArg = value
 		case IsName(name):
 			sh.define(name, textVariable(value), attrExport)
-			if name == "SHELLOPTS" || name == "BASHOPTS" {
+			switch name {
+			case "SHELLOPTS", "BASHOPTS":
 				for option := range strings.SplitSeq(value, ":") {
 					sh.SetOption(option, name == "BASHOPTS", true)
 				}
-			} else if name == "POSIXLY_CORRECT" {
+			case "POSIXLY_CORRECT":
 				sh.SetOption("posix", false, true)
 			}
 		case !sh.importFunction(name, value):

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -181,7 +182,7 @@ func appendAll(buf []byte, fd int) ([]byte, error) {
 	for {
 		buf = slices.Grow(buf, 512)
 		n, err := read(fd, buf[len(buf):cap(buf)])
-		if buf = buf[:len(buf)+n]; err == io.EOF {
+		if buf = buf[:len(buf)+n]; errors.Is(err, io.EOF) {
 			return buf, nil
 		} else if err != nil {
 			return buf, err
@@ -240,7 +241,7 @@ func (sh *Shell) Write(builtin string, p []byte) int {
 	if err == nil {
 		return 0
 	}
-	if err == syscall.EPIPE {
+	if errors.Is(err, syscall.EPIPE) {
 		sh.brokenPipe()
 	}
 	return sh.Errorf("%s: write error: %s", builtin, Reason(err))

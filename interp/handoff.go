@@ -16,7 +16,7 @@ import (
 	"copsh/interp/parse"
 )
 
-// ResumeFlag, followed by a descriptor, is how the executable is started to go on as a subshell.
+// ResumeFlag starts the executable as a subshell, whose state is on the descriptor that follows the flag.
 const ResumeFlag = "--resume-subshell"
 
 // handoff is the state of a subshell on its way to a new process. Both ends are the same executable.

@@ -155,10 +155,10 @@ func (sh *Shell) recentJobs() []*Job {
 func (sh *Shell) FindJob(spec string) (*Job, error) {
 	jobs := sh.recentJobs()
 	name := strings.TrimPrefix(spec, "%")
-	switch number, isNumber := descriptorNumber(name); {
-	case name == "" || name == "%" || name == "+":
+	switch number, isNumber := descriptorNumber(name); name {
+	case "", "%", "+":
 		jobs = jobs[:min(len(jobs), 1)]
-	case name == "-":
+	case "-":
 		jobs = jobs[:min(len(jobs), 2)]
 		jobs = jobs[max(len(jobs)-1, 0):]
 	default:

@@ -40,7 +40,7 @@ func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) boo
 	case '@':
 		letter := c.word(p.Exp.Word, 0)
 		s, _ := letter.literal()
-		if len(s) != 1 || !strings.Contains("QEPAKkaUuL", s) {
+		if len(s) != 1 || strings.IndexByte("QEPAKkaUuL", s[0]) < 0 {
 			return false
 		}
 		into.operator = transform(s[0])

@@ -121,9 +121,10 @@ func splitIgnored(s string) []string {
 	var patterns []string
 	start := 0
 	for i := 0; i < len(s); i++ {
-		if s[i] == '[' {
+		switch s[i] {
+		case '[':
 			i = max(i, parse.Closing(s, i))
-		} else if s[i] == ':' {
+		case ':':
 			patterns, start = append(patterns, s[start:i]), i+1
 		}
 	}

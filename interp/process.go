@@ -3,6 +3,7 @@ package interp
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -53,6 +54,8 @@ func (sh *Shell) startJob(j *Job, stages []*stage) {
 				goroutineStages.Add(-1)
 				events.announce(func() { p.state, p.status = done, status })
 			}()
+			// A forked stage has a head start, which spares the echo of `echo a | true` a closed pipe.
+			runtime.Gosched()
 		}
 	}
 	// Only now may a process be reaped: until the last has joined, the group needs its leader.

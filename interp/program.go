@@ -51,16 +51,31 @@ func (sh *Shell) newProgram(path string, args, env []string) *program {
 		sh.check(f.materialize())
 	}
 	p := &program{path: path, args: slices.Clone(args), env: env, files: retainAll(sh.fds), umask: sh.umask, ignored: sh.traps.ignored()}
+	ceiling := descriptorCeiling(len(p.files))
 	for fd, f := range p.files {
-		if f != nil && fd > 0 && f.private == fd {
+		if f != nil && (fd > 0 && f.private == fd || fd > 2 && fd >= ceiling) {
 			p.files[fd] = nil
 			f.release()
 		}
+	}
+	for len(p.files) > 3 && p.files[len(p.files)-1] == nil {
+		p.files = p.files[:len(p.files)-1]
 	}
 	if sh.elsewhere {
 		p.dir = sh.dir
 	}
 	return p
+}
+
+// descriptorCeiling returns the number from which descriptors cannot be passed on, since ulimit -n has been
+// lowered past them. Starting a program takes a few numbers above the highest.
+func descriptorCeiling(count int) int {
+	const usual, spare = 10, 8
+	var limit syscall.Rlimit
+	if count <= usual || syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil || limit.Cur > uint64(count+spare) {
+		return count
+	}
+	return max(int(limit.Cur)-spare, usual)
 }
 
 // runProgram runs a command that is neither a function nor a builtin.

@@ -130,11 +130,7 @@ func (sh *Shell) trimmedDirectory() string {
 // Localize puts a time in the zone that an exported $TZ names.
 func (sh *Shell) Localize(t time.Time) time.Time {
 	if sym := intern("TZ"); sh.binding(sym).is(attrExport) {
-		zone, err := time.LoadLocation(strings.TrimPrefix(sh.value(sym), ":"))
-		if err != nil {
-			zone = time.UTC
-		}
-		return t.In(zone)
+		return t.In(text.Zone(sh.value(sym)))
 	}
 	return t
 }

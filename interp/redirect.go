@@ -67,11 +67,10 @@ func (sh *Shell) restoreFiles(saved []savedFile) {
 }
 
 // forget makes redirections permanent.
-func forget(saved []savedFile) []savedFile {
+func forget(saved []savedFile) {
 	for _, s := range saved {
 		s.old.release()
 	}
-	return nil
 }
 
 // redirect applies redirections, and reports whether they all worked.
@@ -202,13 +201,13 @@ func (sh *Shell) open(path string, flags int) (*file, error) {
 			f.giveBack()
 		}
 	}
-	real := sh.Path(path)
+	target := sh.Path(path)
 	flags |= unix.O_CLOEXEC
 	if path != "/dev/null" && sh.fileKind(path) == unix.S_IFIFO {
-		return sh.await(func() (int, error) { return unix.Open(real, flags&^unix.O_CREAT, 0) })
+		return sh.await(func() (int, error) { return unix.Open(target, flags&^unix.O_CREAT, 0) })
 	}
 	defer lockUmask(sh.umask)()
-	return opened(unix.Open(real, flags, 0o666))
+	return opened(unix.Open(target, flags, 0o666))
 }
 
 func opened(fd int, err error) (*file, error) {

@@ -227,8 +227,11 @@ func (sh *Shell) RunLogoutFile(path string) {
 	sh.status, sh.ended = status, true
 }
 
-// ForgetInterrupt drops a Ctrl-C that came when there was nothing to interrupt.
-func (sh *Shell) ForgetInterrupt() { signals.pending.And(^bit(syscall.SIGINT)) }
+// ForgetInterrupt drops a Ctrl-C that came when there was nothing to interrupt, even one still on its way.
+func (sh *Shell) ForgetInterrupt() {
+	settleSignals()
+	signals.pending.And(^bit(syscall.SIGINT))
+}
 
 // SignalPending reports whether a signal waits for the shell to act on it, which Aside does.
 func SignalPending() bool { return signals.pending.Load() != 0 }
@@ -236,11 +239,8 @@ func SignalPending() bool { return signals.pending.Load() != 0 }
 func (sh *Shell) sourceFile(path string, params []string) int {
 	text, err := sh.readSource(path)
 	if err != nil {
-		sh.status = sh.Errorf("%s: %s", path, Reason(err))
-		if sh.opts[optPosix] && !sh.interactive {
-			sh.Exit(1)
-		}
-		return 1
+		sh.status = sh.specialFailure(sh.Errorf("%s: %s", path, Reason(err)))
+		return sh.status
 	}
 	sh.pushFrame(frame{name: "source", file: path}, []string{path})
 	outerParams, paramsSet, outerTraps := sh.params, sh.paramsSet, sh.traps

@@ -138,7 +138,7 @@ func (sh *Shell) unbind(sym *symbol) {
 		return
 	}
 	sh.vars[sym.id] = v.prev
-	if local := sh.functionScope(); local > 0 && (v.scope == local || v.scope > local && v.is(attrClaimed)) {
+	if local := sh.functionScope(); local > 0 && (v.scope == local || v.scope > local && v.is(attrClaimed) || v.scope > 0 && sh.opts[optLocalvarUnset]) {
 		sh.vars[sym.id] = &variable{attr: v.attr & attrClaimed, scope: v.scope, gen: sh.gen, prev: v.prev}
 	}
 	sh.env = nil

@@ -81,6 +81,7 @@ type Shell struct {
 	lastArg    string
 	line       int
 	command    *site // $BASH_COMMAND
+	excused    *site // one that `command` has relieved of being special
 	flow       flow
 	flowLevels int
 	loops      int

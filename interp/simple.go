@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -11,7 +12,8 @@ import (
 // simple is a simple command.
 type simple struct {
 	site
-	name        *syntax.Word // nil if it has no words
+	name        *syntax.Word   // nil if it has no words
+	words       []*syntax.Word // those of args, unless it is a declaration
 	assignments []*assignment
 	args        []argument
 	redirects   []*redirect
@@ -36,6 +38,7 @@ func (c compiler) simple(s *syntax.Stmt) node {
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:
 		assigns = cmd.Assigns
+		n.words = cmd.Args
 		c.callArguments(n, cmd.Args)
 	case *syntax.DeclClause:
 		assigns = cmd.Assigns
@@ -83,6 +86,9 @@ func (c *simple) run(sh *Shell) {
 		return
 	}
 	sh.substFail = 0
+	if sh.opts[optKeyword] {
+		c = c.withKeywords()
+	}
 	base, passing := len(sh.scratch.args), len(sh.passing)
 	stack := sh.scratch.args
 	for _, a := range c.args {
@@ -113,6 +119,24 @@ func (c *simple) run(sh *Shell) {
 	}
 	sh.line = c.line
 	sh.finish(status)
+}
+
+// withKeywords applies set -k, under which an assignment counts wherever it stands.
+func (c *simple) withKeywords() *simple {
+	if c.words == nil {
+		return c
+	}
+	moved := *c
+	moved.assignments, moved.args = slices.Clone(c.assignments), nil
+	for i, w := range c.words {
+		if name, value, _ := strings.Cut(c.unit.Of(w), "="); assignmentPrefix(w) > 0 && IsName(name) {
+			a := &assignment{place: place{sym: intern(name)}, value: compileText(parse.Operand, value, c.line, inAssignment)}
+			moved.assignments = append(moved.assignments, a)
+		} else {
+			moved.args = append(moved.args, c.args[i])
+		}
+	}
+	return &moved
 }
 
 // assign runs a command that has no name.
@@ -166,7 +190,8 @@ func (c *simple) runWithContext(sh *Shell, args []string) int {
 	sh.keepFds = false
 	status := sh.dispatch(c, args)
 	if sh.keepFds && (args[0] == "exec" || args[0] == "command") {
-		saved = forget(saved)
+		forget(saved)
+		saved = nil
 	}
 	return status
 }

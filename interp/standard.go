@@ -169,6 +169,7 @@ func (sh *Shell) setStandardVariables() {
 	sh.define("BASH_VERSINFO", listVariable([]string{"5", "2", "15", "1", "release", triple}), attrReadonly)
 	sh.define("OPTIND", numberVariable(1), attrInteger)
 	sh.define("OPTERR", numberVariable(1), 0)
+	sh.define("COMP_WORDBREAKS", textVariable(" \t\n\"'@><=;|&(:"), 0)
 	sh.define("PS4", textVariable("+ "), 0)
 	for name, id := range map[string]int{"PPID": os.Getppid(), "UID": os.Getuid(), "EUID": os.Geteuid()} {
 		sh.define(name, numberVariable(int64(id)), attrInteger|attrReadonly)

@@ -106,6 +106,7 @@ func (sh *Shell) needsProcess(c *code) bool {
 func (sh *Shell) subshell(f func(sub *Shell)) int {
 	defer sh.closeFiles()
 	how := sh.catch(func() {
+		sh.depth += heavyLevel - 1
 		sh.descend()
 		f(sh)
 	})

@@ -25,6 +25,17 @@ func (sh *Shell) traceCommand(args []string) {
 		words[i] = sh.locale.Traced(arg)
 	}
 	sh.trace(strings.Join(words, " "))
+	if args[0] != "export" && args[0] != "readonly" {
+		return
+	}
+	// These two also show each assignment by itself.
+	for _, arg := range args[1:] {
+		if name, value, ok := strings.Cut(arg, "="); ok && IsName(name) && value == "" {
+			sh.trace(arg)
+		} else if ok && IsName(name) && sh.lists[arg] == nil {
+			sh.trace(name + "=" + sh.locale.Traced(value))
+		}
+	}
 }
 
 func (sh *Shell) traceTest(words ...string) {

@@ -31,6 +31,10 @@ const (
 // maxDepth bounds nested calls of functions, eval, source, traps and subshells, far below Go's stack limit.
 const maxDepth = 10000
 
+// heavyLevel is what a level counts for where the cost grows with the square of the depth: a subshell copies
+// the call stack, and an error in arithmetic is passed up through each variable that led to it.
+const heavyLevel = 10
+
 // catch runs f, and returns what unwound it, if anything did.
 func (sh *Shell) catch(f func()) (how unwind) {
 	loops, tested, handled, depth, evals := sh.loops, sh.tested, sh.handled, sh.depth, sh.evals

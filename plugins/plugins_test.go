@@ -12,7 +12,7 @@ import (
 const (
 	repository = "git init -q -b main; git commit -q --allow-empty -m first; git init -q --bare remote; git remote add origin remote; "
 	project    = `echo '{"scripts": {"build": "bundler"}, "dependencies": {"bundler": "1"}}' >package.json; `
-	crate      = "cargo init -q --vcs none --name demo; "
+	crate      = `mkdir src; echo 'fn main() {}' >src/main.rs; printf '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n' >Cargo.toml; `
 )
 
 // Each rule gets a real failure of the real tool. A case with no fix is a near miss that the rules must ignore.

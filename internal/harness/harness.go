@@ -23,10 +23,10 @@ const patience = 3 * time.Minute
 var Copsh string
 
 // Main serves as TestMain. The shell under test is a copy of the test's own executable, which acts as
-// copsh under that name, so that the race detector and the test cache both see the shell's code.
+// copsh under that name or bash's, so that the race detector and the test cache both see the shell's code.
 func Main(m *testing.M, shell func(args, environ []string) int) {
 	self, err := os.Executable()
-	if filepath.Base(self) == "copsh" {
+	if name := filepath.Base(self); name == "copsh" || name == "bash" {
 		os.Exit(shell(os.Args, os.Environ()))
 	}
 	dir, dirErr := os.MkdirTemp("", "copsh-test")
@@ -84,11 +84,11 @@ func NewHome(t testing.TB) *Home {
 		"npm_config_update_notifier=false", "npm_config_offline=true", "CARGO_NET_OFFLINE=true",
 	}}
 	// These tools find their installation through the real home.
-	real, _ := os.UserHomeDir()
+	home, _ := os.UserHomeDir()
 	for name, usual := range map[string]string{"RUSTUP_HOME": ".rustup", "PYENV_ROOT": ".pyenv"} {
 		value, set := os.LookupEnv(name)
 		if !set {
-			value = filepath.Join(real, usual)
+			value = filepath.Join(home, usual)
 		}
 		h.Env = append(h.Env, name+"="+value)
 	}

@@ -38,7 +38,7 @@ type Binder[S any] interface {
 type Error struct{ Text, Message, Token string }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf(`%s: %s (error token is "%s")`, strings.TrimLeft(e.Text, blanks), e.Message, e.Token)
+	return fmt.Sprintf(`%.200s: %s (error token is "%.200s")`, strings.TrimLeft(e.Text, blanks), e.Message, e.Token)
 }
 
 const blanks = " \t\n"
@@ -190,7 +190,7 @@ func (c *compiler[S]) unary() Expr[S] {
 		c.skip(2)
 		return stepper(c.bind.Variable(c.reference()), step, step)
 	}
-	if c.rest == "" || !strings.Contains("+-!~", c.rest[:1]) {
+	if c.rest == "" || strings.IndexByte("+-!~", c.rest[0]) < 0 {
 		return c.operand()
 	}
 	op := c.rest[0]

@@ -43,6 +43,7 @@ func (c *chunk) inspect(tree syntax.Node) *findings {
 			return true
 		case *syntax.TestClause:
 			n.X, testEnd = regroup(n.X), int(n.Right.Offset())
+			c.inspectTest(n.X, found)
 			return true
 		case *syntax.ExtGlob:
 			if !c.opts.ExtGlob && offset(n) > testEnd-1 && found.fail == nil {
@@ -71,7 +72,13 @@ func (c *chunk) inspect(tree syntax.Node) *findings {
 		}
 		// What stands in backquotes is read when it runs.
 		subst, ok := n.(*syntax.CmdSubst)
-		return !ok || !subst.Backquotes
+		if !ok || !subst.Backquotes {
+			return true
+		}
+		for _, a := range c.anchors {
+			started[a] = started[a] || offset(n) < a && a < int(n.End().Offset())
+		}
+		return false
 	})
 	for _, a := range c.anchors {
 		if started[a] {
@@ -85,10 +92,29 @@ func (c *chunk) inspectCall(call *syntax.CallExpr, found *findings) {
 	if len(call.Args) == 0 {
 		return
 	}
-	if glob, ok := call.Args[0].Parts[0].(*syntax.ExtGlob); ok && glob.Op == syntax.GlobExcept && !c.opts.ExtGlob {
+	c.findNegation(call.Args[0], found)
+	c.findAliases(call.Args, found)
+}
+
+func (c *chunk) inspectTest(x syntax.TestExpr, found *findings) {
+	switch x := x.(type) {
+	case *syntax.Word:
+		c.findNegation(x, found)
+	case *syntax.ParenTest:
+		c.inspectTest(x.X, found)
+	case *syntax.BinaryTest:
+		if x.Op == syntax.AndTest || x.Op == syntax.OrTest {
+			c.inspectTest(x.X, found)
+			c.inspectTest(x.Y, found)
+		}
+	}
+}
+
+// findNegation serves !(...) where a command or a condition starts, which is only a pattern under extglob.
+func (c *chunk) findNegation(w *syntax.Word, found *findings) {
+	if glob, ok := w.Parts[0].(*syntax.ExtGlob); ok && glob.Op == syntax.GlobExcept && !c.opts.ExtGlob {
 		found.rewrites = append(found.rewrites, rewrite{edit: edit{offset(glob), 1, "! "}})
 	}
-	c.findAliases(call.Args, found)
 }
 
 // rewrite applies what inspect found, and reports whether there was anything.

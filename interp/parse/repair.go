@@ -80,6 +80,9 @@ func byMessage(text string, f *failure) []remedy {
 		return []remedy{{edit{at, strings.IndexByte(rest[1:], '!') + 2, ""}, -1}}
 	case strings.Contains(f.message, "cannot form a statement alone"):
 		return []remedy{{edit{at, 1, "! :"}, -1}}
+	case strings.Contains(f.message, "invalid func name") && strings.Index(rest, "()") > 0:
+		name := rest[:strings.Index(rest, "()")]
+		return []remedy{{edit{at, len(name), mask(strings.TrimRight(name, " \t"))}, -1}}
 	case strings.Contains(f.message, "array element values") && strings.HasPrefix(rest, "="):
 		return []remedy{{edit{at, 1, mask("=")}, -1}}
 	case strings.Contains(f.message, "inline variables") && strings.HasPrefix(rest[name:], "["):
@@ -121,6 +124,9 @@ func enclosing(text string, i, errorAt int) []remedy {
 		if end := skip(text, i, 0); end > errorAt {
 			return []remedy{{edit{i + 1, end - i - 2, mask(text[i+1 : end-1])}, i}}
 		}
+	case strings.IndexByte("?*+@!", rest[0]) >= 0 && strings.HasPrefix(rest[1:], "()") && errorAt <= i+2:
+		return []remedy{{edit{i + 2, 0, filler}, -1}}
+	case strings.HasPrefix(rest, "[[ "), strings.HasSuffix(text[:i], "${"):
 	case rest[0] == '[' && i > 0 && strings.IndexByte("( \t\n", text[i-1]) >= 0:
 		return element(text, i, errorAt)
 	case i == 0 || strings.IndexByte(" \t\n;&|({`", text[i-1]) >= 0:

@@ -80,3 +80,16 @@ func timeField(verb byte, t time.Time) string {
 	}
 	return string([]byte{'%', verb})
 }
+
+// Zone returns the zone that a value of $TZ stands for: a name, or a rule such as EST5EDT. Anything else is UTC.
+func Zone(tz string) *time.Location {
+	if zone, err := time.LoadLocation(strings.TrimPrefix(tz, ":")); err == nil {
+		return zone
+	}
+	// Go only reads a rule as the footer of a zone file (RFC 8536). This one has a single type and no transition.
+	block := "TZif2" + strings.Repeat("\x00", 34) + "\x01\x00\x00\x00\x04" + strings.Repeat("\x00", 6) + "UTC\x00"
+	if zone, err := time.LoadLocationFromTZData(tz, []byte(block+block+"\n"+tz+"\n")); err == nil {
+		return zone
+	}
+	return time.UTC
+}
