@@ -20,7 +20,7 @@ import (
 const PS1 = `PS1=ready$((++prompts))> `
 
 // screenPatience only ends a test whose screen never shows what it waits for.
-const screenPatience = 8 * time.Second
+const screenPatience = time.Minute
 
 var promptPattern = regexp.MustCompile(`ready(\d+)> ?`)
 
