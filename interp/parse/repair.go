@@ -81,7 +81,7 @@ func byMessage(text string, f *failure) []remedy {
 	case strings.Contains(f.message, "cannot form a statement alone"):
 		return []remedy{{edit{at, 1, "! :"}, -1}}
 	case strings.Contains(f.message, "invalid func name") && strings.Index(rest, "()") > 0:
-		name := rest[:strings.Index(rest, "()")]
+		name, _, _ := strings.Cut(rest, "()")
 		return []remedy{{edit{at, len(name), mask(strings.TrimRight(name, " \t"))}, -1}}
 	case strings.Contains(f.message, "array element values") && strings.HasPrefix(rest, "="):
 		return []remedy{{edit{at, 1, mask("=")}, -1}}
