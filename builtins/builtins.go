@@ -14,9 +14,9 @@ func All() map[string]interp.Builtin {
 	return map[string]interp.Builtin{
 		"[": test, "alias": alias, "bg": resume, "cd": cd, "compgen": compgen, "complete": complete, "compopt": compopt,
 		"dirs": dirs, "disown": disown, "echo": echo, "enable": enable, "false": func(*interp.Shell, []string) int { return 1 },
-		"fg": resume, "getopts": getopts, "hash": hash, "help": help, "history": history, "jobs": jobs, "kill": kill,
+		"fc": fc, "fg": resume, "getopts": getopts, "hash": hash, "help": help, "history": historyBuiltin, "jobs": jobs, "kill": kill,
 		"mapfile": mapfile, "popd": popd, "printf": printf, "pushd": pushd, "pwd": pwd, "read": read, "readarray": mapfile,
-		"test": test, "true": func(*interp.Shell, []string) int { return 0 }, "ulimit": ulimit, "umask": umask,
+		"suspend": suspend, "test": test, "true": func(*interp.Shell, []string) int { return 0 }, "ulimit": ulimit, "umask": umask,
 		"unalias": unalias, "wait": wait,
 	}
 }

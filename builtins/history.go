@@ -3,35 +3,115 @@ package builtins
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"copsh/interp"
+	"copsh/interp/text"
 )
 
-func history(sh *interp.Shell, args []string) int {
+func historyBuiltin(sh *interp.Shell, args []string) int {
 	flags, args, ok := sh.Flags(args, "acd:nprsw")
-	switch {
-	case !ok:
+	if !ok {
 		return usage(sh, "history")
-	case flags.Last("cdprw") != 0:
-		sh.Errorf("history: -%c: not supported", flags.Last("cdprw"))
-		return misuse
-	case sh.History == nil || flags.Last("an") != 0:
-		// Each line is stored as it is typed, which is what set-up files use -a and -n for.
+	}
+	if flags.Has('c') {
+		sh.History.Clear()
+	}
+	switch letter := flags.Last("anrw"); {
+	case letter != 0 && flags.Last(strings.ReplaceAll("anrw", string(letter), "")) != 0:
+		return sh.Errorf("history: cannot use more than one of -anrw")
+	case flags.Has('c') && len(args) == 0:
 		return 0
 	case flags.Has('s'):
-		sh.History.Add(strings.Join(args, " "))
+		if len(args) > 0 {
+			sh.History.DropRunning()
+			sh.AddHistory(strings.Join(args, " "))
+		}
 		return 0
+	case flags.Has('p'):
+		return printExpansions(sh, args)
+	case flags.Has('d'):
+		return deleteHistory(sh, flags.Value('d'))
+	case letter != 0:
+		return useHistoryFile(sh, letter, append(args[:len(args):len(args)], sh.Get("HISTFILE"))[0])
 	}
-	lines := sh.History.Lines()
-	count := len(lines)
+	return listHistory(sh, args)
+}
+
+func listHistory(sh *interp.Shell, args []string) int {
+	entries := sh.History.Entries
+	count, ok := len(entries), true
 	if len(args) > 0 {
 		if count, ok = integer(args[0]); !ok {
 			return sh.Errorf("history: %s: numeric argument required", args[0])
 		}
 	}
+	if len(args) > 1 {
+		return sh.Errorf("history: too many arguments")
+	}
 	var out strings.Builder
-	for i := max(len(lines)-count, 0); i < len(lines); i++ {
-		fmt.Fprintf(&out, "%5d  %s\n", i+1, lines[i])
+	format := sh.Get("HISTTIMEFORMAT")
+	for i := max(len(entries)-max(count, -count, 0), 0); i < len(entries); i++ {
+		when := ""
+		if format != "" && entries[i].Time == 0 {
+			when = "??"
+		} else if format != "" {
+			when = text.Strftime(format, sh.Localize(time.Unix(entries[i].Time, 0)))
+		}
+		fmt.Fprintf(&out, "%5d  %s%s\n", sh.History.Number(i), when, entries[i].Line)
 	}
 	return sh.Print("history", out.String())
+}
+
+func printExpansions(sh *interp.Shell, args []string) (status int) {
+	if len(args) > 0 {
+		sh.History.DropRunning()
+	}
+	for _, arg := range args {
+		if line, _, err := sh.History.Expand(arg, sh.Option("extglob")); err != nil {
+			status = sh.Errorf("history: %s: history expansion failed", arg)
+		} else {
+			sh.Print("history", line+"\n")
+		}
+	}
+	return status
+}
+
+// deleteHistory deletes the entry at a position, or those of a range. A negative position counts from the end.
+func deleteHistory(sh *interp.Shell, spec string) int {
+	h := &sh.History
+	index := func(position string) int {
+		switch n, ok := integer(position); {
+		case !ok:
+			return -1
+		case n < 0:
+			return len(h.Entries) + n
+		default:
+			return h.Index(n)
+		}
+	}
+	first, last := index(spec), index(spec)
+	if dash := strings.IndexByte(strings.TrimPrefix(spec, "-"), '-'); dash >= 0 {
+		dash += len(spec) - len(strings.TrimPrefix(spec, "-"))
+		first, last = index(spec[:dash]), index(spec[dash+1:])
+	}
+	if first < 0 || last < first || last >= len(h.Entries) {
+		return sh.Errorf("history: %s: history position out of range", spec)
+	}
+	h.Delete(first, last+1)
+	return 0
+}
+
+func useHistoryFile(sh *interp.Shell, letter byte, path string) int {
+	use := sh.SaveHistory
+	if letter == 'r' || letter == 'n' {
+		use = sh.LoadHistory
+	}
+	if path == "" {
+		return sh.Errorf("history: no file is named, and HISTFILE is not set")
+	}
+	if err := use(path, letter == 'r' || letter == 'w'); err != nil {
+		return sh.Errorf("history: %s: %s", path, interp.Reason(err))
+	}
+	return 0
 }

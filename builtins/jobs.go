@@ -183,12 +183,12 @@ func kill(sh *interp.Shell, args []string) int {
 	}
 	status := 1
 	for _, target := range targets {
-		status &= signal(sh, target, syscall.Signal(sig))
+		status &= sendSignal(sh, target, syscall.Signal(sig))
 	}
 	return status
 }
 
-func signal(sh *interp.Shell, target string, sig syscall.Signal) int {
+func sendSignal(sh *interp.Shell, target string, sig syscall.Signal) int {
 	var err error
 	switch pid, ok := integer(target); {
 	case ok && pid == int(int32(pid)):

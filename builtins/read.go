@@ -11,8 +11,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/term"
-
 	"copsh/interp"
 )
 
@@ -76,17 +74,15 @@ func read(sh *interp.Shell, args []string) int {
 	if len(names) > 0 && !interp.IsReference(names[0]) {
 		return sh.Errorf("read: `%s': not a valid identifier", names[0])
 	}
-	if byCharacter := r.limit >= 0 || r.delimiter != '\n'; (byCharacter || flags.Has('p') || flags.Has('s')) && term.IsTerminal(r.in.Fd()) {
-		defer setModes(r.in.Fd(), flags.Has('s'), byCharacter)()
-		sh.Warn(flags.Value('p'))
-	}
-	line, err := r.read()
+	line, err := r.prompted(flags)
 	status := 0
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		status = 128 + int(syscall.SIGALRM)
 	case errors.Is(err, io.EOF):
 		status = 1
+	case errors.Is(err, syscall.EINTR):
+		return 128 + int(syscall.SIGINT)
 	case err != nil:
 		return sh.Errorf("read: read error: %s", interp.Reason(err))
 	}

@@ -2,11 +2,6 @@ package builtins
 
 import "golang.org/x/sys/unix"
 
-const (
-	getTermios = unix.TCGETS
-	setTermios = unix.TCSETS
-)
-
 var systemLimits = []limit{
 	{'R', unix.RLIMIT_RTTIME, 1, "real-time non-blocking time", "microseconds"},
 	{'e', unix.RLIMIT_NICE, 1, "scheduling priority", ""},

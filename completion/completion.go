@@ -1,145 +1,146 @@
-// Package completion takes a line and a cursor, and gives what the word there could become.
-// It reads directories and the shell's names, and runs nothing.
+// Package completion takes a line and a cursor, and gives what the word there could become: from the specification
+// that complete has registered for the command, or else from the shell's own names and the files.
 package completion
 
 import (
-	"path"
+	"maps"
 	"slices"
 	"strings"
 
 	"copsh/interp"
-	"copsh/interp/text"
+	"copsh/interp/compspec"
 )
 
 // Result is the completions of one word.
 type Result struct {
-	Start      int // where the word starts in the line
+	Start      int // where the text that they replace starts in the line
 	Candidates []Candidate
 }
 
 // Candidate is one completion.
 type Candidate struct {
-	Text    string // replaces the word up to the cursor, quoted as the word was
-	Display string
-	Ending  string // follows Text once it is the only candidate: a closing quote and a space, or nothing
+	Text        string // replaces the word up to the cursor, quoted as the word was
+	Display     string
+	Description string
+	Ending      string // follows Text once it is chosen: a closing quote and a space, or nothing
 }
 
-// word is the word that ends at the cursor.
-type word struct {
-	start     int
-	text      string // without its quotes
-	quote     byte   // the quote that is still open, or 0
-	command   string // the name of the command that it belongs to; "" if it is that name
-	isOperand bool   // it follows a redirection or an =
+// Completer completes the lines of one shell.
+type Completer struct {
+	Shell *interp.Shell
+	// Subcommands describes those of copsh itself, by name.
+	Subcommands map[string]string
 }
 
-// takesCommand are the words after which a command's name still follows.
-var takesCommand = strings.Fields("if then else elif while until do ! { time sudo command exec env nohup xargs which type")
+// wrappers are the commands whose first argument is another, as far as copsh knows without a specification.
+var wrappers = strings.Fields("sudo doas command builtin exec env nohup nice xargs watch which type")
 
-func lastWord(line string) (w word) {
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == w.quote:
-			w.quote = 0
-		case c == '\\' && w.quote != '\'' && i+1 < len(line):
-			i++
-			w.text += line[i : i+1]
-		case w.quote == 0 && (c == '\'' || c == '"'):
-			w.quote = c
-		case w.quote != 0 || !strings.Contains(" \t\n;&|(`<>=", line[i:i+1]):
-			w.text += line[i : i+1]
-		case strings.Contains("\n;&|(`", line[i:i+1]):
-			w = word{start: i + 1}
-		default:
-			if w.command == "" && !w.isOperand && c != '=' && !slices.Contains(takesCommand, w.text) {
-				w.command = w.text
+// Complete returns the completions of the word that ends at a byte offset. It may run the user's functions.
+func (c Completer) Complete(line string, cursor int) Result {
+	sh, p := c.Shell, locate(line, cursor)
+	if r, ok := names(sh, p); ok {
+		return r
+	}
+	if p.redirected || p.word == p.command && isAssignment(p.typed()) {
+		return Files(sh, line, cursor)
+	}
+	for {
+		words := strings.FieldsFunc(line[p.command:p.word], func(r rune) bool { return r == ' ' || r == '\t' })
+		if len(words) == 0 {
+			return commandName(sh, p)
+		}
+		name := compspec.Unquote(words[0])
+		if _, registered := sh.Table(interp.Completions)[name]; !registered && name == "copsh" && len(words) == 1 {
+			return described(p, c.Subcommands)
+		}
+		if r, ok := programmed(sh, p, name); ok {
+			return r
+		}
+		if !slices.Contains(wrappers, name) && !strings.HasPrefix(name, "-") && !isAssignment(name) {
+			return p.files(sh, name == "cd" || name == "pushd" || name == "rmdir")
+		}
+		p.command = p.word - len(strings.TrimLeft(line[p.command+len(words[0]):p.word], " \t"))
+	}
+}
+
+// names completes what a sign marks as a variable, a user or a job, whatever the command.
+func names(sh *interp.Shell, p place) (r Result, ok bool) {
+	typed := p.typed()
+	i := strings.LastIndexByte(typed, '$')
+	switch {
+	case i >= 0 && p.quote != '\'' && !strings.HasSuffix(typed[:i], `\`) && interp.IsName("_"+strings.TrimPrefix(typed[i+1:], "{")):
+		prefix, braced := strings.CutPrefix(typed[i+1:], "{")
+		r.Start = p.cursor - len(prefix)
+		for _, name := range compspec.Act(sh, "variable", prefix) {
+			candidate := Candidate{Text: name, Display: name}
+			if braced {
+				candidate.Ending = "}"
 			}
-			w = word{start: i + 1, command: w.command, isOperand: c != ' ' && c != '\t' || w.isOperand && w.text == ""}
+			if strings.HasPrefix(sh.Get(name), "/") && sh.IsDir(sh.Get(name)) {
+				candidate.Ending += "/"
+			}
+			r.Candidates = append(r.Candidates, candidate)
+		}
+	case strings.HasPrefix(typed, "~") && !strings.Contains(typed, "/"):
+		r.Start = p.word
+		for _, name := range slices.Sorted(slices.Values(compspec.Act(sh, "user", typed[1:]))) {
+			r.Candidates = append(r.Candidates, Candidate{"~" + name, "~" + name, sh.ExpandTilde("~" + name), "/"})
+		}
+	case strings.HasPrefix(typed, "%") || typed == "" && slices.Contains([]string{"fg", "bg", "disown"}, strings.TrimSpace(p.line[min(p.command, p.word):p.word])):
+		r.Start = p.word
+		for _, j := range sh.Jobs() {
+			if spec := j.Spec(); strings.HasPrefix(spec, typed) || strings.HasPrefix("%"+j.Text(), typed) {
+				r.Candidates = append(r.Candidates, Candidate{spec, spec, j.Text(), " "})
+			}
 		}
 	}
-	return w
+	return r, len(r.Candidates) > 0
 }
 
-// Complete returns the completions of the word that ends at a byte offset.
-func Complete(sh *interp.Shell, line string, cursor int) Result {
-	line = line[:cursor]
-	w := lastWord(line)
-	if i := strings.LastIndexByte(line, '$'); i >= w.start && w.quote != '\'' && interp.IsName("_"+strings.TrimPrefix(line[i+1:], "{")) {
-		return variables(sh, line, i+1)
+func commandName(sh *interp.Shell, p place) Result {
+	special := compspec.Initial
+	if strings.TrimSpace(p.line) == "" {
+		special = compspec.Empty
 	}
-	r := Result{Start: w.start}
-	isCommand := w.command == "" && !w.isOperand
-	switch {
-	case isCommand && w.text == "":
-	case isCommand && !strings.Contains(w.text, "/"):
-		names := sh.Commands(func(name string) bool { return strings.HasPrefix(name, w.text) })
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			r.Candidates = append(r.Candidates, w.candidate(name, name))
+	if r, ok, _ := generate(sh, p, special); ok {
+		return r
+	}
+	r, word := Result{Start: p.word}, compspec.Unquote(p.typed())
+	if word == "" {
+		return r
+	}
+	found := slices.Compact(slices.Sorted(slices.Values(compspec.Act(sh, "command", word))))
+	if len(found) == 0 || strings.Contains(word, "/") {
+		if len(found) == 0 {
+			found = compspec.Act(sh, "directory", word)
 		}
-	default:
-		r.Candidates = w.files(sh, isCommand)
+		return p.paths(sh, p.word, withoutHidden(found, word))
+	}
+	builtins := sh.BuiltinNames()
+	for _, name := range found {
+		candidate := p.quoted(name, name)
+		switch alias, isAlias := sh.Table(interp.Aliases)[name]; {
+		case isAlias:
+			candidate.Description = alias
+		case slices.Contains(interp.Keywords(), name):
+			candidate.Text, candidate.Description = name, "keyword"
+		case sh.HasFunction(name):
+			candidate.Description = "function"
+		case slices.Contains(builtins, name):
+			candidate.Description = "builtin"
+		}
+		r.Candidates = append(r.Candidates, candidate)
 	}
 	return r
 }
 
-func variables(sh *interp.Shell, line string, start int) Result {
-	ending := ""
-	if strings.HasPrefix(line[start:], "{") {
-		start, ending = start+1, "}"
-	}
-	r := Result{Start: start}
-	for _, name := range sh.VariableNames("") {
-		if strings.HasPrefix(name, line[start:]) {
-			r.Candidates = append(r.Candidates, Candidate{name, name, ending})
+// described completes from names that each have a description.
+func described(p place, descriptions map[string]string) Result {
+	r := Result{Start: p.word}
+	for _, name := range slices.Sorted(maps.Keys(descriptions)) {
+		if strings.HasPrefix(name, p.typed()) {
+			r.Candidates = append(r.Candidates, Candidate{name, name, descriptions[name], " "})
 		}
 	}
 	return r
-}
-
-func (w word) files(sh *interp.Shell, programs bool) (found []Candidate) {
-	_, typed := path.Split(w.text)
-	for _, file := range sh.Files(w.text) {
-		switch name, real := path.Base(file), sh.ExpandTilde(file); {
-		case name[0] == '.' && typed == "":
-		case sh.IsDir(real):
-			c := w.candidate(file+"/", name+"/")
-			c.Ending = ""
-			found = append(found, c)
-		case w.command != "cd" && w.command != "pushd" && (!programs || sh.UnaryTest('x', real)):
-			found = append(found, w.candidate(file, name))
-		}
-	}
-	return found
-}
-
-// candidate quotes a completion in the way that the word was begun.
-func (w word) candidate(text, display string) Candidate {
-	home := ""
-	if slash := strings.IndexByte(w.text, '/'); slash > 0 && w.text[0] == '~' {
-		home, text = text[:slash+1], text[slash+1:]
-	}
-	special := " \t!\"#$&'()*;<>?[\\]`{|}~"
-	switch {
-	case strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == 0x7f || r == 0xfffd }):
-		return Candidate{home + quoteControls(text), quoteControls(display), " "}
-	case w.quote == '\'':
-		return Candidate{home + "'" + strings.ReplaceAll(text, "'", `'\''`), display, "' "}
-	case w.quote == '"':
-		return Candidate{home + `"` + escape(text, "\"$\\`"), display, `" `}
-	}
-	return Candidate{home + escape(text, special), display, " "}
-}
-
-func quoteControls(s string) string { return text.Locale{UTF8: true}.Backslashes(s) }
-
-func escape(s, special string) string {
-	var out strings.Builder
-	for _, r := range s {
-		if strings.ContainsRune(special, r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
 }

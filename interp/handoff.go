@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/interp/array"
+	"copsh/interp/history"
 	"copsh/interp/parse"
 )
 
@@ -39,6 +40,7 @@ type handoff struct {
 	Tables     [tableCount]map[string]string
 	Traps      traps
 	ShownTraps *traps
+	History    history.List
 
 	Units []savedUnit
 	Task  savedCode
@@ -120,6 +122,12 @@ func (h *handoff) loadCode(saved savedCode) *code {
 	return c
 }
 
+func mayUseHistory(c *code) bool {
+	// A call has the name "" if that is only known at run time.
+	return slices.ContainsFunc([]string{"history", "fc", "builtin", "command", "eval", "source", ".", ""},
+		func(name string) bool { return slices.Contains(c.calls, name) })
+}
+
 func (sh *Shell) save(task *code) *handoff {
 	h := &handoff{
 		Name: sh.name, Source: sh.source, Pwd: sh.pwd, LastArg: sh.lastArg, Params: sh.params, Alien: sh.alien,
@@ -127,6 +135,10 @@ func (sh *Shell) save(task *code) *handoff {
 		LastPid: sh.lastPid, Status: sh.status, Line: sh.line, OptOffset: sh.optOffset, Tested: sh.tested,
 		Handled: sh.handled, Evals: sh.evals, Depth: sh.depth, PipeStatus: sh.pipeStatus, Started: sh.started,
 		Traps: *sh.traps, ShownTraps: sh.shownTraps, Assisted: sh.typed != nil, Typed: sh.typed.holds(task.unit),
+	}
+	// The history is large, and few subshells look at it.
+	if sh.reaches(task, mayUseHistory) {
+		h.History = sh.History
 	}
 	units := map[*parse.Unit]int{}
 	h.Task = h.saveCode(task, units)
@@ -159,7 +171,7 @@ func (sh *Shell) load(h *handoff) {
 	sh.dirStack, sh.interactive, sh.opts, sh.level, sh.pid = h.DirStack, h.Interactive, h.Options, h.Level, h.Pid
 	sh.lastPid, sh.status, sh.line, sh.optOffset, sh.tested = h.LastPid, h.Status, h.Line, h.OptOffset, h.Tested
 	sh.handled, sh.evals, sh.depth, sh.pipeStatus, sh.started = h.Handled, h.Evals, h.Depth, h.PipeStatus, h.Started
-	sh.traps, sh.shownTraps = &h.Traps, h.ShownTraps
+	sh.traps, sh.shownTraps, sh.History = &h.Traps, h.ShownTraps, h.History
 	for _, function := range h.Scopes {
 		sh.pushScope(function)
 	}

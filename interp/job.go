@@ -32,6 +32,9 @@ type Job struct {
 // Text returns the job's command.
 func (j *Job) Text() string { return strings.TrimSpace(j.site.source()) }
 
+// Spec returns the job's number as a command takes it.
+func (j *Job) Spec() string { return "%" + strconv.Itoa(j.id) }
+
 // Pid returns the pid of the job's first process.
 func (j *Job) Pid() int { return j.procs[0].pid }
 

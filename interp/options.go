@@ -16,6 +16,7 @@ const (
 	optErrtrace
 	optFunctrace
 	optHashall
+	optHistory
 	optKeyword
 	optMonitor
 	optNoclobber
@@ -55,12 +56,12 @@ const (
 )
 
 const (
-	consultedSet = "allexport braceexpand emacs errexit errtrace functrace hashall keyword monitor noclobber noexec " +
+	consultedSet = "allexport braceexpand emacs errexit errtrace functrace hashall history keyword monitor noclobber noexec " +
 		"noglob nounset onecmd pipefail posix verbose vi xtrace "
 	consultedShopt = "autocd checkhash dotglob execfail expand_aliases extdebug extglob failglob globskipdots globstar " +
 		"inherit_errexit lastpipe localvar_inherit localvar_unset nocaseglob nocasematch nullglob patsub_replacement " +
 		"promptvars sourcepath xpg_echo "
-	otherSet   = "histexpand history ignoreeof interactive-comments nolog notify physical privileged "
+	otherSet   = "histexpand ignoreeof interactive-comments nolog notify physical privileged "
 	otherShopt = "assoc_expand_once cdable_vars cdspell checkjobs checkwinsize cmdhist compat31 compat32 compat40 " +
 		"compat41 compat42 compat43 compat44 complete_fullquote direxpand dirspell extquote force_fignore globasciiranges " +
 		"gnu_errfmt histappend histreedit histverify hostcomplete huponexit interactive_comments lithist " +

@@ -319,6 +319,7 @@ func exec(sh *Shell, args []string) int {
 // become is exec of a program. A subshell inside the process runs it as a child, and then ends.
 func (sh *Shell) become(path string, args, env []string) int {
 	if sh.parent == nil && (goroutineStages.Load() == 0 || sh.Interactive()) {
+		sh.leaveHistory()
 		return sh.replaceProcess(path, args, env, false)
 	}
 	sh.traps = sh.traps.with(trapExit, "", false)

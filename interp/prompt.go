@@ -108,7 +108,7 @@ func (sh *Shell) promptFact(c byte) (string, bool) {
 		}
 		return path.Base(name), true
 	case '!':
-		return strconv.Itoa(sh.historyLength() + 1), true
+		return strconv.Itoa(sh.historyNumber()), true
 	case '#':
 		return strconv.Itoa(sh.line + failure(sh.interactive)), true
 	case '$':

@@ -46,6 +46,9 @@ func (sh *Shell) readAndRun(lines parse.Lines, first int, from origin) {
 		if from == typed {
 			sh.typed.offsets[unit], offset = offset, offset+len(unit.Source)
 		}
+		if from == script && sh.opts[optHistory] && sh.source != "c" {
+			sh.Remember(strings.TrimSuffix(unit.Source, "\n"))
+		}
 		if sh.opts[optVerbose] {
 			sh.Warn(strings.TrimSuffix(unit.Source, "\n") + "\n")
 		}
@@ -116,6 +119,7 @@ func (sh *Shell) Ended() bool { return sh.ended }
 // Close runs the EXIT trap, gives up the terminal, and returns the status for the process.
 func (sh *Shell) Close() int {
 	sh.top(sh.runExitTrap)
+	sh.leaveHistory()
 	for _, j := range sh.Jobs() {
 		if sh.Interactive() && !j.keep && (j.Stopped() || sh.Option("huponexit") && sh.Option("login_shell")) {
 			_ = j.Signal(syscall.SIGHUP)
@@ -198,9 +202,17 @@ func (sh *Shell) RunStartupFile(path string) bool {
 
 // RunHook runs commands on the shell's own behalf, such as $PROMPT_COMMAND. $? stays as it was.
 func (sh *Shell) RunHook(source string) {
+	defer sh.KeepStatus()()
+	sh.Aside(func() { sh.readAndRun(parse.LinesOf(source), 1, nested) })
+}
+
+// KeepStatus returns a function that puts back what the last command left: $?, $PIPESTATUS and $_.
+func (sh *Shell) KeepStatus() (restore func()) {
 	status, pipeStatus, lastArg := sh.status, slices.Clone(sh.pipeStatus), sh.lastArg
-	if sh.Aside(func() { sh.readAndRun(parse.LinesOf(source), 1, nested) }); !sh.ended {
-		sh.status, sh.pipeStatus, sh.lastArg = status, pipeStatus, lastArg
+	return func() {
+		if !sh.ended {
+			sh.status, sh.pipeStatus, sh.lastArg = status, pipeStatus, lastArg
+		}
 	}
 }
 

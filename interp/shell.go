@@ -19,6 +19,7 @@ import (
 
 	mvdan "mvdan.cc/sh/v3/interp"
 
+	"copsh/interp/history"
 	"copsh/interp/text"
 )
 
@@ -39,8 +40,11 @@ type Config struct {
 type Shell struct {
 	// NotFound, if set, returns a remark to add to the message for a missing command.
 	NotFound func(sh *Shell, name string) string
-	// History is the list of lines that were typed, if there is one.
-	History History
+	// EditLine, if set, reads a line from the process's terminal with the editor, for read -e.
+	// Where it cannot, its error is [errors.ErrUnsupported].
+	EditLine func(sh *Shell, prompt, initial string) (string, error)
+	// History is the list of lines that were typed.
+	History history.List
 
 	name        string
 	params      []string
@@ -157,6 +161,7 @@ func (sh *Shell) fork() *Shell {
 	sub := *sh
 	sub.gen, sub.parent, sub.detached = generations.Add(1), sh, false
 	sub.level++
+	sub.History = sh.History.Fork()
 	sub.vars = slices.Clone(sh.vars)
 	sub.scopes = make([]scope, len(sh.scopes))
 	for i, s := range sh.scopes {
@@ -205,9 +210,3 @@ func (sh *Shell) Interactive() bool { return sh.interactive && sh.level == 0 }
 
 // InProcessSubshell reports whether sh shares its process with the shell that started it.
 func (sh *Shell) InProcessSubshell() bool { return sh.parent != nil }
-
-// History is the list of typed lines, as the history builtin sees it.
-type History interface {
-	Lines() []string
-	Add(line string)
-}

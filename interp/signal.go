@@ -269,6 +269,7 @@ func (sh *Shell) pollInterrupt() {
 // die ends the process by a signal, so that its parent can tell.
 func (sh *Shell) die(sig syscall.Signal) {
 	sh.catch(sh.runExitTrap)
+	sh.leaveHistory()
 	if sig == syscall.SIGHUP && sh.Interactive() {
 		sh.hangUpJobs()
 	}

@@ -46,7 +46,7 @@ func init() {
 	number("LINENO", func(sh *Shell) int { return sh.line })
 	number("BASHPID", func(*Shell) int { return os.Getpid() })
 	number("BASH_SUBSHELL", func(sh *Shell) int { return sh.level })
-	number("HISTCMD", (*Shell).historyLength)
+	number("HISTCMD", (*Shell).historyNumber)
 	scalar("EPOCHREALTIME", func(*Shell) string {
 		now := time.Now()
 		return fmt.Sprintf("%d.%06d", now.Unix(), now.Nanosecond()/1000)
@@ -79,6 +79,9 @@ func watchVariables() {
 	for _, name := range []string{"LANG", "LC_ALL", "LC_CTYPE", "LC_COLLATE"} {
 		intern(name).changed = (*Shell).readLocale
 	}
+	intern("HISTSIZE").changed = func(sh *Shell) { sh.AppendHistory() }
+	// As in bash, an assignment does not fail for a file that cannot be shortened.
+	intern("HISTFILESIZE").changed = func(sh *Shell) { _ = sh.shortenHistoryFile() }
 	intern("OPTIND").changed = func(sh *Shell) { sh.optOffset = 0 }
 	intern("POSIXLY_CORRECT").changed = func(sh *Shell) {
 		_, set := sh.Lookup("POSIXLY_CORRECT")
@@ -131,13 +134,6 @@ func (sh *Shell) random() int {
 	return int((sh.seed>>16 ^ sh.seed) & 0x7fff)
 }
 
-func (sh *Shell) historyLength() int {
-	if sh.History == nil {
-		return 0
-	}
-	return len(sh.History.Lines())
-}
-
 func (sh *Shell) readLocale() {
 	all, lang := sh.Get("LC_ALL"), sh.Get("LANG")
 	sh.locale = text.LocaleOf(cmp.Or(all, sh.Get("LC_CTYPE"), lang), cmp.Or(all, sh.Get("LC_COLLATE"), lang))
@@ -177,6 +173,9 @@ func (sh *Shell) setStandardVariables() {
 	defaults := map[string]string{
 		"PATH": "/usr/local/bin:/usr/local/sbin:/usr/bin:/usr/sbin:/bin:/sbin:.", "SHELL": self, "TERM": "dumb",
 		"HOSTNAME": host, "HOSTTYPE": machine, "OSTYPE": osType, "MACHTYPE": triple,
+	}
+	if sh.interactive {
+		defaults["HISTFILE"] = sh.ExpandTilde(UsualHistoryFile)
 	}
 	for name, value := range defaults {
 		if sh.binding(intern(name)) == nil {

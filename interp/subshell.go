@@ -87,10 +87,15 @@ func changesProcess(args []*syntax.Word) bool {
 
 // needsProcess reports whether code, or a function that it calls, would notice that it shares the process.
 func (sh *Shell) needsProcess(c *code) bool {
+	return sh.reaches(c, func(c *code) bool { return c.ownProcess })
+}
+
+// reaches reports whether a test holds for some code, or for a function that it calls.
+func (sh *Shell) reaches(c *code, test func(*code) bool) bool {
 	var seen []*function
 	var visit func(c *code) bool
 	visit = func(c *code) bool {
-		return c.inspect().ownProcess || slices.ContainsFunc(c.calls, func(name string) bool {
+		return test(c.inspect()) || slices.ContainsFunc(c.calls, func(name string) bool {
 			f := sh.functions.entries[name]
 			if f == nil || slices.Contains(seen, f) {
 				return false

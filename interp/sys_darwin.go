@@ -14,6 +14,11 @@ const (
 
 	lastSignal    = 31
 	firstRealtime = lastSignal + 1
+
+	getTermios = unix.TIOCGETA
+	setTermios = unix.TIOCSETA
+	// NoKey, as a special character of a terminal, turns it off.
+	NoKey = 0xff
 )
 
 func selfPath() string {

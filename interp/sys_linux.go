@@ -15,6 +15,11 @@ const (
 
 	lastSignal    = 64
 	firstRealtime = 34
+
+	getTermios = unix.TCGETS
+	setTermios = unix.TCSETS
+	// NoKey, as a special character of a terminal, turns it off.
+	NoKey = 0
 )
 
 // selfPath leads to this executable even after it has been upgraded or removed.

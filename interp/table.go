@@ -25,11 +25,14 @@ type Table uint8
 
 // The tables, each by the name of a command.
 const (
-	Aliases     Table = iota
-	Hashed            // its path
-	Hits              // how often that was used
-	Completions       // the arguments of complete
-	Disabled          // the builtins that enable -n has turned off
+	Aliases        Table = iota
+	Hashed               // its path
+	Hits                 // how often that was used
+	Completions          // the arguments of complete
+	Disabled             // the builtins that enable -n has turned off
+	Completing           // under the name "", the specification that Tab is running
+	Bindings             // by keymap and keys instead, what the user has bound
+	EditorSettings       // by variable instead, what inputrc and bind have set
 	tableCount
 )
 

@@ -106,3 +106,15 @@ func (t *terminal) leave() {
 		_ = syscall.Setpgid(0, t.original)
 	}
 }
+
+// ChangeModes changes the modes of a terminal, and returns the way back. On any other file it does nothing.
+func ChangeModes(fd int, change func(*unix.Termios)) (restore func()) {
+	saved, err := unix.IoctlGetTermios(fd, getTermios)
+	if err != nil {
+		return func() {}
+	}
+	modes := *saved
+	change(&modes)
+	_ = unix.IoctlSetTermios(fd, setTermios, &modes)
+	return func() { _ = unix.IoctlSetTermios(fd, setTermios, saved) }
+}

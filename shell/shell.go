@@ -15,6 +15,7 @@ import (
 	"copsh/internal/config"
 	"copsh/interp"
 	"copsh/shell/assist"
+	"copsh/shell/editor"
 	"copsh/shell/relay"
 )
 
@@ -25,7 +26,7 @@ const misuse = 2
 func Main(args, environ []string) int {
 	pilot := &copilot.Copilot{}
 	regular := builtins.All()
-	regular["copsh"] = pilot.Builtin
+	regular["copsh"], regular["bind"] = pilot.Builtin, editor.Bind
 	if len(args) == 3 && args[1] == interp.ResumeFlag {
 		status, err := interp.Resume(args[2], regular, func(sh *interp.Shell) { assist.Install(sh, pilot) })
 		if err != nil {
@@ -76,6 +77,7 @@ func lookup(environ []string) config.Env {
 
 func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted bool) int {
 	sh.Set("COPSH_VERSION", copilot.Version)
+	sh.EditLine = dataEditor(pilot)
 	if filepath.Base(strings.TrimPrefix(inv.name, "-")) == "sh" {
 		sh.SetOption("posix", false, true)
 	}
@@ -95,7 +97,6 @@ func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted boo
 	var s *session
 	if inv.interactive {
 		s = newSession(inv, sh, pilot)
-		defer s.close()
 	}
 	readStartupFiles(inv, sh)
 	switch {

@@ -30,6 +30,8 @@ func readStartupFiles(inv *invocation, sh *interp.Shell) {
 	switch posix := sh.Option("posix"); {
 	case posix && inv.interactive:
 		named("ENV")
+	case !posix && !inv.interactive && !inv.login && !inv.noRC && inv.command && isRemote(sh):
+		read(cmp.Or(inv.rcFile, "~/.bashrc"))
 	case !posix && !inv.interactive:
 		named("BASH_ENV")
 	case !posix && !inv.login && !inv.noRC:
@@ -38,4 +40,9 @@ func readStartupFiles(inv *invocation, sh *interp.Shell) {
 	if inv.interactive && !inv.noRC {
 		read(filepath.Join(config.Dir(sh.Get), "rc"))
 	}
+}
+
+// isRemote reports whether sshd started the shell itself. For `ssh host command`, bash reads ~/.bashrc.
+func isRemote(sh *interp.Shell) bool {
+	return cmp.Or(sh.Get("SSH_CLIENT"), sh.Get("SSH2_CLIENT")) != "" && sh.Get("SHLVL") == "1"
 }

@@ -40,16 +40,33 @@ type Copilot struct {
 	reported string // the problem with the settings that was last shown
 }
 
-var subcommands map[string]func(c *Copilot, sh *interp.Shell, args []string) int
+type subcommand struct {
+	run   func(c *Copilot, sh *interp.Shell, args []string) int
+	about string
+}
+
+var subcommands map[string]subcommand
 
 func init() {
-	subcommands = map[string]func(*Copilot, *interp.Shell, []string) int{
-		"ask": (*Copilot).ask, "explain": (*Copilot).explain, "fix": (*Copilot).fix, "help": (*Copilot).help,
+	subcommands = map[string]subcommand{
+		"ask":     {(*Copilot).ask, "ask the model"},
+		"explain": {(*Copilot).explain, "have the model explain the last failure"},
+		"fix":     {(*Copilot).fix, "offline fixes for a failure"},
+		"help":    {(*Copilot).help, "show the commands and options"},
 	}
 }
 
+// Subcommands describes each subcommand, by name.
+func Subcommands() map[string]string {
+	about := map[string]string{}
+	for name, s := range subcommands {
+		about[name] = s.about
+	}
+	return about
+}
+
 // IsSubcommand reports whether a word names a subcommand.
-func IsSubcommand(name string) bool { return subcommands[name] != nil }
+func IsSubcommand(name string) bool { return subcommands[name].run != nil }
 
 // Builtin is the copsh builtin. With no subcommand it starts a shell, as the program would.
 func (c *Copilot) Builtin(sh *interp.Shell, args []string) int {
@@ -58,7 +75,7 @@ func (c *Copilot) Builtin(sh *interp.Shell, args []string) int {
 			// It may be running beside the shell that c belongs to.
 			c = &Copilot{last: c.last}
 		}
-		return subcommands[args[1]](c, sh, args[2:])
+		return subcommands[args[1]].run(c, sh, args[2:])
 	}
 	self, err := os.Executable()
 	if err != nil {

@@ -22,9 +22,9 @@ func Corrections(sh *interp.Shell, name string) []string {
 	for _, known := range everyday {
 		uses[known] = 1
 	}
-	if sh.History != nil && len(near) > 1 {
-		for _, line := range sh.History.Lines() {
-			first, _, _ := strings.Cut(line, " ")
+	if len(near) > 1 {
+		for _, e := range sh.History.Entries {
+			first, _, _ := strings.Cut(e.Line, " ")
 			uses[first]++
 		}
 	}

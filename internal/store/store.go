@@ -8,21 +8,27 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
+
+// patience is how long a call waits for another process's write.
+const patience = 3 * time.Second
 
 // migrations take a store from one version to the next. PRAGMA user_version counts those that it has had.
 var migrations = []string{
 	`CREATE TABLE history (
-		id          INTEGER PRIMARY KEY,
+		id          INTEGER PRIMARY KEY AUTOINCREMENT,
 		line        TEXT NOT NULL,
 		dir         TEXT NOT NULL,
 		started_ms  INTEGER NOT NULL,
 		duration_ms INTEGER,
 		status      INTEGER
-	)`,
+	);
+	CREATE TABLE imports (name TEXT PRIMARY KEY)`,
 }
 
 // Store is an open store.
@@ -42,67 +48,64 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	address := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(1000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_txlock=immediate"}
+	// With secure_delete, a line that the user deletes does not stay in a free page.
+	address := url.URL{Scheme: "file", Path: path, RawQuery: "_txlock=immediate&_pragma=busy_timeout(" +
+		strconv.FormatInt(patience.Milliseconds(), 10) + ")&_pragma=synchronous(normal)&_pragma=secure_delete(on)"}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(1)
-	if err := migrate(db); err != nil {
+	// Two shells that both turn the write-ahead log on would deadlock, so SQLite refuses one without waiting.
+	err = migrate(db)
+	for start := time.Now(); IsBusy(err) && time.Since(start) < patience; err = migrate(db) {
+		time.Sleep(5 * time.Millisecond)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
 	return &Store{db}, nil
 }
 
+// IsBusy reports whether an error only means that another process held the store for too long.
+func IsBusy(err error) bool {
+	var failure *sqlite.Error
+	return errors.As(err, &failure) && failure.Code()&0xff == sqlite3.SQLITE_BUSY
+}
+
+func version(db interface{ QueryRow(string, ...any) *sql.Row }) (n int, err error) {
+	if err = db.QueryRow("PRAGMA user_version").Scan(&n); n > len(migrations) {
+		err = fmt.Errorf("its format is version %d, and this copsh knows only up to %d", n, len(migrations))
+	}
+	return n, err
+}
+
 func migrate(db *sql.DB) error {
+	if n, err := version(db); err != nil || n == len(migrations) {
+		return err
+	}
+	if _, err := db.Exec("PRAGMA journal_mode = wal"); err != nil {
+		return err
+	}
+	return inTransaction(db, func(tx *sql.Tx) error {
+		n, err := version(tx)
+		for ; err == nil && n < len(migrations); n++ {
+			_, err = tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[n], n+1))
+		}
+		return err
+	})
+}
+
+func inTransaction(db *sql.DB, f func(*sql.Tx) error) error {
 	tx, err := db.Begin()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = tx.Rollback() }()
-	var version int
-	if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+	if err := f(tx); err != nil {
+		_ = tx.Rollback() // SQLite may have done so already
 		return err
-	}
-	if version > len(migrations) {
-		return fmt.Errorf("its format is version %d, and this copsh knows only up to %d", version, len(migrations))
-	}
-	for ; version < len(migrations); version++ {
-		if _, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)); err != nil {
-			return err
-		}
 	}
 	return tx.Commit()
 }
 
 // Close closes the store.
 func (s *Store) Close() error { return s.db.Close() }
-
-// Add records a line as it starts, so that it is kept even if the shell never comes back from it.
-func (s *Store) Add(line, dir string, started time.Time) (id int64, err error) {
-	err = s.db.QueryRow("INSERT INTO history (line, dir, started_ms) VALUES (?, ?, ?) RETURNING id", line, dir, started.UnixMilli()).Scan(&id)
-	return id, err
-}
-
-// Finish records how a line ended.
-func (s *Store) Finish(id int64, status int, took time.Duration) error {
-	_, err := s.db.Exec("UPDATE history SET status = ?, duration_ms = ? WHERE id = ?", status, took.Milliseconds(), id)
-	return err
-}
-
-// Recent returns up to limit of the latest lines, the oldest first.
-func (s *Store) Recent(limit int) (lines []string, err error) {
-	rows, err := s.db.Query("SELECT line FROM (SELECT id, line FROM history ORDER BY id DESC LIMIT ?) ORDER BY id", limit)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var line string
-		if err := rows.Scan(&line); err != nil {
-			return nil, err
-		}
-		lines = append(lines, line)
-	}
-	return lines, rows.Err()
-}

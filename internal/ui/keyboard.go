@@ -50,6 +50,14 @@ func (k *Keyboard) Width() int {
 	return 80
 }
 
+// Height returns the number of rows.
+func (k *Keyboard) Height() int {
+	if _, height, err := term.GetSize(k.fd()); err == nil && height > 1 {
+		return height
+	}
+	return 24
+}
+
 func (k *Keyboard) ready(timeout time.Duration) bool {
 	n, err := unix.Poll([]unix.PollFd{{Fd: int32(k.fd()), Events: unix.POLLIN}}, int(timeout.Milliseconds()))
 	if errors.Is(err, syscall.EINTR) {
@@ -100,18 +108,20 @@ func isWholeKey(key []byte) bool {
 	case len(key) == 1:
 		return false
 	case key[1] == '[' || key[1] == 'O':
-		return len(key) > 2 && key[len(key)-1] >= '@'
+		const longest = 32
+		return len(key) > 2 && (key[len(key)-1] >= '@' || len(key) == longest)
 	}
 	return true
 }
 
-// Read gives the editor the next key, the held ones first.
-func (k *Keyboard) Read(p []byte) (int, error) {
-	key, err := k.key(true)
-	n := copy(p, key)
-	k.held = append([]byte(key[n:]), k.held...)
-	return n, err
-}
+// Key gives the editor the next key, the held ones first.
+func (k *Keyboard) Key() (string, error) { return k.key(true) }
+
+// Unread makes some keys the next that Key gives.
+func (k *Keyboard) Unread(keys string) { k.held = append([]byte(keys), k.held...) }
+
+// Pending reports whether Key would not have to wait.
+func (k *Keyboard) Pending() bool { return len(k.held) > 0 || k.ready(0) }
 
 // Release returns the held keys as text, for a reader that leaves editing to the terminal. It accepts nil.
 func (k *Keyboard) Release() (text string) {
@@ -120,9 +130,6 @@ func (k *Keyboard) Release() (text string) {
 	}
 	return text
 }
-
-// Close leaves the terminal open, since it is not the keyboard's own.
-func (k *Keyboard) Close() error { return nil }
 
 // listen makes the terminal raw for a question, and holds back what was typed before it was asked.
 func (u *UI) listen() (restore func(), err error) {

@@ -91,7 +91,7 @@ func (m *menu) entry(i int) string {
 	case item.Command:
 		text = Safe(text)
 	default:
-		text = m.faint(text)
+		text = m.Faint(text)
 	}
 	if len(item.Risks) > 0 {
 		text += m.paint(termenv.ANSIRed, "  ⚠ "+strings.Join(item.Risks, "; "))

@@ -33,14 +33,18 @@ func Plain(output []byte) string {
 	return Safe(strings.Join(lines, "\n"))
 }
 
-// SplitEscapes separates the colours and text of a prompt from its other escapes, such as a window's title.
-func SplitEscapes(prompt string) (visible, others string) {
-	visible = escapes().ReplaceAllStringFunc(prompt, func(escape string) string {
-		if strings.HasPrefix(escape, "\x1b[") && strings.HasSuffix(escape, "m") {
-			return escape
+// KeepColours removes every escape and control character but those that set a colour, and with them the text
+// unless that is asked for.
+func KeepColours(s string, andText bool) (kept string) {
+	at := 0
+	for _, span := range append(escapes().FindAllStringIndex(s, -1), []int{len(s), len(s)}) {
+		if andText {
+			kept += Safe(s[at:span[0]])
 		}
-		others += escape
-		return ""
-	})
-	return visible, others
+		if escape := s[span[0]:span[1]]; strings.HasPrefix(escape, "\x1b[") && strings.HasSuffix(escape, "m") {
+			kept += escape
+		}
+		at = span[1]
+	}
+	return kept
 }

@@ -37,13 +37,18 @@ func (u *UI) paint(colour termenv.ANSIColor, text string) string {
 	return u.profile.String(Safe(text)).Foreground(u.profile.Convert(colour)).String()
 }
 
-func (u *UI) faint(text string) string { return u.profile.String(Safe(text)).Faint().String() }
-func (u *UI) bold(text string) string  { return u.profile.String(Safe(text)).Bold().String() }
+// Coloured reports whether colours are wanted.
+func (u *UI) Coloured() bool { return u.profile != termenv.Ascii }
+
+// Faint returns a text in the style of a remark.
+func (u *UI) Faint(text string) string { return u.profile.String(Safe(text)).Faint().String() }
+
+func (u *UI) bold(text string) string { return u.profile.String(Safe(text)).Bold().String() }
 
 // Warn prints a warning, with its remedy if it has one.
 func (u *UI) Warn(message, hint string) {
 	if hint != "" {
-		hint = u.faint(" · " + hint)
+		hint = u.Faint(" · " + hint)
 	}
 	u.print(u.paint(termenv.ANSIYellow, "⚠ "+message), hint, "\n")
 }
@@ -57,17 +62,17 @@ func (u *UI) Fail(message, cause string) {
 }
 
 // Note prints a remark.
-func (u *UI) Note(text string) { u.print(u.faint(text), "\n") }
+func (u *UI) Note(text string) { u.print(u.Faint(text), "\n") }
 
 // Echo shows a line that is about to run.
-func (u *UI) Echo(line string) { u.print(u.faint("→ "), u.bold(line), "\n") }
+func (u *UI) Echo(line string) { u.print(u.Faint("→ "), u.bold(line), "\n") }
 
 // Busy shows a remark until the function that it returns is called.
 func (u *UI) Busy(text string) (done func()) {
 	if u.Keys == nil || !u.Keys.Redraws {
 		return func() {}
 	}
-	u.print(u.faint(text))
+	u.print(u.Faint(text))
 	erase := "\r\x1b[K"
 	return func() {
 		u.print(erase)
@@ -79,6 +84,6 @@ func (u *UI) Busy(text string) (done func()) {
 // A full row of text wraps only if the cursor was not at the margin.
 func (u *UI) FreshLine() {
 	if u.Keys != nil && u.Keys.Redraws {
-		u.print(u.faint("⏎"), strings.Repeat(" ", u.Keys.Width()-1), "\r\x1b[K")
+		u.print(u.Faint("⏎"), strings.Repeat(" ", u.Keys.Width()-1), "\r\x1b[K")
 	}
 }

@@ -1,78 +1,159 @@
-// Package editor reads command lines from a terminal with reeflective/readline.
+// Package editor reads lines from a terminal. reeflective/readline holds the line, draws it, matches keys and
+// has vi's commands. What depends on the shell, or has to act exactly as in bash, is a command of this package.
 package editor
 
 import (
 	"errors"
-	"fmt"
-	"strings"
+	"io"
+	"os"
+	"sync"
 
 	"github.com/reeflective/readline"
+	"golang.org/x/term"
 
 	"copsh/completion"
 	"copsh/internal/ui"
+	"copsh/interp"
+	"copsh/shell/editor/keymap"
 )
 
 // ErrInterrupted is Ctrl-C at the prompt.
 var ErrInterrupted = readline.ErrInterrupt
 
-// Config is what the editor needs from the shell.
-type Config struct {
-	UI       *ui.UI
-	History  func() []string
-	Complete func(line string, cursor int) completion.Result
+// History is the earlier lines.
+type History interface {
+	// Lines returns those to walk through, the latest last.
+	Lines() []string
+	// Suggest returns one that goes on from a prefix, or "".
+	Suggest(prefix string) string
+	// Search returns the nth latest that holds a text.
+	Search(text string, n int) (line string, found bool)
+}
+
+// Request asks for a line.
+type Request struct {
+	Shell *interp.Shell
+	UI    *ui.UI // its keyboard has to be one that redraws
+	// The prompts have what takes no room between the bytes 1 and 2.
+	Prompt, Continuation string
+	Complete             func(line string, cursor int) completion.Result
+	// History and Unfinished are nil if the line is data, as for read -e, and not a command.
+	History History
 	// Unfinished reports whether Enter should start another line of the same command.
 	Unfinished func(text string) bool
-	// Vi reports whether set -o vi is on.
-	Vi func() bool
 }
 
-// Editor is the line editor.
-type Editor struct {
-	Config
-	rl                   *readline.Shell
-	prompt, continuation string
-	vi                   bool
+// editor is the line editor. A process has one, since the library keeps its terminal in globals.
+type editor struct {
+	rl       *readline.Shell
+	defaults keymap.Defaults
+	busy     sync.Mutex
+
+	bindings map[string]string // the shell's table, as it was when keymaps was made
+	keymaps  map[string]keymap.Keys
+	ring     []string // killed text, the latest last
+	searched string
+
+	reading
 }
 
-// New returns an editor, with ~/.inputrc read.
-func New(c Config) *Editor {
-	e := &Editor{Config: c, rl: readline.NewShell()}
-	e.rl.Prompt.Primary(func() string { return e.prompt })
-	e.rl.Prompt.Secondary(func() string { return e.continuation })
-	e.rl.AcceptMultiline = func(line []rune) bool { return !c.Unfinished(string(line)) }
-	e.rl.History.Add("history", source(c.History))
+// reading is what lasts for one line.
+type reading struct {
+	Request
+	keys   keymap.Map
+	cooked *term.State // the terminal's modes for commands
+
+	header      string // what has yet to be printed in front of the line
+	searchLabel string // stands in for the prompt
+	menu        *menu
+	ending      bool
+
+	previous, current effect // of the last command and the running one
+	macros            int    // how many have run since a key was pressed
+	mark              int
+	inserted          struct{ length, turn int } // what a yank or the like has put before the cursor
+	cycling           []completion.Candidate
+	walk              walk
+}
+
+var shared = sync.OnceValue(func() *editor {
+	e := &editor{rl: newLibrary()}
+	e.register()
+	e.defaults = e.collectDefaults()
 	e.mend()
-	e.bindTab()
 	return e
+})
+
+// Bind is the bind builtin.
+func Bind(sh *interp.Shell, args []string) int { return shared().defaults.Of(sh).Bind(args) }
+
+// Read returns a line, or the lines of one command. The error is ErrInterrupted, or ends the input.
+// While another line is being edited it is [errors.ErrUnsupported].
+func Read(r Request) (string, error) {
+	e := shared()
+	if !e.busy.TryLock() {
+		return "", errors.ErrUnsupported
+	}
+	defer e.busy.Unlock()
+	cooked, err := term.GetState(0)
+	if err != nil {
+		return "", err
+	}
+	// The library writes to standard output, and a prompt belongs on standard error.
+	stdout := os.Stdout
+	os.Stdout = os.Stderr
+	defer func() { os.Stdout = stdout }()
+	e.reading = reading{Request: r, keys: e.defaults.Of(r.Shell), cooked: cooked, header: r.Prompt}
+	e.applyBindings()
+	e.rl.Keymap.SetMain(e.keys.Main())
+	if r.History != nil {
+		r.UI.FreshLine()
+	}
+	line, err := e.rl.Readline()
+	return textOf([]rune(line)), err
 }
 
-// Read returns the next command, which may have several lines. The error is ErrInterrupted, or ends the input.
-func (e *Editor) Read(prompt, continuation string) (string, error) {
-	if vi := e.Vi(); vi != e.vi {
-		e.vi = vi
-		e.rl.Keymap.SetMain(map[bool]string{true: "vi-insert", false: "emacs"}[vi])
+func (e *editor) acceptLine() {
+	line := *e.rl.Line()
+	if e.Unfinished == nil || !e.Unfinished(e.text()) {
+		e.finish(nil)
+		return
 	}
-	// The library draws its prompt again at each key, and can only measure text and colours. So it gets just
-	// those of the last line, and the rest is printed here, once.
-	e.UI.FreshLine()
-	last := strings.LastIndexByte(prompt, '\n') + 1
-	visible, others := ui.SplitEscapes(prompt[last:])
-	fmt.Print(prompt[:last], others)
-	e.prompt = visible
-	e.continuation, _ = ui.SplitEscapes(continuation)
-	return e.rl.Readline()
+	// On the last row Enter goes on from the end, as in bash. On a row above, it splits that.
+	if e.rowEnd() == len(line) {
+		e.moveTo(len(line))
+	}
+	e.insert("\n")
+	e.rl.Keymap.SetMain(e.keys.Main())
 }
 
-// source shows the history to the library. The shell adds the lines, since it knows how they ended.
-type source func() []string
+// finish leaves the line on the screen without what was only offered, and ends Read.
+func (e *editor) finish(err error) {
+	e.ending = true
+	e.rl.Hint.Reset()
+	e.rl.Selection().Reset()
+	e.rl.Display.Refresh()
+	e.rl.Display.AcceptLine()
+	e.rl.History.Accept(false, false, err)
+}
 
-func (s source) Len() int                  { return len(s()) }
-func (s source) Dump() any                 { return s() }
-func (s source) Write(string) (int, error) { return s.Len(), nil }
-
-func (s source) GetLine(i int) (string, error) {
-	if lines := s(); 0 <= i && i < len(lines) {
-		return lines[i], nil
+func (e *editor) abort() {
+	e.rl.Iterations.Reset()
+	e.rl.Selection().Reset()
+	if e.rl.Keymap.ResetLocal(); string(e.rl.Keys.Caller()) == keyInterrupt {
+		e.setText(e.text() + "^C")
+		e.finish(ErrInterrupted)
 	}
-	return "", errors.New("no such line in the history")
+}
+
+// endOfFile is Ctrl-D. On the empty last row of an unfinished command it ends that, as it does a here-document.
+func (e *editor) endOfFile() {
+	switch length := e.rl.Line().Len(); {
+	case length == 0:
+		e.finish(io.EOF)
+	case e.rowStart() == length:
+		e.finish(nil)
+	default:
+		e.call("delete-char")
+	}
 }

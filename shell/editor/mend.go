@@ -1,11 +1,15 @@
 package editor
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"os"
 	"strings"
 	_ "unsafe" // for go:linkname
 
+	"github.com/reeflective/readline"
 	"github.com/rivo/uniseg"
 )
 
@@ -15,52 +19,80 @@ import (
 //go:linkname libraryInput github.com/reeflective/readline/internal/core.Stdin
 var libraryInput io.ReadCloser
 
+// newLibrary keeps the library from the inputrc of the process's user, which may not be that of the shell's $HOME.
+// Programs get the shell's environment and never see the change.
+func newLibrary() *readline.Shell {
+	_ = os.Setenv("INPUTRC", os.DevNull) // the name is valid
+	return readline.NewShell()
+}
+
 // mend works around the faults of reeflective/readline v1.3.0.
-func (e *Editor) mend() {
-	libraryInput = e.UI.Keys
-	for name, value := range map[string]bool{
+func (e *editor) mend() {
+	libraryInput = input{e}
+	maps.Copy(e.rl.Config.Vars, map[string]any{
 		// The probe hangs on a terminal that does not answer, and costs a round trip for each key.
 		"cursor-position-probe": false,
 		// Without these a character such as é is dropped.
 		"convert-meta": false, "input-meta": true, "output-meta": true,
-		// Without this pasted lines run.
-		"enable-bracketed-paste": true,
-	} {
-		_ = e.rl.Config.Set(name, value) // it never fails
-	}
-	insert := e.rl.Keymap.Commands()["self-insert"]
-	e.rl.Keymap.Register(map[string]func(){"self-insert": func() {
-		// The library moves the cursor by the character's width.
-		if key := e.rl.Keys.Caller(); len(key) > 0 && key[0] > 0x7f && uniseg.StringWidth(string(key[0])) != 1 {
-			e.rl.Cursor().InsertAt(key[0])
-		} else {
-			insert()
-		}
-	}})
-	// An unknown key such as F5 would insert its last character.
-	e.bind("\x1b[", "skip-csi-sequence")
+		// It takes a # between quotes for a comment. This pattern never matches.
+		"comment-begin": `\b\B`,
+		// It would make the cursor blink, and keep each line's changes for ever.
+		"cursor-emacs": "default", "revert-all-at-newline": true,
+	})
+	e.rl.History.Add("none", noHistory{})
+	e.rl.Prompt.Primary(e.prompt)
+	e.rl.Prompt.Secondary(func() string { return "" })
+	e.rl.SyntaxHighlighter = e.paint
 	e.rl.Hint.SetProvider(e.beforeDrawing)
 }
 
-func (e *Editor) bind(key, action string) {
-	for _, keymap := range []string{"emacs", "vi-insert"} {
-		_ = e.rl.Config.Bind(keymap, key, action, false) // it never fails
+// input gives the library one key at a time.
+type input struct{ *editor }
+
+func (input) Close() error { return nil }
+
+func (in input) Read(p []byte) (int, error) {
+	for {
+		if !in.UI.Keys.Pending() {
+			in.macros = 0
+		}
+		key, err := in.UI.Keys.Key()
+		switch {
+		case len(key) < 2 || key[:1] != keyEscape || in.isBound(key):
+		case len(key) > 2:
+			continue // an unknown key such as F5 would insert its last character
+		case !in.rl.Keymap.IsEmacs():
+			in.UI.Keys.Unread(key[1:]) // Escape and a key that was typed just after it
+			key = keyEscape
+		}
+		return copy(p, key), err
 	}
 }
 
-// beforeDrawing gives no hint. It is the one hook that runs after the prompt and before the line is drawn.
-func (e *Editor) beforeDrawing(line []rune, _ int) []rune {
-	if e.UI.Prefill != "" {
-		line, e.UI.Prefill = []rune(e.UI.Prefill), ""
-		e.rl.Line().Set(line...)
-		e.rl.Cursor().Set(len(line))
+func (e *editor) isBound(key string) bool {
+	for sequence := range e.keymaps[string(e.rl.Keymap.Main())] {
+		if strings.Contains(sequence, key) {
+			return true
+		}
 	}
-	// Without the probe the library takes a row below the input for granted, and on the bottom row would
-	// erase the output above. Scrolling first makes that room.
+	return false
+}
+
+// makeRoom scrolls the screen if a line would reach its bottom. Without the probe the library takes a row below
+// the input for granted, and would erase the output above.
+func (e *editor) makeRoom(line string) {
 	rows := 0
-	for text := range strings.SplitSeq(string(line), "\n") {
+	for text := range strings.SplitSeq(line, "\n") {
 		rows += (uniseg.StringWidth(text)+e.rl.Prompt.LastUsed())/e.UI.Keys.Width() + 1
 	}
-	fmt.Printf("%s\x1b[%dA", strings.Repeat("\x1bD", rows), rows)
-	return nil
+	rows = min(rows, e.UI.Keys.Height()-1)
+	fmt.Fprintf(os.Stderr, "%s\x1b[%dA", strings.Repeat("\x1bD", rows), rows)
 }
+
+// noHistory stands in for a history, which the library would scan at each key. This package walks the real one.
+type noHistory struct{}
+
+func (noHistory) Len() int                    { return 0 }
+func (noHistory) Dump() any                   { return nil }
+func (noHistory) Write(string) (int, error)   { return 0, nil }
+func (noHistory) GetLine(int) (string, error) { return "", errors.ErrUnsupported }

@@ -1,43 +1,91 @@
 package editor
 
 import (
+	"io"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/reeflective/readline"
+	"golang.org/x/sys/unix"
 
 	"copsh/completion"
+	"copsh/interp"
 )
 
-// bindTab makes Tab act as in bash: it inserts what all candidates share, and else lists them.
-// The library's own would take the first.
-func (e *Editor) bindTab() {
-	list := e.rl.Keymap.Commands()["possible-completions"]
-	e.rl.Completer = e.menu
-	e.rl.Keymap.Register(map[string]func(){"complete": func() {
-		before := string((*e.rl.Line())[:e.rl.Cursor().Pos()])
-		result := e.Complete(before, len(before))
-		if len(result.Candidates) == 0 {
-			return
-		}
-		shared := sharedText(result.Candidates)
-		if len(shared) <= len(before)-result.Start && len(result.Candidates) > 1 {
-			list()
-			return
-		}
-		completed := []rune(before[:result.Start] + shared)
-		e.rl.Line().Set(append(completed, (*e.rl.Line())[e.rl.Cursor().Pos():]...)...)
-		e.rl.Cursor().Set(len(completed))
-	}})
-	e.bind("\t", "complete")
+func (e *editor) tabCommands() map[string]func() {
+	files := func(line string, cursor int) completion.Result { return completion.Files(e.Shell, line, cursor) }
+	return map[string]func(){
+		"complete":             func() { e.complete(e.Complete) },
+		"complete-filename":    func() { e.complete(files) },
+		"possible-completions": func() { e.choose(e.candidates(e.Complete)) },
+		"menu-complete":        func() { e.cycle(1) }, "menu-complete-backward": func() { e.cycle(-1) },
+		"insert-completions": func() {
+			from, candidates := e.candidates(e.Complete)
+			for _, c := range candidates {
+				e.replace(from, e.cursor(), c.Text+strings.TrimSuffix(c.Ending, " ")+" ")
+				from = e.cursor()
+			}
+		},
+	}
 }
 
-func sharedText(candidates []completion.Candidate) string {
-	shared := candidates[0].Text
-	if len(candidates) == 1 {
-		return shared + candidates[0].Ending
+// candidates returns the completions, and where the text starts that they replace. Meanwhile Ctrl-C is a signal
+// again, which ends a slow completion function and the programs that it waits for.
+func (e *editor) candidates(complete func(string, int) completion.Result) (from int, found []completion.Candidate) {
+	sh, before, from := e.Shell, e.before(), e.cursor()
+	defer sh.KeepStatus()()
+	defer interp.ChangeModes(0, func(modes *unix.Termios) {
+		modes.Lflag |= unix.ISIG
+		modes.Cc[unix.VSUSP] = interp.NoKey
+	})()
+	finished := false
+	sh.Aside(func() {
+		r := complete(e.text(), len(before))
+		from, found, finished = len(runesOf(before[:r.Start])), r.Candidates, true
+	})
+	if !finished {
+		e.UI.FreshLine()
+		e.startAgain(e.Prompt)
 	}
-	for _, c := range candidates {
+	if sh.Ended() {
+		e.finish(io.EOF)
+	}
+	return from, found
+}
+
+// complete is Tab. It inserts the only candidate, or else what they all share, and shows them.
+func (e *editor) complete(complete func(string, int) completion.Result) {
+	if e.keys.On("disable-completion") {
+		e.insert("\t")
+		return
+	}
+	e.rl.History.Save()
+	from, candidates := e.candidates(complete)
+	if len(candidates) == 1 {
+		e.take(from, candidates[0])
+		return
+	}
+	if shared := sharedText(candidates); len(runesOf(shared)) > e.cursor()-from {
+		e.replace(from, e.cursor(), shared)
+	}
+	e.choose(from, candidates)
+}
+
+// take inserts a candidate, and steps over as much of its ending as is already there.
+func (e *editor) take(from int, c completion.Candidate) {
+	to := e.cursor()
+	for _, r := range c.Ending {
+		if line := *e.rl.Line(); to < len(line) && line[to] == r {
+			to++
+		}
+	}
+	e.replace(from, to, c.Text+c.Ending)
+}
+
+func sharedText(candidates []completion.Candidate) (shared string) {
+	for i, c := range candidates {
+		if i == 0 {
+			shared = c.Text
+		}
 		for !strings.HasPrefix(c.Text, shared) {
 			_, size := utf8.DecodeLastRuneInString(shared)
 			shared = shared[:len(shared)-size]
@@ -50,14 +98,20 @@ func sharedText(candidates []completion.Candidate) string {
 	return shared
 }
 
-func (e *Editor) menu(line []rune, cursor int) readline.Completions {
-	before := string(line[:cursor])
-	result := e.Complete(before, len(before))
-	var values []readline.Completion
-	for _, c := range result.Candidates {
-		values = append(values, readline.Completion{Value: c.Text + strings.TrimSuffix(c.Ending, " "), Display: c.Display})
+// cycle puts each candidate into the line in turn.
+func (e *editor) cycle(by int) {
+	if e.previous == cycled {
+		e.inserted.turn += by
+	} else {
+		from, candidates := e.candidates(e.Complete)
+		if len(candidates) == 0 {
+			return
+		}
+		e.cycling, e.inserted.turn, e.inserted.length, e.previous = candidates, min(by, 0), e.cursor()-from, cycled
 	}
-	menu := readline.CompleteRaw(values).NoSpace('/').PreserveEscapes()
-	menu.PREFIX = before[result.Start:]
-	return menu
+	n := len(e.cycling)
+	c := e.cycling[(e.inserted.turn%n+n)%n]
+	if e.offer(cycled, c.Text+c.Ending); n == 1 {
+		e.current = 0
+	}
 }

@@ -4,10 +4,12 @@ import (
 	"encoding/binary"
 	"io"
 	"os"
-	"os/exec"
 	"runtime/debug"
 	"strconv"
 	"syscall"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 )
 
 // The shell's requests, one byte each. Anything else on the socket is the report of a crash.
@@ -19,7 +21,11 @@ const (
 // kept is how many bytes of the end of the output the relay holds.
 const kept = 64 << 10
 
+// settled is after how many milliseconds without output the relay looks where the foreground is.
+const settled = 50
+
 type recorder struct {
+	modes   *term.State // of the real terminal, before it was made raw
 	master  int
 	socket  *os.File
 	shell   *os.Process
@@ -28,33 +34,43 @@ type recorder struct {
 	crashed bool
 }
 
-func (r *recorder) serve(shell *exec.Cmd) Ending {
+func (r *recorder) serve() Ending {
 	// The pipe closes when the shell ends. If there is none to be had, the end of the socket has to do.
 	ended, ending, err := os.Pipe()
 	if err != nil {
 		ended = r.socket
 	}
 	defer ended.Close()
-	waited := make(chan struct{})
+	waited := make(chan syscall.WaitStatus, 1)
 	go func() {
-		_ = shell.Wait()
+		waited <- r.wait()
 		ending.Close()
-		close(waited)
 	}()
 	go r.copyInput(int(ended.Fd()))
-	for socket := int(r.socket.Fd()); ; {
-		switch ready := poll(-1, socket, int(ended.Fd()), r.master); {
+	for socket, end, timeout := int(r.socket.Fd()), int(ended.Fd()), -1; ; {
+		switch ready := poll(timeout, socket, end, r.master); {
 		case ready[0]:
 			if !r.answer() {
 				socket = -1
 			}
 		case ready[1]:
 			r.drain()
-			<-waited
-			return Ending{shell.ProcessState.Sys().(syscall.WaitStatus), r.crashed}
-		default:
+			return Ending{<-waited, r.crashed}
+		case ready[2]:
 			r.copyOutput()
+			timeout = settled
+		default:
+			r.follow()
+			timeout = -1
 		}
+	}
+}
+
+// follow goes to the directory of what runs in the foreground, since tmux takes a pane's directory from the relay.
+// Where there is no /proc, it stays where it began.
+func (r *recorder) follow() {
+	if group, err := unix.IoctlGetInt(r.master, unix.TIOCGPGRP); err == nil {
+		_ = os.Chdir("/proc/" + strconv.Itoa(group) + "/cwd")
 	}
 }
 
@@ -93,8 +109,7 @@ func (r *recorder) answer() bool {
 	if r.drain(); request[0] == requestMark {
 		r.tail = r.tail[:0]
 	}
-	// tmux takes a pane's directory from the relay. Where there is no /proc, it stays where it began.
-	_ = os.Chdir("/proc/" + strconv.Itoa(r.shell.Pid) + "/cwd")
+	r.follow()
 	output := r.tail[max(len(r.tail)-kept, 0):]
 	_, err := r.socket.Write(append(binary.BigEndian.AppendUint32(nil, uint32(len(output))), output...))
 	return err == nil

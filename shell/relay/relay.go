@@ -56,9 +56,9 @@ func Run(args, environ []string) (Ending, error) {
 	// From here on the shell is running, and a terminal that fails has hung up, which ends it.
 	_, _ = term.MakeRaw(0)
 	defer func() { _ = term.Restore(0, modes) }()
-	r := &recorder{master: int(master.Fd()), socket: socket, shell: shell.Process}
+	r := &recorder{modes: modes, master: int(master.Fd()), socket: socket, shell: shell.Process}
 	go forward(notices, master, shell.Process)
-	return r.serve(shell), nil
+	return r.serve(), nil
 }
 
 func start(args, environ []string, slave *os.File) (*exec.Cmd, *os.File, error) {
@@ -91,6 +91,29 @@ func forward(notices <-chan os.Signal, master *os.File, shell *os.Process) {
 		} else {
 			_ = shell.Signal(sig)
 		}
+	}
+}
+
+// wait waits for the shell to end. When it stops, as after suspend, the relay does too if a parent shell can
+// continue it.
+func (r *recorder) wait() (status syscall.WaitStatus) {
+	continued := make(chan os.Signal, 1)
+	for {
+		_, err := syscall.Wait4(r.shell.Pid, &status, syscall.WUNTRACED, nil)
+		if !errors.Is(err, syscall.EINTR) && !status.Stopped() {
+			return status
+		}
+		if session, _ := unix.Getsid(0); err != nil || session == syscall.Getpgrp() {
+			continue
+		}
+		signal.Notify(continued, syscall.SIGCONT)
+		_ = term.Restore(0, r.modes)
+		_ = syscall.Kill(0, syscall.SIGSTOP)
+		<-continued
+		signal.Stop(continued)
+		_, _ = term.MakeRaw(0)
+		_ = syscall.Kill(os.Getpid(), syscall.SIGWINCH)
+		_ = syscall.Kill(-r.shell.Pid, syscall.SIGCONT)
 	}
 }
 

@@ -1,0 +1,30 @@
+package builtins
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"copsh/interp"
+)
+
+func suspend(sh *interp.Shell, args []string) int {
+	flags, _, ok := sh.Flags(args, "f")
+	switch {
+	case !ok:
+		return usage(sh, "suspend")
+	case !flags.Has('f') && !sh.ControlsJobs():
+		return sh.Errorf("suspend: cannot suspend: no job control")
+	case !flags.Has('f') && sh.Option("login_shell"):
+		return sh.Errorf("suspend: cannot suspend a login shell")
+	}
+	// Another thread may take the signal, and this one must not go on to the prompt before that.
+	continued := make(chan os.Signal, 1)
+	signal.Notify(continued, syscall.SIGCONT)
+	defer signal.Stop(continued)
+	if err := syscall.Kill(0, syscall.SIGSTOP); err != nil {
+		return sh.Errorf("suspend: %s", interp.Reason(err))
+	}
+	<-continued
+	return 0
+}

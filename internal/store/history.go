@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"time"
+)
+
+// Entry is a line of the history.
+type Entry struct {
+	ID        int64 // never used twice, and larger for each new entry
+	Line, Dir string
+	StartedMs int64 // 0 if it is not known
+	Status    int   // 0 until the line has ended
+}
+
+const insertEntry = "INSERT INTO history (line, dir, started_ms) VALUES (?, ?, ?)"
+
+// Add records a line as it starts, so that it is kept even if the shell never comes back from it.
+func (s *Store) Add(e Entry) (id int64, err error) {
+	result, err := s.db.Exec(insertEntry, e.Line, e.Dir, e.StartedMs)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// Finish records how a line ended.
+func (s *Store) Finish(id int64, status int, took time.Duration) error {
+	_, err := s.db.Exec("UPDATE history SET status = ?, duration_ms = ? WHERE id = ?", status, took.Milliseconds(), id)
+	return err
+}
+
+// Delete removes an entry.
+func (s *Store) Delete(id int64) error {
+	_, err := s.db.Exec("DELETE FROM history WHERE id = ?", id)
+	return err
+}
+
+// Between returns the entries whose IDs lie between two others, the oldest first, but only the latest limit of them.
+func (s *Store) Between(ctx context.Context, after, before int64, limit int) (entries []Entry, err error) {
+	rows, err := s.db.QueryContext(ctx, `SELECT id, line, dir, started_ms, ifnull(status, 0) FROM history
+		WHERE id > ? AND id < ? ORDER BY id DESC LIMIT ?`, after, before, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var e Entry
+		if err := rows.Scan(&e.ID, &e.Line, &e.Dir, &e.StartedMs, &e.Status); err != nil {
+			return nil, err
+		}
+		entries = append(entries, e)
+	}
+	slices.Reverse(entries)
+	return entries, rows.Err()
+}
+
+// ImportOnce adds the entries of a source, unless one of that name has been imported before.
+func (s *Store) ImportOnce(name string, read func() []Entry) error {
+	const lookUp = "SELECT name FROM imports WHERE name = ?"
+	if err := s.db.QueryRow(lookUp, name).Scan(&name); !errors.Is(err, sql.ErrNoRows) {
+		return err
+	}
+	entries := read()
+	return inTransaction(s.db, func(tx *sql.Tx) error {
+		if err := tx.QueryRow(lookUp, name).Scan(&name); !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		insert, err := tx.Prepare(insertEntry)
+		for i := 0; err == nil && i < len(entries); i++ {
+			_, err = insert.Exec(entries[i].Line, entries[i].Dir, entries[i].StartedMs)
+		}
+		if err == nil {
+			_, err = tx.Exec("INSERT INTO imports (name) VALUES (?)", name)
+		}
+		return err
+	})
+}

@@ -1,0 +1,53 @@
+package history
+
+import (
+	"strconv"
+	"strings"
+)
+
+// stamp reads the line that gives the next entry's time.
+func stamp(line string) (int64, bool) {
+	digits, marked := strings.CutPrefix(line, "#")
+	seconds, err := strconv.ParseUint(digits, 10, 63)
+	return int64(seconds), marked && err == nil
+}
+
+// Parse reads a history file. If stamped is set and the file starts with a time, as one does that was written
+// with $HISTTIMEFORMAT set, all the lines up to the next time are one entry.
+func Parse(content string, stamped bool) (entries []Entry) {
+	var lines []string
+	var when int64
+	flush := func() {
+		if len(lines) > 0 {
+			entries = append(entries, Entry{Line: strings.Join(lines, "\n"), Time: when})
+			lines, when = lines[:0], 0
+		}
+	}
+	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
+		// A machine that went down can leave NULs in the file.
+		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\x00", "")
+		if seconds, ok := stamp(line); ok {
+			flush()
+			when = seconds
+		} else if strings.TrimSpace(line) != "" {
+			lines = append(lines, line)
+			if stamped = stamped && when != 0; !stamped {
+				flush()
+			}
+		}
+	}
+	flush()
+	return entries
+}
+
+// Format returns entries as a history file holds them, with their times if stamped is set.
+func Format(entries []Entry, stamped bool) []byte {
+	var out []byte
+	for _, e := range entries {
+		if stamped && e.Time != 0 {
+			out = append(strconv.AppendInt(append(out, '#'), e.Time, 10), '\n')
+		}
+		out = append(append(out, e.Line...), '\n')
+	}
+	return out
+}

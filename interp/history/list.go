@@ -1,0 +1,117 @@
+// Package history is the list of command lines as bash keeps it: its numbers, its file format, and ! expansion.
+package history
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// Entry is one command line.
+type Entry struct {
+	Line string
+	Time int64 // in Unix seconds; 0 if it is not known
+	// ID names the entry to whoever stores the list, and is 0 until then.
+	ID int64
+	// Foreign is set if another shell ran it while this one was open. A reference such as !! passes over it.
+	Foreign bool
+	// Fresh is set if this shell added it, and it has yet to be offered to the store.
+	Fresh bool
+}
+
+// List is the history. A copy made by Fork shares its entries, so no method changes one that it has kept.
+type List struct {
+	Entries []Entry
+	// Dropped counts the entries that a limit on the size has taken off the front.
+	Dropped int
+	// Unwritten counts the lines that were added since the history file was last appended to.
+	Unwritten int
+	// InFile counts the lines of the history file that the list has seen.
+	InFile int
+	// Running is set while the last entry is the line that is being run.
+	Running bool
+	// Deleted holds the IDs of the entries that the user has deleted, until the store has been told.
+	Deleted []int64
+
+	searched, old, replacement string // what ! expansion last looked for and replaced
+}
+
+// AllSeen is InFile for a list that holds the file's lines without having counted them.
+const AllSeen = math.MaxInt32
+
+// Fork returns a copy for a subshell.
+func (l *List) Fork() List {
+	copied := *l
+	copied.Entries, copied.Deleted = slices.Clip(l.Entries), nil
+	return copied
+}
+
+// Number returns the number that the user knows an index by.
+func (l *List) Number(index int) int { return l.Dropped + index + 1 }
+
+// Index is the reverse of Number.
+func (l *List) Index(number int) int { return number - l.Dropped - 1 }
+
+// Past returns how many entries come before the running line.
+func (l *List) Past() int {
+	if l.Running && len(l.Entries) > 0 {
+		return len(l.Entries) - 1
+	}
+	return len(l.Entries)
+}
+
+// Find returns the index of the latest entry before an index that this shell's user means by a relative
+// reference and that matches, or -1.
+func (l *List) Find(before int, matches func(line string) bool) int {
+	for i := before - 1; i >= 0; i-- {
+		if !l.Entries[i].Foreign && matches(l.Entries[i].Line) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Back returns the index of the nth entry before an index, as Find counts them, or -1.
+func (l *List) Back(before, n int) int {
+	return l.Find(before, func(string) bool { n--; return n == 0 })
+}
+
+// Starting returns the index of the latest entry before an index that has a prefix, or -1.
+func (l *List) Starting(before int, prefix string) int {
+	return l.Find(before, func(line string) bool { return strings.HasPrefix(line, prefix) })
+}
+
+// Trim keeps the last n entries.
+func (l *List) Trim(n int) {
+	if extra := len(l.Entries) - n; extra > 0 {
+		l.Entries, l.Dropped = l.Entries[extra:], l.Dropped+extra
+	}
+}
+
+// Delete removes the entries from one index up to another.
+func (l *List) Delete(from, to int) {
+	if from == to {
+		return
+	}
+	for _, e := range l.Entries[from:to] {
+		if e.ID != 0 {
+			l.Deleted = append(l.Deleted, e.ID)
+		}
+	}
+	l.Running = l.Running && to < len(l.Entries)
+	l.Unwritten = max(l.Unwritten-(to-from), 0)
+	l.Entries = slices.Concat(l.Entries[:from], l.Entries[to:])
+}
+
+// DropRunning removes the running line, as the builtins do that put another in its place.
+func (l *List) DropRunning() { l.Delete(l.Past(), len(l.Entries)) }
+
+// Erase removes every entry of a line from the list alone.
+func (l *List) Erase(line string) {
+	if same := func(e Entry) bool { return e.Line == line }; slices.ContainsFunc(l.Entries, same) {
+		l.Entries = slices.DeleteFunc(slices.Clone(l.Entries), same)
+	}
+}
+
+// Clear empties the list, and starts its numbers again.
+func (l *List) Clear() { l.Entries, l.Dropped, l.Unwritten, l.Running = nil, 0, 0, false }

@@ -1,0 +1,92 @@
+package editor
+
+import (
+	"strings"
+	"unicode"
+
+	"copsh/shell/editor/keymap"
+)
+
+// effect is the kind of thing that a command did, where the next may go on from it.
+type effect uint8
+
+const (
+	killed effect = iota + 1
+	yanked
+	tookArgument
+	cycled
+	stepped
+	sought
+)
+
+// register adds commands to the library's, or puts them in their place.
+func (e *editor) register() {
+	library := e.rl.Keymap.Commands()
+	// With a suggestion on show, a move at the end of the line takes that in.
+	orSuggestion := func(take string, move func()) func() {
+		return func() {
+			if e.rl.GetInlineSuggestion() == "" {
+				move()
+			} else {
+				e.call(take)
+			}
+		}
+	}
+	switchTo := func(mode string) func() {
+		enter := library[mode+"-editing-mode"]
+		return func() { e.Shell.SetOption(mode, false, true); enter() }
+	}
+	commands := map[string]func(){
+		"accept-line": e.acceptLine, "abort": e.abort, "end-of-file": e.endOfFile, "vi-eof-maybe": e.endOfFile,
+		"self-insert": e.selfInsert, "bracketed-paste-begin": e.paste, "quoted-insert": func() { e.insert(e.nextKey()) },
+		"end-of-line":   orSuggestion("inline-suggest-accept", library["end-of-line"]),
+		"forward-word":  orSuggestion("inline-suggest-accept-word", func() { e.moveTo(e.wordEnd()) }),
+		"backward-word": func() { e.moveTo(e.wordStart(inWord)) },
+		"upcase-word":   e.changeWord(strings.ToUpper), "downcase-word": e.changeWord(strings.ToLower),
+		"delete-horizontal-space": func() {
+			e.replace(e.backOver(e.cursor(), unicode.IsSpace), e.onOver(e.cursor(), unicode.IsSpace), "")
+		},
+		"insert-comment": func() {
+			e.setText("#" + strings.ReplaceAll(e.text(), "\n", "\n#"))
+			e.finish(nil)
+		},
+		"clear-screen": e.clear("\x1b[H\x1b[2J"), "clear-display": e.clear("\x1b[H\x1b[2J\x1b[3J"), "redraw-current-line": func() {},
+		"emacs-editing-mode": switchTo("emacs"), "vi-editing-mode": switchTo("vi"),
+		"re-read-init-file": func() { e.outside(e.keys.ReadInitFile) },
+	}
+	for _, family := range []map[string]func(){commands, e.killCommands(), e.historyCommands(), e.shellCommands(), e.tabCommands()} {
+		e.rl.Keymap.Register(family)
+	}
+	for name, command := range library {
+		library[name] = e.tracked(command)
+	}
+}
+
+func (e *editor) tracked(command func()) func() {
+	return func() {
+		e.previous, e.current = e.current, 0
+		command()
+	}
+}
+
+func (e *editor) call(name string) { e.rl.Keymap.Commands()[name]() }
+
+func (e *editor) selfInsert() {
+	key := string(e.rl.Keys.Caller())
+	// The library inserts every character of several bytes, even one that is bound.
+	if action := e.keymaps[string(e.rl.Keymap.Main())][key]; len(key) > 1 && action != "" && action != "self-insert" {
+		e.call(action)
+		return
+	}
+	if e.rl.History.SkipSave(); e.rl.Keymap.Main() != keymap.ViCommand {
+		const most = 1 << 16
+		e.insert(strings.Repeat(key, min(max(e.rl.Iterations.Get(), 0), most)))
+	}
+}
+
+func (e *editor) changeWord(change func(string) string) func() {
+	return func() {
+		from, to := e.cursor(), e.wordEnd()
+		e.replace(from, to, change(textOf((*e.rl.Line())[from:to])))
+	}
+}
