@@ -99,11 +99,17 @@ func (sh *Shell) MayLeave() bool {
 	} else {
 		sh.Warn("exit\n")
 	}
-	if sh.jobs.warnedAt == sh.jobs.clock || !slices.ContainsFunc(sh.Jobs(), (*Job).Stopped) {
+	switch {
+	case sh.jobs.warnedAt == sh.jobs.clock:
+		return true
+	case slices.ContainsFunc(sh.Jobs(), (*Job).Stopped):
+		sh.Warn("There are stopped jobs.\n")
+	case sh.Option("checkjobs") && slices.ContainsFunc(sh.Jobs(), (*Job).Running):
+		sh.Warn("There are running jobs.\n")
+	default:
 		return true
 	}
 	sh.jobs.warnedAt = sh.jobs.clock
-	sh.Warn("There are stopped jobs.\n")
 	return false
 }
 

@@ -132,6 +132,7 @@ func (t *typedLine) recordStep(sh *Shell, c *simple, args []string, status int) 
 func (sh *Shell) RunTyped(line string, number int) (failed *Step) {
 	t, outer := &typedLine{text: line, offsets: map[*parse.Unit]int{}}, sh.typed
 	sh.typed = t
+	sh.typedLines++
 	defer func() { sh.typed = outer }()
 	how := sh.top(func() { sh.readAndRun(parse.LinesOf(strings.TrimSuffix(line, "\n")+"\n"), number, typed) })
 	if how != 0 || t.last == nil || t.last.Status != sh.status {

@@ -110,7 +110,10 @@ func (sh *Shell) promptFact(c byte) (string, bool) {
 	case '!':
 		return strconv.Itoa(sh.historyNumber()), true
 	case '#':
-		return strconv.Itoa(sh.line + failure(sh.interactive)), true
+		if sh.interactive {
+			return strconv.Itoa(sh.typedLines + 1), true
+		}
+		return strconv.Itoa(sh.line), true
 	case '$':
 		return "$#"[failure(os.Geteuid() == 0):][:1], true
 	}

@@ -107,12 +107,13 @@ type Shell struct {
 	stage    *stage      // non-nil while a job's command is prepared and not yet started
 	atEnd    func() bool // whether the text of -c has all been read
 
-	ended   bool
-	launch  mvdan.ExecHandlerFunc // the chain of handlers for typed commands
-	typed   *typedLine
-	lists   map[string][]element // the compound assignments among a declaration's arguments
-	keepFds bool                 // exec has made its redirections permanent
-	scratch scratch
+	ended      bool
+	launch     mvdan.ExecHandlerFunc // the chain of handlers for typed commands
+	typed      *typedLine
+	typedLines int                  // how many have been run
+	lists      map[string][]element // the compound assignments among a declaration's arguments
+	keepFds    bool                 // exec has made its redirections permanent
+	scratch    scratch
 
 	started   time.Time
 	seed      uint32

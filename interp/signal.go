@@ -89,6 +89,8 @@ var (
 		syscall.SIGALRM, syscall.SIGTERM, syscall.SIGXCPU, syscall.SIGXFSZ, syscall.SIGVTALRM,
 	}
 	stopping = []syscall.Signal{syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU}
+	// survived are those that do not end an interactive shell. Its own history may outgrow ulimit -f.
+	survived = []syscall.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGXFSZ}
 	// runtimeSignals stay with Go: it needs their handlers, and ignoring SIGCHLD would lose the status of children.
 	runtimeSignals = []syscall.Signal{
 		syscall.SIGCHLD, syscall.SIGURG, syscall.SIGPROF, syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGFPE,
@@ -205,7 +207,7 @@ func (sh *Shell) applyTrap(sig syscall.Signal) {
 		d = ignored
 	case sh.traps.isSet(int(sig)):
 		signals.trapped.Or(bit(sig))
-	case sh.Interactive() && (slices.Contains(stopping, sig) || sig == syscall.SIGINT || sig == syscall.SIGQUIT || sig == syscall.SIGTERM):
+	case sh.Interactive() && (slices.Contains(stopping, sig) || slices.Contains(survived, sig)):
 	case slices.Contains(terminating, sig) && (sh.Interactive() || sh.traps.isSet(trapExit)):
 		signals.deadly.Or(bit(sig))
 	default:

@@ -1,7 +1,9 @@
 package shell_test
 
 import (
+	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 
 	"copsh/internal/harness"
@@ -74,4 +76,84 @@ func TestRulesCopeWithoutCapture(t *testing.T) {
 	term.Check("echo $$", strconv.Itoa(term.Cmd.Process.Pid)+"\n")
 	term.Type("mkdir a/b/c\r")
 	term.Expect("1  mkdir -p a/b/c")
+}
+
+func TestTop(t *testing.T) {
+	harness.Need(t, "top")
+	term := newHome(t).Shell()
+	term.Type("top\r")
+	term.Until("top", func() bool { return strings.Contains(term.Screen(), "PID") })
+	term.Resize(120, 30)
+	term.Type("q")
+	term.Until("the prompt", func() bool { return strings.Contains(term.Screen(), "ready2>") })
+	term.Prompt()
+	term.Check("echo $? $COLUMNS $LINES", "0 120 30\n")
+}
+
+func TestCursesAndPasswords(t *testing.T) {
+	harness.Need(t, "python3")
+	h := newHome(t)
+	h.Write("ask.py", `import curses, getpass
+key = curses.wrapper(lambda screen: (screen.addstr(3, 3, "press a key"), screen.getkey())[1])
+print(key, len(getpass.getpass("Password: ")))`)
+	term := h.Shell()
+	term.Type("python3 ask.py\r")
+	term.Expect("press a key")
+	term.Type("\x1bOA")
+	term.Expect("Password:")
+	term.Type("plum-4471\r")
+	harness.Contains(t, term.Prompt(), "KEY_UP 9\n")
+	harness.Lacks(t, term.Raw(), "plum")
+}
+
+func TestNestedShellsControlTheirJobs(t *testing.T) {
+	harness.Need(t, "bash")
+	term := newHome(t).Shell()
+	for i, shell := range []string{"bash --norc", "copsh"} {
+		term.Run(fmt.Sprintf("prompts=%d PS1='ready$((++prompts))> ' %s", 100*(i+1), shell))
+		stop(term, "sh -c 'echo started; exec sleep 600'")
+		term.Run("kill -9 %1; wait")
+		term.Type("exec sh -c 'echo left'\r")
+		term.Expect("\nleft\nready")
+		term.Run(fmt.Sprint("prompts=", 100*(i+1)+50))
+	}
+}
+
+func TestKeysTypedDuringACommandAreKept(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	term.Type("echo started; until [ -e go ]; do sleep 0.01; done\r")
+	term.Expect("\nstarted\n")
+	term.Type("echo typed $((6 * 7))\recho half")
+	term.Expect("echo half")
+	h.Write("go", "")
+	term.Expect("\ntyped 42\nready3> echo half")
+}
+
+func TestChildrenInheritWhatTheyDoFromBash(t *testing.T) {
+	harness.Need(t, "bash", "/proc/self/status")
+	h := newHome(t)
+	var shown []string
+	for _, shell := range []string{"bash --norc", "copsh"} {
+		term := h.Start("/bin/sh", "-c", "umask 027; exec 7</dev/null; exec "+shell)
+		term.Prompt()
+		term.Run("exec 8>/dev/null; trap '' USR1")
+		shown = append(shown, term.Run("grep -E 'Umask|SigIgn|SigBlk' /proc/self/status; ls /proc/self/fd; ulimit -n"))
+	}
+	harness.Equal(t, "the child's state", shown[1], shown[0])
+}
+
+func TestTmuxSeesTheDirectory(t *testing.T) {
+	harness.Need(t, "tmux", "/proc/self/cwd")
+	h := newHome(t)
+	h.Prepare("mkdir -p one/two")
+	h.Setenv("SHELL=" + harness.Copsh)
+	const tmux = "tmux -f /dev/null -S tmux.socket "
+	term := h.Start("/bin/sh", "-c", tmux+"new-session")
+	t.Cleanup(func() { h.Prepare(tmux + "kill-server") })
+	for _, c := range [][2]string{{"cd one", "/one"}, {"sh -c 'cd two; echo there; exec sleep 600'", "/one/two"}} {
+		term.Expect("[0]")
+		term.Type(c[0] + "\r")
+		term.Until(c[1], func() bool { return h.Prepare(tmux+"display -p '#{pane_current_path}'") == h.Dir+c[1]+"\n" })
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"syscall"
+	"time"
 
 	"copsh/builtins/copilot"
 	"copsh/completion"
@@ -19,6 +20,7 @@ func (s *session) edits() bool { return s.canEdit && (s.sh.Option("emacs") || s.
 // read returns the next command, which may have several lines.
 func (s *session) read() (string, error) {
 	prompt := "$ "
+	s.waitsSince = time.Now()
 	s.guard(func() { prompt = s.prompt("PS1") })
 	switch {
 	case s.sh.Ended():
@@ -44,8 +46,13 @@ func (s *session) edit(prompt string) (line string, err error) {
 	})
 }
 
-// idle lets a signal end the shell while it waits for a key.
+// idle lets a signal or $TMOUT end the shell while it waits for a key.
 func (s *session) idle() bool {
+	if seconds, _ := s.sh.Limit("TMOUT"); seconds > 0 && !s.waitsSince.IsZero() && time.Since(s.waitsSince).Seconds() > float64(seconds) {
+		s.waitsSince = time.Time{}
+		s.sh.Warn("\r\ntimed out waiting for input: auto-logout\r\n")
+		s.sh.Directly(func() { s.sh.Exit(s.sh.Status()) })
+	}
 	if s.sh.ForgetInterrupt(); interp.SignalPending() {
 		s.sh.RunHook("")
 	}

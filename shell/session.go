@@ -24,9 +24,10 @@ type session struct {
 	journal *journal.Journal
 	canEdit bool
 
-	ran  bool          // a line has run since the last prompt
-	took time.Duration // for so long
-	ends int           // how often in a row the input has ended
+	ran        bool          // a line has run since the last prompt
+	took       time.Duration // for so long
+	waitsSince time.Time     // when the user was last given the turn
+	ends       int           // how often in a row the input has ended
 }
 
 // newSession does what has to precede the start-up files, which look at $PS1 and $- to tell that they have a user.
@@ -140,9 +141,9 @@ func (s *session) start(line string) (finished func(status int)) {
 		s.mark("C")
 	}
 	started := time.Now()
-	s.ran = true
+	s.ran, s.waitsSince = true, time.Time{}
 	return func(status int) {
-		s.took = time.Since(started)
+		s.took, s.waitsSince = time.Since(started), time.Now()
 		record(status)
 	}
 }

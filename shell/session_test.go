@@ -1,7 +1,6 @@
 package shell_test
 
 import (
-	"os"
 	"strconv"
 	"strings"
 	"syscall"
@@ -64,22 +63,6 @@ func TestMultiLineInput(t *testing.T) {
 	harness.Contains(t, term.Prompt(), "\nrow 1\nrow 2\n")
 }
 
-func TestHistoryOutlastsTheShell(t *testing.T) {
-	h := newHome(t)
-	const line = "echo tools/gen/make_thumbnails.py --id 3f2b1c9e-0000-4000-8000-00000000abcd"
-	first := h.Shell()
-	first.Run(line)
-	first.Type("\x04")
-	first.Wait()
-	second := h.Shell()
-	second.Type("\x1b[A")
-	second.Expect("> " + line)
-	info, err := os.Stat(h.Dir + "/.local/state/copsh/copsh.db")
-	if err != nil || info.Mode().Perm() != 0o600 {
-		t.Errorf("the store: %v, %v", info, err)
-	}
-}
-
 func TestBrokenFilesLeaveAWorkingPrompt(t *testing.T) {
 	for _, c := range []struct{ file, content, message string }{
 		{".config/copsh/config.yaml", "provider: [\n", "config.yaml"},
@@ -110,4 +93,18 @@ func TestACrashLeavesAnotherShell(t *testing.T) {
 	term.Expect("the shell has crashed")
 	term.Type("echo ${COPSH_VERSION-rescued} $((6 * 7)); exit\r")
 	term.Expect("rescued 42")
+}
+
+func TestCtrlDAndTimeouts(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	term.Run("IGNOREEOF=1")
+	term.Type("\x04")
+	harness.Contains(t, term.Prompt(), `Use "exit"`)
+	term.Type("\x04")
+	harness.Equal(t, "status", term.Wait(), 0)
+	term = h.Shell()
+	term.Run("TMOUT=1")
+	term.Wait()
+	harness.Contains(t, term.Screen(), "auto-logout")
 }

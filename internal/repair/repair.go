@@ -4,6 +4,7 @@ package repair
 import (
 	"cmp"
 	"slices"
+	"syscall"
 
 	"copsh/internal/fix"
 	"copsh/internal/risk"
@@ -13,12 +14,15 @@ import (
 const maxFixes = 7
 
 // The statuses of a program that the user ended or stopped, or whose reader went away.
-var deliberate = []int{128 + 2, 128 + 13, 128 + 15, 128 + 18, 128 + 20}
+var deliberate = []int{
+	128 + int(syscall.SIGINT), 128 + int(syscall.SIGPIPE), 128 + int(syscall.SIGTERM),
+	128 + int(syscall.SIGSTOP), 128 + int(syscall.SIGTSTP), 128 + int(syscall.SIGTTIN), 128 + int(syscall.SIGTTOU),
+}
 
 // answering are the programs whose status 1 means "no".
 var answering = []string{
 	"grep", "egrep", "fgrep", "zgrep", "rg", "ag", "diff", "cmp", "test", "[", "false", "which", "type", "command",
-	"pgrep", "pidof", "pkill", "expr", "let", "read",
+	"pgrep", "pidof", "pkill", "expr", "let", "read", "shopt", "exit", "logout",
 }
 
 // Deserves reports whether a nonzero status is an error, and not an answer or the user's own doing.

@@ -121,7 +121,10 @@ func (k *Keyboard) Key() (string, error) { return k.key(true) }
 func (k *Keyboard) Unread(keys string) { k.held = append([]byte(keys), k.held...) }
 
 // Pending reports whether Key would not have to wait.
-func (k *Keyboard) Pending() bool { return len(k.held) > 0 || k.ready(0) }
+func (k *Keyboard) Pending() bool { return k.Arrives(0) }
+
+// Arrives reports whether a key is there within some time.
+func (k *Keyboard) Arrives(within time.Duration) bool { return len(k.held) > 0 || k.ready(within) }
 
 // Release returns the held keys as text, for a reader that leaves editing to the terminal. It accepts nil.
 func (k *Keyboard) Release() (text string) {

@@ -38,7 +38,7 @@ func (e *editor) register() {
 	}
 	commands := map[string]func(){
 		"accept-line": e.acceptLine, "abort": e.abort, "end-of-file": e.endOfFile, "vi-eof-maybe": e.endOfFile,
-		"self-insert": e.selfInsert, "bracketed-paste-begin": e.paste, "quoted-insert": func() { e.insert(e.nextKey()) },
+		"self-insert": e.selfInsert, "bracketed-paste-begin": func() { e.insert(e.pasted()) }, "quoted-insert": func() { e.insert(e.nextKey()) },
 		"end-of-line":   orSuggestion("inline-suggest-accept", library["end-of-line"]),
 		"forward-word":  orSuggestion("inline-suggest-accept-word", func() { e.moveTo(e.wordEnd()) }),
 		"backward-word": func() { e.moveTo(e.wordStart(inWord)) },
@@ -54,7 +54,7 @@ func (e *editor) register() {
 		"emacs-editing-mode": switchTo("emacs"), "vi-editing-mode": switchTo("vi"),
 		"re-read-init-file": func() { e.outside(e.keys.ReadInitFile) },
 	}
-	for _, family := range []map[string]func(){commands, e.killCommands(), e.historyCommands(), e.shellCommands(), e.tabCommands()} {
+	for _, family := range []map[string]func(){commands, e.killCommands(), e.historyCommands(), e.shellCommands(), e.tabCommands(), e.viCommands()} {
 		e.rl.Keymap.Register(family)
 	}
 	for name, command := range library {
@@ -65,7 +65,9 @@ func (e *editor) register() {
 func (e *editor) tracked(command func()) func() {
 	return func() {
 		e.previous, e.current = e.current, 0
+		e.running++
 		command()
+		e.running--
 	}
 }
 

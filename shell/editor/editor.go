@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/reeflective/readline"
+	"github.com/reeflective/readline/inputrc"
 	"golang.org/x/term"
 
 	"copsh/completion"
@@ -49,10 +50,12 @@ type editor struct {
 	defaults keymap.Defaults
 	busy     sync.Mutex
 
-	bindings map[string]string // the shell's table, as it was when keymaps was made
-	keymaps  map[string]keymap.Keys
-	ring     []string // killed text, the latest last
-	searched string
+	bindings   map[string]string // the shell's table, as it was when keymaps was made
+	keymaps    map[string]keymap.Keys
+	binds      map[string]map[string]inputrc.Bind // the same, for the library
+	lastChange string                             // the keys that . types in vi mode
+	ring       []string                           // killed text, the latest last
+	searched   string
 
 	reading
 }
@@ -69,6 +72,8 @@ type reading struct {
 	ending      bool
 
 	previous, current effect // of the last command and the running one
+	running           int    // how deep commands are nested
+	change            string // the keys since vi's command mode was last at rest
 	macros            int    // how many have run since a key was pressed
 	mark              int
 	inserted          struct{ length, turn int } // what a yank or the like has put before the cursor

@@ -13,16 +13,6 @@ import (
 	"copsh/shell/editor/keymap"
 )
 
-const (
-	keyEscape    = "\x1b"
-	keyInterrupt = "\x03"
-	pasteStart   = "\x1b[200~"
-	pasteEnd     = "\x1b[201~"
-
-	// maxMacros ends a macro that types its own key.
-	maxMacros = 256
-)
-
 // corrections are the keys that the library lacks, or binds otherwise than bash: in every keymap, and in each.
 var corrections = map[string]keymap.Keys{
 	"": {
@@ -31,7 +21,7 @@ var corrections = map[string]keymap.Keys{
 		`\C-p`: "previous-history", `\C-n`: "next-history",
 	},
 	keymap.Emacs: {
-		`\e\d`: "backward-kill-word", `\e\\`: "delete-horizontal-space", `\e\\\C-@`: "", `\eu`: "upcase-word", `\ew`: "copy-region-as-kill",
+		`\e\d`: "backward-kill-word", `\e\\`: "delete-horizontal-space", `\eu`: "upcase-word", `\ew`: "copy-region-as-kill",
 		`\e<`: "beginning-of-history", `\e>`: "end-of-history", `\e.`: "yank-last-arg", `\e_`: "yank-last-arg",
 		`\C-x\C-e`: "edit-and-execute-command", `\C-x\C-n`: "",
 	},
@@ -64,7 +54,9 @@ func (e *editor) collectDefaults() keymap.Defaults {
 				keys[keymap.Decode(notation)] = action
 			}
 		}
-		maps.DeleteFunc(keys, func(_, action string) bool { return commands[action] == nil })
+		maps.DeleteFunc(keys, func(sequence, action string) bool {
+			return commands[action] == nil || len(sequence) > 2 && strings.HasPrefix(sequence, keyEscape+`\`)
+		})
 		d.Keymaps[name] = keys
 	}
 	for name, value := range inputrc.DefaultVars() {
@@ -83,6 +75,7 @@ func (e *editor) applyBindings() {
 		return
 	}
 	e.bindings, e.keymaps = maps.Clone(e.Shell.Table(interp.Bindings)), map[string]keymap.Keys{}
+	e.binds = map[string]map[string]inputrc.Bind{}
 	for name := range e.defaults.Keymaps {
 		// Ctrl-C is the terminal's in bash, and no binding takes it away.
 		keys, binds := e.keys.Keys(name), map[string]inputrc.Bind{}
@@ -97,35 +90,6 @@ func (e *editor) applyBindings() {
 				binds[sequence] = inputrc.Bind{Action: action}
 			}
 		}
-		e.keymaps[name], e.rl.Config.Binds[name] = keys, binds
+		e.keymaps[name], e.binds[name], e.rl.Config.Binds[name] = keys, binds, binds
 	}
 }
-
-// typeMacro puts keys in front of the keyboard's, where those after an Enter wait for the next line.
-func (e *editor) typeMacro(keys string) {
-	if e.macros++; e.macros <= maxMacros {
-		e.UI.Keys.Unread(keys)
-	}
-}
-
-// nextKey reads a key for a command. A terminal that has gone away gives Ctrl-C.
-func (e *editor) nextKey() string {
-	key, err := e.UI.Keys.Key()
-	if err != nil {
-		return keyInterrupt
-	}
-	return key
-}
-
-// pasted reads the rest of a paste, which keeps no control character but the tab and the newline.
-func (e *editor) pasted() string {
-	var text strings.Builder
-	for key, err := e.UI.Keys.Key(); err == nil && key != pasteEnd; key, err = e.UI.Keys.Key() {
-		if key[0] >= ' ' && key != "\x7f" || strings.Contains("\t\r\n", key) {
-			text.WriteString(key)
-		}
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.String())
-}
-
-func (e *editor) paste() { e.insert(e.pasted()) }

@@ -46,38 +46,6 @@ func (e *editor) mend() {
 	e.rl.Hint.SetProvider(e.beforeDrawing)
 }
 
-// input gives the library one key at a time.
-type input struct{ *editor }
-
-func (input) Close() error { return nil }
-
-func (in input) Read(p []byte) (int, error) {
-	for {
-		if !in.UI.Keys.Pending() {
-			in.macros = 0
-		}
-		key, err := in.UI.Keys.Key()
-		switch {
-		case len(key) < 2 || key[:1] != keyEscape || in.isBound(key):
-		case len(key) > 2:
-			continue // an unknown key such as F5 would insert its last character
-		case !in.rl.Keymap.IsEmacs():
-			in.UI.Keys.Unread(key[1:]) // Escape and a key that was typed just after it
-			key = keyEscape
-		}
-		return copy(p, key), err
-	}
-}
-
-func (e *editor) isBound(key string) bool {
-	for sequence := range e.keymaps[string(e.rl.Keymap.Main())] {
-		if strings.Contains(sequence, key) {
-			return true
-		}
-	}
-	return false
-}
-
 // makeRoom scrolls the screen if a line would reach its bottom. Without the probe the library takes a row below
 // the input for granted, and would erase the output above.
 func (e *editor) makeRoom(line string) {
