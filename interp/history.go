@@ -122,7 +122,7 @@ func (sh *Shell) writeHistory(path string, mode int, content []byte) error {
 
 // OwnHistoryFile returns $HISTFILE if it names another than the usual one. The shell keeps such a file as bash does.
 func (sh *Shell) OwnHistoryFile() string {
-	if path := sh.Get("HISTFILE"); path != sh.ExpandTilde(UsualHistoryFile) && path != "/dev/null" {
+	if path := sh.Get("HISTFILE"); path != sh.bashHistory && path != sh.ExpandTilde(UsualHistoryFile) && path != "/dev/null" {
 		return path
 	}
 	return ""

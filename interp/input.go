@@ -68,11 +68,8 @@ func (in *Input) available(pipe, first bool, delimiter byte) (int, error) {
 			return size, nil
 		}
 	}
-	// A terminal gives whole lines, so waiting again for each byte would only double the cost.
-	if pipe || first || !in.Deadline.IsZero() {
-		if err := in.wait(); err != nil {
-			return 0, err
-		}
+	if err := in.wait(); err != nil {
+		return 0, err
 	}
 	if pipe {
 		return max(peekPipe(in.f.fd, delimiter), 1), nil

@@ -51,6 +51,7 @@ type Shell struct {
 	paramsSet   int // how often set has replaced them outside a function
 	source      string
 	interactive bool
+	bashHistory string // the usual history file, in the home that the shell started with
 	opts        [optionCount]bool
 	builtins    map[string]Builtin
 

@@ -175,7 +175,8 @@ func (sh *Shell) setStandardVariables() {
 		"HOSTNAME": host, "HOSTTYPE": machine, "OSTYPE": osType, "MACHTYPE": triple,
 	}
 	if sh.interactive {
-		defaults["HISTFILE"] = sh.ExpandTilde(UsualHistoryFile)
+		sh.bashHistory = sh.ExpandTilde(UsualHistoryFile)
+		defaults["HISTFILE"] = sh.bashHistory
 	}
 	for name, value := range defaults {
 		if sh.binding(intern(name)) == nil {

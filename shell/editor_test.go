@@ -2,6 +2,7 @@ package shell_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -28,10 +29,19 @@ func TestEditorWorkarounds(t *testing.T) {
 func TestPastedLinesWaitForEnter(t *testing.T) {
 	h := newHome(t)
 	term := h.Shell()
-	term.Type("\x1b[200~touch one\rtouch two\r\x1b[201~# typed")
-	term.Expect("# typed")
+	const paste = "\x1b[200~touch one\rtouch two\rlast\x1b[201~"
+	// Each leaves a command waiting for another key.
+	for mode, starts := range map[string][]string{"emacs": {"\x1b", "\x18", "\x16", "\x1d"}, "vi": {"\x1bf", "\x1bR", "\x1bd", "\x1bc", "\x1bg"}} {
+		term.Run("set -o " + mode)
+		for _, start := range starts {
+			term.Type(start + paste)
+			term.Expect("last")
+			term.Type("\x03")
+			term.Prompt()
+		}
+	}
 	harness.Equal(t, "files before Enter", h.Prepare("ls"), "")
-	term.Run("")
+	term.Run(paste + "\x17")
 	harness.Equal(t, "files", h.Prepare("ls"), "one\ntwo\n")
 }
 
@@ -86,7 +96,7 @@ func TestEmacsKeysAreBashs(t *testing.T) {
 		"w one two\x17\x17x \x19", "w a\x17b\x05\x17c \x19\x1by", "w ab\x14", "w one two\x1bb\x1bu\x01\x1bf\x1bf x",
 		"w ONE\x1bb\x1bl", "w one   two\x1bb\x1b\\", "w first last", "w \x1b.", "w other", "w \x1b.\x1b.", "junk\x15w kept",
 		"w one two\x1bb\x0bthree", "w abc\x02\x02\x04", "w abc\x1b[D\x1b[D\x1b[3~", "w \x1b3x", "w '\x16\x01\x16\t'",
-		"w a\x1b bc\x18\x18d", "\x10\x10\x10 again", "w new\x10\x0e line", "w one two\x17\x1f", "w 日本語 é\x1bb\x7f\x7f",
+		"w a\x1b bc\x18\x18d", "\x10\x10\x10 again", "w new\x10\x0e line", "w one two\x17\x1f", "w one, two\x1bt", "w 日本語 é\x1bb\x7f\x7f",
 		"w $((6*7)) \"$HOME\"\x1b\x05x", "\x12first\x05 found", "\x12one\x12\x12", "w typed\x12one\x07",
 	)
 }
@@ -98,7 +108,7 @@ func TestViKeysAreBashs(t *testing.T) {
 		"w one two\x1bbdw", "w one two\x1b0wcwthree", "one\x1bIw ", "w abc\x1bhx", "w abc\x1b0fbrz", "w one\x1b0A two",
 		"\x1bkA more", "w one two\x1bbD", "w ab\x1bxp", "w one two\x17three", "w abc\x1b[D\x1b[Dx", "w one\x1bb~",
 		"w abcjkhx", "w jam j", "w a.b c d e\x1b0wcWx\x1bw.", "w a b c d\x1b0wdw.", "w abcdef\x1b0w2x.", "w a b c\x1b0w2cwx",
-		"w ab gd\x1b0wctdx", "w one\x1bccw two", "w one two\x1bbCx", "w one two\x1bdb", "w a\x1bax\x1b.", "w a b\x1bxu",
+		"w ab gd\x1b0wctdx", "w one\x1bccw two", "w one two\x1bbCx", "w one two\x1bdb", "w a\x1bax\x1b.", "w a b\x1bxu", "w abc\x1b9h9lx",
 	)
 }
 
@@ -243,4 +253,27 @@ func TestRowsWithWideCharactersAreEdited(t *testing.T) {
 	term := newHome(t).Shell()
 	term.Type("echo '日本語日本語\ré\rlast\x1b[A\x05!\x1b[B\x05'\r")
 	harness.Contains(t, term.Prompt(), "\n日本語日本語\né!\nlast\n")
+}
+
+func TestRandomKeysNeverBreakTheEditor(t *testing.T) {
+	// None of them runs the line.
+	keys := strings.Fields("a b c d e f h i j k l p r s t u w x y 0 2 $ % . ~ ( ' \" / A C D P R V W X Y é 日 \x01 \x02 \x05 \x06 \x0e \x10 \x12 \x14 \x15 \x17 \x19 " +
+		"\x1f \x7f \x18\x18 \x1b[A \x1b[B \x1b[C \x1b[D \x1b[3~ \x1bb \x1bd \x1bt \x1by \x1b. \x1b- \x1bc \x1b\x14 \x1b\x02 \x1b'")
+	keys = append(keys, " ", "\v", "\x1b ", "\x1b[200~x\ry\x1b[201~")
+	for _, mode := range []string{"emacs", "vi"} {
+		t.Run(mode, func(t *testing.T) {
+			term, random := newHome(t).Shell(), rand.New(rand.NewPCG(1, 2))
+			term.Run("set -o " + mode + "; PATH=/nowhere; : 'one 日本\nline'")
+			for range 40 {
+				line := ""
+				for range 30 {
+					line += keys[random.IntN(len(keys))]
+				}
+				term.Type(line + "\x03")
+				term.Prompt()
+			}
+			harness.Lacks(t, term.Raw(), "has failed")
+			term.Check("echo alive", "alive\n")
+		})
+	}
 }

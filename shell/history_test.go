@@ -100,10 +100,10 @@ func TestBashsHistoryIsImportedOnceAndLeftAlone(t *testing.T) {
 	h.Write(".bashrc", "shopt -s histappend; HISTSIZE=1000; HISTFILESIZE=1")
 	for range 2 {
 		term := h.Shell()
-		term.Type("exit\r")
+		term.Type("HOME=/nowhere; exit\r")
 		term.Wait()
 	}
-	harness.Equal(t, "the store", stored(t, h, "line"), "echo old\necho older\nexit\nexit\n")
+	harness.Equal(t, "the store", stored(t, h, "line"), "echo old\necho older\n"+strings.Repeat("HOME=/nowhere; exit\n", 2))
 	harness.Equal(t, "bash's file", h.Read(".bash_history"), old)
 	h.Shell().Run("history -w")
 	harness.Equal(t, "bash's file", h.Read(".bash_history"), stored(t, h, "line"))

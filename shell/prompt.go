@@ -34,9 +34,11 @@ func (s *session) setDefaultPrompts() {
 	}
 }
 
-func (s *session) prompt(variable string) (prompt string) {
+// prompt expands a prompt. If Ctrl-C cuts that short, a plain one stands in, so that a prompt which hangs can be changed.
+func (s *session) prompt(variable string) string {
 	defer s.sh.KeepStatus()()
-	s.sh.Aside(func() { prompt = s.sh.ExpandPrompt(s.sh.Get(variable)) })
+	prompt := map[string]string{"PS1": "$ ", "PS2": "> "}[variable]
+	s.guard(func() { s.sh.Aside(func() { prompt = s.sh.ExpandPrompt(s.sh.Get(variable)) }) })
 	return prompt
 }
 

@@ -88,3 +88,13 @@ jobs = {symbol = "jobs"}`)
 	term.Expect("jobs\n❯")
 	harness.Lacks(t, term.Screen(), "copsh:")
 }
+
+func TestAPromptThatHangsCanBeChanged(t *testing.T) {
+	term := newHome(t).Shell()
+	term.Type(`old=$PS1 PS1='$(sh -c "echo hanging >&2; exec sleep 600")'` + "\r")
+	term.Expect("\nhanging\n")
+	term.Type("\x03")
+	term.Expect("\n$\n")
+	term.Run("PS1=$old")
+	term.Check("echo alive", "alive\n")
+}

@@ -19,9 +19,8 @@ func (s *session) edits() bool { return s.canEdit && (s.sh.Option("emacs") || s.
 
 // read returns the next command, which may have several lines.
 func (s *session) read() (string, error) {
-	prompt := "$ "
+	prompt := s.prompt("PS1")
 	s.waitsSince = time.Now()
-	s.guard(func() { prompt = s.prompt("PS1") })
 	switch {
 	case s.sh.Ended():
 		return "", io.EOF

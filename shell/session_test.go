@@ -48,6 +48,12 @@ func TestCtrlCEndsTheCommandAndNeverTheShell(t *testing.T) {
 		harness.Lacks(t, term.Prompt(), "\nwent on", "✗")
 		term.Check("echo $?", "130\n")
 	}
+	term.Type("go; read line\rhalf\x04")
+	term.Expect("\nstarted\n")
+	term.Type("more\x04")
+	term.Expect("more")
+	term.Type("\x03")
+	term.Prompt()
 	term.Type("echo never")
 	term.Expect("never")
 	term.Type("\x03")

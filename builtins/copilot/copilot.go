@@ -91,10 +91,13 @@ func (c *Copilot) UI(sh *interp.Shell) *ui.UI {
 	}
 	c.ui = ui.New(os.Stderr, nil, false)
 	if term.IsTerminal(0) && term.IsTerminal(2) {
+		// Under su -c there is a terminal, but it controls nothing and has no such name.
+		in, out := os.Stdin, os.Stderr
 		if tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
-			capable := sh.Get("TERM") != "dumb" && sh.Get("TERM") != ""
-			c.ui = ui.New(tty, ui.NewKeyboard(tty, capable), capable && sh.Get("NO_COLOR") == "")
+			in, out = tty, tty
 		}
+		capable := sh.Get("TERM") != "dumb" && sh.Get("TERM") != ""
+		c.ui = ui.New(out, ui.NewKeyboard(in, capable), capable && sh.Get("NO_COLOR") == "")
 	}
 	return c.ui
 }

@@ -115,7 +115,15 @@ func isWholeKey(key []byte) bool {
 }
 
 // Key gives the editor the next key, the held ones first.
-func (k *Keyboard) Key() (string, error) { return k.key(true) }
+func (k *Keyboard) Key() (string, error) {
+	key, err := k.key(true)
+	if key == keyEscape+keyEscape {
+		// The second may start a sequence of its own.
+		k.Unread(keyEscape)
+		key = keyEscape
+	}
+	return key, err
+}
 
 // Unread makes some keys the next that Key gives.
 func (k *Keyboard) Unread(keys string) { k.held = append([]byte(keys), k.held...) }

@@ -1,6 +1,9 @@
 package editor
 
 import (
+	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -38,11 +41,14 @@ func (e *editor) register() {
 	}
 	commands := map[string]func(){
 		"accept-line": e.acceptLine, "abort": e.abort, "end-of-file": e.endOfFile, "vi-eof-maybe": e.endOfFile,
-		"self-insert": e.selfInsert, "bracketed-paste-begin": func() { e.insert(e.pasted()) }, "quoted-insert": func() { e.insert(e.nextKey()) },
+		"self-insert": e.selfInsert, "bracketed-paste-begin": func() { e.insert(e.pasted()) }, "quoted-insert": e.quotedInsert,
 		"end-of-line":   orSuggestion("inline-suggest-accept", library["end-of-line"]),
-		"forward-word":  orSuggestion("inline-suggest-accept-word", func() { e.moveTo(e.wordEnd()) }),
+		"forward-word":  orSuggestion("inline-suggest-accept-word", func() { e.moveTo(e.wordEnd(inWord)) }),
 		"backward-word": func() { e.moveTo(e.wordStart(inWord)) },
 		"upcase-word":   e.changeWord(strings.ToUpper), "downcase-word": e.changeWord(strings.ToLower),
+		"shell-forward-word":  func() { e.moveTo(e.wordEnd(inShellWord)) },
+		"shell-backward-word": func() { e.moveTo(e.wordStart(inShellWord)) },
+		"transpose-words":     func() { e.transposeWords(inWord) }, "shell-transpose-words": func() { e.transposeWords(inShellWord) },
 		"delete-horizontal-space": func() {
 			e.replace(e.backOver(e.cursor(), unicode.IsSpace), e.onOver(e.cursor(), unicode.IsSpace), "")
 		},
@@ -62,12 +68,22 @@ func (e *editor) register() {
 	}
 }
 
+// tracked keeps the record of what is running. Several of the library's commands index beyond the line when the
+// cursor is at its edge; such a fault rings the bell, and leaves the line as it was.
 func (e *editor) tracked(command func()) func() {
 	return func() {
+		line, cursor := slices.Clone(*e.rl.Line()), e.cursor()
 		e.previous, e.current = e.current, 0
 		e.running++
+		defer func() {
+			if e.running--; recover() != nil {
+				fmt.Fprint(os.Stderr, "\a")
+				e.rl.Selection().Reset()
+				e.rl.Line().Set(line...)
+				e.moveTo(cursor)
+			}
+		}()
 		command()
-		e.running--
 	}
 }
 
@@ -88,7 +104,25 @@ func (e *editor) selfInsert() {
 
 func (e *editor) changeWord(change func(string) string) func() {
 	return func() {
-		from, to := e.cursor(), e.wordEnd()
+		from, to := e.cursor(), e.wordEnd(inWord)
 		e.replace(from, to, change(textOf((*e.rl.Line())[from:to])))
+	}
+}
+
+func (e *editor) transposeWords(in func(rune) bool) {
+	line := *e.rl.Line()
+	end := e.backOver(e.wordEnd(in), not(in))
+	second := e.backOver(end, in)
+	gap := e.backOver(second, not(in))
+	if first := e.backOver(gap, in); first < gap {
+		e.replace(first, end, textOf(slices.Concat(line[second:end], line[gap:second], line[first:gap])))
+	}
+}
+
+func (e *editor) quotedInsert() {
+	if key := e.nextKey(); key == pasteStart {
+		e.unread(key)
+	} else {
+		e.insert(key)
 	}
 }

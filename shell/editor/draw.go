@@ -111,6 +111,9 @@ func (e *editor) suggestion() string {
 // in the margin of each.
 func (e *editor) paint(line []rune) string {
 	text := strings.Map(picture, string(line))
+	if e.rl.Selection().IsVisual() {
+		return text // the library would mark its ends in the middle of an escape
+	}
 	if e.History != nil && e.UI.Coloured() {
 		text = highlight(e.Shell, text)
 	}

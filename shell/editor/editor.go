@@ -84,8 +84,8 @@ type reading struct {
 var shared = sync.OnceValue(func() *editor {
 	e := &editor{rl: newLibrary()}
 	e.register()
-	e.defaults = e.collectDefaults()
 	e.mend()
+	e.defaults = e.collectDefaults()
 	return e
 })
 

@@ -140,7 +140,7 @@ func (e *editor) search() {
 				e.setText(typed)
 				e.moveTo(cursor)
 			} else if key != keyEscape {
-				e.UI.Keys.Unread(key)
+				e.unread(key)
 			}
 			for at, line := range slices.Backward(e.lines()) {
 				if line == found && e.text() != typed {

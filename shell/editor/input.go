@@ -29,7 +29,7 @@ func (input) Close() error { return nil }
 
 func (in input) Read(p []byte) (int, error) {
 	if in.running > 0 {
-		return copy(p, in.nextKey()), nil
+		return copy(p, in.cancelling(in.nextKey())), nil
 	}
 	if !in.UI.Keys.Pending() {
 		in.macros = 0
@@ -41,12 +41,26 @@ func (in input) Read(p []byte) (int, error) {
 		if sequence == "" && err == nil {
 			continue
 		}
+		if in.rl.Keymap.Local() != "" {
+			sequence = in.cancelling(sequence)
+		}
 		if in.rl.Config.Binds[main] = in.binds[main]; keys[sequence] != "" && goesOn(keys, sequence) {
 			in.rl.Config.Binds[main] = map[string]inputrc.Bind{sequence: {Action: keys[sequence]}}
 		}
 		in.noteChange(sequence)
 		return copy(p, sequence), err
 	}
+}
+
+// cancelling puts an Escape in front of Ctrl-C or a paste, for a command of the library that waits for more keys,
+// as vi's R and d do. It would take the one for text, and let the lines of the other run.
+func (e *editor) cancelling(key string) string {
+	if key != keyInterrupt && key != pasteStart {
+		return key
+	}
+	e.UI.Keys.Unread(key)
+	e.change = ""
+	return keyEscape
 }
 
 func goesOn(keys keymap.Keys, start string) bool {
@@ -78,6 +92,10 @@ func (e *editor) nextSequence(keys keymap.Keys) (string, error) {
 	switch {
 	case err != nil || bound < len(first) && len(first) > 2 && first[:1] == keyEscape:
 		return "", err
+	case bound == 0 && strings.HasSuffix(sequence, keyInterrupt):
+		return keyInterrupt, nil
+	case bound == 0 && strings.HasSuffix(sequence, pasteStart):
+		return pasteStart, nil
 	case bound > 0:
 		e.UI.Keys.Unread(sequence[bound:])
 		return sequence[:bound], nil
@@ -102,6 +120,12 @@ func (e *editor) nextKey() string {
 	}
 	e.noteChange(key)
 	return key
+}
+
+// unread gives back what nextKey has read.
+func (e *editor) unread(key string) {
+	e.change = strings.TrimSuffix(e.change, key)
+	e.UI.Keys.Unread(key)
 }
 
 // pasted reads the rest of a paste, which keeps no control character but the tab and the newline.

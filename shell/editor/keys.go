@@ -68,18 +68,16 @@ func (e *editor) collectDefaults() keymap.Defaults {
 
 // applyBindings hands the library the shell's keys.
 func (e *editor) applyBindings() {
-	for _, name := range []string{"enable-bracketed-paste", "blink-matching-paren"} {
-		e.rl.Config.Vars[name] = e.keys.On(name)
-	}
+	e.rl.Config.Vars["enable-bracketed-paste"] = e.keys.On("enable-bracketed-paste")
 	if e.keymaps != nil && maps.Equal(e.bindings, e.Shell.Table(interp.Bindings)) {
 		return
 	}
 	e.bindings, e.keymaps = maps.Clone(e.Shell.Table(interp.Bindings)), map[string]keymap.Keys{}
 	e.binds = map[string]map[string]inputrc.Bind{}
 	for name := range e.defaults.Keymaps {
-		// Ctrl-C is the terminal's in bash, and no binding takes it away.
+		// No binding takes away Ctrl-C, which in bash is the terminal's, or lets pasted lines run.
 		keys, binds := e.keys.Keys(name), map[string]inputrc.Bind{}
-		keys[keyInterrupt] = "abort"
+		keys[keyInterrupt], keys[pasteStart] = "abort", "bracketed-paste-begin"
 		for sequence, action := range keys {
 			if macro, ok := strings.CutPrefix(action, keymap.Macro); ok {
 				e.rl.Keymap.Commands()[action] = func() { e.typeMacro(macro) }

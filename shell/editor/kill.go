@@ -9,10 +9,12 @@ const ringSize = 10
 func (e *editor) killCommands() map[string]func() {
 	to := func(place func() int) func() { return func() { e.kill(place()) } }
 	back := func(in func(rune) bool) func() { return func() { e.kill(e.wordStart(in)) } }
+	on := func(in func(rune) bool) func() { return func() { e.kill(e.wordEnd(in)) } }
 	return map[string]func(){
 		"kill-line": to(e.rowEnd), "backward-kill-line": to(e.rowStart), "unix-line-discard": to(e.rowStart),
 		"kill-whole-line": func() { e.moveTo(0); e.kill(e.rl.Line().Len()) },
-		"kill-word":       to(e.wordEnd), "backward-kill-word": back(inWord), "vi-unix-word-rubout": back(inWord),
+		"kill-word":       on(inWord), "backward-kill-word": back(inWord), "vi-unix-word-rubout": back(inWord),
+		"shell-kill-word": on(inShellWord), "shell-backward-kill-word": back(inShellWord),
 		"unix-word-rubout":     back(not(unicode.IsSpace)),
 		"unix-filename-rubout": back(func(r rune) bool { return r != '/' && !unicode.IsSpace(r) }),
 		"kill-region":          to(e.markPlace),

@@ -82,6 +82,8 @@ func not(test func(rune) bool) func(rune) bool { return func(r rune) bool { retu
 func inRow(r rune) bool  { return r != '\n' }
 func inWord(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
 
+func inShellWord(r rune) bool { return !strings.ContainsRune(" \t\n;&|<>()", r) }
+
 func (e *editor) rowStart() int { return e.backOver(e.cursor(), inRow) }
 func (e *editor) rowEnd() int   { return e.onOver(e.cursor(), inRow) }
 
@@ -94,10 +96,10 @@ func (e *editor) wordStart(in func(rune) bool) int {
 	return at
 }
 
-func (e *editor) wordEnd() int {
+func (e *editor) wordEnd(in func(rune) bool) int {
 	at := e.cursor()
 	for n := e.rl.Iterations.Get(); n > 0 && at < e.rl.Line().Len(); n-- {
-		at = e.onOver(e.onOver(at, not(inWord)), inWord)
+		at = e.onOver(e.onOver(at, not(in)), in)
 	}
 	return at
 }

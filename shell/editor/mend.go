@@ -10,6 +10,7 @@ import (
 	_ "unsafe" // for go:linkname
 
 	"github.com/reeflective/readline"
+	"github.com/reeflective/readline/inputrc"
 	"github.com/rivo/uniseg"
 )
 
@@ -39,6 +40,10 @@ func (e *editor) mend() {
 		// It would make the cursor blink, and keep each line's changes for ever.
 		"cursor-emacs": "default", "revert-all-at-newline": true,
 	})
+	// Selecting a shell word may never end.
+	for _, binds := range e.rl.Config.Binds {
+		maps.DeleteFunc(binds, func(_ string, b inputrc.Bind) bool { return strings.HasSuffix(b.Action, "-shell-word") })
+	}
 	e.rl.History.Add("none", noHistory{})
 	e.rl.Prompt.Primary(e.prompt)
 	e.rl.Prompt.Secondary(func() string { return "" })

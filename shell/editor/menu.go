@@ -53,7 +53,7 @@ func (e *editor) choose(from int, candidates []completion.Candidate) {
 		case key == keyEscape && e.rl.Keymap.IsEmacs():
 			return
 		default:
-			e.UI.Keys.Unread(pressed)
+			e.unread(pressed)
 			return
 		}
 	}

@@ -11,18 +11,18 @@ import (
 func (e *editor) viCommands() map[string]func() {
 	changeTo := e.rl.Keymap.Commands()["vi-change-to"]
 	return map[string]func(){
-		"vi-redo": func() { e.typeMacro(e.lastChange) },
+		"vi-redo":          func() { e.typeMacro(e.lastChange) },
+		"vi-backward-char": func() { e.moveTo(max(e.cursor()-e.rl.Iterations.Get(), e.rowStart())) },
+		"vi-forward-char":  func() { e.moveTo(min(e.cursor()+e.rl.Iterations.Get(), e.rowEnd())) },
 		"vi-change-to": func() {
 			if string(e.rl.Keys.Caller()) != "c" || e.rl.Keymap.Local() != "" {
 				changeTo()
 				return
 			}
-			noted := e.change
 			if key := e.nextKey(); key == "w" || key == "W" {
 				e.changeWords(key == "W")
 			} else {
-				e.change = noted
-				e.UI.Keys.Unread(key)
+				e.unread(key)
 				changeTo()
 			}
 		},
@@ -48,7 +48,9 @@ func (e *editor) changeWords(big bool) {
 func (e *editor) noteChange(keys string) {
 	switch {
 	case e.running == 0 && e.rl.Keymap.Main() == keymap.ViCommand && e.rl.Keymap.Local() == "" && !e.rl.Iterations.IsSet():
-		if command := strings.TrimLeft(e.change, "0123456789"); command != "" && strings.Contains("aAiIcCdDsSxXpPrR~", command[:1]) {
+		// Typed again, an Enter might run the line.
+		command := strings.TrimLeft(e.change, "0123456789")
+		if strings.IndexAny(command, "aAiIcCdDsSxXpPrR~") == 0 && !strings.ContainsAny(command, "\r\n"+keyInterrupt) {
 			e.lastChange = e.change
 		}
 		e.change = keys
