@@ -40,8 +40,9 @@ func historyBuiltin(sh *interp.Shell, args []string) int {
 
 func listHistory(sh *interp.Shell, args []string) int {
 	entries := sh.History.Entries
-	count, ok := len(entries), true
+	count := len(entries)
 	if len(args) > 0 {
+		var ok bool
 		if count, ok = integer(args[0]); !ok {
 			return sh.Errorf("history: %s: numeric argument required", args[0])
 		}

@@ -17,7 +17,7 @@ const (
 
 	getTermios = unix.TIOCGETA
 	setTermios = unix.TIOCSETA
-	// NoKey, as a special character of a terminal, turns it off.
+	// NoKey is the value that turns a special character of a terminal off.
 	NoKey = 0xff
 )
 

@@ -18,7 +18,7 @@ const (
 
 	getTermios = unix.TCGETS
 	setTermios = unix.TCSETS
-	// NoKey, as a special character of a terminal, turns it off.
+	// NoKey is the value that turns a special character of a terminal off.
 	NoKey = 0
 )
 

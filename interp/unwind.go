@@ -3,6 +3,7 @@ package interp
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"syscall"
 )
@@ -42,13 +43,18 @@ func (sh *Shell) catch(f func()) (how unwind) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
+			return
 		case unwind:
 			how = r
-			sh.loops, sh.tested, sh.handled, sh.depth, sh.evals, sh.flow = loops, tested, handled, depth, evals, flowOn
-			sh.scratch.args, sh.scratch.holes, sh.scratch.frame = sh.scratch.args[:args], sh.scratch.holes[:holes], frame
 		default:
-			panic(r)
+			// A fault of copsh's own ends a script or a subshell, and costs an interactive shell only the line.
+			sh.status, how = sh.Errorf("internal error: %v\n%s", r, debug.Stack()), exited
+			if sh.interactive && sh.parent == nil {
+				how = abandoned
+			}
 		}
+		sh.loops, sh.tested, sh.handled, sh.depth, sh.evals, sh.flow = loops, tested, handled, depth, evals, flowOn
+		sh.scratch.args, sh.scratch.holes, sh.scratch.frame = sh.scratch.args[:args], sh.scratch.holes[:holes], frame
 	}()
 	f()
 	return 0

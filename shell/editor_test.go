@@ -184,7 +184,7 @@ func TestFzfsKeys(t *testing.T) {
 			term.Check("", "found it\n")
 			term.Run("true")
 			pick("\x12", "needle")
-			term.Expect("> cat deep/needle.txt")
+			term.Expect("ready3> cat deep/needle.txt")
 			term.Check("", "found it\n")
 			pick("echo in $PWD\x1bc", "dee")
 			term.Prompt()

@@ -70,7 +70,7 @@ func TestExitWarnsOfJobs(t *testing.T) {
 
 func TestAHangupReachesJobs(t *testing.T) {
 	h := newHome(t)
-	h.Stub("job", `trap 'touch hung-$1; exit' HUP; touch up-$1; echo started; while :; do sleep 0.02; done`)
+	h.Stub("job", `trap 'touch hung-$1; exit' HUP; sleep 600 & touch up-$1; echo started; wait`)
 	term := h.Shell()
 	stop(term, "job stopped")
 	term.Run("while :; do job looping; done >/dev/null 2>&1 | cat &")

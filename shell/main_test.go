@@ -7,7 +7,7 @@ import (
 	"copsh/shell"
 )
 
-func TestMain(m *testing.M) { harness.Main(m, shell.Main) }
+func TestMain(m *testing.M) { harness.Main(m, shell.MainWithFault) }
 
 // newHome returns a scratch home, and lets the test run beside others.
 func newHome(t *testing.T) *harness.Home {

@@ -38,7 +38,7 @@ func (s *session) setDefaultPrompts() {
 func (s *session) prompt(variable string) string {
 	defer s.sh.KeepStatus()()
 	prompt := map[string]string{"PS1": "$ ", "PS2": "> "}[variable]
-	s.guard(func() { s.sh.Aside(func() { prompt = s.sh.ExpandPrompt(s.sh.Get(variable)) }) })
+	s.sh.Aside(func() { prompt = s.sh.ExpandPrompt(s.sh.Get(variable)) })
 	return prompt
 }
 

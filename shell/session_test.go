@@ -114,3 +114,12 @@ func TestCtrlDAndTimeouts(t *testing.T) {
 	term.Wait()
 	harness.Contains(t, term.Screen(), "auto-logout")
 }
+
+func TestAPanicCostsOnlyItsLine(t *testing.T) {
+	term := newHome(t).Shell()
+	term.Run("f() { local x=inner; go-wrong; }; x=outer")
+	for _, line := range []string{"f >/dev/null", "(f)", ": $(f | cat)", "PROMPT_COMMAND='unset PROMPT_COMMAND; f'"} {
+		harness.Contains(t, term.Run(line+" || :"), "internal error")
+		term.Check("echo $x", "outer\n")
+	}
+}

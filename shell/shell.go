@@ -23,9 +23,10 @@ import (
 const misuse = 2
 
 // Main runs copsh on the process's descriptors, and returns its exit status.
-func Main(args, environ []string) int {
+func Main(args, environ []string) int { return mainWith(builtins.All(), args, environ) }
+
+func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 	pilot := &copilot.Copilot{}
-	regular := builtins.All()
 	regular["copsh"], regular["bind"] = pilot.Builtin, editor.Bind
 	if len(args) == 3 && args[1] == interp.ResumeFlag {
 		status, err := interp.Resume(args[2], regular, func(sh *interp.Shell) { assist.Install(sh, pilot) })

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"copsh/shell/editor/keymap"
 )
@@ -98,8 +99,22 @@ func (e *editor) selfInsert() {
 	}
 	if e.rl.History.SkipSave(); e.rl.Keymap.Main() != keymap.ViCommand {
 		const most = 1 << 16
-		e.insert(strings.Repeat(key, min(max(e.rl.Iterations.Get(), 0), most)))
+		e.insert(strings.Repeat(key, min(max(e.rl.Iterations.Get(), 0), most)) + e.typedAhead())
 	}
+}
+
+// typedAhead takes the plain text that is waiting, so that a paste without brackets is not drawn for each character.
+func (e *editor) typedAhead() string {
+	var text strings.Builder
+	for keys := e.keymaps[string(e.rl.Keymap.Main())]; e.UI.Keys.Pending(); {
+		key := e.nextKey()
+		if action := keys[key]; action != "self-insert" && (action != "" || key[0] < utf8.RuneSelf) || goesOn(keys, key) {
+			e.unread(key)
+			break
+		}
+		text.WriteString(key)
+	}
+	return text.String()
 }
 
 func (e *editor) changeWord(change func(string) string) func() {

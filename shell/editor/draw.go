@@ -65,7 +65,7 @@ func (e *editor) modeString() string {
 
 // startAgain prints a prompt where the cursor is, and has the line drawn there from now on.
 func (e *editor) startAgain(header string) {
-	e.header = header
+	e.header, e.drawn = header, ""
 	e.rl.Display.PrintPrimaryPrompt()
 }
 
@@ -110,7 +110,8 @@ func (e *editor) suggestion() string {
 // paint returns the line as it is drawn. The library has a second prompt for the last row only, so it is put here
 // in the margin of each.
 func (e *editor) paint(line []rune) string {
-	text := strings.Map(picture, string(line))
+	e.drawn = string(line)
+	text := strings.Map(picture, e.drawn)
 	if e.rl.Selection().IsVisual() {
 		return text // the library would mark its ends in the middle of an escape
 	}

@@ -67,6 +67,7 @@ type reading struct {
 	cooked *term.State // the terminal's modes for commands
 
 	header      string // what has yet to be printed in front of the line
+	drawn       string // the line as it is on the screen
 	searchLabel string // stands in for the prompt
 	menu        *menu
 	ending      bool
@@ -136,8 +137,11 @@ func (e *editor) acceptLine() {
 func (e *editor) finish(err error) {
 	e.ending = true
 	e.rl.Hint.Reset()
-	e.rl.Selection().Reset()
-	e.rl.Display.Refresh()
+	// A text taller than the window leaves a copy above it each time that it is drawn.
+	if e.drawn != string(*e.rl.Line()) || e.rl.Selection().IsVisual() {
+		e.rl.Selection().Reset()
+		e.rl.Display.Refresh()
+	}
 	e.rl.Display.AcceptLine()
 	e.rl.History.Accept(false, false, err)
 }

@@ -132,7 +132,7 @@ func (e *editor) unread(key string) {
 func (e *editor) pasted() string {
 	var text strings.Builder
 	for key, err := e.UI.Keys.Key(); err == nil && key != pasteEnd; key, err = e.UI.Keys.Key() {
-		if key[0] >= ' ' && key != "\x7f" || strings.Contains("\t\r\n", key) {
+		if key[0] >= ' ' && key != "\x7f" || key == "\t" || key == "\r" || key == "\n" {
 			text.WriteString(key)
 		}
 	}

@@ -115,9 +115,10 @@ func quoted(s string) (text, rest string, ok bool) {
 		return "", s, false
 	}
 	for i := 1; i < len(s); i++ {
-		if s[i] == '\\' {
+		switch s[i] {
+		case '\\':
 			i++
-		} else if s[i] == s[0] {
+		case s[0]:
 			return s[1:i], s[i+1:], true
 		}
 	}
