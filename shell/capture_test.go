@@ -135,10 +135,12 @@ func TestChildrenInheritWhatTheyDoFromBash(t *testing.T) {
 	h := newHome(t)
 	var shown []string
 	for _, shell := range []string{"bash --norc", "copsh"} {
-		term := h.Start("/bin/sh", "-c", "umask 027; exec 7</dev/null; exec "+shell)
+		term := h.Start("/bin/sh", "-c", "trap '' HUP; umask 027; exec 7</dev/null; exec "+shell)
 		term.Prompt()
 		term.Run("exec 8>/dev/null; trap '' USR1")
 		shown = append(shown, term.Run("grep -E 'Umask|SigIgn|SigBlk' /proc/self/status; ls /proc/self/fd; ulimit -n"))
+		term.Type("exit\r")
+		term.Wait()
 	}
 	harness.Equal(t, "the child's state", shown[1], shown[0])
 }

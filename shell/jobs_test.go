@@ -82,6 +82,30 @@ func TestAHangupReachesJobs(t *testing.T) {
 	term.Until("both jobs to end", func() bool { return h.Exists("hung-stopped") && h.Exists("hung-looping") })
 }
 
+func TestClosingTheTerminalEndsTheShell(t *testing.T) {
+	harness.Need(t, "tmux")
+	const tmux = "tmux -f /dev/null -S tmux.socket "
+	for name, line := range map[string]string{
+		"with its jobs":          "~/.stubs/job &",
+		"that ignores a hang-up": "trap '' HUP; trap '>ended' EXIT; >up",
+	} {
+		for _, capture := range []string{"true", "false"} {
+			t.Run(name+", capture "+capture, func(t *testing.T) {
+				h := newHome(t)
+				h.Setenv("SHELL="+harness.Copsh, "COPSH_CAPTURE="+capture)
+				h.Stub("job", `trap 'touch ended; exit' HUP; sleep 600 & touch up; wait`)
+				term := h.Start("/bin/sh", "-c", tmux+"new-session")
+				t.Cleanup(func() { h.Prepare(tmux + "kill-server || true") })
+				term.Expect("[0]")
+				term.Type(line + "\r")
+				term.Until("the line to run", func() bool { return h.Exists("up") })
+				h.Prepare(tmux + "kill-server")
+				term.Until("the end", func() bool { return h.Exists("ended") })
+			})
+		}
+	}
+}
+
 func TestModesAreRestoredAfterACrash(t *testing.T) {
 	h := newHome(t)
 	h.Setenv("COPSH_ASSIST=false")

@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"copsh/builtins/copilot"
 	"copsh/completion"
 	"copsh/interp"
@@ -43,6 +45,14 @@ func (s *session) edit(prompt string) (line string, err error) {
 		Shell: s.sh, UI: s.UI(s.sh), Prompt: s.marked(prompt), Continuation: s.prompt("PS2"),
 		Complete: completer.Complete, History: s.journal, Unfinished: s.unfinished,
 	})
+}
+
+// hungUp reports whether the input is a terminal that has been closed.
+func hungUp() bool {
+	info, err := os.Stdin.Stat()
+	input := []unix.PollFd{{Fd: 0, Events: unix.POLLIN}}
+	_, _ = unix.Poll(input, 0)
+	return err == nil && info.Mode()&os.ModeCharDevice != 0 && input[0].Revents&unix.POLLHUP != 0
 }
 
 // idle lets a signal or $TMOUT end the shell while it waits for a key.

@@ -3,9 +3,11 @@ package shell
 import (
 	"errors"
 	"io"
+	"os"
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
@@ -74,6 +76,11 @@ func (s *session) turn() {
 	case errors.Is(err, editor.ErrInterrupted):
 		s.ends = 0
 		sh.SetStatus(130)
+	case err != nil && hungUp():
+		// The read can fail before SIGHUP comes, and the jobs must still get it.
+		_ = sh.Kill(os.Getpid(), syscall.SIGHUP)
+		sh.RunHook("")
+		sh.Directly(func() { sh.Exit(sh.Status()) })
 	case errors.Is(err, io.EOF) && s.ends <= s.ignoredEnds():
 		sh.Warn("Use \"" + map[bool]string{true: "logout", false: "exit"}[sh.Option("login_shell")] + "\" to leave the shell.\n")
 	case err != nil:

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -34,6 +35,13 @@ func Main(m *testing.M, shell func(args, environ []string) int) {
 	Copsh = filepath.Join(dir, "copsh")
 	if err := errors.Join(err, dirErr, readErr, os.Chmod(dir, 0o755), os.WriteFile(Copsh, program, 0o755)); err != nil {
 		panic(err)
+	}
+	// Programs start with the default for a signal that is caught here, even if the tests were started to ignore it.
+	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU} {
+		// Go can only tell of the first two whether they are ignored.
+		if signal.Ignored(sig) || sig != syscall.SIGHUP && sig != syscall.SIGINT {
+			signal.Notify(make(chan os.Signal, 1), sig)
+		}
 	}
 	status := m.Run()
 	races, _ := filepath.Glob(Copsh + ".race.*")

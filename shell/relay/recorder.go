@@ -34,8 +34,9 @@ type recorder struct {
 	crashed bool
 }
 
-func (r *recorder) serve() Ending {
-	// The pipe closes when the shell ends. If there is none to be had, the end of the socket has to do.
+func (r *recorder) serve(master io.Closer) Ending {
+	// The pipe gets a byte when the real terminal hangs up, and closes when the shell ends. If there is none to be
+	// had, the end of the socket has to do.
 	ended, ending, err := os.Pipe()
 	if err != nil {
 		ended = r.socket
@@ -46,16 +47,26 @@ func (r *recorder) serve() Ending {
 		waited <- r.wait()
 		ending.Close()
 	}()
-	go r.copyInput(int(ended.Fd()))
-	for socket, end, timeout := int(r.socket.Fd()), int(ended.Fd()), -1; ; {
+	end := int(ended.Fd())
+	go func() {
+		if r.copyInput(end) {
+			_, _ = ending.Write([]byte{0})
+		}
+	}()
+	for socket, timeout := int(r.socket.Fd()), -1; ; {
 		switch ready := poll(timeout, socket, end, r.master); {
 		case ready[0]:
 			if !r.answer() {
 				socket = -1
 			}
 		case ready[1]:
-			r.drain()
-			return Ending{<-waited, r.crashed}
+			if n, _ := ended.Read(r.chunk[:1]); n == 0 {
+				r.drain()
+				return Ending{<-waited, r.crashed}
+			}
+			// A shell that ignores SIGHUP ends only when its own terminal has gone too.
+			_ = master.Close()
+			r.master = -1
 		case ready[2]:
 			r.copyOutput()
 			timeout = settled

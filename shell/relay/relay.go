@@ -28,6 +28,10 @@ type Ending struct {
 	Crashed bool
 }
 
+var forwarded = []os.Signal{
+	syscall.SIGWINCH, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2,
+}
+
 // Run starts this executable again on a new terminal, and relays until it ends.
 // With an error nothing was started, and the caller should go on without capture.
 func Run(args, environ []string) (Ending, error) {
@@ -46,7 +50,12 @@ func Run(args, environ []string) (Ending, error) {
 		return Ending{}, err
 	}
 	notices := make(chan os.Signal, 8)
-	signal.Notify(notices, syscall.SIGWINCH, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2)
+	for _, sig := range forwarded {
+		// The shell inherits that a signal is ignored, as after nohup, only while the relay leaves it so.
+		if !signal.Ignored(sig) {
+			signal.Notify(notices, sig)
+		}
+	}
 	defer signal.Stop(notices)
 	shell, socket, err := start(args, environ, slave)
 	if err != nil {
@@ -58,7 +67,7 @@ func Run(args, environ []string) (Ending, error) {
 	defer func() { _ = term.Restore(0, modes) }()
 	r := &recorder{modes: modes, master: int(master.Fd()), socket: socket, shell: shell.Process}
 	go forward(notices, master, shell.Process)
-	return r.serve(), nil
+	return r.serve(master), nil
 }
 
 func start(args, environ []string, slave *os.File) (*exec.Cmd, *os.File, error) {
@@ -117,22 +126,23 @@ func (r *recorder) wait() (status syscall.WaitStatus) {
 	}
 }
 
-// copyInput passes keys on until the shell has ended, and takes none after that.
-func (r *recorder) copyInput(ended int) {
+// copyInput passes keys on until the shell has ended, and takes none after that. It reports whether the real
+// terminal hung up first.
+func (r *recorder) copyInput(ended int) (hungUp bool) {
 	buf := make([]byte, 4096)
 	for {
 		ready := poll(-1, 0, ended)
 		if ready[1] {
-			return
+			return false
 		}
 		n, err := syscall.Read(0, buf)
 		switch {
 		case errors.Is(err, syscall.EINTR) || errors.Is(err, syscall.EAGAIN):
 		case n <= 0:
 			_ = r.shell.Signal(syscall.SIGHUP)
-			return
+			return true
 		case writeAll(r.master, buf[:n]) != nil:
-			return
+			return false
 		}
 	}
 }
