@@ -96,10 +96,18 @@ func start(args, environ []string, slave *os.File) (*exec.Cmd, *os.File, error) 
 func forward(notices <-chan os.Signal, master *os.File, shell *os.Process) {
 	for sig := range notices {
 		if sig == syscall.SIGWINCH {
-			_ = pty.InheritSize(os.Stdin, master)
+			resize(master)
 		} else {
 			_ = shell.Signal(sig)
 		}
+	}
+}
+
+// resize passes the window's size on. Unlike pty.InheritSize, it is safe while the master is being closed.
+func resize(master *os.File) {
+	size, sizeErr := unix.IoctlGetWinsize(0, unix.TIOCGWINSZ)
+	if conn, err := master.SyscallConn(); err == nil && sizeErr == nil {
+		_ = conn.Control(func(fd uintptr) { _ = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, size) })
 	}
 }
 
