@@ -118,14 +118,11 @@ func (sh *Shell) DirStack() []string { return append([]string{sh.pwd}, sh.dirSta
 // SetDirStack takes over the directories that follow the current one in the stack.
 func (sh *Shell) SetDirStack(dirs []string) { sh.dirStack = dirs }
 
-// Files returns the sorted paths that start with a prefix, which may start with a tilde.
-func (sh *Shell) Files(prefix string) (paths []string) {
-	dir, start := filepath.Split(prefix)
+// Files returns the sorted paths in a directory, which is "" or ends in a slash, and may start with a tilde.
+func (sh *Shell) Files(dir string) (paths []string) {
 	entries, _ := os.ReadDir(sh.Path(sh.ExpandTilde(dir + ".")))
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), start) {
-			paths = append(paths, dir+entry.Name())
-		}
+		paths = append(paths, dir+entry.Name())
 	}
 	return paths
 }

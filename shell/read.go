@@ -60,7 +60,7 @@ func (s *session) idle() bool {
 	if seconds, _ := s.sh.Limit("TMOUT"); seconds > 0 && !s.waitsSince.IsZero() && time.Since(s.waitsSince).Seconds() > float64(seconds) {
 		s.waitsSince = time.Time{}
 		s.sh.Warn("\r\ntimed out waiting for input: auto-logout\r\n")
-		s.sh.Directly(func() { s.sh.Exit(s.sh.Status()) })
+		s.exit()
 	}
 	if s.sh.ForgetInterrupt(); interp.SignalPending() {
 		s.sh.RunHook("")

@@ -80,17 +80,20 @@ func (s *session) turn() {
 		// The read can fail before SIGHUP comes, and the jobs must still get it.
 		_ = sh.Kill(os.Getpid(), syscall.SIGHUP)
 		sh.RunHook("")
-		sh.Directly(func() { sh.Exit(sh.Status()) })
+		s.exit()
 	case errors.Is(err, io.EOF) && s.ends <= s.ignoredEnds():
 		sh.Warn("Use \"" + map[bool]string{true: "logout", false: "exit"}[sh.Option("login_shell")] + "\" to leave the shell.\n")
 	case err != nil:
 		if sh.MayLeave() {
-			sh.Directly(func() { sh.Exit(sh.Status()) })
+			s.exit()
 		}
 	case strings.TrimSpace(line) != "":
 		s.guard(func() { s.handle(line) })
 	}
 }
+
+// exit ends the shell with the status of its last command.
+func (s *session) exit() { s.sh.Directly(func() { s.sh.Exit(s.sh.Status()) }) }
 
 func (s *session) guard(f func()) {
 	defer func() {

@@ -37,10 +37,12 @@ func Main(m *testing.M, shell func(args, environ []string) int) {
 		panic(err)
 	}
 	// Programs start with the default for a signal that is caught here, even if the tests were started to ignore it.
-	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU} {
-		// Go can only tell of the first two whether they are ignored.
-		if signal.Ignored(sig) || sig != syscall.SIGHUP && sig != syscall.SIGINT {
-			signal.Notify(make(chan os.Signal, 1), sig)
+	// Go cannot tell whether the stopping ones are ignored.
+	dropped := make(chan os.Signal, 1)
+	signal.Notify(dropped, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU)
+	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(sig) {
+			signal.Notify(dropped, sig)
 		}
 	}
 	status := m.Run()
