@@ -115,6 +115,7 @@ func command(sh *Shell, args []string) int {
 	case flags.Has('v') || flags.Has('V'):
 		return sh.identify(args, s, flags.Has('V'))
 	case s.path != "" && sh.builtin(args[0]) == nil:
+		sh.announce(args...)
 		return sh.runPath(&simple{site: *sh.command}, sh.searchIn(s.path, args[0]), args)
 	}
 	sh.excused = sh.command

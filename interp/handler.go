@@ -26,13 +26,15 @@ type Step struct {
 	Line string
 	// Typed is set if the command stands in the line itself, and not in a function or a script that it ran.
 	Typed bool
-	// Start and End are where it stands in the line, from its name on. Both are 0 if that is not known.
-	Start, End int
+	// Start is where its name stands in the line, or 0 if that is not known.
+	Start int
+	// Source is the command as it was written, wherever that was.
+	Source string
 	// Handled is set if the line deals with its failure, through if, ||, ! or the like.
 	Handled bool
 	Status  int
 
-	command *simple
+	command *simple // nil if the handlers are only shown what the shell itself is about to do
 }
 
 type stepKey struct{}
@@ -52,6 +54,9 @@ func (sh *Shell) SetHandlers(handlers ...Handler) {
 func launch(ctx context.Context, args []string) error {
 	step := StepOf(ctx)
 	sh := step.Shell
+	if step.command == nil {
+		return nil
+	}
 	var status int
 	if name := args[0]; name != step.Args[0] && (sh.HasFunction(name) || sh.builtin(name) != nil) {
 		status = sh.dispatch(step.command, args)
@@ -67,12 +72,20 @@ func launch(ctx context.Context, args []string) error {
 	return mvdan.ExitStatus(status)
 }
 
-func (sh *Shell) runThroughHandlers(c *simple, args []string) int {
+// announce shows the handlers a program that is started outside the chain, or as the command ">" a device that
+// is opened for writing. All that they can do is to give up the line.
+func (sh *Shell) announce(args ...string) {
+	if sh.typed != nil && sh.launch != nil {
+		sh.runThroughHandlers(&Step{Shell: sh, Args: args, Dir: sh.pwd, Source: sh.command.source()}, args)
+	}
+}
+
+func (sh *Shell) runThroughHandlers(step *Step, args []string) int {
 	ctx := mvdan.WithHandlerContext(context.Background(), mvdan.HandlerContext{
 		Env: expand.FuncEnviron(sh.Get), Dir: sh.pwd, Stdin: sh.Input(0), Stdout: sh.Writer(1), Stderr: sh.Writer(2),
 	})
 	var status mvdan.ExitStatus
-	switch err := sh.launch(context.WithValue(ctx, stepKey{}, sh.typed.step(sh, c, args)), args); {
+	switch err := sh.launch(context.WithValue(ctx, stepKey{}, step), args); {
 	case err == nil || errors.As(err, &status):
 		return int(status)
 	case errors.Is(err, context.Canceled):
@@ -99,13 +112,14 @@ func (t *typedLine) holds(unit *parse.Unit) bool {
 }
 
 func (t *typedLine) step(sh *Shell, c *simple, args []string) *Step {
-	s := &Step{Shell: sh, Args: slices.Clone(args), Dir: sh.pwd, Line: t.text, Typed: t.holds(c.unit), Handled: sh.handled > 0, command: c}
+	s := &Step{Shell: sh, Args: slices.Clone(args), Dir: sh.pwd, Line: t.text, Source: c.source(), command: c}
+	s.Typed, s.Handled = t.holds(c.unit), sh.handled > 0
 	if offset := t.offsets[c.unit]; s.Typed && offset >= 0 {
 		from := c.from
 		if c.name != nil {
 			from = c.name.Pos()
 		}
-		s.Start, s.End = offset+c.unit.Origin(from), min(offset+c.unit.Origin(c.to), len(t.text))
+		s.Start = offset + c.unit.Origin(from)
 	}
 	return s
 }

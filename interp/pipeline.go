@@ -82,7 +82,7 @@ func (sh *Shell) prepareProgram(c *code) *stage {
 }
 
 // printsOnly are the builtins that end by themselves and leave the terminal alone. Under job control only
-// they may be a goroutine, since Ctrl-Z cannot stop one.
+// they may be a goroutine, since Ctrl-Z cannot stop one. So too in a typed line, since a goroutine has no handlers.
 var printsOnly = []string{
 	"alias", "bind", "compgen", "complete", "declare", "dirs", "echo", "export", "hash", "help", "history", "jobs",
 	"printf", "pwd", "set", "shopt", "trap", "type",
@@ -90,7 +90,7 @@ var printsOnly = []string{
 
 func (sh *Shell) mayShareProcess(c *code) bool {
 	s, ok := c.compiled().(*simple)
-	return !sh.controlsJobs() ||
+	return !sh.controlsJobs() && sh.typed == nil ||
 		ok && s.name != nil && c.inspect().ends && slices.Contains(printsOnly, s.name.Lit()) && !sh.HasFunction(s.name.Lit())
 }
 

@@ -81,7 +81,7 @@ func descriptorCeiling(count int) int {
 // runProgram runs a command that is neither a function nor a builtin.
 func (sh *Shell) runProgram(c *simple, args []string) int {
 	if sh.typed != nil && sh.launch != nil {
-		return sh.runThroughHandlers(c, args)
+		return sh.runThroughHandlers(sh.typed.step(sh, c, args), args)
 	}
 	return sh.runPath(c, sh.findProgram(args[0]), args)
 }
@@ -294,6 +294,7 @@ func exec(sh *Shell, args []string) int {
 		sh.keepFds = true
 		return 0
 	}
+	sh.announce(args...)
 	path, env := sh.findProgram(args[0]), sh.outerEnviron()
 	status := 127
 	if path == "" {

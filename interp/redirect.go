@@ -2,6 +2,7 @@ package interp
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +67,21 @@ func (sh *Shell) restoreFiles(saved []savedFile) {
 	}
 }
 
+// Diverting runs f with stdout and stderr on pipes, whose other ends it hands to read. The caller closes those.
+func (sh *Shell) Diverting(read func(fd int, pipe *os.File), f func()) {
+	var saved []savedFile
+	defer func() { sh.restoreFiles(saved) }()
+	for fd := 1; fd <= 2; fd++ {
+		ends, err := newPipe()
+		sh.check(err)
+		// Go can only give up a read that does not block.
+		sh.check(unix.SetNonblock(ends[0], true))
+		read(fd, os.NewFile(uintptr(ends[0]), "pipe"))
+		saved = append(saved, savedFile{fd, sh.swapFile(fd, newFile(ends[1], nil))})
+	}
+	f()
+}
+
 // forget makes redirections permanent.
 func forget(saved []savedFile) {
 	for _, s := range saved {
@@ -120,6 +136,9 @@ func (r *redirect) apply(sh *Shell, saved *[]savedFile) bool {
 func (r *redirect) open(sh *Shell, op syntax.RedirOperator, path string, saved *[]savedFile) bool {
 	if sh.opts[optNoclobber] && (op == syntax.RdrOut || op == syntax.RdrAll) && sh.fileKind(path) == unix.S_IFREG {
 		return sh.Errorf("%s: cannot overwrite existing file", path) == 0
+	}
+	if sh.typed != nil && op != syntax.RdrIn && path != "/dev/null" && (strings.HasPrefix(path, "/dev/") || sh.fileKind(path) == unix.S_IFBLK) {
+		sh.announce(">", path)
 	}
 	f, err := sh.open(path, openFlags[op])
 	if err != nil {

@@ -7,37 +7,39 @@ import (
 	"strings"
 
 	"copsh/internal/fix"
+	"copsh/plugins/compilers"
+	"copsh/plugins/docker"
 	"copsh/plugins/files"
 	"copsh/plugins/git"
+	"copsh/plugins/golang"
+	"copsh/plugins/makefile"
 	"copsh/plugins/npm"
+	"copsh/plugins/python"
 	"copsh/plugins/rust"
 )
 
-type plugin struct {
-	name   string
-	checks []fix.Check
-	rules  []fix.Rule
+// all is in the order in which rules are asked. Those of files serve any program, and so come last.
+var all = Set{
+	npm.Plugin,
+	docker.Plugin,
+	git.Plugin,
+	rust.Plugin,
+	golang.Plugin,
+	python.Plugin,
+	makefile.Plugin,
+	compilers.Plugin,
+	files.Plugin,
 }
 
-var all = []plugin{
-	{"npm", npm.Checks, npm.Rules},
-	{"git", nil, git.Rules},
-	{"rust", rust.Checks, rust.Rules},
-	{"files", nil, files.Rules},
-}
-
-// Set is the checks and rules of some plugins.
-type Set struct {
-	Checks []fix.Check
-	Rules  []fix.Rule
-}
+// Set is some plugins.
+type Set []fix.Plugin
 
 // Named returns the plugins with the given names, or all for nil. The error names any that does not exist.
 func Named(names []string) (set Set, err error) {
 	var known []string
 	for _, p := range all {
-		if known = append(known, p.name); names == nil || slices.Contains(names, p.name) {
-			set.Checks, set.Rules = append(set.Checks, p.checks...), append(set.Rules, p.rules...)
+		if known = append(known, p.Name); names == nil || slices.Contains(names, p.Name) {
+			set = append(set, p)
 		}
 	}
 	for _, name := range names {
@@ -46,4 +48,24 @@ func Named(names []string) (set Set, err error) {
 		}
 	}
 	return set, err
+}
+
+// Owner returns the plugin whose program a command runs, or one with no name.
+func (s Set) Owner(c fix.Command) fix.Plugin {
+	if i := slices.IndexFunc(s, func(p fix.Plugin) bool { return c.Is(p.Programs) }); i >= 0 {
+		return s[i]
+	}
+	return fix.Plugin{}
+}
+
+// Subcommands returns the words that may follow some others.
+func (s Set) Subcommands(after ...string) []string {
+	for _, p := range s {
+		for _, entry := range p.Subcommands {
+			if entry[0] == strings.Join(after, " ") {
+				return strings.Fields(entry[1])
+			}
+		}
+	}
+	return nil
 }

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"copsh/internal/gitdir"
 	"copsh/internal/ui"
 )
 
@@ -48,8 +48,11 @@ func (s *session) setFacts() {
 	}
 	facts := ""
 	add := func(colour, text string) { facts += " " + s.coloured(colour, text, "\x01", "\x02") }
-	if name := branch(s.sh.Dir(true)); name != "" {
-		add("35", name)
+	repository := gitdir.Find(s.sh.Dir(true))
+	if name := repository.Branch(); name != "" {
+		add("35", ui.Safe(name))
+	} else if commit := repository.Commit(); commit != "" {
+		add("35", ui.Safe(commit))
 	}
 	if s.took >= slow {
 		add("33", s.took.Round(time.Second).String())
@@ -58,41 +61,6 @@ func (s *session) setFacts() {
 		add("31", "✗"+strconv.Itoa(s.sh.Status()))
 	}
 	s.sh.Set(factsVariable, facts)
-}
-
-// branch reads the name of the branch, or the start of a detached commit's. It does not run git,
-// which is slow and would obey the repository's own settings.
-func branch(dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		git := filepath.Join(dir, ".git")
-		if linked, ok := strings.CutPrefix(firstLine(git), "gitdir: "); ok && filepath.IsAbs(linked) {
-			git = linked
-		} else if ok {
-			git = filepath.Join(dir, linked)
-		}
-		const shortHash = 7
-		switch head := firstLine(filepath.Join(git, "HEAD")); {
-		case head == "ref: refs/heads/.invalid": // the real one is in a reftable
-			return ""
-		case strings.HasPrefix(head, "ref: "):
-			return strings.TrimPrefix(head[len("ref: "):], "refs/heads/")
-		case head != "":
-			return head[:min(len(head), shortHash)]
-		case dir == filepath.Dir(dir):
-			return ""
-		}
-	}
-}
-
-// firstLine reads only a small regular file, since a FIFO would hang the prompt.
-func firstLine(path string) string {
-	const largest = 4096
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
-		return ""
-	}
-	content, _ := os.ReadFile(path) // what cannot be read names no branch
-	line, _, _ := strings.Cut(ui.Safe(string(content)), "\n")
-	return line
 }
 
 // marks reports whether the terminal takes OSC 7 and 133. The Linux console would print them.

@@ -33,8 +33,8 @@ type session struct {
 }
 
 // newSession does what has to precede the start-up files, which look at $PS1 and $- to tell that they have a user.
-func newSession(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot) *session {
-	s := &session{Assistant: assist.Install(sh, pilot), sh: sh}
+func newSession(inv *invocation, sh *interp.Shell, assistant *assist.Assistant) *session {
+	s := &session{Assistant: assistant, sh: sh}
 	if inv.noEditing {
 		sh.SetOption("emacs", false, false)
 	}
@@ -165,7 +165,7 @@ func (s *session) expandHistory(line string) (expanded string, runs bool) {
 	if !sh.Option("histexpand") || !sh.Option("history") || !strings.ContainsAny(line, "!^") {
 		return line, true
 	}
-	if _, isQuestion := assist.Explicit(line); isQuestion {
+	if _, isQuestion := copilot.Explicit(line); isQuestion {
 		return line, true
 	}
 	expanded, printOnly, err := sh.History.Expand(line, sh.Option("extglob"))

@@ -79,6 +79,9 @@ func lookup(environ []string) config.Env {
 func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted bool) int {
 	sh.Set("COPSH_VERSION", copilot.Version)
 	sh.EditLine = dataEditor(pilot)
+	// Only a typed line passes the handlers, and a script has none unless it calls copsh run.
+	assistant := assist.Install(sh, pilot)
+	defer pilot.Close()
 	if filepath.Base(strings.TrimPrefix(inv.name, "-")) == "sh" {
 		sh.SetOption("posix", false, true)
 	}
@@ -97,13 +100,13 @@ func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted boo
 	}
 	var s *session
 	if inv.interactive {
-		s = newSession(inv, sh, pilot)
+		s = newSession(inv, sh, assistant)
 	}
 	readStartupFiles(inv, sh)
 	switch {
 	case sh.Ended():
 	case inv.command:
-		runCommand(inv.operands[0], sh, pilot, assisted)
+		runCommand(inv.operands[0], sh, assistant, assisted)
 	case !inv.fromStdin:
 		sh.RunScript(inv.operands[0], inv.name)
 	case inv.interactive:
@@ -117,16 +120,16 @@ func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted boo
 	return sh.Close()
 }
 
-func runCommand(line string, sh *interp.Shell, pilot *copilot.Copilot, assisted bool) {
-	q, isQuestion := assist.Explicit(line)
+func runCommand(line string, sh *interp.Shell, assistant *assist.Assistant, assisted bool) {
+	q, isQuestion := copilot.Explicit(line)
 	switch {
 	case isQuestion:
-		assist.Install(sh, pilot).Ask(q)
+		assistant.Ask(q)
 	case assisted:
 		sh.Set("BASH_EXECUTION_STRING", line)
-		assist.Install(sh, pilot).Run(sh, line)
+		assistant.Run(sh, line)
 	default:
-		sh.NotFound = assist.DidYouMean
+		sh.NotFound = copilot.DidYouMean
 		sh.RunString(line)
 	}
 }

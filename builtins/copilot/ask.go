@@ -57,11 +57,11 @@ func (c *Copilot) follow(sh *interp.Shell, fixes []fix.Fix, status int) int {
 	if c.UI(sh).Keys == nil || !sh.UnaryTest('t', "1") || sh.InProcessSubshell() {
 		return status
 	}
-	line, _ := c.choose(sh, repair.Vet(fixes))
-	if line == "" {
+	chosen, _ := c.choose(sh, repair.Vet(fixes, scene(sh)))
+	if chosen.Command == "" {
 		return status
 	}
-	c.Run(sh, line)
+	c.Run(sh, chosen.Command)
 	return sh.Status()
 }
 
@@ -86,13 +86,7 @@ func (c *Copilot) Client(sh *interp.Shell) *llm.Client {
 	if err != nil {
 		c.UI(sh).Warn(err.Error(), "what follows that line is neither used nor masked")
 	}
-	var secrets []string
-	for _, name := range sh.VariableNames("") {
-		if secret.Names(name) {
-			secrets = append(secrets, sh.Get(name))
-		}
-	}
-	client, err := llm.New(settings, sh.Get, dotEnv, secrets)
+	client, err := llm.New(settings, sh.Get, dotEnv, secrets(sh))
 	if errors.Is(err, llm.ErrNoKey) {
 		sh.Warn("No API key: export GEMINI_API_KEY=<key> (from aistudio.google.com/apikey)\n" +
 			"Or use a local model: set provider and base_url in " + sh.Abbreviate(config.Path(sh.Get)) + "\n")

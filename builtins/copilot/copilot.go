@@ -9,6 +9,7 @@ import (
 
 	"copsh/internal/config"
 	"copsh/internal/fix"
+	"copsh/internal/memory"
 	"copsh/internal/ui"
 	"copsh/interp"
 	"copsh/plugins"
@@ -31,13 +32,23 @@ type Copilot struct {
 	Recorder Recorder
 	// Remember, if set, is called as each line starts. What it returns is told how the line ended.
 	Remember func(line string) (finished func(status int))
-	// Declined is set when the user has turned down help with the running line, so that no more is offered.
-	Declined bool
 
+	line     lineState
+	memory   *memory.Memory
+	forgets  bool              // the memory has failed
+	warned   map[string]string // for each check in a directory, the problem that was last shown
 	ui       *ui.UI
 	last     *fix.Failure
 	lines    int
 	reported string // the problem with the settings that was last shown
+}
+
+// lineState is what is known of the line that is running.
+type lineState struct {
+	declined  bool              // the user has turned down help with it, so no more is offered
+	private   bool              // nothing of it is to be stored
+	corrected map[string]string // the names whose correction the user has agreed to
+	ran       []fix.Command     // its first few programs that have succeeded
 }
 
 type subcommand struct {
@@ -49,10 +60,15 @@ var subcommands map[string]subcommand
 
 func init() {
 	subcommands = map[string]subcommand{
-		"ask":     {(*Copilot).ask, "ask the model"},
-		"explain": {(*Copilot).explain, "have the model explain the last failure"},
-		"fix":     {(*Copilot).fix, "offline fixes for a failure"},
-		"help":    {(*Copilot).help, "show the commands and options"},
+		"ask":      {(*Copilot).ask, "ask the model"},
+		"check":    {(*Copilot).check, "warnings and risks for a line"},
+		"detect":   {(*Copilot).detect, "name the projects in a directory"},
+		"errors":   {(*Copilot).errors, "past failures and their fixes"},
+		"run":      {(*Copilot).run, "run a line with a report"},
+		"validate": {(*Copilot).validate, "check the tools against the project"},
+		"explain":  {(*Copilot).explain, "have the model explain the last failure"},
+		"fix":      {(*Copilot).fix, "offline fixes for a failure"},
+		"help":     {(*Copilot).help, "show the commands and options"},
 	}
 }
 
@@ -74,7 +90,10 @@ func (c *Copilot) Builtin(sh *interp.Shell, args []string) int {
 		if sh.InProcessSubshell() {
 			// It may be running beside the shell that c belongs to.
 			c = &Copilot{last: c.last}
+			defer c.Close()
 		}
+		// A subcommand has said what is wrong itself.
+		defer func() { c.line.declined = true }()
 		return subcommands[args[1]].run(c, sh, args[2:])
 	}
 	self, err := os.Executable()

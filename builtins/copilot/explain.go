@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"copsh/internal/fix"
+	"copsh/internal/repair"
 	"copsh/interp"
 )
 
@@ -33,5 +34,9 @@ func (c *Copilot) explainFailure(sh *interp.Shell, f fix.Failure) ([]fix.Fix, in
 			return nil, 1
 		}
 	}
-	return c.consult(sh, client, "Explain why this failed, and give a line to run in its place.\n\n"+report)
+	fixes, status := c.consult(sh, client, "Explain why this failed, and give a line to run in its place.\n\n"+report)
+	for i := range fixes {
+		fixes[i].Command = repair.Verifying(f, fixes[i].Command)
+	}
+	return fixes, status
 }

@@ -8,6 +8,11 @@ const Usage = `copsh ` + Version + `: a shell that runs bash's language, warns, 
 Usage:
   copsh [options] [script [arguments]]
   copsh [options] -c COMMANDS [name [arguments]]
+  copsh run LINE                                run it with a report: checks, exit code, time and output
+  copsh check [--json] [--] LINE                warnings and risks for a line; runs nothing
+  copsh detect [--path DIR] [--json]            name the projects in a directory
+  copsh validate [--path DIR] [--json]          check the tools against what the project asks for
+  copsh errors [show N | clear]                 past failures and their fixes
   copsh ask QUESTION                            ask the model; piped input is attached
   copsh explain                                 have the model explain this shell's last failure
   copsh fix [--json] --status N --command LINE  offline fixes for a failure whose output is on stdin

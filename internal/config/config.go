@@ -25,6 +25,7 @@ type Settings struct {
 	Plugins                  []string // nil for all
 	Assist, Capture          bool
 	PreviewBeforeSend        bool
+	UseCache, AutoExecute    bool
 	MaxFixAttempts           int
 }
 
@@ -50,17 +51,17 @@ func (s *Settings) fields() []setting {
 	return []setting{
 		{"provider", &s.Provider}, {"model", &s.Model}, {"base_url", &s.BaseURL}, {"plugins", &s.Plugins},
 		{"assist", &s.Assist}, {"capture", &s.Capture}, {"preview_before_send", &s.PreviewBeforeSend},
-		{"max_fix_attempts", &s.MaxFixAttempts},
+		{"use_cache", &s.UseCache}, {"auto_execute", &s.AutoExecute}, {"max_fix_attempts", &s.MaxFixAttempts},
 	}
 }
 
 // reserved are the keys that a file may hold and that change nothing.
-var reserved = []string{"use_cache", "include_project_context", "auto_explain", "auto_execute", "chat_token_budget"}
+var reserved = []string{"include_project_context", "auto_explain", "chat_token_budget"}
 
 // Load reads the file, and lets COPSH_<KEY> override it. Whatever is wrong is in the error,
 // and keeps its default in the settings, which are always usable.
 func Load(env Env) (Settings, error) {
-	s := Settings{Assist: true, Capture: true, PreviewBeforeSend: true, MaxFixAttempts: 3}
+	s := Settings{Assist: true, Capture: true, PreviewBeforeSend: true, UseCache: true, MaxFixAttempts: 3}
 	var problems []error
 	if err := s.readFile(Path(env)); err != nil {
 		problems = append(problems, fmt.Errorf("%s: %w", Path(env), err))

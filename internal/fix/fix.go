@@ -1,70 +1,114 @@
-// Package fix holds what plugins and the repair loop say to each other: commands, failures, fixes and warnings.
+// Package fix holds what plugins and the repair loop say to each other, and the tools that rules are made with:
+// reading a command and the files around it, finding the word that was meant, and editing a line.
 package fix
 
-import (
-	"os"
-	"path/filepath"
-	"slices"
-)
-
-// Command is a program with its expanded arguments, and the directory that it runs in.
-type Command struct {
-	Args []string
-	Dir  string
+// Plugin is what copsh knows of one ecosystem.
+type Plugin struct {
+	Name string
+	// Programs are its commands, separated by spaces.
+	Programs string
+	// Subcommands pairs a program, or one with a subcommand, with the words that may follow it.
+	Subcommands [][2]string
+	Projects    []Project
+	// Watched are its manifests and lockfiles. A change to one is news.
+	Watched []string
+	// Version, if set, returns the name and version of the toolchain behind a command, or "".
+	Version func(c Command) string
+	Checks  []Check
+	Rules   []Rule
 }
 
-// Is reports whether the command runs one of the named programs.
-func (c Command) Is(programs ...string) bool {
-	return len(c.Args) > 0 && slices.Contains(programs, filepath.Base(c.Args[0]))
+// Project is a kind of project, and the files that mark its directory.
+type Project struct {
+	Kind    string
+	Markers []string
 }
 
-// Path returns where a path that the command was given leads.
-func (c Command) Path(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(c.Dir, path)
+// Check looks at one thing that a command may need. It never runs a project's code.
+type Check struct {
+	Name string
+	// Matters reports whether a problem is worth a warning before a command. With nil, only reports show it.
+	Matters func(c Command) bool
+	// Required makes it part of copsh validate, where the command has no Args.
+	Required bool
+	Run      func(c Command) Finding
 }
 
-// Exists reports whether there is a file at a path.
-func (c Command) Exists(path string) bool {
-	_, err := os.Stat(c.Path(path))
-	return err == nil
+// Finding is the result of a check. The zero value means that there was nothing to check.
+type Finding struct {
+	OK            bool
+	Message, Hint string
 }
 
-// Above returns the nearest directory, from the command's upwards, that holds a name, or "".
-func (c Command) Above(name string) string {
-	for dir := c.Dir; ; dir = filepath.Dir(dir) {
-		if c.Exists(filepath.Join(dir, name)) {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
+// Pass returns a finding that all is well.
+func Pass(message string) Finding { return Finding{OK: true, Message: message} }
+
+// Fail returns a problem, with its remedy.
+func Fail(message, hint string) Finding { return Finding{Message: message, Hint: hint} }
+
+// Failed reports whether there is a problem.
+func (f Finding) Failed() bool { return !f.OK && f.Message != "" }
+
+// Rule diagnoses one kind of failure.
+type Rule struct {
+	Name string
+	// On are the programs that it is for, and Verbs their subcommands, separated by spaces. Empty means any.
+	On, Verbs string
+	// Says is a regular expression that the output has to match. It is compiled only after such a failure.
+	Says string
+	// Cause and Why are for the user. In Cause, $1 stands for a group of Says and $program for the command's name.
+	Cause, Why string
+	// Guess marks a rule that takes a word for a slip. Such a fix is dropped if it would destroy anything.
+	Guess bool
+	// Fix returns the fixes, the best first, or none if this is not its kind of failure after all.
+	// A rule without one only names the cause, and so keeps more general rules from guessing.
+	Fix func(f Failure) Lines
+	// Explain takes the place of Cause and Fix where the cause has to be worked out. It returns "" for other failures.
+	Explain func(f Failure) string
+}
+
+// Lines are whole command lines.
+type Lines = []string
+
+// Shell is what rules may ask of the shell that a line failed in.
+type Shell interface {
+	// Get returns the value of a variable.
+	Get(name string) string
+	// Knows reports whether a name can be run.
+	Knows(name string) bool
+	// Commands returns the names that keep accepts, of those that can be run.
+	Commands(keep func(name string) bool) []string
+	// Subcommands returns the words that the plugins know to follow some others.
+	Subcommands(after ...string) []string
+	// Habits counts how often each word has followed some words at the start of a line of the history.
+	Habits(after ...string) map[string]int
 }
 
 // Failure is a line that ended with an error.
 type Failure struct {
-	Command    // the step that failed; its Args are nil if that is not known
-	Line       string
-	Start, End int // where the step stands in Line
-	Status     int
-	Output     string // the end of what the line printed, as plain text; empty without capture
+	Command // the step that failed; its Args are nil if that is not known
+	Shell   Shell
+	Line    string
+	Start   int // where the step's name stands in Line
+	Status  int
+	Output  string   // the end of what the line printed, as plain text; empty without capture
+	Match   []string // the groups of the rule's Says
 }
 
 // The sources of a fix.
 const (
-	FromRule  = "rule"
-	FromModel = "model"
+	FromMemory = "memory"
+	FromRule   = "rule"
+	FromModel  = "model"
 )
 
 // Fix is a whole line that, run in place of the failed one, does what was meant.
 type Fix struct {
-	Command string   `json:"command"`
-	Why     string   `json:"why"`
-	Source  string   `json:"source"`
-	Risks   []string `json:"risks"`
+	Command  string   `json:"command"`
+	Why      string   `json:"why"`
+	Source   string   `json:"source"`
+	Risks    []string `json:"risks"`
+	Verified bool     `json:"verified,omitempty"`
 }
 
 // Diagnosis is the cause of a failure, and the fixes for it, the best first.
@@ -72,26 +116,3 @@ type Diagnosis struct {
 	Cause string `json:"cause"`
 	Fixes []Fix  `json:"fixes"`
 }
-
-// Rule diagnoses one kind of failure, and returns nil for any other.
-type Rule func(f Failure) *Diagnosis
-
-// Because returns a diagnosis whose fixes are the lines that are not empty.
-func Because(cause, why string, lines ...string) *Diagnosis {
-	d := &Diagnosis{Cause: cause}
-	for _, line := range lines {
-		if line != "" {
-			d.Fixes = append(d.Fixes, Fix{Command: line, Why: why, Source: FromRule})
-		}
-	}
-	return d
-}
-
-// Warning is a reason to expect that a command will fail, with its remedy.
-type Warning struct {
-	Message string `json:"message"`
-	Hint    string `json:"hint"`
-}
-
-// Check looks at a command before it runs. It only reads files: it never runs a project's code.
-type Check func(c Command) []Warning

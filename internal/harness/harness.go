@@ -100,6 +100,8 @@ func NewHome(t testing.TB) *Home {
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 		"npm_config_update_notifier=false", "npm_config_offline=true", "CARGO_NET_OFFLINE=true",
+		"DOCKER_HOST=unix://" + dir + "/docker.sock", "GOPROXY=off", "GOTOOLCHAIN=local", "RUSTUP_AUTO_INSTALL=0",
+		"PIP_NO_INDEX=1", "PIP_DISABLE_PIP_VERSION_CHECK=1",
 	}}
 	// These tools find their installation through the real home.
 	home, _ := os.UserHomeDir()

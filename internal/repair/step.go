@@ -1,40 +1,110 @@
 package repair
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/fix"
+	"copsh/internal/risk"
 )
 
-// Reconstruct makes a Failure of a line that ran elsewhere. The step is the last command that the output
-// names, or else the last of all. Words are expanded with env, and nothing is run.
-func Reconstruct(line, dir, output string, status int, env func(string) string) fix.Failure {
-	f := fix.Failure{Command: fix.Command{Dir: dir}, Line: line, Status: status, Output: output}
-	file := fix.Parse(line)
+// mostSteps is how many of a line's commands are tried as the one that failed.
+const mostSteps = 4
+
+// Suspects returns a failure for each command of a line that ran out of sight, the likeliest to have failed first.
+// Nothing is run.
+func Suspects(whole fix.Failure) []fix.Failure {
+	file := fix.Parse(whole.Line)
 	if file == nil {
-		return f
+		return []fix.Failure{whole}
 	}
-	named := false
+	var steps []fix.Failure
+	evidence := map[int]int{}
+	f := whole
 	for n := range syntax.Preorder(file) {
 		call, ok := n.(*syntax.CallExpr)
 		if !ok || len(call.Args) == 0 {
 			continue
 		}
-		args, err := expand.Fields(&expand.Config{Env: expand.FuncEnviron(env)}, call.Args...)
-		if err != nil || len(args) == 0 {
+		f.Args, f.Start = nil, int(call.Args[0].Pos().Offset())
+		for _, word := range call.Args {
+			f.Args = append(f.Args, f.Fields(word)...)
+		}
+		if f.Args == nil {
 			continue
 		}
-		if mentioned := strings.Contains(output, filepath.Base(args[0])); mentioned || !named {
-			f.Command, named = fix.Command{Args: args, Dir: dir}, mentioned
-			f.Start, f.End = int(call.Args[0].Pos().Offset()), int(call.End().Offset())
+		if !Deserves(f) && f.Output == "" {
+			return nil
 		}
-		if len(args) == 2 && args[0] == "cd" {
-			dir = fix.Command{Dir: dir}.Path(args[1])
+		if Deserves(f) {
+			steps, evidence[f.Start] = append(steps, f), against(f.Unwrapped())
+		}
+		if len(f.Args) == 2 && f.Is("cd pushd") && f.IsDir(f.Args[1]) {
+			f.Dir = f.Path(f.Args[1])
 		}
 	}
-	return f
+	if len(evidence) == 0 && Deserves(f) {
+		return []fix.Failure{whole}
+	}
+	slices.SortStableFunc(steps, func(a, b fix.Failure) int { return cmp.Compare(evidence[b.Start], evidence[a.Start]) })
+	return steps[:min(len(steps), mostSteps)]
+}
+
+// against weighs how plainly the output points at a step.
+func against(f fix.Failure) (weight int) {
+	name := filepath.Base(f.Args[0])
+	if f.Status == 127 && !f.Shell.Knows(f.Args[0]) {
+		weight += 4
+	}
+	if strings.Contains(f.Output, name+": ") {
+		weight += 2
+	} else if fix.Mentions(f.Output, name) {
+		weight++
+	}
+	if len(f.Blamed(fix.Missing+"|"+fix.Unknown)) > 0 {
+		weight += 2
+	}
+	return weight
+}
+
+// setsTheScene reports whether an earlier command of a line has to run again before the step that failed, where
+// the shell that it ran in is gone, or does no harm if it does.
+func setsTheScene(source string) bool {
+	file := fix.Parse(source)
+	if file == nil || len(file.Stmts) != 1 || len(file.Stmts[0].Redirs) > 0 {
+		return false
+	}
+	call, ok := file.Stmts[0].Cmd.(*syntax.CallExpr)
+	if !ok {
+		switch file.Stmts[0].Cmd.(type) {
+		case *syntax.DeclClause, *syntax.FuncDecl, *syntax.TestClause:
+			return true
+		}
+		return false
+	}
+	words := append(strings.Fields(source), "")
+	return len(call.Args) == 0 || fix.Among(words[0], "cd pushd source . set unset umask alias shopt true echo test [") ||
+		slices.Contains([]string{"git add", "mkdir -p", "nvm use", "conda activate"}, words[0]+" "+words[1])
+}
+
+// Investigate diagnoses a line whose failed step is not known, and returns that step too. It reports false if the
+// failure deserves no help.
+func Investigate(whole fix.Failure, plugins []fix.Plugin, scene risk.Scene, tried ...string) (fix.Failure, fix.Diagnosis, bool) {
+	suspects := Suspects(whole)
+	best, diagnosis := whole, fix.Diagnosis{Fixes: []fix.Fix{}}
+	for i, f := range suspects {
+		f = f.Resumed(setsTheScene)
+		d := Diagnose(f, plugins, scene, tried...)
+		if i == 0 || len(d.Fixes) > 0 || diagnosis.Cause == "" && d.Cause != "" {
+			best, diagnosis = f, d
+		}
+		if len(d.Fixes) > 0 {
+			break
+		}
+	}
+	return best, diagnosis, len(suspects) > 0
 }

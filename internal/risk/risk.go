@@ -1,4 +1,5 @@
-// Package risk says why a line should not run without a second look. It reads the line and runs nothing.
+// Package risk says why a line should not run without a second look, and which commands are catastrophes.
+// It judges by rehearsal, and so by expanded arguments, and runs nothing.
 package risk
 
 import (
@@ -6,118 +7,186 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"mvdan.cc/sh/v3/expand"
+
+	"copsh/internal/fix"
+	"copsh/internal/rehearsal"
 )
 
-// maxNesting bounds how far sh -c and eval are followed.
-const maxNesting = 8
+// Scene is where a line would run.
+type Scene struct {
+	Dir string
+	Env expand.Environ
+	// Define is as in a rehearsal.
+	Define func(name string) (alias, function string)
+}
+
+const (
+	asRoot    = "runs as root"
+	unchecked = "runs text that could not be checked"
+)
 
 type judge struct {
-	risks []string
-	depth int
+	rehearsal.Rehearsal
+	risks, catastrophes   []string
+	harms                 []string // the arguments of each command that destroys something
+	downloads, interprets bool
 }
 
-// Of returns the risks of a line, in words. It is never nil.
-func Of(line string) []string {
-	j := &judge{risks: []string{}}
-	j.line(line)
-	return j.risks
-}
-
-func (j *judge) add(risk string) {
-	if risk != "" && !slices.Contains(j.risks, risk) {
-		j.risks = append(j.risks, risk)
+func add(list *[]string, risk string) {
+	if risk != "" && !slices.Contains(*list, risk) {
+		*list = append(*list, risk)
 	}
 }
 
-func (j *judge) line(line string) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil || j.depth > maxNesting {
-		j.add("runs text that could not be checked")
+// Of returns the risks of a line, in words, the gravest first. It is never nil.
+func Of(line string, scene Scene) []string { return Watch(line, scene, func(rehearsal.Call) {}) }
+
+// Watch is Of, and shows each command of the rehearsal to a function.
+func Watch(line string, scene Scene, watch func(rehearsal.Call)) []string {
+	j := &judge{}
+	j.Define, j.Visit = scene.Define, func(c rehearsal.Call) {
+		watch(c)
+		j.command(c)
+	}
+	j.Play(line, scene.Dir, scene.Env)
+	add(&j.risks, when(j.downloads && j.interprets, "runs a script from the network"))
+	add(&j.risks, when(j.Incomplete, unchecked))
+	all := []string{}
+	for _, risk := range append(j.catastrophes, j.risks...) {
+		add(&all, risk)
+	}
+	return all
+}
+
+// Worsens reports whether a corrected line would destroy anything that the typed one did not already ask to.
+func Worsens(typed, corrected string, scene Scene) bool {
+	harms := func(line string) []string {
+		j := &judge{}
+		j.Define, j.Visit = scene.Define, j.command
+		j.Play(line, scene.Dir, scene.Env)
+		return j.harms
+	}
+	now := harms(corrected)
+	if len(now) == 0 {
+		return false
+	}
+	before := harms(typed)
+	return len(now) > len(before) || slices.ContainsFunc(now, func(harm string) bool { return !slices.Contains(before, harm) })
+}
+
+// Catastrophes returns what a command that is about to run would destroy that nobody means to lose.
+func Catastrophes(c rehearsal.Call) []string {
+	j := &judge{}
+	j.Visit = j.command
+	j.command(c)
+	return j.catastrophes
+}
+
+const shells = "sh bash dash zsh ksh copsh"
+
+// command judges a command, and what that would run in turn.
+func (j *judge) command(c rehearsal.Call) {
+	if len(c.Args) == 0 {
 		return
 	}
-	j.depth++
-	defer func() { j.depth-- }()
-	downloads, interprets := false, false
-	for n := range syntax.Preorder(file) {
-		switch n := n.(type) {
-		case *syntax.Redirect:
-			if strings.Contains(n.Op.String(), ">") && isDisk(spell(n.Word)) {
-				j.add(overwritesDisk)
-			}
-		case *syntax.CallExpr:
-			args := make([]string, len(n.Args))
-			for i, w := range n.Args {
-				args[i] = spell(w)
-			}
-			name := j.command(args)
-			downloads = downloads || name == "curl" || name == "wget"
-			interprets = interprets || slices.Contains(shells, name) || name == "eval" || name == "source"
-		}
+	cmd := fix.Command{Args: c.Args, Dir: c.Dir}
+	danger := hazard(cmd)
+	if add(&j.risks, danger); danger != asRoot && (danger != "" || cmd.Removes()) {
+		j.harms = append(j.harms, fix.Join(c.Args[1:]...))
 	}
-	if downloads && interprets {
-		j.add("runs a script from the network")
-	}
-}
-
-// unknown stands in a word for an expansion.
-const unknown = "$_"
-
-// spell returns a word without its quotes.
-func spell(w *syntax.Word) string {
-	var text strings.Builder
-	syntax.Walk(w, func(n syntax.Node) bool {
-		switch n := n.(type) {
-		case nil, *syntax.Word, *syntax.DblQuoted:
-			return true
-		case *syntax.Lit:
-			text.WriteString(strings.ReplaceAll(n.Value, `\`, ""))
-		case *syntax.SglQuoted:
-			text.WriteString(n.Value)
-		default:
-			text.WriteString(unknown)
-		}
-		return false
-	})
-	return text.String()
-}
-
-var (
-	shells = []string{"sh", "bash", "dash", "zsh", "ksh", "copsh"}
-	// wrappers run a command that stands somewhere among their arguments.
-	wrappers = []string{
-		"sudo", "doas", "env", "xargs", "nohup", "nice", "ionice", "time", "timeout", "command", "builtin", "exec",
-		"stdbuf", "setsid", "watch", "find", "busybox",
-	}
-)
-
-// command judges one command, and returns the name of the program that it comes down to.
-func (j *judge) command(args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	name := filepath.Base(args[0])
-	j.add(hazard(name, args[1:]))
+	add(&j.catastrophes, catastrophe(c))
+	j.downloads = j.downloads || cmd.Is("curl wget")
 	switch {
-	case strings.Contains(name, unknown):
-		j.add("runs a command whose name is only known when it runs")
-	case name == "eval":
-		j.line(strings.Join(args[1:], " "))
-	case slices.Contains(shells, name) || name == "su":
-		if i := slices.IndexFunc(args, func(arg string) bool { return hasFlag([]string{arg}, "c") }); 0 < i && i+1 < len(args) {
-			j.line(args[i+1])
+	case strings.Contains(filepath.Base(c.Args[0]), rehearsal.Unknown):
+		j.interprets = true
+		add(&j.risks, when(!j.downloads, "runs a command whose name is only known when it runs"))
+	case cmd.Is("eval watch"):
+		for c.Args = c.Args[1:]; cmd.Is("watch") && len(c.Args) > 0 && strings.Trim(c.Args[0], "-ndt0123456789.") == ""; {
+			c.Args = c.Args[1:]
 		}
-	case slices.Contains(wrappers, name):
-		// Which options take a value differs from one to the next, so the first known name is taken.
-		for i, arg := range args[1:] {
-			if inner := filepath.Base(arg); isJudged(inner, args[i+2:]) {
-				return j.command(args[i+1:])
+		j.Play(strings.Join(c.Args, " "), c.Dir, c.Env)
+	case cmd.Is("trap") && len(c.Args) > 2:
+		j.Play(c.Args[len(c.Args)-len(cmd.Operands())], c.Dir, c.Env)
+	case cmd.Is("source ."):
+		j.interprets = true
+	case cmd.Is("python node perl ruby php"):
+		j.interprets = j.interprets || c.Input != "" && len(cmd.Operands()) == 0
+	case cmd.Is(shells + " su"):
+		j.shell(c)
+	case cmd.Is("find"):
+		for i, arg := range c.Args {
+			if inner := c; fix.Among(arg, "-exec -execdir -ok") {
+				inner.Args = c.Args[i+1:]
+				j.command(inner)
 			}
 		}
+	default:
+		j.wrapped(c)
 	}
-	return name
 }
 
-func isJudged(name string, args []string) bool {
-	return hazard(name, args) != "" || slices.Contains(shells, name) || slices.Contains(wrappers, name) || name == "curl" || name == "wget"
+// shell follows the text that a shell is given with -c or on its input.
+func (j *judge) shell(c rehearsal.Call) {
+	j.interprets = true
+	at := slices.IndexFunc(c.Args, func(arg string) bool { return hasFlag([]string{arg}, "c", "--command") })
+	for at > 0 && at+1 < len(c.Args) && strings.HasPrefix(c.Args[at+1], "-") {
+		at++
+	}
+	if at > 0 && at+1 < len(c.Args) {
+		j.Play(c.Args[at+1], c.Dir, c.Env, c.Args[min(at+3, len(c.Args)):]...)
+	} else if cmd := (fix.Command{Args: c.Args}); len(cmd.Operands()) == 0 || cmd.Has("-s") {
+		j.Play(c.Input, c.Dir, c.Env)
+	}
+}
+
+// wrappers run the command that follows their options. Each has those of its options that take a value.
+var wrappers = [][2]string{
+	{"sudo doas", "-u -g -h -p -C -D -R -T -U --user --group"}, {"env", "-u -C --unset --chdir"},
+	{"xargs", "-a -d -E -I -L -n -P -s --max-args --max-procs"}, {"nice ionice", "-n -c"}, {"timeout", "-k -s"},
+	{"time", "-f -o"}, {"stdbuf", "-i -o -e"}, {"exec", "-a"}, {"command builtin nohup setsid busybox", ""},
+}
+
+func (j *judge) wrapped(c rehearsal.Call) {
+	cmd := fix.Command{Args: c.Args, Dir: c.Dir}
+	kind := slices.IndexFunc(wrappers, func(w [2]string) bool { return cmd.Is(w[0]) })
+	if kind < 0 || cmd.Is("command") && fix.Among(cmd.Arg(1), "-v -V") {
+		return
+	}
+	at, env := 1, layer{c.Env, map[string]string{}}
+	for ; at < len(c.Args); at++ {
+		arg := c.Args[at]
+		if name, value, sets := strings.Cut(arg, "="); sets && !strings.HasPrefix(arg, "-") {
+			env.set[name] = value
+		} else if cmd.Is("env") && arg == "-S" {
+			j.Play(strings.Join(c.Args[at+1:], " "), c.Dir, env)
+			return
+		} else if fix.Among(arg, wrappers[kind][1]) {
+			if at++; cmd.Is("env") && fix.Among(arg, "-C --chdir") {
+				c.Dir = cmd.Path(cmd.Arg(at))
+			}
+		} else if !strings.HasPrefix(arg, "-") {
+			break
+		}
+	}
+	if cmd.Is("timeout") {
+		at++
+	}
+	if c.Args, c.Env = slices.Clone(c.Args[min(at, len(c.Args)):]), env; cmd.Is("xargs") && len(c.Args) > 0 {
+		c.Args, c.Input = append(c.Args, strings.Fields(c.Input)...), ""
+	}
+	j.command(c)
+}
+
+// layer is an environment with some variables added.
+type layer struct {
+	expand.Environ
+	set map[string]string
+}
+
+func (l layer) Get(name string) expand.Variable {
+	if value, ok := l.set[name]; ok {
+		return expand.Variable{Set: true, Exported: true, Kind: expand.String, Str: value}
+	}
+	return l.Environ.Get(name)
 }

@@ -1,4 +1,4 @@
-// Package store keeps the history in one SQLite file, which several shells may have open at once.
+// Package store keeps the history and the memory of failures in one SQLite file, which several shells may have open at once.
 package store
 
 import (
@@ -11,12 +11,10 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/sys/unix"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
-
-// patience is how long a call waits for another process's write.
-const patience = 3 * time.Second
 
 // migrations take a store from one version to the next. PRAGMA user_version counts those that it has had.
 var migrations = []string{
@@ -29,21 +27,45 @@ var migrations = []string{
 		status      INTEGER
 	);
 	CREATE TABLE imports (name TEXT PRIMARY KEY)`,
+	`CREATE TABLE failures (
+		id          INTEGER PRIMARY KEY AUTOINCREMENT,
+		signature   TEXT NOT NULL UNIQUE,
+		line        TEXT NOT NULL,
+		dir         TEXT NOT NULL,
+		status      INTEGER NOT NULL,
+		output      TEXT NOT NULL,
+		cause       TEXT NOT NULL,
+		times       INTEGER NOT NULL,
+		last_ms     INTEGER NOT NULL,
+		remedy      TEXT NOT NULL
+	);
+	CREATE TABLE passes (dir TEXT, command TEXT, facts TEXT NOT NULL, last_ms INTEGER NOT NULL, PRIMARY KEY (dir, command));
+	CREATE TABLE uncorrected (word TEXT PRIMARY KEY)`,
 }
 
 // Store is an open store.
 type Store struct{ db *sql.DB }
 
+// Path returns the store's file in a directory.
+func Path(dir string) string { return filepath.Join(dir, "copsh.db") }
+
 // Open opens the store in a directory, making both if need be. A file that it cannot use is left as it is.
-func Open(dir string) (*Store, error) {
-	path := filepath.Join(dir, "copsh.db")
+// A call waits for another process's write for as long as patience.
+func Open(dir string, patience time.Duration) (*Store, error) {
+	path := Path(dir)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
 	// SQLite would make the file readable by all. It gives its journal the mode of the file.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	// One that exists is not opened here: closing it would drop the locks of this process's other connections.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_RDWR, 0o600)
 	if err == nil {
 		err = file.Close()
+	} else if errors.Is(err, os.ErrExist) {
+		err = unix.Access(path, unix.R_OK|unix.W_OK)
+		if err != nil {
+			err = &os.PathError{Op: "open", Path: path, Err: err}
+		}
 	}
 	if err != nil {
 		return nil, err

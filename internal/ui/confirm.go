@@ -11,16 +11,23 @@ const Cancelled = 0
 
 // Ask asks a question that one of some letters answers, and returns that letter in lower case.
 // Enter gives the one in upper case, if there is one. Esc, or a missing terminal, gives 'n'.
-func (u *UI) Ask(question, letters string) byte {
+func (u *UI) Ask(question, letters string) byte { return u.AskOr(question, letters, "") }
+
+// AskOr is Ask with one more answer, which is rarely wanted and so stands apart: a sign, and then what it means.
+func (u *UI) AskOr(question, letters, rare string) byte {
 	restore, err := u.listen()
 	if err != nil {
 		return 'n'
 	}
 	defer restore()
 	u.print(strings.ReplaceAll(u.bold(question), "\n", "\r\n"), " [", strings.Join(strings.Split(letters, ""), "/"), "] ")
+	if rare != "" {
+		u.print(u.Faint("("+rare+")"), " ")
+		letters += rare[:1]
+	}
 	for {
 		key := strings.ToLower(u.Keys.answer())
-		if i := strings.IndexFunc(letters, func(r rune) bool { return r < 'a' }); key == "\r" && i >= 0 {
+		if i := strings.IndexFunc(letters, func(r rune) bool { return 'A' <= r && r <= 'Z' }); key == "\r" && i >= 0 {
 			key = strings.ToLower(letters[i : i+1])
 		}
 		switch {

@@ -15,6 +15,8 @@ type Item struct {
 	// Command is set if Text is a line that can be run or edited.
 	Command bool
 	Risks   []string
+	// Verified marks a fix that has worked before.
+	Verified bool
 }
 
 // Dismissed is the choice of no item.
@@ -92,6 +94,9 @@ func (m *menu) entry(i int) string {
 		text = Safe(text)
 	default:
 		text = m.Faint(text)
+	}
+	if item.Verified {
+		text += m.paint(termenv.ANSIGreen, "  ✓ worked before")
 	}
 	if len(item.Risks) > 0 {
 		text += m.paint(termenv.ANSIRed, "  ⚠ "+strings.Join(item.Risks, "; "))

@@ -61,6 +61,9 @@ func (u *UI) Fail(message, cause string) {
 	u.print(u.paint(termenv.ANSIRed, "✗ "+message), cause, "\n")
 }
 
+// Done prints that something has worked.
+func (u *UI) Done(message string) { u.print(u.paint(termenv.ANSIGreen, "✓ "+message), "\n") }
+
 // Note prints a remark.
 func (u *UI) Note(text string) { u.print(u.Faint(text), "\n") }
 
@@ -77,6 +80,13 @@ func (u *UI) Busy(text string) (done func()) {
 	return func() {
 		u.print(erase)
 		erase = ""
+	}
+}
+
+// Progress shows a text in the current row, in place of the last one. An empty one only clears the row.
+func (u *UI) Progress(text string) {
+	if u.Keys != nil && u.Keys.Redraws {
+		u.print("\r", u.Faint(fold(Safe(text), u.Keys.Width()-1)[0]), "\x1b[K")
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package git knows git's complaints.
+// Package git knows repositories, and git's complaints.
 package git
 
 import (
@@ -6,55 +6,71 @@ import (
 	"strings"
 
 	"copsh/internal/fix"
+	"copsh/internal/gitdir"
+	"copsh/internal/probe"
 )
 
-// Rules are what the plugin offers.
-var Rules = []fix.Rule{noUpstream, unknownSubcommand, behindRemote, noSuchBranch}
+// inRepository are the subcommands that need one.
+const inRepository = "status add commit push pull fetch checkout switch restore branch merge rebase log show stash tag remote reset " +
+	"revert cherry-pick blame bisect worktree submodule reflog mv rm clean describe"
 
-func says(f fix.Failure, subcommand, expr string) []string {
-	if !f.Is("git") || subcommand != "" && !slices.Contains(f.Args, subcommand) {
-		return nil
-	}
-	return f.Says(expr)
+// Plugin is what copsh knows of git.
+var Plugin = fix.Plugin{
+	Name: "git", Programs: "git",
+	Subcommands: [][2]string{
+		{"git", inRepository + " diff clone init config grep"},
+		{"git stash", "list show apply pop push save branch drop clear"},
+		{"git remote", "add rename set-url get-url show update prune remove"},
+		{"git worktree", "add list move lock unlock prune remove"},
+		{"git submodule", "add status init update sync foreach"},
+		{"git bisect", "start good bad skip reset log run"},
+		{"git --", "--oneline --graph --stat --name-only --name-status --decorate --patch --cached --staged --author --since --until " +
+			"--pretty --format --reverse --follow --all --shortstat --no-merges --first-parent --word-diff --abbrev-commit"},
+	},
+	Version: func(c fix.Command) string { return probe.Named("git", probe.Version(c, "git", "--version")) },
+	Checks: []fix.Check{
+		{Name: "git", Run: func(c fix.Command) fix.Finding { return probe.Installed(c, "git", "install it", "--version") }},
+		{Name: "repository", Matters: func(c fix.Command) bool { return c.Does("git", inRepository) }, Run: checkRepository},
+		{Name: "conflicts", Matters: builds, Run: checkConflicts},
+	},
+	Rules: slices.Concat(remoteRules, branchRules, commitRules, repositoryRules),
 }
 
-func noUpstream(f fix.Failure) *fix.Diagnosis {
-	advice := says(f, "push", `git push --set-upstream ([^\s-]\S*) ([^\s-]\S*)`)
-	if advice == nil {
-		return nil
+func repository(c fix.Command) gitdir.Repository {
+	if at := c.Index("-C"); c.Is("git") && 0 < at && at < c.VerbIndex() {
+		c = c.In(c.Arg(at + 1))
 	}
-	remote, branch := advice[1], advice[2]
-	args := slices.DeleteFunc(slices.Clone(f.Args), func(arg string) bool {
-		return arg == remote || arg == "-u" || arg == "--set-upstream"
-	})
-	return fix.Because("the branch has no upstream", "push it and track it", f.With(append(args, "-u", remote, branch)...))
+	return gitdir.Find(c.Dir)
 }
 
-func unknownSubcommand(f fix.Failure) *fix.Diagnosis {
-	advice := says(f, "", `git: '(.+)' is not a git command.*\s+The most similar commands? (?:is|are)((?:\n\s+\S+)+)`)
-	if advice == nil {
-		return nil
-	}
-	var lines []string
-	for name := range strings.FieldsSeq(advice[2]) {
-		lines = append(lines, f.Replacing(advice[1], name))
-	}
-	return fix.Because(advice[1]+" is not a git command", "the command with the nearest name", lines...)
+// git returns the arguments of another subcommand, with the options that the failed one had before its own.
+func git(f fix.Failure, args ...string) []string {
+	return slices.Concat(f.Args[:max(f.VerbIndex(), 1)], args)
 }
 
-func behindRemote(f fix.Failure) *fix.Diagnosis {
-	if says(f, "push", `\[rejected\].*\((fetch first|non-fast-forward)\)`) == nil {
-		return nil
+func checkRepository(c fix.Command) fix.Finding {
+	switch r := repository(c); {
+	case r.Top != "":
+		return fix.Pass("in the repository " + r.Top)
+	case c.Has("--git-dir -C") || c.Getenv("GIT_DIR") != "" || c.Above("HEAD") != "": // a bare one has its files at the top
+		return fix.Finding{}
 	}
-	global := f.Args[:slices.Index(f.Args, "push")]
-	return fix.Because("the remote has commits that you lack", "put yours on top of them",
-		f.After(slices.Concat(global, []string{"pull", "--rebase"})...))
+	return fix.Fail("this is not a git repository", "change to one, or run git init")
 }
 
-func noSuchBranch(f fix.Failure) *fix.Diagnosis {
-	missing := says(f, "switch", `invalid reference: (\S+)`)
-	if missing == nil || !slices.Contains(f.Args, missing[1]) || slices.Contains(f.Args, "-c") {
-		return nil
+func builds(c fix.Command) bool {
+	return c.Is("make ninja cmake gcc g++ cc clang rustc javac tsc mvn gradle pytest") || c.Does("cargo go", "build run test check install vet") ||
+		c.Does("npm pnpm yarn", "run build test start dev") || c.Is("docker docker-compose") && c.Has("build --build")
+}
+
+func checkConflicts(c fix.Command) fix.Finding {
+	open, _ := repository(c).Conflicts()
+	if len(open) == 0 {
+		return fix.Finding{}
 	}
-	return fix.Because("there is no branch "+missing[1], "create it", f.Inserting(slices.Index(f.Args, missing[1]), "-c"))
+	const named = 3
+	if len(open) > named {
+		open = append(open[:named], "more")
+	}
+	return fix.Fail("there are merge conflicts in "+strings.Join(open, ", "), "resolve them, and git add the files")
 }

@@ -2,116 +2,168 @@
 package npm
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"copsh/internal/fix"
+	"copsh/internal/probe"
 )
 
-// Checks and Rules are what the plugin offers.
-var (
-	Checks = []fix.Check{checkInstalled}
-	Rules  = []fix.Rule{missingScript, notInstalled}
-)
+const managers = "npm pnpm yarn"
 
-type manifest struct {
-	Scripts         map[string]any
-	Dependencies    map[string]any
-	DevDependencies map[string]any
+// Plugin is what copsh knows of Node.
+var Plugin = fix.Plugin{
+	Name: "npm", Programs: managers + " npx node",
+	Subcommands: [][2]string{
+		{"npm", "install run test start ci init update uninstall publish pack audit outdated link list ls exec view version config cache login whoami"},
+		{"pnpm", "install add run test start update remove exec dlx init publish outdated list why"},
+		{"yarn", "install add run test start upgrade remove init publish outdated list why workspace workspaces"},
+	},
+	Projects: []fix.Project{{Kind: "Node", Markers: []string{"package.json"}}},
+	Watched:  []string{"package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", ".nvmrc"},
+	Version:  func(c fix.Command) string { return probe.Named("node", nodeVersion(c)) },
+	Checks:   checks,
+	Rules:    slices.Concat(scriptRules, installRules, nodeRules),
 }
 
-// project reads the package.json that governs a command. dir is "" if there is none.
-func project(c fix.Command) (m manifest, dir string, err error) {
-	if dir = c.Above("package.json"); dir == "" {
-		return m, "", nil
-	}
-	content, err := os.ReadFile(filepath.Join(dir, "package.json"))
-	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &m)
-	}
-	return m, dir, err
+// project is a package.json. Its fields may have any type, since npm forgives most.
+type project struct {
+	Dir                                                   string `json:"-"` // "" if there is none
+	Name, Scripts, Dependencies, DevDependencies, Engines any
+	PackageManager, Version                               any
+	err                                                   error
 }
 
-// elsewhere are the options that point a package manager at another project.
-var elsewhere = []string{"--prefix", "-C", "--dir", "--cwd", "-w", "--workspace", "--filter", "-g", "--global"}
-
-// script returns the script that a command runs, or "".
-func script(c fix.Command, m manifest) string {
-	var words []string
-	for _, arg := range c.Args[1:] {
-		if option, _, _ := strings.Cut(arg, "="); slices.Contains(elsewhere, option) {
-			return ""
-		} else if !strings.HasPrefix(arg, "-") {
-			words = append(words, arg)
+// table returns the entries of an object whose values are text.
+func table(field any) map[string]string {
+	entries := map[string]string{}
+	object, _ := field.(map[string]any)
+	for key, value := range object {
+		if text, ok := value.(string); ok {
+			entries[key] = text
 		}
 	}
-	switch words = append(words, "", ""); {
-	case words[0] == "run" || words[0] == "run-script":
-		return words[1]
-	case words[0] == "test" || words[0] == "start" || !c.Is("npm") && words[0] != "install" && m.Scripts[words[0]] != nil:
-		return words[0]
+	return entries
+}
+
+func read(c fix.Command, dir string) (p project) {
+	text, err := c.Load(dir, "package.json")
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &p)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("line %d: %w", strings.Count(text[:max(syntax.Offset-1, 0)], "\n")+1, err)
+	} else if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = errors.New("it has to hold one object")
+	}
+	p.Dir, p.err = dir, err
+	return p
+}
+
+// governing reads the package.json that a command obeys.
+func governing(c fix.Command) project {
+	if dir := c.Value("--prefix -C --dir --cwd"); dir != "" && c.Is(managers) {
+		c = c.In(dir)
+	}
+	if dir := c.Above("package.json"); dir != "" {
+		return read(c, dir)
+	}
+	return project{}
+}
+
+func (p project) usable() bool { return p.Dir != "" && p.err == nil }
+
+func (p project) scripts() []string { return slices.Sorted(maps.Keys(table(p.Scripts))) }
+
+func (p project) dependencies() map[string]string {
+	all := table(p.Dependencies)
+	maps.Copy(all, table(p.DevDependencies))
+	return all
+}
+
+// locate returns where Node would find a path under node_modules, or "". A workspace keeps them further up.
+func (p project) locate(path string) string {
+	if dir := (fix.Command{Dir: p.Dir}).Above(filepath.Join("node_modules", path)); dir != "" {
+		return filepath.Join(dir, "node_modules", path)
 	}
 	return ""
 }
 
-func isManager(c fix.Command) bool { return c.Is("npm", "pnpm", "yarn") }
-
-// lacksModules reports whether a project needs packages and has none. Node also looks in the directories above,
-// where a workspace keeps them, and Yarn's Plug'n'Play needs no node_modules.
-func lacksModules(m manifest, dir string) bool {
-	in := fix.Command{Dir: dir}
-	return len(m.Dependencies)+len(m.DevDependencies) > 0 && in.Above("node_modules") == "" && in.Above(".pnp.cjs") == ""
+// isPlugAndPlay reports whether Yarn does without node_modules here.
+func (p project) isPlugAndPlay() bool {
+	return fix.Command{Dir: p.Dir}.Above(".pnp.cjs", ".pnp.js") != ""
 }
 
-func checkInstalled(c fix.Command) []fix.Warning {
-	if !isManager(c) {
+// absent returns the dependencies that are not installed.
+func (p project) absent() []string {
+	if !p.usable() || p.isPlugAndPlay() {
 		return nil
 	}
-	switch m, dir, err := project(c); {
-	case script(c, m) == "":
-		return nil
-	case dir == "":
-		return []fix.Warning{{Message: "there is no package.json here or above", Hint: "change to the project's directory"}}
-	case err != nil:
-		return []fix.Warning{{Message: "package.json cannot be read", Hint: err.Error()}}
-	case lacksModules(m, dir):
-		return []fix.Warning{{Message: "node_modules is missing", Hint: "run " + filepath.Base(c.Args[0]) + " install"}}
-	}
-	return nil
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.dependencies())), func(name string) bool { return p.locate(name) != "" })
 }
 
-func missingScript(f fix.Failure) *fix.Diagnosis {
-	if !isManager(f.Command) {
-		return nil
-	}
-	m, _, _ := project(f.Command)
-	if unknown := f.Says(`Unknown command: "(.+)"`); unknown != nil && m.Scripts[unknown[1]] != nil {
-		return fix.Because(unknown[1]+" is a script", "npm runs scripts with run", f.Inserting(1, "run"))
-	}
-	name := script(f.Command, m)
-	if name == "" || m.Scripts == nil || m.Scripts[name] != nil {
-		return nil
-	}
-	var lines []string
-	for _, near := range fix.Nearest(name, slices.Sorted(maps.Keys(m.Scripts))) {
-		lines = append(lines, f.Replacing(name, near))
-	}
-	return fix.Because("package.json has no script "+name, "the script with the nearest name", lines...)
+// lockfiles pairs each with its manager.
+var lockfiles = [][2]string{
+	{"package-lock.json", "npm"}, {"npm-shrinkwrap.json", "npm"}, {"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"},
 }
 
-func notInstalled(f fix.Failure) *fix.Diagnosis {
-	if !isManager(f.Command) {
-		return nil
+// lock returns the project's lockfile and its manager. Of several, that of a preferred manager counts.
+func (p project) lock(preferred string) (path, manager string) {
+	in := fix.Command{Dir: p.Dir}
+	for top := in.Above(".git", "pnpm-workspace.yaml"); p.Dir != ""; in = in.In("..") {
+		for _, kind := range lockfiles {
+			if in.IsFile(kind[0]) && (path == "" || kind[1] == preferred && manager != preferred) {
+				path, manager = in.Path(kind[0]), kind[1]
+			}
+		}
+		if path != "" || top == "" || in.Dir == top {
+			break
+		}
 	}
-	m, dir, _ := project(f.Command)
-	missing := f.Status == 127 || f.Says(`not found|Cannot find (module|package)`) != nil
-	if !missing || m.Scripts[script(f.Command, m)] == nil || !lacksModules(m, dir) {
-		return nil
+	if named, ok := p.PackageManager.(string); ok && path == "" {
+		if manager, _, _ = strings.Cut(named, "@"); fix.Among(manager, managers+" bun") {
+			return in.Path(p.Dir, "package.json"), manager
+		}
+		return "", ""
 	}
-	return fix.Because("the dependencies are not installed", "install them first", f.After(f.Args[0], "install"))
+	return path, manager
+}
+
+// manager returns the package manager to install with.
+func (p project) manager(c fix.Command) string {
+	typed := "npm"
+	if c.Is(managers) {
+		typed = filepath.Base(c.Args[0])
+	}
+	if _, manager := p.lock(typed); manager != "" && c.Which(manager) != "" {
+		return manager
+	}
+	return typed
+}
+
+// script returns the name of the script that a command runs, or "".
+func script(c fix.Command) string {
+	switch verb := c.Verb(); {
+	case !c.Is(managers) || c.Has("-w --workspace --workspaces -ws --filter -r --recursive -g --global"):
+		return ""
+	case verb == "run" || verb == "run-script":
+		return append(c.Objects(), "")[0]
+	case verb == "test" || verb == "start" || !c.Is("npm") && !fix.Among(verb, ownVerbs):
+		return verb
+	}
+	return ""
+}
+
+// ownVerbs are the subcommands of pnpm and yarn. They take any other word for a script.
+const ownVerbs = "install i ci add remove rm uninstall un update up upgrade upgrade-interactive init create dlx exec link unlink publish pack " +
+	"outdated list ls why info view audit config cache store global workspace workspaces version login logout bin import set dedupe " +
+	"prune rebuild env setup patch fetch licenses root node plugin"
+
+func installs(c fix.Command) bool {
+	return !c.Has("-g --global") && (c.Does(managers, "install i ci add remove rm uninstall update up upgrade") || c.Is("yarn") && len(c.Args) == 1)
 }

@@ -1,49 +1,137 @@
-// Package rust knows cargo.
+// Package rust knows cargo and rustc.
 package rust
 
 import (
-	"slices"
-	"strings"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/pelletier/go-toml/v2"
 
 	"copsh/internal/fix"
+	"copsh/internal/probe"
 )
 
-// Checks and Rules are what the plugin offers.
-var (
-	Checks = []fix.Check{checkManifest}
-	Rules  = []fix.Rule{unknownSubcommand, missingCrate}
-)
-
-var needsManifest = []string{"build", "b", "check", "c", "run", "r", "test", "t", "bench", "doc", "clippy"}
-
-func checkManifest(c fix.Command) []fix.Warning {
-	redirected := slices.ContainsFunc(c.Args, func(arg string) bool {
-		return strings.HasPrefix(arg, "--manifest-path") || arg == "--help" || arg == "-h"
-	})
-	if !c.Is("cargo") || len(c.Args) < 2 || !slices.Contains(needsManifest, c.Args[1]) || redirected || c.Above("Cargo.toml") != "" {
-		return nil
-	}
-	return []fix.Warning{{Message: "there is no Cargo.toml here or above", Hint: "change to the crate's directory, or run cargo init"}}
+// Plugin is what copsh knows of Rust.
+var Plugin = fix.Plugin{
+	Name: "rust", Programs: "cargo rustc rustup",
+	Subcommands: [][2]string{{"cargo", "build run test check bench doc clippy fmt new init add update install tree clean publish search"}},
+	Projects:    []fix.Project{{Kind: "Rust", Markers: []string{"Cargo.toml"}}},
+	Watched:     []string{"Cargo.toml", "Cargo.lock", "rust-toolchain.toml"},
+	Version:     func(c fix.Command) string { return probe.Named("rustc", version(c)) },
+	Checks: []fix.Check{
+		{Name: "rustc", Matters: builds, Required: true, Run: checkCompiler},
+		{Name: "cargo", Required: true, Run: func(c fix.Command) fix.Finding { return probe.Installed(c, "cargo", "see rustup.rs", "--version") }},
+		{Name: "Cargo.toml", Matters: builds, Required: true, Run: checkManifest},
+		{Name: "Cargo.lock", Matters: func(c fix.Command) bool { return builds(c) && c.Has("--locked --frozen") }, Required: true, Run: checkLock},
+		{Name: "port", Matters: func(c fix.Command) bool { return c.Does("cargo", "run r") }, Run: func(c fix.Command) fix.Finding {
+			source := c.Read(c.Above("Cargo.toml"), "src", "main.rs")
+			return probe.Ports(c, probe.PortOf(c, source))
+		}},
+	},
+	Rules: rules,
 }
 
-func unknownSubcommand(f fix.Failure) *fix.Diagnosis {
-	if !f.Is("cargo") {
-		return nil
-	}
-	advice := f.Says("no such (?:sub)?command: `(.+)`\\s+.*(?:Did you mean|similar name exists:) `(.+)`")
-	if advice == nil {
-		return nil
-	}
-	return fix.Because(advice[1]+" is not a cargo command", "the command with the nearest name", f.Replacing(advice[1], advice[2]))
+func builds(c fix.Command) bool {
+	return c.Does("cargo", "build b check c run r test t bench doc clippy") && !c.Has("--manifest-path -C")
 }
 
-func missingCrate(f fix.Failure) *fix.Diagnosis {
-	if !f.Is("cargo") {
-		return nil
+type section struct {
+	Name        any
+	RustVersion any `toml:"rust-version"` // a table where it is inherited
+	Edition     any
+}
+
+type manifest struct {
+	Package   section
+	Workspace *struct{ Package section }
+	Features  map[string]any
+}
+
+func read(c fix.Command, dir string) (m manifest, err error) {
+	text, err := c.Load(dir, "Cargo.toml")
+	if err == nil {
+		err = toml.Unmarshal([]byte(text), &m)
 	}
-	advice := f.Says("use `cargo add (\\w[\\w-]*)`")
-	if advice == nil {
-		return nil
+	if place, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := place.Position()
+		err = fmt.Errorf("line %d: %w", line, err)
 	}
-	return fix.Because("the crate "+advice[1]+" is not a dependency", "add it", f.After(f.Args[0], "add", advice[1]))
+	return m, err
+}
+
+// workspace returns the directory of the workspace that a crate is in, or else its own.
+func workspace(c fix.Command) string {
+	own := c.Above("Cargo.toml")
+	for dir := own; dir != ""; dir = c.In(dir).In("..").Above("Cargo.toml") {
+		if m, _ := read(c, dir); m.Workspace != nil {
+			return dir
+		}
+		if dir == "/" {
+			break
+		}
+	}
+	return own
+}
+
+// version returns that of the rustc that would run, or "". rustup's choice for a directory is only known
+// where its file names a number.
+func version(c fix.Command) string {
+	if len(c.Arg(1)) > 0 && c.Arg(1)[0] == '+' {
+		return ""
+	}
+	if dir := c.Above("rust-toolchain.toml", "rust-toolchain"); dir != "" && c.Getenv("RUSTUP_TOOLCHAIN") == "" && c.Which("rustup") != "" {
+		return fix.One(`(?m)^\s*(?:channel\s*=\s*["'])?(\d+\.\d+\.\d+)`, c.Read(dir, "rust-toolchain.toml")+c.Read(dir, "rust-toolchain"))
+	}
+	return probe.Version(c, "rustc", "--version")
+}
+
+func checkCompiler(c fix.Command) fix.Finding {
+	m, _ := read(c, c.Above("Cargo.toml"))
+	if _, inherits := m.Package.RustVersion.(map[string]any); inherits || m.Workspace != nil && m.Package.Name == nil {
+		if root, _ := read(c, workspace(c)); root.Workspace != nil {
+			m.Package = root.Workspace.Package
+		}
+	}
+	wanted, _ := m.Package.RustVersion.(string)
+	if wanted == "" || c.Which("rustc") == "" {
+		return probe.Installed(c, "rustc", "see rustup.rs", "--version")
+	}
+	least, err := semver.NewVersion(wanted)
+	if err != nil {
+		return fix.Fail("rust-version is not a version: "+wanted, "correct it")
+	}
+	switch has, err := semver.NewVersion(version(c)); {
+	case err != nil:
+		return fix.Pass("the version of rustc is not known; rust-version asks for " + wanted)
+	case has.LessThan(least):
+		return fix.Fail("rustc is "+has.String()+", and rust-version asks for "+wanted, "run rustup update")
+	default:
+		return fix.Pass("rustc " + has.String() + " meets rust-version (" + wanted + ")")
+	}
+}
+
+func checkManifest(c fix.Command) fix.Finding {
+	dir := c.Above("Cargo.toml")
+	if dir == "" {
+		return fix.Fail("there is no Cargo.toml here or above", "change to the crate's directory, or run cargo init")
+	}
+	switch m, err := read(c, dir); {
+	case err != nil:
+		return fix.Fail("Cargo.toml cannot be read", err.Error())
+	case m.Package.Name == nil && m.Workspace == nil:
+		return fix.Fail("Cargo.toml names no package and no workspace", "add a [package] with a name")
+	}
+	return fix.Pass("found " + c.Relative(filepath.Join(dir, "Cargo.toml")))
+}
+
+func checkLock(c fix.Command) fix.Finding {
+	switch dir := workspace(c); {
+	case dir == "":
+		return fix.Finding{}
+	case c.IsFile(dir, "Cargo.lock"):
+		return fix.Pass("found " + c.Relative(filepath.Join(dir, "Cargo.lock")))
+	}
+	return fix.Fail("Cargo.lock is missing", "run cargo generate-lockfile")
 }

@@ -4,14 +4,13 @@ package assist
 
 import (
 	"context"
-	"slices"
+	"strings"
 
 	mvdan "mvdan.cc/sh/v3/interp"
 
 	"copsh/builtins/copilot"
-	"copsh/internal/fix"
+	"copsh/internal/rehearsal"
 	"copsh/internal/risk"
-	"copsh/internal/ui"
 	"copsh/interp"
 )
 
@@ -23,77 +22,73 @@ type Assistant struct {
 	sendsGuesses bool
 }
 
-// Install puts the chain of handlers into a shell: correct, then preflight. The shell's own launcher ends it.
+// Install puts the chain of handlers into a shell: correct, guard and preflight. The shell's own launcher ends it.
 func Install(sh *interp.Shell, c *copilot.Copilot) *Assistant {
 	a := &Assistant{Copilot: c, sh: sh}
-	sh.SetHandlers(a.correct, a.preflight)
+	sh.SetHandlers(a.correct, a.guard, a.preflight)
 	return a
 }
 
-// DidYouMean is the remark on a missing command, for a shell that asks nothing.
-func DidYouMean(sh *interp.Shell, name string) string {
-	if near := copilot.Corrections(sh, name); len(near) > 0 {
-		return " (did you mean " + ui.Safe(near[0]) + "?)"
-	}
-	return ""
-}
-
-// correct offers the nearest command for one that does not exist. The line then goes on from that point.
+// correct offers another command for one that does not exist. The line then goes on from that point.
 func (a *Assistant) correct(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
 		step := interp.StepOf(ctx)
 		sh := step.Shell
-		if !step.Typed || step.Handled || sh.Knows(args[0]) || sh.Option("autocd") && sh.IsDir(args[0]) {
+		// The shell says better what is wrong with a path, and the menu follows.
+		if !step.Typed || step.Handled || strings.Contains(args[0], "/") || sh.Knows(args[0]) || sh.Option("autocd") && sh.IsDir(args[0]) {
 			return next(ctx, args)
 		}
-		// An alias is text, and the line has already been read.
-		near := slices.DeleteFunc(copilot.Corrections(sh, args[0]), func(name string) bool { return !sh.Runs(name) })
-		if settings, _ := a.Settings(sh); !settings.Assist || len(near) == 0 || a.UI(sh).Keys == nil {
-			return next(ctx, args)
+		if settings, _ := a.Settings(sh); settings.Assist {
+			if args = a.Correct(step, args); args == nil {
+				return context.Canceled
+			}
 		}
-		corrected := append([]string{near[0]}, args[1:]...)
-		switch a.confirm(sh, fix.Join(corrected...)) {
-		case 'y':
-			return next(ctx, corrected)
-		case 'e':
-			a.UI(sh).Prefill = copilot.FailureOf(step).With(corrected...)
-			return context.Canceled
-		case ui.Cancelled:
-			return context.Canceled
-		}
-		a.Declined = true
 		return next(ctx, args)
 	}
 }
 
-// confirm asks whether to run a line. A risky one is not the default, and needs a typed yes.
-func (a *Assistant) confirm(sh *interp.Shell, line string) byte {
-	u, risks, letters := a.UI(sh), risk.Of(line), "Yne"
-	if len(risks) > 0 {
-		letters = "yNe"
+// guard stops a catastrophe for a typed yes, wherever in the line or its functions that stands. Anything else
+// gives up the whole line, since what follows would count on it.
+func (a *Assistant) guard(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
+	return func(ctx context.Context, args []string) error {
+		step := interp.StepOf(ctx)
+		dangers := risk.Catastrophes(rehearsal.Call{Args: args, Dir: step.Dir, Env: mvdan.HandlerCtx(ctx).Env, Source: step.Source})
+		if len(dangers) == 0 {
+			return next(ctx, args)
+		}
+		if settings, _ := a.Settings(step.Shell); settings.Assist {
+			u := a.UI(step.Shell)
+			u.FreshLine()
+			if u.Warn("stopped before "+step.Source, ""); u.Keys == nil {
+				u.Fail("this "+strings.Join(dangers, ", and "), "there is no terminal to confirm it on")
+			}
+			if !u.Insist(dangers) {
+				return context.Canceled
+			}
+		}
+		return next(ctx, args)
 	}
-	u.FreshLine()
-	answer := u.Ask("Run "+line+"?", letters)
-	if answer == 'y' && !u.Insist(risks) {
-		return 'n'
-	}
-	return answer
 }
 
-// preflight prints the plugins' warnings. They never stop the command.
+// preflight prints the plugins' warnings, which never stop the command.
 func (a *Assistant) preflight(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
 		step := interp.StepOf(ctx)
 		if !step.Typed || step.Handled {
 			return next(ctx, args)
 		}
-		if settings, plugins := a.Settings(step.Shell); settings.Assist {
-			for _, check := range plugins.Checks {
-				for _, w := range check(fix.Command{Args: args, Dir: mvdan.HandlerCtx(ctx).Dir}) {
-					a.UI(step.Shell).Warn(w.Message, w.Hint)
-				}
-			}
+		settings, plugins := a.Settings(step.Shell)
+		if !settings.Assist {
+			return next(ctx, args)
 		}
-		return next(ctx, args)
+		// A failure's output is then its own, without the warnings and what earlier steps printed.
+		if a.Preflight(step.Shell, plugins, args); a.Recorder != nil {
+			a.Recorder.Mark()
+		}
+		err := next(ctx, args)
+		if err == nil {
+			a.Ran(step.Shell, args)
+		}
+		return err
 	}
 }

@@ -1,38 +1,13 @@
 package assist
 
 import (
-	"strings"
-
-	"copsh/internal/fix"
+	"copsh/builtins/copilot"
+	"copsh/internal/english"
 	"copsh/internal/ui"
-	"copsh/interp/parse"
 )
 
-// Question is a line with ?? in it. Its text is literal: it is never parsed or expanded.
-type Question struct {
-	// Feeder is the commands before `| ??`, whose output is attached.
-	Feeder, Text string
-}
-
-// Explicit recognises `?? text` and `commands | ?? text`.
-func Explicit(line string) (q Question, ok bool) {
-	if !strings.Contains(line, "??") {
-		return q, false
-	}
-	offset := 0
-	for _, piece := range parse.Words(line, "|") {
-		text, marked := strings.CutPrefix(strings.TrimLeft(line[offset:], " \t"), "??")
-		if marked && (text == "" || strings.IndexByte(" \t\n", text[0]) >= 0) {
-			q = Question{line[:max(offset-1, 0)], strings.TrimSpace(text)}
-			return q, offset == 0 || strings.TrimSpace(q.Feeder) != "" && fix.Parse(q.Feeder) != nil && !strings.Contains(q.Feeder, "\n")
-		}
-		offset += len(piece) + 1
-	}
-	return q, false
-}
-
 // Ask answers a question. Its status is that of the command that was chosen, or else of the asking.
-func (a *Assistant) Ask(q Question) {
+func (a *Assistant) Ask(q copilot.Question) {
 	attached := ""
 	if q.Feeder != "" {
 		if a.Client(a.sh) == nil {
@@ -58,24 +33,24 @@ func (a *Assistant) Ask(q Question) {
 
 // IsComplete reports whether a line is a question, which an open apostrophe does not continue.
 func (a *Assistant) IsComplete(line string) bool {
-	_, explicit := Explicit(line)
-	return explicit || a.kindOf(line) != command
+	_, explicit := copilot.Explicit(line)
+	return explicit || a.kindOf(line) != english.Command
 }
 
-func (a *Assistant) kindOf(line string) kind {
-	k := classify(line, a.sh.Knows)
-	if k == command {
+func (a *Assistant) kindOf(line string) english.Kind {
+	k := english.Classify(line, a.sh.Knows)
+	if k == english.Command {
 		return k
 	}
 	if settings, _ := a.Settings(a.sh); !settings.Assist || a.UI(a.sh).Keys == nil {
-		return command
+		return english.Command
 	}
 	return k
 }
 
 // Handle runs a typed line, or answers it.
 func (a *Assistant) Handle(line string) {
-	q, explicit := Explicit(line)
+	q, explicit := copilot.Explicit(line)
 	if !explicit {
 		switch q.Text = line; a.route(line) {
 		case 'r':
@@ -95,9 +70,9 @@ func (a *Assistant) Handle(line string) {
 // route returns 'r' to run a line, 'a' to ask the model, and anything else to do neither.
 func (a *Assistant) route(line string) byte {
 	switch a.kindOf(line) {
-	case command:
+	case english.Command:
 		return 'r'
-	case unsure:
+	case english.Unsure:
 		return a.UI(a.sh).Ask("This reads as English. Run it, ask the model, or neither?", "raN")
 	}
 	client := a.Client(a.sh)

@@ -19,6 +19,9 @@ import (
 // recalled is how many stored lines a new shell's list starts with, where $HISTSIZE does not say.
 const recalled = 2000
 
+// patience is how long a line waits for another shell's write.
+const patience = 3 * time.Second
+
 // Journal is the history of one shell.
 type Journal struct {
 	sh    *interp.Shell
@@ -41,7 +44,7 @@ func Open(sh *interp.Shell, warn func(err error, consequence string)) *Journal {
 		}
 	}
 	var err error
-	if j.store, err = store.Open(config.StateDir(sh.Get)); err == nil {
+	if j.store, err = store.Open(config.StateDir(sh.Get), patience); err == nil {
 		err = j.store.ImportOnce("bash", j.readBashHistory)
 	}
 	if err == nil {

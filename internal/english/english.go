@@ -1,4 +1,5 @@
-package assist
+// Package english tells a sentence from a command line.
+package english
 
 import (
 	"slices"
@@ -6,12 +7,14 @@ import (
 	"unicode"
 )
 
-type kind uint8
+// Kind is what a line is meant as.
+type Kind string
 
+// The kinds of line.
 const (
-	command kind = iota
-	question
-	unsure // it starts with a real command, and reads as English
+	Command  Kind = "command"
+	Question Kind = "question"
+	Unsure   Kind = "unsure" // it starts with a real command, and reads as English
 )
 
 var (
@@ -25,11 +28,11 @@ var (
 		"grep man tldr alias copsh")
 )
 
-// classify decides whether a line is meant for the shell. In doubt it is.
-func classify(line string, known func(name string) bool) kind {
+// Classify decides whether a line is meant for the shell. In doubt it is.
+func Classify(line string, known func(name string) bool) Kind {
 	words := strings.Fields(line)
 	if len(words) < 2 || strings.ContainsAny(line, "\n|&;<>$`=\\{}") || !isWord(words[0]) {
-		return command
+		return Command
 	}
 	glued, options := 0, 0
 	for _, word := range words[1:] {
@@ -46,12 +49,12 @@ func classify(line string, known func(name string) bool) kind {
 	switch {
 	case known(words[0]):
 		if len(words) >= 4 && glued >= 2 && options == 0 && !slices.Contains(quoting, words[0]) && !areLetters(words[1:]) {
-			return unsure
+			return Unsure
 		}
 	case opens && (len(words) >= 3 || strings.HasSuffix(line, "?")), len(words) >= 3 && glued > 0 && options == 0 && !areLetters(words[1:]):
-		return question
+		return Question
 	}
-	return command
+	return Command
 }
 
 func isWord(s string) bool {

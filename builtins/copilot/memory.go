@@ -1,0 +1,119 @@
+package copilot
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"copsh/internal/config"
+	"copsh/internal/fix"
+	"copsh/internal/memory"
+	"copsh/internal/store"
+	"copsh/interp"
+	"copsh/plugins"
+)
+
+// withMemory uses the memory, and opens it if need be. One that fails is given up after a warning, and one that
+// is busy is passed over.
+func (c *Copilot) withMemory(sh *interp.Shell, use func(*memory.Memory) error) {
+	if c.forgets {
+		return
+	}
+	var err error
+	if c.memory == nil {
+		c.memory, err = memory.Open(config.StateDir(sh.Get))
+	}
+	if err == nil {
+		err = use(c.memory)
+	}
+	// An interactive shell has said so for its history, which is in the same file.
+	if c.forgets = err != nil && !store.IsBusy(err); c.forgets && c.Remember == nil {
+		c.UI(sh).Warn("copsh: "+err.Error(), "failures are not being remembered")
+	}
+}
+
+// Close closes what the help has opened.
+func (c *Copilot) Close() {
+	if c.memory != nil {
+		_ = c.memory.Close() // each change has been committed
+	}
+}
+
+func hasStore(sh *interp.Shell) bool {
+	_, err := os.Stat(store.Path(config.StateDir(sh.Get)))
+	return err == nil
+}
+
+// isPrivate reports whether the user has said, in one of bash's ways, that a line is not to be kept.
+func isPrivate(sh *interp.Shell, line string) bool {
+	control := sh.Get("HISTCONTROL")
+	spaced := strings.HasPrefix(line, " ") && (strings.Contains(control, "ignorespace") || strings.Contains(control, "ignoreboth"))
+	return spaced || sh.Interactive() && (sh.Get("HISTFILE") == "" || sh.Get("HISTFILE") == os.DevNull || !sh.Option("history"))
+}
+
+func (c *Copilot) isSpared(sh *interp.Shell, word string) (spared bool) {
+	if hasStore(sh) {
+		c.withMemory(sh, func(m *memory.Memory) error {
+			words, err := m.Spared()
+			spared = fix.Among(word, words)
+			return err
+		})
+	}
+	return spared
+}
+
+// Ran is told of each program of a typed line that has started or succeeded.
+func (c *Copilot) Ran(sh *interp.Shell, args []string) {
+	const most = 4
+	if len(c.line.ran) < most {
+		c.line.ran = append(c.line.ran, here(sh, args...))
+	}
+}
+
+// facts gathers how things stand around a command. It does not wait long for a version.
+func facts(set plugins.Set, command fix.Command) memory.Facts {
+	var watched []string
+	for _, p := range set {
+		watched = append(watched, plugins.Watched(command, p)...)
+	}
+	version := make(chan string, 1)
+	if p := set.Owner(command); p.Version != nil {
+		go func() { version <- p.Version(command) }()
+	} else {
+		version <- ""
+	}
+	gathered := memory.Gather(command, "", watched)
+	select {
+	case gathered.Version = <-version:
+	case <-time.After(warningTime):
+	}
+	return gathered
+}
+
+// notePasses stores the facts for the programs of a line that have succeeded. Those that only handle files
+// depend on none of them.
+func (c *Copilot) notePasses(sh *interp.Shell, failed *interp.Step) {
+	if len(c.line.ran) == 0 || c.line.private || failed == nil && sh.Status() != 0 {
+		return
+	}
+	settings, set := c.Settings(sh)
+	for _, command := range c.line.ran {
+		if settings.UseCache && set.Owner(command).Name != "files" && (failed == nil || !slices.Equal(command.Args, failed.Args)) {
+			c.withMemory(sh, func(m *memory.Memory) error {
+				return m.Passed(command.Dir, masker(sh)(fix.Join(command.Args...)), facts(set, command))
+			})
+		}
+	}
+}
+
+// changes returns what has changed since a command last succeeded in its directory.
+func (c *Copilot) changes(sh *interp.Shell, f fix.Failure) (changes []string) {
+	if settings, set := c.Settings(sh); settings.UseCache && len(f.Args) > 0 && hasStore(sh) {
+		c.withMemory(sh, func(m *memory.Memory) (err error) {
+			changes, err = m.Changes(f.Dir, masker(sh)(fix.Join(f.Args...)), func() memory.Facts { return facts(set, f.Command) })
+			return err
+		})
+	}
+	return changes
+}

@@ -1,0 +1,72 @@
+package copilot
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"copsh/internal/config"
+	"copsh/internal/fix"
+	"copsh/internal/risk"
+	"copsh/internal/secret"
+	"copsh/interp"
+	"copsh/plugins"
+)
+
+// view is a shell as rules see it.
+type view struct {
+	*interp.Shell
+	plugins.Set
+}
+
+func (v view) Commands(keep func(string) bool) []string {
+	keywords := interp.Keywords()
+	return v.Shell.Commands(func(name string) bool { return keep(name) && !slices.Contains(keywords, name) })
+}
+
+func (v view) Habits(after ...string) map[string]int {
+	uses, prefix := map[string]int{}, strings.Join(append(slices.Clip(after), ""), " ")
+	for _, e := range v.History.Entries {
+		if rest, ok := strings.CutPrefix(e.Line, prefix); ok {
+			word, _, _ := strings.Cut(rest, " ")
+			uses[word]++
+		}
+	}
+	return uses
+}
+
+// here returns a command as it would run in a shell.
+func here(sh *interp.Shell, args ...string) fix.Command {
+	env := sh.Environ()
+	// The shell searches PATH whether or not that is exported.
+	if (fix.Command{Env: env}).Getenv("PATH") == "" {
+		env = append(env, "PATH="+sh.Get("PATH"))
+	}
+	return fix.Command{Args: slices.Clone(args), Dir: sh.Dir(false), Env: env}
+}
+
+func scene(sh *interp.Shell) risk.Scene {
+	return risk.Scene{Dir: sh.Dir(false), Env: expand.FuncEnviron(sh.Get), Define: func(name string) (alias, function string) {
+		return sh.ParseOptions().Aliases[name], sh.FunctionSource(name)
+	}}
+}
+
+// secrets returns the values of the variables whose names say that they hold one.
+func secrets(sh *interp.Shell) (values []string) {
+	for _, name := range sh.VariableNames("") {
+		if secret.Names(name) {
+			values = append(values, sh.Get(name))
+		}
+	}
+	return values
+}
+
+// masker returns what hides the secrets of a shell and of its directory's .env.
+func masker(sh *interp.Shell) func(string) string {
+	dotEnv, _ := config.DotEnv(sh.Dir(false)) // it returns what it could read
+	m := &secret.Masker{}
+	m.Hide(slices.AppendSeq(secrets(sh), maps.Values(dotEnv))...)
+	return m.Mask
+}

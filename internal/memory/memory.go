@@ -1,0 +1,119 @@
+// Package memory remembers failures with their fixes, and how things stood when a command last succeeded.
+// Secrets are masked before anything is stored.
+package memory
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"copsh/internal/fix"
+	"copsh/internal/store"
+)
+
+// patience is short, since the user is waiting and little is lost.
+const patience = 200 * time.Millisecond
+
+// keptOutput is how many bytes of the end of an output are stored.
+const keptOutput = 4000
+
+// Memory is an open store.
+type Memory struct{ *store.Store }
+
+// Open opens the memory in a directory.
+func Open(dir string) (*Memory, error) {
+	s, err := store.Open(dir, patience)
+	if err != nil {
+		return nil, err
+	}
+	return &Memory{s}, nil
+}
+
+// Remedy is a fix as it is stored, with what it was found for.
+type Remedy struct {
+	Command     string   `json:"command"`
+	Why         string   `json:"why"`
+	Source      string   `json:"source"`
+	Verified    bool     `json:"verified"`
+	Dir         string   `json:"dir"`
+	Particulars []string `json:"particulars"`
+}
+
+// RemedyOf returns that of a stored failure. Its Command is "" if there is none.
+func RemedyOf(f store.Failure) (r Remedy) {
+	_ = json.Unmarshal([]byte(f.Remedy), &r) // what cannot be read is no remedy
+	return r
+}
+
+// Incident is a failure as the memory sees it.
+type Incident struct {
+	record store.Failure
+	shape  shape
+	mask   func(string) string
+}
+
+// Recognise prepares a failure for the memory.
+func Recognise(f fix.Failure, mask func(string) string) *Incident {
+	const considered = 64 << 10
+	// The cut falls between lines, since half a secret would not be recognised.
+	output := f.Output
+	if len(output) > considered {
+		_, output, _ = strings.Cut(output[len(output)-considered:], "\n")
+	}
+	line := mask(f.Line)
+	output = mask(strings.TrimSpace(output))
+	output = strings.ToValidUTF8(output[max(len(output)-2*keptOutput, 0):], "")
+	i := &Incident{shape: shapeOf(line, output, f.Status), mask: mask}
+	output = strings.ToValidUTF8(output[max(len(output)-keptOutput, 0):], "")
+	i.record = store.Failure{Signature: i.shape.signature, Line: line, Dir: f.Dir, Output: output, Status: f.Status}
+	return i
+}
+
+func (i *Incident) remedy(f fix.Fix) string {
+	text, _ := json.Marshal(Remedy{i.mask(f.Command), f.Why, f.Source, f.Verified, i.record.Dir, i.shape.particulars}) // text cannot fail
+	return string(text)
+}
+
+// Recall returns a diagnosis with the saved fix for the same error put first, if there is one that still applies.
+func (m *Memory) Recall(i *Incident, d fix.Diagnosis) (fix.Diagnosis, error) {
+	stored, err := m.Failures(i.record.Signature)
+	if len(stored) == 0 {
+		return d, err
+	}
+	i.record.Remedy = stored[0].Remedy
+	r := RemedyOf(stored[0])
+	line := i.shape.adapt(r.Command, r.Particulars)
+	again := slices.ContainsFunc(d.Fixes, func(f fix.Fix) bool { return f.Command == line })
+	// A rule looks at the project, and so knows better than a memory of another one, or of another day's process.
+	if line == "" || r.Source == fix.FromRule && !again && (!r.Verified || r.Dir != i.record.Dir || fix.Mentions(line, "kill")) {
+		return d, nil
+	}
+	if d.Fixes = slices.Insert(d.Fixes, 0, fix.Fix{Command: line, Why: r.Why, Source: fix.FromMemory, Verified: r.Verified}); d.Cause == "" {
+		d.Cause = stored[0].Cause
+	}
+	return d, nil
+}
+
+// Note stores a diagnosis. A fix that has worked is kept over one that has not been tried.
+func (m *Memory) Note(i *Incident, d fix.Diagnosis) error {
+	if i.record.Cause = i.mask(d.Cause); len(d.Fixes) > 0 && d.Fixes[0].Source != fix.FromMemory && !RemedyOf(i.record).Verified {
+		i.record.Remedy = i.remedy(d.Fixes[0])
+	}
+	return m.NoteFailure(i.record)
+}
+
+// Tried stores how a fix ended. One that failed is forgotten.
+func (m *Memory) Tried(i *Incident, f fix.Fix, worked bool) error {
+	saved := RemedyOf(i.record)
+	if f.Source == fix.FromMemory {
+		f.Source = saved.Source
+	}
+	if f.Verified = worked; worked {
+		return m.SetRemedy(i.record.Signature, i.remedy(f))
+	}
+	if i.shape.adapt(saved.Command, saved.Particulars) == i.mask(f.Command) {
+		return m.SetRemedy(i.record.Signature, "")
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package probe
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"copsh/internal/fix"
+)
+
+// IsTaken reports whether something listens on a TCP port. It only binds, and so never takes a connection.
+func IsTaken(port int) bool {
+	for _, address := range []syscall.Sockaddr{
+		&syscall.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}}, &syscall.SockaddrInet4{Port: port},
+		&syscall.SockaddrInet6{Port: port, Addr: [16]byte{15: 1}}, &syscall.SockaddrInet6{Port: port},
+	} {
+		if errors.Is(bind(address), syscall.EADDRINUSE) {
+			return true
+		}
+	}
+	return false
+}
+
+func bind(address syscall.Sockaddr) error {
+	family := syscall.AF_INET6
+	if _, ok := address.(*syscall.SockaddrInet4); ok {
+		family = syscall.AF_INET
+	}
+	// No program may be started while it could inherit the socket.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fd, err := syscall.Socket(family, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return err
+	}
+	defer syscall.Close(fd)
+	// As for a server, connections that are still closing do not count.
+	if err := syscall.SetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1); err != nil {
+		return err
+	}
+	return syscall.Bind(fd, address)
+}
+
+// Holder returns the process that listens on a port. Both results are "" if it is not the user's to see.
+func Holder(c fix.Command, port int) (pid, name string) {
+	if runtime.GOOS != "linux" {
+		fields := "\n" + output(c, "/usr/sbin/lsof", "-nP", "-iTCP:"+strconv.Itoa(port), "-sTCP:LISTEN", "-Fpc")
+		return fix.One(`\np(\d+)`, fields), fix.One(`\nc(.+)`, fields)
+	}
+	const local, state, inode, listening = 1, 3, 9, "0A"
+	sockets := map[string]bool{}
+	for line := range strings.Lines(c.Read("/proc/net/tcp") + c.Read("/proc/net/tcp6")) {
+		if fields := strings.Fields(line); len(fields) > inode && fields[state] == listening && strings.HasSuffix(fields[local], fmt.Sprintf(":%04X", port)) {
+			sockets["socket:["+fields[inode]+"]"] = true
+		}
+	}
+	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*")
+	for _, path := range descriptors {
+		if target, _ := os.Readlink(path); sockets[target] {
+			pid = strings.Split(path, "/")[2]
+			return pid, strings.TrimSpace(c.Read("/proc", pid, "comm"))
+		}
+	}
+	return "", ""
+}
+
+// Ports checks that the ports which a server will want are free.
+func Ports(c fix.Command, ports ...int) (finding fix.Finding) {
+	for _, port := range ports {
+		if port <= 0 || port > 0xffff {
+			continue
+		}
+		if finding = fix.Pass(fmt.Sprintf("port %d is free", port)); !IsTaken(port) {
+			continue
+		}
+		if pid, name := Holder(c, port); pid != "" {
+			return fix.Fail(fmt.Sprintf("port %d is in use by %s (pid %s)", port, name, pid), "stop it with kill "+pid+", or choose another port")
+		}
+		return fix.Fail(fmt.Sprintf("port %d is in use by another user's process", port), "choose another port")
+	}
+	return finding
+}
+
+// Number returns the port at the end of an address such as localhost:8000, or 0.
+func Number(address string) int {
+	port, _ := strconv.Atoi(address[strings.LastIndexByte(address, ':')+1:])
+	return port
+}

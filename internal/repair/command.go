@@ -1,0 +1,198 @@
+package repair
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"copsh/internal/fix"
+)
+
+const notFound = "$program was not found"
+
+// commandRules are for a command that the shell did not find.
+var commandRules = []fix.Rule{
+	{Name: "program in this directory", Cause: "the shell does not look in this directory", Why: "give its path", Fix: missing(localProgram)},
+	{Name: "program off the path", Cause: "$program is installed outside PATH", Why: "give its path", Fix: missing(offThePath)},
+	{Name: "another name", Cause: "$program has another name here", Why: "use that", Guess: true, Fix: missing(otherName)},
+	{Name: "caps lock", Cause: "Caps Lock was on", Why: "use lower case", Guess: true, Fix: missing(capsLock)},
+	{Name: "not installed", Explain: installHint},
+	{Name: "misplaced space", Cause: "a space is in the wrong place", Why: "move it", Guess: true, Fix: misplacedSpace},
+	{Name: "missing space", Cause: "a space is missing", Why: "add it", Guess: true, Fix: missing(missingSpace)},
+	{Name: "program left out", Cause: "$program is a subcommand", Why: "put its program first", Guess: true, Fix: missing(programLeftOut)},
+	{Name: "misspelt command", Cause: notFound, Why: "the command with the nearest name", Guess: true, Fix: missing(misspelt)},
+	{
+		Name: "directory as a command", Cause: "$program is a directory", Why: "go there",
+		Fix: func(f fix.Failure) fix.Lines {
+			return fix.When(f.Status >= 126 && len(f.Args) == 1 && f.IsDir(f.Arg(0)), f.Inserting(0, "cd"))
+		},
+	},
+}
+
+func isMissing(f fix.Failure) bool { return f.NotFound() && !strings.Contains(f.Args[0], "/") }
+
+func missing(correct func(fix.Failure) fix.Lines) func(fix.Failure) fix.Lines {
+	return func(f fix.Failure) fix.Lines {
+		if !isMissing(f) {
+			return nil
+		}
+		return correct(f)
+	}
+}
+
+// interpreters run the files that are not programs themselves.
+var interpreters = [][2]string{{".py", "python3"}, {".sh", "bash"}, {".js", "node"}, {".mjs", "node"}, {".rb", "ruby"}, {".pl", "perl"}}
+
+func localProgram(f fix.Failure) fix.Lines {
+	name := f.Args[0]
+	// ./ with its slash left out
+	if undotted := strings.TrimPrefix(name, "."); f.IsProgram(undotted) || f.IsProgram(name) {
+		return f.Splicing(0, 1, "./"+f.FirstOf(name, undotted))
+	}
+	for _, kind := range interpreters {
+		if filepath.Ext(name) == kind[0] && f.IsFile(name) && f.Shell.Knows(kind[1]) {
+			return f.Inserting(0, kind[1])
+		}
+	}
+	return nil
+}
+
+func offThePath(f fix.Failure) fix.Lines {
+	const places = "~/.local/bin ~/bin ~/.cargo/bin ~/go/bin ~/.npm-global/bin ~/.bun/bin ~/.deno/bin /usr/local/go/bin " +
+		"/usr/local/bin /opt/homebrew/bin /snap/bin /usr/sbin /sbin"
+	for dir := range strings.FieldsSeq(places) {
+		if path := strings.Replace(dir, "~", f.Getenv("HOME"), 1) + "/" + f.Args[0]; f.IsProgram(path) {
+			return f.Splicing(0, 1, path)
+		}
+	}
+	return nil
+}
+
+// otherNames are what a command is called on another system, or by an alias that many have.
+const otherNames = "python=python3 py=python3 python2=python3 pip=pip3 pip=python3,-m,pip pip3=python3,-m,pip pytest=python3,-m,pytest " +
+	"virtualenv=python3,-m,venv nodejs=node vi=vim vim=vi nvim=vim fd=fdfind bat=batcat cls=clear copy=cp move=mv ren=mv md=mkdir " +
+	"where=which ll=ls,-l la=ls,-A open=xdg-open xdg-open=open ipconfig=ip,addr ifconfig=ip,addr netstat=ss md5=md5sum " +
+	"gsed=sed gmake=make gawk=awk clang=cc clang++=c++ golang=go quit=exit"
+
+func otherName(f fix.Failure) (lines fix.Lines) {
+	for entry := range strings.FieldsSeq(otherNames) {
+		name, other, _ := strings.Cut(entry, "=")
+		if args := strings.Split(other, ","); (name == f.Args[0] || name == "python" && f.Is(name)) && f.Shell.Knows(args[0]) {
+			lines = append(lines, f.Splicing(0, 1, args...)...)
+		}
+	}
+	return lines
+}
+
+func capsLock(f fix.Failure) fix.Lines {
+	name := strings.ToLower(f.Args[0])
+	if !f.Shell.Knows(name) {
+		return nil
+	}
+	args := slices.Clone(f.Args)
+	for i, arg := range args {
+		if i == 0 || f.Args[0] == strings.ToUpper(name) && arg == strings.ToUpper(arg) && !f.Exists(arg) && !strings.Contains(arg, "HEAD") {
+			args[i] = strings.ToLower(arg)
+		}
+	}
+	return f.With(args...)
+}
+
+// follows reports whether a word is plainly an argument for a program.
+func follows(f fix.Failure, program, word string) bool {
+	return f.Exists(word) || slices.Contains(f.Shell.Subcommands(program), word) || f.Shell.Habits(program)[word] > 0
+}
+
+func misplacedSpace(f fix.Failure) fix.Lines {
+	if len(f.Args) < 2 || !f.NotFound() && f.Status != 126 {
+		return nil
+	}
+	joined, was := f.Args[0]+f.Args[1], len(f.Args[0])
+	if f.Shell.Knows(joined) {
+		return f.Splicing(0, 2, joined)
+	}
+	for _, at := range []int{was + 1, was - 1, was + 2, was - 2} {
+		if at > 0 && at < len(joined) && f.Shell.Knows(joined[:at]) && (joined[at] == '-' && at != was+1 || follows(f, joined[:at], joined[at:]) ||
+			at == was+1 && joined[at] == '-' && f.Args[1][0] != '-') {
+			return f.Splicing(0, 2, joined[:at], joined[at:])
+		}
+	}
+	return nil
+}
+
+func missingSpace(f fix.Failure) fix.Lines {
+	const longestName = 32
+	name := f.Args[0]
+	for at := min(len(name)-1, longestName); at > 1; at-- {
+		program, rest := name[:at], name[at:]
+		switch {
+		case !f.Shell.Knows(program):
+		case follows(f, program, rest):
+			return f.Splicing(0, 1, program, rest)
+		case len(rest) > 1 && rest[0] == '-' && follows(f, program, rest[1:]):
+			return f.Splicing(0, 1, program, rest[1:])
+		case rest[0] == '-' && (len(rest) <= len("-xzvf") || rest[1] == '-') && !slices.ContainsFunc(Corrections(f.Shell, name), func(near string) bool { return len(near) > at }):
+			return f.Splicing(0, 1, program, rest)
+		}
+	}
+	return nil
+}
+
+func programLeftOut(f fix.Failure) fix.Lines {
+	return fix.When(f.Above(".git") != "" && fix.Among(f.Args[0], "status commit checkout pull push fetch rebase stash") &&
+		len(f.Shell.Subcommands("git")) > 0, f.Inserting(0, "git"))
+}
+
+// everyday are the commands that win a tie, unless the history says otherwise.
+const everyday = "git ls cd cat grep make mkdir python python3 npm node cargo go docker vim less echo exit clear " +
+	"sudo ssh curl find touch tail head cp mv sort sed awk tar wc pip"
+
+// Corrections returns the commands that a name which was not found may be a slip for, the likeliest first.
+func Corrections(sh fix.Shell, name string) []string {
+	if strings.Contains(name, "/") {
+		return nil
+	}
+	// A version is often left out: pyhton is as near to python3 as it is to python.
+	unversioned := map[string]string{}
+	near := sh.Commands(func(known string) bool {
+		if bare := strings.TrimSuffix(known, "3"); bare != known && fix.IsNear(name, bare) && !sh.Knows(bare) {
+			unversioned[bare] = known
+		}
+		return fix.IsNear(name, known)
+	})
+	for bare := range unversioned {
+		near = append(near, bare)
+	}
+	uses := map[string]int{}
+	if len(near) > 1 {
+		uses = sh.Habits()
+	}
+	for known := range strings.FieldsSeq(everyday) {
+		uses[known] += 2
+	}
+	slices.Sort(near)
+	near = fix.Likeliest(name, near, uses)
+	for i, known := range near {
+		near[i] = cmp.Or(unversioned[known], known)
+	}
+	return near
+}
+
+func misspelt(f fix.Failure) (lines fix.Lines) {
+	near := Corrections(f.Shell, f.Args[0])
+	for _, name := range near[:min(len(near), 3)] {
+		args := append([]string{name}, f.Args[1:]...)
+		// A hurried line may have a second slip.
+		if verbs := f.Shell.Subcommands(name); len(f.Arg(1)) > 3 && args[1][0] != '-' && !slices.Contains(verbs, args[1]) && !follows(f, name, args[1]) {
+			args[1] = append(fix.Nearest(args[1], verbs), args[1])[0]
+		}
+		lines = append(lines, f.With(args...)...)
+	}
+	for _, path := range f.NearPaths(f.Args[0]) {
+		if f.IsProgram(path) {
+			lines = append(lines, f.Splicing(0, 1, "./"+path)...)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,255 @@
+package repair
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"copsh/internal/fix"
+)
+
+const unknownWord = "$program does not know one of these words"
+
+// wordRules are for an argument that a program did not know. They match it against whatever says what exists.
+var wordRules = []fix.Rule{
+	{
+		Name: "doubled word", Cause: "a word was typed twice", Why: "leave one out", Guess: true,
+		Fix: func(f fix.Failure) fix.Lines {
+			for _, n := range []int{2, 1} {
+				if len(f.Args) > 2*n && slices.Equal(f.Args[:n], f.Args[n:2*n]) && !f.Exists(f.Args[n]) {
+					return f.Splicing(0, n)
+				}
+			}
+			return nil
+		},
+	},
+	{Name: "split option", Cause: "a space splits an option", Why: "close it up", Guess: true, Fix: splitOption},
+	{Name: "words run together", Cause: "a space is missing", Why: "add it", Guess: true, Fix: blamed(runTogether)},
+	{Name: "the tool's suggestion", Cause: unknownWord, Why: "its own suggestion", Guess: true, Fix: suggested},
+	{Name: "one dash for two", Cause: "a long option takes two dashes", Why: "add one", Guess: true, Fix: oneDash},
+	{Name: "two dashes for one", Cause: "$program takes its options with one dash", Why: "drop one", Guess: true, Fix: blamed(twoDashes)},
+	{Name: "option in the usage", Cause: "$program has no such option", Guess: true, Fix: blamed(optionInUsage)},
+	{Name: "option in the program", Cause: "$program has no such option", Guess: true, Fix: blamed(optionInProgram)},
+	{Name: "known subcommand", Cause: "$program has no such subcommand", Guess: true, Fix: blamed(knownSubcommand)},
+	{Name: "word in the usage", Cause: unknownWord, Guess: true, Fix: wordInUsage},
+	{Name: "word in the history", Cause: unknownWord, Why: "what you have typed before", Guess: true, Fix: blamed(wordInHistory)},
+}
+
+// blamed returns the first corrections for a word that the program complained of.
+func blamed(correct func(f fix.Failure, word string) fix.Lines) func(fix.Failure) fix.Lines {
+	return func(f fix.Failure) fix.Lines {
+		for _, word := range slices.Backward(f.Blamed(fix.Unknown)) {
+			if lines := correct(f, word); lines != nil {
+				return lines
+			}
+		}
+		return nil
+	}
+}
+
+func isOption(word string) bool { return len(word) > 2 && word[0] == '-' }
+
+func splitOption(f fix.Failure) fix.Lines {
+	for i, arg := range f.Args {
+		next := f.Arg(i + 1)
+		if i > 0 && next != "" && !f.Exists(next) && (arg == "-" && len(next) <= len("xzvf") && len(f.Blamed(fix.Missing+"|"+fix.Unknown)) > 0 ||
+			arg == "--" && slices.Contains(f.Blamed(fix.Missing+"|"+fix.Unknown), next) && slices.Contains(programOptions(f), "--"+next)) {
+			return f.Splicing(i, i+2, arg+next)
+		}
+	}
+	return nil
+}
+
+func runTogether(f fix.Failure, word string) fix.Lines {
+	verbs := f.Shell.Subcommands(filepath.Base(f.Args[0]))
+	if word != f.Verb() || slices.Contains(verbs, word) {
+		return nil
+	}
+	next := f.Arg(f.VerbIndex() + 1)
+	if next != "" && slices.Contains(verbs, word+next) {
+		return f.Splicing(f.VerbIndex(), f.VerbIndex()+2, word+next)
+	}
+	for _, verb := range verbs {
+		rest, ok := strings.CutPrefix(word, verb)
+		if ok && (len(rest) > 1 && rest[0] == '-' && (len(rest) <= 3 || rest[1] == '-') || f.Exists(rest) || verb == "run" && len(rest) > 2 ||
+			slices.Contains(f.Shell.Subcommands(filepath.Base(f.Args[0]), verb), rest)) {
+			return f.Replacing(word, verb, rest)
+		}
+	}
+	return nil
+}
+
+// suggestions returns the words that follow a "did you mean", in its line or in a list below it.
+func suggestions(f fix.Failure) []string {
+	said := f.Says(`(?i)(?:did you mean|(?:maybe|perhaps) you (?:meant|mean|want)|most similar \w+ (?:is|are)|similar (?:\w+ ){1,2}?exists?|` +
+		`possible (?:solutions?|matches)|suggestions?:)(.*\n?(?:\n?[ \t]+\S.*\n?){0,8})`)
+	if said == nil {
+		return nil
+	}
+	first, below, _ := strings.Cut(said[1], "\n")
+	if quoted := fix.Every("[`'\"‘]([^\\s`'\"’]+)[`'\"’]", first); quoted != nil {
+		return quoted
+	}
+	return slices.DeleteFunc(append(fix.Every(`([-\w][-\w:./@]*\w)`, first), fix.Every(`(?m)^\s+(?:\* )?(?:\S+ )?([-\w][-\w:./@]*)(?:\s+#.*)?$`, below)...),
+		func(word string) bool {
+			return fix.Among(strings.ToLower(word), "this these one of or and to use run the")
+		})
+}
+
+func suggested(f fix.Failure) fix.Lines {
+	offered := suggestions(f)
+	if offered == nil {
+		return nil
+	}
+	words := f.Blamed(fix.Unknown + "|did you mean|missing|cannot find|could not find")
+	for _, word := range words {
+		if slices.Contains(offered, word) {
+			continue
+		}
+		for i, other := range offered {
+			// Some leave the dashes out of an option that they suggest.
+			if isOption(word) && !strings.HasPrefix(other, "-") && !strings.Contains(f.Output, "--"+other) && fix.IsNear(strings.TrimLeft(word, "-"), other) {
+				offered[i] = "--" + other
+			}
+		}
+		if lines := f.Correcting(word, offered); lines != nil {
+			return lines
+		}
+	}
+	// The tool knows more than spelling, but its suggestion has to resemble the word or be its only one.
+	if word := append([]string{""}, words...)[len(words)]; len(offered) == 1 && word != "" && isOption(word) == isOption(offered[0]) {
+		same := strings.Contains(offered[0], strings.TrimLeft(word, "-")) || strings.Contains(word, strings.TrimLeft(offered[0], "-"))
+		return fix.When(same || len(word) > 3 && strings.HasPrefix(offered[0], word[:3]), f.Respelling(word, offered))
+	}
+	return nil
+}
+
+const longOption = `(--[a-z][a-z0-9]*(?:-[a-z0-9]+)*)`
+
+// usageOptions returns the long options that the output lists, apart from those that it only quotes from the line.
+func usageOptions(f fix.Failure) []string {
+	listed := fix.Every(longOption, strings.ReplaceAll(f.Output, "--[no-]", "--"))
+	return slices.DeleteFunc(listed, func(option string) bool { return f.Has(option) })
+}
+
+// programOptions returns the long options in the text of the program or its script, which hold its help.
+// Reading that runs nothing.
+func programOptions(f fix.Failure) (options []string) {
+	path := f.Which(f.Arg(0))
+	if f.Is("python node bash sh ruby perl") && f.IsFile(f.Verb()) {
+		path = f.Verb()
+	}
+	seen := map[string]bool{}
+	for rest := f.Read(path); ; {
+		at := strings.Index(rest, "--")
+		if at < 0 {
+			return slices.Sorted(maps.Keys(seen))
+		}
+		name := rest[at+2:]
+		rest = strings.TrimLeft(name, "abcdefghijklmnopqrstuvwxyz0123456789-")
+		if name = strings.TrimRight(name[:len(name)-len(rest)], "-"); len(name) > 1 && name[0] != '-' {
+			seen["--"+name] = true
+		}
+	}
+}
+
+func oneDash(f fix.Failure) fix.Lines {
+	if f.Says(`(?i)(unknown|invalid|unrecognized|illegal|bad|no such|unexpected|ambiguous) (shorthand )?(option|switch|flag|argument)|with two dashes`) == nil {
+		return nil
+	}
+	// The program has read it as a group of letters, and names the first that it does not know.
+	letter := fix.One("(?:option|switch|flag|argument):? (?:-- )?[`'\"]?-?(\\w)\\b", f.Output)
+	for i, arg := range f.Args {
+		name, _, _ := strings.Cut(arg, "=")
+		blamed := fix.Mentions(f.Output, name) || fix.Mentions(f.Output, "-"+name) || letter != "" && strings.Contains(name, letter)
+		if blamed && len(name) > 3 && name[0] == '-' && name[1] != '-' && (fix.Among(name, "-help -version") ||
+			slices.Contains(usageOptions(f), "-"+name) || slices.Contains(programOptions(f), "-"+name)) {
+			return f.Splicing(i, i+1, "-"+arg)
+		}
+	}
+	return nil
+}
+
+func twoDashes(f fix.Failure, word string) fix.Lines {
+	single, ok := strings.CutPrefix(word, "-")
+	if !ok || !strings.HasPrefix(single, "-") {
+		return nil
+	}
+	// A few letters after two dashes are short options, unless they are near a long one.
+	short := len(single) <= len("-ab") && len(single) > 1
+	return fix.When(short || fix.Mentions(f.Output, single) && !fix.Mentions(f.Output, "'"+single) && fix.Mentions(f.Output, word) ||
+		f.Is("find java ffmpeg gcc g++ clang") && strings.Contains(f.Read(f.Which(f.Args[0])), single[1:]+"\x00"), f.Respelling(word, []string{single}))
+}
+
+// correctOption offers the options that are near, or else the few that a part of one would start or end.
+func correctOption(f fix.Failure, word string, options []string) fix.Lines {
+	if !strings.HasPrefix(word, "--") || slices.Contains(options, word) {
+		return nil
+	}
+	if lines := f.Correcting(word, options); lines != nil {
+		return lines
+	}
+	longer := slices.DeleteFunc(options, func(option string) bool { return !strings.HasPrefix(option, word) })
+	return fix.When(len(longer) == 1 && len(word) > len("--ab"), f.Respelling(word, longer))
+}
+
+func optionInUsage(f fix.Failure, word string) fix.Lines {
+	if isOption(word) && word[1] != '-' {
+		return f.Correcting(word, fix.Every(`(?m)^\s+(-[a-z][\w-]+)`, f.Output))
+	}
+	return correctOption(f, word, usageOptions(f))
+}
+
+func optionInProgram(f fix.Failure, word string) fix.Lines {
+	if !strings.HasPrefix(word, "--") {
+		return nil
+	}
+	return correctOption(f, word, append(programOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...))
+}
+
+// before returns the program's name and the operands that precede a word.
+func before(f fix.Failure, word string) []string {
+	operands := f.Operands()
+	return append([]string{filepath.Base(f.Args[0])}, operands[:max(slices.Index(operands, word), 0)]...)
+}
+
+func knownSubcommand(f fix.Failure, word string) fix.Lines {
+	path := before(f, word)
+	if word == f.Verb() {
+		path = path[:1]
+	}
+	known := f.Shell.Subcommands(path...)
+	return fix.When(!isOption(word) && !slices.Contains(known, word), f.Respelling(word, fix.Likeliest(word, known, f.Shell.Habits(path...))))
+}
+
+// wordInUsage matches an operand against the choices that the output lists. A program that only prints its usage
+// blames no word, and then any that the usage lacks is tried.
+func wordInUsage(f fix.Failure) fix.Lines {
+	at := f.Says(`(?is)\b(?:usage|choose from|one of|commands|possible values|valid \w+|available|expected|supported|choices)\b.*`)
+	if at == nil {
+		return nil
+	}
+	// Choices stand in a list, in quotes or at the start of a row. The other words are prose.
+	const word = `([A-Za-z][\w:.-]*\w)`
+	listed := slices.Concat(fix.Every("(?m)(?:[{|\\[(<'\"`‘]|, ?|: |\\| |\\bor |^\\s+(?:[-*] )?)"+word, at[0]), fix.Every(word+` ?[|,]`, at[0]))
+	words := f.Blamed(fix.Unknown)
+	if !slices.ContainsFunc(words, func(word string) bool { return !strings.HasPrefix(word, "-") }) {
+		words = slices.DeleteFunc(f.Operands(), func(word string) bool { return fix.Mentions(at[0], word) })
+	}
+	for _, word := range slices.Backward(words) {
+		if !strings.HasPrefix(word, "-") && !f.IsFile(word) && !slices.Contains(f.Shell.Subcommands(filepath.Base(f.Args[0])), word) {
+			if lines := f.Correcting(word, slices.DeleteFunc(slices.Clone(listed), func(other string) bool { return f.Has(other) })); lines != nil {
+				return lines
+			}
+		}
+	}
+	return nil
+}
+
+func wordInHistory(f fix.Failure, word string) fix.Lines {
+	uses := f.Shell.Habits(f.Args[:max(slices.Index(f.Args, word), 1)]...)
+	// The history holds slips too, but fewer of each than of the word that was meant.
+	maps.DeleteFunc(uses, func(other string, n int) bool { return other != word && n < max(uses[word]+1, 2) })
+	return f.Respelling(word, fix.Likeliest(word, slices.Sorted(maps.Keys(uses)), uses))
+}

@@ -1,0 +1,134 @@
+package files
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"copsh/internal/fix"
+)
+
+func isArchive(path string) bool {
+	return fix.Among(filepath.Ext(path), ".tar .gz .tgz .xz .txz .bz2 .tbz2 .zst .zip")
+}
+
+// signatures pairs the first bytes of a format with the program that unpacks it.
+var signatures = [][2]string{{"PK\x03\x04", "unzip"}, {"\x1f\x8b", "gunzip"}, {"\xfd7zXZ", "unxz"}, {"BZh", "bunzip2"}, {"\x28\xb5\x2f\xfd", "unzstd"}}
+
+// format returns the first file that a command names, and the program that unpacks it, by what it holds.
+func format(f fix.Failure) (path, program string) {
+	for _, path := range f.Operands() {
+		const tarMagic = 257
+		head := f.Head(path)
+		if i := slices.IndexFunc(signatures, func(s [2]string) bool { return strings.HasPrefix(head, s[0]) }); i >= 0 {
+			return path, signatures[i][1]
+		}
+		if len(head) > tarMagic && strings.HasPrefix(head[tarMagic:], "ustar") {
+			return path, "tar"
+		}
+	}
+	return "", ""
+}
+
+// letters returns tar's first group of options.
+func letters(f fix.Failure) string {
+	if strings.HasPrefix(f.Arg(1), "--") {
+		return ""
+	}
+	return f.Arg(1)
+}
+
+func wrongCompression(f fix.Failure) fix.Lines {
+	_, program := format(f)
+	typed, right := letters(f), map[string]string{"gunzip": "z", "unxz": "J", "bunzip2": "j"}[program]
+	// tar tells the compression by itself.
+	return fix.When(program != "" && program != "unzip" && (right == "" || !strings.Contains(typed, right)) && !strings.Contains(typed, "c"),
+		f.Splicing(1, min(2, len(f.Args)), strings.NewReplacer("z", "", "j", "", "J", "").Replace(typed)))
+}
+
+func wrongUnpacker(f fix.Failure) fix.Lines {
+	path, program := format(f)
+	into := f.Value("-C -d")
+	switch isTar := program == "tar" || strings.Contains(path, ".tar") || strings.HasSuffix(path, ".tgz"); {
+	case program == "" || f.Is(program) || f.Is("tar") && !strings.Contains(letters(f), "x") || f.Is("gzip") && program == "gunzip":
+		return nil
+	case program == "unzip" && f.Is("tar") && into != "":
+		return f.With(program, path, "-d", into)
+	case program == "unzip" || !isTar && !f.Is("tar"):
+		return f.With(program, path)
+	case f.Is("tar"):
+		return fix.When(!isTar, f.With(program, "-k", path))
+	case f.Is("unzip") && into != "":
+		return f.Changed("tar", "-xf", path, "-C", into).After("mkdir", "-p", into)
+	}
+	return f.With("tar", "-xf", path)
+}
+
+// swappedArchive puts the archive's name first, where the command has taken a source for it.
+func swappedArchive(f fix.Failure) fix.Lines {
+	last := len(f.Args) - 1
+	first := slices.IndexFunc(f.Args[1:], func(arg string) bool { return f.Exists(arg) }) + 1
+	if first == 0 || first >= last || !isArchive(f.Args[last]) || f.Exists(f.Args[last]) || isArchive(f.Args[first-1]) || f.Is("tar") && !f.IsDir(f.Args[first]) {
+		return nil
+	}
+	return f.With(slices.Concat(f.Args[:first], f.Args[last:], f.Args[first:last])...)
+}
+
+var archiveRules = []fix.Rule{
+	{
+		Name: "wrong compression", On: "tar", Says: `not in gzip format|File format not recognized|is not a bzip2 file`,
+		Cause: "the archive is compressed in another way", Why: "let tar tell", Fix: wrongCompression,
+	},
+	{
+		Name: "wrong unpacker", On: "tar unzip gunzip gzip unxz bunzip2", Says: `(?i)not look like a tar|End-of-central-directory|not in gzip format|unknown suffix|format not recognized|not a bzip2|more than one entry`,
+		Cause: "the file is another kind of archive", Why: "use the program for that", Fix: wrongUnpacker,
+	},
+	{
+		Name: "archive named last", On: "tar zip", Says: `Is a directory|name not matched|Nothing to do`, Cause: "the archive's name comes before what goes into it", Why: "swap them",
+		Fix: swappedArchive,
+	},
+	{
+		Name: "f before other letters", On: "tar", Cause: "f takes what follows it for the archive's name", Why: "put it last",
+		Fix: func(f fix.Failure) fix.Lines {
+			typed := letters(f)
+			return fix.When(strings.HasPrefix(typed, "-") && strings.Contains(typed, "f") && len(typed) < 7 && !strings.HasSuffix(typed, "f"),
+				f.Replacing(typed, strings.Replace(typed, "f", "", 1)+"f"))
+		},
+	},
+	{
+		Name: "tar without f", On: "tar", Cause: "tar only takes an archive's name after f", Why: "add it",
+		Fix: func(f fix.Failure) fix.Lines {
+			typed := letters(f)
+			return fix.When(strings.Trim(typed, "-cxtzjJv") == "" && typed != "" && isArchive(f.Arg(2)) && !f.Has("-f"), f.Replacing(typed, typed+"f"))
+		},
+	},
+	{
+		Name: "tar without an action", On: "tar", Says: `You must specify one of|invalid option|Old option`, Cause: "tar was not told what to do", Why: "extract it",
+		Fix: func(f fix.Failure) fix.Lines {
+			path, _ := format(f)
+			return fix.When(path != "" && path == f.Args[len(f.Args)-1] && (len(f.Args) == 2 || len(f.Args) == 3 && !strings.ContainsAny(f.Args[1], "ctr")), f.With(f.Args[0], "-xf", path))
+		},
+	},
+	{
+		Name: "archive without a name", On: "tar", Says: `refusing to create an empty archive`, Cause: "the archive needs a name, before what goes into it", Why: "name it after that",
+		Fix: func(f fix.Failure) fix.Lines {
+			source, extension := filepath.Clean(f.Args[len(f.Args)-1]), map[bool]string{true: ".tar.gz", false: ".tar"}[strings.Contains(letters(f), "z")]
+			return fix.When(len(f.Args) == 3 && f.Exists(source) && !isArchive(source) && source[0] != '.' && !f.Exists(source+extension), f.Inserting(2, source+extension))
+		},
+	},
+	{
+		Name: "extracting into no directory", On: "tar unzip", Says: `Cannot (?:open|chdir): No such file|cannot create extraction directory`, Cause: "the directory to extract into is missing", Why: "make it first",
+		Fix: func(f fix.Failure) fix.Lines {
+			path, _ := format(f)
+			dir := f.Value("-C -d --directory")
+			return fix.When(path != "" && dir != "" && !f.Exists(dir), f.After("mkdir", "-p", dir))
+		},
+	},
+	{
+		Name: "compressing a directory", On: "gzip xz bzip2", Says: `(?i)(\S+):? is a directory`, Cause: "$program only takes files", Why: "have tar gather them",
+		Fix: func(f fix.Failure) fix.Lines {
+			dir, kind := filepath.Clean(f.Verb()), map[string][2]string{"gzip": {"-czf", ".tar.gz"}, "xz": {"-cJf", ".tar.xz"}, "bzip2": {"-cjf", ".tar.bz2"}}[filepath.Base(f.Args[0])]
+			return fix.When(len(f.Args) == 2 && f.IsDir(dir) && !f.Exists(dir+kind[1]), f.With("tar", kind[0], dir+kind[1], dir))
+		},
+	},
+}

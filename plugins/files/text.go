@@ -1,0 +1,141 @@
+package files
+
+import (
+	"slices"
+	"strings"
+
+	"copsh/internal/fix"
+)
+
+func substitution(f fix.Failure) (at int) {
+	return slices.IndexFunc(f.Args, func(arg string) bool { return strings.HasPrefix(arg, "s/") })
+}
+
+// otherDelimiter rewrites s/a/b/ whose text has slashes. It only knows where they part if one side has none,
+// or both are paths from the root.
+func otherDelimiter(f fix.Failure) fix.Lines {
+	at := substitution(f)
+	body := strings.TrimPrefix(f.Arg(at), "s/")
+	end := strings.LastIndexByte(body, '/')
+	if end < 0 || strings.ContainsAny(body, `|\`) || strings.Count(body, "/") < 3 {
+		return nil
+	}
+	from, to, _ := strings.Cut(body[:end], "/")
+	if cut := strings.LastIndex(body[:end], "//"); from == "" && cut > 0 {
+		from, to = body[:cut], body[cut+1:end]
+	} else if from == "" || strings.HasSuffix(from, ":") {
+		return nil
+	}
+	return f.Splicing(at, at+1, "s|"+from+"|"+to+"|"+body[end+1:])
+}
+
+func unquotedPattern(f fix.Failure) fix.Lines {
+	_, words := f.Step()
+	for i, word := range words {
+		if i > 0 && fix.Among(words[i-1].Lit(), "-name -iname -path") && strings.ContainsAny(word.Lit(), "*?[") {
+			return fix.Lines{f.Line[:word.Pos().Offset()] + fix.Quote(word.Lit()) + f.Line[word.End().Offset():]}
+		}
+	}
+	return nil
+}
+
+// textRules are for the programs that search and edit text.
+var textRules = []fix.Rule{
+	{
+		Name: "sed -i as on macOS", On: "sed", Says: `can't read`, Cause: "GNU sed takes no argument after -i", Why: "leave the empty one out",
+		Fix: func(f fix.Failure) fix.Lines {
+			at := f.Index("-i") + 1
+			return fix.When(at > 0 && at < len(f.Args) && f.Args[at] == "", f.Splicing(at, at+1))
+		},
+	},
+	{
+		Name: "unterminated substitution", On: "sed", Says: "unterminated `s' command", Cause: "the substitution lacks its last slash", Why: "add it",
+		Fix: func(f fix.Failure) fix.Lines {
+			at := substitution(f)
+			return fix.When(strings.Count(strings.ReplaceAll(f.Arg(at), `\/`, ""), "/") == 2, f.Splicing(at, at+1, f.Arg(at)+"/"))
+		},
+	},
+	{Name: "slashes in a substitution", On: "sed", Says: "unknown option to `s'", Cause: "the text has slashes, which end it", Why: "part it with bars", Fix: otherDelimiter},
+	{
+		Name: "groups in a basic expression", On: "sed", Says: `invalid reference \\\d`, Cause: "( ) only make a group in an extended expression", Why: "ask for that",
+		Fix: func(f fix.Failure) fix.Lines {
+			return fix.When(strings.Contains(f.Arg(substitution(f)), "(") && !f.Has("-E -r"), f.Inserting(1, "-E"))
+		},
+	},
+	{Name: "unquoted pattern", On: "find", Says: `paths must precede|unknown primary`, Cause: "the shell expanded the pattern before find saw it", Why: "quote it", Fix: unquotedPattern},
+	{
+		Name: "find's directory last", On: "find", Says: "paths must precede expression: [`'‘]?([^'’\n]+)", Cause: "find takes its directories first", Why: "move it",
+		Fix: func(f fix.Failure) fix.Lines {
+			last := len(f.Args) - 1
+			return fix.When(f.Args[last] == f.Match[1] && f.IsDir(f.Match[1]), f.With(slices.Concat(f.Args[:1], f.Args[last:], f.Args[1:last])...))
+		},
+	},
+	{
+		Name: "exec without its end", On: "find", Says: "missing argument to `-exec", Cause: `-exec has to end with \;`, Why: "add that",
+		Fix: func(f fix.Failure) fix.Lines {
+			last := f.Args[len(f.Args)-1]
+			if strings.HasPrefix(last, "{}") && len(last) == 3 {
+				return f.Replacing(last, "{}", last[2:])
+			}
+			return fix.When(f.Has("{}"), f.Adding(";"))
+		},
+	},
+	{
+		Name: "find without -name", On: "find", Says: `No such file`, Cause: "find takes a name after -name", Why: "add it",
+		Fix: func(f fix.Failure) fix.Lines {
+			last := len(f.Args) - 1
+			name := f.Args[last]
+			if last > 2 || len(f.Operands()) != last || strings.Contains(name, "/") || !strings.ContainsAny(name, ".*") {
+				return nil
+			}
+			return f.With(f.Args[0], map[bool]string{true: f.Args[1], false: "."}[last == 2], "-name", name)
+		},
+	},
+	{
+		Name: "searching a directory", On: "grep egrep fgrep", Says: `Is a directory`, Cause: "grep only enters a directory with -r", Why: "add it", Fix: fix.Option("-r"),
+	},
+	{
+		Name: "file before the pattern", On: "grep egrep fgrep", Says: `No such file`, Cause: "the pattern comes before the file", Why: "swap them",
+		Fix: func(f fix.Failure) fix.Lines {
+			last := len(f.Args) - 1
+			return fix.When(len(f.Operands()) == 2 && f.Exists(f.Arg(last-1)) && f.NearPaths(f.Args[last]) == nil, f.Splicing(last-1, last+1, f.Args[last], f.Arg(last-1)))
+		},
+	},
+	{
+		Name: "pattern of several words", On: "grep egrep fgrep", Says: `No such file`, Cause: "the pattern is not quoted", Why: "quote it",
+		Fix: func(f fix.Failure) fix.Lines {
+			from := f.VerbIndex()
+			to := from + 1
+			for to < len(f.Args) && !f.Exists(f.Args[to]) && !strings.ContainsAny(f.Args[to], "./*") && f.NearPaths(f.Args[to]) == nil {
+				to++
+			}
+			if from < 0 || to == from+1 || !f.Exists(f.Arg(to)) || to == len(f.Args) {
+				return nil
+			}
+			return f.Splicing(from, to, strings.Join(f.Args[from:to], " "))
+		},
+	},
+	{
+		Name: "pattern like an option", On: "grep egrep fgrep", Says: `(?:unrecognized|invalid) option`, Cause: "the pattern starts with a dash", Why: "-e marks it",
+		Fix: func(f fix.Failure) fix.Lines {
+			at := len(f.Args) - len(f.Operands()) - 1
+			onlyFiles := len(f.Operands()) > 0 && !slices.ContainsFunc(f.Operands(), func(path string) bool { return !f.Exists(path) })
+			return fix.When(onlyFiles && strings.HasPrefix(f.Args[at], "-"), f.Inserting(at, "-e"))
+		},
+	},
+	{
+		Name: "text taken for an expression", On: "grep", Says: `Unmatched [\[(]|Invalid regular expression|Trailing backslash|brackets .* not balanced`,
+		Cause: "the pattern is no regular expression", Why: "search for it as text",
+		Fix: func(f fix.Failure) fix.Lines { return fix.When(!f.Has("-E -P"), f.Inserting(1, "-F")) },
+	},
+	{
+		Name: "count without -n", On: "head tail", Says: `cannot open '(\d+)'`, Cause: "a number of lines follows -n", Why: "add it",
+		Fix: func(f fix.Failure) fix.Lines { return f.Replacing(f.Match[1], "-n", f.Match[1]) },
+	},
+	{
+		Name: "tab as two characters", On: "cut sort", Says: `delimiter must be a single character|multi-character tab`, Cause: `\t is two characters to $program`, Why: "have the shell make a tab of it",
+		Fix: func(f fix.Failure) fix.Lines {
+			return fix.Lines{strings.NewReplacer(`'\t'`, `$'\t'`, `"\t"`, `$'\t'`).Replace(f.Line)}
+		},
+	},
+}

@@ -1,0 +1,153 @@
+package git
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"copsh/internal/fix"
+)
+
+// meant returns the names that one may stand for: a near one, the other name of the main branch, or one that
+// only has a prefix such as feature/ more.
+func meant(name string, names []string) []string {
+	const main = "main master trunk"
+	return append(fix.Nearest(name, names), slices.DeleteFunc(slices.Clone(names), func(other string) bool {
+		synonym := path.Dir(name) == path.Dir(other) && fix.Among(path.Base(name), main) && fix.Among(path.Base(other), main)
+		return other == name || !synonym && !strings.HasSuffix(other, "/"+name)
+	})...)
+}
+
+// revisions returns the names that a command could be given.
+func revisions(f fix.Failure) []string {
+	r := repository(f.Command)
+	names := r.Refs("heads")
+	if f.Does("git", "checkout switch") {
+		for _, remote := range r.Remotes() {
+			names = append(names, remoteBranches(f, remote)...)
+		}
+		return append(names, r.Refs("tags")...)
+	}
+	return slices.Concat(names, r.Refs("tags"), r.Refs("remotes"), []string{"HEAD"})
+}
+
+const noRevision = `pathspec '(.+)' did not match|invalid reference: (.+)|merge: (.+) - not something|invalid upstream '(.+)'|ambiguous argument '(.+)': unknown|` +
+	`[Nn]ot a valid object name:? '?([^'\s]+)|bad revision '(.+)'|'(.+)' is not a commit|Failed to resolve '(.+)' as|malformed object name '?([^'\s]+)`
+
+// unknownRevision returns the first group of noRevision that is not empty.
+func unknownRevision(f fix.Failure) string { return strings.Join(f.Match[1:], "") }
+
+func misspeltRevision(f fix.Failure) fix.Lines {
+	word, known := unknownRevision(f), revisions(f)
+	if f.Does("git", "add commit rm mv restore") && !f.Has("--source") {
+		return nil
+	}
+	if lines := f.Respelling(word, meant(word, known)); lines != nil {
+		return lines
+	}
+	// One side of a range, or the name before ~ or ^.
+	for _, name := range fix.Every(`((?:[^.~^:@]|\.[^.~^:@])+)`, strings.NewReplacer("...", "^", "..", "^").Replace(word)) {
+		if near := meant(name, known); len(near) > 0 && !slices.Contains(known, name) {
+			return f.Replacing(word, strings.Replace(word, name, near[0], 1))
+		}
+	}
+	return nil
+}
+
+func newBranch(f fix.Failure) fix.Lines {
+	name := unknownRevision(f)
+	isPath := f.Verb() == "checkout" && (f.Has("--") || f.Exists(name) || f.NearPaths(name) != nil || fix.One(`\.([a-z]{1,4})$`, name) != "")
+	isHash := len(name) > 6 && strings.Trim(name, "0123456789abcdef") == ""
+	if isPath || isHash || len(f.Args) != f.VerbIndex()+2 || strings.ContainsAny(name, " ~^:*") {
+		return nil
+	}
+	create := f.Flagging(map[string]string{"checkout": "-b", "switch": "-c"}[f.Verb()])
+	return append(create, fix.When(home(f) != "", f.After(git(f, "fetch")...))...)
+}
+
+func creates(f fix.Failure) bool { return f.Has("-b -c --create") }
+
+var branchRules = []fix.Rule{
+	{Name: "misspelt revision", On: "git", Says: noRevision, Cause: "there is no such branch or tag", Guess: true, Fix: misspeltRevision},
+	{Name: "new branch", On: "git", Verbs: "checkout switch", Says: noRevision, Cause: "there is no such branch", Why: "create it, or fetch it", Fix: newBranch},
+	{
+		Name: "branch exists", On: "git", Verbs: "checkout switch branch", Says: `[Aa] branch named '(.+)' already exists`,
+		Cause: "the branch $1 exists already", Why: "switch to it",
+		Fix: func(f fix.Failure) fix.Lines {
+			return fix.When(!f.Has("-m --move"), f.With(git(f, strings.Replace(f.Verb(), "branch", "switch", 1), f.Match[1])...))
+		},
+	},
+	{
+		Name: "checkout's option for switch", On: "git", Verbs: "checkout switch", Says: "unknown switch `([bc])'",
+		Cause: "checkout creates a branch with -b, and switch with -c", Why: "use the other",
+		Fix: func(f fix.Failure) fix.Lines {
+			return f.Replacing("-"+f.Match[1], map[string]string{"b": "-c", "c": "-b"}[f.Match[1]])
+		},
+	},
+	{
+		Name: "switch to a remote branch", On: "git", Verbs: "switch", Says: `a branch is expected, got remote branch '[^/]+/(.+)'`,
+		Cause: "switch takes a local branch", Why: "one that tracks it is made if need be",
+		Fix: func(f fix.Failure) fix.Lines { return f.With(git(f, "switch", f.Match[1])...) },
+	},
+	{
+		Name: "switch to a commit", On: "git", Verbs: "switch", Says: `a branch is expected, got (tag|commit)`,
+		Cause: "that is a $1 and no branch", Why: "go there without a branch", Fix: fix.Flag("--detach"),
+	},
+	{
+		Name: "spaces in a branch's name", On: "git", Verbs: "checkout switch branch", Says: `is not a valid branch name|is not a commit and a branch|only one reference expected|invalid reference|Cannot update paths and switch`,
+		Cause: "a branch's name cannot have spaces", Why: "use hyphens",
+		Fix: func(f fix.Failure) fix.Lines {
+			words := strings.Fields(strings.Join(f.Objects(), " "))
+			if len(words) < 2 || !creates(f) && len(f.Objects()) > 1 || len(f.Objects()) == 2 && (strings.ContainsAny(words[1], "/.") || meant(words[1], revisions(f)) != nil) {
+				return nil
+			}
+			return f.Splicing(slices.Index(f.Args, f.Objects()[0]), len(f.Args), strings.Join(words, "-"))
+		},
+	},
+	{
+		Name: "changes in the way of a switch", On: "git", Verbs: "checkout switch cherry-pick revert", Says: `(?i)your local changes (?:to the following files )?would be overwritten`,
+		Cause: "your changes are in the way", Why: "put them aside, and bring them back",
+		Fix: func(f fix.Failure) fix.Lines { return f.Preceded(git(f, "stash")...).Then(git(f, "stash", "pop")...) },
+	},
+	{
+		Name: "changes in the way of a merge", On: "git", Verbs: "pull merge", Says: `Your local changes to the following files would be overwritten`,
+		Cause: "your changes are in the way", Why: "put them aside, and bring them back", Fix: fix.Flag("--autostash"),
+	},
+	{
+		Name: "changes in the way of a rebase", On: "git", Verbs: "pull rebase", Says: `(?i)cannot (?:pull with )?rebase: (?:You have unstaged|Your index contains)`,
+		Cause: "a rebase needs a clean tree", Why: "put your changes aside, and bring them back", Fix: fix.Flag("--autostash"),
+	},
+	{
+		Name: "untracked files in the way", On: "git", Verbs: "checkout switch pull merge rebase", Says: `untracked working tree files would be overwritten by \w+:\n((?:\t.+\n)+)`,
+		Cause: "untracked files are in the way", Why: "keep them in the stash",
+		Fix: func(f fix.Failure) fix.Lines {
+			stash := git(f, "stash", "push", "--include-untracked", "--")
+			for _, file := range fix.Every(`\t(.+)`, f.Match[1]) {
+				stash = append(stash, fromTop(f, file))
+			}
+			return f.After(stash...)
+		},
+	},
+	{
+		Name: "deleting the current branch", On: "git", Verbs: "branch", Says: `(?i)cannot delete branch '(.+)' (?:checked out|used by worktree)`,
+		Cause: "you are on $1", Why: "leave it first",
+		Fix: func(f fix.Failure) fix.Lines {
+			r := repository(f.Command)
+			i := slices.IndexFunc(r.Refs("heads"), func(name string) bool { return name != f.Match[1] && fix.Among(name, "main master trunk develop") })
+			if i < 0 || r.Branch() != f.Match[1] {
+				return nil
+			}
+			return f.After(git(f, "switch", r.Refs("heads")[i])...)
+		},
+	},
+	{
+		Name: "deleting an unmerged branch", On: "git", Verbs: "branch", Says: `(?i)the branch '(.+)' is not fully merged`,
+		Cause: "$1 has commits that no other branch has", Why: "delete it all the same",
+		Fix: func(f fix.Failure) fix.Lines { return f.With(git(f, "branch", "-D", f.Match[1])...) },
+	},
+	{
+		Name: "branch in another worktree", On: "git", Verbs: "checkout switch", Says: `'(.+)' is already (?:checked out|used by worktree) at '(.+)'`,
+		Cause: "$1 is checked out in another worktree", Why: "go there",
+		Fix: func(f fix.Failure) fix.Lines { return fix.When(f.IsDir(f.Match[2]), f.With("cd", f.Match[2])) },
+	},
+}

@@ -1,0 +1,197 @@
+package npm
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+
+	"copsh/internal/fix"
+	"copsh/internal/probe"
+)
+
+func runsScript(c fix.Command) bool { return script(c) != "" }
+
+func usesProject(c fix.Command) bool { return runsScript(c) || installs(c) }
+
+var checks = []fix.Check{
+	{Name: "package.json", Matters: usesProject, Required: true, Run: checkManifest},
+	{Name: "node", Matters: usesProject, Required: true, Run: checkEngine},
+	{Name: ".nvmrc", Matters: usesProject, Required: true, Run: checkNvmrc},
+	{Name: "npm", Run: func(c fix.Command) fix.Finding {
+		name := "npm"
+		if c.Is(managers) {
+			name = filepath.Base(c.Args[0])
+		}
+		return probe.Installed(c, name, "install it", "--version")
+	}},
+	{Name: "lockfile", Matters: installs, Run: checkLockfile},
+	{Name: "node_modules", Matters: runsScript, Required: true, Run: checkModules},
+	{Name: "dependencies", Matters: runsScript, Run: checkFresh},
+	{Name: "port", Matters: func(c fix.Command) bool { return runsScript(c) || c.Is("npx node vite next nodemon") }, Run: checkPort},
+}
+
+func checkManifest(c fix.Command) fix.Finding {
+	switch p := governing(c); {
+	case p.err != nil:
+		return fix.Fail("package.json cannot be read", p.err.Error())
+	case p.Dir != "":
+		return fix.Pass("found " + c.Relative(filepath.Join(p.Dir, "package.json")))
+	case installs(c) && len(c.Objects()) > 0:
+		return fix.Finding{}
+	}
+	return fix.Fail("there is no package.json here or above", "change to the project's directory")
+}
+
+func nodeVersion(c fix.Command) string {
+	if probe.IsShimmed(c, "node", ".node-version", ".nvmrc", "package.json") {
+		return ""
+	}
+	return probe.Version(c, "node", "--version")
+}
+
+// satisfies compares the version of node with a range that a source asks for.
+func satisfies(c fix.Command, wanted, source, hint string) fix.Finding {
+	constraint, err := semver.NewConstraint(wanted)
+	if err != nil {
+		return fix.Fail(source+" is not a range of versions: "+wanted, "correct it")
+	}
+	version, err := semver.NewVersion(nodeVersion(c))
+	switch {
+	case err != nil:
+		return fix.Pass("the version of node is not known; " + source + " asks for " + wanted)
+	case !constraint.Check(version):
+		return fix.Fail("node is "+version.String()+", and "+source+" asks for "+wanted, hint)
+	}
+	return fix.Pass("node " + version.String() + " meets " + source + " (" + wanted + ")")
+}
+
+func checkEngine(c fix.Command) fix.Finding {
+	wanted := strings.TrimSpace(table(governing(c).Engines)["node"])
+	if wanted == "" || c.Which("node") == "" {
+		return probe.Installed(c, "node", "install Node.js", "--version")
+	}
+	return satisfies(c, wanted, "engines.node", "switch to such a version")
+}
+
+// releases are the code names that nvm accepts after lts/.
+var releases = [][2]string{{"fermium", "14"}, {"gallium", "16"}, {"hydrogen", "18"}, {"iron", "20"}, {"jod", "22"}, {"krypton", "24"}}
+
+func checkNvmrc(c fix.Command) fix.Finding {
+	dir := c.Above(".nvmrc")
+	if dir == "" || c.Which("node") == "" {
+		return fix.Finding{}
+	}
+	wanted := strings.ToLower(fix.One(`(?m)^\s*([^\s#=]+)\s*(?:#.*)?$`, c.Read(dir, ".nvmrc")))
+	for _, release := range releases {
+		if wanted == "lts/"+release[0] {
+			wanted = release[1]
+		}
+	}
+	// An alias such as lts/* means what nvm has fetched.
+	if fix.One(`^v?(\d)`, wanted) == "" {
+		return fix.Finding{}
+	}
+	return satisfies(c, wanted, ".nvmrc", "run nvm use")
+}
+
+func checkLockfile(c fix.Command) fix.Finding {
+	typed, p := filepath.Base(c.Arg(0)), governing(c)
+	switch path, manager := p.lock(typed); {
+	case p.Dir == "":
+		return fix.Finding{}
+	case path == "" && c.Does("npm", "ci"):
+		return fix.Fail("there is no package-lock.json", "run npm install")
+	case path == "":
+		return fix.Pass("there is none yet")
+	case c.Is(managers) && manager != typed:
+		return fix.Fail("this project uses "+manager+" ("+filepath.Base(path)+")", "use "+manager+" in place of "+typed)
+	default:
+		return fix.Pass("found " + c.Relative(path))
+	}
+}
+
+func checkModules(c fix.Command) fix.Finding {
+	switch p := governing(c); {
+	case !p.usable():
+		return fix.Finding{}
+	case p.locate("") != "":
+		return fix.Pass("found " + c.Relative(p.locate("")))
+	case len(p.absent()) == 0:
+		return fix.Pass("none is needed")
+	default:
+		return fix.Fail("node_modules is missing", "run "+p.manager(c)+" install")
+	}
+}
+
+func modified(path string) (t time.Time) {
+	if info, err := os.Stat(path); err == nil {
+		t = info.ModTime()
+	}
+	return t
+}
+
+func checkFresh(c fix.Command) fix.Finding {
+	p := governing(c)
+	if !p.usable() || p.locate("") == "" || len(p.dependencies()) == 0 {
+		return fix.Finding{}
+	}
+	stale := func(why string) fix.Finding {
+		return fix.Fail("the dependencies are stale: "+why, "run "+p.manager(c)+" install")
+	}
+	// An empty directory is a mount point, for a container that installs its own.
+	if absent := p.absent(); len(absent) > 0 && len(c.List(p.locate(""))) > 0 {
+		return stale(absent[0] + " is not installed")
+	}
+	// Each manager leaves a file when it installs, within a moment of the lockfile.
+	const moment = 2 * time.Second
+	installed := modified(cmp.Or(p.locate(".package-lock.json"), p.locate(".modules.yaml"), p.locate(".yarn-integrity"), p.locate(".yarn-state.yml"), p.locate("")))
+	if lock, _ := p.lock(p.manager(c)); modified(lock).After(installed.Add(moment)) && filepath.Base(lock) != "package.json" {
+		return stale(filepath.Base(lock) + " has changed since they were installed")
+	}
+	if modified(filepath.Join(p.Dir, "package.json")).After(installed) {
+		for name, wanted := range p.dependencies() {
+			has, _ := read(c, p.locate(name)).Version.(string)
+			version, badVersion := semver.NewVersion(has)
+			if constraint, err := semver.NewConstraint(wanted); err == nil && badVersion == nil && p.locate(name) != "" && version.Prerelease() == "" && !constraint.Check(version) {
+				return stale("package.json asks for other versions")
+			}
+		}
+	}
+	return fix.Pass("they are installed")
+}
+
+func checkPort(c fix.Command) fix.Finding {
+	p, name := governing(c), script(c)
+	text, dir := strings.Join(c.Args, " "), c.Dir
+	if name != "" {
+		scripts := table(p.Scripts)
+		if text, dir = scripts[name], p.Dir; text == "" {
+			return fix.Finding{}
+		}
+		text = cmp.Or(scripts[fix.One(`^(?:npm run|pnpm(?: run)?|yarn(?: run)?) (\S+)$`, text)], text)
+		text = strings.Join(append([]string{text}, c.Args[slices.Index(c.Args, name)+1:]...), " ")
+	}
+	usual := probe.Usual(text)
+	entry := fix.One(`\b(?:node|nodemon|tsx|ts-node)\s(?:\S+\s)*?([\w./-]+\.[cm]?[jt]s)\b`, text)
+	own := 0
+	if entry != "" {
+		own = probe.PortInSource(c, c.Read(dir, entry))
+	} else if usual != 0 && strings.Contains(text, "vite") {
+		own = probe.Number(fix.One(`\bport:\s*(\d+)`, c.Read(dir, "vite.config.js")+c.Read(dir, "vite.config.ts")))
+	}
+	kind, _, _ := strings.Cut(name, ":")
+	if usual == 0 && own == 0 && !fix.Among(kind, "dev start serve server") {
+		return fix.Finding{}
+	}
+	// The servers whose usual port is this one obey PORT, and read it from .env too.
+	const commonest = 3000
+	if usual = cmp.Or(usual, commonest); usual == commonest && own == 0 {
+		usual = cmp.Or(probe.Number(c.Getenv("PORT")), probe.Number(fix.One(`(?m)^\s*(?:export )?PORT\s*=\s*["']?(\d+)`, c.Read(dir, ".env"))), usual)
+	}
+	return probe.Ports(c, cmp.Or(probe.PortIn(" "+text), own, usual))
+}

@@ -1,0 +1,227 @@
+// Package python knows Python projects, pip and virtual environments.
+package python
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	pep440 "github.com/aquasecurity/go-pep440-version"
+	"github.com/pelletier/go-toml/v2"
+
+	"copsh/internal/fix"
+	"copsh/internal/probe"
+)
+
+// runners are the programs that run a project's code.
+const runners = "python pytest flask uvicorn gunicorn django-admin fastapi streamlit mkdocs mypy"
+
+var markers = []string{"pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile"}
+
+// Plugin is what copsh knows of Python.
+var Plugin = fix.Plugin{
+	Name: "python", Programs: runners + " pip",
+	Subcommands: [][2]string{{"pip", "install list show freeze download check"}},
+	Projects:    []fix.Project{{Kind: "Python", Markers: markers}},
+	Watched:     append([]string{"poetry.lock", "uv.lock"}, markers...),
+	Version:     func(c fix.Command) string { return probe.Named("python", version(c)) },
+	Checks: []fix.Check{
+		{Name: "python", Matters: usesProject, Required: true, Run: checkVersion},
+		{Name: "virtual environment", Matters: usesProject, Run: checkEnvironment},
+		{Name: "dependencies", Matters: func(c fix.Command) bool { return usesProject(c) && !isPip(c) }, Run: checkRequirements},
+		{Name: "port", Matters: func(c fix.Command) bool { return c.Is(runners) }, Run: checkPort},
+	},
+	Rules: slices.Concat(runRules, packageRules),
+}
+
+func usesProject(c fix.Command) bool {
+	return c.Is(runners+" pip") && !c.Has("-V") && !fix.Among(c.Value("-m"), "venv virtualenv http.server json.tool")
+}
+
+func isPip(c fix.Command) bool { return c.Is("pip") || c.Is("python") && c.Value("-m") == "pip" }
+
+// root returns the project's directory, or else the command's.
+func root(c fix.Command) string { return cmp.Or(c.Above(markers...), c.Dir) }
+
+// interpreter returns the name of the Python that a command uses.
+func interpreter(c fix.Command) string {
+	if c.Is("python") {
+		return c.Args[0]
+	}
+	if c.Which("python3") == "" && c.Which("python") != "" {
+		return "python"
+	}
+	return "python3"
+}
+
+// inUse returns the virtual environment that a command's program belongs to, or "".
+func inUse(c fix.Command) string {
+	program := c.Arg(0)
+	if !c.Is(runners + " pip") {
+		program = interpreter(c)
+	}
+	if path := c.Which(program); path != "" && c.IsFile(filepath.Dir(path), "..", "pyvenv.cfg") {
+		return c.Path(filepath.Dir(path), "..")
+	}
+	return ""
+}
+
+// environment returns the project's own virtual environment, or "".
+func environment(c fix.Command) string {
+	for _, dir := range []string{c.Dir, root(c), c.Above(".git")} {
+		for _, name := range []string{".venv", "venv", "env", ".env"} {
+			if dir != "" && c.IsFile(dir, name, "pyvenv.cfg") {
+				return c.Path(dir, name)
+			}
+		}
+	}
+	return ""
+}
+
+func activation(c fix.Command, environment string) []string {
+	return []string{"source", c.Relative(filepath.Join(environment, "bin", "activate"))}
+}
+
+// version returns that of the Python that would run, or "". A virtual environment's is read and not asked.
+func version(c fix.Command) string {
+	if dir := inUse(c); dir != "" {
+		return fix.One(`(?m)^version(?:_info)? *= *(\d+\.\d+(?:\.\d+)?)`, c.Read(dir, "pyvenv.cfg"))
+	}
+	if probe.IsShimmed(c, interpreter(c), ".python-version") && c.Getenv("PYENV_VERSION") == "" {
+		return fix.One(`^\s*(\d+\.\d+\.\d+)`, c.Read(c.Above(".python-version"), ".python-version"))
+	}
+	return probe.Version(c, interpreter(c), "--version")
+}
+
+// requirement returns the versions of Python that a project asks for, and the key that says so.
+func requirement(c fix.Command) (wanted, key string, err error) {
+	dir := root(c)
+	if c.Exists(dir, "pyproject.toml") {
+		var file struct {
+			Project struct {
+				Requires string `toml:"requires-python"`
+			}
+			Tool struct {
+				Poetry struct{ Dependencies struct{ Python string } }
+			}
+		}
+		text, err := c.Load(dir, "pyproject.toml")
+		if err == nil {
+			err = toml.Unmarshal([]byte(text), &file)
+		}
+		if place, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := place.Position()
+			err = fmt.Errorf("line %d: %w", line, err)
+		}
+		if poetry := file.Tool.Poetry.Dependencies.Python; err == nil && file.Project.Requires == "" && poetry != "" {
+			return poetry, poetryKey, nil
+		}
+		if err != nil || file.Project.Requires != "" {
+			return file.Project.Requires, "requires-python", err
+		}
+	}
+	return strings.TrimSpace(cmp.Or(fix.One(`(?im)^[ \t]*python[_-]requires[ \t]*[=:]\s*([^#\r\n]+)`, c.Read(dir, "setup.cfg")),
+		fix.One(`(?m)^[^#\n]*\bpython_requires\s*=\s*["']([^"']+)`, c.Read(dir, "setup.py")))), "python_requires", nil
+}
+
+const poetryKey = "tool.poetry.dependencies.python"
+
+// allows reports whether a version is among those wanted. Poetry has the caret and the tilde of semver.
+func allows(wanted, key, has string) (bool, error) {
+	if key == poetryKey && !strings.Contains(wanted, "~=") && !strings.Contains(wanted, "==") {
+		constraint, err := semver.NewConstraint(wanted)
+		version, unknown := semver.NewVersion(has)
+		return err == nil && (unknown != nil || constraint.Check(version)), err
+	}
+	specifiers, err := pep440.NewSpecifiers(wanted, pep440.WithPreRelease(true))
+	version, unknown := pep440.Parse(has)
+	return err == nil && (unknown != nil || specifiers.Check(version)), err
+}
+
+func checkVersion(c fix.Command) fix.Finding {
+	if c.Which(interpreter(c)) == "" {
+		return fix.Fail(interpreter(c)+" is not installed", "install Python")
+	}
+	wanted, key, err := requirement(c)
+	if err != nil {
+		return fix.Fail("pyproject.toml cannot be read", err.Error())
+	}
+	has := version(c)
+	if wanted == "" {
+		return fix.Pass("python " + cmp.Or(has, "is installed"))
+	}
+	switch ok, err := allows(wanted, key, has); {
+	case err != nil:
+		return fix.Fail(key+" is not a range of versions: "+wanted, "correct it")
+	case has == "":
+		return fix.Pass("the version of python is not known; " + key + " asks for " + wanted)
+	case !ok:
+		return fix.Fail("python is "+has+", and "+key+" asks for "+wanted, "switch to such a version")
+	}
+	return fix.Pass("python " + has + " meets " + key + " (" + wanted + ")")
+}
+
+func checkEnvironment(c fix.Command) fix.Finding {
+	switch own, used := environment(c), inUse(c); {
+	case own != "" && used != own && !strings.Contains(c.Arg(0), "/"):
+		return fix.Fail("the virtual environment "+c.Relative(own)+" is not active", "run "+fix.Join(activation(c, own)...))
+	case used != "":
+		return fix.Pass(c.Relative(used) + " is active")
+	}
+	return fix.Pass("there is none")
+}
+
+// normal returns a distribution's name as its directory of metadata has it.
+func normal(name string) string {
+	return strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(name))
+}
+
+// requirements returns the names in requirements.txt that hold on every platform.
+func requirements(c fix.Command) []string {
+	return fix.Every(`(?m)^([A-Za-z0-9][\w.-]*)(?:[ \t]*[\[=<>~!#][^;\n]*)?\s*$`, c.Read(root(c), "requirements.txt"))
+}
+
+// installed returns the names in a virtual environment's site-packages.
+func installed(c fix.Command, environment string) (names []string) {
+	for _, python := range c.List(filepath.Join(environment, "lib")) {
+		for _, name := range c.List(filepath.Join(environment, "lib", python, "site-packages")) {
+			name, _, _ = strings.Cut(strings.TrimSuffix(name, ".py"), "-")
+			names = append(names, normal(name))
+		}
+	}
+	return names
+}
+
+func checkRequirements(c fix.Command) fix.Finding {
+	dir, wanted := inUse(c), requirements(c)
+	if dir == "" || wanted == nil || strings.Contains(c.Read(dir, "pyvenv.cfg"), "site-packages = true") {
+		return fix.Finding{}
+	}
+	have := installed(c, dir)
+	if i := slices.IndexFunc(wanted, func(name string) bool { return !slices.Contains(have, normal(name)) }); i >= 0 {
+		return fix.Fail("the dependencies are stale: "+wanted[i]+" is not installed", "run pip install -r "+fix.Quote(c.Relative(root(c)+"/requirements.txt")))
+	}
+	return fix.Pass("they are installed")
+}
+
+func checkPort(c fix.Command) fix.Finding {
+	text := strings.Join(c.Args, " ")
+	if usual := probe.Usual(text); usual != 0 {
+		if strings.Contains(text, "flask") {
+			usual = cmp.Or(probe.Number(c.Getenv("FLASK_RUN_PORT")), usual)
+		}
+		return probe.Ports(c, cmp.Or(probe.PortIn(text), usual))
+	}
+	if !c.Is("python") || filepath.Ext(c.Verb()) != ".py" {
+		return fix.Finding{}
+	}
+	source, usual := c.Read(c.Verb()), 0
+	if strings.Contains(source, "Flask(") && strings.Contains(source, ".run(") {
+		usual = probe.Usual("flask run")
+	}
+	return probe.Ports(c, cmp.Or(probe.PortOf(c, source), usual))
+}

@@ -1,0 +1,248 @@
+package plugins_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"copsh/internal/fix"
+	"copsh/internal/harness"
+	"copsh/internal/repair"
+	"copsh/internal/risk"
+	"copsh/plugins"
+	"copsh/shell"
+)
+
+func TestMain(m *testing.M) { harness.Main(m, shell.Main) }
+
+// trial is a line that fails, from a file in testdata. docs/plugins.md gives the format.
+type trial struct {
+	rule, setup, line string
+	needs             []string
+	nearMiss          bool
+	fix, cause        string
+	runsFix           bool
+}
+
+func readTrials(t *testing.T) (trials []trial) {
+	paths, _ := filepath.Glob("testdata/*.txt")
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var file, next trial
+		for line := range strings.Lines(string(content)) {
+			switch mark, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); mark {
+			case "##":
+				next = trial{rule: rest, needs: file.needs}
+			case "needs":
+				if next.needs = slices.Concat(next.needs, strings.Fields(rest)); next.rule == "" {
+					file = next
+				}
+			case "$", "~":
+				next.line, next.nearMiss = strings.ReplaceAll(rest, "⍽", "\u00a0"), mark == "~"
+				trials = append(trials, next)
+			case ">", ">?":
+				trials[len(trials)-1].fix, trials[len(trials)-1].runsFix = rest, mark == ">"
+			case "=":
+				trials[len(trials)-1].cause = rest
+			default:
+				next.setup += line
+			}
+		}
+	}
+	return trials
+}
+
+func allRules() []fix.Rule {
+	set, _ := plugins.Named(nil)
+	return slices.Concat(repair.Groups(set)...)
+}
+
+func TestEachRuleHasATrialAndANearMiss(t *testing.T) {
+	trials, seen := readTrials(t), map[string]bool{}
+	for _, rule := range allRules() {
+		for _, nearMiss := range []bool{false, true} {
+			if !slices.ContainsFunc(trials, func(c trial) bool { return c.rule == rule.Name && c.nearMiss == nearMiss }) {
+				t.Errorf("%s: no trial with nearMiss %v", rule.Name, nearMiss)
+			}
+		}
+		harness.Equal(t, "a second rule called "+rule.Name, seen[rule.Name], false)
+		seen[rule.Name] = true
+	}
+	page, _ := os.ReadFile("../docs/plugins.md")
+	harness.Contains(t, string(page), fmt.Sprintf("%d kinds of failure", len(seen)))
+}
+
+// project returns a home whose directory "project" a script has prepared, with the functions of fixtures.sh.
+func project(t *testing.T, setup string) *harness.Home {
+	fixtures, _ := filepath.Abs("testdata/fixtures.sh")
+	h := harness.NewHome(t)
+	// A cold build cache would compile the standard library for each trial.
+	cache, _ := exec.Command("go", "env", "GOCACHE").Output()
+	h.Setenv("COPSH_USE_CACHE=false", "GIT_EDITOR=true", "GIT_CEILING_DIRECTORIES="+h.Dir, "GOCACHE="+strings.TrimSpace(string(cache)), "GOFLAGS=",
+		"npm_config_audit=false", "PYTHONDONTWRITEBYTECODE=1", "TERM=dumb")
+	if r := h.Run("", "bash", "-ec", "mkdir project; cd project; . "+fix.Quote(fixtures)+"\n"+setup); r.Status != 0 {
+		t.Fatalf("the set-up failed: %v", r)
+	}
+	h.Setenv(strings.Fields(h.Read("env"))...)
+	if h.Exists("daemon") {
+		serveDaemon(t, h)
+	}
+	return h
+}
+
+// serveDaemon stands in for Docker's daemon, since none can run here. It has one container, and refuses all else
+// with the status and the message in ~/daemon.
+func serveDaemon(t *testing.T, h *harness.Home) {
+	// A socket's path is too short for that of a home.
+	dir, _ := os.MkdirTemp("", "daemon")
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	listener, err := net.Listen("unix", dir+"/socket")
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.Setenv("DOCKER_HOST=unix://" + dir + "/socket")
+	status, message, _ := strings.Cut(strings.TrimSpace(h.Read("daemon")), " ")
+	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		switch code, _ := strconv.Atoi(status); {
+		case strings.HasSuffix(r.URL.Path, "/_ping"):
+			w.Header().Set("Api-Version", "1.47")
+		case strings.HasSuffix(r.URL.Path, "/containers/json"):
+			fmt.Fprint(w, cmp.Or(h.Read("containers"), `[{"Names": ["/webapp"]}]`))
+		default:
+			w.WriteHeader(code)
+			_ = json.NewEncoder(w).Encode(map[string]string{"message": message})
+		}
+	})}
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(func() { _ = server.Close() })
+}
+
+// inProject runs copsh in the project, with both streams in Stdout. Root gives up its right to every file.
+func inProject(h *harness.Home, stdin string, args ...string) harness.Result {
+	command := []string{harness.Copsh}
+	if h.Exists("unprivileged") {
+		setpriv, _ := exec.LookPath("setpriv")
+		command = []string{setpriv, "--bounding-set=-dac_override,-dac_read_search", harness.Copsh}
+	}
+	return h.Run(stdin, "/bin/sh", slices.Concat([]string{"-c", `cd project && exec "$@" 2>&1`, "sh"}, command, args)...)
+}
+
+// holdPort listens on a port of loopback until the test ends.
+func holdPort(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = listener.Close() })
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+}
+
+// Each rule gets a real failure of the real tool, and its fix has to work.
+func TestRules(t *testing.T) {
+	rules := allRules()
+	for _, c := range readTrials(t) {
+		t.Run(c.rule, func(t *testing.T) {
+			t.Parallel()
+			for _, tool := range c.needs {
+				if tool != "root" {
+					harness.Need(t, tool)
+				} else if os.Geteuid() != 0 {
+					t.Skip("only root can make another user's file")
+				}
+			}
+			if strings.Contains(c.line, "%PORT") {
+				c.line = strings.ReplaceAll(c.line, "%PORT", holdPort(t))
+			}
+			h := project(t, c.setup)
+			failed := inProject(h, "", "-c", c.line)
+			if failed.Status == 0 {
+				t.Fatalf("%s did not fail: %v", c.line, failed)
+			}
+			var d fix.Diagnosis
+			reply := inProject(h, failed.Stdout, "-c", `[ -e ~/history ] && history -r ~/history; copsh fix --json --status "$0" --command "$1"`,
+				strconv.Itoa(failed.Status), c.line)
+			if err := json.Unmarshal([]byte(reply.Stdout), &d); err != nil {
+				t.Fatal(err, reply)
+			}
+			first, context := append(d.Fixes, fix.Fix{})[0], fmt.Sprintf("%s\n%s%s", c.line, failed.Stdout, reply.Stdout)
+			// In an expected fix, … stands for what differs from run to run.
+			if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(c.fix), "…", ".+") + "$").MatchString(first.Command) {
+				t.Fatalf("%swant %s", context, cmp.Or(c.fix, "no fix"))
+			}
+			rule := rules[slices.IndexFunc(rules, func(r fix.Rule) bool { return r.Name == c.rule })]
+			if answered(rule, c, d) == c.nearMiss {
+				t.Fatalf("%sthe rule answered: %v", context, c.nearMiss)
+			}
+			if !c.nearMiss {
+				survivesFewerWords(t, h, rule, c.line, failed)
+			}
+			if c.runsFix {
+				if r := inProject(h, "", "-c", first.Command); r.Status != 0 {
+					t.Errorf("%sthe fix failed: %v", context, r)
+				}
+			}
+		})
+	}
+}
+
+// bareShell knows only the programs of a command's PATH.
+type bareShell struct {
+	fix.Command
+	plugins.Set
+}
+
+func (s bareShell) Get(name string) string            { return s.Getenv(name) }
+func (s bareShell) Knows(name string) bool            { return s.Which(name) != "" }
+func (bareShell) Commands(func(string) bool) []string { return nil }
+func (bareShell) Habits(...string) map[string]int     { return map[string]int{} }
+
+// survivesFewerWords gives a rule the same output for lines that it did not come from, as copsh fix may.
+func survivesFewerWords(t *testing.T, h *harness.Home, rule fix.Rule, line string, failed harness.Result) {
+	defer func() {
+		if r := recover(); r != nil {
+			t.Errorf("%v\n%s", r, debug.Stack())
+		}
+	}()
+	in := fix.Command{Dir: h.Dir + "/project", Env: h.Env}
+	set, _ := plugins.Named(nil)
+	words := strings.Fields(line)
+	for i := 1; i < len(words); i++ {
+		for _, fewer := range [][]string{words[:i], slices.Delete(slices.Clone(words), i, i+1), append(words[:i:i], "''")} {
+			f := fix.Failure{Command: in, Shell: bareShell{in, set}, Line: strings.Join(fewer, " "), Status: failed.Status, Output: failed.Stdout}
+			_, d, _ := repair.Investigate(f, set, risk.Scene{Dir: in.Dir, Env: expand.ListEnviron(h.Env...)})
+			if slices.ContainsFunc(d.Fixes, func(offered fix.Fix) bool { return offered.Command == f.Line }) {
+				t.Errorf("%s: %s is offered as its own fix", rule.Name, f.Line)
+			}
+		}
+	}
+}
+
+// answered reports whether a diagnosis is that of a rule.
+func answered(rule fix.Rule, c trial, d fix.Diagnosis) bool {
+	// Such a rule has no text to know it by, so its near miss has to get exactly the cause that is given, or none.
+	if rule.Explain != nil && c.nearMiss {
+		return d.Cause != c.cause
+	} else if rule.Explain != nil {
+		return c.cause != "" && strings.Contains(d.Cause, c.cause)
+	}
+	pattern := regexp.MustCompile(`\\\$(program|\d)`).ReplaceAllString(regexp.QuoteMeta(rule.Cause), ".*")
+	return regexp.MustCompile("^"+pattern+"$").MatchString(d.Cause) && strings.Contains(d.Cause, c.cause) &&
+		(rule.Fix == nil || len(d.Fixes) > 0 && (rule.Why == "" || d.Fixes[0].Why == rule.Why))
+}
