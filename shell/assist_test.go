@@ -15,7 +15,9 @@ func TestPreflightWarnsAndThenRuns(t *testing.T) {
 	term.Check("npm -s run build >out", "⚠ node_modules is missing · run npm install\n")
 	harness.Equal(t, "the redirected output", h.Read("out"), "42\n")
 	term.Check("copsh -c 'npm -s run build' </dev/null", "42\n")
-	term.Check("COPSH_PLUGINS=git; npm -s run build; unset COPSH_PLUGINS", "42\n")
+	term.Check("npm -s run build", "42\n")
+	term.Check("echo >>package.json; COPSH_PLUGINS=git; npm -s run build; unset COPSH_PLUGINS", "42\n")
+	term.Check("npm -s run build", "⚠ node_modules is missing · run npm install\n42\n")
 	term.Check("mkdir node_modules; npm -s run build", "42\n")
 }
 
@@ -44,26 +46,88 @@ func TestATypoIsCorrectedWhereItStands(t *testing.T) {
 	harness.Equal(t, "the directories", h.Prepare("ls -d */"), "edited-more/\nmade/\n")
 }
 
-func TestARiskyCorrectionIsNeverTheDefault(t *testing.T) {
+func TestNothingIsCorrectedToADestructiveProgram(t *testing.T) {
 	h := newHome(t)
 	h.Stub("wipefs", "")
 	term := h.Shell()
-	term.Type("wipes disk.img\ry\ryes\r")
-	term.Expect("Run wipefs disk.img? [y/N/e]")
-	harness.Equal(t, "it ran on keys typed ahead", h.Exists("wipefs.log"), false)
+	term.Type("wipes disk.img\r\r")
+	harness.Contains(t, term.Prompt(), "wipes was not found, and the nearest match is destructive")
+	harness.Lacks(t, term.Screen()+h.Run("", harness.Copsh, "-c", "wipes").Stderr, "wipefs")
+	harness.Equal(t, "it ran", h.Exists("wipefs.log"), false)
+}
+
+func TestARiskyCorrectionIsNeverTheDefault(t *testing.T) {
+	h := newHome(t)
+	h.Stub("sudo", "")
+	term := h.Shell()
+	term.Type("sduo ls\ry\r")
+	term.Expect("Run sudo ls? [y/N/e]")
+	harness.Equal(t, "it ran on keys typed ahead", h.Exists("sudo.log"), false)
 
 	term = h.Shell()
 	for _, keys := range []string{"\r", "yy\r", "yyes\r"} {
-		harness.Equal(t, "it ran without a yes", h.Exists("wipefs.log"), false)
-		term.Type("wipes disk.img\r")
+		harness.Equal(t, "it ran without a yes", h.Exists("sudo.log"), false)
+		term.Type("sduo ls\r")
 		term.Expect("[y/N/e]")
 		if term.Type(keys[:1]); len(keys) > 1 {
-			term.Expect("This overwrites a disk. Type yes")
+			term.Expect("This runs as root. Type yes")
 			term.Type(keys[1:])
 		}
 		term.Prompt()
 	}
-	harness.Equal(t, "its arguments", h.Read("wipefs.log"), "disk.img\n")
+	harness.Equal(t, "its arguments", h.Read("sudo.log"), "ls\n")
+}
+
+func TestTyposAnywhereInALine(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	for _, c := range [][3]string{
+		{"echo abc | grpe b | wc -l", "Run grep b?", "\n1\n"},
+		{"for d in p q; do mkdri $d; done; echo ?", "Run mkdir p?", "\np q\n"},
+		{`echo "<$(ehco inner)>"`, "Run echo inner?", "\n<inner>\n"},
+		{"(cd p; pdw)", "Run pwd?", "/p\n"},
+		{"cd p; cd.. && ls-d q", "Run cd ..?", "Run ls -d q?"},
+	} {
+		term.Type(c[0] + "\r")
+		term.Expect(c[1])
+		if term.Type("y"); strings.HasPrefix(c[2], "Run") {
+			term.Expect(c[2])
+			term.Type("y")
+		}
+		harness.Contains(t, term.Prompt(), c[2])
+	}
+}
+
+func TestTheHistoryBreaksATie(t *testing.T) {
+	h := newHome(t)
+	h.Stub("zorka", "")
+	h.Stub("zorkm", "")
+	term := h.Shell()
+	for _, used := range []string{"zorkm", "zorka; zorka"} {
+		for name := range strings.SplitSeq(used, "; ") {
+			term.Run(name)
+			term.Run(name + " again")
+		}
+		term.Type("zork\r")
+		term.Expect("Run " + used[:5] + "?")
+		term.Type("n")
+		term.Prompt()
+	}
+}
+
+func TestNeverForThisWordIsRemembered(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	term.Type("mkdri a\r")
+	term.Expect("(! never for mkdri)")
+	term.Type("!")
+	term.Prompt()
+	term = h.Shell()
+	harness.Lacks(t, term.Run("mkdri b"), "mkdir")
+	harness.Contains(t, term.Run("copsh errors"), "Never corrected: mkdri")
+	term.Run("copsh errors clear")
+	term.Type("mkdri b\r")
+	term.Expect("Run mkdir b?")
 }
 
 func TestTheMenuRunsAFix(t *testing.T) {
@@ -155,4 +219,47 @@ func TestAFailedFixIsNotOfferedAgain(t *testing.T) {
 	}
 	harness.Equal(t, "offers", strings.Count(term.Prompt(), "1  deploy --again"), 1)
 	harness.Equal(t, "runs", h.Read("deploy.log"), "\n--again\n")
+}
+
+func TestEachNewFailureIsDiagnosedUpToTheLimit(t *testing.T) {
+	for limit, end := range map[string]string{"3": "✓ fixed", "1": "no more fixes are offered after 1"} {
+		t.Run(limit, func(t *testing.T) {
+			h := newHome(t)
+			h.Setenv("COPSH_MAX_FIX_ATTEMPTS="+limit, "COPSH_AUTO_EXECUTE=true")
+			h.Prepare("mkdir d")
+			output := h.Shell().Run("echo x >>count && cp d new/d && echo went on")
+			harness.Contains(t, output, end)
+			harness.Equal(t, "it went on", strings.Contains(output, "\nwent on\n"), limit == "3")
+			harness.Equal(t, "count", h.Read("count"), "x\n")
+		})
+	}
+}
+
+func TestAutoExecuteNeverCoversARiskyFix(t *testing.T) {
+	h := newHome(t)
+	h.Setenv("COPSH_AUTO_EXECUTE=true")
+	h.Prepare("mkdir d")
+	term := h.Shell()
+	term.Type("rm d\r")
+	term.Expect("1  rm -r d  ⚠ deletes files for good", "Cancel")
+	harness.Equal(t, "d is there", h.Exists("d"), true)
+}
+
+func TestAFailureInsideASubshellIsMended(t *testing.T) {
+	h := newHome(t)
+	h.Prepare("mkdir d")
+	term := h.Shell()
+	term.Type("echo x >>count; (cd d && mkdir a/b)\r")
+	term.Expect("1  (cd d && mkdir -p a/b)\n")
+}
+
+func TestAFixKeepsAliasesAndVariablesAsTyped(t *testing.T) {
+	h := newHome(t)
+	h.Write("notes.txt", "")
+	h.Write("a.log", "")
+	h.Write("b.log", "")
+	term := h.Shell()
+	term.Run("alias show='cat -n'; option=-s")
+	term.Type(`show "$option" *.log ntoes.txt` + "\r")
+	term.Expect(`1  show "$option" *.log notes.txt`)
 }

@@ -29,6 +29,7 @@ func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 	pilot := &copilot.Copilot{}
 	regular["copsh"], regular["bind"] = pilot.Builtin, editor.Bind
 	if len(args) == 3 && args[1] == interp.ResumeFlag {
+		pilot.InSubshell = true
 		status, err := interp.Resume(args[2], regular, func(sh *interp.Shell) { assist.Install(sh, pilot) })
 		if err != nil {
 			complain(args[0], err)

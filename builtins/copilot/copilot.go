@@ -32,6 +32,8 @@ type Copilot struct {
 	Recorder Recorder
 	// Remember, if set, is called as each line starts. What it returns is told how the line ended.
 	Remember func(line string) (finished func(status int))
+	// InSubshell is set in a process that runs a part of a typed line, whose descriptors say nothing of the user.
+	InSubshell bool
 
 	line     lineState
 	memory   *memory.Memory
@@ -45,6 +47,7 @@ type Copilot struct {
 
 // lineState is what is known of the line that is running.
 type lineState struct {
+	running   bool
 	declined  bool              // the user has turned down help with it, so no more is offered
 	private   bool              // nothing of it is to be stored
 	corrected map[string]string // the names whose correction the user has agreed to
@@ -92,8 +95,6 @@ func (c *Copilot) Builtin(sh *interp.Shell, args []string) int {
 			c = &Copilot{last: c.last}
 			defer c.Close()
 		}
-		// A subcommand has said what is wrong itself.
-		defer func() { c.line.declined = true }()
 		return subcommands[args[1]].run(c, sh, args[2:])
 	}
 	self, err := os.Executable()
@@ -109,17 +110,24 @@ func (c *Copilot) UI(sh *interp.Shell) *ui.UI {
 		return c.ui
 	}
 	c.ui = ui.New(os.Stderr, nil, false)
-	if term.IsTerminal(0) && term.IsTerminal(2) {
-		// Under su -c there is a terminal, but it controls nothing and has no such name.
-		in, out := os.Stdin, os.Stderr
-		if tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
-			in, out = tty, tty
-		}
-		capable := sh.Get("TERM") != "dumb" && sh.Get("TERM") != ""
-		c.ui = ui.New(out, ui.NewKeyboard(in, capable), capable && sh.Get("NO_COLOR") == "")
+	onTerminal := term.IsTerminal(0) && term.IsTerminal(2)
+	if !onTerminal && !c.InSubshell {
+		return c.ui
+	}
+	// Under su -c there is a terminal, but it controls nothing and has no such name.
+	in, out := os.Stdin, os.Stderr
+	if tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
+		in, out, onTerminal = tty, tty, true
+	}
+	if onTerminal {
+		c.ui = ui.New(out, ui.NewKeyboard(in, isCapable(sh)), wantsColour(sh))
 	}
 	return c.ui
 }
+
+func isCapable(sh *interp.Shell) bool { return sh.Get("TERM") != "dumb" && sh.Get("TERM") != "" }
+
+func wantsColour(sh *interp.Shell) bool { return isCapable(sh) && sh.Get("NO_COLOR") == "" }
 
 // Settings returns the settings and the plugins that are in force now. A problem with them is shown once.
 func (c *Copilot) Settings(sh *interp.Shell) (config.Settings, plugins.Set) {

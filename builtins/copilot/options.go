@@ -49,7 +49,7 @@ func (c *Copilot) report(sh *interp.Shell) *ui.Report {
 	if u := c.UI(sh); u.Keys != nil {
 		width = u.Keys.Width()
 	}
-	return ui.NewReport(sh.Get("TERM") != "dumb" && sh.Get("TERM") != "" && sh.Get("NO_COLOR") == "", width)
+	return ui.NewReport(wantsColour(sh), width)
 }
 
 // maxInput bounds what is read from a pipe.

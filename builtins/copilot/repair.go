@@ -72,8 +72,10 @@ func (c *Copilot) runOnce(sh *interp.Shell, line string) *fix.Failure {
 }
 
 func (c *Copilot) runTyped(sh *interp.Shell, line string) (failed *interp.Step) {
-	c.line = lineState{private: isPrivate(sh, line)}
+	// A subcommand's line is as private as the one that called it.
+	c.line = lineState{running: true, private: isPrivate(sh, line) || c.line.running && c.line.private}
 	failed = sh.RunTyped(line, c.lines+1)
+	c.line.running = false
 	c.lines += strings.Count(line, "\n") + 1
 	c.notePasses(sh, failed)
 	return failed

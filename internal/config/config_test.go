@@ -19,7 +19,7 @@ func load(t *testing.T, content string, env map[string]string) (Settings, error)
 
 func TestAFileAsPeopleSaveIt(t *testing.T) {
 	const clean = "provider: gemini\nplugins: [git, npm]\ncapture: false\nmax_fix_attempts: 5\n"
-	want := Settings{Provider: "gemini", Plugins: []string{"git", "npm"}, Assist: true, PreviewBeforeSend: true, MaxFixAttempts: 5}
+	want := Settings{Provider: "gemini", Plugins: []string{"git", "npm"}, Assist: true, PreviewBeforeSend: true, UseCache: true, MaxFixAttempts: 5}
 	for _, content := range []string{
 		clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ToUpper(clean), "# mine\n\n" + clean + "model:\n",
 		strings.ReplaceAll(clean, " [git, npm]", "\n  - git\n  - npm"),

@@ -45,7 +45,7 @@ func (c Command) Arg(i int) string {
 // Is reports whether the command runs one of some programs. A version does not count: python3.12 is python.
 func (c Command) Is(programs string) bool {
 	name := filepath.Base(c.Arg(0))
-	return Among(name, programs) || Among(strings.TrimRight(name, "0123456789.-"), programs)
+	return c.Arg(0) != "" && (Among(name, programs) || Among(strings.TrimRight(name, "0123456789.-"), programs))
 }
 
 // Has reports whether one of some words is an argument, alone or before an equals sign.

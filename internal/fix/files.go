@@ -48,21 +48,29 @@ func (c Command) In(dir string) Command {
 	return c
 }
 
+// stat does not clean a path first, since x/.. is only there if x is.
+func (c Command) stat(path ...string) (os.FileInfo, error) {
+	if len(path) == 1 && strings.Contains(path[0], "/..") && !filepath.IsAbs(path[0]) {
+		return os.Stat(c.Dir + "/" + path[0])
+	}
+	return os.Stat(c.Path(path...))
+}
+
 // Exists reports whether there is a file at a path, whose parts may be given apart.
 func (c Command) Exists(path ...string) bool {
-	_, err := os.Stat(c.Path(path...))
+	_, err := c.stat(path...)
 	return err == nil
 }
 
 // IsDir reports whether a path is a directory.
 func (c Command) IsDir(path ...string) bool {
-	info, err := os.Stat(c.Path(path...))
+	info, err := c.stat(path...)
 	return err == nil && info.IsDir()
 }
 
 // IsFile reports whether a path is a regular file.
 func (c Command) IsFile(path ...string) bool {
-	info, err := os.Stat(c.Path(path...))
+	info, err := c.stat(path...)
 	return err == nil && info.Mode().IsRegular()
 }
 
@@ -94,7 +102,7 @@ func (c Command) FirstOf(paths ...string) string {
 
 // Load returns the text of a file, without a byte order mark. It refuses a FIFO, which would hang the prompt.
 func (c Command) Load(path ...string) (string, error) {
-	switch info, err := os.Stat(c.Path(path...)); {
+	switch info, err := c.stat(path...); {
 	case err != nil:
 		return "", err
 	case !info.Mode().IsRegular():

@@ -7,7 +7,8 @@ type Plugin struct {
 	Name string
 	// Programs are its commands, separated by spaces.
 	Programs string
-	// Subcommands pairs a program, or one with a subcommand, with the words that may follow it.
+	// Subcommands pairs a program, or one with a subcommand, with the words that may follow it. After a program,
+	// "--" stands for its long options and "-" for those with one dash, where they cannot be learnt from it.
 	Subcommands [][2]string
 	Projects    []Project
 	// Watched are its manifests and lockfiles. A change to one is news.

@@ -153,7 +153,7 @@ func Likeliest(typed string, words []string, uses map[string]int) (near []string
 }
 
 // sameKind are the extensions that mean the same kind of file.
-var sameKind = []string{".yml .yaml", ".jpg .jpeg", ".htm .html", ".js .mjs .cjs", ".cpp .cc .cxx", ".md .markdown"}
+var sameKind = []string{".yml .yaml", ".jpg .jpeg", ".htm .html", ".js .mjs .cjs", ".cpp .cc .cxx", ".md .markdown", ".gz .gzip", ".txt .text"}
 
 // nearNames returns the names in a directory that one may stand for, be it misspelt or short of its extension.
 func (c Command) nearNames(dir, name string) (near []string) {
@@ -161,7 +161,8 @@ func (c Command) nearNames(dir, name string) (near []string) {
 	for _, other := range names {
 		stem, ext := strings.TrimSuffix(other, filepath.Ext(other)), filepath.Ext(other)
 		typedExt, sameStem := strings.CutPrefix(name, stem)
-		if stem != "" && sameStem && (typedExt == "" || slices.ContainsFunc(sameKind, func(exts string) bool { return Among(ext, exts) && Among(typedExt, exts) })) {
+		if stem != "" && sameStem && (typedExt == "" || slices.ContainsFunc(sameKind, func(exts string) bool { return Among(ext, exts) && Among(typedExt, exts) })) ||
+			strings.Replace(name, ".tgz", ".tar.gz", 1) == strings.Replace(other, ".tgz", ".tar.gz", 1) {
 			near = append(near, other)
 		}
 	}

@@ -45,6 +45,10 @@ func Mentions(text, word string) bool {
 			break
 		}
 		before, after := text[max(from-1, 0):from], text[from+len(word):min(from+len(word)+1, len(text))]
+		// A dot ends a sentence, or starts an extension.
+		if rest := text[from+len(word):]; after == "." {
+			after = rest[1:min(2, len(rest))]
+		}
 		if !strings.ContainsFunc(before+after, inWord) {
 			return true
 		}

@@ -37,9 +37,13 @@ func PortIn(text string) int {
 	return Number(append([]string{""}, given...)[len(given)])
 }
 
+func serves(source string) bool {
+	return fix.One(`([lL]isten\w*\(|bind\(|(?:app|uvicorn)\.run\(|Server\()`, source) != ""
+}
+
 // PortInSource returns the port that a program's source listens on, or 0. The environment has its say if it is asked.
 func PortInSource(c fix.Command, source string) int {
-	if !strings.Contains(source, "isten") && !strings.Contains(source, "bind") && !strings.Contains(source, ".run(") {
+	if !serves(source) {
 		return 0
 	}
 	if port := Number(c.Getenv("PORT")); port != 0 && strings.Contains(source, "PORT") {
@@ -51,9 +55,8 @@ func PortInSource(c fix.Command, source string) int {
 
 // PortOf returns the port that a command will listen on, given the source of its program, or 0 if that is no server.
 func PortOf(c fix.Command, source string) int {
-	own := PortInSource(c, source)
-	if given := PortIn(strings.Join(c.Args, " ")); given != 0 && (own != 0 || c.Has("--port")) {
+	if given := PortIn(strings.Join(c.Args, " ")); given != 0 && serves(source) {
 		return given
 	}
-	return own
+	return PortInSource(c, source)
 }

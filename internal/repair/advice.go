@@ -81,7 +81,7 @@ func printedCommand(f fix.Failure) (fixes fix.Lines) {
 }
 
 func printedOption(f fix.Failure) fix.Lines {
-	advised := regexp.MustCompile("(?i)\\b(?:use|pass|add|specify|with|try|passing|using)(?: the)? [`'\"‘]?(--[a-z][\\w-]*(?:=[a-z0-9][\\w.-]*)?|-[a-z])[`'\"’]?(?: (?:to|if|flag|option)\\b|[.)]|$)")
+	advised := regexp.MustCompile("(?i)\\b(?:use|pass|add|specify|(?:run|again|retry|it) with|try|passing|using)(?: the)? [`'\"‘]?(--[a-z][\\w-]*(?:=[a-z0-9][\\w.-]*)?|-[a-z])[`'\"’]?(?: (?:to|if|flag|option)\\b|[.)]|$)")
 	for _, line := range advice(f) {
 		// These would only get round a check that has said no.
 		if m := advised.FindStringSubmatch(line[0]); m != nil && !f.Has(m[1]) && !fix.Among(m[1], "--no-verify --insecure -k --break-system-packages --no-preserve-root") {

@@ -19,7 +19,7 @@ var commandRules = []fix.Rule{
 	{Name: "caps lock", Cause: "Caps Lock was on", Why: "use lower case", Guess: true, Fix: missing(capsLock)},
 	{Name: "not installed", Explain: installHint},
 	{Name: "misplaced space", Cause: "a space is in the wrong place", Why: "move it", Guess: true, Fix: misplacedSpace},
-	{Name: "missing space", Cause: "a space is missing", Why: "add it", Guess: true, Fix: missing(missingSpace)},
+	{Name: "missing space", Cause: "a space is missing", Why: "add it", Guess: true, Fix: missingSpace},
 	{Name: "program left out", Cause: "$program is a subcommand", Why: "put its program first", Guess: true, Fix: missing(programLeftOut)},
 	{Name: "misspelt command", Cause: notFound, Why: "the command with the nearest name", Guess: true, Fix: missing(misspelt)},
 	{
@@ -73,7 +73,7 @@ func offThePath(f fix.Failure) fix.Lines {
 const otherNames = "python=python3 py=python3 python2=python3 pip=pip3 pip=python3,-m,pip pip3=python3,-m,pip pytest=python3,-m,pytest " +
 	"virtualenv=python3,-m,venv nodejs=node vi=vim vim=vi nvim=vim fd=fdfind bat=batcat cls=clear copy=cp move=mv ren=mv md=mkdir " +
 	"where=which ll=ls,-l la=ls,-A open=xdg-open xdg-open=open ipconfig=ip,addr ifconfig=ip,addr netstat=ss md5=md5sum " +
-	"gsed=sed gmake=make gawk=awk clang=cc clang++=c++ golang=go quit=exit"
+	"gsed=sed gmake=make gawk=awk clang=cc clang++=c++ golang=go untar=tar,-xf quit=exit"
 
 func otherName(f fix.Failure) (lines fix.Lines) {
 	for entry := range strings.FieldsSeq(otherNames) {
@@ -113,8 +113,7 @@ func misplacedSpace(f fix.Failure) fix.Lines {
 		return f.Splicing(0, 2, joined)
 	}
 	for _, at := range []int{was + 1, was - 1, was + 2, was - 2} {
-		if at > 0 && at < len(joined) && f.Shell.Knows(joined[:at]) && (joined[at] == '-' && at != was+1 || follows(f, joined[:at], joined[at:]) ||
-			at == was+1 && joined[at] == '-' && f.Args[1][0] != '-') {
+		if at > 0 && at < len(joined) && f.Shell.Knows(joined[:at]) && (joined[at] == '-' && at >= was-1 || follows(f, joined[:at], joined[at:])) {
 			return f.Splicing(0, 2, joined[:at], joined[at:])
 		}
 	}
@@ -123,16 +122,16 @@ func misplacedSpace(f fix.Failure) fix.Lines {
 
 func missingSpace(f fix.Failure) fix.Lines {
 	const longestName = 32
-	name := f.Args[0]
-	for at := min(len(name)-1, longestName); at > 1; at-- {
+	name := f.Arg(0)
+	for at := min(len(name)-1, longestName); at > 1 && f.NotFound(); at-- {
 		program, rest := name[:at], name[at:]
 		switch {
-		case !f.Shell.Knows(program):
+		case !f.Shell.Knows(program) || rest == "/" && program != "cd":
 		case follows(f, program, rest):
 			return f.Splicing(0, 1, program, rest)
 		case len(rest) > 1 && rest[0] == '-' && follows(f, program, rest[1:]):
 			return f.Splicing(0, 1, program, rest[1:])
-		case rest[0] == '-' && (len(rest) <= len("-xzvf") || rest[1] == '-') && !slices.ContainsFunc(Corrections(f.Shell, name), func(near string) bool { return len(near) > at }):
+		case rest[0] == '-' && (len(rest) <= len("-xzvf") || rest[1] == '-') && !slices.ContainsFunc(Corrections(f.Shell, name), func(near string) bool { return strings.HasPrefix(near, program+"-") }):
 			return f.Splicing(0, 1, program, rest)
 		}
 	}

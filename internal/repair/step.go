@@ -51,6 +51,11 @@ func Suspects(whole fix.Failure) []fix.Failure {
 		return []fix.Failure{whole}
 	}
 	slices.SortStableFunc(steps, func(a, b fix.Failure) int { return cmp.Compare(evidence[b.Start], evidence[a.Start]) })
+	// A step that the output names, and with it one of its arguments, leaves no doubt.
+	const certain = 4
+	if len(steps) > 0 && evidence[steps[0].Start] >= certain {
+		steps = slices.DeleteFunc(steps, func(f fix.Failure) bool { return evidence[f.Start] < certain })
+	}
 	return steps[:min(len(steps), mostSteps)]
 }
 

@@ -3,6 +3,7 @@ package repair
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,8 +18,10 @@ var wordRules = []fix.Rule{
 		Name: "doubled word", Cause: "a word was typed twice", Why: "leave one out", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			for _, n := range []int{2, 1} {
-				if len(f.Args) > 2*n && slices.Equal(f.Args[:n], f.Args[n:2*n]) && !f.Exists(f.Args[n]) {
-					return f.Splicing(0, n)
+				for at := 0; at <= 1; at++ {
+					if len(f.Args) > at+2*n && slices.Equal(f.Args[at:at+n], f.Args[at+n:at+2*n]) && !f.Exists(f.Args[at+n]) {
+						return f.Splicing(at, at+n)
+					}
 				}
 			}
 			return nil
@@ -29,9 +32,11 @@ var wordRules = []fix.Rule{
 	{Name: "the tool's suggestion", Cause: unknownWord, Why: "its own suggestion", Guess: true, Fix: suggested},
 	{Name: "one dash for two", Cause: "a long option takes two dashes", Why: "add one", Guess: true, Fix: oneDash},
 	{Name: "two dashes for one", Cause: "$program takes its options with one dash", Why: "drop one", Guess: true, Fix: blamed(twoDashes)},
-	{Name: "option in the usage", Cause: "$program has no such option", Guess: true, Fix: blamed(optionInUsage)},
+	{Name: "option in the usage", Cause: "$program has no such option", Guess: true, Fix: unlisted(optionInUsage)},
 	{Name: "option in the program", Cause: "$program has no such option", Guess: true, Fix: blamed(optionInProgram)},
-	{Name: "known subcommand", Cause: "$program has no such subcommand", Guess: true, Fix: blamed(knownSubcommand)},
+	{Name: "known subcommand", Cause: "$program has no such subcommand", Guess: true, Fix: unlisted(knownSubcommand)},
+	{Name: "option without dashes", Cause: "that word is an option", Why: "give it its dashes", Guess: true, Fix: blamed(undashed)},
+	{Name: "option after the subcommand", Cause: "that option comes before the subcommand", Why: "move it", Fix: blamed(lateOption)},
 	{Name: "word in the usage", Cause: unknownWord, Guess: true, Fix: wordInUsage},
 	{Name: "word in the history", Cause: unknownWord, Why: "what you have typed before", Guess: true, Fix: blamed(wordInHistory)},
 }
@@ -45,6 +50,24 @@ func blamed(correct func(f fix.Failure, word string) fix.Lines) func(fix.Failure
 			}
 		}
 		return nil
+	}
+}
+
+// unlisted is blamed for a program that may only print its usage, or say that there is an unknown word.
+// Then any word that the output lacks is suspect.
+func unlisted(correct func(f fix.Failure, word string) fix.Lines) func(fix.Failure) fix.Lines {
+	return func(f fix.Failure) fix.Lines {
+		lines := blamed(correct)(f)
+		if lines != nil || f.Says(`(?im)^usage:|unknown (?:sub)?command`) == nil {
+			return lines
+		}
+		for _, word := range f.Args[min(1, len(f.Args)):min(len(f.Args), 20)] {
+			// A usage shows some of the options, and the program's text has the rest.
+			if lines == nil && !fix.Mentions(f.Output, word) && (!isOption(word) || !slices.Contains(programOptions(f), word)) {
+				lines = correct(f, word)
+			}
+		}
+		return lines
 	}
 }
 
@@ -72,6 +95,9 @@ func runTogether(f fix.Failure, word string) fix.Lines {
 	}
 	for _, verb := range verbs {
 		rest, ok := strings.CutPrefix(word, verb)
+		if ok && verb == "run" && len(rest) > len("-ab") && rest[0] == '-' && rest[1] != '-' {
+			rest = rest[1:]
+		}
 		if ok && (len(rest) > 1 && rest[0] == '-' && (len(rest) <= 3 || rest[1] == '-') || f.Exists(rest) || verb == "run" && len(rest) > 2 ||
 			slices.Contains(f.Shell.Subcommands(filepath.Base(f.Args[0]), verb), rest)) {
 			return f.Replacing(word, verb, rest)
@@ -129,7 +155,7 @@ const longOption = `(--[a-z][a-z0-9]*(?:-[a-z0-9]+)*)`
 
 // usageOptions returns the long options that the output lists, apart from those that it only quotes from the line.
 func usageOptions(f fix.Failure) []string {
-	listed := fix.Every(longOption, strings.ReplaceAll(f.Output, "--[no-]", "--"))
+	listed := fix.Every(longOption, regexp.MustCompile(`--\[no-\]([\w-]+)`).ReplaceAllString(f.Output, "--$1 --no-$1"))
 	return slices.DeleteFunc(listed, func(option string) bool { return f.Has(option) })
 }
 
@@ -164,7 +190,7 @@ func oneDash(f fix.Failure) fix.Lines {
 		name, _, _ := strings.Cut(arg, "=")
 		blamed := fix.Mentions(f.Output, name) || fix.Mentions(f.Output, "-"+name) || letter != "" && strings.Contains(name, letter)
 		if blamed && len(name) > 3 && name[0] == '-' && name[1] != '-' && (fix.Among(name, "-help -version") ||
-			slices.Contains(usageOptions(f), "-"+name) || slices.Contains(programOptions(f), "-"+name)) {
+			slices.Contains(append(usageOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...), "-"+name) || slices.Contains(programOptions(f), "-"+name)) {
 			return f.Splicing(i, i+1, "-"+arg)
 		}
 	}
@@ -179,7 +205,7 @@ func twoDashes(f fix.Failure, word string) fix.Lines {
 	// A few letters after two dashes are short options, unless they are near a long one.
 	short := len(single) <= len("-ab") && len(single) > 1
 	return fix.When(short || fix.Mentions(f.Output, single) && !fix.Mentions(f.Output, "'"+single) && fix.Mentions(f.Output, word) ||
-		f.Is("find java ffmpeg gcc g++ clang") && strings.Contains(f.Read(f.Which(f.Args[0])), single[1:]+"\x00"), f.Respelling(word, []string{single}))
+		slices.Contains(f.Shell.Subcommands(filepath.Base(f.Args[0]), "-"), single), f.Respelling(word, []string{single}))
 }
 
 // correctOption offers the options that are near, or else the few that a part of one would start or end.
@@ -196,7 +222,7 @@ func correctOption(f fix.Failure, word string, options []string) fix.Lines {
 
 func optionInUsage(f fix.Failure, word string) fix.Lines {
 	if isOption(word) && word[1] != '-' {
-		return f.Correcting(word, fix.Every(`(?m)^\s+(-[a-z][\w-]+)`, f.Output))
+		return f.Correcting(word, append(fix.Every(`(?m)^\s+(-[a-z][\w-]+)`, f.Output), f.Shell.Subcommands(filepath.Base(f.Args[0]), "-")...))
 	}
 	return correctOption(f, word, usageOptions(f))
 }
@@ -206,6 +232,24 @@ func optionInProgram(f fix.Failure, word string) fix.Lines {
 		return nil
 	}
 	return correctOption(f, word, append(programOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...))
+}
+
+func undashed(f fix.Failure, word string) fix.Lines {
+	known := append(usageOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...)
+	return fix.When(word != "help" && slices.Contains(known, "--"+word), f.Replacing(word, "--"+word))
+}
+
+// lateOption knows a usage that lists an option beside the subcommands, and so not as one of theirs.
+func lateOption(f fix.Failure, word string) fix.Lines {
+	usage, at := f.Says(`(?s)usage:.*?\[`+regexp.QuoteMeta(word)+`( [^\]]+)?\].*?\{(.+?)\}\s+\.\.\.`), slices.Index(f.Args, word)
+	if usage == nil || !isOption(word) || at < 0 {
+		return nil
+	}
+	verb, end := f.Index(strings.ReplaceAll(usage[2], ",", " ")), min(at+1+min(len(usage[1]), 1), len(f.Args))
+	if verb < 0 || verb > at {
+		return nil
+	}
+	return f.With(slices.Concat(f.Args[:verb], f.Args[at:end], f.Args[verb:at], f.Args[end:])...)
 }
 
 // before returns the program's name and the operands that precede a word.

@@ -13,7 +13,11 @@ import (
 const drivers = "gcc g++ cc c++ clang clang++"
 
 // Plugin is what copsh knows of compilers.
-var Plugin = fix.Plugin{Name: "compilers", Programs: drivers + " javac java", Rules: slices.Concat(rules, javaRules)}
+var Plugin = fix.Plugin{
+	Name: "compilers", Programs: drivers + " javac java",
+	Subcommands: [][2]string{{"java -", "-jar -cp -classpath -version"}},
+	Rules:       slices.Concat(rules, javaRules),
+}
 
 const undefined = "undefined (?:reference to [`']|symbol: )([^'\n]+)"
 
@@ -151,6 +155,12 @@ var rules = []fix.Rule{
 				args = append(args, source)
 			}
 			return f.With(args...)
+		},
+	},
+	{
+		Name: "output without -o", On: drivers, Says: `(?:cannot find |error: )(\w+): No such file`, Cause: "the program's name follows -o", Why: "add it",
+		Fix: func(f fix.Failure) fix.Lines {
+			return fix.When(!f.Has("-o") && slices.ContainsFunc(f.Args, isSource), f.Replacing(f.Match[1], "-o", f.Match[1]))
 		},
 	},
 	{

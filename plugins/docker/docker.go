@@ -21,13 +21,12 @@ var Plugin = fix.Plugin{
 		{"docker compose", composeVerbs}, {"docker-compose", composeVerbs},
 		{"docker container", "ls run start stop restart exec logs inspect cp"}, {"docker image", "ls build pull push tag inspect history"},
 		{"docker volume", "ls create inspect"}, {"docker network", "ls create inspect connect"}, {"docker system", "df info events"},
-		{"docker context", "ls use show create inspect"},
+		{"docker context", "ls list use show create inspect"},
 		{"docker --", "--name --detach --interactive --tty --publish --volume --env --env-file --network --entrypoint --workdir --user --rm " +
 			"--restart --platform --tag --file --build-arg --no-cache --target --all --quiet --filter --format --follow --tail --build --version"},
 	},
 	Projects: []fix.Project{{Kind: "Docker", Markers: []string{"Dockerfile", "Containerfile"}}, {Kind: "Compose", Markers: composeNames}},
 	Watched:  append([]string{"Dockerfile"}, composeNames...),
-	Version:  func(c fix.Command) string { return probe.Named("docker", probe.Version(c, "docker", "--version")) },
 	Checks: []fix.Check{
 		{Name: "docker", Required: true, Run: func(c fix.Command) fix.Finding {
 			return probe.Installed(c, "docker", "see docs.docker.com/get-docker", "--version")

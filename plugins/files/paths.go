@@ -34,7 +34,7 @@ func lost(f fix.Failure) []string {
 	made := outputs(f)
 	return slices.DeleteFunc(paths, func(path string) bool {
 		isVerb := path == f.Verb() && len(f.Shell.Subcommands(filepath.Base(f.Args[0]))) > 0
-		return isVerb || path == "" || path[0] == '-' || f.Exists(path) || slices.Contains(made, path)
+		return isVerb || f.Is("ln") && f.Has("-s -sf") || path == "" || path[0] == '-' || f.Exists(path) || slices.Contains(made, path)
 	})
 }
 
@@ -176,6 +176,17 @@ func fromExample(f fix.Failure) fix.Lines {
 	return nil
 }
 
+// startingWith returns the directories whose names start as a path's does.
+func startingWith(f fix.Failure, path string) (dirs []string) {
+	dir, start := filepath.Split(strings.TrimSuffix(path, "/"))
+	for _, name := range f.List(dir) {
+		if len(start) > 1 && strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) && f.IsDir(dir+name) {
+			dirs = append(dirs, dir+name)
+		}
+	}
+	return dirs
+}
+
 const noPath = "a path is not there"
 
 var pathRules = []fix.Rule{
@@ -244,6 +255,12 @@ var pathRules = []fix.Rule{
 			}
 			return f.Splicing(1, 2, strings.Repeat("../", len(dots)-2)+"..")
 		},
+	},
+	{
+		Name: "cd to the start of a name", On: "cd", Cause: "there is no such directory", Why: "the one whose name starts so",
+		Fix: forLost(func(f fix.Failure, path string) []string {
+			return fix.When(f.NearPaths(path) == nil, startingWith(f, path))
+		}),
 	},
 	{
 		Name: "cd to a new directory", On: "cd", Cause: "there is no such directory", Why: "make it",

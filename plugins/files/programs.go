@@ -83,6 +83,12 @@ var programRules = []fix.Rule{
 		},
 	},
 	{
+		Name: "run before a script", On: "python node bash ruby", Verbs: "run", Cause: "$program takes the file alone", Why: "leave run out",
+		Fix: func(f fix.Failure) fix.Lines {
+			return fix.When(!f.Exists("run") && f.IsFile(f.Arg(f.VerbIndex()+1)), f.Replacing("run"))
+		},
+	},
+	{
 		Name: "key open to others", Says: `Permissions \d+ for '(.+)' are too open`, Cause: "others may read the key $1", Why: "make it yours alone",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.IsFile(f.Match[1]), f.After("chmod", "600", fix.Operand(f.Match[1])))

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,7 +68,10 @@ var textRules = []fix.Rule{
 		Name: "find's directory last", On: "find", Says: "paths must precede expression: [`'‘]?([^'’\n]+)", Cause: "find takes its directories first", Why: "move it",
 		Fix: func(f fix.Failure) fix.Lines {
 			last := len(f.Args) - 1
-			return fix.When(f.Args[last] == f.Match[1] && f.IsDir(f.Match[1]), f.With(slices.Concat(f.Args[:1], f.Args[last:], f.Args[1:last])...))
+			if last == 0 || f.Args[last] != f.Match[1] || !f.IsDir(f.Match[1]) {
+				return nil
+			}
+			return f.With(slices.Concat(f.Args[:1], f.Args[last:], f.Args[1:last])...)
 		},
 	},
 	{
@@ -89,6 +93,20 @@ var textRules = []fix.Rule{
 				return nil
 			}
 			return f.With(f.Args[0], map[bool]string{true: f.Args[1], false: "."}[last == 2], "-name", name)
+		},
+	},
+	{
+		Name: "type as a word", On: "find", Says: `-type`, Cause: "-type takes one letter", Why: "write it so",
+		Fix: func(f fix.Failure) fix.Lines {
+			word := f.Value("-type")
+			letter := map[string]string{"file": "f", "dir": "d", "directory": "d", "folder": "d", "link": "l", "symlink": "l"}[word]
+			return fix.When(letter != "", f.Splicing(f.Index("-type")+1, f.Index("-type")+2, letter))
+		},
+	},
+	{
+		Name: "awk's program not quoted", On: "awk gawk mawk", Says: `(?i)syntax error|missing }|unexpected newline`, Cause: "the shell has expanded awk's program", Why: "put it in single quotes",
+		Fix: func(f fix.Failure) fix.Lines {
+			return fix.Lines{regexp.MustCompile(`(awk (?:-F\S+ )?)"?(\{[^'"]*\})"?`).ReplaceAllString(f.Line, "$1'$2'")}
 		},
 	},
 	{

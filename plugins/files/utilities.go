@@ -74,6 +74,13 @@ var utilityRules = []fix.Rule{
 		},
 	},
 	{
+		Name: "-r for a whole tree", On: "mkdir chmod chown chgrp mv", Says: `(?:invalid|illegal) option|cannot access '[0-7ugoa+]`, Cause: "$program has no -r", Why: "use its own way",
+		Fix: func(f fix.Failure) fix.Lines {
+			own := map[string]string{"mkdir": "-p", "chmod": "-R", "chown": "-R", "chgrp": "-R"}[filepath.Base(f.Args[0])]
+			return f.Replacing("-r", strings.Fields(own)...)
+		},
+	},
+	{
 		Name: "option from BSD", On: "base64 xargs sed stat date", Says: `invalid option|cannot read file system information`, Cause: "that option is BSD's, and this $program is GNU's", Why: "use GNU's",
 		Fix: func(f fix.Failure) fix.Lines {
 			if f.Is("stat") && f.Value("-f") == "%z" {

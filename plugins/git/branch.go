@@ -14,6 +14,7 @@ func meant(name string, names []string) []string {
 	const main = "main master trunk"
 	return append(fix.Nearest(name, names), slices.DeleteFunc(slices.Clone(names), func(other string) bool {
 		synonym := path.Dir(name) == path.Dir(other) && fix.Among(path.Base(name), main) && fix.Among(path.Base(other), main)
+		synonym = synonym || other == name+".0" || other == "v"+name
 		return other == name || !synonym && !strings.HasSuffix(other, "/"+name)
 	})...)
 }
@@ -32,7 +33,8 @@ func revisions(f fix.Failure) []string {
 }
 
 const noRevision = `pathspec '(.+)' did not match|invalid reference: (.+)|merge: (.+) - not something|invalid upstream '(.+)'|ambiguous argument '(.+)': unknown|` +
-	`[Nn]ot a valid object name:? '?([^'\s]+)|bad revision '(.+)'|'(.+)' is not a commit|Failed to resolve '(.+)' as|malformed object name '?([^'\s]+)`
+	`[Nn]ot a valid object name:? '?([^'\s]+)|bad revision '(.+)'|'(.+)' is not a commit|Failed to resolve '(.+)' as|malformed object name '?([^'\s]+)|` +
+	`refname refs/heads/(\S+) not found|[Nn]o branch named '(.+)'`
 
 // unknownRevision returns the first group of noRevision that is not empty.
 func unknownRevision(f fix.Failure) string { return strings.Join(f.Match[1:], "") }
@@ -57,19 +59,41 @@ func misspeltRevision(f fix.Failure) fix.Lines {
 func newBranch(f fix.Failure) fix.Lines {
 	name := unknownRevision(f)
 	isPath := f.Verb() == "checkout" && (f.Has("--") || f.Exists(name) || f.NearPaths(name) != nil || fix.One(`\.([a-z]{1,4})$`, name) != "")
+	remote, _, _ := strings.Cut(name, "/")
 	isHash := len(name) > 6 && strings.Trim(name, "0123456789abcdef") == ""
-	if isPath || isHash || len(f.Args) != f.VerbIndex()+2 || strings.ContainsAny(name, " ~^:*") {
+	if isPath || isHash || slices.Contains(repository(f.Command).Remotes(), remote) || len(f.Args) != f.VerbIndex()+2 || strings.ContainsAny(name, " ~^:*") {
 		return nil
 	}
 	create := f.Flagging(map[string]string{"checkout": "-b", "switch": "-c"}[f.Verb()])
-	return append(create, fix.When(home(f) != "", f.After(git(f, "fetch")...))...)
+	fetch := fix.When(home(f) != "", f.After(git(f, "fetch")...))
+	// A new branch of the name would part from one that a colleague has pushed, so that is looked for first.
+	if fetch != nil && create != nil && fix.Words(f.Line) != nil {
+		return fix.Lines{fetch[0] + " || " + create[0], create[0]}
+	}
+	return append(create, fetch...)
 }
 
 func creates(f fix.Failure) bool { return f.Has("-b -c --create") }
 
 var branchRules = []fix.Rule{
 	{Name: "misspelt revision", On: "git", Says: noRevision, Cause: "there is no such branch or tag", Guess: true, Fix: misspeltRevision},
-	{Name: "new branch", On: "git", Verbs: "checkout switch", Says: noRevision, Cause: "there is no such branch", Why: "create it, or fetch it", Fix: newBranch},
+	{
+		Name: "remote apart from its branch", On: "git", Verbs: "merge rebase reset diff log", Says: noRevision, Cause: "a remote's branch is written remote/branch", Why: "join them",
+		Fix: func(f fix.Failure) fix.Lines {
+			at := slices.Index(f.Args, unknownRevision(f))
+			joined := f.Arg(at) + "/" + f.Arg(at+1)
+			return fix.When(slices.Contains(revisions(f), joined), f.Splicing(at, at+2, joined))
+		},
+	},
+	{
+		Name: "remote branch not fetched", On: "git", Says: noRevision, Cause: "that branch of the remote is not known here", Why: "fetch first",
+		Fix: func(f fix.Failure) fix.Lines {
+			remote, branch, _ := strings.Cut(unknownRevision(f), "/")
+			known := branch != "" && slices.Contains(repository(f.Command).Remotes(), remote) && meant(unknownRevision(f), revisions(f)) == nil
+			return fix.When(known && !creates(f), f.After(git(f, "fetch", remote)...))
+		},
+	},
+	{Name: "new branch", On: "git", Verbs: "checkout switch", Says: noRevision, Cause: "there is no such branch", Why: "fetch it, or create it", Fix: newBranch},
 	{
 		Name: "branch exists", On: "git", Verbs: "checkout switch branch", Says: `[Aa] branch named '(.+)' already exists`,
 		Cause: "the branch $1 exists already", Why: "switch to it",

@@ -108,7 +108,7 @@ var commitRules = []fix.Rule{
 		Cause: "the message is not quoted", Why: "quote it", Fix: unquotedMessage,
 	},
 	{
-		Name: "message without -m", On: "git", Verbs: "commit", Says: `pathspec '(.+ .+)' did not match|paths '(.+ .+) \.\.\.' with -a`,
+		Name: "message without -m", On: "git", Verbs: "commit tag", Says: `(?:pathspec|Failed to resolve) '(.+ .+)' (?:did not match|as a valid)|paths '(.+ .+) \.\.\.' with -a`,
 		Cause: "a message needs -m", Why: "add it",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(messageIndex(f) < 0, f.Inserting(slices.Index(f.Args, f.Match[1]+f.Match[2]), "-m"))

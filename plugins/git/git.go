@@ -27,7 +27,6 @@ var Plugin = fix.Plugin{
 		{"git --", "--oneline --graph --stat --name-only --name-status --decorate --patch --cached --staged --author --since --until " +
 			"--pretty --format --reverse --follow --all --shortstat --no-merges --first-parent --word-diff --abbrev-commit"},
 	},
-	Version: func(c fix.Command) string { return probe.Named("git", probe.Version(c, "git", "--version")) },
 	Checks: []fix.Check{
 		{Name: "git", Run: func(c fix.Command) fix.Finding { return probe.Installed(c, "git", "install it", "--version") }},
 		{Name: "repository", Matters: func(c fix.Command) bool { return c.Does("git", inRepository) }, Run: checkRepository},

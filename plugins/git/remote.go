@@ -94,6 +94,13 @@ var remoteRules = []fix.Rule{
 		},
 	},
 	{
+		Name: "first commit not made", On: "git", Verbs: "push", Says: `src refspec \S+ does not match any`, Cause: "files are staged, and there is no commit yet", Why: "commit them first",
+		Fix: func(f fix.Failure) fix.Lines {
+			r := repository(f.Command)
+			return fix.When(r.Commit() == "" && r.Has("index"), f.After(git(f, "commit", "-m", "First commit")...))
+		},
+	},
+	{
 		Name: "nothing to push yet", On: "git", Verbs: "push", Says: `src refspec \S+ does not match any`,
 		Explain: func(f fix.Failure) string {
 			return map[bool]string{true: "there is no commit to push yet"}[repository(f.Command).Commit() == ""]

@@ -21,7 +21,7 @@ var Plugin = fix.Plugin{
 		{"go", "build run test mod get install fmt vet generate list env version doc work tool clean fix"},
 		{"go mod", "tidy init download vendor edit graph verify why"},
 		{"go work", "init use sync edit vendor"},
-		{"go --", "-race -cover -coverprofile -count -run -bench -benchmem -timeout -tags -ldflags -gcflags -trimpath -short -json -failfast"},
+		{"go -", "-race -cover -coverprofile -count -run -bench -benchmem -timeout -tags -ldflags -gcflags -trimpath -short -json -failfast"},
 	},
 	Projects: []fix.Project{{Kind: "Go", Markers: []string{"go.mod", "go.work"}}},
 	Watched:  []string{"go.mod", "go.sum", "go.work"},

@@ -63,10 +63,9 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "misspelt go flag", On: "go", Says: `flag provided but not defined: (-\S+)`, Cause: "go has no flag $1", Guess: true,
+		Name: "two dots for three", On: "go", Cause: "every package below is ./...", Why: "add a dot",
 		Fix: func(f fix.Failure) fix.Lines {
-			known := f.Shell.Subcommands("go", "--")
-			return append(f.Correcting(f.Match[1], known), f.Respelling("-"+f.Match[1], fix.Nearest(f.Match[1], known))...)
+			return append(f.Replacing("./..", "./..."), f.Replacing("./....", "./...")...)
 		},
 	},
 	{
@@ -153,7 +152,7 @@ var rules = []fix.Rule{
 			if f.Has(".") {
 				return f.Replacing(".", "./...")
 			}
-			return fix.When(!slices.ContainsFunc(f.Objects(), func(arg string) bool { return strings.Contains(arg, "/") }), f.Adding("./..."))
+			return fix.When(!slices.ContainsFunc(f.Objects(), func(arg string) bool { return strings.ContainsAny(arg, "./") }), f.Adding("./..."))
 		},
 	},
 	{

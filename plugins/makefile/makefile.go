@@ -58,7 +58,11 @@ func building(f fix.Failure, dir string) fix.Failure {
 var rules = []fix.Rule{
 	{
 		Name: "misspelt make target", On: "make", Says: noTarget, Cause: "there is no target $1", Guess: true,
-		Fix: func(f fix.Failure) fix.Lines { return f.Correcting(f.Match[1], targets(place(f.Command))) },
+		Fix: func(f fix.Failure) fix.Lines {
+			known := targets(place(f.Command))
+			longer := slices.DeleteFunc(slices.Clone(known), func(other string) bool { return other != "build-"+f.Match[1] && other != "run-"+f.Match[1] })
+			return f.Respelling(f.Match[1], append(fix.Nearest(f.Match[1], known), longer...))
+		},
 	},
 	{
 		Name: "build as a target", On: "make", Says: noTarget, Cause: "there is no target $1", Why: "the first target builds",

@@ -97,6 +97,13 @@ var installRules = []fix.Rule{
 		},
 	},
 	{
+		Name: "local package without ./", On: managers, Verbs: "install i add", Cause: "without ./ a name is looked for in the registry, or on GitHub", Why: "add it",
+		Fix: func(f fix.Failure) fix.Lines {
+			path := f.Args[len(f.Args)-1]
+			return fix.When(path != f.Verb() && strings.IndexAny(path, "./") != 0 && f.IsFile(path, "package.json"), f.Replacing(path, "./"+path))
+		},
+	},
+	{
 		Name: "peer conflict", On: "npm", Says: `ERESOLVE`, Cause: "two packages ask for different versions of a peer",
 		Why: "install without checking peers", Fix: fix.Flag("--legacy-peer-deps"),
 	},

@@ -21,6 +21,7 @@ var Plugin = fix.Plugin{
 	Name: "npm", Programs: managers + " npx node",
 	Subcommands: [][2]string{
 		{"npm", "install run test start ci init update uninstall publish pack audit outdated link list ls exec view version config cache login whoami"},
+		{"node --", "--version --watch --test --inspect --eval --check --require --import --env-file"},
 		{"pnpm", "install add run test start update remove exec dlx init publish outdated list why"},
 		{"yarn", "install add run test start upgrade remove init publish outdated list why workspace workspaces"},
 	},

@@ -101,6 +101,22 @@ var scriptRules = []fix.Rule{
 		},
 	},
 	{
+		Name: "npx for a script", On: "npx", Cause: "scripts are run by npm", Why: "use that",
+		Fix: func(f fix.Failure) fix.Lines {
+			name := f.Args[len(f.Args)-1]
+			own := len(f.Args) == 2 || len(f.Args) == 3 && f.Args[1] == "run"
+			p := governing(f.Command)
+			return fix.When(own && slices.Contains(p.scripts(), name) && p.locate(".bin/"+name) == "", f.With("npm", "run", name))
+		},
+	},
+	{
+		Name: "misspelt package's program", On: "npx", Says: `could not determine executable|E404|ENOTCACHED|canceled`, Cause: "no package here has such a program", Guess: true,
+		Fix: func(f fix.Failure) fix.Lines {
+			bin := governing(f.Command).locate(".bin")
+			return fix.When(bin != "", f.Correcting(f.Verb(), f.List(bin)))
+		},
+	},
+	{
 		Name: "package elsewhere", On: managers, Says: `(?i)ENOENT.*package\.json|(?:no|couldn't find a) package\.json|ERR_PNPM_NO_(?:IMPORTER|PKG)|existing package-lock`,
 		Cause: "there is no package.json here", Why: "run it where there is one",
 		Fix: func(f fix.Failure) fix.Lines {

@@ -89,7 +89,10 @@ var runRules = []fix.Rule{
 			if name == "unittest" {
 				name = append(f.Objects(), "")[0]
 			}
-			return fix.When(!slices.Contains(known, name), f.Correcting(name, known))
+			inner := slices.DeleteFunc(slices.Clone(known), func(other string) bool {
+				return !strings.HasSuffix(other, "."+name) || strings.HasPrefix(other, "src.")
+			})
+			return fix.When(!slices.Contains(known, name) && name != "", f.Respelling(name, append(fix.Nearest(name, known), inner...)))
 		},
 	},
 	{

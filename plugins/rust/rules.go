@@ -104,7 +104,7 @@ var rules = []fix.Rule{
 	{
 		Name: "argument for the program", On: "cargo", Verbs: "run r test t bench", Says: `unexpected argument '(-.+?)' found`,
 		Cause: "cargo took $1 for its own", Why: "-- hands it on",
-		Fix: func(f fix.Failure) fix.Lines { return fix.When(!f.Has("-release -features -bin"), forTheProgram(f)) },
+		Fix: forTheProgram,
 	},
 	{
 		Name: "misspelt feature", On: "cargo", Says: "(?:does not|none of the selected packages) (?:contains?|have) (?:this|these|the) features?:? `?([\\w-]+)",
@@ -115,6 +115,13 @@ var rules = []fix.Rule{
 				features = append(features, slices.Sorted(maps.Keys(m.Features))...)
 			}
 			return f.Correcting(f.Match[1], features)
+		},
+	},
+	{
+		Name: "misspelt profile", On: "cargo", Says: "profile `(.+?)` is not defined|profile name `(debug)` is reserved", Cause: "there is no profile $1$2", Guess: true,
+		Fix: func(f fix.Failure) fix.Lines {
+			own := fix.Every(`\[profile\.([\w-]+)`, f.Read(workspace(f.Command), "Cargo.toml"))
+			return append(f.Correcting(f.Match[1], append(own, "release", "dev", "test", "bench")), fix.When(f.Match[2] != "", f.Respelling("debug", []string{"dev"}))...)
 		},
 	},
 	{

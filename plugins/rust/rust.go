@@ -16,10 +16,13 @@ import (
 // Plugin is what copsh knows of Rust.
 var Plugin = fix.Plugin{
 	Name: "rust", Programs: "cargo rustc rustup",
-	Subcommands: [][2]string{{"cargo", "build run test check bench doc clippy fmt new init add update install tree clean publish search"}},
-	Projects:    []fix.Project{{Kind: "Rust", Markers: []string{"Cargo.toml"}}},
-	Watched:     []string{"Cargo.toml", "Cargo.lock", "rust-toolchain.toml"},
-	Version:     func(c fix.Command) string { return probe.Named("rustc", version(c)) },
+	Subcommands: [][2]string{
+		{"cargo", "build run test check bench doc clippy fmt new init add update install tree clean publish search"},
+		{"cargo --", "--release --workspace --all-features --all-targets --features --bin --lib --example --offline --locked --verbose --quiet --version"},
+	},
+	Projects: []fix.Project{{Kind: "Rust", Markers: []string{"Cargo.toml"}}},
+	Watched:  []string{"Cargo.toml", "Cargo.lock", "rust-toolchain.toml"},
+	Version:  func(c fix.Command) string { return probe.Named("rustc", version(c)) },
 	Checks: []fix.Check{
 		{Name: "rustc", Matters: builds, Required: true, Run: checkCompiler},
 		{Name: "cargo", Required: true, Run: func(c fix.Command) fix.Finding { return probe.Installed(c, "cargo", "see rustup.rs", "--version") }},

@@ -1,0 +1,70 @@
+package shell_test
+
+import (
+	"testing"
+
+	"copsh/internal/harness"
+)
+
+// guarded returns a home in which the programs that destroy only log their arguments.
+func guarded(t *testing.T) *harness.Home {
+	h := newHome(t)
+	for _, name := range []string{"rm", "chmod", "dd", "sudo"} {
+		h.Write(".stubs/"+name+".sh", "#!/bin/sh\necho \""+name+" $*\" >>\"$HOME/destroyed\"\n")
+	}
+	h.Prepare("cd .stubs; for f in *.sh; do cp $f ${f%.sh}; done; /bin/chmod +x *; cd; mkdir build notes")
+	return h
+}
+
+func TestTheGuardStopsACatastrophe(t *testing.T) {
+	h := guarded(t)
+	term := h.Shell()
+	term.Resize(250, 24)
+	term.Run(`clean() { for d in "$@"; do rm -rf "$HOME/$d"; done; }`)
+	for line, why := range map[string]string{
+		`rm -rf "$HOME/$OUT"; : >after`:             "your whole home directory",
+		`clean ''; : >after`:                        "because $d is empty",
+		`echo | while read d; do rm -rf ~/$d; done`: "your whole home directory",
+		`(rm -r ~/*)`:                               "your whole home directory",
+		`x=$(rm -rf ~ || true)`:                     "your whole home directory",
+		`exec rm -rf ~`:                             "your whole home directory",
+		`sudo chmod -R 777 "$ROOT/"`:                "permissions of everything on this machine",
+		`dd if=image of=/dev/sdqq`:                  "overwrites the disk /dev/sdqq",
+		`echo x >/dev/mapper/qq/qq`:                 "overwrites the disk /dev/mapper/qq/qq",
+	} {
+		term.Type(line + "\r")
+		term.Expect("stopped before", why, "Type yes")
+		term.Type("y\r")
+		term.Prompt()
+		harness.Equal(t, line, h.Read("destroyed"), "")
+	}
+	harness.Equal(t, "the line went on", h.Exists("after"), false)
+}
+
+func TestTheGuardTakesATypedYes(t *testing.T) {
+	h := guarded(t)
+	term := h.Shell()
+	term.Resize(250, 24)
+	term.Type("rm -rf ~/; echo went on\r")
+	term.Expect("Type yes")
+	term.Type("yes\r")
+	harness.Contains(t, term.Prompt(), "\nwent on\n")
+	harness.Equal(t, "what ran", h.Read("destroyed"), "rm -rf "+h.Dir+"/\n")
+}
+
+func TestTheGuardIsSilentEveryDay(t *testing.T) {
+	h := guarded(t)
+	term := h.Shell()
+	term.Check(`OUT=build; rm -rf build "$HOME/$OUT" notes/*; chmod -R u+w build`, "")
+	term.Check(`dd if=/dev/sdqq of=image; rm ~ 2>/dev/stderr`, "")
+	harness.Equal(t, "a script", h.Run("", harness.Copsh, "-c", `rm -rf "$HOME/$OUT"`), harness.Result{})
+}
+
+func TestTheGuardRefusesWithoutATerminal(t *testing.T) {
+	h := guarded(t)
+	for _, line := range []string{`rm -rf "$HOME/$OUT"`, `f() { rm -rf ~; }; f | cat`} {
+		harness.Contains(t, h.Run("yes\n", harness.Copsh, "--assist", "-c", line).Stderr, "no terminal to confirm it on")
+		harness.Contains(t, h.Run("yes\n", harness.Copsh, "run", line).Stdout, "Exit")
+	}
+	harness.Equal(t, "what ran", h.Read("destroyed"), "")
+}
