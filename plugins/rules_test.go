@@ -242,7 +242,7 @@ func answered(rule fix.Rule, c trial, d fix.Diagnosis) bool {
 	} else if rule.Explain != nil {
 		return c.cause != "" && strings.Contains(d.Cause, c.cause)
 	}
-	pattern := regexp.MustCompile(`\\\$(program|\d)`).ReplaceAllString(regexp.QuoteMeta(rule.Cause), ".*")
+	pattern := regexp.MustCompile(`\\\$(program|word|\d)`).ReplaceAllString(regexp.QuoteMeta(rule.Cause), ".*")
 	return regexp.MustCompile("^"+pattern+"$").MatchString(d.Cause) && strings.Contains(d.Cause, c.cause) &&
 		(rule.Fix == nil || len(d.Fixes) > 0 && (rule.Why == "" || d.Fixes[0].Why == rule.Why))
 }

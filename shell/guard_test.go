@@ -60,10 +60,18 @@ func TestTheGuardIsSilentEveryDay(t *testing.T) {
 	harness.Equal(t, "a script", h.Run("", harness.Copsh, "-c", `rm -rf "$HOME/$OUT"`), harness.Result{})
 }
 
+func TestTheGuardRefusesInTheBackground(t *testing.T) {
+	h := guarded(t)
+	term := h.Shell()
+	term.Resize(250, 24)
+	harness.Contains(t, term.Run("{ rm -rf ~; } & wait"), "it needs a yes")
+	harness.Equal(t, "what ran", h.Read("destroyed"), "")
+}
+
 func TestTheGuardRefusesWithoutATerminal(t *testing.T) {
 	h := guarded(t)
 	for _, line := range []string{`rm -rf "$HOME/$OUT"`, `f() { rm -rf ~; }; f | cat`} {
-		harness.Contains(t, h.Run("yes\n", harness.Copsh, "--assist", "-c", line).Stderr, "no terminal to confirm it on")
+		harness.Contains(t, h.Run("yes\n", harness.Copsh, "--assist", "-c", line).Stderr, "it needs a yes")
 		harness.Contains(t, h.Run("yes\n", harness.Copsh, "run", line).Stdout, "Exit")
 	}
 	harness.Equal(t, "what ran", h.Read("destroyed"), "")

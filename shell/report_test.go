@@ -37,6 +37,16 @@ func TestRunActsOnTheLiveShellAndOffersTheMenu(t *testing.T) {
 	harness.Contains(t, term.Run("echo >f; wait; pwd"), h.Dir+"/d\n")
 }
 
+func TestCtrlCEndsTheLineAroundRun(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	term.Type("copsh run 'echo $((6 * 7)) >&2; sleep 600'; : >after\r")
+	term.Expect("\n42")
+	term.Type("\x03")
+	harness.Contains(t, term.Prompt(), "Exit     130")
+	harness.Equal(t, "the line went on", h.Exists("after"), false)
+}
+
 func TestCheckRunsNothing(t *testing.T) {
 	h := newHome(t)
 	h.Write("web/package.json", `{"scripts": {"build": "x"}, "dependencies": {"x": "1"}}`)

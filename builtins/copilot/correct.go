@@ -40,7 +40,7 @@ func (c *Copilot) Correct(step *interp.Step, args []string) []string {
 	if agreed, ok := c.line.corrected[name]; ok {
 		return append([]string{agreed}, args[1:]...)
 	}
-	if u.Keys == nil || c.line.declined {
+	if !u.CanAsk() || c.line.declined {
 		return args
 	}
 	if c.line.declined = c.isSpared(sh, name); c.line.declined {

@@ -2,9 +2,11 @@ package copilot
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"copsh/internal/fix"
@@ -34,8 +36,13 @@ func (c *Copilot) run(sh *interp.Shell, args []string) int {
 	took, status := time.Since(started), sh.Status()
 	stdout, stderr := streams.finish()
 
+	if step == nil && status == 128+int(syscall.SIGINT) && !sh.Ended() {
+		c.UI(sh).FreshLine()
+		// The line around this one has to end too.
+		defer func() { _ = sh.Kill(os.Getpid(), syscall.SIGINT) }()
+	}
 	r.Verdict("Exit", strconv.Itoa(status), status == 0)
-	r.Field("Time", took.Round(min(time.Millisecond, took/10)).String())
+	r.Field("Time", max(took.Round(time.Millisecond), time.Millisecond).String())
 	r.Panel("stdout", stdout)
 	r.Panel("stderr", stderr)
 	if sh.Print("copsh", r.Take()); step != nil {

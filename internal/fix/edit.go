@@ -108,7 +108,7 @@ func (f Failure) Respelling(word string, candidates []string) (lines Lines) {
 	at, prefix, suffix := slices.Index(f.Args, word), "", ""
 	for i := 1; at < 0 && i < len(f.Args); i++ {
 		before, after, found := strings.Cut(f.Args[i], word)
-		if found && (before == "" || strings.Contains("=,:", before[len(before)-1:])) && (after == "" || strings.Contains("=,:", after[:1])) {
+		if found && (before == "" || strings.TrimRight(before, "=,:") != before) && (after == "" || strings.TrimLeft(after, "=,:") != after) {
 			at, prefix, suffix = i, before, after
 		}
 	}

@@ -57,7 +57,8 @@ type Rule struct {
 	On, Verbs string
 	// Says is a regular expression that the output has to match. It is compiled only after such a failure.
 	Says string
-	// Cause and Why are for the user. In Cause, $1 stands for a group of Says and $program for the command's name.
+	// Cause and Why are for the user. In Cause, $1 stands for a group of Says, $program for the command's name,
+	// and $word for the argument that the first fix changes.
 	Cause, Why string
 	// Guess marks a rule that takes a word for a slip. Such a fix is dropped if it would destroy anything.
 	Guess bool

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -79,8 +80,9 @@ func output(c fix.Command, path string, args ...string) string {
 		}
 	}
 	// Asking must not download a toolchain.
-	cmd.Env = append(c.Env[:len(c.Env):len(c.Env)], "PWD=/", "PATH="+strings.Join(safe, ":"),
-		"GOTOOLCHAIN=local", "RUSTUP_AUTO_INSTALL=0", "COREPACK_ENABLE_NETWORK=0")
+	cmd.Env = slices.Concat(c.Env, []string{
+		"PWD=/", "PATH=" + strings.Join(safe, ":"), "GOTOOLCHAIN=local", "RUSTUP_AUTO_INSTALL=0", "COREPACK_ENABLE_NETWORK=0",
+	})
 	cmd.Dir, cmd.SysProcAttr, cmd.WaitDelay = "/", &syscall.SysProcAttr{Setsid: true}, time.Second
 	printed, err := cmd.Output()
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 
 // packaged are well-known programs, each with its Debian package after a colon where that has another name.
 // A second colon brings the name that Homebrew, Fedora, Arch and Alpine mostly use, where that is not the program's.
-const packaged = "htop btop tree jq yq tmux screen vim nvim:neovim:neovim emacs nano git tig curl wget rsync zip unzip xz:xz-utils " +
+const packaged = "htop btop tree jq yq tmux screen vim nvim:neovim:neovim emacs nano git curl wget rsync zip unzip xz:xz-utils " +
 	"zstd 7z:p7zip-full:p7zip make cmake ninja:ninja-build meson autoconf automake gcc g++::gcc clang gdb lldb valgrind strace ltrace " +
 	"lsof nc:netcat-openbsd:netcat nmap socat mtr traceroute dig:dnsutils:bind whois tcpdump rg:ripgrep:ripgrep fd:fd-find fzf bat " +
 	"ag:silversearcher-ag:the_silver_searcher ncdu pv parallel watch:procps entr direnv shellcheck shfmt pandoc ffmpeg " +

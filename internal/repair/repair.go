@@ -87,7 +87,7 @@ func apply(rule fix.Rule, f fix.Failure, scene risk.Scene) (cause string, fixes 
 	if rule.On != "" && !f.Is(rule.On) || rule.Verbs != "" && !fix.Among(f.Verb(), rule.Verbs) {
 		return "", nil
 	}
-	cause = strings.ReplaceAll(rule.Cause, "$program", strings.ReplaceAll(filepath.Base(f.Arg(0)), "$", ""))
+	cause = strings.NewReplacer("$program", strings.ReplaceAll(filepath.Base(f.Arg(0)), "$", ""), "$word", "\x00").Replace(rule.Cause)
 	if rule.Says != "" {
 		says := regexp.MustCompile(rule.Says)
 		at := says.FindStringSubmatchIndex(f.Output)
@@ -102,7 +102,11 @@ func apply(rule fix.Rule, f fix.Failure, scene risk.Scene) (cause string, fixes 
 	if rule.Fix == nil {
 		return cause, nil
 	}
-	for _, line := range rule.Fix(f) {
+	lines := rule.Fix(f)
+	if len(lines) > 0 {
+		cause = strings.ReplaceAll(cause, "\x00", changedWord(f, lines[0]))
+	}
+	for _, line := range lines {
 		switch worsens := rule.Guess && risk.Worsens(f.Line, line, scene); {
 		case worsens && fixes == nil:
 			// The second likeliest is not what was meant either.
@@ -115,6 +119,17 @@ func apply(rule fix.Rule, f fix.Failure, scene risk.Scene) (cause string, fixes 
 		return "", nil
 	}
 	return cause, fixes
+}
+
+// changedWord returns the first argument that a fix no longer has.
+func changedWord(f fix.Failure, line string) string {
+	words := strings.Fields(line)
+	for _, arg := range f.Args[min(1, len(f.Args)):] {
+		if !slices.Contains(words, arg) && !strings.Contains(line, "'"+arg+"'") && !strings.Contains(line, `"`+arg+`"`) && strings.Contains(f.Line, arg) {
+			return arg
+		}
+	}
+	return "such word"
 }
 
 // Vet keeps the fixes that parse and can be shown exactly as they would run, once each. It leaves out the lines

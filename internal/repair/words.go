@@ -10,7 +10,7 @@ import (
 	"copsh/internal/fix"
 )
 
-const unknownWord = "$program does not know one of these words"
+const unknownWord = "$program does not know $word"
 
 // wordRules are for an argument that a program did not know. They match it against whatever says what exists.
 var wordRules = []fix.Rule{
@@ -32,9 +32,9 @@ var wordRules = []fix.Rule{
 	{Name: "the tool's suggestion", Cause: unknownWord, Why: "its own suggestion", Guess: true, Fix: suggested},
 	{Name: "one dash for two", Cause: "a long option takes two dashes", Why: "add one", Guess: true, Fix: oneDash},
 	{Name: "two dashes for one", Cause: "$program takes its options with one dash", Why: "drop one", Guess: true, Fix: blamed(twoDashes)},
-	{Name: "option in the usage", Cause: "$program has no such option", Guess: true, Fix: unlisted(optionInUsage)},
-	{Name: "option in the program", Cause: "$program has no such option", Guess: true, Fix: blamed(optionInProgram)},
-	{Name: "known subcommand", Cause: "$program has no such subcommand", Guess: true, Fix: unlisted(knownSubcommand)},
+	{Name: "option in the usage", Cause: "$program has no option $word", Guess: true, Fix: unlisted(optionInUsage)},
+	{Name: "option in the program", Cause: "$program has no option $word", Guess: true, Fix: blamed(optionInProgram)},
+	{Name: "known subcommand", Cause: "$program has no subcommand $word", Guess: true, Fix: unlisted(knownSubcommand)},
 	{Name: "option without dashes", Cause: "that word is an option", Why: "give it its dashes", Guess: true, Fix: blamed(undashed)},
 	{Name: "option after the subcommand", Cause: "that option comes before the subcommand", Why: "move it", Fix: blamed(lateOption)},
 	{Name: "word in the usage", Cause: unknownWord, Guess: true, Fix: wordInUsage},
@@ -156,7 +156,7 @@ const longOption = `(--[a-z][a-z0-9]*(?:-[a-z0-9]+)*)`
 // usageOptions returns the long options that the output lists, apart from those that it only quotes from the line.
 func usageOptions(f fix.Failure) []string {
 	listed := fix.Every(longOption, regexp.MustCompile(`--\[no-\]([\w-]+)`).ReplaceAllString(f.Output, "--$1 --no-$1"))
-	return slices.DeleteFunc(listed, func(option string) bool { return f.Has(option) })
+	return slices.DeleteFunc(listed, f.Has)
 }
 
 // programOptions returns the long options in the text of the program or its script, which hold its help.
@@ -283,7 +283,7 @@ func wordInUsage(f fix.Failure) fix.Lines {
 	}
 	for _, word := range slices.Backward(words) {
 		if !strings.HasPrefix(word, "-") && !f.IsFile(word) && !slices.Contains(f.Shell.Subcommands(filepath.Base(f.Args[0])), word) {
-			if lines := f.Correcting(word, slices.DeleteFunc(slices.Clone(listed), func(other string) bool { return f.Has(other) })); lines != nil {
+			if lines := f.Correcting(word, slices.DeleteFunc(slices.Clone(listed), f.Has)); lines != nil {
 				return lines
 			}
 		}

@@ -154,19 +154,18 @@ func (j *judge) wrapped(c rehearsal.Call) {
 		return
 	}
 	at, env := 1, layer{c.Env, map[string]string{}}
-	for ; at < len(c.Args); at++ {
-		arg := c.Args[at]
-		if name, value, sets := strings.Cut(arg, "="); sets && !strings.HasPrefix(arg, "-") {
+	for ; strings.HasPrefix(cmd.Arg(at), "-") || strings.Contains(cmd.Arg(at), "="); at++ {
+		switch arg := c.Args[at]; {
+		case arg[0] != '-':
+			name, value, _ := strings.Cut(arg, "=")
 			env.set[name] = value
-		} else if cmd.Is("env") && arg == "-S" {
+		case cmd.Is("env") && arg == "-S":
 			j.Play(strings.Join(c.Args[at+1:], " "), c.Dir, env)
 			return
-		} else if fix.Among(arg, wrappers[kind][1]) {
+		case fix.Among(arg, wrappers[kind][1]):
 			if at++; cmd.Is("env") && fix.Among(arg, "-C --chdir") {
 				c.Dir = cmd.Path(cmd.Arg(at))
 			}
-		} else if !strings.HasPrefix(arg, "-") {
-			break
 		}
 	}
 	if cmd.Is("timeout") {

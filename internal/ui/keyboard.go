@@ -142,10 +142,20 @@ func (k *Keyboard) Release() (text string) {
 	return text
 }
 
+// CanAsk reports whether there is a terminal, and it is this job's turn to use it.
+func (u *UI) CanAsk() bool {
+	if u.Keys == nil {
+		return false
+	}
+	// A terminal that controls nothing has no foreground.
+	foreground, err := unix.IoctlGetInt(u.Keys.fd(), unix.TIOCGPGRP)
+	return err != nil || foreground == 0 || foreground == syscall.Getpgrp()
+}
+
 // listen makes the terminal raw for a question, and holds back what was typed before it was asked.
 func (u *UI) listen() (restore func(), err error) {
 	k := u.Keys
-	if k == nil {
+	if !u.CanAsk() {
 		return nil, errors.New("no terminal")
 	}
 	modes, err := term.MakeRaw(k.fd())

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/muesli/termenv"
@@ -27,20 +28,25 @@ func (r *Report) Take() string {
 	return r.text.String()
 }
 
+// column is where a field's value starts.
+const column = 9
+
+func (r *Report) label(name string) string {
+	return r.Faint(name + strings.Repeat(" ", max(column-len(name), 1)))
+}
+
 // Field adds a line with a name and its value.
 func (r *Report) Field(name, value string) {
-	const column = 9
-	r.print(r.Faint(name+strings.Repeat(" ", max(column-len(name), 1))), strings.ReplaceAll(Safe(value), "\n", "\n"+strings.Repeat(" ", column)), "\n")
+	r.print(r.label(name), strings.ReplaceAll(Safe(value), "\n", "\n"+strings.Repeat(" ", column)), "\n")
 }
 
 // Verdict adds a field that is green or red.
 func (r *Report) Verdict(name, value string, good bool) {
-	const column = 9
 	colour := termenv.ANSIRed
 	if good {
 		colour = termenv.ANSIGreen
 	}
-	r.print(r.Faint(name+strings.Repeat(" ", max(column-len(name), 1))), r.paint(colour, value), "\n")
+	r.print(r.label(name), r.paint(colour, value), "\n")
 }
 
 // Check adds the result of a check.
@@ -58,7 +64,7 @@ func (r *Report) Check(ok bool, name, message, hint string) {
 // Panel adds a text in a frame. The frame is open to the right, so that a narrower window does not break it.
 func (r *Report) Panel(title, text string) {
 	const rule = 40
-	r.print(r.Faint("╭─ "), r.bold(title), r.Faint(" "+strings.Repeat("─", max(min(rule, r.width)-len(title)-4, 2))), "\n")
+	r.print(r.Faint("╭─ "), r.bold(title), r.Faint(" "+strings.Repeat("─", max(min(rule, cmp.Or(r.width, rule))-len(title)-4, 2))), "\n")
 	for line := range strings.Lines(Safe(text)) {
 		for _, row := range fold(strings.TrimSuffix(line, "\n"), r.width-2) {
 			r.print(r.Faint("│ "), row, "\n")

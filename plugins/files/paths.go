@@ -187,7 +187,7 @@ func startingWith(f fix.Failure, path string) (dirs []string) {
 	return dirs
 }
 
-const noPath = "a path is not there"
+const noPath = "there is no $word"
 
 var pathRules = []fix.Rule{
 	{Name: "redirection into no directory", Cause: "the directory for the output is missing", Why: "make it first", Fix: redirection(">", creating)},

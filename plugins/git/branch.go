@@ -76,7 +76,7 @@ func newBranch(f fix.Failure) fix.Lines {
 func creates(f fix.Failure) bool { return f.Has("-b -c --create") }
 
 var branchRules = []fix.Rule{
-	{Name: "misspelt revision", On: "git", Says: noRevision, Cause: "there is no such branch or tag", Guess: true, Fix: misspeltRevision},
+	{Name: "misspelt revision", On: "git", Says: noRevision, Cause: "there is no branch or tag $word", Guess: true, Fix: misspeltRevision},
 	{
 		Name: "remote apart from its branch", On: "git", Verbs: "merge rebase reset diff log", Says: noRevision, Cause: "a remote's branch is written remote/branch", Why: "join them",
 		Fix: func(f fix.Failure) fix.Lines {

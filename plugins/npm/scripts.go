@@ -53,13 +53,13 @@ var scriptRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "misspelt script", On: managers, Cause: "package.json has no such script", Guess: true,
+		Name: "misspelt script", On: managers, Cause: "package.json has no script $word", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			return running(f, fix.Nearest(lacksScript(f), governing(f.Command).scripts()))
 		},
 	},
 	{
-		Name: "script in two words", On: managers, Cause: "package.json has no such script", Guess: true,
+		Name: "script in two words", On: managers, Cause: "package.json has no script $word", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			name := lacksScript(f)
 			at := slices.Index(f.Args, name)
@@ -77,7 +77,7 @@ var scriptRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "script with another name", On: managers, Cause: "package.json has no such script", Why: "the script that does the same", Guess: true,
+		Name: "script with another name", On: managers, Cause: "package.json has no script $word", Why: "the script that does the same", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			name := lacksScript(f)
 			kinds := []string{"start dev serve develop server", "build compile bundle", "format fmt prettier", "typecheck type-check tsc"}

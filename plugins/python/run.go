@@ -82,7 +82,7 @@ var runRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "misspelt module", On: "python", Says: `No module named|Error while finding module|has no attribute`, Cause: "there is no such module", Guess: true,
+		Name: "misspelt module", On: "python", Says: `No module named|Error while finding module|has no attribute`, Cause: "there is no module $word", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			known := modules(f)
 			name := f.Value("-m")

@@ -59,8 +59,8 @@ func (a *Assistant) guard(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 		if settings, _ := a.Settings(step.Shell); settings.Assist {
 			u := a.UI(step.Shell)
 			u.FreshLine()
-			if u.Warn("stopped before "+step.Source, ""); u.Keys == nil {
-				u.Fail("this "+strings.Join(dangers, ", and "), "there is no terminal to confirm it on")
+			if u.Warn("stopped before "+step.Source, ""); !u.CanAsk() {
+				u.Fail("this "+strings.Join(dangers, ", and "), "it needs a yes, typed in the foreground of a terminal")
 			}
 			if !u.Insist(dangers) {
 				return context.Canceled
