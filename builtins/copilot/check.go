@@ -101,7 +101,8 @@ func rehearse(sh *interp.Shell, line string) (commands []fix.Command, risks []st
 	const most = 32
 	risks = risk.Watch(line, scene(sh), func(call rehearsal.Call) {
 		same := func(c fix.Command) bool { return c.Dir == call.Dir && slices.Equal(c.Args, call.Args) }
-		if len(commands) == most || call.Args[0] == ">" || strings.Contains(call.Args[0]+call.Dir, rehearsal.Unknown) || slices.ContainsFunc(commands, same) {
+		if len(commands) == most || call.Args[0] == ">" || strings.Contains(call.Args[0]+call.Dir, rehearsal.Unknown) ||
+			slices.ContainsFunc(commands, same) {
 			return
 		}
 		command := here(sh, call.Args...).In(call.Dir)

@@ -175,6 +175,14 @@ func When(condition bool, lines Lines) Lines {
 	return nil
 }
 
+// Either returns one of two words.
+func Either(condition bool, then, otherwise string) string {
+	if condition {
+		return then
+	}
+	return otherwise
+}
+
 // Flag returns a rule's Fix that adds options after the subcommand.
 func Flag(options ...string) func(Failure) Lines {
 	return func(f Failure) Lines { return When(!f.Has(options[0]), f.Flagging(options...)) }

@@ -22,6 +22,10 @@ func Join(args ...string) string {
 			// Only a NUL cannot be quoted, and no argument can hold one.
 			words[i], _ = syntax.Quote(strings.ReplaceAll(arg, "\x00", ""), syntax.LangBash)
 		}
+		// A line that is put in the editor passes history expansion, which only single quotes stop.
+		if strings.Contains(arg, "!") && !strings.HasPrefix(words[i], "$'") {
+			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
 	}
 	return strings.Join(words, " ")
 }

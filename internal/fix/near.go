@@ -161,7 +161,8 @@ func (c Command) nearNames(dir, name string) (near []string) {
 	for _, other := range names {
 		stem, ext := strings.TrimSuffix(other, filepath.Ext(other)), filepath.Ext(other)
 		typedExt, sameStem := strings.CutPrefix(name, stem)
-		if stem != "" && sameStem && (typedExt == "" || slices.ContainsFunc(sameKind, func(exts string) bool { return Among(ext, exts) && Among(typedExt, exts) })) ||
+		if stem != "" && sameStem &&
+			(typedExt == "" || slices.ContainsFunc(sameKind, func(exts string) bool { return Among(ext, exts) && Among(typedExt, exts) })) ||
 			strings.Replace(name, ".tgz", ".tar.gz", 1) == strings.Replace(other, ".tgz", ".tar.gz", 1) {
 			near = append(near, other)
 		}

@@ -67,17 +67,24 @@ const (
 		"can't be assumed|not understood"
 )
 
-// Blamed returns the arguments that the output names in a line with one of some phrases. Of an argument with
-// an equals sign it returns the side that is named.
-func (f Failure) Blamed(phrases string) (blamed []string) {
-	complaints := ""
+// Complaints returns the lines of the output that have one of some phrases.
+func (f Failure) Complaints(phrases string) string {
+	var complaints strings.Builder
+	list := strings.Split(phrases, "|")
 	for line := range strings.Lines(f.Output) {
 		lower := strings.ToLower(line)
-		if slices.ContainsFunc(strings.Split(phrases, "|"), func(phrase string) bool { return strings.Contains(lower, phrase) }) {
-			complaints += line
+		if slices.ContainsFunc(list, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
+			complaints.WriteString(line)
 		}
 	}
+	return complaints.String()
+}
+
+// Blamed returns the arguments that those lines name. Of an option with an equals sign it returns the side
+// that is named.
+func (f Failure) Blamed(phrases string) (blamed []string) {
 	const mostArguments = 200
+	complaints := f.Complaints(phrases)
 	for _, arg := range f.Args[min(1, len(f.Args)):min(mostArguments, len(f.Args))] {
 		words := []string{arg}
 		if name, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {

@@ -55,7 +55,9 @@ func Holder(c fix.Command, port int) (pid, name string) {
 	const local, state, inode, listening = 1, 3, 9, "0A"
 	sockets := map[string]bool{}
 	for line := range strings.Lines(c.Read("/proc/net/tcp") + c.Read("/proc/net/tcp6")) {
-		if fields := strings.Fields(line); len(fields) > inode && fields[state] == listening && strings.HasSuffix(fields[local], fmt.Sprintf(":%04X", port)) {
+		fields := strings.Fields(line)
+		if len(fields) > inode && fields[state] == listening &&
+			strings.HasSuffix(fields[local], fmt.Sprintf(":%04X", port)) {
 			sockets["socket:["+fields[inode]+"]"] = true
 		}
 	}

@@ -65,7 +65,8 @@ func printedCommand(f fix.Failure) (fixes fix.Lines) {
 			continue
 		}
 		// A program gives its own name without the way to it, or to its interpreter.
-		if at := slices.IndexFunc(f.Args[:min(len(f.Args), 2)], func(arg string) bool { return filepath.Base(arg) == filepath.Base(args[0]) }); at >= 0 {
+		at := slices.IndexFunc(f.Args[:min(len(f.Args), 2)], func(arg string) bool { return filepath.Base(arg) == filepath.Base(args[0]) })
+		if at >= 0 {
 			args = slices.Concat(f.Args[:at+1], args[1:])
 		}
 		switch told := (fix.Command{Args: args}); {
@@ -81,10 +82,13 @@ func printedCommand(f fix.Failure) (fixes fix.Lines) {
 }
 
 func printedOption(f fix.Failure) fix.Lines {
-	advised := regexp.MustCompile("(?i)\\b(?:use|pass|add|specify|(?:run|again|retry|it) with|try|passing|using)(?: the)? [`'\"‘]?(--[a-z][\\w-]*(?:=[a-z0-9][\\w.-]*)?|-[a-z])[`'\"’]?(?: (?:to|if|flag|option)\\b|[.)]|$)")
+	const verb, option = `use|using|pass|passing|add|specify|try|(?:run|again|retry|it) with`, `--[a-z][\w-]*(?:=[a-z0-9][\w.-]*)?|-[a-z]`
+	advised := regexp.MustCompile(`(?i)\b(?:` + verb + `)(?: the)? [\x60'"‘]?(` + option + `)[\x60'"’]?(?: (?:to|if|flag|option)\b|[.)]|$)`)
 	for _, line := range advice(f) {
 		// These would only get round a check that has said no.
-		if m := advised.FindStringSubmatch(line[0]); m != nil && !f.Has(m[1]) && !fix.Among(m[1], "--no-verify --insecure -k --break-system-packages --no-preserve-root") {
+		m := advised.FindStringSubmatch(line[0])
+		if m != nil && !f.Has(m[1]) &&
+			!fix.Among(m[1], "--no-verify --insecure -k --break-system-packages --no-preserve-root") {
 			if f.Does("npm", "run run-script test start") && !f.Has("--") {
 				return f.Adding("--", m[1])
 			}

@@ -13,7 +13,10 @@ const notFound = "$program was not found"
 
 // commandRules are for a command that the shell did not find.
 var commandRules = []fix.Rule{
-	{Name: "program in this directory", Cause: "the shell does not look in this directory", Why: "give its path", Fix: missing(localProgram)},
+	{
+		Name: "program in this directory", Cause: "the shell does not look in this directory", Why: "give its path",
+		Fix: missing(localProgram),
+	},
 	{Name: "program off the path", Cause: "$program is installed outside PATH", Why: "give its path", Fix: missing(offThePath)},
 	{Name: "another name", Cause: "$program has another name here", Why: "use that", Guess: true, Fix: missing(otherName)},
 	{Name: "caps lock", Cause: "Caps Lock was on", Why: "use lower case", Guess: true, Fix: missing(capsLock)},
@@ -131,11 +134,16 @@ func missingSpace(f fix.Failure) fix.Lines {
 			return f.Splicing(0, 1, program, rest)
 		case len(rest) > 1 && rest[0] == '-' && follows(f, program, rest[1:]):
 			return f.Splicing(0, 1, program, rest[1:])
-		case rest[0] == '-' && (len(rest) <= len("-xzvf") || rest[1] == '-') && !slices.ContainsFunc(Corrections(f.Shell, name), func(near string) bool { return strings.HasPrefix(near, program+"-") }):
+		case rest[0] == '-' && (len(rest) <= len("-xzvf") || rest[1] == '-') && !isNearHyphenated(f, program):
 			return f.Splicing(0, 1, program, rest)
 		}
 	}
 	return nil
+}
+
+// isNearHyphenated reports whether the name is rather a slip for one such as apt-get, that starts with a program's.
+func isNearHyphenated(f fix.Failure, program string) bool {
+	return slices.ContainsFunc(Corrections(f.Shell, f.Args[0]), func(near string) bool { return strings.HasPrefix(near, program+"-") })
 }
 
 func programLeftOut(f fix.Failure) fix.Lines {
@@ -183,7 +191,9 @@ func misspelt(f fix.Failure) (lines fix.Lines) {
 	for _, name := range near[:min(len(near), 3)] {
 		args := append([]string{name}, f.Args[1:]...)
 		// A hurried line may have a second slip.
-		if verbs := f.Shell.Subcommands(name); len(f.Arg(1)) > 3 && args[1][0] != '-' && !slices.Contains(verbs, args[1]) && !follows(f, name, args[1]) {
+		verbs := f.Shell.Subcommands(name)
+		if len(f.Arg(1)) > 3 && args[1][0] != '-' && !slices.Contains(verbs, args[1]) &&
+			!follows(f, name, args[1]) {
 			args[1] = append(fix.Nearest(args[1], verbs), args[1])[0]
 		}
 		lines = append(lines, f.With(args...)...)

@@ -40,7 +40,8 @@ var lineRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "cramped test", Says: "missing `\\]'|: \\[\\S+: command not found", Cause: "[ and ] are words, and need spaces", Why: "add them",
+		Name: "cramped test", Says: "missing `\\]'|: \\[\\S+: command not found",
+		Cause: "[ and ] are words, and need spaces", Why: "add them",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.Lines{regexp.MustCompile(`(^|[;&|]\s*|(?:if|while) )(\[\[?) *([^\]]*[^\] ]) *(\]\]?)`).ReplaceAllString(f.Line, "$1$2 $3 $4")}
 		},

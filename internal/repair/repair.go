@@ -25,6 +25,13 @@ const (
 	outputTail = 16 << 10
 )
 
+func ends(output string) string {
+	if len(output) <= outputHead+outputTail+1 {
+		return output
+	}
+	return output[:outputHead] + "\n" + output[len(output)-outputTail:]
+}
+
 // The statuses of a program that the user ended or stopped, or whose reader went away.
 var deliberate = []int{
 	128 + int(syscall.SIGINT), 128 + int(syscall.SIGPIPE), 128 + int(syscall.SIGTERM),
@@ -56,9 +63,7 @@ func Groups(plugins []fix.Plugin) [][]fix.Rule {
 
 // Diagnose returns the cause of a failure and its fixes, leaving out the lines that have been tried.
 func Diagnose(f fix.Failure, plugins []fix.Plugin, scene risk.Scene, tried ...string) fix.Diagnosis {
-	if len(f.Output) > outputHead+outputTail {
-		f.Output = f.Output[:outputHead] + "\n" + f.Output[len(f.Output)-outputTail:]
-	}
+	f.Output = ends(f.Output)
 	f = f.Unwrapped()
 	found := fix.Diagnosis{Fixes: []fix.Fix{}}
 	if len(f.Line) > fix.LongestLine {
@@ -125,7 +130,8 @@ func apply(rule fix.Rule, f fix.Failure, scene risk.Scene) (cause string, fixes 
 func changedWord(f fix.Failure, line string) string {
 	words := strings.Fields(line)
 	for _, arg := range f.Args[min(1, len(f.Args)):] {
-		if !slices.Contains(words, arg) && !strings.Contains(line, "'"+arg+"'") && !strings.Contains(line, `"`+arg+`"`) && strings.Contains(f.Line, arg) {
+		if !slices.Contains(words, arg) && !strings.Contains(line, "'"+arg+"'") && !strings.Contains(line, `"`+arg+`"`) &&
+			strings.Contains(f.Line, arg) {
 			return arg
 		}
 	}

@@ -12,22 +12,26 @@ import (
 	"copsh/internal/risk"
 )
 
-// mostSteps is how many of a line's commands are tried as the one that failed.
-const mostSteps = 4
+// How many of a line's commands are weighed, and how many are then tried as the one that failed.
+const (
+	mostWeighed = 100
+	mostSteps   = 4
+)
 
 // Suspects returns a failure for each command of a line that ran out of sight, the likeliest to have failed first.
 // Nothing is run.
 func Suspects(whole fix.Failure) []fix.Failure {
 	file := fix.Parse(whole.Line)
-	if file == nil {
+	if file == nil || len(whole.Line) > fix.LongestLine {
 		return []fix.Failure{whole}
 	}
 	var steps []fix.Failure
 	evidence := map[int]int{}
 	f := whole
+	f.Output = ends(f.Output)
 	for n := range syntax.Preorder(file) {
 		call, ok := n.(*syntax.CallExpr)
-		if !ok || len(call.Args) == 0 {
+		if !ok || len(call.Args) == 0 || len(steps) == mostWeighed {
 			continue
 		}
 		f.Args, f.Start = nil, int(call.Args[0].Pos().Offset())

@@ -25,15 +25,22 @@ var systemRules = []fix.Rule{
 		Cause: "$1 is not yours to write, and the shell opens it before any sudo", Why: "have tee write it as root", Fix: teeAsRoot,
 	},
 	{
-		Name: "needs root", Says: `(?i)permission denied|operation not permitted|EACCES|are you root|(?:must|need to) be (?:run as )?root|requires? (?:superuser|root)|authentication (?:is )?required`,
-		Cause: "$program was not allowed to", Why: "run it as root", Fix: asRoot,
+		Name: "needs root",
+		Says: `(?i)permission denied|operation not permitted|EACCES|are you root|` +
+			`(?:must|need to) be (?:run as )?root|requires? (?:superuser|root)|authentication (?:is )?required`,
+		Cause: "$program was not allowed to",
+		Why:   "run it as root",
+		Fix:   asRoot,
 	},
 	{
 		Name: "variable in .env", Says: `(?i:KeyError|not set|unset|undefined|required|missing|unbound)`,
 		Cause: "a variable of .env is not in the environment", Why: "export that file's variables", Fix: loadDotEnv,
 	},
 	{Name: "disk full", Says: `(?i)no space left on device|disk quota exceeded`, Cause: "the disk is full; df -h shows which"},
-	{Name: "refused connection", Says: `(?i)connection refused|ECONNREFUSED|couldn't connect to server`, Cause: "nothing listens at that address"},
+	{
+		Name: "refused connection", Says: `(?i)connection refused|ECONNREFUSED|couldn't connect to server`,
+		Cause: "nothing listens at that address",
+	},
 	{
 		Name: "killed", Explain: func(f fix.Failure) string {
 			return map[int]string{
@@ -100,12 +107,15 @@ func teeAsRoot(f fix.Failure) fix.Lines {
 
 func asRoot(f fix.Failure) fix.Lines {
 	// Root would leave these with files that the user cannot change, or has no say in what was refused.
-	if f.Which(f.Arg(0)) == "" || f.Status == 126 || f.Is("git ssh scp npm pnpm yarn pip cargo go brew") || strings.Contains(f.Line, "sudo ") || !f.Shell.Knows("sudo") {
+	if f.Which(f.Arg(0)) == "" || f.Status == 126 || f.Is("git ssh scp npm pnpm yarn pip cargo go brew") || strings.Contains(f.Line, "sudo ") ||
+		!f.Shell.Knows("sudo") {
 		return nil
 	}
 	paths := append(f.Blamed("permission denied|not permitted|eacces"), fix.Every(`(/[\w./-]+)[^\n]*Permission denied`, f.Output)...)
-	return fix.When(f.Says(`(?i)\broot\b[ ?.]|superuser|authentication`) != nil || slices.ContainsFunc(paths, func(path string) bool { return isOthers(f, path) }),
-		f.Inserting(0, "sudo"))
+	return fix.When(
+		f.Says(`(?i)\broot\b[ ?.]|superuser|authentication`) != nil || slices.ContainsFunc(paths, func(path string) bool { return isOthers(f, path) }),
+		f.Inserting(0, "sudo"),
+	)
 }
 
 func loadDotEnv(f fix.Failure) fix.Lines {
@@ -114,6 +124,7 @@ func loadDotEnv(f fix.Failure) fix.Lines {
 		return f.Getenv(name) == "" && fix.Mentions(f.Output, name) && !strings.Contains(f.Line, name+"=")
 	})
 	// The shell will read it as commands, so it has to hold nothing but plain assignments.
-	plain := regexp.MustCompile(`^(?:(?:(?:export )?\w+=(?:[\w@%+=:,./?-]*|'[^'\n]*'|"[^"$\x60\\\n]*"))?(?:(?:^|[ \t]+)#.*)?(?:\n|$)|#.*\n)*$`).MatchString(text)
+	const value = `[\w@%+=:,./?-]*|'[^'\n]*'|"[^"$\x60\\\n]*"`
+	plain := regexp.MustCompile(`^(?:(?:(?:export )?\w+=(?:` + value + `))?(?:[ \t]+#.*)?(?:\n|$)|#.*\n)*$`).MatchString(text)
 	return fix.When(lacking && plain, f.Preceded("set", "-a").Preceded(".", "./.env").After("set", "+a"))
 }

@@ -3,7 +3,6 @@ package repair
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -71,19 +70,6 @@ func unlisted(correct func(f fix.Failure, word string) fix.Lines) func(fix.Failu
 	}
 }
 
-func isOption(word string) bool { return len(word) > 2 && word[0] == '-' }
-
-func splitOption(f fix.Failure) fix.Lines {
-	for i, arg := range f.Args {
-		next := f.Arg(i + 1)
-		if i > 0 && next != "" && !f.Exists(next) && (arg == "-" && len(next) <= len("xzvf") && len(f.Blamed(fix.Missing+"|"+fix.Unknown)) > 0 ||
-			arg == "--" && slices.Contains(f.Blamed(fix.Missing+"|"+fix.Unknown), next) && slices.Contains(programOptions(f), "--"+next)) {
-			return f.Splicing(i, i+2, arg+next)
-		}
-	}
-	return nil
-}
-
 func runTogether(f fix.Failure, word string) fix.Lines {
 	verbs := f.Shell.Subcommands(filepath.Base(f.Args[0]))
 	if word != f.Verb() || slices.Contains(verbs, word) {
@@ -117,10 +103,10 @@ func suggestions(f fix.Failure) []string {
 	if quoted := fix.Every("[`'\"‘]([^\\s`'\"’]+)[`'\"’]", first); quoted != nil {
 		return quoted
 	}
-	return slices.DeleteFunc(append(fix.Every(`([-\w][-\w:./@]*\w)`, first), fix.Every(`(?m)^\s+(?:\* )?(?:\S+ )?([-\w][-\w:./@]*)(?:\s+#.*)?$`, below)...),
-		func(word string) bool {
-			return fix.Among(strings.ToLower(word), "this these one of or and to use run the")
-		})
+	words := append(fix.Every(`([-\w][-\w:./@]*\w)`, first), fix.Every(`(?m)^\s+(?:\* )?(?:\S+ )?([-\w][-\w:./@]*)(?:\s+#.*)?$`, below)...)
+	return slices.DeleteFunc(words, func(word string) bool {
+		return fix.Among(strings.ToLower(word), "this these one of or and to use run the")
+	})
 }
 
 func suggested(f fix.Failure) fix.Lines {
@@ -149,107 +135,6 @@ func suggested(f fix.Failure) fix.Lines {
 		return fix.When(same || len(word) > 3 && strings.HasPrefix(offered[0], word[:3]), f.Respelling(word, offered))
 	}
 	return nil
-}
-
-const longOption = `(--[a-z][a-z0-9]*(?:-[a-z0-9]+)*)`
-
-// usageOptions returns the long options that the output lists, apart from those that it only quotes from the line.
-func usageOptions(f fix.Failure) []string {
-	listed := fix.Every(longOption, regexp.MustCompile(`--\[no-\]([\w-]+)`).ReplaceAllString(f.Output, "--$1 --no-$1"))
-	return slices.DeleteFunc(listed, f.Has)
-}
-
-// programOptions returns the long options in the text of the program or its script, which hold its help.
-// Reading that runs nothing.
-func programOptions(f fix.Failure) (options []string) {
-	path := f.Which(f.Arg(0))
-	if f.Is("python node bash sh ruby perl") && f.IsFile(f.Verb()) {
-		path = f.Verb()
-	}
-	seen := map[string]bool{}
-	for rest := f.Read(path); ; {
-		at := strings.Index(rest, "--")
-		if at < 0 {
-			return slices.Sorted(maps.Keys(seen))
-		}
-		name := rest[at+2:]
-		rest = strings.TrimLeft(name, "abcdefghijklmnopqrstuvwxyz0123456789-")
-		if name = strings.TrimRight(name[:len(name)-len(rest)], "-"); len(name) > 1 && name[0] != '-' {
-			seen["--"+name] = true
-		}
-	}
-}
-
-func oneDash(f fix.Failure) fix.Lines {
-	if f.Says(`(?i)(unknown|invalid|unrecognized|illegal|bad|no such|unexpected|ambiguous) (shorthand )?(option|switch|flag|argument)|with two dashes`) == nil {
-		return nil
-	}
-	// The program has read it as a group of letters, and names the first that it does not know.
-	letter := fix.One("(?:option|switch|flag|argument):? (?:-- )?[`'\"]?-?(\\w)\\b", f.Output)
-	for i, arg := range f.Args {
-		name, _, _ := strings.Cut(arg, "=")
-		blamed := fix.Mentions(f.Output, name) || fix.Mentions(f.Output, "-"+name) || letter != "" && strings.Contains(name, letter)
-		if blamed && len(name) > 3 && name[0] == '-' && name[1] != '-' && (fix.Among(name, "-help -version") ||
-			slices.Contains(append(usageOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...), "-"+name) || slices.Contains(programOptions(f), "-"+name)) {
-			return f.Splicing(i, i+1, "-"+arg)
-		}
-	}
-	return nil
-}
-
-func twoDashes(f fix.Failure, word string) fix.Lines {
-	single, ok := strings.CutPrefix(word, "-")
-	if !ok || !strings.HasPrefix(single, "-") {
-		return nil
-	}
-	// A few letters after two dashes are short options, unless they are near a long one.
-	short := len(single) <= len("-ab") && len(single) > 1
-	return fix.When(short || fix.Mentions(f.Output, single) && !fix.Mentions(f.Output, "'"+single) && fix.Mentions(f.Output, word) ||
-		slices.Contains(f.Shell.Subcommands(filepath.Base(f.Args[0]), "-"), single), f.Respelling(word, []string{single}))
-}
-
-// correctOption offers the options that are near, or else the few that a part of one would start or end.
-func correctOption(f fix.Failure, word string, options []string) fix.Lines {
-	if !strings.HasPrefix(word, "--") || slices.Contains(options, word) {
-		return nil
-	}
-	if lines := f.Correcting(word, options); lines != nil {
-		return lines
-	}
-	longer := slices.DeleteFunc(options, func(option string) bool { return !strings.HasPrefix(option, word) })
-	return fix.When(len(longer) == 1 && len(word) > len("--ab"), f.Respelling(word, longer))
-}
-
-func optionInUsage(f fix.Failure, word string) fix.Lines {
-	if isOption(word) && word[1] != '-' {
-		return f.Correcting(word, append(fix.Every(`(?m)^\s+(-[a-z][\w-]+)`, f.Output), f.Shell.Subcommands(filepath.Base(f.Args[0]), "-")...))
-	}
-	return correctOption(f, word, usageOptions(f))
-}
-
-func optionInProgram(f fix.Failure, word string) fix.Lines {
-	if !strings.HasPrefix(word, "--") {
-		return nil
-	}
-	return correctOption(f, word, append(programOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...))
-}
-
-func undashed(f fix.Failure, word string) fix.Lines {
-	known := append(usageOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...)
-	return fix.When(word != "help" && slices.Contains(known, "--"+word), f.Replacing(word, "--"+word))
-}
-
-// lateOption knows a usage that lists an option beside the subcommands, and so not as one of theirs.
-func lateOption(f fix.Failure, word string) fix.Lines {
-	usage, at := f.Says(`(?s)usage:.*?\[`+regexp.QuoteMeta(word)+`( [^\]]+)?\].*?\{(.+?)\}\s+\.\.\.`), slices.Index(f.Args, word)
-	if usage == nil || !isOption(word) || at < 0 {
-		return nil
-	}
-	verb, end := f.Index(strings.ReplaceAll(usage[2], ",", " ")), min(at+1+min(len(usage[1]), 1), len(f.Args))
-	if verb < 0 || verb > at {
-		return nil
-	}
-	return f.With(slices.Concat(f.Args[:verb], f.Args[at:end], f.Args[verb:at], f.Args[end:])...)
 }
 
 // before returns the program's name and the operands that precede a word.

@@ -111,7 +111,8 @@ func emptyVariables(call rehearsal.Call) string {
 	var empty []string
 	if file := fix.Parse(call.Source); file != nil {
 		for n := range syntax.Preorder(file) {
-			if p, ok := n.(*syntax.ParamExp); ok && p.Param != nil && p.Exp == nil && syntax.ValidName(p.Param.Value) && call.Env.Get(p.Param.Value).String() == "" {
+			if p, ok := n.(*syntax.ParamExp); ok && p.Param != nil && p.Exp == nil && syntax.ValidName(p.Param.Value) &&
+				call.Env.Get(p.Param.Value).String() == "" {
 				add(&empty, "$"+p.Param.Value)
 			}
 		}

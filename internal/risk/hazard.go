@@ -45,7 +45,10 @@ func hazard(c fix.Command) string {
 	case c.Is("userdel dropdb"), c.Does("terraform tofu pulumi", "destroy"), c.Does("kubectl helm", "delete uninstall"):
 		return "deletes what cannot be brought back"
 	case c.Is("docker podman docker-compose"):
-		return when(c.Verb() != "run" && c.Verb() != "exec" && c.Has("prune rm rmi") || c.Has("down") && c.Has("-v --volumes"), "deletes containers or their data")
+		return when(
+			c.Verb() != "run" && c.Verb() != "exec" && c.Has("prune rm rmi") || c.Has("down") && c.Has("-v --volumes"),
+			"deletes containers or their data",
+		)
 	case c.Is("git"):
 		return gitHazard(c)
 	}

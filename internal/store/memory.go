@@ -65,7 +65,8 @@ func (s *Store) SetRemedy(signature, remedy string) error {
 
 // NotePass records how things stood when a command succeeded.
 func (s *Store) NotePass(dir, command, facts string) error {
-	result, err := s.db.Exec("INSERT OR REPLACE INTO passes (dir, command, facts, last_ms) VALUES (?, ?, ?, ?)", dir, command, facts, time.Now().UnixMilli())
+	const insert = "INSERT OR REPLACE INTO passes (dir, command, facts, last_ms) VALUES (?, ?, ?, ?)"
+	result, err := s.db.Exec(insert, dir, command, facts, time.Now().UnixMilli())
 	if err != nil {
 		return err
 	}

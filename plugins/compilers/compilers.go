@@ -86,39 +86,45 @@ const noLibrary = `(?:cannot find|library not found for) -l([^\s:]+)`
 
 var rules = []fix.Rule{
 	{
-		Name: "header elsewhere", On: drivers, Says: `fatal error: '?([^\s':]+\.h\w*)'?(?:: No such file| file not found)`, Cause: "the compiler does not know where $1 is", Why: "name its directory",
+		Name: "header elsewhere", On: drivers, Says: `fatal error: '?([^\s':]+\.h\w*)'?(?:: No such file| file not found)`,
+		Cause: "the compiler does not know where $1 is", Why: "name its directory",
 		Fix: func(f fix.Failure) fix.Lines { return withEach(f, "-I", holding(f, f.Match[1])) },
 	},
 	{
-		Name: "C++ for a C compiler", On: "gcc cc clang", Says: "undefined reference to `(?:std::|operator new|__gxx|__cxa)", Cause: "a C compiler does not link C++'s library", Why: "use the C++ one",
+		Name: "C++ for a C compiler", On: "gcc cc clang", Says: "undefined reference to `(?:std::|operator new|__gxx|__cxa)",
+		Cause: "a C compiler does not link C++'s library", Why: "use the C++ one",
 		Fix: func(f fix.Failure) fix.Lines {
 			return f.Splicing(0, 1, strings.NewReplacer("gcc", "g++", "clang", "clang++", "cc", "c++").Replace(filepath.Base(f.Args[0])))
 		},
 	},
 	{
-		Name: "library before its user", On: drivers, Says: undefined, Cause: "the linker only takes from a library what the files before it need", Why: "put it last",
+		Name: "library before its user", On: drivers, Says: undefined,
+		Cause: "the linker only takes from a library what the files before it need", Why: "put it last",
 		Fix: func(f fix.Failure) fix.Lines {
 			isLibrary := func(arg string) bool { return strings.HasPrefix(arg, "-l") || filepath.Ext(arg) == ".a" }
 			first := slices.IndexFunc(f.Args, isLibrary)
 			if first < 0 || !slices.ContainsFunc(f.Args[first:], func(arg string) bool { return isSource(arg) || filepath.Ext(arg) == ".o" }) {
 				return nil
 			}
-			return f.With(append(slices.DeleteFunc(slices.Clone(f.Args), isLibrary), slices.DeleteFunc(slices.Clone(f.Args), func(arg string) bool { return !isLibrary(arg) })...)...)
+			linked := slices.DeleteFunc(slices.Clone(f.Args), func(arg string) bool { return !isLibrary(arg) })
+			return f.With(append(slices.DeleteFunc(slices.Clone(f.Args), isLibrary), linked...)...)
 		},
 	},
 	{Name: "source left out", On: drivers, Says: undefined, Cause: "$1 is in another file", Why: "compile that too", Fix: missingSources},
 	{Name: "library left out", On: drivers, Says: undefined, Cause: "$1 is in a library", Why: "link it", Fix: missingLibrary},
 	{
-		Name: "no main", On: drivers, Says: "undefined reference to [`']main'", Cause: "there is no main function", Why: "compile without linking",
+		Name: "no main", On: drivers, Says: "undefined reference to [`']main'",
+		Cause: "there is no main function", Why: "compile without linking",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(!f.Has("-o") || filepath.Ext(f.Value("-o")) == ".o", f.Inserting(1, "-c"))
 		},
 	},
 	{
-		Name: "library's whole name", On: drivers, Says: noLibrary, Cause: "-l takes a name without lib and the extension", Why: "leave them out",
+		Name: "library's whole name", On: drivers, Says: noLibrary,
+		Cause: "-l takes a name without lib and the extension", Why: "leave them out",
 		Fix: func(f fix.Failure) fix.Lines {
 			name := strings.TrimPrefix(strings.TrimSuffix(strings.TrimSuffix(f.Match[1], ".a"), ".so"), "lib")
-			return f.Replacing("-l"+f.Match[1], "-l"+map[bool]string{true: "m", false: name}[name == "math"])
+			return f.Replacing("-l"+f.Match[1], "-l"+fix.Either(name == "math", "m", name))
 		},
 	},
 	{
@@ -128,7 +134,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "newer standard", On: drivers, Says: `(?:only available (?:with|from)|requires) [‘'"]?(?:-std=)?(?i:(c|gnu|c\+\+|gnu\+\+))(\d[\da-z])|use option [‘']?-std=(c)(99)`,
+		Name: "newer standard", On: drivers,
+		Says:  `(?:only available (?:with|from)|requires) [‘'"]?(?:-std=)?(?i:(c|gnu|c\+\+|gnu\+\+))(\d[\da-z])|use option [‘']?-std=(c)(99)`,
 		Cause: "the code needs a newer standard of the language", Why: "ask for it",
 		Fix: func(f fix.Failure) fix.Lines {
 			option := "-std=" + strings.ToLower(strings.Join(f.Match[1:], ""))
@@ -138,9 +145,14 @@ var rules = []fix.Rule{
 			return f.Inserting(1, option)
 		},
 	},
-	{Name: "position-dependent code", On: drivers, Says: `recompile with -fPIC`, Cause: "a shared library needs position-independent code", Why: "compile it so", Fix: fix.Option("-fPIC")},
 	{
-		Name: "output and source swapped", On: drivers, Says: `no input files|cannot find (\S+): No such file|input file .* is the same as output`, Cause: "-o names the output, and would overwrite the source", Why: "put the program's name there",
+		Name: "position-dependent code", On: drivers, Says: `recompile with -fPIC`,
+		Cause: "a shared library needs position-independent code", Why: "compile it so", Fix: fix.Option("-fPIC"),
+	},
+	{
+		Name: "output and source swapped", On: drivers,
+		Says:  `no input files|cannot find (\S+): No such file|input file .* is the same as output`,
+		Cause: "-o names the output, and would overwrite the source", Why: "put the program's name there",
 		Fix: func(f fix.Failure) fix.Lines {
 			at, source := f.Index("-o"), f.Value("-o")
 			if !isSource(source) || !f.IsFile(source) {
@@ -158,13 +170,15 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "output without -o", On: drivers, Says: `(?:cannot find |error: )(\w+): No such file`, Cause: "the program's name follows -o", Why: "add it",
+		Name: "output without -o", On: drivers, Says: `(?:cannot find |error: )(\w+): No such file`,
+		Cause: "the program's name follows -o", Why: "add it",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(!f.Has("-o") && slices.ContainsFunc(f.Args, isSource), f.Replacing(f.Match[1], "-o", f.Match[1]))
 		},
 	},
 	{
-		Name: "shared library not found", Says: `error while loading shared libraries: (\S+): cannot open`, Cause: "the loader does not know where $1 is", Why: "name its directory",
+		Name: "shared library not found", Says: `error while loading shared libraries: (\S+): cannot open`,
+		Cause: "the loader does not know where $1 is", Why: "name its directory",
 		Fix: func(f fix.Failure) fix.Lines {
 			if dirs := holding(f, f.Match[1]); dirs != nil {
 				return f.Setting("LD_LIBRARY_PATH", dirs[0])

@@ -15,7 +15,10 @@ var javaRules = []fix.Rule{
 		Name: "class given as a file", On: "java", Says: noClass, Cause: "java takes a class's name", Why: "write it so",
 		Fix: func(f fix.Failure) fix.Lines {
 			at := slices.IndexFunc(f.Args, func(arg string) bool { return strings.HasSuffix(arg, ".class") })
-			return fix.When(f.IsFile(f.Arg(at)), f.Splicing(at, at+1, strings.ReplaceAll(strings.TrimSuffix(filepath.Clean(f.Arg(at)), ".class"), "/", ".")))
+			return fix.When(
+				f.IsFile(f.Arg(at)),
+				f.Splicing(at, at+1, strings.ReplaceAll(strings.TrimSuffix(filepath.Clean(f.Arg(at)), ".class"), "/", ".")),
+			)
 		},
 	},
 	{
@@ -42,7 +45,8 @@ var javaRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "class for javac", On: "javac", Says: `Class names, '(\S+)', are only accepted`, Cause: "javac takes files", Why: "name the file",
+		Name: "class for javac", On: "javac", Says: `Class names, '(\S+)', are only accepted`,
+		Cause: "javac takes files", Why: "name the file",
 		Fix: func(f fix.Failure) fix.Lines {
 			path := strings.ReplaceAll(f.Match[1], ".", "/") + ".java"
 			return fix.When(f.IsFile(path), f.Replacing(f.Match[1], path))

@@ -28,7 +28,8 @@ func otherDockerfile(f fix.Failure) (lines fix.Lines) {
 
 var rules = []fix.Rule{
 	{
-		Name: "daemon down", On: programs, Says: `Cannot connect to the Docker daemon|failed to connect to the docker API`, Cause: "the Docker daemon is not running", Why: "start it",
+		Name: "daemon down", On: programs, Says: `Cannot connect to the Docker daemon|failed to connect to the docker API`,
+		Cause: "the Docker daemon is not running", Why: "start it",
 		Fix: func(f fix.Failure) fix.Lines {
 			if start := starting(f.Command); start != nil && f.Which("dockerd")+f.Which("colima")+f.FirstOf("/Applications/Docker.app") != "" {
 				return f.After(start...)
@@ -36,7 +37,11 @@ var rules = []fix.Rule{
 			return nil
 		},
 	},
-	{Name: "no daemon there", On: programs, Says: `(?:Cannot connect to the Docker daemon|failed to connect to the docker API) at (\S+?)[.;] `, Cause: "no Docker daemon answers at $1"},
+	{
+		Name: "no daemon there", On: programs,
+		Says:  `(?:Cannot connect to the Docker daemon|failed to connect to the docker API) at (\S+?)[.;] `,
+		Cause: "no Docker daemon answers at $1",
+	},
 	{
 		Name: "socket closed to the user", On: programs, Says: `permission denied while trying to connect to the [dD]ocker`,
 		Cause: "you are not in the group docker", Why: "run it as root",
@@ -49,33 +54,39 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "compose as a program", On: "docker", Verbs: "compose", Says: `unknown command: docker compose|'compose' is not a docker command|unknown (?:shorthand )?flag`,
+		Name: "compose as a program", On: "docker", Verbs: "compose",
+		Says:  `unknown command: docker compose|'compose' is not a docker command|unknown (?:shorthand )?flag`,
 		Cause: "the compose plugin is not installed", Why: "use the program",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.Arg(1) == "compose" && !hasComposePlugin(f.Command) && f.Shell.Knows("docker-compose"), f.Splicing(0, 2, "docker-compose"))
 		},
 	},
 	{
-		Name: "compose left out", On: "docker", Verbs: "up down", Says: `unknown|not a docker command`, Cause: "that is a subcommand of docker compose", Why: "add compose",
+		Name: "compose left out", On: "docker", Verbs: "up down", Says: `unknown|not a docker command`,
+		Cause: "that is a subcommand of docker compose", Why: "add compose",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.Above(composeNames...) != "", f.Inserting(1, "compose"))
 		},
 	},
 	{
-		Name: "docker's word for it", On: "docker", Says: `unknown command|not a docker command`, Cause: "docker has another word for that", Why: "use it",
+		Name: "docker's word for it", On: "docker", Says: `unknown command|not a docker command`,
+		Cause: "docker has another word for that", Why: "use it",
 		Fix: func(f fix.Failure) fix.Lines {
 			words := map[string]string{"ls": "ps", "list": "ps", "containers": "ps", "volumes": "volume ls", "networks": "network ls"}[f.Verb()]
 			return fix.When(words != "", f.Replacing(f.Verb(), strings.Fields(words)...))
 		},
 	},
 	{
-		Name: "build without a context", On: "docker", Says: `build['"] requires (?:exactly )?1 argument`, Cause: "build needs a directory", Why: "take this one",
+		Name: "build without a context", On: "docker", Says: `build['"] requires (?:exactly )?1 argument`,
+		Cause: "build needs a directory", Why: "take this one",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(!f.Has(".") && (f.Exists("Dockerfile") || f.Has("-f --file")), f.Adding("."))
 		},
 	},
 	{
-		Name: "Dockerfile as the context", On: "docker", Verbs: "build", Says: `context must be a directory|not a directory|path "\S+" not found`, Cause: "build takes a directory, and the file with -f", Why: "give both",
+		Name: "Dockerfile as the context", On: "docker", Verbs: "build",
+		Says:  `context must be a directory|not a directory|path "\S+" not found`,
+		Cause: "build takes a directory, and the file with -f", Why: "give both",
 		Fix: func(f fix.Failure) fix.Lines {
 			last := f.Args[len(f.Args)-1]
 			return fix.When(f.IsFile(last), f.Splicing(len(f.Args)-1, len(f.Args), "-f", last, filepath.Dir(last)))
@@ -86,36 +97,43 @@ var rules = []fix.Rule{
 		Cause: "there is no Dockerfile here", Why: "name the one that there is", Fix: otherDockerfile,
 	},
 	{
-		Name: "capitals in an image's name", On: "docker", Says: `repository name (?:\(\S+\) )?must be lowercase`, Cause: "an image's name has to be in lower case", Why: "write it so",
+		Name: "capitals in an image's name", On: "docker", Says: `repository name (?:\(\S+\) )?must be lowercase`,
+		Cause: "an image's name has to be in lower case", Why: "write it so",
 		Fix: func(f fix.Failure) fix.Lines {
 			for _, arg := range f.Objects() {
-				if name, tag, tagged := strings.Cut(arg, ":"); name != strings.ToLower(name) && !strings.Contains(name, "=") && !f.Exists(name) && strings.Contains(f.Output, name) {
-					return f.Replacing(arg, strings.ToLower(name)+map[bool]string{true: ":"}[tagged]+tag)
+				name, tag, tagged := strings.Cut(arg, ":")
+				if name != strings.ToLower(name) && !strings.Contains(name, "=") && !f.Exists(name) &&
+					strings.Contains(f.Output, name) {
+					return f.Replacing(arg, strings.ToLower(name)+fix.Either(tagged, ":", "")+tag)
 				}
 			}
 			return nil
 		},
 	},
 	{
-		Name: "exec without a command", On: "docker", Says: `exec['"] requires at least 2 arguments`, Cause: "exec needs a command to run", Why: "start a shell",
+		Name: "exec without a command", On: "docker", Says: `exec['"] requires at least 2 arguments`,
+		Cause: "exec needs a command to run", Why: "start a shell",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(len(f.Objects()) == 1, f.With(f.Args[0], "exec", "-it", f.Args[len(f.Args)-1], "sh"))
 		},
 	},
 	{
-		Name: "no terminal", On: "docker", Says: `input device is not a TTY|stdin is not a terminal`, Cause: "-t needs a terminal, and the input is none", Why: "do without",
+		Name: "no terminal", On: "docker", Says: `input device is not a TTY|stdin is not a terminal`,
+		Cause: "-t needs a terminal, and the input is none", Why: "do without",
 		Fix: func(f fix.Failure) fix.Lines {
 			return slices.Concat(f.Replacing("-it", "-i"), f.Replacing("-ti", "-i"), f.Replacing("-t"))
 		},
 	},
 	{
-		Name: "container's name taken", On: "docker", Verbs: "run", Says: `container name "/?(\w[\w.-]*)" is already in use`, Cause: "there is a container $1 already", Why: "start that one, or replace it",
+		Name: "container's name taken", On: "docker", Verbs: "run", Says: `container name "/?(\w[\w.-]*)" is already in use`,
+		Cause: "there is a container $1 already", Why: "start that one, or replace it",
 		Fix: func(f fix.Failure) fix.Lines {
 			return append(f.With(f.Args[0], "start", f.Match[1]), f.After(f.Args[0], "rm", "-f", f.Match[1])...)
 		},
 	},
 	{
-		Name: "container stopped", On: "docker", Verbs: "exec", Says: `(?i)container \S+ is not running`, Cause: "the container is not running", Why: "start it first",
+		Name: "container stopped", On: "docker", Verbs: "exec", Says: `(?i)container \S+ is not running`,
+		Cause: "the container is not running", Why: "start it first",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(!f.Has("-e -u -w --env --user --workdir"), f.After(f.Args[0], "start", append(f.Objects(), "")[0]))
 		},
@@ -131,7 +149,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "compose file with another name", On: programs, Says: `no configuration file provided`, Cause: "Compose does not know the file's name", Why: "name it",
+		Name: "compose file with another name", On: programs, Says: `no configuration file provided`,
+		Cause: "Compose does not know the file's name", Why: "name it",
 		Fix: func(f fix.Failure) (lines fix.Lines) {
 			for _, name := range f.List(".") {
 				if strings.Contains(name, "compose") && fix.Among(filepath.Ext(name), ".yml .yaml") {
@@ -142,11 +161,13 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "compose file elsewhere", On: programs, Says: `no configuration file provided`, Cause: "there is no compose file here", Why: "run it where there is one",
+		Name: "compose file elsewhere", On: programs, Says: `no configuration file provided`,
+		Cause: "there is no compose file here", Why: "run it where there is one",
 		Fix: fix.Elsewhere(composeNames...),
 	},
 	{
-		Name: "file after the subcommand", On: programs, Says: `unknown shorthand flag: 'f'|unknown flag: --file`, Cause: "-f comes before Compose's subcommand", Why: "move it",
+		Name: "file after the subcommand", On: programs, Says: `unknown shorthand flag: 'f'|unknown flag: --file`,
+		Cause: "-f comes before Compose's subcommand", Why: "move it",
 		Fix: func(f fix.Failure) fix.Lines {
 			verb, at := composeIndex(f.Command), f.Index("-f --file")
 			if verb < 0 || at < verb || !f.IsFile(f.Arg(at+1)) {

@@ -13,7 +13,13 @@ func isArchive(path string) bool {
 }
 
 // signatures pairs the first bytes of a format with the program that unpacks it.
-var signatures = [][2]string{{"PK\x03\x04", "unzip"}, {"\x1f\x8b", "gunzip"}, {"\xfd7zXZ", "unxz"}, {"BZh", "bunzip2"}, {"\x28\xb5\x2f\xfd", "unzstd"}}
+var signatures = [][2]string{
+	{"PK\x03\x04", "unzip"},
+	{"\x1f\x8b", "gunzip"},
+	{"\xfd7zXZ", "unxz"},
+	{"BZh", "bunzip2"},
+	{"\x28\xb5\x2f\xfd", "unzstd"},
+}
 
 // format returns the first file that a command names, and the program that unpacks it, by what it holds.
 func format(f fix.Failure) (path, program string) {
@@ -68,7 +74,8 @@ func wrongUnpacker(f fix.Failure) fix.Lines {
 func swappedArchive(f fix.Failure) fix.Lines {
 	last := len(f.Args) - 1
 	first := slices.IndexFunc(f.Args[1:], func(arg string) bool { return f.Exists(arg) }) + 1
-	if first == 0 || first >= last || !isArchive(f.Args[last]) || f.Exists(f.Args[last]) || isArchive(f.Args[first-1]) || f.Is("tar") && !f.IsDir(f.Args[first]) {
+	if first == 0 || first >= last || !isArchive(f.Args[last]) || f.Exists(f.Args[last]) || isArchive(f.Args[first-1]) ||
+		f.Is("tar") && !f.IsDir(f.Args[first]) {
 		return nil
 	}
 	return f.With(slices.Concat(f.Args[:first], f.Args[last:], f.Args[first:last])...)
@@ -80,11 +87,16 @@ var archiveRules = []fix.Rule{
 		Cause: "the archive is compressed in another way", Why: "let tar tell", Fix: wrongCompression,
 	},
 	{
-		Name: "wrong unpacker", On: "tar unzip gunzip gzip unxz bunzip2", Says: `(?i)not look like a tar|End-of-central-directory|not in gzip format|unknown suffix|format not recognized|not a bzip2|more than one entry`,
-		Cause: "the file is another kind of archive", Why: "use the program for that", Fix: wrongUnpacker,
+		Name:  "wrong unpacker",
+		On:    "tar unzip gunzip gzip unxz bunzip2",
+		Says:  `(?i)not look like a tar|End-of-central-directory|not in gzip format|unknown suffix|format not recognized|not a bzip2|more than one entry`,
+		Cause: "the file is another kind of archive",
+		Why:   "use the program for that",
+		Fix:   wrongUnpacker,
 	},
 	{
-		Name: "archive named last", On: "tar zip", Says: `Is a directory|name not matched|Nothing to do`, Cause: "the archive's name comes before what goes into it", Why: "swap them",
+		Name: "archive named last", On: "tar zip", Says: `Is a directory|name not matched|Nothing to do`,
+		Cause: "the archive's name comes before what goes into it", Why: "swap them",
 		Fix: swappedArchive,
 	},
 	{
@@ -103,21 +115,31 @@ var archiveRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "tar without an action", On: "tar", Says: `You must specify one of|invalid option|Old option`, Cause: "tar was not told what to do", Why: "extract it",
+		Name: "tar without an action", On: "tar", Says: `You must specify one of|invalid option|Old option`,
+		Cause: "tar was not told what to do", Why: "extract it",
 		Fix: func(f fix.Failure) fix.Lines {
 			path, _ := format(f)
-			return fix.When(path != "" && path == f.Args[len(f.Args)-1] && (len(f.Args) == 2 || len(f.Args) == 3 && !strings.ContainsAny(f.Args[1], "ctr")), f.With(f.Args[0], "-xf", path))
+			return fix.When(
+				path != "" && path == f.Args[len(f.Args)-1] && (len(f.Args) == 2 || len(f.Args) == 3 && !strings.ContainsAny(f.Args[1], "ctr")),
+				f.With(f.Args[0], "-xf", path),
+			)
 		},
 	},
 	{
-		Name: "archive without a name", On: "tar", Says: `refusing to create an empty archive`, Cause: "the archive needs a name, before what goes into it", Why: "name it after that",
+		Name: "archive without a name", On: "tar", Says: `refusing to create an empty archive`,
+		Cause: "the archive needs a name, before what goes into it", Why: "name it after that",
 		Fix: func(f fix.Failure) fix.Lines {
-			source, extension := filepath.Clean(f.Args[len(f.Args)-1]), map[bool]string{true: ".tar.gz", false: ".tar"}[strings.Contains(letters(f), "z")]
-			return fix.When(len(f.Args) == 3 && f.Exists(source) && !isArchive(source) && source[0] != '.' && !f.Exists(source+extension), f.Inserting(2, source+extension))
+			source, extension := filepath.Clean(f.Args[len(f.Args)-1]), fix.Either(strings.Contains(letters(f), "z"), ".tar.gz", ".tar")
+			return fix.When(
+				len(f.Args) == 3 && f.Exists(source) && !isArchive(source) && source[0] != '.' && !f.Exists(source+extension),
+				f.Inserting(2, source+extension),
+			)
 		},
 	},
 	{
-		Name: "extracting into no directory", On: "tar unzip", Says: `Cannot (?:open|chdir): No such file|cannot create extraction directory`, Cause: "the directory to extract into is missing", Why: "make it first",
+		Name: "extracting into no directory", On: "tar unzip",
+		Says:  `Cannot (?:open|chdir): No such file|cannot create extraction directory`,
+		Cause: "the directory to extract into is missing", Why: "make it first",
 		Fix: func(f fix.Failure) fix.Lines {
 			path, _ := format(f)
 			dir := f.Value("-C -d --directory")
@@ -125,9 +147,11 @@ var archiveRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "compressing a directory", On: "gzip xz bzip2", Says: `(?i)(\S+):? is a directory`, Cause: "$program only takes files", Why: "have tar gather them",
+		Name: "compressing a directory", On: "gzip xz bzip2", Says: `(?i)(\S+):? is a directory`,
+		Cause: "$program only takes files", Why: "have tar gather them",
 		Fix: func(f fix.Failure) fix.Lines {
-			dir, kind := filepath.Clean(f.Verb()), map[string][2]string{"gzip": {"-czf", ".tar.gz"}, "xz": {"-cJf", ".tar.xz"}, "bzip2": {"-cjf", ".tar.bz2"}}[filepath.Base(f.Args[0])]
+			kinds := map[string][2]string{"gzip": {"-czf", ".tar.gz"}, "xz": {"-cJf", ".tar.xz"}, "bzip2": {"-cjf", ".tar.bz2"}}
+			dir, kind := filepath.Clean(f.Verb()), kinds[filepath.Base(f.Args[0])]
 			return fix.When(len(f.Args) == 2 && f.IsDir(dir) && !f.Exists(dir+kind[1]), f.With("tar", kind[0], dir+kind[1], dir))
 		},
 	},

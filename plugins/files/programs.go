@@ -48,16 +48,26 @@ var programRules = []fix.Rule{
 				return nil
 			}
 			// Without a first line that names one, the shell would be its interpreter.
-			if other := map[string]string{".py": "python3", ".js": "node", ".rb": "ruby"}[filepath.Ext(path)]; other != "" && !strings.HasPrefix(f.Head(path), "#!") {
+			if other := map[string]string{".py": "python3", ".js": "node", ".rb": "ruby"}[filepath.Ext(path)]; other != "" &&
+				!strings.HasPrefix(f.Head(path), "#!") {
 				return f.Inserting(0, other)
 			}
-			return fix.When(fix.Among(filepath.Ext(path), ".sh .bash .run .AppImage") || filepath.Ext(path) == "" || strings.HasPrefix(f.Head(path), "#!"), f.After("chmod", "+x", path))
+			return fix.When(
+				fix.Among(filepath.Ext(path), ".sh .bash .run .AppImage") || filepath.Ext(path) == "" || strings.HasPrefix(f.Head(path), "#!"),
+				f.After("chmod", "+x", path),
+			)
 		},
 	},
-	{Name: "interpreter elsewhere", Cause: "the interpreter in the script's first line is not there", Why: "use the one that is", Fix: otherInterpreter},
 	{
-		Name: "bash script for sh", Says: `\d+: (?:(?:\[\[|source|declare|shopt|function|pushd): not found|Bad substitution|Syntax error: (?:"\(" unexpected|redirection unexpected|Bad for loop)|set: Illegal option -o pipefail)`,
-		Cause: "the script is written for bash, and sh ran it", Why: "have bash run it",
+		Name: "interpreter elsewhere", Cause: "the interpreter in the script's first line is not there", Why: "use the one that is",
+		Fix: otherInterpreter,
+	},
+	{
+		Name: "bash script for sh",
+		Says: `\d+: (?:(?:\[\[|source|declare|shopt|function|pushd): not found|Bad substitution|` +
+			`Syntax error: (?:"\(" unexpected|redirection unexpected|Bad for loop)|set: Illegal option -o pipefail)`,
+		Cause: "the script is written for bash, and sh ran it",
+		Why:   "have bash run it",
 		Fix: func(f fix.Failure) fix.Lines {
 			if f.Is("sh dash") {
 				return f.Splicing(0, 1, "bash")
@@ -89,7 +99,8 @@ var programRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "key open to others", Says: `Permissions \d+ for '(.+)' are too open`, Cause: "others may read the key $1", Why: "make it yours alone",
+		Name: "key open to others", Says: `Permissions \d+ for '(.+)' are too open`,
+		Cause: "others may read the key $1", Why: "make it yours alone",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.IsFile(f.Match[1]), f.After("chmod", "600", fix.Operand(f.Match[1])))
 		},

@@ -43,29 +43,39 @@ func unquotedPattern(f fix.Failure) fix.Lines {
 // textRules are for the programs that search and edit text.
 var textRules = []fix.Rule{
 	{
-		Name: "sed -i as on macOS", On: "sed", Says: `can't read`, Cause: "GNU sed takes no argument after -i", Why: "leave the empty one out",
+		Name: "sed -i as on macOS", On: "sed", Says: `can't read`,
+		Cause: "GNU sed takes no argument after -i", Why: "leave the empty one out",
 		Fix: func(f fix.Failure) fix.Lines {
 			at := f.Index("-i") + 1
 			return fix.When(at > 0 && at < len(f.Args) && f.Args[at] == "", f.Splicing(at, at+1))
 		},
 	},
 	{
-		Name: "unterminated substitution", On: "sed", Says: "unterminated `s' command", Cause: "the substitution lacks its last slash", Why: "add it",
+		Name: "unterminated substitution", On: "sed", Says: "unterminated `s' command",
+		Cause: "the substitution lacks its last slash", Why: "add it",
 		Fix: func(f fix.Failure) fix.Lines {
 			at := substitution(f)
 			return fix.When(strings.Count(strings.ReplaceAll(f.Arg(at), `\/`, ""), "/") == 2, f.Splicing(at, at+1, f.Arg(at)+"/"))
 		},
 	},
-	{Name: "slashes in a substitution", On: "sed", Says: "unknown option to `s'", Cause: "the text has slashes, which end it", Why: "part it with bars", Fix: otherDelimiter},
 	{
-		Name: "groups in a basic expression", On: "sed", Says: `invalid reference \\\d`, Cause: "( ) only make a group in an extended expression", Why: "ask for that",
+		Name: "slashes in a substitution", On: "sed", Says: "unknown option to `s'",
+		Cause: "the text has slashes, which end it", Why: "part it with bars", Fix: otherDelimiter,
+	},
+	{
+		Name: "groups in a basic expression", On: "sed", Says: `invalid reference \\\d`,
+		Cause: "( ) only make a group in an extended expression", Why: "ask for that",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(strings.Contains(f.Arg(substitution(f)), "(") && !f.Has("-E -r"), f.Inserting(1, "-E"))
 		},
 	},
-	{Name: "unquoted pattern", On: "find", Says: `paths must precede|unknown primary`, Cause: "the shell expanded the pattern before find saw it", Why: "quote it", Fix: unquotedPattern},
 	{
-		Name: "find's directory last", On: "find", Says: "paths must precede expression: [`'‘]?([^'’\n]+)", Cause: "find takes its directories first", Why: "move it",
+		Name: "unquoted pattern", On: "find", Says: `paths must precede|unknown primary`,
+		Cause: "the shell expanded the pattern before find saw it", Why: "quote it", Fix: unquotedPattern,
+	},
+	{
+		Name: "find's directory last", On: "find", Says: "paths must precede expression: [`'‘]?([^'’\n]+)",
+		Cause: "find takes its directories first", Why: "move it",
 		Fix: func(f fix.Failure) fix.Lines {
 			last := len(f.Args) - 1
 			if last == 0 || f.Args[last] != f.Match[1] || !f.IsDir(f.Match[1]) {
@@ -92,7 +102,7 @@ var textRules = []fix.Rule{
 			if last > 2 || len(f.Operands()) != last || strings.Contains(name, "/") || !strings.ContainsAny(name, ".*") {
 				return nil
 			}
-			return f.With(f.Args[0], map[bool]string{true: f.Args[1], false: "."}[last == 2], "-name", name)
+			return f.With(f.Args[0], fix.Either(last == 2, f.Args[1], "."), "-name", name)
 		},
 	},
 	{
@@ -104,19 +114,25 @@ var textRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "awk's program not quoted", On: "awk gawk mawk", Says: `(?i)syntax error|missing }|unexpected newline`, Cause: "the shell has expanded awk's program", Why: "put it in single quotes",
+		Name: "awk's program not quoted", On: "awk gawk mawk", Says: `(?i)syntax error|missing }|unexpected newline`,
+		Cause: "the shell has expanded awk's program", Why: "put it in single quotes",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.Lines{regexp.MustCompile(`(awk (?:-F\S+ )?)"?(\{[^'"]*\})"?`).ReplaceAllString(f.Line, "$1'$2'")}
 		},
 	},
 	{
-		Name: "searching a directory", On: "grep egrep fgrep", Says: `Is a directory`, Cause: "grep only enters a directory with -r", Why: "add it", Fix: fix.Option("-r"),
+		Name: "searching a directory", On: "grep egrep fgrep", Says: `Is a directory`,
+		Cause: "grep only enters a directory with -r", Why: "add it", Fix: fix.Option("-r"),
 	},
 	{
-		Name: "file before the pattern", On: "grep egrep fgrep", Says: `No such file`, Cause: "the pattern comes before the file", Why: "swap them",
+		Name: "file before the pattern", On: "grep egrep fgrep", Says: `No such file`,
+		Cause: "the pattern comes before the file", Why: "swap them",
 		Fix: func(f fix.Failure) fix.Lines {
 			last := len(f.Args) - 1
-			return fix.When(len(f.Operands()) == 2 && f.Exists(f.Arg(last-1)) && f.NearPaths(f.Args[last]) == nil, f.Splicing(last-1, last+1, f.Args[last], f.Arg(last-1)))
+			return fix.When(
+				len(f.Operands()) == 2 && f.Exists(f.Arg(last-1)) && f.NearPaths(f.Args[last]) == nil,
+				f.Splicing(last-1, last+1, f.Args[last], f.Arg(last-1)),
+			)
 		},
 	},
 	{
@@ -134,7 +150,8 @@ var textRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "pattern like an option", On: "grep egrep fgrep", Says: `(?:unrecognized|invalid) option`, Cause: "the pattern starts with a dash", Why: "-e marks it",
+		Name: "pattern like an option", On: "grep egrep fgrep", Says: `(?:unrecognized|invalid) option`,
+		Cause: "the pattern starts with a dash", Why: "-e marks it",
 		Fix: func(f fix.Failure) fix.Lines {
 			at := len(f.Args) - len(f.Operands()) - 1
 			onlyFiles := len(f.Operands()) > 0 && !slices.ContainsFunc(f.Operands(), func(path string) bool { return !f.Exists(path) })
@@ -142,7 +159,8 @@ var textRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "text taken for an expression", On: "grep", Says: `Unmatched [\[(]|Invalid regular expression|Trailing backslash|brackets .* not balanced`,
+		Name: "text taken for an expression", On: "grep",
+		Says:  `Unmatched [\[(]|Invalid regular expression|Trailing backslash|brackets .* not balanced`,
 		Cause: "the pattern is no regular expression", Why: "search for it as text",
 		Fix: func(f fix.Failure) fix.Lines { return fix.When(!f.Has("-E -P"), f.Inserting(1, "-F")) },
 	},
@@ -151,7 +169,8 @@ var textRules = []fix.Rule{
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing(f.Match[1], "-n", f.Match[1]) },
 	},
 	{
-		Name: "tab as two characters", On: "cut sort", Says: `delimiter must be a single character|multi-character tab`, Cause: `\t is two characters to $program`, Why: "have the shell make a tab of it",
+		Name: "tab as two characters", On: "cut sort", Says: `delimiter must be a single character|multi-character tab`,
+		Cause: `\t is two characters to $program`, Why: "have the shell make a tab of it",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.Lines{strings.NewReplacer(`'\t'`, `$'\t'`, `"\t"`, `$'\t'`).Replace(f.Line)}
 		},

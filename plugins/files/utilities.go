@@ -23,7 +23,10 @@ var utilityRules = []fix.Rule{
 		Name: "copying a directory", On: "cp scp", Says: `-r not specified|is a directory \(not copied\)|not a regular file`,
 		Cause: "$program leaves directories out", Why: "copy what is inside too", Fix: fix.Option("-r"),
 	},
-	{Name: "deleting a directory", On: "rm", Says: `(?i)is a directory`, Cause: "rm leaves directories alone", Why: "delete what is inside too", Fix: fix.Option("-r")},
+	{
+		Name: "deleting a directory", On: "rm", Says: `(?i)is a directory`,
+		Cause: "rm leaves directories alone", Why: "delete what is inside too", Fix: fix.Option("-r"),
+	},
 	{Name: "directory not empty", On: "rmdir", Says: `(?i)directory not empty`, Cause: "the directory is not empty"},
 	{
 		Name: "reading a directory", On: "cat less", Says: `(?i)is a directory`, Cause: "that is a directory", Why: "list it",
@@ -33,17 +36,22 @@ var utilityRules = []fix.Rule{
 		Name: "directory exists", On: "mkdir", Says: `File exists`, Cause: "the directory is there already", Why: "go on with it",
 		Fix: func(f fix.Failure) fix.Lines {
 			// Alone, it has nothing left to do.
-			return fix.When(fix.Words(f.Line) == nil && !slices.ContainsFunc(f.Operands(), func(path string) bool { return f.IsFile(path) }), f.Inserting(1, "-p"))
+			return fix.When(
+				fix.Words(f.Line) == nil && !slices.ContainsFunc(f.Operands(), func(path string) bool { return f.IsFile(path) }),
+				f.Inserting(1, "-p"),
+			)
 		},
 	},
 	{
-		Name: "no destination", On: "cp mv", Says: `missing destination file operand`, Cause: "$program needs a destination", Why: "take this directory",
+		Name: "no destination", On: "cp mv", Says: `missing destination file operand`,
+		Cause: "$program needs a destination", Why: "take this directory",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.Exists(f.Verb()) && !f.Exists(filepath.Base(f.Verb())), f.Adding("."))
 		},
 	},
 	{
-		Name: "link and target swapped", On: "ln", Says: `File exists`, Cause: "the target comes first, and then the link's name", Why: "swap them",
+		Name: "link and target swapped", On: "ln", Says: `File exists`,
+		Cause: "the target comes first, and then the link's name", Why: "swap them",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(len(f.Operands()) == 2 && !f.Exists(f.Operands()[0]), swapped(f))
 		},
@@ -55,33 +63,41 @@ var utilityRules = []fix.Rule{
 			return fix.When(err == nil, f.Replacing("-s", "-sfn"))
 		},
 	},
-	{Name: "hard link to a directory", On: "ln", Says: `hard link not allowed for directory|cross-device link`, Cause: "only a symbolic link can lead there", Why: "make one", Fix: fix.Option("-s")},
 	{
-		Name: "mode after the file", On: "chmod", Says: `(?i)invalid (?:file )?mode`, Cause: "the mode comes before the file", Why: "swap them",
+		Name: "hard link to a directory", On: "ln", Says: `hard link not allowed for directory|cross-device link`,
+		Cause: "only a symbolic link can lead there", Why: "make one", Fix: fix.Option("-s"),
+	},
+	{
+		Name: "mode after the file", On: "chmod", Says: `(?i)invalid (?:file )?mode`,
+		Cause: "the mode comes before the file", Why: "swap them",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(len(f.Args) > 2 && isMode(f.Args[len(f.Args)-1]), swapped(f))
 		},
 	},
 	{
-		Name: "mode without its sign", On: "chmod", Says: `(?i)invalid (?:file )?mode: [‘']?([rwx]+)\+?[’']?\n`, Cause: "a permission is added with +", Why: "put it first",
+		Name: "mode without its sign", On: "chmod", Says: `(?i)invalid (?:file )?mode: [‘']?([rwx]+)\+?[’']?\n`,
+		Cause: "a permission is added with +", Why: "put it first",
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing(f.Verb(), "+"+f.Match[1]) },
 	},
 	{
-		Name: "name like an option", On: "cat ls mv cp rm wc head tail touch", Says: `(?:invalid|unrecognized|illegal) option`, Cause: "the file's name starts with a dash", Why: "put ./ before it",
+		Name: "name like an option", On: "cat ls mv cp rm wc head tail touch", Says: `(?:invalid|unrecognized|illegal) option`,
+		Cause: "the file's name starts with a dash", Why: "put ./ before it",
 		Fix: func(f fix.Failure) fix.Lines {
 			at := slices.IndexFunc(f.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && f.Exists(arg) })
 			return f.Splicing(at, at+1, "./"+f.Arg(at))
 		},
 	},
 	{
-		Name: "-r for a whole tree", On: "mkdir chmod chown chgrp mv", Says: `(?:invalid|illegal) option|cannot access '[0-7ugoa+]`, Cause: "$program has no -r", Why: "use its own way",
+		Name: "-r for a whole tree", On: "mkdir chmod chown chgrp mv", Says: `(?:invalid|illegal) option|cannot access '[0-7ugoa+]`,
+		Cause: "$program has no -r", Why: "use its own way",
 		Fix: func(f fix.Failure) fix.Lines {
 			own := map[string]string{"mkdir": "-p", "chmod": "-R", "chown": "-R", "chgrp": "-R"}[filepath.Base(f.Args[0])]
 			return f.Replacing("-r", strings.Fields(own)...)
 		},
 	},
 	{
-		Name: "option from BSD", On: "base64 xargs sed stat date", Says: `invalid option|cannot read file system information`, Cause: "that option is BSD's, and this $program is GNU's", Why: "use GNU's",
+		Name: "option from BSD", On: "base64 xargs sed stat date", Says: `invalid option|cannot read file system information`,
+		Cause: "that option is BSD's, and this $program is GNU's", Why: "use GNU's",
 		Fix: func(f fix.Failure) fix.Lines {
 			if f.Is("stat") && f.Value("-f") == "%z" {
 				return f.Splicing(f.Index("-f"), f.Index("-f")+2, "-c", "%s")

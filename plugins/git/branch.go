@@ -32,8 +32,10 @@ func revisions(f fix.Failure) []string {
 	return slices.Concat(names, r.Refs("tags"), r.Refs("remotes"), []string{"HEAD"})
 }
 
-const noRevision = `pathspec '(.+)' did not match|invalid reference: (.+)|merge: (.+) - not something|invalid upstream '(.+)'|ambiguous argument '(.+)': unknown|` +
-	`[Nn]ot a valid object name:? '?([^'\s]+)|bad revision '(.+)'|'(.+)' is not a commit|Failed to resolve '(.+)' as|malformed object name '?([^'\s]+)|` +
+const noRevision = `pathspec '(.+)' did not match|invalid reference: (.+)|merge: (.+) - not something|invalid upstream '(.+)'|` +
+	`ambiguous argument '(.+)': unknown|` +
+	`[Nn]ot a valid object name:? '?([^'\s]+)|bad revision '(.+)'|'(.+)' is not a commit|` +
+	`Failed to resolve '(.+)' as|malformed object name '?([^'\s]+)|` +
 	`refname refs/heads/(\S+) not found|[Nn]o branch named '(.+)'`
 
 // unknownRevision returns the first group of noRevision that is not empty.
@@ -61,7 +63,8 @@ func newBranch(f fix.Failure) fix.Lines {
 	isPath := f.Verb() == "checkout" && (f.Has("--") || f.Exists(name) || f.NearPaths(name) != nil || fix.One(`\.([a-z]{1,4})$`, name) != "")
 	remote, _, _ := strings.Cut(name, "/")
 	isHash := len(name) > 6 && strings.Trim(name, "0123456789abcdef") == ""
-	if isPath || isHash || slices.Contains(repository(f.Command).Remotes(), remote) || len(f.Args) != f.VerbIndex()+2 || strings.ContainsAny(name, " ~^:*") {
+	if isPath || isHash || slices.Contains(repository(f.Command).Remotes(), remote) || len(f.Args) != f.VerbIndex()+2 ||
+		strings.ContainsAny(name, " ~^:*") {
 		return nil
 	}
 	create := f.Flagging(map[string]string{"checkout": "-b", "switch": "-c"}[f.Verb()])
@@ -78,7 +81,8 @@ func creates(f fix.Failure) bool { return f.Has("-b -c --create") }
 var branchRules = []fix.Rule{
 	{Name: "misspelt revision", On: "git", Says: noRevision, Cause: "there is no branch or tag $word", Guess: true, Fix: misspeltRevision},
 	{
-		Name: "remote apart from its branch", On: "git", Verbs: "merge rebase reset diff log", Says: noRevision, Cause: "a remote's branch is written remote/branch", Why: "join them",
+		Name: "remote apart from its branch", On: "git", Verbs: "merge rebase reset diff log", Says: noRevision,
+		Cause: "a remote's branch is written remote/branch", Why: "join them",
 		Fix: func(f fix.Failure) fix.Lines {
 			at := slices.Index(f.Args, unknownRevision(f))
 			joined := f.Arg(at) + "/" + f.Arg(at+1)
@@ -86,14 +90,18 @@ var branchRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "remote branch not fetched", On: "git", Says: noRevision, Cause: "that branch of the remote is not known here", Why: "fetch first",
+		Name: "remote branch not fetched", On: "git", Says: noRevision,
+		Cause: "that branch of the remote is not known here", Why: "fetch first",
 		Fix: func(f fix.Failure) fix.Lines {
 			remote, branch, _ := strings.Cut(unknownRevision(f), "/")
 			known := branch != "" && slices.Contains(repository(f.Command).Remotes(), remote) && meant(unknownRevision(f), revisions(f)) == nil
 			return fix.When(known && !creates(f), f.After(git(f, "fetch", remote)...))
 		},
 	},
-	{Name: "new branch", On: "git", Verbs: "checkout switch", Says: noRevision, Cause: "there is no such branch", Why: "fetch it, or create it", Fix: newBranch},
+	{
+		Name: "new branch", On: "git", Verbs: "checkout switch", Says: noRevision,
+		Cause: "there is no such branch", Why: "fetch it, or create it", Fix: newBranch,
+	},
 	{
 		Name: "branch exists", On: "git", Verbs: "checkout switch branch", Says: `[Aa] branch named '(.+)' already exists`,
 		Cause: "the branch $1 exists already", Why: "switch to it",
@@ -118,31 +126,37 @@ var branchRules = []fix.Rule{
 		Cause: "that is a $1 and no branch", Why: "go there without a branch", Fix: fix.Flag("--detach"),
 	},
 	{
-		Name: "spaces in a branch's name", On: "git", Verbs: "checkout switch branch", Says: `is not a valid branch name|is not a commit and a branch|only one reference expected|invalid reference|Cannot update paths and switch`,
+		Name: "spaces in a branch's name", On: "git", Verbs: "checkout switch branch",
+		Says:  `is not a valid branch name|is not a commit and a branch|only one reference expected|invalid reference|Cannot update paths and switch`,
 		Cause: "a branch's name cannot have spaces", Why: "use hyphens",
 		Fix: func(f fix.Failure) fix.Lines {
 			words := strings.Fields(strings.Join(f.Objects(), " "))
-			if len(words) < 2 || !creates(f) && len(f.Objects()) > 1 || len(f.Objects()) == 2 && (strings.ContainsAny(words[1], "/.") || meant(words[1], revisions(f)) != nil) {
+			if len(words) < 2 || !creates(f) && len(f.Objects()) > 1 ||
+				len(f.Objects()) == 2 && (strings.ContainsAny(words[1], "/.") || meant(words[1], revisions(f)) != nil) {
 				return nil
 			}
 			return f.Splicing(slices.Index(f.Args, f.Objects()[0]), len(f.Args), strings.Join(words, "-"))
 		},
 	},
 	{
-		Name: "changes in the way of a switch", On: "git", Verbs: "checkout switch cherry-pick revert", Says: `(?i)your local changes (?:to the following files )?would be overwritten`,
+		Name: "changes in the way of a switch", On: "git", Verbs: "checkout switch cherry-pick revert",
+		Says:  `(?i)your local changes (?:to the following files )?would be overwritten`,
 		Cause: "your changes are in the way", Why: "put them aside, and bring them back",
 		Fix: func(f fix.Failure) fix.Lines { return f.Preceded(git(f, "stash")...).Then(git(f, "stash", "pop")...) },
 	},
 	{
-		Name: "changes in the way of a merge", On: "git", Verbs: "pull merge", Says: `Your local changes to the following files would be overwritten`,
+		Name: "changes in the way of a merge", On: "git", Verbs: "pull merge",
+		Says:  `Your local changes to the following files would be overwritten`,
 		Cause: "your changes are in the way", Why: "put them aside, and bring them back", Fix: fix.Flag("--autostash"),
 	},
 	{
-		Name: "changes in the way of a rebase", On: "git", Verbs: "pull rebase", Says: `(?i)cannot (?:pull with )?rebase: (?:You have unstaged|Your index contains)`,
+		Name: "changes in the way of a rebase", On: "git", Verbs: "pull rebase",
+		Says:  `(?i)cannot (?:pull with )?rebase: (?:You have unstaged|Your index contains)`,
 		Cause: "a rebase needs a clean tree", Why: "put your changes aside, and bring them back", Fix: fix.Flag("--autostash"),
 	},
 	{
-		Name: "untracked files in the way", On: "git", Verbs: "checkout switch pull merge rebase", Says: `untracked working tree files would be overwritten by \w+:\n((?:\t.+\n)+)`,
+		Name: "untracked files in the way", On: "git", Verbs: "checkout switch pull merge rebase",
+		Says:  `untracked working tree files would be overwritten by \w+:\n((?:\t.+\n)+)`,
 		Cause: "untracked files are in the way", Why: "keep them in the stash",
 		Fix: func(f fix.Failure) fix.Lines {
 			stash := git(f, "stash", "push", "--include-untracked", "--")
@@ -153,7 +167,8 @@ var branchRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "deleting the current branch", On: "git", Verbs: "branch", Says: `(?i)cannot delete branch '(.+)' (?:checked out|used by worktree)`,
+		Name: "deleting the current branch", On: "git", Verbs: "branch",
+		Says:  `(?i)cannot delete branch '(.+)' (?:checked out|used by worktree)`,
 		Cause: "you are on $1", Why: "leave it first",
 		Fix: func(f fix.Failure) fix.Lines {
 			r := repository(f.Command)
@@ -170,7 +185,8 @@ var branchRules = []fix.Rule{
 		Fix: func(f fix.Failure) fix.Lines { return f.With(git(f, "branch", "-D", f.Match[1])...) },
 	},
 	{
-		Name: "branch in another worktree", On: "git", Verbs: "checkout switch", Says: `'(.+)' is already (?:checked out|used by worktree) at '(.+)'`,
+		Name: "branch in another worktree", On: "git", Verbs: "checkout switch",
+		Says:  `'(.+)' is already (?:checked out|used by worktree) at '(.+)'`,
 		Cause: "$1 is checked out in another worktree", Why: "go there",
 		Fix: func(f fix.Failure) fix.Lines { return fix.When(f.IsDir(f.Match[2]), f.With("cd", f.Match[2])) },
 	},

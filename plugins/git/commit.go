@@ -34,7 +34,8 @@ func unquotedMessage(f fix.Failure) fix.Lines {
 		to++
 	}
 	// A whole message with one word after it is more likely a slip in a path.
-	if from == 0 || to-from < 2 || strings.Contains(f.Args[from], " ") || to-from == 2 && (f.Exists(f.Args[to-1]) || f.NearPaths(f.Args[to-1]) != nil) {
+	if from == 0 || to-from < 2 || strings.Contains(f.Args[from], " ") ||
+		to-from == 2 && (f.Exists(f.Args[to-1]) || f.NearPaths(f.Args[to-1]) != nil) {
 		return nil
 	}
 	return f.Splicing(from, to, strings.Join(f.Args[from:to], " "))
@@ -54,11 +55,13 @@ func resolvedButNotAdded(f fix.Failure) fix.Lines {
 
 var commitRules = []fix.Rule{
 	{
-		Name: "resolved but not added", On: "git", Verbs: "commit rebase merge cherry-pick revert", Says: `needs merge|unmerged files|must edit all merge conflicts`,
+		Name: "resolved but not added", On: "git", Verbs: "commit rebase merge cherry-pick revert",
+		Says:  `needs merge|unmerged files|must edit all merge conflicts`,
 		Cause: "the resolved files have not been added", Why: "add them", Fix: resolvedButNotAdded,
 	},
 	{
-		Name: "another operation is under way", On: "git", Verbs: "rebase merge cherry-pick revert", Says: `(?i)no (?:rebase|merge|cherry-pick).* (?:in progress|to abort)`,
+		Name: "another operation is under way", On: "git", Verbs: "rebase merge cherry-pick revert",
+		Says:  `(?i)no (?:rebase|merge|cherry-pick).* (?:in progress|to abort)`,
 		Cause: "what has stopped is another kind of operation", Why: "name that",
 		Fix: func(f fix.Failure) fix.Lines {
 			operation := repository(f.Command).Operation()
@@ -66,7 +69,8 @@ var commitRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "continue without dashes", On: "git", Verbs: "rebase merge cherry-pick revert", Cause: "that word is an option", Why: "give it its dashes",
+		Name: "continue without dashes", On: "git", Verbs: "rebase merge cherry-pick revert",
+		Cause: "that word is an option", Why: "give it its dashes",
 		Fix: func(f fix.Failure) fix.Lines {
 			word := f.Arg(f.VerbIndex() + 1)
 			return fix.When(fix.Among(word, "continue abort skip") && repository(f.Command).Operation() != "", f.Replacing(word, "--"+word))
@@ -86,7 +90,8 @@ var commitRules = []fix.Rule{
 		Cause: "there are conflicts to resolve; git status lists them",
 	},
 	{
-		Name: "nothing staged", On: "git", Verbs: "commit", Says: `no changes added to commit`, Cause: "nothing is staged", Why: "commit the changes to tracked files",
+		Name: "nothing staged", On: "git", Verbs: "commit", Says: `no changes added to commit`,
+		Cause: "nothing is staged", Why: "commit the changes to tracked files",
 		Fix: func(f fix.Failure) fix.Lines {
 			if f.Has("-m") {
 				return f.Replacing("-m", "-am")
@@ -99,23 +104,29 @@ var commitRules = []fix.Rule{
 		Cause: "the new files have not been added", Why: "add them",
 		Fix: func(f fix.Failure) fix.Lines {
 			const most = 8
-			files := slices.DeleteFunc(fix.Every(`\n\t(.+)`, f.Match[1]), func(path string) bool { return isSecret(path) || !f.Exists(path) || path[0] == '-' })
+			files := slices.DeleteFunc(
+				fix.Every(`\n\t(.+)`, f.Match[1]),
+				func(path string) bool { return isSecret(path) || !f.Exists(path) || path[0] == '-' },
+			)
 			return fix.When(0 < len(files) && len(files) <= most, f.After(git(f, append([]string{"add"}, files...)...)...))
 		},
 	},
 	{
-		Name: "unquoted message", On: "git", Verbs: "commit stash tag", Says: `pathspec '.+' did not match|paths '.+' with -a|too many (?:params|arguments)|Failed to resolve`,
+		Name: "unquoted message", On: "git", Verbs: "commit stash tag",
+		Says:  `pathspec '.+' did not match|paths '.+' with -a|too many (?:params|arguments)|Failed to resolve`,
 		Cause: "the message is not quoted", Why: "quote it", Fix: unquotedMessage,
 	},
 	{
-		Name: "message without -m", On: "git", Verbs: "commit tag", Says: `(?:pathspec|Failed to resolve) '(.+ .+)' (?:did not match|as a valid)|paths '(.+ .+) \.\.\.' with -a`,
+		Name: "message without -m", On: "git", Verbs: "commit tag",
+		Says:  `(?:pathspec|Failed to resolve) '(.+ .+)' (?:did not match|as a valid)|paths '(.+ .+) \.\.\.' with -a`,
 		Cause: "a message needs -m", Why: "add it",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(messageIndex(f) < 0, f.Inserting(slices.Index(f.Args, f.Match[1]+f.Match[2]), "-m"))
 		},
 	},
 	{
-		Name: "options in the wrong order", On: "git", Verbs: "commit", Says: `pathspec '.+' did not match`, Cause: "-m took the next letter for the message", Why: "put it last",
+		Name: "options in the wrong order", On: "git", Verbs: "commit", Says: `pathspec '.+' did not match`,
+		Cause: "-m took the next letter for the message", Why: "put it last",
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing("-ma", "-am") },
 	},
 	{
@@ -146,7 +157,8 @@ var commitRules = []fix.Rule{
 		Cause: "the file has changes that are not committed", Why: "stop tracking it, and keep it", Fix: fix.Flag("--cached"),
 	},
 	{
-		Name: "option after a path", On: "git", Says: `(?:option|bad flag) '(.+)' (?:must come before|used after)`, Cause: "$1 has to come before the paths", Why: "move it",
+		Name: "option after a path", On: "git", Says: `(?:option|bad flag) '(.+)' (?:must come before|used after)`,
+		Cause: "$1 has to come before the paths", Why: "move it",
 		Fix: func(f fix.Failure) fix.Lines {
 			from, to := slices.Index(f.Args, f.Match[1]), len(f.Args)
 			if from < 0 {
@@ -160,7 +172,8 @@ var commitRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "deleted path", On: "git", Verbs: "log diff show", Says: `ambiguous argument '(.+)': (?:unknown revision or path not|both revision and)`,
+		Name: "deleted path", On: "git", Verbs: "log diff show",
+		Says:  `ambiguous argument '(.+)': (?:unknown revision or path not|both revision and)`,
 		Cause: "git cannot tell that $1 is a path", Why: "-- says so",
 		Fix: func(f fix.Failure) fix.Lines {
 			name := f.Match[1]
@@ -170,12 +183,14 @@ var commitRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "changes in the way of the stash", On: "git", Verbs: "stash", Says: `Your local changes to the following files would be overwritten`,
+		Name: "changes in the way of the stash", On: "git", Verbs: "stash",
+		Says:  `Your local changes to the following files would be overwritten`,
 		Cause: "the stash changes files that you have changed too", Why: "once yours are staged, git merges the two",
 		Fix: func(f fix.Failure) fix.Lines { return f.After(git(f, "add", "-u")...) },
 	},
 	{
-		Name: "stash by number", On: "git", Verbs: "stash", Says: `(?:^|\s)'?(stash\W*(\d+)\W*?)'? is not a (?:valid|stash)`, Cause: "a stash is written stash@{$2}", Why: "its number is enough",
+		Name: "stash by number", On: "git", Verbs: "stash", Says: `(?:^|\s)'?(stash\W*(\d+)\W*?)'? is not a (?:valid|stash)`,
+		Cause: "a stash is written stash@{$2}", Why: "its number is enough",
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing(f.Match[1], f.Match[2]) },
 	},
 	{

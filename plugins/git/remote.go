@@ -38,7 +38,8 @@ var remoteRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "upstream with another name", On: "git", Verbs: "push", Says: `(?s)upstream branch of your current branch does not match.*git push (\w\S*) HEAD\b`,
+		Name: "upstream with another name", On: "git", Verbs: "push",
+		Says:  `(?s)upstream branch of your current branch does not match.*git push (\w\S*) HEAD\b`,
 		Cause: "the branch tracks one with another name", Why: "push it under its own name",
 		Fix: func(f fix.Failure) fix.Lines { return f.With(git(f, "push", "-u", f.Match[1], "HEAD")...) },
 	},
@@ -87,14 +88,16 @@ var remoteRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "no such branch to push", On: "git", Verbs: "push", Says: `src refspec (\S+) does not match any`, Cause: "there is no branch $1", Guess: true,
+		Name: "no such branch to push", On: "git", Verbs: "push", Says: `src refspec (\S+) does not match any`,
+		Cause: "there is no branch $1", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			r := repository(f.Command)
 			return f.Respelling(f.Match[1], meant(f.Match[1], append(r.Refs("heads"), r.Refs("tags")...)))
 		},
 	},
 	{
-		Name: "first commit not made", On: "git", Verbs: "push", Says: `src refspec \S+ does not match any`, Cause: "files are staged, and there is no commit yet", Why: "commit them first",
+		Name: "first commit not made", On: "git", Verbs: "push", Says: `src refspec \S+ does not match any`,
+		Cause: "files are staged, and there is no commit yet", Why: "commit them first",
 		Fix: func(f fix.Failure) fix.Lines {
 			r := repository(f.Command)
 			return fix.When(r.Commit() == "" && r.Has("index"), f.After(git(f, "commit", "-m", "First commit")...))
@@ -103,11 +106,12 @@ var remoteRules = []fix.Rule{
 	{
 		Name: "nothing to push yet", On: "git", Verbs: "push", Says: `src refspec \S+ does not match any`,
 		Explain: func(f fix.Failure) string {
-			return map[bool]string{true: "there is no commit to push yet"}[repository(f.Command).Commit() == ""]
+			return fix.Either(repository(f.Command).Commit() == "", "there is no commit to push yet", "")
 		},
 	},
 	{
-		Name: "no such branch to fetch", On: "git", Verbs: "pull fetch", Says: `couldn't find remote ref (\S+)`, Cause: "the remote has no branch $1", Guess: true,
+		Name: "no such branch to fetch", On: "git", Verbs: "pull fetch", Says: `couldn't find remote ref (\S+)`,
+		Cause: "the remote has no branch $1", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			remote := append(f.Objects(), "")[0]
 			if branch, ok := strings.CutPrefix(f.Match[1], remote+"/"); ok {
@@ -136,7 +140,8 @@ var remoteRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "pull without a branch", On: "git", Verbs: "pull", Says: `(?s)asked to pull from the remote '(.+?)', but did not specify\s+a branch`,
+		Name: "pull without a branch", On: "git", Verbs: "pull",
+		Says:  `(?s)asked to pull from the remote '(.+?)', but did not specify\s+a branch`,
 		Cause: "$1 is not the branch's upstream", Why: "name the branch",
 		Fix: func(f fix.Failure) fix.Lines {
 			branch := repository(f.Command).Branch()
@@ -148,15 +153,18 @@ var remoteRules = []fix.Rule{
 		Cause: "the two histories have no commit in common", Why: "merge them all the same", Fix: fix.Flag("--allow-unrelated-histories"),
 	},
 	{
-		Name: "remote exists", On: "git", Verbs: "remote", Says: `remote (\S+) already exists`, Cause: "there is a remote $1 already", Why: "change its address",
+		Name: "remote exists", On: "git", Verbs: "remote", Says: `remote (\S+) already exists`,
+		Cause: "there is a remote $1 already", Why: "change its address",
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing("add", "set-url") },
 	},
 	{
-		Name: "address for no remote", On: "git", Verbs: "remote", Says: `No such remote:? '(.+)'`, Cause: "there is no remote $1", Why: "add it",
+		Name: "address for no remote", On: "git", Verbs: "remote", Says: `No such remote:? '(.+)'`,
+		Cause: "there is no remote $1", Why: "add it",
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing("set-url", "add") },
 	},
 	{
-		Name: "remote without a name", On: "git", Verbs: "remote", Says: `usage: git remote (?:add|set-url)`, Cause: "the remote's name comes before its address", Why: "call it origin",
+		Name: "remote without a name", On: "git", Verbs: "remote", Says: `usage: git remote (?:add|set-url)`,
+		Cause: "the remote's name comes before its address", Why: "call it origin",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(len(f.Objects()) == 2 && strings.ContainsAny(f.Objects()[1], "/:"), f.Inserting(len(f.Args)-1, "origin"))
 		},
@@ -169,6 +177,9 @@ var remoteRules = []fix.Rule{
 			return fix.When(r.Branch() == f.Match[2] && slices.Contains(r.Remotes(), f.Match[1]), f.With(git(f, "push", "-u", f.Match[1], f.Match[2])...))
 		},
 	},
-	{Name: "push from no branch", On: "git", Verbs: "push pull", Says: `not currently on a branch`, Cause: "HEAD is detached; git switch -c NAME makes a branch here"},
+	{
+		Name: "push from no branch", On: "git", Verbs: "push pull", Says: `not currently on a branch`,
+		Cause: "HEAD is detached; git switch -c NAME makes a branch here",
+	},
 	{Name: "refused by the remote", On: "git", Verbs: "push", Says: `\[remote rejected\].*\((.+)\)`, Cause: "the remote refused: $1"},
 }

@@ -14,17 +14,20 @@ const otherVerbs = "st=status co=checkout ci=commit br=branch sw=switch update=p
 
 var repositoryRules = []fix.Rule{
 	{
-		Name: "repository elsewhere", On: "git", Says: `not a git repository \(or any`, Cause: "this is not a git repository", Why: "run it in the one below",
+		Name: "repository elsewhere", On: "git", Says: `not a git repository \(or any`,
+		Cause: "this is not a git repository", Why: "run it in the one below",
 		Fix: fix.Elsewhere(".git"),
 	},
 	{
-		Name: "no repository", On: "git", Verbs: "add remote", Says: `not a git repository \(or any`, Cause: "this is not a git repository", Why: "start one",
+		Name: "no repository", On: "git", Verbs: "add remote", Says: `not a git repository \(or any`,
+		Cause: "this is not a git repository", Why: "start one",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.Has("add") && f.Dir != f.Getenv("HOME") && f.Nearby(".git") == nil, f.After(git(f, "init")...))
 		},
 	},
 	{
-		Name: "subcommand from elsewhere", On: "git", Says: `git: '(.+)' is not a git command`, Cause: "git has another word for $1", Why: "use that",
+		Name: "subcommand from elsewhere", On: "git", Says: `git: '(.+)' is not a git command`,
+		Cause: "git has another word for $1", Why: "use that",
 		Fix: func(f fix.Failure) fix.Lines {
 			for entry := range strings.FieldsSeq(otherVerbs) {
 				if words, ok := strings.CutPrefix(entry, f.Match[1]+"="); ok {
@@ -35,7 +38,8 @@ var repositoryRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "cloned already", On: "git", Verbs: "clone", Says: `destination path '(.+)' already exists`, Cause: "$1 has been cloned already", Why: "bring it up to date",
+		Name: "cloned already", On: "git", Verbs: "clone", Says: `destination path '(.+)' already exists`,
+		Cause: "$1 has been cloned already", Why: "bring it up to date",
 		Fix: func(f fix.Failure) fix.Lines {
 			config := f.Read(f.Match[1], ".git", "config")
 			same := slices.ContainsFunc(f.Objects(), func(url string) bool {
@@ -59,10 +63,12 @@ var repositoryRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "clean without force", On: "git", Verbs: "clean", Says: `requireForce`, Cause: "git clean only deletes when forced", Why: "list what it would delete", Fix: fix.Flag("-n"),
+		Name: "clean without force", On: "git", Verbs: "clean", Says: `requireForce`,
+		Cause: "git clean only deletes when forced", Why: "list what it would delete", Fix: fix.Flag("-n"),
 	},
 	{
-		Name: "submodule not fetched", Says: `(?i)no such file|not found|cannot find|does not exist|could not|failed to read|no module named|no rule`,
+		Name:  "submodule not fetched",
+		Says:  `(?i)no such file|not found|cannot find|does not exist|could not|failed to read|no module named|no rule`,
 		Cause: "a submodule has not been fetched", Why: "fetch it first",
 		Fix: func(f fix.Failure) fix.Lines {
 			top := repository(f.Command).Top

@@ -49,11 +49,13 @@ func wholePackage(f fix.Failure) fix.Lines {
 
 var rules = []fix.Rule{
 	{
-		Name: "version as an option", On: "go", Says: `flag provided but not defined: -(?:version|v|V)\b`, Cause: "go has a subcommand for that", Why: "use it",
+		Name: "version as an option", On: "go", Says: `flag provided but not defined: -(?:version|v|V)\b`,
+		Cause: "go has a subcommand for that", Why: "use it",
 		Fix: func(f fix.Failure) fix.Lines { return fix.When(len(f.Args) == 2, f.Splicing(1, 2, "version")) },
 	},
 	{
-		Name: "mod left out", On: "go", Verbs: "tidy init vendor download", Says: `unknown command`, Cause: "that is a subcommand of go mod", Why: "add mod",
+		Name: "mod left out", On: "go", Verbs: "tidy init vendor download", Says: `unknown command`,
+		Cause: "that is a subcommand of go mod", Why: "add mod",
 		Fix: fix.Option("mod"),
 	},
 	{
@@ -69,7 +71,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "directory as an import path", On: "go", Says: `package (\S+) is not in (?:std|GOROOT)|malformed import path "(.+?)"|"(\S+/\.\.\.)" matched no packages`,
+		Name: "directory as an import path", On: "go",
+		Says:  `package (\S+) is not in (?:std|GOROOT)|malformed import path "(.+?)"|"(\S+/\.\.\.)" matched no packages`,
 		Cause: "without ./ a path is taken for an import path", Why: "add it",
 		Fix: func(f fix.Failure) fix.Lines {
 			word := strings.Join(f.Match[1:], "")
@@ -90,14 +93,16 @@ var rules = []fix.Rule{
 			for _, arg := range f.Objects() {
 				if dir := f.In(strings.TrimSuffix(arg, "...")).Above("go.mod"); dir != "" && f.IsDir(strings.TrimSuffix(arg, "...")) {
 					inner := "./" + strings.TrimPrefix(strings.TrimPrefix(f.Path(arg), dir), "/")
-					return f.Changed(slices.Replace(slices.Clone(f.Args), slices.Index(f.Args, arg), slices.Index(f.Args, arg)+1, inner)...).After("cd", f.Relative(dir))
+					at := slices.Index(f.Args, arg)
+					return f.Changed(slices.Replace(slices.Clone(f.Args), at, at+1, inner)...).After("cd", f.Relative(dir))
 				}
 			}
 			return fix.When(f.Verb() != "get", f.Inside(f.Nearby("go.mod")))
 		},
 	},
 	{
-		Name: "get outside a module", On: "go", Verbs: "get", Says: `no longer supported outside a module`, Cause: "go get only changes a go.mod", Why: "install builds a program",
+		Name: "get outside a module", On: "go", Verbs: "get", Says: `no longer supported outside a module`,
+		Cause: "go get only changes a go.mod", Why: "install builds a program",
 		Fix: func(f fix.Failure) fix.Lines {
 			objects := f.Objects()
 			if len(objects) != 1 || packages(f, "package ") != nil {
@@ -108,7 +113,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "install without a version", On: "go", Verbs: "install", Says: `go install (\S+)@latest`, Cause: "outside a module, install needs a version", Why: "take the latest",
+		Name: "install without a version", On: "go", Verbs: "install", Says: `go install (\S+)@latest`,
+		Cause: "outside a module, install needs a version", Why: "take the latest",
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing(f.Match[1], f.Match[1]+"@latest") },
 	},
 	{
@@ -121,7 +127,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "module without a name", On: "go", Verbs: "mod", Says: `cannot determine module path`, Cause: "the module needs a name", Why: "take the directory's",
+		Name: "module without a name", On: "go", Verbs: "mod", Says: `cannot determine module path`,
+		Cause: "the module needs a name", Why: "take the directory's",
 		Fix: func(f fix.Failure) fix.Lines { return f.Adding(moduleName(f)) },
 	},
 	{
@@ -129,22 +136,28 @@ var rules = []fix.Rule{
 		Cause: "the vendor directory does not match go.mod", Why: "fill it again", Fix: fix.First("mod", "vendor"),
 	},
 	{
-		Name: "missing requirement", On: "go", Says: `no required module provides package|replaced but not required|missing go.sum entry|updates to go.mod needed`,
+		Name: "missing requirement", On: "go",
+		Says:  `no required module provides package|replaced but not required|missing go.sum entry|updates to go.mod needed`,
 		Cause: "go.mod or go.sum lacks what the code imports", Why: "bring them up to date",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.Verb() != "mod" && f.Above("go.mod") != "", f.After(f.Args[0], "mod", "tidy"))
 		},
 	},
 	{
-		Name: "module outside the workspace", On: "go", Says: `go work use|no modules were found in the current workspace|not one of the workspace modules|does not contain modules listed in go.work|outside modules listed in go.work`,
-		Cause: "go.work does not list this module", Why: "add it",
+		Name: "module outside the workspace",
+		On:   "go",
+		Says: `go work use|no modules were found in the current workspace|not one of the workspace modules|` +
+			`does not contain modules listed in go.work|outside modules listed in go.work`,
+		Cause: "go.work does not list this module",
+		Why:   "add it",
 		Fix: func(f fix.Failure) fix.Lines {
 			dir := f.In(strings.TrimSuffix(append(f.Objects(), ".")[0], "...")).Above("go.mod")
 			return fix.When(dir != "", f.After(f.Args[0], "work", "use", f.Relative(dir)))
 		},
 	},
 	{
-		Name: "packages below", On: "go", Verbs: "test build vet install generate list", Says: `no Go files in`, Cause: "this directory has no Go files", Why: "take every package below",
+		Name: "packages below", On: "go", Verbs: "test build vet install generate list", Says: `no Go files in`,
+		Cause: "this directory has no Go files", Why: "take every package below",
 		Fix: func(f fix.Failure) fix.Lines {
 			if packages(f, "package ") == nil || f.Has("-o") {
 				return nil
@@ -156,7 +169,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "main elsewhere", On: "go", Verbs: "run build", Says: `no Go files in|is not a main package|no go files listed`, Cause: "no main package was named", Why: "name it",
+		Name: "main elsewhere", On: "go", Verbs: "run build", Says: `no Go files in|is not a main package|no go files listed`,
+		Cause: "no main package was named", Why: "name it",
 		Fix: func(f fix.Failure) fix.Lines {
 			mains := packages(f, "package main")
 			if len(f.Args) == 2 && len(mains) > 0 {
@@ -166,10 +180,12 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "one file of a package", On: "go", Verbs: "run build test vet", Says: `undefined: (\w+)`, Cause: "$1 is in another file of the package", Why: "name all of it", Fix: wholePackage,
+		Name: "one file of a package", On: "go", Verbs: "run build test vet", Says: `undefined: (\w+)`,
+		Cause: "$1 is in another file of the package", Why: "name all of it", Fix: wholePackage,
 	},
 	{
-		Name: "running a test", On: "go", Verbs: "run", Says: `cannot run \*_test.go files`, Cause: "go run takes no test files", Why: "name the package",
+		Name: "running a test", On: "go", Verbs: "run", Says: `cannot run \*_test.go files`,
+		Cause: "go run takes no test files", Why: "name the package",
 		Fix: func(f fix.Failure) fix.Lines {
 			files := sources(f.Command)
 			if len(files) == 0 {
@@ -183,7 +199,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "flag after the package", On: "go", Verbs: "build vet install", Says: `malformed import path "(-\S+)": leading dash|named files must be .go files: (-\S+)`,
+		Name: "flag after the package", On: "go", Verbs: "build vet install",
+		Says:  `malformed import path "(-\S+)": leading dash|named files must be .go files: (-\S+)`,
 		Cause: "flags come before the packages", Why: "move them",
 		Fix: func(f fix.Failure) fix.Lines {
 			at := slices.Index(f.Args, f.Match[1]+f.Match[2])
@@ -198,7 +215,8 @@ var rules = []fix.Rule{
 		Cause: "the program would have the name of the directory $1", Why: "put it in bin", Fix: fix.Flag("-o", "bin/"),
 	},
 	{
-		Name: "no version control status", On: "go", Says: `Use -buildvcs=false`, Cause: "go could not ask git about this directory", Why: "build without that stamp",
+		Name: "no version control status", On: "go", Says: `Use -buildvcs=false`,
+		Cause: "go could not ask git about this directory", Why: "build without that stamp",
 		Fix: fix.Flag("-buildvcs=false"),
 	},
 	{
@@ -208,7 +226,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "build tag", On: "go", Says: `build constraints exclude all Go files in (.+)`, Cause: "each file there needs a build tag", Why: "give it",
+		Name: "build tag", On: "go", Says: `build constraints exclude all Go files in (.+)`,
+		Cause: "each file there needs a build tag", Why: "give it",
 		Fix: func(f fix.Failure) (lines fix.Lines) {
 			for _, name := range f.List(f.Match[1]) {
 				if tag := fix.One(`(?m)^//go:build (\w+)$`, f.Head(f.Path(f.Match[1], name))); tag != "" && !fix.Among(tag, "ignore windows darwin linux") {

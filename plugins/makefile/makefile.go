@@ -11,7 +11,12 @@ import (
 )
 
 // Plugin is what copsh knows of make.
-var Plugin = fix.Plugin{Name: "make", Programs: "make gmake cmake ninja ctest", Watched: append([]string{"CMakeLists.txt"}, names...), Rules: rules}
+var Plugin = fix.Plugin{
+	Name:     "make",
+	Programs: "make gmake cmake ninja ctest",
+	Watched:  append([]string{"CMakeLists.txt"}, names...),
+	Rules:    rules,
+}
 
 var names = []string{"GNUmakefile", "makefile", "Makefile"}
 
@@ -68,19 +73,26 @@ var rules = []fix.Rule{
 		Name: "build as a target", On: "make", Says: noTarget, Cause: "there is no target $1", Why: "the first target builds",
 		Fix: func(f fix.Failure) fix.Lines {
 			known := targets(place(f.Command))
-			return fix.When(fix.Among(f.Match[1], "build all compile") && len(known) > 0 && (fix.Among(known[0], "all build default") || f.Match[1] == "all"), f.Replacing(f.Match[1]))
+			return fix.When(
+				fix.Among(f.Match[1], "build all compile") && len(known) > 0 && (fix.Among(known[0], "all build default") || f.Match[1] == "all"),
+				f.Replacing(f.Match[1]),
+			)
 		},
 	},
 	{
 		Name: "check for test", On: "make", Says: noTarget, Cause: "there is no target $1", Why: "the target that does the same",
 		Fix: func(f fix.Failure) fix.Lines {
 			return f.Respelling(f.Match[1], slices.DeleteFunc(targets(place(f.Command)), func(other string) bool {
-				return !slices.ContainsFunc([]string{"test check", "fmt format"}, func(kind string) bool { return fix.Among(other, kind) && fix.Among(f.Match[1], kind) })
+				return !slices.ContainsFunc(
+					[]string{"test check", "fmt format"},
+					func(kind string) bool { return fix.Among(other, kind) && fix.Among(f.Match[1], kind) },
+				)
 			}))
 		},
 	},
 	{
-		Name: "variable as an option", On: "make", Says: "unrecognized option [`']--([\\w-]+)=(.*)'", Cause: "make takes a variable as NAME=value", Why: "write it so",
+		Name: "variable as an option", On: "make", Says: "unrecognized option [`']--([\\w-]+)=(.*)'",
+		Cause: "make takes a variable as NAME=value", Why: "write it so",
 		Fix: func(f fix.Failure) fix.Lines {
 			in, file := place(f.Command)
 			name := fix.One(`(?i)\$[({](`+strings.ReplaceAll(f.Match[1], "-", "_")+`)[)}]`, in.Read(file))
@@ -97,7 +109,8 @@ var rules = []fix.Rule{
 		}),
 	},
 	{
-		Name: "no configure script yet", On: "make configure", Says: noMakefile + `|configure: No such file`, Cause: "the configure script has not been generated", Why: "generate it first",
+		Name: "no configure script yet", On: "make configure", Says: noMakefile + `|configure: No such file`,
+		Cause: "the configure script has not been generated", Why: "generate it first",
 		Fix: unconfigured(func(f fix.Failure) fix.Lines {
 			generate := []string{"autoreconf", "-i"}
 			if script := f.FirstOf("./autogen.sh", "./bootstrap"); f.IsProgram(script) {
@@ -124,7 +137,8 @@ var rules = []fix.Rule{
 		}),
 	},
 	{
-		Name: "makefile elsewhere", On: "make", Says: noMakefile, Cause: "the makefile for that is in another directory", Why: "run make there",
+		Name: "makefile elsewhere", On: "make", Says: noMakefile,
+		Cause: "the makefile for that is in another directory", Why: "run make there",
 		Fix: func(f fix.Failure) (lines fix.Lines) {
 			goal := fix.One(noTarget, f.Output)
 			if _, file := place(f.Command); f.Has("-C -f") || file != "" && !f.Has(goal) || f.Exists("configure") {
@@ -139,7 +153,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "a CMake project", On: "make", Says: noMakefile, Cause: "CMake writes this project's makefile", Why: "configure and build with it",
+		Name: "a CMake project", On: "make", Says: noMakefile,
+		Cause: "CMake writes this project's makefile", Why: "configure and build with it",
 		Fix: unconfigured(func(f fix.Failure) fix.Lines {
 			if f.Exists("..", "CMakeLists.txt") && !f.Exists("CMakeLists.txt") {
 				return f.After("cmake", "..")
@@ -148,7 +163,8 @@ var rules = []fix.Rule{
 		}),
 	},
 	{
-		Name: "spaces for a tab", On: "make", Says: `(?m)^(\S+):(\d+): \*\*\* missing separator`, Cause: "$1:$2 starts with spaces, where a recipe needs a tab", Why: "turn them into tabs, and keep a copy",
+		Name: "spaces for a tab", On: "make", Says: `(?m)^(\S+):(\d+): \*\*\* missing separator`,
+		Cause: "$1:$2 starts with spaces, where a recipe needs a tab", Why: "turn them into tabs, and keep a copy",
 		Fix: func(f fix.Failure) fix.Lines {
 			in, _ := place(f.Command)
 			indented := fix.One(`(?m)^[^\s#].*:.*\n( +)\S`, in.Read(f.Match[1])) != ""
@@ -156,12 +172,14 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "bash in a recipe", On: "make", Says: `/bin/sh: \d+: (?:(?:source|\[\[|pushd): not found|Bad substitution|Syntax error: "\(" unexpected|set: Illegal option -o pipefail)`,
+		Name: "bash in a recipe", On: "make",
+		Says:  `/bin/sh: \d+: (?:(?:source|\[\[|pushd): not found|Bad substitution|Syntax error: "\(" unexpected|set: Illegal option -o pipefail)`,
 		Cause: "a recipe is written for bash, and make runs sh", Why: "have it run bash",
 		Fix: func(f fix.Failure) fix.Lines { return fix.When(!f.Has("SHELL"), f.Adding("SHELL=bash")) },
 	},
 	{
-		Name: "compiler not installed", On: "make", Says: `make(?:\[\d+\])?: (\S+): (?:No such file|Command not found)`, Cause: "the makefile asks for $1, which is not installed", Why: "use the one that is",
+		Name: "compiler not installed", On: "make", Says: `make(?:\[\d+\])?: (\S+): (?:No such file|Command not found)`,
+		Cause: "the makefile asks for $1, which is not installed", Why: "use the one that is",
 		Fix: func(f fix.Failure) fix.Lines {
 			in, file := place(f.Command)
 			name := fix.One(`(?m)^(CC|CXX|PYTHON) *[:?]?= *`+strings.ReplaceAll(fix.One(`^([\w.+-]+)$`, f.Match[1]), "+", `\+`)+`\s*$`, in.Read(file))
@@ -170,7 +188,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "CMake sources elsewhere", On: "cmake", Says: `source directory "(.+)" does not appear to contain CMakeLists.txt`, Cause: "there is no CMakeLists.txt there", Why: "name the directory that has one",
+		Name: "CMake sources elsewhere", On: "cmake", Says: `source directory "(.+)" does not appear to contain CMakeLists.txt`,
+		Cause: "there is no CMakeLists.txt there", Why: "name the directory that has one",
 		Fix: func(f fix.Failure) fix.Lines {
 			dirs := f.Nearby("CMakeLists.txt")
 			if f.Exists("CMakeLists.txt") {
@@ -183,17 +202,22 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "building before configuring", On: "cmake", Says: `is not a directory|could not load cache|not a CMake build directory`, Cause: "that directory has not been configured", Why: "configure it first",
+		Name: "building before configuring", On: "cmake", Says: `is not a directory|could not load cache|not a CMake build directory`,
+		Cause: "that directory has not been configured", Why: "configure it first",
 		Fix: func(f fix.Failure) fix.Lines {
 			dir := f.Value("--build")
 			if dir == "." && f.Exists("build", "CMakeCache.txt") {
 				return f.Replacing(".", "build")
 			}
-			return fix.When(dir != "" && f.Exists("CMakeLists.txt") && f.NearPaths(filepath.Join(dir, "CMakeCache.txt")) == nil, f.After(f.Args[0], "-B", dir))
+			return fix.When(
+				dir != "" && f.Exists("CMakeLists.txt") && f.NearPaths(filepath.Join(dir, "CMakeCache.txt")) == nil,
+				f.After(f.Args[0], "-B", dir),
+			)
 		},
 	},
 	{
-		Name: "ninja elsewhere", On: "ninja", Says: `loading 'build.ninja'`, Cause: "there is no build.ninja here", Why: "run ninja where there is one",
+		Name: "ninja elsewhere", On: "ninja", Says: `loading 'build.ninja'`,
+		Cause: "there is no build.ninja here", Why: "run ninja where there is one",
 		Fix: func(f fix.Failure) (lines fix.Lines) {
 			for _, dir := range f.Nearby("build.ninja") {
 				lines = append(lines, f.Inserting(1, "-C", dir)...)

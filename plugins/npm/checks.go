@@ -149,7 +149,9 @@ func checkFresh(c fix.Command) fix.Finding {
 	}
 	// Each manager leaves a file when it installs, within a moment of the lockfile.
 	const moment = 2 * time.Second
-	installed := modified(cmp.Or(p.locate(".package-lock.json"), p.locate(".modules.yaml"), p.locate(".yarn-integrity"), p.locate(".yarn-state.yml"), p.locate("")))
+	installed := modified(
+		cmp.Or(p.locate(".package-lock.json"), p.locate(".modules.yaml"), p.locate(".yarn-integrity"), p.locate(".yarn-state.yml"), p.locate("")),
+	)
 	if lock, _ := p.lock(p.manager(c)); modified(lock).After(installed.Add(moment)) && filepath.Base(lock) != "package.json" {
 		return stale(filepath.Base(lock) + " has changed since they were installed")
 	}
@@ -157,7 +159,9 @@ func checkFresh(c fix.Command) fix.Finding {
 		for name, wanted := range p.dependencies() {
 			has, _ := read(c, p.locate(name)).Version.(string)
 			version, badVersion := semver.NewVersion(has)
-			if constraint, err := semver.NewConstraint(wanted); err == nil && badVersion == nil && p.locate(name) != "" && version.Prerelease() == "" && !constraint.Check(version) {
+			constraint, err := semver.NewConstraint(wanted)
+			if err == nil && badVersion == nil && p.locate(name) != "" && version.Prerelease() == "" &&
+				!constraint.Check(version) {
 				return stale("package.json asks for other versions")
 			}
 		}

@@ -14,7 +14,7 @@ func translated(f fix.Failure, manager string) fix.Lines {
 	case f.Verb() == "" || verb == "ci" || fix.Among(verb, "install i add") && len(f.Objects()) == 0:
 		return f.With(manager, "install")
 	case fix.Among(verb, "install i add"):
-		return f.With(slices.Concat([]string{manager, map[bool]string{true: "install", false: "add"}[manager == "npm"]}, rest)...)
+		return f.With(slices.Concat([]string{manager, fix.Either(manager == "npm", "install", "add")}, rest)...)
 	case verb == script(f.Command):
 		return f.With(slices.Concat([]string{manager, "run", verb}, rest)...)
 	}
@@ -23,14 +23,18 @@ func translated(f fix.Failure, manager string) fix.Lines {
 
 var installRules = []fix.Rule{
 	{
-		Name: "dependencies not installed", Says: `(?:not found|Cannot find (?:module|package)|could not determine executable|ENOTCACHED)`, On: managers + " node npx",
+		Name: "dependencies not installed",
+		Says: `(?:not found|Cannot find (?:module|package)|could not determine executable|ENOTCACHED)`, On: managers + " node npx",
 		Cause: "the dependencies are not installed", Why: "install them first",
 		Fix: func(f fix.Failure) fix.Lines {
 			p := governing(f.Command)
 			absent := p.absent()
 			// A program's name need not be its package's.
 			lacksTool := (f.Is("npx") || slices.Contains(p.scripts(), script(f.Command))) && f.Says(`(?m)sh: .*not found$|ENOTCACHED|executable`) != nil
-			return fix.When(!installs(f.Command) && len(absent) > 0 && (lacksTool || slices.Contains(absent, missingPackage(f))), f.After(p.manager(f.Command), "install"))
+			return fix.When(
+				!installs(f.Command) && len(absent) > 0 && (lacksTool || slices.Contains(absent, missingPackage(f))),
+				f.After(p.manager(f.Command), "install"),
+			)
 		},
 	},
 	{
@@ -39,11 +43,12 @@ var installRules = []fix.Rule{
 		Fix: func(f fix.Failure) fix.Lines {
 			p, name := governing(f.Command), missingPackage(f)
 			// A near name is more likely a slip in the source than another package, which could be anyone's.
-			if _, declared := p.dependencies()[name]; declared || !p.usable() || name == "" || f.Exists(name) || f.Exists(name+".js") || fix.Nearest(name, f.List(p.locate(""))) != nil {
+			if _, declared := p.dependencies()[name]; declared || !p.usable() || name == "" || f.Exists(name) || f.Exists(name+".js") ||
+				fix.Nearest(name, f.List(p.locate(""))) != nil {
 				return nil
 			}
 			manager := p.manager(f.Command)
-			return f.After(manager, map[bool]string{true: "install", false: "add"}[manager == "npm"], name)
+			return f.After(manager, fix.Either(manager == "npm", "install", "add"), name)
 		},
 	},
 	{
@@ -68,7 +73,8 @@ var installRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "wrong manager", On: managers, Says: `EUNSUPPORTEDPROTOCOL|existing package-lock|ERR_PNPM_NO_LOCKFILE|configured to use|"packageManager"`,
+		Name: "wrong manager", On: managers,
+		Says:  `EUNSUPPORTEDPROTOCOL|existing package-lock|ERR_PNPM_NO_LOCKFILE|configured to use|"packageManager"`,
 		Cause: "this project uses another package manager", Why: "use that",
 		Fix: func(f fix.Failure) fix.Lines {
 			manager := governing(f.Command).manager(f.Command)
@@ -76,7 +82,8 @@ var installRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "ci without a lockfile", On: "npm", Verbs: "ci", Says: `existing package-lock`, Cause: "npm ci needs a lockfile", Why: "install makes one",
+		Name: "ci without a lockfile", On: "npm", Verbs: "ci", Says: `existing package-lock`,
+		Cause: "npm ci needs a lockfile", Why: "install makes one",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(governing(f.Command).usable(), f.Replacing("ci", "install"))
 		},
@@ -97,7 +104,8 @@ var installRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "local package without ./", On: managers, Verbs: "install i add", Cause: "without ./ a name is looked for in the registry, or on GitHub", Why: "add it",
+		Name: "local package without ./", On: managers, Verbs: "install i add",
+		Cause: "without ./ a name is looked for in the registry, or on GitHub", Why: "add it",
 		Fix: func(f fix.Failure) fix.Lines {
 			path := f.Args[len(f.Args)-1]
 			return fix.When(path != f.Verb() && strings.IndexAny(path, "./") != 0 && f.IsFile(path, "package.json"), f.Replacing(path, "./"+path))
@@ -108,18 +116,20 @@ var installRules = []fix.Rule{
 		Why: "install without checking peers", Fix: fix.Flag("--legacy-peer-deps"),
 	},
 	{
-		Name: "yarn install of a package", On: "yarn", Says: "`install` has been replaced with `add`", Cause: "yarn adds packages with add", Why: "use that",
+		Name: "yarn install of a package", On: "yarn", Says: "`install` has been replaced with `add`",
+		Cause: "yarn adds packages with add", Why: "use that",
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing("install", "add") },
 	},
 	{
 		Name: "adding to a workspace's root", On: "pnpm yarn", Says: `ERR_PNPM_ADDING_TO_ROOT|add the dependency to the workspace root`,
 		Cause: "this is the root of a workspace", Why: "say that you mean it",
 		Fix: func(f fix.Failure) fix.Lines {
-			return f.Flagging(map[bool]string{true: "-W", false: "-w"}[f.Is("yarn")])
+			return f.Flagging(fix.Either(f.Is("yarn"), "-W", "-w"))
 		},
 	},
 	{
-		Name: "global install refused", On: "npm", Says: `EACCES`, Cause: "the directory of global packages is not yours", Why: "install under your home",
+		Name: "global install refused", On: "npm", Says: `EACCES`,
+		Cause: "the directory of global packages is not yours", Why: "install under your home",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.Has("-g --global") && !f.Has("--prefix"), f.Adding("--prefix", f.Getenv("HOME")+"/.local"))
 		},
@@ -132,7 +142,10 @@ var installRules = []fix.Rule{
 			return ""
 		},
 	},
-	{Name: "wrong engine", On: managers, Says: `(?s)(?:error|ERR!) code EBADENGINE.*Required: +\{"node":"([^"]+)"`, Cause: "this needs node $1"},
+	{
+		Name: "wrong engine", On: managers, Says: `(?s)(?:error|ERR!) code EBADENGINE.*Required: +\{"node":"([^"]+)"`,
+		Cause: "this needs node $1",
+	},
 }
 
 // missingPackage returns the package that Node did not find, or "".

@@ -27,7 +27,8 @@ var nodeRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "TypeScript for node", On: "node", Says: `ERR_UNKNOWN_FILE_EXTENSION|SyntaxError`, Cause: "this node does not run TypeScript", Why: "use the project's runner",
+		Name: "TypeScript for node", On: "node", Says: `ERR_UNKNOWN_FILE_EXTENSION|SyntaxError`,
+		Cause: "this node does not run TypeScript", Why: "use the project's runner",
 		Fix: func(f fix.Failure) (lines fix.Lines) {
 			for _, runner := range []string{"tsx", "ts-node"} {
 				if filepath.Ext(f.Verb()) == ".ts" && (project{Dir: f.Dir}).locate(".bin/"+runner) != "" {

@@ -110,7 +110,15 @@ func (p project) absent() []string {
 
 // lockfiles pairs each with its manager.
 var lockfiles = [][2]string{
-	{"package-lock.json", "npm"}, {"npm-shrinkwrap.json", "npm"}, {"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"},
+	{
+		"package-lock.json",
+		"npm",
+	},
+	{"npm-shrinkwrap.json", "npm"},
+	{"pnpm-lock.yaml", "pnpm"},
+	{"yarn.lock", "yarn"},
+	{"bun.lock", "bun"},
+	{"bun.lockb", "bun"},
 }
 
 // lock returns the project's lockfile and its manager. Of several, that of a preferred manager counts.

@@ -77,7 +77,8 @@ var scriptRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "script with another name", On: managers, Cause: "package.json has no script $word", Why: "the script that does the same", Guess: true,
+		Name: "script with another name", On: managers,
+		Cause: "package.json has no script $word", Why: "the script that does the same", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			name := lacksScript(f)
 			kinds := []string{"start dev serve develop server", "build compile bundle", "format fmt prettier", "typecheck type-check tsc"}
@@ -110,21 +111,24 @@ var scriptRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "misspelt package's program", On: "npx", Says: `could not determine executable|E404|ENOTCACHED|canceled`, Cause: "no package here has such a program", Guess: true,
+		Name: "misspelt package's program", On: "npx", Says: `could not determine executable|E404|ENOTCACHED|canceled`,
+		Cause: "no package here has such a program", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			bin := governing(f.Command).locate(".bin")
 			return fix.When(bin != "", f.Correcting(f.Verb(), f.List(bin)))
 		},
 	},
 	{
-		Name: "package elsewhere", On: managers, Says: `(?i)ENOENT.*package\.json|(?:no|couldn't find a) package\.json|ERR_PNPM_NO_(?:IMPORTER|PKG)|existing package-lock`,
+		Name: "package elsewhere", On: managers,
+		Says:  `(?i)ENOENT.*package\.json|(?:no|couldn't find a) package\.json|ERR_PNPM_NO_(?:IMPORTER|PKG)|existing package-lock`,
 		Cause: "there is no package.json here", Why: "run it where there is one",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(governing(f.Command).Dir == "", f.Inside(holders(f, script(f.Command))))
 		},
 	},
 	{
-		Name: "misspelt workspace", On: "npm", Says: `No workspaces found:\s+(?:npm \S+\s+)?--workspace=(\S+)`, Cause: "there is no workspace $1", Guess: true,
+		Name: "misspelt workspace", On: "npm", Says: `No workspaces found:\s+(?:npm \S+\s+)?--workspace=(\S+)`,
+		Cause: "there is no workspace $1", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			var names, scoped []string
 			for _, dir := range f.In(governing(f.Command).Dir).Nearby("package.json") {
@@ -149,13 +153,17 @@ var scriptRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "script as a file", On: "node", Says: `Cannot find module`, Cause: "that is a script of package.json", Why: "have the package manager run it",
+		Name: "script as a file", On: "node", Says: `Cannot find module`,
+		Cause: "that is a script of package.json", Why: "have the package manager run it",
 		Fix: func(f fix.Failure) fix.Lines {
 			p, words := governing(f.Command), f.Args[1:]
 			if len(words) > 1 && words[0] == "run" {
 				words = words[1:]
 			}
-			return fix.When(len(words) == 1 && slices.Contains(p.scripts(), words[0]) && f.NearPaths(words[0]) == nil, f.With(p.manager(f.Command), "run", f.Arg(len(f.Args)-1)))
+			return fix.When(
+				len(words) == 1 && slices.Contains(p.scripts(), words[0]) && f.NearPaths(words[0]) == nil,
+				f.With(p.manager(f.Command), "run", f.Arg(len(f.Args)-1)),
+			)
 		},
 	},
 	{
@@ -168,6 +176,7 @@ var scriptRules = []fix.Rule{
 	},
 	{
 		Name: "version in a changed tree", On: "npm", Verbs: "version", Says: `Git working directory not clean`,
-		Cause: "npm version commits, and there are other changes", Why: "change the version without a commit", Fix: fix.Flag("--no-git-tag-version"),
+		Cause: "npm version commits, and there are other changes", Why: "change the version without a commit",
+		Fix: fix.Flag("--no-git-tag-version"),
 	},
 }

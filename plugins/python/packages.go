@@ -18,7 +18,7 @@ const distributions = "requests numpy pandas scipy matplotlib flask django fasta
 func distribution(module string) string {
 	for entry := range strings.FieldsSeq(distributions) {
 		if name, other, renamed := strings.Cut(entry, "="); name == module {
-			return map[bool]string{true: other, false: name}[renamed]
+			return fix.Either(renamed, other, name)
 		}
 	}
 	return ""
@@ -42,7 +42,8 @@ func forPip(correct func(fix.Failure) fix.Lines) func(fix.Failure) fix.Lines {
 
 var packageRules = []fix.Rule{
 	{
-		Name: "environment not active", On: runners, Says: missingModule, Cause: "$1$2 is in the virtual environment, which is not active", Why: "activate it",
+		Name: "environment not active", On: runners, Says: missingModule,
+		Cause: "$1$2 is in the virtual environment, which is not active", Why: "activate it",
 		Fix: func(f fix.Failure) fix.Lines {
 			own := environment(f.Command)
 			return fix.When(own != "" && slices.Contains(installed(f.Command, own), normal(lacking(f))), activated(f).Again())
@@ -59,12 +60,17 @@ var packageRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "requirements not installed", On: runners, Says: missingModule, Cause: "the requirements are not installed", Why: "install them first",
+		Name: "requirements not installed", On: runners, Says: missingModule,
+		Cause: "the requirements are not installed", Why: "install them first",
 		Fix: func(f fix.Failure) fix.Lines {
 			file, own := f.Relative(root(f.Command)+"/requirements.txt"), environment(f.Command)
 			text := normal(f.Read(file))
-			listed := strings.Contains(text, normal(lacking(f))) || distribution(lacking(f)) != "" && strings.Contains(text, normal(distribution(lacking(f))))
-			return fix.When(listed && (own == "" || !slices.Contains(installed(f.Command, own), normal(lacking(f)))), activated(f).After(pip(f, "install", "-r", file)...))
+			listed := strings.Contains(text, normal(lacking(f))) ||
+				distribution(lacking(f)) != "" && strings.Contains(text, normal(distribution(lacking(f))))
+			return fix.When(
+				listed && (own == "" || !slices.Contains(installed(f.Command, own), normal(lacking(f)))),
+				activated(f).After(pip(f, "install", "-r", file)...),
+			)
 		},
 	},
 	{
@@ -84,14 +90,20 @@ var packageRules = []fix.Rule{
 		Name: "activate elsewhere", On: "source . activate", Cause: "the virtual environment is not there", Why: "take the project's",
 		Fix: func(f fix.Failure) fix.Lines {
 			path, own := f.Args[len(f.Args)-1], environment(f.Command)
-			return fix.When(own != "" && (strings.Contains(path, "activate") && !f.Exists(path) || f.Path(path) == own), f.With(activation(f.Command, own)...))
+			return fix.When(
+				own != "" && (strings.Contains(path, "activate") && !f.Exists(path) || f.Path(path) == own),
+				f.With(activation(f.Command, own)...),
+			)
 		},
 	},
 	{
 		Name: "no environment yet", On: "source .", Cause: "there is no virtual environment yet", Why: "make it first",
 		Fix: func(f fix.Failure) fix.Lines {
 			dir, ok := strings.CutSuffix(f.Arg(1), "/bin/activate")
-			return fix.When(ok && !f.Exists(dir) && environment(f.Command) == "" && f.NearPaths(f.Arg(1)) == nil, f.After(interpreter(f.Command), "-m", "venv", dir))
+			return fix.When(
+				ok && !f.Exists(dir) && environment(f.Command) == "" && f.NearPaths(f.Arg(1)) == nil,
+				f.After(interpreter(f.Command), "-m", "venv", dir),
+			)
 		},
 	},
 	{
@@ -108,7 +120,8 @@ var packageRules = []fix.Rule{
 		}),
 	},
 	{
-		Name: "requirements without -r", Says: `(?:No matching distribution found for|Invalid requirement:) '?([^\s']+\.txt)`, Cause: "a file of requirements needs -r", Why: "add it",
+		Name: "requirements without -r", Says: `(?:No matching distribution found for|Invalid requirement:) '?([^\s']+\.txt)`,
+		Cause: "a file of requirements needs -r", Why: "add it",
 		Fix: forPip(func(f fix.Failure) fix.Lines {
 			return fix.When(f.IsFile(f.Match[1]), f.Inserting(slices.Index(f.Args, f.Match[1]), "-r"))
 		}),
@@ -121,7 +134,8 @@ var packageRules = []fix.Rule{
 		}),
 	},
 	{
-		Name: "module for its distribution", Says: `No matching distribution found for (\w+)`, Cause: "$1 is installed under another name", Why: "use that",
+		Name: "module for its distribution", Says: `No matching distribution found for (\w+)`,
+		Cause: "$1 is installed under another name", Why: "use that",
 		Fix: forPip(func(f fix.Failure) fix.Lines {
 			return fix.When(distribution(f.Match[1]) != "", f.Replacing(f.Match[1], distribution(f.Match[1])))
 		}),
@@ -129,12 +143,16 @@ var packageRules = []fix.Rule{
 	{
 		Name: "pip's word for it", Says: `unknown command "(\w+)"`, Cause: "pip has another word for $1", Why: "use that",
 		Fix: forPip(func(f fix.Failure) fix.Lines {
-			words := map[string]string{"add": "install", "i": "install", "upgrade": "install --upgrade", "update": "install --upgrade", "ls": "list", "info": "show", "version": "--version"}[f.Match[1]]
+			words := map[string]string{
+				"add": "install", "i": "install", "upgrade": "install --upgrade", "update": "install --upgrade",
+				"ls": "list", "info": "show", "version": "--version",
+			}[f.Match[1]]
 			return fix.When(words != "", f.Replacing(f.Match[1], strings.Fields(words)...))
 		}),
 	},
 	{
-		Name: "project to install elsewhere", Says: `(?i)neither 'setup.py' nor 'pyproject.toml' found`, Cause: "there is no project to install here", Why: "run it where there is one",
+		Name: "project to install elsewhere", Says: `(?i)neither 'setup.py' nor 'pyproject.toml' found`,
+		Cause: "there is no project to install here", Why: "run it where there is one",
 		Fix: forPip(fix.Elsewhere("pyproject.toml", "setup.py")),
 	},
 }

@@ -203,7 +203,10 @@ func checkRequirements(c fix.Command) fix.Finding {
 	}
 	have := installed(c, dir)
 	if i := slices.IndexFunc(wanted, func(name string) bool { return !slices.Contains(have, normal(name)) }); i >= 0 {
-		return fix.Fail("the dependencies are stale: "+wanted[i]+" is not installed", "run pip install -r "+fix.Quote(c.Relative(root(c)+"/requirements.txt")))
+		return fix.Fail(
+			"the dependencies are stale: "+wanted[i]+" is not installed",
+			"run pip install -r "+fix.Quote(c.Relative(root(c)+"/requirements.txt")),
+		)
 	}
 	return fix.Pass("they are installed")
 }

@@ -39,7 +39,8 @@ func runAsModule(f fix.Failure) fix.Lines {
 		top = filepath.Dir(top)
 	}
 	top = filepath.Dir(top)
-	if !f.IsFile(filepath.Dir(script), "__init__.py") && strings.Contains(script, "/") && !strings.HasPrefix(script, "..") && !filepath.IsAbs(script) {
+	if !f.IsFile(filepath.Dir(script), "__init__.py") && strings.Contains(script, "/") && !strings.HasPrefix(script, "..") &&
+		!filepath.IsAbs(script) {
 		top = f.Dir
 	}
 	at := f.VerbIndex()
@@ -76,13 +77,15 @@ var runRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "Python 2's module", On: "python", Says: `No module named (SimpleHTTPServer|CGIHTTPServer|virtualenv)`, Cause: "Python 3 has another module for $1", Why: "use that",
+		Name: "Python 2's module", On: "python", Says: `No module named (SimpleHTTPServer|CGIHTTPServer|virtualenv)`,
+		Cause: "Python 3 has another module for $1", Why: "use that",
 		Fix: func(f fix.Failure) fix.Lines {
-			return f.Replacing(f.Match[1], map[bool]string{true: "venv", false: "http.server"}[f.Match[1] == "virtualenv"])
+			return f.Replacing(f.Match[1], fix.Either(f.Match[1] == "virtualenv", "venv", "http.server"))
 		},
 	},
 	{
-		Name: "misspelt module", On: "python", Says: `No module named|Error while finding module|has no attribute`, Cause: "there is no module $word", Guess: true,
+		Name: "misspelt module", On: "python", Says: `No module named|Error while finding module|has no attribute`,
+		Cause: "there is no module $word", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			known := modules(f)
 			name := f.Value("-m")
@@ -96,21 +99,26 @@ var runRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "script below its package", On: "python", Says: missingModule, Cause: "Python looks for imports beside the script, and not here", Why: "run it as a module",
+		Name: "script below its package", On: "python", Says: missingModule,
+		Cause: "Python looks for imports beside the script, and not here", Why: "run it as a module",
 		Fix: func(f fix.Failure) fix.Lines {
 			script := f.Verb()
-			inside := f.IsFile(script) && !f.Has("-m") && strings.Contains(script, "/") && !strings.ContainsAny(strings.TrimPrefix(strings.TrimSuffix(script, ".py"), "./"), ".") && !filepath.IsAbs(script)
+			inside := f.IsFile(script) && !f.Has("-m") && strings.Contains(script, "/") &&
+				!strings.ContainsAny(strings.TrimPrefix(strings.TrimSuffix(script, ".py"), "./"), ".") &&
+				!filepath.IsAbs(script)
 			return fix.When(inside && isImportable(f, ".", lacking(f)), f.Replacing(script, "-m", asModule(script)))
 		},
 	},
 	{
-		Name: "pytest without this directory", On: "pytest", Says: missingModule, Cause: "pytest does not look for imports here", Why: "python -m does",
+		Name: "pytest without this directory", On: "pytest", Says: missingModule,
+		Cause: "pytest does not look for imports here", Why: "python -m does",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(isImportable(f, ".", lacking(f)), f.Splicing(0, 1, interpreter(f.Command), "-m", "pytest"))
 		},
 	},
 	{
-		Name: "package in another directory", On: runners, Says: missingModule, Cause: "the package $1$2 is not on Python's path", Why: "put its directory there",
+		Name: "package in another directory", On: runners, Says: missingModule,
+		Cause: "the package $1$2 is not on Python's path", Why: "put its directory there",
 		Fix: func(f fix.Failure) fix.Lines {
 			for _, dir := range []string{"src", "lib", f.Relative(root(f.Command)), f.Relative(root(f.Command) + "/src"), ".."} {
 				if dir != "." && isImportable(f, dir, lacking(f)) && !strings.Contains(f.Line, "PYTHONPATH") {
@@ -121,12 +129,13 @@ var runRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "directory without a main", On: "python", Says: `can't find '__main__' module|No module named \S+\.__main__`, Cause: "that directory has no __main__.py", Why: "name the file to run",
+		Name: "directory without a main", On: "python", Says: `can't find '__main__' module|No module named \S+\.__main__`,
+		Cause: "that directory has no __main__.py", Why: "name the file to run",
 		Fix: func(f fix.Failure) fix.Lines {
 			dir := f.Verb()
 			for _, name := range []string{"main", "app", "cli", "run", filepath.Base(dir)} {
 				if path := filepath.Join(dir, name+".py"); f.IsFile(path) {
-					return f.Replacing(dir, map[bool]string{true: asModule(path), false: path}[f.Has("-m")])
+					return f.Replacing(dir, fix.Either(f.Has("-m"), asModule(path), path))
 				}
 			}
 			return nil
@@ -143,25 +152,29 @@ var runRules = []fix.Rule{
 		},
 	},
 	{
-		Name: "another language for Python", On: "python", Says: `SyntaxError|NameError`, Cause: "that file is not Python", Why: "give it to its own interpreter",
+		Name: "another language for Python", On: "python", Says: `SyntaxError|NameError`,
+		Cause: "that file is not Python", Why: "give it to its own interpreter",
 		Fix: func(f fix.Failure) fix.Lines {
 			other := map[string]string{".sh": "bash", ".js": "node"}[filepath.Ext(f.Verb())]
 			return fix.When(other != "", f.Splicing(0, 1, other))
 		},
 	},
 	{
-		Name: "interpreter's option", On: "python", Says: `[Uu]nknown option:? -`, Cause: "python has no such option", Why: "ask for its version",
+		Name: "interpreter's option", On: "python", Says: `[Uu]nknown option:? -`,
+		Cause: "python has no such option", Why: "ask for its version",
 		Fix: func(f fix.Failure) fix.Lines { return fix.When(len(f.Args) == 2, f.Replacing("-version", "--version")) },
 	},
 	{
-		Name: "tests as a directory", On: "python", Says: `Start directory is not importable|NO TESTS RAN|unrecognized arguments`, Cause: "unittest did not find the tests", Why: "say where they are",
+		Name: "tests as a directory", On: "python", Says: `Start directory is not importable|NO TESTS RAN|unrecognized arguments`,
+		Cause: "unittest did not find the tests", Why: "say where they are",
 		Fix: func(f fix.Failure) fix.Lines {
 			dir := f.FirstOf("tests", "test")
 			return fix.When(f.Value("-m") == "unittest" && dir != "" && len(f.Args) <= 5, f.With(f.Args[0], "-m", "unittest", "discover", "-s", dir))
 		},
 	},
 	{
-		Name: "file beside the script", On: "python node", Says: `(?:FileNotFoundError: .*|ENOENT: no such file or directory, open) '([^/'][^']*)'`,
+		Name: "file beside the script", On: "python node",
+		Says:  `(?:FileNotFoundError: .*|ENOENT: no such file or directory, open) '([^/'][^']*)'`,
 		Cause: "the script looks for $1 in the current directory", Why: "run it from its own",
 		Fix: func(f fix.Failure) fix.Lines {
 			dir, name := filepath.Split(f.Verb())
@@ -174,7 +187,7 @@ var runRules = []fix.Rule{
 	{
 		Name: "shadowed module", On: runners, Says: `partially initialized module '(\w+)'`,
 		Explain: func(f fix.Failure) string {
-			return map[bool]string{true: f.Match[1] + ".py here hides the module of that name; rename it"}[strings.Contains(f.Read(f.Match[1]+".py"), "import "+f.Match[1])]
+			return fix.Either(strings.Contains(f.Read(f.Match[1]+".py"), "import "+f.Match[1]), f.Match[1]+".py here hides the module of that name; rename it", "")
 		},
 	},
 }

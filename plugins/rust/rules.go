@@ -48,11 +48,13 @@ const extensions = "watch nextest audit expand outdated deny udeps tarpaulin llv
 
 var rules = []fix.Rule{
 	{
-		Name: "crate elsewhere", On: "cargo", Says: "could not find `Cargo.toml`", Cause: "there is no Cargo.toml here", Why: "run it where there is one",
+		Name: "crate elsewhere", On: "cargo", Says: "could not find `Cargo.toml`",
+		Cause: "there is no Cargo.toml here", Why: "run it where there is one",
 		Fix: fix.Elsewhere("Cargo.toml"),
 	},
 	{
-		Name: "no crate yet", On: "cargo", Says: "could not find `Cargo.toml`", Cause: "there is no Cargo.toml here", Why: "make one for these sources",
+		Name: "no crate yet", On: "cargo", Says: "could not find `Cargo.toml`",
+		Cause: "there is no Cargo.toml here", Why: "make one for these sources",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.FirstOf("src/main.rs", "src/lib.rs", "main.rs") != "", f.After(f.Args[0], "init"))
 		},
@@ -66,7 +68,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "misspelt target", On: "cargo", Says: "no (bin|example|test|bench) target named `(.+?)`", Cause: "there is no $1 target $2", Guess: true,
+		Name: "misspelt target", On: "cargo", Says: "no (bin|example|test|bench) target named `(.+?)`",
+		Cause: "there is no $1 target $2", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			if stem := strings.TrimSuffix(filepath.Base(f.Match[2]), ".rs"); slices.Contains(targets(f, f.Match[1]), stem) {
 				return f.Respelling(f.Match[2], []string{stem})
@@ -75,7 +78,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "target of another kind", On: "cargo", Says: "no (bin|example) target named `(.+?)`", Cause: "$2 is another kind of target", Why: "name that kind",
+		Name: "target of another kind", On: "cargo", Says: "no (bin|example) target named `(.+?)`",
+		Cause: "$2 is another kind of target", Why: "name that kind",
 		Fix: func(f fix.Failure) fix.Lines {
 			other := map[string]string{"bin": "example", "example": "bin"}[f.Match[1]]
 			return fix.When(slices.Contains(targets(f, other), f.Match[2]), f.Replacing("--"+f.Match[1], "--"+other))
@@ -98,7 +102,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "running a library", On: "cargo", Says: `a bin target must be available`, Cause: "this crate is a library", Why: "run an example",
+		Name: "running a library", On: "cargo", Says: `a bin target must be available`,
+		Cause: "this crate is a library", Why: "run an example",
 		Fix: func(f fix.Failure) fix.Lines { return forEach(f, "--example", targets(f, "example")) },
 	},
 	{
@@ -107,7 +112,8 @@ var rules = []fix.Rule{
 		Fix: forTheProgram,
 	},
 	{
-		Name: "misspelt feature", On: "cargo", Says: "(?:does not|none of the selected packages) (?:contains?|have) (?:this|these|the) features?:? `?([\\w-]+)",
+		Name: "misspelt feature", On: "cargo",
+		Says:  "(?:does not|none of the selected packages) (?:contains?|have) (?:this|these|the) features?:? `?([\\w-]+)",
 		Cause: "there is no feature $1", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			var features []string
@@ -118,10 +124,13 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "misspelt profile", On: "cargo", Says: "profile `(.+?)` is not defined|profile name `(debug)` is reserved", Cause: "there is no profile $1$2", Guess: true,
+		Name: "misspelt profile", On: "cargo", Says: "profile `(.+?)` is not defined|profile name `(debug)` is reserved",
+		Cause: "there is no profile $1$2", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			own := fix.Every(`\[profile\.([\w-]+)`, f.Read(workspace(f.Command), "Cargo.toml"))
-			return append(f.Correcting(f.Match[1], append(own, "release", "dev", "test", "bench")), fix.When(f.Match[2] != "", f.Respelling("debug", []string{"dev"}))...)
+			return append(
+				f.Correcting(f.Match[1], append(own, "release", "dev", "test", "bench")),
+				fix.When(f.Match[2] != "", f.Respelling("debug", []string{"dev"}))...)
 		},
 	},
 	{
@@ -132,7 +141,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "misspelt package", On: "cargo", Says: "package(?:\\(s\\)| ID specification)? `(.+?)` (?:not found|did not match)", Cause: "there is no package $1", Guess: true,
+		Name: "misspelt package", On: "cargo", Says: "package(?:\\(s\\)| ID specification)? `(.+?)` (?:not found|did not match)",
+		Cause: "there is no package $1", Guess: true,
 		Fix: func(f fix.Failure) fix.Lines {
 			var names []string
 			for _, m := range members(f) {
@@ -159,20 +169,26 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "locked and behind", On: "cargo", Says: `lock file .* (--locked|--frozen) was passed`, Cause: "Cargo.lock does not match Cargo.toml", Why: "let it be brought up to date",
+		Name: "locked and behind", On: "cargo", Says: `lock file .* (--locked|--frozen) was passed`,
+		Cause: "Cargo.lock does not match Cargo.toml", Why: "let it be brought up to date",
 		Fix: func(f fix.Failure) fix.Lines { return f.Replacing(f.Match[1]) },
 	},
 	{
-		Name: "new in a directory that exists", On: "cargo", Verbs: "new", Says: "destination `(.+)` already exists", Cause: "that directory exists", Why: "init makes a crate of it",
+		Name: "new in a directory that exists", On: "cargo", Verbs: "new", Says: "destination `(.+)` already exists",
+		Cause: "that directory exists", Why: "init makes a crate of it",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(!f.Exists(f.Match[1], "Cargo.toml"), f.Replacing("new", "init"))
 		},
 	},
 	{
-		Name: "install without a path", On: "cargo", Verbs: "install", Says: "(?i)use `cargo install --path \\.`|invalid (?:package|crate) name `?\\.|To install the binaries for the package in current",
+		Name: "install without a path", On: "cargo", Verbs: "install",
+		Says:  "(?i)use `cargo install --path \\.`|invalid (?:package|crate) name `?\\.|To install the binaries for the package in current",
 		Cause: "a local crate is installed with --path", Why: "add it",
 		Fix: func(f fix.Failure) fix.Lines {
-			return fix.When(f.Exists("Cargo.toml"), f.Changed(slices.DeleteFunc(slices.Clone(f.Args), func(arg string) bool { return arg == "." })...).Flagging("--path", "."))
+			return fix.When(
+				f.Exists("Cargo.toml"),
+				f.Changed(slices.DeleteFunc(slices.Clone(f.Args), func(arg string) bool { return arg == "." })...).Flagging("--path", "."),
+			)
 		},
 	},
 	{
@@ -185,7 +201,8 @@ var rules = []fix.Rule{
 		},
 	},
 	{
-		Name: "toolchain not installed", On: "cargo rustc", Says: `toolchain '(\w[\w.-]*)' is not installed`, Cause: "the toolchain $1 is not installed", Why: "install it",
+		Name: "toolchain not installed", On: "cargo rustc", Says: `toolchain '(\w[\w.-]*)' is not installed`,
+		Cause: "the toolchain $1 is not installed", Why: "install it",
 		Fix: func(f fix.Failure) fix.Lines { return f.After("rustup", "toolchain", "install", f.Match[1]) },
 	},
 	{
@@ -193,7 +210,8 @@ var rules = []fix.Rule{
 		Cause: "rustc alone takes the 2015 edition", Why: "ask for a newer one", Fix: fix.Option("--edition", "2021"),
 	},
 	{
-		Name: "library for rustc", On: "rustc", Says: "`main` function not found in crate", Cause: "the file has no main function", Why: "build it as a library",
+		Name: "library for rustc", On: "rustc", Says: "`main` function not found in crate",
+		Cause: "the file has no main function", Why: "build it as a library",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.Has("lib.rs src/lib.rs"), f.Inserting(1, "--crate-type", "lib"))
 		},

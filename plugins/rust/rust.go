@@ -18,7 +18,10 @@ var Plugin = fix.Plugin{
 	Name: "rust", Programs: "cargo rustc rustup",
 	Subcommands: [][2]string{
 		{"cargo", "build run test check bench doc clippy fmt new init add update install tree clean publish search"},
-		{"cargo --", "--release --workspace --all-features --all-targets --features --bin --lib --example --offline --locked --verbose --quiet --version"},
+		{
+			"cargo --",
+			"--release --workspace --all-features --all-targets --features --bin --lib --example --offline --locked --verbose --quiet --version",
+		},
 	},
 	Projects: []fix.Project{{Kind: "Rust", Markers: []string{"Cargo.toml"}}},
 	Watched:  []string{"Cargo.toml", "Cargo.lock", "rust-toolchain.toml"},
