@@ -51,7 +51,7 @@ func TestNothingIsCorrectedToADestructiveProgram(t *testing.T) {
 	h.Stub("wipefs", "")
 	term := h.Shell()
 	term.Type("wipes disk.img\r\r")
-	harness.Contains(t, term.Prompt(), "wipes was not found, and the nearest match is destructive")
+	harness.Contains(t, term.Prompt(), "wipes was not found; the likeliest fix is destructive")
 	harness.Lacks(t, term.Screen()+h.Run("", harness.Copsh, "-c", "wipes").Stderr, "wipefs")
 	harness.Equal(t, "it ran", h.Exists("wipefs.log"), false)
 }

@@ -4,6 +4,7 @@ package copilot
 import (
 	"errors"
 	"os"
+	"time"
 
 	"golang.org/x/term"
 
@@ -50,6 +51,7 @@ type lineState struct {
 	running   bool
 	declined  bool              // the user has turned down help with it, so no more is offered
 	private   bool              // nothing of it is to be stored
+	waited    time.Duration     // for its checks
 	corrected map[string]string // the names whose correction the user has agreed to
 	ran       []fix.Command     // its first few programs that have succeeded
 }

@@ -71,8 +71,11 @@ func (c *Copilot) Ran(sh *interp.Shell, args []string) {
 	}
 }
 
-// facts gathers how things stand around a command. It does not wait long for a version.
-func facts(set plugins.Set, command fix.Command) memory.Facts {
+// facts gathers how things stand around a command. A version gets the time that the checks have left.
+func (c *Copilot) facts(set plugins.Set, command fix.Command) memory.Facts {
+	const cachedTime = 5 * time.Millisecond
+	started := time.Now()
+	defer func() { c.line.waited += time.Since(started) }()
 	var watched []string
 	for _, p := range set {
 		watched = append(watched, plugins.Watched(command, p)...)
@@ -86,7 +89,7 @@ func facts(set plugins.Set, command fix.Command) memory.Facts {
 	gathered := memory.Gather(command, "", watched)
 	select {
 	case gathered.Version = <-version:
-	case <-time.After(warningTime):
+	case <-time.After(max(warningTime-c.line.waited, cachedTime)):
 	}
 	return gathered
 }
@@ -101,7 +104,7 @@ func (c *Copilot) notePasses(sh *interp.Shell, failed *interp.Step) {
 	for _, command := range c.line.ran {
 		if settings.UseCache && set.Owner(command).Name != "files" && (failed == nil || !slices.Equal(command.Args, failed.Args)) {
 			c.withMemory(sh, func(m *memory.Memory) error {
-				return m.Passed(command.Dir, masker(sh)(fix.Join(command.Args...)), facts(set, command))
+				return m.Passed(command.Dir, masker(sh)(fix.Join(command.Args...)), c.facts(set, command))
 			})
 		}
 	}
@@ -111,7 +114,7 @@ func (c *Copilot) notePasses(sh *interp.Shell, failed *interp.Step) {
 func (c *Copilot) changes(sh *interp.Shell, f fix.Failure) (changes []string) {
 	if settings, set := c.Settings(sh); settings.UseCache && len(f.Args) > 0 && hasStore(sh) {
 		c.withMemory(sh, func(m *memory.Memory) (err error) {
-			changes, err = m.Changes(f.Dir, masker(sh)(fix.Join(f.Args...)), func() memory.Facts { return facts(set, f.Command) })
+			changes, err = m.Changes(f.Dir, masker(sh)(fix.Join(f.Args...)), func() memory.Facts { return c.facts(set, f.Command) })
 			return err
 		})
 	}

@@ -15,7 +15,8 @@ const reportTime = 10 * time.Second
 
 // Preflight prints the warnings that matter to a command, but none that has been shown while nothing has changed.
 func (c *Copilot) Preflight(sh *interp.Shell, set plugins.Set, args []string) {
-	command := here(sh, args...)
+	command, started := here(sh, args...), time.Now()
+	defer func() { c.line.waited += time.Since(started) }()
 	for _, r := range set.Checks(command, warningTime, plugins.Mattering(command)) {
 		if c.isNews(command.Dir, r) {
 			c.UI(sh).Warn(r.Message, r.Hint)

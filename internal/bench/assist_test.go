@@ -9,11 +9,11 @@ import (
 )
 
 // BenchmarkWarnings times a line whose program does nothing, in a Node project of 200 dependencies with a lockfile of
-// 1 MB: with no checks and no memory, with checks, and with both.
+// 1 MB: with no checks and no memory, with checks, with both, and with both where node is too slow to tell its version.
 func BenchmarkWarnings(b *testing.B) {
 	harness.Need(b, "node", "git")
 	for _, setup := range [][]string{
-		{"neither", "COPSH_PLUGINS=files", "COPSH_USE_CACHE=false"}, {"checks", "COPSH_USE_CACHE=false"}, {"both"},
+		{"neither", "COPSH_PLUGINS=files", "COPSH_USE_CACHE=false"}, {"checks", "COPSH_USE_CACHE=false"}, {"both"}, {"slow"},
 	} {
 		b.Run(setup[0], func(b *testing.B) {
 			each(b, []string{"copsh"}, func(b *testing.B, h *harness.Home, shell string) {
@@ -27,6 +27,9 @@ func BenchmarkWarnings(b *testing.B) {
 				h.Write("node_modules/.package-lock.json", "")
 				h.Prepare("git init -q")
 				h.Stub("npm", "echo DONE")
+				if setup[0] == "slow" {
+					h.Stub("node", "sleep 0.2")
+				}
 				h.Setenv(append(setup[1:], "PS1="+prompt+" ")...)
 				c := open(b, h, shell)
 				defer c.close()

@@ -60,7 +60,8 @@ type Rule struct {
 	// Cause and Why are for the user. In Cause, $1 stands for a group of Says, $program for the command's name,
 	// and $word for the argument that the first fix changes.
 	Cause, Why string
-	// Guess marks a rule that takes a word for a slip. Such a fix is dropped if it would destroy anything.
+	// Guess marks a rule that takes a word for a slip, or trusts what was printed. Such a fix is dropped if it would
+	// destroy anything.
 	Guess bool
 	// Fix returns the fixes, the best first, or none if this is not its kind of failure after all.
 	// A rule without one only names the cause, and so keeps more general rules from guessing.

@@ -12,8 +12,8 @@ import (
 // adviceRules take up what a program says to do. Output is only text: its advice has to be one plain command of
 // a program that is installed, and is quoted anew.
 var adviceRules = []fix.Rule{
-	{Name: "printed command", Cause: "$program says what to run", Why: "its own advice", Fix: printedCommand},
-	{Name: "printed option", Cause: "$program says which option it needs", Why: "its own advice", Fix: printedOption},
+	{Name: "printed command", Cause: "$program says what to run", Why: "its own advice", Guess: true, Fix: printedCommand},
+	{Name: "printed option", Cause: "$program says which option it needs", Why: "its own advice", Guess: true, Fix: printedOption},
 	{
 		Name: "project elsewhere", Cause: "there is no $1 here", Why: "run it where there is one",
 		Says: `(?i)(?:no|not find|not locate|n't find|unable to find|missing|cannot open) (?:an? |the |file )?["'\x60]?(?:\./)?` +

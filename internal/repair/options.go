@@ -31,6 +31,11 @@ func usageOptions(f fix.Failure) []string {
 	return slices.DeleteFunc(listed, f.Has)
 }
 
+// listedOptions returns those with one or two dashes that a plugin knows of the program.
+func listedOptions(f fix.Failure, dashes string) []string {
+	return f.Shell.Subcommands(filepath.Base(f.Args[0]), dashes)
+}
+
 // programOptions returns the long options in the text of the program or its script, which hold its help.
 // Reading that runs nothing.
 func programOptions(f fix.Failure) (options []string) {
@@ -63,7 +68,7 @@ func oneDash(f fix.Failure) fix.Lines {
 		name, _, _ := strings.Cut(arg, "=")
 		blamed := fix.Mentions(f.Output, name) || fix.Mentions(f.Output, "-"+name) || letter != "" && strings.Contains(name, letter)
 		if blamed && len(name) > 3 && name[0] == '-' && name[1] != '-' && (fix.Among(name, "-help -version") ||
-			slices.Contains(append(usageOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...), "-"+name) || slices.Contains(programOptions(f), "-"+name)) {
+			slices.Contains(slices.Concat(usageOptions(f), listedOptions(f, "--"), programOptions(f)), "-"+name)) {
 			return f.Splicing(i, i+1, "-"+arg)
 		}
 	}
@@ -78,10 +83,10 @@ func twoDashes(f fix.Failure, word string) fix.Lines {
 	// A few letters after two dashes are short options, unless they are near a long one.
 	short := len(single) <= len("-ab") && len(single) > 1
 	return fix.When(short || fix.Mentions(f.Output, single) && !fix.Mentions(f.Output, "'"+single) && fix.Mentions(f.Output, word) ||
-		slices.Contains(f.Shell.Subcommands(filepath.Base(f.Args[0]), "-"), single), f.Respelling(word, []string{single}))
+		slices.Contains(listedOptions(f, "-"), single), f.Respelling(word, []string{single}))
 }
 
-// correctOption offers the options that are near, or else the few that a part of one would start or end.
+// correctOption offers the options that are near, or else the only one that starts with the word.
 func correctOption(f fix.Failure, word string, options []string) fix.Lines {
 	if !strings.HasPrefix(word, "--") || slices.Contains(options, word) {
 		return nil
@@ -95,7 +100,7 @@ func correctOption(f fix.Failure, word string, options []string) fix.Lines {
 
 func optionInUsage(f fix.Failure, word string) fix.Lines {
 	if isOption(word) && word[1] != '-' {
-		return f.Correcting(word, append(fix.Every(`(?m)^\s+(-[a-z][\w-]+)`, f.Output), f.Shell.Subcommands(filepath.Base(f.Args[0]), "-")...))
+		return f.Correcting(word, append(fix.Every(`(?m)^\s+(-[a-z][\w-]+)`, f.Output), listedOptions(f, "-")...))
 	}
 	return correctOption(f, word, usageOptions(f))
 }
@@ -104,17 +109,17 @@ func optionInProgram(f fix.Failure, word string) fix.Lines {
 	if !strings.HasPrefix(word, "--") {
 		return nil
 	}
-	return correctOption(f, word, append(programOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...))
+	return correctOption(f, word, append(programOptions(f), listedOptions(f, "--")...))
 }
 
 func undashed(f fix.Failure, word string) fix.Lines {
-	known := append(usageOptions(f), f.Shell.Subcommands(filepath.Base(f.Args[0]), "--")...)
+	known := append(usageOptions(f), listedOptions(f, "--")...)
 	return fix.When(word != "help" && slices.Contains(known, "--"+word), f.Replacing(word, "--"+word))
 }
 
 // lateOption knows a usage that lists an option beside the subcommands, and so not as one of theirs.
 func lateOption(f fix.Failure, word string) fix.Lines {
-	usage, at := f.Says(`(?s)usage:.*?\[`+regexp.QuoteMeta(word)+`( [^\]]+)?\].*?\{(.+?)\}\s+\.\.\.`), slices.Index(f.Args, word)
+	usage, at := f.Says(`(?s)usage:.*?\[`+regexp.QuoteMeta(strings.ToValidUTF8(word, ""))+`( [^\]]+)?\].*?\{(.+?)\}\s+\.\.\.`), slices.Index(f.Args, word)
 	if usage == nil || !isOption(word) || at < 0 {
 		return nil
 	}

@@ -47,7 +47,7 @@ func Deserves(f fix.Failure) bool {
 	answers := f.Is(answering) || f.Does("git", "grep check-ignore merge-base") || f.Does("git", "diff diff-index show-ref rev-parse") &&
 		f.Has("--exit-code --quiet -q --no-index") || f.Does("npm pnpm yarn", "outdated") || f.Is("jq") && f.Has("-e")
 	// What the shell itself could not do, such as a redirection, has status 1 too.
-	answers = answers && !strings.Contains(f.Output, ": No such file or directory")
+	answers = answers && !strings.HasSuffix(f.Output, ": No such file or directory\n")
 	return f.Status != 0 && !slices.Contains(deliberate, f.Status) && (f.Status != 1 || !answers)
 }
 
@@ -115,7 +115,7 @@ func apply(rule fix.Rule, f fix.Failure, scene risk.Scene) (cause string, fixes 
 		switch worsens := rule.Guess && risk.Worsens(f.Line, line, scene); {
 		case worsens && fixes == nil:
 			// The second likeliest is not what was meant either.
-			return cause + ", and the nearest match is destructive", nil
+			return cause + "; the likeliest fix is destructive, and is not offered", nil
 		case !worsens && line != f.Line:
 			fixes = append(fixes, fix.Fix{Command: line, Why: cmp.Or(rule.Why, "the nearest that exists"), Source: fix.FromRule})
 		}

@@ -244,7 +244,7 @@ func moduleName(f fix.Failure) string {
 	// The sources may already import their own packages by it.
 	for _, dir := range packages(f, "package ") {
 		for _, path := range f.Below(func(path string) bool { return filepath.Ext(path) == ".go" }) {
-			if name := fix.One(`"([\w][\w./-]*)/`+regexp.QuoteMeta(strings.TrimPrefix(dir, "./"))+`"`, f.Head(path)); name != "" {
+			if name := fix.One(`"([\w][\w./-]*)/`+regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimPrefix(dir, "./"), ""))+`"`, f.Head(path)); name != "" {
 				return name
 			}
 		}
