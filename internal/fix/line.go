@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -9,8 +10,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// LongestLine is the limit on a line that is to be checked or mended.
-const LongestLine = 64 << 10
+// LongestLine is the limit on a line that is to be checked or mended, and MostWords on one that is to be mended.
+const (
+	LongestLine = 64 << 10
+	MostWords   = 1000
+)
 
 // Join returns shell source that gives exactly these arguments.
 func Join(args ...string) string {
@@ -71,7 +75,14 @@ func Words(line string) (args []string) {
 // Fields expands a word as the failed step's shell would have, and runs nothing. What a command would have
 // printed stays as its source.
 func (f Failure) Fields(word *syntax.Word) []string {
-	config := &expand.Config{ReadDir2: os.ReadDir, Env: expand.FuncEnviron(func(name string) string {
+	const mostDirectories = 500
+	read := 0
+	config := &expand.Config{ReadDir2: func(path string) ([]os.DirEntry, error) {
+		if read++; read > mostDirectories {
+			return nil, errors.ErrUnsupported
+		}
+		return os.ReadDir(path)
+	}, Env: expand.FuncEnviron(func(name string) string {
 		if name == "PWD" {
 			return f.Dir
 		}

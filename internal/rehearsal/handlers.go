@@ -32,10 +32,7 @@ func (p *play) prepare(dir string, env expand.Environ, params []string) (err err
 		interp.Env(env), interp.Params(append([]string{"--"}, params...)...), interp.StdIO(nil, io.Discard, io.Discard),
 		interp.CallHandler(p.call), interp.OpenHandler(p.open), interp.StatHandler(p.stat), interp.AccessHandler(p.access),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return p.exec }),
-		interp.ReadDirHandler2(func(_ context.Context, path string) ([]fs.DirEntry, error) {
-			entries, _ := os.ReadDir(path) // an error would lose the command, where the pattern should stay as it is
-			return entries, nil
-		}),
+		interp.ReadDirHandler2(p.readDir),
 		interp.ProcSubstHandler(func(context.Context, syntax.ProcOperator) (*interp.ProcSubstFile, error) {
 			return nil, errors.ErrUnsupported
 		}),
@@ -116,6 +113,17 @@ func (p *play) open(ctx context.Context, path string, flag int, _ os.FileMode) (
 		p.Visit(Call{Args: []string{">", path}, Dir: hc.Dir, Env: hc.Env})
 	}
 	return paper{strings.NewReader(Unknown + "\n")}, nil
+}
+
+// readDir gives no error, which would lose the command where a pattern should stay as it is.
+func (p *play) readDir(_ context.Context, path string) (entries []fs.DirEntry, _ error) {
+	if p.entries > mostEntries {
+		p.Incomplete = true
+		return nil, nil
+	}
+	entries, _ = os.ReadDir(path)
+	p.entries += len(entries) + 1
+	return entries, nil
 }
 
 // imagined reports whether a directory would be there by then, or is only known when the line runs.

@@ -22,11 +22,12 @@ const Unknown = "\ue000"
 
 // The limits. A loop is cut short after its share of steps, which is no failure: each of its commands has been seen.
 const (
-	deepest    = 16
-	loopSteps  = 2000
-	allSteps   = 100_000
-	mostMemory = 256 << 20
-	patience   = 5 * time.Second
+	deepest     = 16
+	loopSteps   = 2000
+	allSteps    = 100_000
+	mostEntries = 100_000 // of directories, for patterns
+	mostMemory  = 256 << 20
+	patience    = 5 * time.Second
 )
 
 // Call is a command that the line would run. A redirection that writes is the command ">" with the path.
@@ -47,11 +48,11 @@ type Rehearsal struct {
 	// Incomplete is set if some of the line could not be followed.
 	Incomplete bool
 
-	steps, depth int
-	deadline     time.Time
-	allocated    uint64
-	made         map[string]bool // directories that mkdir would have made
-	defining     map[string]bool
+	steps, entries, depth int
+	deadline              time.Time
+	allocated             uint64
+	made                  map[string]bool // directories that mkdir would have made
+	defining              map[string]bool
 }
 
 func allocated() uint64 {

@@ -25,6 +25,10 @@ const (
 	outputTail = 16 << 10
 )
 
+func isTooLong(line string) bool {
+	return len(line) > fix.LongestLine || len(strings.Fields(line)) > fix.MostWords
+}
+
 func ends(output string) string {
 	if len(output) <= outputHead+outputTail+1 {
 		return output
@@ -66,7 +70,8 @@ func Diagnose(f fix.Failure, plugins []fix.Plugin, scene risk.Scene, tried ...st
 	f.Output = ends(f.Output)
 	f = f.Unwrapped()
 	found := fix.Diagnosis{Fixes: []fix.Fix{}}
-	if len(f.Line) > fix.LongestLine {
+	if isTooLong(f.Line) {
+		found.Cause = "the line is too long to mend"
 		return found
 	}
 	for _, group := range Groups(plugins) {
@@ -145,7 +150,7 @@ func Vet(fixes []fix.Fix, scene risk.Scene, tried ...string) []fix.Fix {
 	seen := slices.Clone(tried)
 	for _, f := range fixes {
 		file := fix.Parse(f.Command)
-		whole := file != nil && len(file.Stmts) > 0 && ui.Safe(f.Command) == f.Command && !strings.Contains(f.Command, secret.Placeholder)
+		whole := !isTooLong(f.Command) && file != nil && len(file.Stmts) > 0 && ui.Safe(f.Command) == f.Command && !strings.Contains(f.Command, secret.Placeholder)
 		if whole && !slices.Contains(seen, f.Command) && len(kept) < maxFixes {
 			if f.Risks == nil {
 				f.Risks = risk.Of(f.Command, scene)

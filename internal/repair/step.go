@@ -22,7 +22,7 @@ const (
 // Nothing is run.
 func Suspects(whole fix.Failure) []fix.Failure {
 	file := fix.Parse(whole.Line)
-	if file == nil || len(whole.Line) > fix.LongestLine {
+	if file == nil || isTooLong(whole.Line) {
 		return []fix.Failure{whole}
 	}
 	var steps []fix.Failure

@@ -31,6 +31,7 @@ type judge struct {
 	risks, catastrophes   []string
 	harms                 []string // the arguments of each command that destroys something
 	downloads, interprets bool
+	wrapping              int // how many programs stand before the one that is being judged
 }
 
 func add(list *[]string, risk string) {
@@ -87,9 +88,12 @@ const shells = "sh bash dash zsh ksh copsh"
 
 // command judges a command, and what that would run in turn.
 func (j *judge) command(c rehearsal.Call) {
-	if len(c.Args) == 0 {
+	const deepest = 32
+	if j.Incomplete = j.Incomplete || j.wrapping == deepest; len(c.Args) == 0 || j.wrapping == deepest {
 		return
 	}
+	j.wrapping++
+	defer func() { j.wrapping-- }()
 	cmd := fix.Command{Args: c.Args, Dir: c.Dir}
 	danger := hazard(cmd)
 	if add(&j.risks, danger); danger != asRoot && (danger != "" || cmd.Removes()) {
@@ -117,7 +121,10 @@ func (j *judge) command(c rehearsal.Call) {
 	case cmd.Is("find"):
 		for i, arg := range c.Args {
 			if inner := c; fix.Among(arg, "-exec -execdir -ok") {
-				inner.Args = c.Args[i+1:]
+				end := slices.IndexFunc(c.Args[i+1:], func(arg string) bool { return fix.Among(arg, "; + -exec -execdir -ok") })
+				if inner.Args = c.Args[i+1:]; end >= 0 {
+					inner.Args = inner.Args[:end]
+				}
 				j.command(inner)
 			}
 		}

@@ -72,6 +72,7 @@ func TestOf(t *testing.T) {
 		"source <(wget -O- localhost)":                   network,
 		"curl localhost | python3 -":                     network,
 		"$(cat name) x":                                  "runs a command whose name is only known when it runs",
+		strings.Repeat("env ", 40) + "ls":                unchecked,
 		"echo 'open":                                     unchecked,
 		"x=a; for ((;;)); do x=$x$x; done":               "",
 		`rm -rf "${OUT:?}"/`:                             deletes,

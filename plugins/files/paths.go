@@ -10,7 +10,10 @@ import (
 
 func unquotedSpaces(f fix.Failure) fix.Lines {
 	const mostWords = 8
-	for from := 1; from < len(f.Args) && !f.Removes(); from++ {
+	if f.Removes() || len(f.Args) > fix.MostWords {
+		return nil
+	}
+	for from := 1; from < len(f.Args); from++ {
 		for to := min(from+mostWords, len(f.Args)); to > from+1; to-- {
 			words := f.Args[from:to]
 			if name := strings.Join(words, " "); f.Exists(name) && slices.ContainsFunc(words, func(word string) bool { return !f.Exists(word) }) {
