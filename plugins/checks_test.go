@@ -6,10 +6,12 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"copsh/internal/fix"
 	"copsh/internal/harness"
 	"copsh/internal/probe"
+	"copsh/plugins"
 )
 
 const needsMore = `package '"scripts": {"build": "x"}, "dependencies": {"x": "^2"}'; `
@@ -101,6 +103,17 @@ func TestWarnings(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACheckThatHangsOrCrashesCostsOnlyItself(t *testing.T) {
+	released := make(chan fix.Finding)
+	defer close(released)
+	run := func(within time.Duration, check func(fix.Command) fix.Finding) []plugins.Result {
+		set := plugins.Set{{Checks: []fix.Check{{Name: "it", Run: check}}}}
+		return set.Checks(fix.Command{Dir: "/"}, within, func(fix.Plugin, fix.Check) bool { return true })
+	}
+	harness.Equal(t, "results", len(run(time.Millisecond, func(fix.Command) fix.Finding { return <-released })), 0)
+	harness.Contains(t, run(time.Minute, func(fix.Command) fix.Finding { panic("fault") })[0].Message, "has crashed")
 }
 
 func TestUsualPorts(t *testing.T) {

@@ -2,12 +2,17 @@ package shell_test
 
 import (
 	"testing"
+	"time"
 
+	"copsh/builtins/copilot"
 	"copsh/internal/harness"
 	"copsh/shell"
 )
 
-func TestMain(m *testing.M) { harness.Main(m, shell.MainWithFault) }
+func TestMain(m *testing.M) {
+	copilot.WarningTime = time.Minute
+	harness.Main(m, shell.MainWithFault)
+}
 
 // newHome returns a scratch home, and lets the test run beside others.
 func newHome(t *testing.T) *harness.Home {

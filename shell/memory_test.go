@@ -86,11 +86,10 @@ func TestWhatHasChangedSinceACommandPassed(t *testing.T) {
 	h.Prepare("mkdir shop; cd shop; git init -q; echo {} >package.json; git commit -q --allow-empty -m first")
 	h.Stub("node", `[ "$1" = --version ] && echo v18.1.0; exit 0`)
 	term := h.Shell()
-	term.Run("cd shop; copsh validate") // so that the version is known at once
-	term.Run("node app.js")
+	term.Run("cd shop; node app.js")
 	h.Stub("node", `[ "$1" = --version ] && echo v20.22.0`)
 	h.Prepare("cd shop; echo >package-lock.json; echo >>package.json; git commit -q --allow-empty -m second; git pack-refs --all")
-	term.Run("copsh validate; export VIRTUAL_ENV=/opt/env")
+	term.Run("export VIRTUAL_ENV=/opt/env")
 	term.Resize(250, 24)
 	term.Type("node app.js\r")
 	term.Expect("since it last passed here: node went from 18.1.0 to 20.22.0", "the active environment went from none to /opt/env",

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	"copsh/internal/ui"
@@ -14,6 +15,9 @@ import (
 
 // keptOutput is how much of the end of each stream copsh run shows.
 const keptOutput = 1 << 20
+
+// largestPipe is the most that a pipe can hold.
+const largestPipe = 1 << 20
 
 // collector keeps what a line prints for copsh run. Meanwhile it shows the latest row, so that a long run or a
 // question can be seen.
@@ -35,14 +39,21 @@ func (c *collector) read(fd int, pipe *os.File) {
 	c.reading.Add(1)
 	go func() {
 		defer pipe.Close()
-		chunk := make([]byte, 32<<10)
+		chunk := make([]byte, largestPipe)
 		var err error
 		for n := 0; err == nil; c.keep(fd, chunk[:n]) {
 			n, err = pipe.Read(chunk)
 		}
-		c.reading.Done()
+		// The deadline says that the line has ended. What it wrote last is still in the pipe.
+		held := errors.Is(err, os.ErrDeadlineExceeded) && pipe.SetReadDeadline(time.Time{}) == nil
+		if raw, err := pipe.SyscallConn(); held && err == nil {
+			_ = raw.Control(func(descriptor uintptr) {
+				n, _ := syscall.Read(int(descriptor), chunk)
+				c.keep(fd, chunk[:max(n, 0)])
+			})
+		}
 		// A job that the line left behind must not die of a closed pipe.
-		if errors.Is(err, os.ErrDeadlineExceeded) && pipe.SetReadDeadline(time.Time{}) == nil {
+		if c.reading.Done(); held {
 			_, _ = io.Copy(io.Discard, pipe)
 		}
 	}()

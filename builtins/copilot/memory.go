@@ -89,7 +89,7 @@ func (c *Copilot) facts(set plugins.Set, command fix.Command) memory.Facts {
 	gathered := memory.Gather(command, "", watched)
 	select {
 	case gathered.Version = <-version:
-	case <-time.After(max(warningTime-c.line.waited, cachedTime)):
+	case <-time.After(max(WarningTime-c.line.waited, cachedTime)):
 	}
 	return gathered
 }

@@ -7,8 +7,8 @@ import (
 	"copsh/plugins"
 )
 
-// warningTime is the longest that a command waits for its checks.
-const warningTime = 80 * time.Millisecond
+// WarningTime is the longest that a command waits for its checks. Tests raise it, so as not to depend on the clock.
+var WarningTime = 80 * time.Millisecond
 
 // reportTime is the longest that a report does.
 const reportTime = 10 * time.Second
@@ -17,7 +17,7 @@ const reportTime = 10 * time.Second
 func (c *Copilot) Preflight(sh *interp.Shell, set plugins.Set, args []string) {
 	command, started := here(sh, args...), time.Now()
 	defer func() { c.line.waited += time.Since(started) }()
-	for _, r := range set.Checks(command, warningTime, plugins.Mattering(command)) {
+	for _, r := range set.Checks(command, WarningTime, plugins.Mattering(command)) {
 		if c.isNews(command.Dir, r) {
 			c.UI(sh).Warn(r.Message, r.Hint)
 		}

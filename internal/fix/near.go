@@ -121,7 +121,10 @@ func Distance(typed, word string) (cost int, near bool) {
 	if dir, name := filepath.Split(core); strings.HasPrefix(word, dir) {
 		core = name
 	}
-	allowed := [...]int{caseCost, separatorCost + 1, swapCost, gapCost, letterCost, 15, 15, 15, 2 * letterCost}[min(len([]rune(core)), 8)]
+	allowed := [...]int{caseCost, separatorCost + 1, neighbourCost, gapCost, letterCost, 15, 15, 15, 2 * letterCost}[min(len([]rune(core)), 8)]
+	if len(core) == 2 && strings.HasSuffix(typed, core+filepath.Ext(word)) && filepath.Ext(word) != "" {
+		allowed = gapCost
+	}
 	if strings.EqualFold(typed, word) {
 		return caseCost, true
 	}

@@ -59,7 +59,7 @@ func Mentions(text, word string) bool {
 // The ways in which programs say that a file is missing, and that a word means nothing to them. Phrases are
 // separated by bars.
 const (
-	Missing = "no such file|not found|cannot find|can't find|could not find|couldn't find|not exist|doesn't exist|can't open|" +
+	Missing = "no such file|no such path|not found|cannot find|can't find|could not find|couldn't find|not exist|doesn't exist|can't open|" +
 		"cannot open|could not open|couldn't read|unable to access|cannot access|cannot stat|did not match any|" +
 		"bad source|enoent|path not in the working tree|not matched"
 	Unknown = "unknown|unrecognized|unrecognised|not recognized|invalid|illegal|unexpected|unsupported|not a valid|not valid|" +
@@ -91,8 +91,11 @@ func (f Failure) Blamed(phrases string) (blamed []string) {
 			words = []string{name, value}
 		}
 		for _, word := range words {
-			// Some programs name an option without its dashes, or a path without its ./ or its last slash.
-			if Mentions(complaints, word) || len(word) > 3 && (Mentions(complaints, strings.Trim(word, "-./")) || Mentions(complaints, word[1:])) {
+			// Some programs quote an option without its dashes, or name a path without its ./ or its last slash.
+			bare := strings.Trim(word, "-./")
+			shortened := len(word) > 3 && (Mentions(complaints, word[1:]) || Mentions(complaints, bare) &&
+				(word[0] != '-' || strings.Contains(complaints, bare+"'") || strings.Contains(complaints, bare+`"`)))
+			if Mentions(complaints, word) || shortened {
 				blamed = append(blamed, word)
 			}
 		}

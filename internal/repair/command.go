@@ -20,11 +20,26 @@ var commandRules = []fix.Rule{
 	{Name: "program off the path", Cause: "$program is installed outside PATH", Why: "give its path", Fix: missing(offThePath)},
 	{Name: "another name", Cause: "$program has another name here", Why: "use that", Guess: true, Fix: missing(otherName)},
 	{Name: "caps lock", Cause: "Caps Lock was on", Why: "use lower case", Guess: true, Fix: missing(capsLock)},
+	{
+		Name: "sudo for root", Cause: "there is no sudo, and you are root", Why: "leave it out",
+		Fix: func(f fix.Failure) fix.Lines {
+			before, ok := strings.CutSuffix(f.Line[:f.Start], "sudo ")
+			return fix.When(ok && f.Status == 127 && !f.Shell.Knows("sudo") && f.Shell.Get("EUID") == "0", fix.Lines{before + f.Line[f.Start:]})
+		},
+	},
 	{Name: "not installed", Explain: installHint},
 	{Name: "misplaced space", Cause: "a space is in the wrong place", Why: "move it", Guess: true, Fix: misplacedSpace},
 	{Name: "missing space", Cause: "a space is missing", Why: "add it", Guess: true, Fix: missingSpace},
 	{Name: "program left out", Cause: "$program is a subcommand", Why: "put its program first", Guess: true, Fix: missing(programLeftOut)},
 	{Name: "misspelt command", Cause: notFound, Why: "the command with the nearest name", Guess: true, Fix: missing(misspelt)},
+	{
+		Name: "misspelt inner command", Says: `(?:sudo|xargs|find): [‘']?([^\s/:‘’']+)[’']?: (?:command not found|No such file)`,
+		Cause: "$1 was not found", Why: "the command with the nearest name", Guess: true,
+		Fix: func(f fix.Failure) fix.Lines {
+			runs := f.Is("xargs sudo") || f.Arg(0) == f.Match[1] || f.Value("-exec") == f.Match[1]
+			return fix.When(runs && !f.Shell.Knows(f.Match[1]), f.Respelling(f.Match[1], Corrections(f.Shell, f.Match[1])))
+		},
+	},
 	{
 		Name: "directory as a command", Cause: "$program is a directory", Why: "go there",
 		Fix: func(f fix.Failure) fix.Lines {

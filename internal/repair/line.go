@@ -20,6 +20,13 @@ var lineRules = []fix.Rule{
 		},
 	},
 	{
+		Name: "pasted backquotes", Cause: "the backquotes ran the line's output as a command", Why: "leave them out",
+		Fix: func(f fix.Failure) fix.Lines {
+			inner := fix.One("^\\s*`([^`]+)`\\s*$", f.Line)
+			return fix.When(inner != "" && f.Status == 127, fix.Lines{inner})
+		},
+	},
+	{
 		Name: "smart quotes", Cause: "the line has typographic quotes", Why: "use the shell's",
 		Fix: func(f fix.Failure) fix.Lines { return typeset(f, "“”„‘’") },
 	},

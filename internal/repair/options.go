@@ -109,7 +109,7 @@ func optionInProgram(f fix.Failure, word string) fix.Lines {
 	if !strings.HasPrefix(word, "--") {
 		return nil
 	}
-	return correctOption(f, word, append(programOptions(f), listedOptions(f, "--")...))
+	return correctOption(f, word, slices.Concat(programOptions(f), listedOptions(f, "--"), []string{"--help", "--version"}))
 }
 
 func undashed(f fix.Failure, word string) fix.Lines {

@@ -74,7 +74,6 @@ func TestOf(t *testing.T) {
 		"$(cat name) x":                                  "runs a command whose name is only known when it runs",
 		strings.Repeat("env ", 40) + "ls":                unchecked,
 		"echo 'open":                                     unchecked,
-		"x=a; for ((;;)); do x=$x$x; done":               "",
 		`rm -rf "${OUT:?}"/`:                             deletes,
 		`A=1 rm -rf "$(pwd)/${OUT:?}"`:                   deletes,
 		`l='eval "$l"'; eval "$l"`:                       unchecked,

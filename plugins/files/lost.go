@@ -66,6 +66,9 @@ func elsewhere(f fix.Failure, path string) []string {
 	if found := f.Below(func(other string) bool { return strings.HasSuffix("/"+other, "/"+tail) }); found != nil {
 		return found
 	}
+	if name := filepath.Base(path); f.IsFile(name) && !f.IsDir(filepath.Dir(path)) && f.NearPaths(path) == nil {
+		return []string{fix.Operand(name)}
+	}
 	// The path may start at the top of the project, which this directory is inside.
 	dir, top := f.In("..").Above(path), cmp.Or(f.Above(".git"), f.Path(".."))
 	if dir != "" && strings.HasPrefix(dir+"/", top+"/") {

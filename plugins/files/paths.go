@@ -100,6 +100,14 @@ var pathRules = []fix.Rule{
 	},
 	{Name: "missing directory", Cause: "a parent directory is missing", Why: "make it too", Fix: missingParent},
 	{
+		Name: "output directory of a build", On: "make sh bash", Cause: "the directory for $1 is missing", Why: "make it first",
+		Says: `(?:cannot (?:open output file|create|touch)|can't create|opening \w+ file) '?([\w][\w./-]*/[\w.-]+)'?: (?:No such file|Directory nonexistent)`,
+		Fix: func(f fix.Failure) fix.Lines {
+			dir := missingDirectory(f, f.Match[1])
+			return fix.When(dir != "" && !f.Has("-C") && !strings.Contains(f.Output, "Entering directory"), f.After("mkdir", "-p", dir))
+		},
+	},
+	{
 		Name: "cd to a file", On: "cd pushd", Cause: "that is a file", Why: "go to its directory",
 		Fix: func(f fix.Failure) fix.Lines {
 			return fix.When(f.IsFile(f.Arg(1)) && strings.Contains(f.Arg(1), "/"), f.Splicing(1, 2, filepath.Dir(f.Arg(1))))

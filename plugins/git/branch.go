@@ -14,7 +14,7 @@ func meant(name string, names []string) []string {
 	const main = "main master trunk"
 	return append(fix.Nearest(name, names), slices.DeleteFunc(slices.Clone(names), func(other string) bool {
 		synonym := path.Dir(name) == path.Dir(other) && fix.Among(path.Base(name), main) && fix.Among(path.Base(other), main)
-		synonym = synonym || other == name+".0" || other == "v"+name
+		synonym = synonym || other == name+".0" || other == "v"+name || name == "dev" && strings.HasPrefix(other, "develop")
 		return other == name || !synonym && !strings.HasSuffix(other, "/"+name)
 	})...)
 }
@@ -46,7 +46,7 @@ func misspeltRevision(f fix.Failure) fix.Lines {
 	if f.Does("git", "add commit rm mv restore") && !f.Has("--source") {
 		return nil
 	}
-	if lines := f.Respelling(word, meant(word, known)); lines != nil {
+	if lines := f.Respelling(word, meant(word, known)); lines != nil && !strings.ContainsAny(word, "~^") {
 		return lines
 	}
 	// One side of a range, or the name before ~ or ^.

@@ -201,6 +201,14 @@ var rules = []fix.Rule{
 		},
 	},
 	{
+		Name: "cargo's word for it", On: "cargo", Verbs: "create compile start lint format", Says: `no such (?:sub)?command`,
+		Cause: "cargo has another word for $word", Why: "use that",
+		Fix: func(f fix.Failure) fix.Lines {
+			words := map[string]string{"create": "new", "compile": "build", "start": "run", "lint": "clippy", "format": "fmt"}
+			return f.Replacing(f.Verb(), words[f.Verb()])
+		},
+	},
+	{
 		Name: "toolchain not installed", On: "cargo rustc", Says: `toolchain '(\w[\w.-]*)' is not installed`,
 		Cause: "the toolchain $1 is not installed", Why: "install it",
 		Fix: func(f fix.Failure) fix.Lines { return f.After("rustup", "toolchain", "install", f.Match[1]) },
