@@ -160,6 +160,9 @@ func (sh *Shell) followSignals(j *Job) {
 	if byInterrupt || signals.trapped.Load() != 0 {
 		settleSignals()
 	}
+	if byInterrupt && j.pgid == 0 {
+		awaitInterrupt()
+	}
 	switch {
 	case byInterrupt && j.pgid != 0 && sh.Interactive():
 		raise(syscall.SIGINT)

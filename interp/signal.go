@@ -188,6 +188,15 @@ func settleSignals() {
 	<-noted
 }
 
+// awaitInterrupt gives a Ctrl-C that has ended a child in the shell's own group a moment to reach the shell too.
+// On a busy machine the thread that the kernel chose for it may not have run yet, which settleSignals cannot see.
+func awaitInterrupt() {
+	const moment = 100 * time.Millisecond
+	for start := time.Now(); signals.catching.Load() && signals.pending.Load()&bit(syscall.SIGINT) == 0 && time.Since(start) < moment; {
+		time.Sleep(time.Millisecond)
+	}
+}
+
 func (sh *Shell) catchInteractiveSignals() {
 	for _, sig := range slices.Concat(terminating, stopping) {
 		sh.applyTrap(sig)
