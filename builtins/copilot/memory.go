@@ -86,7 +86,7 @@ func (c *Copilot) facts(set plugins.Set, command fix.Command) memory.Facts {
 	} else {
 		version <- ""
 	}
-	gathered := memory.Gather(command, "", watched)
+	gathered := memory.Gather(command, watched)
 	select {
 	case gathered.Version = <-version:
 	case <-time.After(max(WarningTime-c.line.waited, cachedTime)):

@@ -25,9 +25,9 @@ type Facts struct {
 	Files       map[string]string `json:"files"`
 }
 
-// Gather returns the facts, given the version of the command's toolchain and the files that are watched.
-func Gather(c fix.Command, version string, watched []string) Facts {
-	facts := Facts{Program: c.Which(c.Args[0]), Version: version, Commit: gitdir.Find(c.Dir).Commit(), Files: map[string]string{}}
+// Gather returns the facts but for the version, which may be slow to learn, given the files that are watched.
+func Gather(c fix.Command, watched []string) Facts {
+	facts := Facts{Program: c.Which(c.Args[0]), Commit: gitdir.Find(c.Dir).Commit(), Files: map[string]string{}}
 	if facts.Program != "" {
 		facts.Stamp = probe.Stamp(c.Path(facts.Program))
 	}

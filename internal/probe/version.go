@@ -1,4 +1,5 @@
-// Package probe asks the machine what checks need to know: the versions of tools, and who holds a port.
+// Package probe asks the machine what checks need to know: the versions of tools, who holds a port, and what
+// a manifest says.
 package probe
 
 import (

@@ -3,15 +3,12 @@ package python
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 	pep440 "github.com/aquasecurity/go-pep440-version"
-	"github.com/pelletier/go-toml/v2"
 
 	"copsh/internal/fix"
 	"copsh/internal/probe"
@@ -109,14 +106,7 @@ func requirement(c fix.Command) (wanted, key string, err error) {
 				Poetry struct{ Dependencies struct{ Python string } }
 			}
 		}
-		text, err := c.Load(dir, "pyproject.toml")
-		if err == nil {
-			err = toml.Unmarshal([]byte(text), &file)
-		}
-		if place, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := place.Position()
-			err = fmt.Errorf("line %d: %w", line, err)
-		}
+		err := probe.TOML(c, dir, "pyproject.toml", &file)
 		if poetry := file.Tool.Poetry.Dependencies.Python; err == nil && file.Project.Requires == "" && poetry != "" {
 			return poetry, poetryKey, nil
 		}

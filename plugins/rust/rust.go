@@ -2,12 +2,9 @@
 package rust
 
 import (
-	"errors"
-	"fmt"
 	"path/filepath"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/pelletier/go-toml/v2"
 
 	"copsh/internal/fix"
 	"copsh/internal/probe"
@@ -56,14 +53,7 @@ type manifest struct {
 }
 
 func read(c fix.Command, dir string) (m manifest, err error) {
-	text, err := c.Load(dir, "Cargo.toml")
-	if err == nil {
-		err = toml.Unmarshal([]byte(text), &m)
-	}
-	if place, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := place.Position()
-		err = fmt.Errorf("line %d: %w", line, err)
-	}
+	err = probe.TOML(c, dir, "Cargo.toml", &m)
 	return m, err
 }
 
