@@ -2,6 +2,7 @@ package interp
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,16 +29,8 @@ func (sh *Shell) AddHistory(line string) bool {
 	if i := h.Back(len(h.Entries), 1); i >= 0 {
 		previous = h.Entries[i].Line
 	}
-	control := strings.Split(strings.ReplaceAll(sh.Get("HISTCONTROL"), "ignoreboth", "ignorespace:ignoredups"), ":")
-	ignores := func(pattern string) bool {
-		pattern = strings.NewReplacer(`\&`, `\&`, "\x00", ":", "&", string(match.Quote(nil, previous))).Replace(pattern)
-		return sh.Matches(pattern, line)
-	}
-	patterns := strings.NewReplacer(`\:`, "\x00", "[:", "[\x00", ":]", "\x00]").Replace(sh.Get("HISTIGNORE"))
-	switch {
-	case strings.TrimSpace(line) == "" || slices.ContainsFunc(strings.Split(patterns, ":"), ignores):
-		return false
-	case line[0] == ' ' && slices.Contains(control, "ignorespace") || line == previous && slices.Contains(control, "ignoredups"):
+	switch control := sh.historyControl(); {
+	case strings.TrimSpace(line) == "" || sh.historyIgnores(line, previous) || line == previous && slices.Contains(control, "ignoredups"):
 		return false
 	case slices.Contains(control, "erasedups"):
 		h.Erase(line)
@@ -45,6 +38,30 @@ func (sh *Shell) AddHistory(line string) bool {
 	h.Unwritten++
 	sh.AppendHistory(history.Entry{Line: line, Time: time.Now().Unix(), Fresh: true})
 	return true
+}
+
+func (sh *Shell) historyControl() []string {
+	return strings.Split(strings.ReplaceAll(sh.Get("HISTCONTROL"), "ignoreboth", "ignorespace:ignoredups"), ":")
+}
+
+func (sh *Shell) historyIgnores(line, previous string) bool {
+	ignores := func(pattern string) bool {
+		pattern = strings.NewReplacer(`\&`, `\&`, "\x00", ":", "&", string(match.Quote(nil, previous))).Replace(pattern)
+		return sh.Matches(pattern, line)
+	}
+	patterns := strings.NewReplacer(`\:`, "\x00", "[:", "[\x00", ":]", "\x00]").Replace(sh.Get("HISTIGNORE"))
+	return strings.HasPrefix(line, " ") && slices.Contains(sh.historyControl(), "ignorespace") ||
+		slices.ContainsFunc(strings.Split(patterns, ":"), ignores)
+}
+
+// SavesHistory reports whether $HISTFILE leads anywhere.
+func (sh *Shell) SavesHistory() bool {
+	return sh.Get("HISTFILE") != "" && sh.Get("HISTFILE") != os.DevNull
+}
+
+// IsPrivate reports whether the user has said, in one of bash's ways, that a line is not to be kept.
+func (sh *Shell) IsPrivate(line string) bool {
+	return sh.historyIgnores(line, "") || sh.Interactive() && (!sh.SavesHistory() || !sh.opts[optHistory])
 }
 
 // AppendHistory adds entries as they are, within $HISTSIZE.

@@ -67,11 +67,11 @@ func (sh *Shell) restoreFiles(saved []savedFile) {
 	}
 }
 
-// Diverting runs f with stdout and stderr on pipes, whose other ends it hands to read. The caller closes those.
-func (sh *Shell) Diverting(read func(fd int, pipe *os.File), f func()) {
+// Diverting runs f with the descriptors from 1 to last on pipes, whose other ends it hands to read. The caller closes those.
+func (sh *Shell) Diverting(last int, read func(fd int, pipe *os.File), f func()) {
 	var saved []savedFile
 	defer func() { sh.restoreFiles(saved) }()
-	for fd := 1; fd <= 2; fd++ {
+	for fd := 1; fd <= last; fd++ {
 		ends, err := newPipe()
 		sh.check(err)
 		// Go can only give up a read that does not block.

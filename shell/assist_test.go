@@ -210,13 +210,10 @@ func TestAFailedFixIsNotOfferedAgain(t *testing.T) {
 	h := newHome(t)
 	h.Stub("deploy", "exit 3")
 	h.Model("Try:\n```sh\ndeploy --again\n```\n")
-	h.Setenv("COPSH_PREVIEW_BEFORE_SEND=false")
 	term := h.Shell()
 	term.Type("deploy\r")
-	for i, keys := range []string{"1\r", "1\r", "1\r"} {
-		term.Until("a menu", func() bool { return strings.Count(term.Recent(), "Cancel") == i+1 })
-		term.Type(keys)
-	}
+	term.Choose(askModel)
+	term.Choose("deploy --again")
 	harness.Equal(t, "offers", strings.Count(term.Prompt(), "1  deploy --again"), 1)
 	harness.Equal(t, "runs", h.Read("deploy.log"), "\n--again\n")
 }

@@ -3,8 +3,10 @@ package shell
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
+	"copsh/builtins/copilot"
 	"copsh/interp"
 )
 
@@ -119,4 +121,15 @@ func (inv *invocation) config() interp.Config {
 		c.Name, c.Params = c.Params[0], c.Params[1:]
 	}
 	return c
+}
+
+// subcommand returns the one that is to run, or "". A regular file of its name is a script, as it is to bash.
+func (inv *invocation) subcommand() string {
+	if inv.command || inv.fromStdin || !copilot.IsSubcommand(inv.operands[0]) {
+		return ""
+	}
+	if info, err := os.Stat(inv.operands[0]); err == nil && info.Mode().IsRegular() {
+		return ""
+	}
+	return inv.operands[0]
 }

@@ -9,11 +9,8 @@ import (
 
 // mendWithModel has the model's fix for the last line chosen and run.
 func mendWithModel(term *harness.Terminal, offered string) string {
-	term.Expect("Cancel")
-	term.Type("1\r")
-	term.Expect("1  " + offered)
-	term.Until("a second menu", func() bool { return strings.Count(term.Recent(), "Cancel") == 2 })
-	term.Type("1\r")
+	term.Choose(askModel)
+	term.Choose(offered)
 	return term.Prompt()
 }
 
@@ -21,7 +18,6 @@ func TestAVerifiedFixIsOfferedAgain(t *testing.T) {
 	h := newHome(t)
 	h.Stub("deploy", `[ -e ready ] || { echo "$(date +%FT%T.%N) [$$] stale state in $(mktemp -u)/x: ${WHY-lock}"; exit 1; }`)
 	model := h.Model("```sh\ntouch ready\n```\n")
-	h.Setenv("COPSH_PREVIEW_BEFORE_SEND=false")
 	term := h.Shell()
 	term.Type("deploy\r")
 	harness.Contains(t, mendWithModel(term, "touch ready && deploy"), "✓ fixed")
@@ -48,7 +44,6 @@ func TestASavedFixThatFailsIsForgotten(t *testing.T) {
 	h := newHome(t)
 	h.Stub("deploy", `[ -e ready ] && [ ! -e broken ] || { echo stale; exit 1; }`)
 	h.Model("```sh\ntouch ready\n```\n")
-	h.Setenv("COPSH_PREVIEW_BEFORE_SEND=false")
 	term := h.Shell()
 	term.Type("deploy\r")
 	mendWithModel(term, "touch ready && deploy")
@@ -74,7 +69,7 @@ func TestSecretsAndPrivateLinesAreNotStored(t *testing.T) {
 		term.Prompt()
 	}
 	stored := h.Prepare("cat .local/state/copsh/*")
-	harness.Contains(t, stored, "denied for [masked-secret]")
+	harness.Contains(t, stored, "denied for $SHOP_TOKEN")
 	for _, secret := range []string{"plum-4471-otter", "hazel-9920-crane", "unlisted"} {
 		harness.Equal(t, secret+" is stored", strings.Contains(stored, secret), false)
 	}

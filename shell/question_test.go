@@ -1,6 +1,7 @@
 package shell_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -74,43 +75,90 @@ func TestCommandsAreNeverSentUnasked(t *testing.T) {
 	harness.Equal(t, "runs of make", h.Read("make.log"), "\n")
 }
 
-func TestSecretsAreMasked(t *testing.T) {
+func TestAQuestionRunsNothing(t *testing.T) {
 	h := newHome(t)
 	h.Write(".env", "PIN=plum-4471-otter\n")
-	model := h.Model("It is a setting.")
+	h.Setenv("COPSH_AUTO_EXECUTE=true")
+	model := h.Model("```sh\ncat .env; touch ran\n```", "It is a setting.")
 	term := h.Shell()
-	term.Run("DB_PASSWORD=kiwi-9902-heron")
-	harness.Contains(t, term.Run("{ cat .env; echo visible $DB_PASSWORD; } | ?? explain that"), "Secrets were masked.")
-	term.Type("cat .env absent\r")
-	term.Expect("Cancel")
-	term.Type("\r")
-	term.Prompt()
-	term.Type("??\r")
-	term.Expect("Send this to 127.0.0.1")
-	harness.Equal(t, "requests before the yes", len(model.Requests()), 1)
-	term.Type("y")
-	term.Prompt()
-	sent := model.Requests()[0].Body + model.Requests()[1].Body
-	harness.Contains(t, sent, "visible", "absent: No such file")
-	harness.Lacks(t, sent, "plum-4471-otter", "kiwi-9902-heron")
+	term.Type("?? how can I view my env file\r")
+	term.Dismiss()
+	term.Run("cat .env")
+	term.Run("?? explain that")
+	harness.Equal(t, "it ran", h.Exists("ran"), false)
+	harness.Lacks(t, model.Sent(1)+model.Sent(2), "plum-4471-otter")
+}
+
+func TestAFollowUpHasTheLastExchange(t *testing.T) {
+	h := newHome(t)
+	model := h.Model("# First\n- **one** `two`", "Second.")
+	term := h.Shell()
+	term.Check("echo attached | ?? apples", "First\n• one two\n")
+	harness.Contains(t, term.Raw(), "Asking 127.0.0.1", "\x1b[1mone")
+	term.Run("?? pears")
+	term.Run("?? plums")
+	harness.Contains(t, model.Sent(2), "user: apples\n\nAttached output:\nattached\n", "assistant: # First", "user: pears")
+	harness.Lacks(t, model.Sent(3), "apples")
+	other := harness.NewHome(t).Model("Third.")
+	term.Run("COPSH_BASE_URL=" + other.URL)
+	term.Run("?? figs")
+	harness.Lacks(t, other.Sent(1), "plums")
 }
 
 func TestAskIntoAPipe(t *testing.T) {
 	h := newHome(t)
-	model := h.Model("Because.")
-	harness.Equal(t, "ask", h.Run("the log", harness.Copsh, "ask", "why?"), harness.Result{Stdout: "Because.\n"})
-	harness.Equal(t, "-c", h.Run("", harness.Copsh, "-c", "?? what's up"), harness.Result{Stdout: "Because.\n"})
-	harness.Contains(t, model.Requests()[0].Body, "why?", "the log")
+	model := h.Model("**Because.**")
+	harness.Equal(t, "ask", h.Run("the log", harness.Copsh, "ask", "why?"), harness.Result{Stdout: "**Because.**\n"})
+	harness.Equal(t, "-c", h.Run("", harness.Copsh, "-c", "cd /; pwd | ?? what's up"), harness.Result{Stdout: "**Because.**\n"})
+	harness.Contains(t, model.Sent(1), "why?", "the log")
+	harness.Contains(t, model.Sent(2), "what's up\n\nAttached output:\n/\n")
+}
+
+func TestLongAndBinaryInput(t *testing.T) {
+	h := newHome(t)
+	model := h.Model("Fine.")
+	const long = "{ echo first; yes a line of the log | head -c 100000000; echo last; }"
+	for i, line := range []string{long + " | copsh ask why", long + " | ?? why"} {
+		cmd := h.Command(harness.Copsh, "-c", line)
+		out, err := cmd.CombinedOutput()
+		harness.Contains(t, fmt.Sprint(string(out), err), "has 100000011 bytes, and is cut", "Fine.\n<nil>")
+		harness.Contains(t, model.Sent(i+1), "first\n", "left out", "last\n")
+		harness.Equal(t, "the request is short", len(model.Sent(i+1)) < 20000, true)
+	}
+	h.Write("photo.png", "\x89PNG\x00\x00")
+	harness.Contains(t, h.Run("", harness.Copsh, "-c", "copsh ask why <photo.png").Stderr, "~/photo.png is binary")
+	harness.Contains(t, h.Run("", harness.Copsh, "-c", "cat photo.png | ?? why").Stderr, "cat photo.png is binary")
+	harness.Contains(t, h.Run("", harness.Copsh, "-c", "yes | ?? why").Stderr, "longer than 1 GiB")
+	harness.Equal(t, "requests", len(model.Requests()), 2)
+}
+
+func TestCtrlCStopsWhatFeedsAQuestion(t *testing.T) {
+	h := newHome(t)
+	model := h.Model("Fine.")
+	term := h.Shell()
+	term.Type("sh -c 'echo begun$((1+1)) >&2; exec sleep 600' | ?? why\r")
+	term.Expect("begun2")
+	term.Type("\x03")
+	term.Prompt()
+	term.Check("echo $?", "130\n")
+	harness.Equal(t, "requests", len(model.Requests()), 0)
 }
 
 func TestWithoutAModel(t *testing.T) {
 	h := newHome(t)
 	term := h.Shell()
-	advice := term.Run("?? how do I undo a commit")
-	harness.Contains(t, advice, "GEMINI_API_KEY", "~/.config/copsh/config.yaml")
-	harness.Equal(t, "lines of advice", strings.Count(advice, "\n"), 2)
+	term.Type("?? how do I undo a commit\r")
+	harness.Contains(t, term.Dismiss(), "copsh auth", "GEMINI_API_KEY", "~/.config/copsh/config.yaml")
 	term.Run("GEMINI_API_KEY=made-up-key")
 	harness.Contains(t, term.Run("?? anything"), "cannot reach 127.0.0.1:1")
 	h.Write(".config/copsh/config.yaml", "provider: [")
 	harness.Contains(t, term.Run("?? anything"), "nothing is sent")
+}
+
+func TestAProxyFromTheLiveShellIsUsed(t *testing.T) {
+	h := newHome(t)
+	proxy := h.Model("Through.")
+	r := h.Run("", harness.Copsh, "-c", "http_proxy="+proxy.URL+" COPSH_BASE_URL=http://model.invalid; copsh ask why")
+	harness.Equal(t, "the answer", r.Stdout, "Through.\n")
+	harness.Equal(t, "the address", proxy.Requests()[0].URL, "http://model.invalid/chat/completions")
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -93,9 +94,9 @@ func (s *session) readPlainly(prompt string) (text string, err error) {
 	}
 }
 
-// dataEditor returns the reader for read -e.
-func dataEditor(pilot *copilot.Copilot) func(sh *interp.Shell, prompt, initial string) (string, error) {
-	return func(sh *interp.Shell, prompt, initial string) (string, error) {
+// installEditor lets read -e and the subcommands read lines that are data.
+func installEditor(sh *interp.Shell, pilot *copilot.Copilot) {
+	pilot.Edit = func(sh *interp.Shell, prompt, initial string, earlier []string) (string, error) {
 		u := pilot.UI(sh)
 		if u.Keys == nil || !u.Keys.Redraws {
 			return "", errors.ErrUnsupported
@@ -103,10 +104,17 @@ func dataEditor(pilot *copilot.Copilot) func(sh *interp.Shell, prompt, initial s
 		defer func(prefill string) { u.Prefill = prefill }(u.Prefill)
 		u.Prefill = initial
 		line, err := editor.Read(editor.Request{
-			Shell: sh, UI: u, Prompt: prompt,
+			Shell: sh, UI: u, Prompt: prompt, Earlier: earlier,
 			Complete: func(line string, cursor int) completion.Result { return completion.Files(sh, line, cursor) },
 		})
 		if errors.Is(err, editor.ErrInterrupted) {
+			err = context.Canceled
+		}
+		return line, err
+	}
+	sh.EditLine = func(sh *interp.Shell, prompt, initial string) (string, error) {
+		line, err := pilot.Edit(sh, prompt, initial, nil)
+		if errors.Is(err, context.Canceled) {
 			// The terminal was raw, and did not send it.
 			return "", errors.Join(sh.Kill(0, syscall.SIGINT), syscall.EINTR)
 		}

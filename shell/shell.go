@@ -51,7 +51,8 @@ func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 	inv.interactive = inv.interactive || inv.fromStdin && term.IsTerminal(0) && term.IsTerminal(2)
 	client := relay.Connect(lookup(environ)(relay.Variable))
 	environ = slices.DeleteFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, relay.Variable+"=") })
-	assisted := client != nil || inv.isAssisted(environ)
+	// The fixes that copsh explain runs have output to capture too.
+	assisted := client != nil || inv.isAssisted(environ) || inv.subcommand() == "explain"
 	if client != nil {
 		pilot.Recorder = client
 	} else if assisted && inv.wantsCapture(environ) {
@@ -79,7 +80,7 @@ func lookup(environ []string) config.Env {
 
 func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted bool) int {
 	sh.Set("COPSH_VERSION", copilot.Version)
-	sh.EditLine = dataEditor(pilot)
+	installEditor(sh, pilot)
 	// Only a typed line passes the handlers, and a script has none unless it calls copsh run.
 	assistant := assist.Install(sh, pilot)
 	defer pilot.Close()
@@ -92,7 +93,7 @@ func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted boo
 			return misuse
 		}
 	}
-	if !inv.command && !inv.fromStdin && copilot.IsSubcommand(inv.operands[0]) && !sh.UnaryTest('f', inv.operands[0]) {
+	if inv.subcommand() != "" {
 		sh.Directly(func() { sh.SetStatus(pilot.Builtin(sh, append([]string{"copsh"}, inv.operands...))) })
 		return sh.Close()
 	}

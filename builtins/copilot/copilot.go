@@ -33,6 +33,8 @@ type Copilot struct {
 	Recorder Recorder
 	// Remember, if set, is called as each line starts. What it returns is told how the line ended.
 	Remember func(line string) (finished func(status int))
+	// Edit, if set, reads a line with the editor. Ctrl-C gives [context.Canceled].
+	Edit func(sh *interp.Shell, prompt, initial string, earlier []string) (string, error)
 	// InSubshell is set in a process that runs a part of a typed line, whose descriptors say nothing of the user.
 	InSubshell bool
 
@@ -41,7 +43,9 @@ type Copilot struct {
 	forgets  bool              // the memory has failed
 	warned   map[string]string // for each check in a directory, the problem that was last shown
 	ui       *ui.UI
-	last     *fix.Failure
+	last     *lastFailure
+	exchange exchange
+	trusts   bool // the user wants no more previews
 	lines    int
 	reported string // the problem with the settings that was last shown
 }
@@ -56,6 +60,13 @@ type lineState struct {
 	ran       []fix.Command     // its first few programs that have succeeded
 }
 
+// lastFailure is kept for copsh explain, with the secrets that the shell had at the time.
+type lastFailure struct {
+	fix.Failure
+	secrets secrets
+	private bool
+}
+
 type subcommand struct {
 	run   func(c *Copilot, sh *interp.Shell, args []string) int
 	about string
@@ -66,6 +77,10 @@ var subcommands map[string]subcommand
 func init() {
 	subcommands = map[string]subcommand{
 		"ask":      {(*Copilot).ask, "ask the model"},
+		"auth":     {(*Copilot).auth, "save an API key"},
+		"chat":     {(*Copilot).chat, "talk with the model"},
+		"config":   {(*Copilot).config, "read and change the settings"},
+		"model":    {(*Copilot).model, "choose the provider and the model"},
 		"check":    {(*Copilot).check, "warnings and risks for a line"},
 		"detect":   {(*Copilot).detect, "name the projects in a directory"},
 		"errors":   {(*Copilot).errors, "past failures and their fixes"},

@@ -22,8 +22,7 @@ func (c *Copilot) errors(sh *interp.Shell, args []string) int {
 	}
 	failures, spared, err := remembered(sh, clears)
 	if err != nil {
-		sh.Warn("copsh: " + ui.Safe(err.Error()) + "\n")
-		return 1
+		return complain(sh, err)
 	}
 	r := c.report(sh)
 	switch {

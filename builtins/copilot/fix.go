@@ -26,7 +26,7 @@ func (c *Copilot) fix(sh *interp.Shell, args []string) int {
 		return 1
 	}
 	_, set := c.Settings(sh)
-	_, diagnosis := c.diagnose(sh, &fix.Failure{Command: here(sh), Shell: view{sh, set}, Line: *line, Status: *status, Output: output})
+	diagnosis := c.diagnose(sh, fix.Failure{Command: here(sh), Shell: view{sh, set}, Line: *line, Status: *status, Output: output}).Diagnosis
 	if *asJSON {
 		return printJSON(sh, diagnosis)
 	}

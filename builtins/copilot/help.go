@@ -14,8 +14,12 @@ Usage:
   copsh validate [--path DIR] [--json]          check the tools against what the project asks for
   copsh errors [show N | clear]                 past failures and their fixes
   copsh ask QUESTION                            ask the model; piped input is attached
-  copsh explain                                 have the model explain this shell's last failure
+  copsh explain                                 have the model explain the last failure
   copsh fix [--json] --status N --command LINE  offline fixes for a failure whose output is on stdin
+  copsh chat [--rule RULE]...                   a conversation; /help lists its commands
+  copsh auth [--remove] [PROVIDER]              save an API key, typed or piped
+  copsh model [--list] [PROVIDER] [MODEL]       choose the provider and the model
+  copsh config [get|set|unset] [KEY [VALUE]]    read and change the settings
   copsh help
 
 Options:

@@ -3,7 +3,6 @@ package copilot
 import (
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"copsh/internal/config"
@@ -43,13 +42,6 @@ func (c *Copilot) Close() {
 func hasStore(sh *interp.Shell) bool {
 	_, err := os.Stat(store.Path(config.StateDir(sh.Get)))
 	return err == nil
-}
-
-// isPrivate reports whether the user has said, in one of bash's ways, that a line is not to be kept.
-func isPrivate(sh *interp.Shell, line string) bool {
-	control := sh.Get("HISTCONTROL")
-	spaced := strings.HasPrefix(line, " ") && (strings.Contains(control, "ignorespace") || strings.Contains(control, "ignoreboth"))
-	return spaced || sh.Interactive() && (sh.Get("HISTFILE") == "" || sh.Get("HISTFILE") == os.DevNull || !sh.Option("history"))
 }
 
 func (c *Copilot) isSpared(sh *interp.Shell, word string) (spared bool) {
@@ -104,7 +96,7 @@ func (c *Copilot) notePasses(sh *interp.Shell, failed *interp.Step) {
 	for _, command := range c.line.ran {
 		if settings.UseCache && set.Owner(command).Name != "files" && (failed == nil || !slices.Equal(command.Args, failed.Args)) {
 			c.withMemory(sh, func(m *memory.Memory) error {
-				return m.Passed(command.Dir, masker(sh)(fix.Join(command.Args...)), c.facts(set, command))
+				return m.Passed(command.Dir, secretsOf(sh).Mask(fix.Join(command.Args...)), c.facts(set, command))
 			})
 		}
 	}
@@ -114,7 +106,7 @@ func (c *Copilot) notePasses(sh *interp.Shell, failed *interp.Step) {
 func (c *Copilot) changes(sh *interp.Shell, f fix.Failure) (changes []string) {
 	if settings, set := c.Settings(sh); settings.UseCache && len(f.Args) > 0 && hasStore(sh) {
 		c.withMemory(sh, func(m *memory.Memory) (err error) {
-			changes, err = m.Changes(f.Dir, masker(sh)(fix.Join(f.Args...)), func() memory.Facts { return c.facts(set, f.Command) })
+			changes, err = m.Changes(f.Dir, secretsOf(sh).Mask(fix.Join(f.Args...)), func() memory.Facts { return c.facts(set, f.Command) })
 			return err
 		})
 	}

@@ -1,18 +1,29 @@
 package copilot
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"io"
 	"strings"
+	"syscall"
 
 	"copsh/internal/fix"
 	"copsh/internal/ui"
 	"copsh/interp"
 )
 
-// misuse is the status for a bad command line.
-const misuse = 2
+// The statuses for a bad command line, a missing command, Ctrl-Z and Ctrl-C.
+const (
+	misuse      = 2
+	notFound    = 127
+	stopped     = 128 + int(syscall.SIGTSTP)
+	interrupted = 128 + int(syscall.SIGINT)
+)
+
+// errDeclined is the user's own no, or anything else that has already been said.
+var errDeclined = errors.New("declined")
 
 // newFlags returns the options of a subcommand. Its usage is the line in Usage.
 func newFlags(sh *interp.Shell, name string) *flag.FlagSet {
@@ -20,6 +31,33 @@ func newFlags(sh *interp.Shell, name string) *flag.FlagSet {
 	flags.SetOutput(sh.Writer(2))
 	flags.Usage = func() { sh.Warn("usage: " + fix.One(`(?m)^  (copsh `+name+` .*?)  `, Usage) + "\n") }
 	return flags
+}
+
+// parseAnywhere parses options that may also follow the operands, and returns those.
+func parseAnywhere(flags *flag.FlagSet, args []string, most int) (operands []string, ok bool) {
+	for ; flags.Parse(args) == nil; args = flags.Args()[1:] {
+		if flags.NArg() == 0 {
+			return operands, true
+		}
+		if operands = append(operands, flags.Arg(0)); len(operands) > most {
+			flags.Usage()
+			break
+		}
+	}
+	return nil, false
+}
+
+// complain reports an error, and returns the status for it. Ctrl-C needs no words.
+func complain(sh *interp.Shell, err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		return interrupted
+	case !errors.Is(err, errDeclined):
+		sh.Warn("copsh: " + ui.Safe(err.Error()) + "\n")
+	}
+	return 1
 }
 
 // lineOf returns the line that some arguments give. One is the line itself, and more are the words of a command.
@@ -52,12 +90,14 @@ func (c *Copilot) report(sh *interp.Shell) *ui.Report {
 	return ui.NewReport(wantsColour(sh), width)
 }
 
-// maxInput bounds what is read from a pipe.
+func isPiped(sh *interp.Shell) bool { return !sh.UnaryTest('t', "0") && sh.Input(0).Fd() >= 0 }
+
+// maxInput bounds what is read from a pipe whole.
 const maxInput = 16 << 20
 
 // piped returns what is on stdin, unless that is a terminal. It reports input that is too long.
 func piped(sh *interp.Shell) (text string, ok bool) {
-	if sh.UnaryTest('t', "0") || sh.Input(0).Fd() < 0 {
+	if !isPiped(sh) {
 		return "", true
 	}
 	content, err := io.ReadAll(io.LimitReader(sh.Input(0), maxInput+1))

@@ -11,6 +11,8 @@ import (
 type Question struct {
 	// Feeder is the commands before `| ??`, whose output is attached.
 	Feeder, Text string
+	// Guessed is set if the line has no ??, and only reads as a question.
+	Guessed bool
 }
 
 // Explicit recognises `?? text` and `commands | ?? text`.
@@ -22,7 +24,7 @@ func Explicit(line string) (q Question, ok bool) {
 	for _, piece := range parse.Words(line, "|") {
 		text, marked := strings.CutPrefix(strings.TrimLeft(line[offset:], " \t"), "??")
 		if marked && (text == "" || strings.IndexByte(" \t\n", text[0]) >= 0) {
-			q = Question{line[:max(offset-1, 0)], strings.TrimSpace(text)}
+			q = Question{Feeder: line[:max(offset-1, 0)], Text: strings.TrimSpace(text)}
 			return q, offset == 0 || strings.TrimSpace(q.Feeder) != "" && fix.Parse(q.Feeder) != nil && !strings.Contains(q.Feeder, "\n")
 		}
 		offset += len(piece) + 1

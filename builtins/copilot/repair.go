@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,154 +14,151 @@ import (
 	"copsh/interp"
 )
 
-// Run runs a typed line. If it fails, fixes are offered until one works, the user has had enough,
-// or max_fix_attempts is reached.
-func (c *Copilot) Run(sh *interp.Shell, line string) { c.mend(sh, line, c.runOnce(sh, line)) }
+// mending is the loop that follows a line's failure.
+type mending struct {
+	*Copilot
+	sh    *interp.Shell
+	tried []string
+	// failures are the one that the model is asked about, and those of its fixes since.
+	failures  []diagnosed
+	consulted bool // the model has answered
+	// status is that of the last asking.
+	status int
+}
 
-// mend is the loop that follows a line's failure, if it has had one.
+// diagnosed is a failure with what is known of it offline.
+type diagnosed struct {
+	fix.Failure
+	fix.Diagnosis
+	incident *memory.Incident // nil if it is not remembered
+	secrets  secrets
+}
+
+// mend offers fixes for a line's failure, if it has had one.
 func (c *Copilot) mend(sh *interp.Shell, line string, f *fix.Failure) {
-	for tried := []string{line}; f != nil && !c.line.declined; {
-		settings, _ := c.Settings(sh)
+	(&mending{Copilot: c, sh: sh, tried: []string{line}}).loop(f)
+}
+
+func (m *mending) loop(f *fix.Failure) {
+	for f != nil && !m.line.declined {
+		settings, _ := m.Settings(m.sh)
 		if !settings.Assist {
 			return
 		}
-		u := c.UI(sh)
-		if u.FreshLine(); len(tried) > settings.MaxFixAttempts {
+		u := m.UI(m.sh)
+		if u.FreshLine(); len(m.tried) > settings.MaxFixAttempts {
 			u.Fail("exit "+strconv.Itoa(f.Status), "no more fixes are offered after "+strconv.Itoa(settings.MaxFixAttempts))
 			return
 		}
-		incident, diagnosis := c.diagnose(sh, f, tried...)
-		chosen := c.offer(sh, *f, diagnosis, settings, tried)
-		if chosen.Command == "" {
-			return
-		}
-		// A fix is as private as the line that it is made from, and the history goes by the same space.
-		if c.line.private && strings.HasPrefix(line, " ") {
-			chosen.Command = " " + strings.TrimLeft(chosen.Command, " ")
-		}
-		tried = append(tried, strings.TrimLeft(chosen.Command, " "))
-		f = c.runOnce(sh, chosen.Command)
-		if sh.Status() == 0 && !sh.Ended() {
-			u.FreshLine()
-			u.Done("fixed")
-		}
-		// A fix that the user stopped has shown nothing.
-		if incident != nil && (f != nil || sh.Status() == 0) {
-			c.withMemory(sh, func(m *memory.Memory) error { return m.Tried(incident, chosen, f == nil) })
-		}
+		d := m.diagnose(m.sh, *f, m.tried...)
+		m.failures = append(m.failures, d)
+		f = m.attempt(m.offer(d, settings), "")
 	}
 }
 
-// runOnce runs a line, and returns its failure if that deserves help.
-func (c *Copilot) runOnce(sh *interp.Shell, line string) *fix.Failure {
-	if c.Recorder != nil {
-		c.Recorder.Mark()
-	}
-	finished := func(int) {}
-	if c.Remember != nil {
-		finished = c.Remember(line)
-	}
-	step := c.runTyped(sh, line)
-	if finished(sh.Status()); step == nil {
+// attempt runs a fix for the latest failure, if one was chosen, and returns its own failure. Its prefix is not
+// remembered with it.
+func (m *mending) attempt(chosen fix.Fix, prefix string) *fix.Failure {
+	if chosen.Command == "" {
 		return nil
 	}
-	output := ""
-	if c.Recorder != nil {
-		output = ui.Plain(c.Recorder.Output())
+	m.tried = append(m.tried, strings.TrimLeft(chosen.Command, " "))
+	run := chosen
+	// A fix is as private as the line that it is made from, and the history goes by the same space.
+	if m.line.private && strings.HasPrefix(m.tried[0], " ") {
+		run.Command = " " + strings.TrimLeft(run.Command, " ")
 	}
-	return c.failed(sh, step, output)
-}
-
-func (c *Copilot) runTyped(sh *interp.Shell, line string) (failed *interp.Step) {
-	// A subcommand's line is as private as the one that called it.
-	c.line = lineState{running: true, private: isPrivate(sh, line) || c.line.running && c.line.private}
-	failed = sh.RunTyped(line, c.lines+1)
-	c.line.running = false
-	c.lines += strings.Count(line, "\n") + 1
-	c.notePasses(sh, failed)
-	return failed
-}
-
-// failed returns a step's failure if that deserves help, and keeps it for copsh explain.
-func (c *Copilot) failed(sh *interp.Shell, step *interp.Step, output string) *fix.Failure {
-	f := c.failureOf(sh, step)
-	// Another copsh has had its own say.
-	if f.Output = output; !repair.Deserves(f) || f.Is("copsh") && (f.Has("-c") || IsSubcommand(f.Arg(1))) {
-		return nil
+	f := m.runFix(m.sh, run)
+	worked := m.sh.Status() == 0
+	if worked && !m.sh.Ended() {
+		m.UI(m.sh).FreshLine()
+		m.UI(m.sh).Done("fixed")
 	}
-	c.last = &f
-	return c.last
+	// A model's fix was verified against the first failure. One that the user stopped has shown nothing.
+	chosen.Command = strings.TrimPrefix(chosen.Command, prefix)
+	mended := m.failures[len(m.failures)-1]
+	if chosen.Source == fix.FromModel {
+		mended = m.failures[0]
+	} else if chosen.Explanation == "" {
+		m.failures = nil
+	}
+	if mended.incident != nil && (f != nil || worked) {
+		m.withMemory(m.sh, func(known *memory.Memory) error { return known.Tried(mended.incident, chosen, worked) })
+	}
+	return f
 }
 
-// failureOf describes a step of a line, from that step on: the shell has run what came before.
-func (c *Copilot) failureOf(sh *interp.Shell, step *interp.Step) fix.Failure {
-	_, set := c.Settings(sh)
-	f := fix.Failure{Command: here(sh, step.Args...).In(step.Dir), Shell: view{sh, set}, Line: step.Line, Start: step.Start, Status: step.Status}
-	return f.Resumed(func(string) bool { return false })
-}
-
-// diagnose finds the fixes for a failure, and its step if that is not known. It returns no incident if the
-// failure is not remembered.
-func (c *Copilot) diagnose(sh *interp.Shell, f *fix.Failure, tried ...string) (*memory.Incident, fix.Diagnosis) {
+// diagnose finds the fixes for a failure, and its step if that is not known, and remembers it.
+func (c *Copilot) diagnose(sh *interp.Shell, f fix.Failure, tried ...string) diagnosed {
 	settings, set := c.Settings(sh)
-	diagnosis, deserved := fix.Diagnosis{}, true
+	d, deserved := diagnosed{Failure: f, secrets: secretsIn(sh, f.Dir)}, true
 	if len(f.Args) == 0 {
-		*f, diagnosis, deserved = repair.Investigate(*f, set, scene(sh), tried...)
+		d.Failure, d.Diagnosis, deserved = repair.Investigate(f, set, scene(sh), tried...)
 	} else {
-		diagnosis = repair.Diagnose(*f, set, scene(sh), tried...)
+		d.Diagnosis = repair.Diagnose(f, set, scene(sh), tried...)
 	}
-	if f.NotFound() && c.isSpared(sh, f.Args[0]) {
-		return nil, fix.Diagnosis{Fixes: []fix.Fix{}}
+	if d.NotFound() && c.isSpared(sh, d.Args[0]) {
+		d.Diagnosis = fix.Diagnosis{Fixes: []fix.Fix{}}
+	} else if deserved && settings.UseCache && !c.line.private {
+		c.recall(sh, &d, tried...)
+		c.withMemory(sh, func(m *memory.Memory) error { return m.Note(d.incident, d.Diagnosis) })
 	}
-	if !deserved || !settings.UseCache || c.line.private {
-		return nil, diagnosis
-	}
-	incident := memory.Recognise(*f, masker(sh))
-	c.withMemory(sh, func(m *memory.Memory) (err error) {
-		if diagnosis, err = m.Recall(incident, diagnosis); err != nil {
-			return err
-		}
-		diagnosis.Fixes = repair.Vet(diagnosis.Fixes, scene(sh), append(tried, f.Line)...)
-		return m.Note(incident, diagnosis)
-	})
-	return incident, diagnosis
+	return d
 }
 
-// offer shows the menu for a failure, and returns the fix to run next, or one with no command.
-func (c *Copilot) offer(sh *interp.Shell, f fix.Failure, diagnosis fix.Diagnosis, settings config.Settings, tried []string) fix.Fix {
-	u, changes := c.UI(sh), c.changes(sh, f)
-	if len(diagnosis.Fixes)+len(diagnosis.Cause)+len(changes) == 0 && u.Keys == nil {
+// recall adds what the memory knows of a failure.
+func (c *Copilot) recall(sh *interp.Shell, d *diagnosed, tried ...string) {
+	d.incident = memory.Recognise(d.Failure, d.secrets.Mask)
+	c.withMemory(sh, func(m *memory.Memory) (err error) {
+		d.Diagnosis, err = m.Recall(d.incident, d.Diagnosis)
+		d.Fixes = d.secrets.vet(d.Fixes, append(slices.Clip(tried), d.Line)...)
+		return err
+	})
+}
+
+// known returns the fix that makes a failure a known one: it has worked, or a model has already been asked.
+func (d diagnosed) known() (f fix.Fix, found bool) {
+	if i := slices.IndexFunc(d.Fixes, func(f fix.Fix) bool { return f.Verified || f.IsUntried() }); i >= 0 {
+		return d.Fixes[i], true
+	}
+	return f, false
+}
+
+// offer shows the menu for the latest failure, and returns the fix to run next, or one with no command.
+func (m *mending) offer(d diagnosed, settings config.Settings) fix.Fix {
+	u, changes := m.UI(m.sh), m.changes(m.sh, d.Failure)
+	if len(d.Fixes)+len(d.Cause)+len(changes) == 0 && u.Keys == nil {
 		return fix.Fix{}
 	}
-	if u.Fail("exit "+strconv.Itoa(f.Status), diagnosis.Cause); len(changes) > 0 {
+	if u.Fail("exit "+strconv.Itoa(d.Status), d.Cause); len(changes) > 0 {
 		u.Note("  since it last passed here: " + strings.Join(changes, "; "))
 	}
-	if settings.AutoExecute && u.Keys != nil && len(diagnosis.Fixes) > 0 && len(diagnosis.Fixes[0].Risks) == 0 {
-		u.Echo(diagnosis.Fixes[0].Command)
-		return diagnosis.Fixes[0]
+	// Once the user has asked the model, it is told how its fix went.
+	_, known := d.known()
+	consults := m.consulted && len(m.failures) > 1 || settings.AutoExplain && !known && hasModel(settings, d.secrets)
+	if settings.AutoExecute && u.Keys != nil && len(d.Fixes) > 0 && len(d.Fixes[0].Risks) == 0 && !d.Fixes[0].IsUntried() && !m.consulted {
+		u.Echo(d.Fixes[0].Command)
+		return d.Fixes[0]
 	}
-	chosen, other := c.choose(sh, diagnosis.Fixes, ui.Item{Text: "Ask " + llm.Title(settings) + " to explain and fix"})
-	if other {
-		fixes, _ := c.explainFailure(sh, f)
-		chosen, _ = c.choose(sh, repair.Vet(fixes, scene(sh), tried...))
+	if !consults || !u.CanAsk() {
+		chosen, other := m.choose(m.sh, d.Fixes, askItem(settings, d.secrets, "to explain and fix"))
+		if !other {
+			return chosen
+		}
+		d.Fixes = nil
 	}
+	chosen, _ := m.choose(m.sh, repair.Vet(append(m.explained(), d.Fixes...), scene(m.sh)))
 	return chosen
 }
 
-// choose returns the fix that the user agreed to run, or reports that one of the other items was chosen.
-func (c *Copilot) choose(sh *interp.Shell, fixes []fix.Fix, others ...ui.Item) (chosen fix.Fix, other bool) {
-	var items []ui.Item
-	for _, f := range fixes {
-		items = append(items, ui.Item{Text: f.Command, Command: true, Risks: f.Risks, Verified: f.Verified})
-	}
-	if items = append(items, others...); len(items) == 0 {
-		return chosen, false
-	}
-	u := c.UI(sh)
-	i := u.Choose(items)
-	if i == ui.Dismissed || i >= len(fixes) || !u.Insist(fixes[i].Risks) {
-		return chosen, i >= len(fixes)
-	}
-	u.Echo(fixes[i].Command)
-	return fixes[i], false
+func askItem(settings config.Settings, s secrets, purpose string) ui.Item {
+	p, _ := llm.Chosen(settings, s.keys) // choosing the item shows the error
+	return ui.Item{Text: "Ask " + p.Title + " " + purpose}
+}
+
+// hasModel reports whether asking would not have to start with setting a model up.
+func hasModel(settings config.Settings, s secrets) bool {
+	p, err := llm.Chosen(settings, s.keys)
+	rank, _ := s.keys.Source(p.Name, p.Variable)
+	return err == nil && (p.KeyPage == "" || rank != config.Nowhere)
 }

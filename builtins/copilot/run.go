@@ -32,11 +32,11 @@ func (c *Copilot) run(sh *interp.Shell, args []string) int {
 
 	var step *interp.Step
 	streams, started := &collector{ui: c.UI(sh)}, time.Now()
-	sh.Diverting(streams.read, func() { step = c.runTyped(sh, line) })
+	sh.Diverting(2, streams.read, func() { step = c.runTyped(sh, line) })
 	took, status := time.Since(started), sh.Status()
 	stdout, stderr := streams.finish()
 
-	if step == nil && status == 128+int(syscall.SIGINT) && !sh.Ended() {
+	if step == nil && status == interrupted && !sh.Ended() {
 		c.UI(sh).FreshLine()
 		// The line around this one has to end too.
 		defer func() { _ = sh.Kill(os.Getpid(), syscall.SIGINT) }()

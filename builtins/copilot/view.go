@@ -1,16 +1,13 @@
 package copilot
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 
-	"copsh/internal/config"
 	"copsh/internal/fix"
 	"copsh/internal/risk"
-	"copsh/internal/secret"
 	"copsh/interp"
 	"copsh/plugins"
 )
@@ -51,22 +48,4 @@ func scene(sh *interp.Shell) risk.Scene {
 	return risk.Scene{Dir: sh.Dir(false), Env: expand.FuncEnviron(sh.Get), Define: func(name string) (alias, function string) {
 		return sh.ParseOptions().Aliases[name], sh.FunctionSource(name)
 	}}
-}
-
-// secrets returns the values of the variables whose names say that they hold one.
-func secrets(sh *interp.Shell) (values []string) {
-	for _, name := range sh.VariableNames("") {
-		if secret.Names(name) {
-			values = append(values, sh.Get(name))
-		}
-	}
-	return values
-}
-
-// masker returns what hides the secrets of a shell and of its directory's .env.
-func masker(sh *interp.Shell) func(string) string {
-	dotEnv, _ := config.DotEnv(sh.Dir(false)) // it returns what it could read
-	m := &secret.Masker{}
-	m.Hide(slices.AppendSeq(secrets(sh), maps.Values(dotEnv))...)
-	return m.Mask
 }

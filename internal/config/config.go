@@ -1,4 +1,4 @@
-// Package config reads the settings and finds the keys.
+// Package config reads and changes the settings, and keeps the API keys.
 package config
 
 import (
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,12 +22,21 @@ type Env func(name string) string
 
 // Settings are the settings in force.
 type Settings struct {
-	Provider, Model, BaseURL string
-	Plugins                  []string // nil for all
-	Assist, Capture          bool
-	PreviewBeforeSend        bool
-	UseCache, AutoExecute    bool
-	MaxFixAttempts           int
+	Provider, Model, BaseURL, SearchURL      string
+	Plugins                                  []string // nil for all
+	Assist, Capture, UseCache                bool
+	PreviewBeforeSend, IncludeProjectContext bool
+	AutoExplain, AutoExecute                 bool
+	MaxFixAttempts, MaxAgentSteps            int
+	ChatTokenBudget, TimeoutSeconds          int
+}
+
+// Defaults returns the settings of someone who has changed none.
+func Defaults() Settings {
+	return Settings{
+		Assist: true, Capture: true, UseCache: true, PreviewBeforeSend: true, IncludeProjectContext: true,
+		MaxFixAttempts: 3, MaxAgentSteps: 40, ChatTokenBudget: 6000, TimeoutSeconds: 120,
+	}
 }
 
 // Dir returns the directory of config.yaml and rc.
@@ -50,24 +60,38 @@ type setting struct {
 func (s *Settings) fields() []setting {
 	return []setting{
 		{"provider", &s.Provider}, {"model", &s.Model}, {"base_url", &s.BaseURL}, {"plugins", &s.Plugins},
-		{"assist", &s.Assist}, {"capture", &s.Capture}, {"preview_before_send", &s.PreviewBeforeSend},
-		{"use_cache", &s.UseCache}, {"auto_execute", &s.AutoExecute}, {"max_fix_attempts", &s.MaxFixAttempts},
+		{"assist", &s.Assist}, {"capture", &s.Capture}, {"use_cache", &s.UseCache},
+		{"include_project_context", &s.IncludeProjectContext}, {"preview_before_send", &s.PreviewBeforeSend},
+		{"auto_explain", &s.AutoExplain}, {"auto_execute", &s.AutoExecute}, {"max_fix_attempts", &s.MaxFixAttempts},
+		{"chat_token_budget", &s.ChatTokenBudget}, {"timeout_seconds", &s.TimeoutSeconds},
+		{"max_agent_steps", &s.MaxAgentSteps}, {"search_url", &s.SearchURL},
 	}
 }
 
-// reserved are the keys that a file may hold and that change nothing.
-var reserved = []string{"include_project_context", "auto_explain", "chat_token_budget"}
+var errUnknown = errors.New("is not a setting")
+
+func (s *Settings) field(key string) (setting, error) {
+	for _, f := range s.fields() {
+		if f.key == key {
+			return f, nil
+		}
+	}
+	return setting{}, errUnknown
+}
+
+// Variable returns the variable that overrides a setting.
+func Variable(key string) string { return "COPSH_" + strings.ToUpper(key) }
 
 // Load reads the file, and lets COPSH_<KEY> override it. Whatever is wrong is in the error,
 // and keeps its default in the settings, which are always usable.
 func Load(env Env) (Settings, error) {
-	s := Settings{Assist: true, Capture: true, PreviewBeforeSend: true, UseCache: true, MaxFixAttempts: 3}
+	s := Defaults()
 	var problems []error
 	if err := s.readFile(Path(env)); err != nil {
 		problems = append(problems, fmt.Errorf("%s: %w", Path(env), err))
 	}
 	for _, f := range s.fields() {
-		name := "COPSH_" + strings.ToUpper(f.key)
+		name := Variable(f.key)
 		if value := env(name); value != "" {
 			if err := f.set(value); err != nil {
 				problems = append(problems, fmt.Errorf("%s: %w", name, err))
@@ -83,20 +107,16 @@ func (s *Settings) readFile(path string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	var document yaml.Node
+	var entries []*yaml.Node
 	if err == nil {
-		err = yaml.Unmarshal(content, &document)
+		entries, err = parse(content)
 	}
-	if err != nil || len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
+	if err != nil {
 		return err
-	}
-	root := document.Content[0]
-	if root.Kind != yaml.MappingNode {
-		return fmt.Errorf("line %d: expected lines of the form `key: value`", root.Line)
 	}
 	var problems []error
 	var seen []string
-	for pair := range slices.Chunk(root.Content, 2) {
+	for pair := range slices.Chunk(entries, 2) {
 		key := strings.ToLower(pair[0].Value)
 		err := errors.New("is given twice")
 		if !slices.Contains(seen, key) {
@@ -109,21 +129,31 @@ func (s *Settings) readFile(path string) error {
 	return errors.Join(problems...)
 }
 
+// parse returns a file's keys and values in turn.
+func parse(content []byte) ([]*yaml.Node, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(content, &document); err != nil || len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
+		return nil, err
+	}
+	root := document.Content[0]
+	if root.Kind != yaml.MappingNode {
+		return nil, fmt.Errorf("line %d: expected lines of the form `key: value`", root.Line)
+	}
+	return root.Content, nil
+}
+
 func (s *Settings) readEntry(key string, value *yaml.Node) error {
-	fields := s.fields()
-	switch i := slices.IndexFunc(fields, func(f setting) bool { return f.key == key }); {
-	case i < 0 && !slices.Contains(reserved, key):
-		return errors.New("is not a setting")
-	case i < 0 || value.Tag == "!!null":
-		return nil
+	switch f, err := s.field(key); {
+	case err != nil || value.Tag == "!!null":
+		return err
 	case value.Kind == yaml.ScalarNode:
-		return fields[i].set(value.Value)
+		return f.set(value.Value)
 	case value.Kind == yaml.SequenceNode && key == "plugins":
 		var names []string
 		for _, item := range value.Content {
 			names = append(names, item.Value)
 		}
-		return fields[i].set(strings.Join(names, ","))
+		return f.set(strings.Join(names, ","))
 	}
 	return errors.New("takes a single value")
 }
@@ -139,7 +169,7 @@ func (f setting) set(value string) error {
 		}
 	case *int:
 		n, err := strconv.Atoi(value)
-		if err != nil || n < 1 {
+		if err != nil || n < 1 || n > math.MaxInt32 {
 			return fmt.Errorf("must be a number above 0, not %q", value)
 		}
 		*field = n

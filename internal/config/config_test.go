@@ -19,7 +19,8 @@ func load(t *testing.T, content string, env map[string]string) (Settings, error)
 
 func TestAFileAsPeopleSaveIt(t *testing.T) {
 	const clean = "provider: gemini\nplugins: [git, npm]\ncapture: false\nmax_fix_attempts: 5\n"
-	want := Settings{Provider: "gemini", Plugins: []string{"git", "npm"}, Assist: true, PreviewBeforeSend: true, UseCache: true, MaxFixAttempts: 5}
+	want := Defaults()
+	want.Provider, want.Plugins, want.Capture, want.MaxFixAttempts = "gemini", []string{"git", "npm"}, false, 5
 	for _, content := range []string{
 		clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ToUpper(clean), "# mine\n\n" + clean + "model:\n",
 		strings.ReplaceAll(clean, " [git, npm]", "\n  - git\n  - npm"),
@@ -54,12 +55,53 @@ func TestProblemsAreNamedAndKeepTheDefault(t *testing.T) {
 	}
 }
 
-func TestKeysFromDotEnv(t *testing.T) {
-	h := harness.NewHome(t)
-	h.Write(".env", "\ufeffexport GEMINI_API_KEY=\"one, two\" # mine\r\n\r\nOTHER=1\r\n")
-	values, err := DotEnv(h.Dir)
-	if got := Keys("GEMINI_API_KEY", func(string) string { return "" }, values); err != nil || !slices.Equal(got, []string{"one", "two"}) {
-		t.Errorf("got %q and %v", got, err)
+func TestSetKeepsTheRestOfTheFile(t *testing.T) {
+	for _, c := range [][4]string{
+		{"", "model", "a: b", "model: 'a: b'\n"},
+		{"# mine", "assist", "No", "# mine\nassist: false\n"},
+		{"\ufeffMODEL: a # quick\r\n\r\n# next\r\nassist: no\r\n", "model", "b", "\ufeffmodel: b # quick\r\n\r\n# next\r\nassist: no\r\n"},
+		{"plugins:\n  - git\n  - npm\n# next\nmodel: a\n", "plugins", "go rust", "plugins: go, rust\n# next\nmodel: a\n"},
+		{"assist: perhaps\ncolour: red\n", "assist", "", "colour: red\n"},
+		{"  model: a\n", "max_fix_attempts", "5", "  model: a\n  max_fix_attempts: 5\n"},
+		{"{model: a, assist: no}\n", "model", "b", "{model: a, assist: no}\n"},
+		{"model: [\n", "model", "b", "model: [\n"},
+		{"model: a\n", "assist", "perhaps", "model: a\n"},
+	} {
+		h := harness.NewHome(t)
+		h.Write("dotfiles/copsh.yaml", c[0])
+		h.Prepare("mkdir copsh; ln -s ../dotfiles/copsh.yaml copsh/config.yaml")
+		err := Set(func(string) string { return h.Dir }, c[1], c[2])
+		harness.Equal(t, c[0], h.Read("dotfiles/copsh.yaml"), c[3])
+		harness.Equal(t, "it is refused", err != nil, c[0] == c[3])
 	}
-	harness.Equal(t, "with a variable set", Keys("GEMINI_API_KEY", func(string) string { return "live" }, values)[0], "live")
+}
+
+func TestWhereKeysComeFrom(t *testing.T) {
+	h := harness.NewHome(t)
+	h.Write(".git/HEAD", "")
+	h.Write(".env", "\ufeffexport GEMINI_API_KEY=\"one, two\" # mine\r\n\r\nOTHER=1\r\n")
+	h.Write("src/.env.local", "OTHER=2\n")
+	files, err := DotEnv(h.Dir + "/src")
+	if err != nil || !slices.Equal(files.Values("OTHER"), []string{"1", "2"}) {
+		t.Fatalf("got %v and %v", files, err)
+	}
+	variables := map[string]string{"XDG_STATE_HOME": h.Dir}
+	keys := Keys{Env: func(name string) string { return variables[name] }, DotEnv: files}
+	check := func(source string, want ...string) {
+		t.Helper()
+		got, err := keys.Of(t.Context(), "gemini", "GEMINI_API_KEY")
+		if _, from := keys.Source("gemini", "GEMINI_API_KEY"); err != nil || !slices.Equal(got, want) || !strings.Contains(from, source) {
+			t.Errorf("got %q from %s, and %v", got, from, err)
+		}
+	}
+	check(".env", "one", "two")
+	if _, err := keys.Save(t.Context(), "gemini", "saved"); err != nil {
+		t.Fatal(err)
+	}
+	check("keys.json", "saved")
+	harness.Equal(t, "the mode", h.Prepare("ls -l copsh/keys.json | cut -c1-10"), "-rw-------\n")
+	variables["GEMINI_API_KEY"] = "usual"
+	check("GEMINI_API_KEY", "usual")
+	variables["COPSH_API_KEY"] = "own"
+	check("COPSH_API_KEY", "own")
 }

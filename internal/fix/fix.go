@@ -15,6 +15,8 @@ type Plugin struct {
 	Watched []string
 	// Version, if set, returns the name and version of the toolchain behind a command, or "".
 	Version func(c Command) string
+	// Outline, if set, returns the names of the scripts and the dependencies of the project around a command.
+	Outline func(c Command) (scripts, dependencies []string)
 	Checks  []Check
 	Rules   []Rule
 }
@@ -112,7 +114,14 @@ type Fix struct {
 	Source   string   `json:"source"`
 	Risks    []string `json:"risks"`
 	Verified bool     `json:"verified,omitempty"`
+	// Explanation is the answer that a model's fix came in.
+	Explanation string `json:"-"`
+	// Lent are the entries of the project's .env that it refers to, and that the shell lacks.
+	Lent map[string]string `json:"-"`
 }
+
+// IsUntried reports whether a fix is a model's that has yet to work. It never runs unless it is chosen.
+func (f Fix) IsUntried() bool { return f.Explanation != "" && !f.Verified }
 
 // Diagnosis is the cause of a failure, and the fixes for it, the best first.
 type Diagnosis struct {

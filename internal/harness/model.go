@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -34,6 +36,7 @@ func NewServer(t testing.TB, handle http.HandlerFunc) *Server {
 		s.mu.Lock()
 		s.requests = append(s.requests, Request{r.URL.String(), string(body), r.Header})
 		s.mu.Unlock()
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		handle(w, r)
 	}))
 	t.Cleanup(server.Close)
@@ -72,12 +75,41 @@ func (h *Home) Serve(handle http.HandlerFunc) *Server {
 	return s
 }
 
-// Model gives the home a model that always has the same answer, and streams it by the word.
-func (h *Home) Model(answer string) *Server {
+// Model gives the home a model that streams some answers by the word, one for each request and then the last again.
+func (h *Home) Model(answers ...string) *Server {
+	var asked atomic.Int64
 	return h.Serve(func(w http.ResponseWriter, _ *http.Request) {
-		for _, word := range strings.SplitAfter(answer, " ") {
-			Send(w, Delta(word))
-		}
-		Send(w, Finish("stop"))
+		Answer(w, answers[min(int(asked.Add(1)), len(answers))-1])
 	})
+}
+
+// Answer streams a whole answer by the word.
+func Answer(w http.ResponseWriter, text string) {
+	for _, word := range strings.SplitAfter(text, " ") {
+		Send(w, Delta(word))
+	}
+	Send(w, Finish("stop"))
+}
+
+// InCloud makes the home's model count as a hosted one.
+func (h *Home) InCloud() { h.Setenv("COPSH_PROVIDER=groq", "GROQ_API_KEY=made-up-groq-key") }
+
+// Text returns the messages of a request of Chat Completions, each after its role.
+func (r Request) Text() (text string) {
+	var body struct {
+		Messages []struct{ Role, Content string }
+	}
+	_ = json.Unmarshal([]byte(r.Body), &body) // another request has none
+	for _, m := range body.Messages {
+		text += m.Role + ": " + m.Content + "\n"
+	}
+	return text
+}
+
+// Sent returns the Text of the nth request, counted from 1, or "" if there has been none.
+func (s *Server) Sent(n int) string {
+	if requests := s.Requests(); n <= len(requests) {
+		return requests[n-1].Text()
+	}
+	return ""
 }

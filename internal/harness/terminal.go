@@ -32,6 +32,7 @@ type Terminal struct {
 	t       testing.TB
 	ended   chan struct{}
 	prompts int // the number of the last prompt that was waited for
+	chosen  int // how long the screen was when a menu was last answered
 
 	mu     sync.Mutex
 	screen *vt.Emulator
@@ -187,6 +188,30 @@ func (t *Terminal) Prompt() (between string) {
 func (t *Terminal) Run(line string) string {
 	t.t.Helper()
 	t.Type(line + "\r")
+	return t.Prompt()
+}
+
+// Choose waits for a new menu with an item that starts so, and chooses that.
+func (t *Terminal) Choose(item string) {
+	t.t.Helper()
+	entry := regexp.MustCompile(`(?m)^  (\d)  ` + regexp.QuoteMeta(item) + `.*\n(?:.*\n){0,12}?  \d  Cancel\n\z`)
+	var found []string
+	t.Until("the menu with "+strconv.Quote(item), func() bool {
+		screen := t.Screen()
+		found = entry.FindStringSubmatch(screen[min(t.chosen, len(screen)):])
+		return found != nil
+	})
+	t.chosen = len(t.Screen()) - len("Cancel\n")
+	t.Type(found[1] + "\r")
+}
+
+// Dismiss waits for a menu, leaves it, and returns what is shown before the next prompt.
+func (t *Terminal) Dismiss() string {
+	t.t.Helper()
+	t.Until("a menu", func() bool {
+		return strings.HasSuffix(t.Screen(), "  Cancel\n") && len(t.Screen()) > t.chosen+len("  Cancel\n")
+	})
+	t.Type("\r")
 	return t.Prompt()
 }
 

@@ -2,13 +2,10 @@
 
 package llm
 
-import (
-	"testing"
+var geminiDialect = func() dialect {
+	d := chatDialect
+	d.path = "/v1beta/openai/chat/completions"
+	return d
+}()
 
-	"copsh/internal/harness"
-)
-
-func TestGemini(t *testing.T) {
-	request := exchange{body: harness.Delta("a") + harness.Finish("stop"), pieces: "a||"}.check(t, "gemini")
-	harness.Equal(t, "path", request.URL, "/v1beta/openai/chat/completions")
-}
+var geminiOddities []oddity

@@ -7,139 +7,173 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"copsh/internal/config"
-	"copsh/internal/llm/chatcompletions"
-	"copsh/internal/llm/gemini"
+	"copsh/internal/fix"
+	"copsh/internal/llm/ollama"
 	"copsh/internal/llm/wire"
 	"copsh/internal/secret"
+	"copsh/internal/web"
 )
 
-type provider struct {
-	title, keyVariable string // there is no variable if no key is needed
-	baseURL, model     string
-	stream             wire.Stream
-}
+// What is said to a model, and what it is.
+type (
+	Request = wire.Request
+	Message = wire.Message
+	Model   = wire.Model
+)
 
-var providers = map[string]provider{
-	"gemini":            {"Gemini", "GEMINI_API_KEY", "https://generativelanguage.googleapis.com/v1beta", "gemini-flash-latest", gemini.Stream},
-	"openai-compatible": {title: "the model", stream: chatcompletions.Stream},
-}
-
+// The roles of a message.
 const (
-	// patience is how long a model may stay silent. A local one may first have to load.
-	patience = 2 * time.Minute
-	// maxAnswer bounds the bytes of an answer.
-	maxAnswer = 1 << 20
+	User      = wire.User
+	Assistant = wire.Assistant
 )
+
+// maxAnswer bounds the bytes of an answer.
+const maxAnswer = 1 << 20
 
 // ErrNoKey is a provider that needs a key and has none.
 var ErrNoKey = errors.New("no API key")
 
 // Client asks one model.
 type Client struct {
-	provider
-	keys   []string
-	masker secret.Masker
+	Provider
+	*secret.Masker
+	// Waiting, if set, is told of a pause before another try.
+	Waiting func(time.Duration)
+
+	endpoint wire.Endpoint
+	keys     []string // the one that last worked first; "" alone if there is none
+	patience time.Duration
 }
 
-// Title returns what to call the provider of some settings in a sentence.
-func Title(s config.Settings) string {
-	return cmp.Or(providers[cmp.Or(s.Provider, "gemini")].title, "the model")
-}
-
-// New returns the client that the settings describe. It masks its keys, the values in dotEnv and those in secrets.
-func New(s config.Settings, env config.Env, dotEnv map[string]string, secrets []string) (*Client, error) {
-	p, known := providers[cmp.Or(s.Provider, "gemini")]
-	if !known {
-		return nil, fmt.Errorf("provider is %q; it must be gemini or openai-compatible", s.Provider)
+// New returns the client that the settings describe, for a shell in which a command would run as here does.
+// It adds its keys to the masker.
+func New(ctx context.Context, s config.Settings, keys config.Keys, here fix.Command, masker *secret.Masker) (*Client, error) {
+	p, err := Chosen(s, keys)
+	if err != nil {
+		return nil, err
 	}
-	p.baseURL, p.model = strings.TrimRight(cmp.Or(s.BaseURL, p.baseURL), "/"), cmp.Or(s.Model, p.model)
-	c := &Client{provider: p, keys: config.Keys(p.keyVariable, env, dotEnv)}
-	switch address, err := url.Parse(p.baseURL); {
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
-		return nil, fmt.Errorf("base_url is %q; it must be the server's address, such as http://localhost:11434/v1", p.baseURL)
-	case p.keyVariable != "" && len(c.keys) == 0:
+	c := &Client{Provider: p, Masker: masker, patience: time.Duration(s.TimeoutSeconds) * time.Second}
+	c.Model = cmp.Or(s.Model, p.Model)
+	c.endpoint = wire.Endpoint{BaseURL: strings.TrimRight(cmp.Or(s.BaseURL, p.baseURL), "/"), Transport: web.Transport(keys.Env)}
+	if p.Name == Copilot {
+		if c.endpoint.Environ = here.Env; here.Which("copilot") != "" {
+			c.endpoint.Program = here.Path(here.Which("copilot"))
+		}
+	} else if !web.IsAddress(c.endpoint.BaseURL) {
+		return nil, fmt.Errorf("base_url is %q; it must be the server's address, such as http://localhost:8080/v1", masker.Mask(c.endpoint.BaseURL))
+	}
+	switch c.keys, err = keys.Of(ctx, p.Name, p.Variable); {
+	case err != nil:
+		return nil, err
+	case len(c.keys) == 0 && p.KeyPage != "":
 		return nil, ErrNoKey
+	case len(c.keys) == 0:
+		c.keys = []string{""}
 	}
-	c.masker.Hide(append(secrets, c.keys...)...)
-	for _, value := range dotEnv {
-		c.masker.Hide(value)
-	}
+	masker.Hide(c.keys...)
 	return c, nil
 }
 
-// Host returns the server that questions go to.
+// Host returns where requests go.
 func (c *Client) Host() string {
-	address, _ := url.Parse(c.baseURL)
+	if c.Name == Copilot {
+		return "GitHub Copilot"
+	}
+	address, _ := url.Parse(c.endpoint.BaseURL)
+	if ollama.IsCloud(c.Model) && c.Name == Ollama {
+		return "ollama.com"
+	}
 	return address.Host
 }
 
-// Local reports whether the server is on this machine.
+// Local reports whether requests stay on this machine. A hosted provider's never count as doing so, since a server
+// on loopback that stands for one is likely a proxy.
 func (c *Client) Local() bool {
-	address, _ := url.Parse(c.baseURL)
+	if c.Name != Ollama && c.Name != Compatible || ollama.IsCloud(c.Model) {
+		return false
+	}
+	address, _ := url.Parse(c.endpoint.BaseURL)
 	return address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
 }
 
-// Mask returns text as it would be sent.
-func (c *Client) Mask(text string) string { return c.masker.Mask(text) }
-
-// Ask sends a question, passes on the answer as it comes, and returns all of it. With an error,
-// whatever came is incomplete and must not be acted on.
-func (c *Client) Ask(ctx context.Context, system, question string, emit func(string)) (string, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	silence := time.AfterFunc(patience, func() { cancel(fmt.Errorf("%s was silent for %v", c.Host(), patience)) })
-	defer silence.Stop()
-	var answer strings.Builder
-	var err error
-	for _, key := range append(c.keys[:len(c.keys):len(c.keys)], "")[:max(len(c.keys), 1)] {
-		endpoint := wire.Endpoint{BaseURL: c.baseURL, Model: c.model, Key: key}
-		err = c.stream(ctx, endpoint, wire.Request{System: c.Mask(system), User: c.Mask(question)}, func(text string) {
-			if silence.Reset(patience); answer.Len()+len(text) > maxAnswer {
-				cancel(fmt.Errorf("the answer is longer than %d bytes", maxAnswer))
-				return
-			}
-			answer.WriteString(text)
-			emit(text)
-		})
-		if status := (*wire.StatusError)(nil); !errors.As(err, &status) || status.Code != http.StatusTooManyRequests {
-			break
-		}
+// Masked returns a request as it would be sent.
+func (c *Client) Masked(r Request) Request {
+	r.System, r.Messages = c.Mask(r.System), slices.Clone(r.Messages)
+	for i, m := range r.Messages {
+		r.Messages[i].Content = c.Mask(m.Content)
 	}
-	switch {
-	case ctx.Err() != nil:
-		return "", context.Cause(ctx)
-	case err != nil:
-		return "", errors.New(c.Mask(c.explain(err)))
-	case strings.TrimSpace(answer.String()) == "":
-		return "", errors.New("the answer was empty")
-	}
-	return answer.String(), nil
+	return r
 }
 
-// explain words an error with what to do next.
-func (c *Client) explain(err error) string {
-	var status *wire.StatusError
-	var network *net.OpError
-	switch {
-	case errors.As(err, &network):
-		return fmt.Sprintf("cannot reach %s: %v; check the network, and base_url in the settings", c.Host(), network.Err)
-	case !errors.As(err, &status):
-		return err.Error()
+// Answer is what a model has said, without its reasoning.
+type Answer struct {
+	Text string
+	// Tokens is the size of the request and the answer, or 0 if the provider does not tell.
+	Tokens int
+}
+
+// Ask sends a request, passes on the answer as it comes, and returns all of it. With an error,
+// whatever came is incomplete and must not be acted on.
+func (c *Client) Ask(ctx context.Context, r Request, emit func(string)) (a Answer, err error) {
+	if err := c.settleModel(ctx); err != nil {
+		return a, err
 	}
-	advice := "try again later"
-	switch status.Code {
-	case http.StatusUnauthorized, http.StatusForbidden:
-		advice = "check the API key"
-	case http.StatusBadRequest:
-		advice = "check the API key, and model in the settings"
-	case http.StatusNotFound, http.StatusMovedPermanently, http.StatusFound, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		advice = "check model and base_url in the settings"
+	r = c.Masked(r)
+	var text answerText
+	err = c.try(ctx, func(ctx context.Context, e wire.Endpoint, alive func()) (begun bool, err error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		received := 0
+		a.Tokens, err = c.protocol.Stream(ctx, e, r, func(piece string) {
+			alive()
+			if received += len(piece); received > maxAnswer {
+				cancel()
+			} else if visible := text.add(piece); visible != "" {
+				emit(visible)
+			}
+		})
+		if received > maxAnswer {
+			err = fmt.Errorf("the answer is longer than %d bytes", maxAnswer)
+		}
+		return received > 0, err
+	})
+	if err != nil {
+		return Answer{}, err
 	}
-	return fmt.Sprintf("%s answered %s; %s", c.Host(), strings.TrimRight(status.Error(), "."), advice)
+	if rest := text.flush(); rest != "" {
+		emit(rest)
+	}
+	if a.Text = text.final(); a.Text == "" {
+		return Answer{}, errors.New("the answer was empty; ask again, or choose another model with copsh model")
+	}
+	return a, nil
+}
+
+// Models returns the provider's list.
+func (c *Client) Models(ctx context.Context) (models []Model, err error) {
+	err = c.try(ctx, func(ctx context.Context, e wire.Endpoint, _ func()) (begun bool, err error) {
+		models, err = c.protocol.List(ctx, e)
+		return false, err
+	})
+	return models, err
+}
+
+// settleModel gives Ollama, which has no default, the latest model that runs on this machine.
+func (c *Client) settleModel(ctx context.Context) error {
+	if c.Model != "" || c.Name != Ollama {
+		return nil
+	}
+	models, err := c.Models(ctx)
+	i := slices.IndexFunc(models, func(m Model) bool { return !m.Remote && !strings.Contains(m.ID, "embed") })
+	if i < 0 {
+		return cmp.Or(err, errors.New("no model is installed in Ollama; get one with ollama pull, or name one with copsh model"))
+	}
+	c.Model = models[i].ID
+	return nil
 }

@@ -2,7 +2,8 @@ package llm
 
 import (
 	"net/http"
-	"slices"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,93 +11,107 @@ import (
 	"copsh/internal/harness"
 )
 
-const key = "made-up-key-1"
-
-// ask puts a question to a server, and returns the pieces of the answer.
-func ask(t *testing.T, provider, url, keys, question string) (pieces string, err error) {
-	t.Helper()
-	env := func(name string) string { return map[string]string{"COPSH_API_KEY": keys}[name] }
-	client, err := New(config.Settings{Provider: provider, BaseURL: url, Model: "small"}, env, nil, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = client.Ask(t.Context(), "Be brief.", question, func(text string) { pieces += text + "|" })
-	return pieces, err
-}
-
-type exchange struct {
+// oddity is a failure that only some providers have.
+type oddity struct {
+	provider      string
 	status        int
-	body          string
-	pieces, error string
+	body, message string
 }
 
-func (e exchange) check(t *testing.T, provider string) harness.Request {
-	t.Helper()
-	server := harness.NewServer(t, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Location", "/elsewhere")
-		w.WriteHeader(max(e.status, http.StatusOK))
-		harness.Send(w, e.body)
-	})
-	pieces, err := ask(t, provider, server.URL, key, "Why is "+key+" refused?")
-	if e.error == "" && (err != nil || pieces != e.pieces) || e.error != "" && (err == nil || !strings.Contains(err.Error(), e.error)) {
-		t.Errorf("%s: got %q and %v", e.body, pieces, err)
+func TestOddFailures(t *testing.T) {
+	for _, o := range append(geminiOddities, []oddity{
+		{"gemini", 400, `[{"error":{"code":400,"message":"API key not valid."}}]`, "API key not valid; check the API key"},
+		{"gemini", 429, `{"error":{"details":[{"@type":"x"},{"retryDelay":"45s"}]}}`, "try again in 45s"},
+		{"openai", 429, `{"error":{"type":"insufficient_quota","message":"no"}}`, "out of credit"},
+		{"openai", 200, events(`{"type":"error","message":"overloaded"}`), "overloaded"},
+		{"openrouter", 402, `{"error":{"code":402,"message":"no"}}`, "out of credit"},
+		{Compatible, 200, `{"error":"no such model"}`, "no such model"},
+		{Compatible, 200, harness.Delta("rm -rf ") + events("[DONE]"), "cut off"},
+		{Ollama, 404, `{"error":"model 'small' not found"}`, "copsh model"},
+	}...) {
+		newTrial(t, o.provider, key, sending(o.status, o.body)).fails(1, o.message)
 	}
-	if err != nil {
-		harness.Lacks(t, err.Error(), key)
-	}
-	harness.Equal(t, "requests", len(server.Requests()), 1)
-	request := server.Requests()[0]
-	harness.Lacks(t, request.URL+request.Body, key, "temperature")
-	harness.Contains(t, request.Body, "Be brief.", "Why is [masked-secret] refused?")
-	return request
 }
 
-func TestChatCompletions(t *testing.T) {
-	half := harness.Delta("rm -rf ")
-	for _, e := range []exchange{
-		{body: ": PROCESSING\n\n" + harness.Delta("a") + harness.Delta("b") + harness.Finish("stop"), pieces: "a|b||"},
-		{body: strings.ReplaceAll(harness.Delta("a")+harness.Finish("stop"), "\n", "\r\n"), pieces: "a||"},
-		{body: half, error: "cut off"},
-		{body: half + "data: [DONE]\n\n", error: "cut off"},
-		{body: half + harness.Finish("length"), error: "finish reason: length"},
-		{body: half + `data: {"error":{"message":"overloaded","code":502}}` + "\n\n", error: "overloaded"},
-		{body: `{"error":"no such model"}`, error: "no such model"},
-		{body: harness.Finish("stop"), error: "empty"},
-		{body: strings.Repeat(harness.Delta(strings.Repeat("x", 1<<16)), 17), error: "longer than"},
-		{status: 401, body: `{"error":{"message":"bad key ` + key + `","code":null}}`, error: "check the API key"},
-		{status: 502, body: "<html>", error: "Bad Gateway"},
-		{status: 307, error: "base_url"},
+func TestReasoningIsDroppedInAnyPieces(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n<think>```sh\nreboot\n```</think>\n\nUse ls.": "Use ls.", "<thinking>a</thinking><think>b</think>c": "c", "<th": "<th",
+		"<b>bold</b>": "<b>bold</b>", "<think>never ends": "",
 	} {
-		request := e.check(t, "openai-compatible")
-		harness.Equal(t, "path", request.URL, "/chat/completions")
-		harness.Equal(t, "authorization", request.Header.Get("Authorization"), "Bearer "+key)
-	}
-}
-
-func TestTheNextKeyIsTriedAfter429(t *testing.T) {
-	server := harness.NewServer(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "Bearer second" {
-			w.WriteHeader(http.StatusTooManyRequests)
+		for size := 1; size <= len(text); size++ {
+			var a answerText
+			shown := ""
+			for at := 0; at < len(text); at += size {
+				shown += a.add(text[at:min(at+size, len(text))])
+			}
+			harness.Equal(t, text, shown+a.flush(), want)
 		}
-		harness.Send(w, harness.Delta("ok")+harness.Finish("stop"))
-	})
-	if pieces, err := ask(t, "openai-compatible", server.URL, "first, second,third", "?"); err != nil || pieces != "ok||" {
-		t.Errorf("got %q and %v", pieces, err)
 	}
-	harness.Equal(t, "requests", len(server.Requests()), 2)
+	var a answerText
+	a.add("Maybe ```sh\nreboot\n```</think>Use ls.")
+	harness.Equal(t, "reasoning that the template opened", a.final(), "Use ls.")
 }
 
-func TestCommands(t *testing.T) {
-	for answer, want := range map[string][]string{
-		"<think>```sh\nreboot\n```</think>Use this.\n```sh\ndu -sh .\n```": {"du -sh ."},
-		"Run du -sh . there.":                            nil,
-		"```python\nprint(1)\n```\n```Bash\r\nls\r\n```": {"ls"},
-		"1. First:\n   ```\n   cd a\n   make\n   ```":    {"cd a\nmake"},
-		"```console\n$ pwd\n/home\n```\n```sh\nrm -rf ":  {"pwd"},
-		"```sh\necho [masked-secret] >app.conf\n```\n":   nil,
+func TestTheProviderThatHasAKeyIsChosen(t *testing.T) {
+	dir := t.TempDir()
+	for _, c := range [][4]string{
+		{"", "", "", "gemini"}, {"", "GROQ_API_KEY", "", "groq"}, {"", "GROQ_API_KEY GEMINI_API_KEY", "", "gemini"},
+		{"", "COPSH_API_KEY OPENAI_API_KEY", "", "gemini"}, {"", "XAI_API_KEY", "GEMINI_API_KEY", "xai"}, {"", "", "OPENAI_API_KEY", "openai"},
+		{"", "COPILOT_GITHUB_TOKEN OLLAMA_API_KEY", "", "gemini"}, {"ollama", "GROQ_API_KEY", "", "ollama"},
 	} {
-		if got := Commands(answer); !slices.Equal(got, want) {
-			t.Errorf("%q: got %q", answer, got)
+		variables := map[string]string{"XDG_STATE_HOME": dir}
+		for name := range strings.FieldsSeq(c[1]) {
+			variables[name] = key
+		}
+		keys := config.Keys{Env: func(name string) string { return variables[name] }}
+		if c[2] != "" {
+			keys.DotEnv = config.EnvFiles{{c[2]: key}}
+		}
+		p, _ := Chosen(config.Settings{Provider: c[0]}, keys)
+		harness.Equal(t, c[1], p.Name, c[3])
+	}
+}
+
+func TestOllamaDefaultsToAModelOnThisMachine(t *testing.T) {
+	d := dialects()[Ollama]
+	tr := newTrial(t, Ollama, "", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			harness.Send(w, `{"models":[{"name":"big:1t-cloud"},{"name":"copy","remote_host":"x"},{"name":"text-embed"},{"name":"own"}]}`)
+		} else {
+			harness.Send(w, d.says("ok")+d.stop)
+		}
+	})
+	tr.Model = ""
+	tr.succeeds(2)
+	harness.Contains(t, tr.server.Requests()[1].Body, `"model":"own"`)
+	for model, local := range map[string]bool{"own": true, "big:1t-cloud": false, "big:cloud": false} {
+		tr.Model = model
+		harness.Equal(t, model+" is local", tr.Local(), local)
+	}
+}
+
+// TestRealCopilot runs GitHub's own CLI, offline, with a server on loopback as its model.
+func TestRealCopilot(t *testing.T) {
+	program := os.Getenv("COPSH_TEST_COPILOT")
+	if program == "" {
+		t.Skip("set COPSH_TEST_COPILOT to the path of the copilot program")
+	}
+	body := events(`{"id":"x","choices":[{"index":0,"delta":{"role":"assistant","content":"ok"}}]}`,
+		`{"id":"x","choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}`, "[DONE]")
+	for _, status := range []int{200, 401} {
+		tr := newTrial(t, Copilot, "", func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "text/event-stream")
+			sending(status, body)(w, r)
+		})
+		tr.endpoint.Program, _ = filepath.Abs(program)
+		tr.endpoint.Environ = []string{
+			"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + tr.server.URL,
+		}
+		if status == 200 {
+			tr.succeeds(1)
+			harness.Lacks(t, tr.server.Requests()[0].Body, `"function"`)
+		} else if _, err := tr.ask(); err == nil || !strings.Contains(err.Error(), "copilot login") {
+			t.Errorf("got %q and %v", tr.shown, err)
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package memory
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 const patience = 200 * time.Millisecond
 
 // keptOutput is how many bytes of the end of an output are stored.
-const keptOutput = 4000
+const keptOutput = 8000
 
 // Memory is an open store.
 type Memory struct{ *store.Store }
@@ -38,6 +39,7 @@ type Remedy struct {
 	Verified    bool     `json:"verified"`
 	Dir         string   `json:"dir"`
 	Particulars []string `json:"particulars"`
+	Explanation string   `json:"explanation,omitempty"`
 }
 
 // RemedyOf returns that of a stored failure. Its Command is "" if there is none.
@@ -63,19 +65,20 @@ func Recognise(f fix.Failure, mask func(string) string) *Incident {
 	}
 	line := mask(f.Line)
 	output = mask(strings.TrimSpace(output))
-	output = strings.ToValidUTF8(output[max(len(output)-2*keptOutput, 0):], "")
-	i := &Incident{shape: shapeOf(line, output, f.Status), mask: mask}
 	output = strings.ToValidUTF8(output[max(len(output)-keptOutput, 0):], "")
+	i := &Incident{shape: shapeOf(line, output, f.Status), mask: mask}
 	i.record = store.Failure{Signature: i.shape.signature, Line: line, Dir: f.Dir, Output: output, Status: f.Status}
 	return i
 }
 
 func (i *Incident) remedy(f fix.Fix) string {
-	text, _ := json.Marshal(Remedy{i.mask(f.Command), f.Why, f.Source, f.Verified, i.record.Dir, i.shape.particulars}) // text cannot fail
+	r := Remedy{i.mask(f.Command), f.Why, f.Source, f.Verified, i.record.Dir, i.shape.particulars, i.mask(f.Explanation)}
+	text, _ := json.Marshal(r) // text cannot fail
 	return string(text)
 }
 
-// Recall returns a diagnosis with the saved fix for the same error put first, if there is one that still applies.
+// Recall returns a diagnosis with the saved fix for the same error, if there is one that still applies. It comes first,
+// unless it is a model's that has yet to work.
 func (m *Memory) Recall(i *Incident, d fix.Diagnosis) (fix.Diagnosis, error) {
 	stored, err := m.Failures(i.record.Signature)
 	if len(stored) == 0 {
@@ -89,30 +92,44 @@ func (m *Memory) Recall(i *Incident, d fix.Diagnosis) (fix.Diagnosis, error) {
 	if line == "" || r.Source == fix.FromRule && !again && (!r.Verified || r.Dir != i.record.Dir || fix.Mentions(line, "kill")) {
 		return d, nil
 	}
-	if d.Fixes = slices.Insert(d.Fixes, 0, fix.Fix{Command: line, Why: r.Why, Source: fix.FromMemory, Verified: r.Verified}); d.Cause == "" {
-		d.Cause = stored[0].Cause
+	recalled, at := fix.Fix{Command: line, Why: r.Why, Source: fix.FromMemory, Verified: r.Verified, Explanation: r.Explanation}, 0
+	if d.Cause = cmp.Or(d.Cause, stored[0].Cause); recalled.IsUntried() && !again {
+		at = len(d.Fixes)
+	}
+	if d.Fixes = slices.Insert(d.Fixes, at, recalled); r.Source == fix.FromModel {
+		d.Cause = cmp.Or(d.Cause, r.Why)
 	}
 	return d, nil
 }
 
-// Note stores a diagnosis. A fix that has worked is kept over one that has not been tried.
+// Note stores a diagnosis. A rule's fix replaces neither one that has worked nor a model's, which cost a request.
 func (m *Memory) Note(i *Incident, d fix.Diagnosis) error {
-	if i.record.Cause = i.mask(d.Cause); len(d.Fixes) > 0 && d.Fixes[0].Source != fix.FromMemory && !RemedyOf(i.record).Verified {
+	kept := RemedyOf(i.record).Verified || RemedyOf(i.record).Source == fix.FromModel
+	if i.record.Cause = i.mask(d.Cause); len(d.Fixes) > 0 && d.Fixes[0].Source != fix.FromMemory && !kept {
 		i.record.Remedy = i.remedy(d.Fixes[0])
 	}
 	return m.NoteFailure(i.record)
 }
 
+// Suggested stores a model's fix, so that the same error needs no other request. One that has worked is kept.
+func (m *Memory) Suggested(i *Incident, f fix.Fix) error {
+	if RemedyOf(i.record).Verified {
+		return nil
+	}
+	i.record.Remedy = i.remedy(f)
+	return m.SetRemedy(i.record.Signature, i.record.Remedy)
+}
+
 // Tried stores how a fix ended. One that failed is forgotten.
 func (m *Memory) Tried(i *Incident, f fix.Fix, worked bool) error {
-	saved := RemedyOf(i.record)
-	if f.Source == fix.FromMemory {
+	saved, recalled := RemedyOf(i.record), f.Source == fix.FromMemory
+	if recalled {
 		f.Source = saved.Source
 	}
 	if f.Verified = worked; worked {
 		return m.SetRemedy(i.record.Signature, i.remedy(f))
 	}
-	if i.shape.adapt(saved.Command, saved.Particulars) == i.mask(f.Command) {
+	if recalled || i.shape.adapt(saved.Command, saved.Particulars) == i.mask(f.Command) {
 		return m.SetRemedy(i.record.Signature, "")
 	}
 	return nil

@@ -17,6 +17,8 @@ type Item struct {
 	Risks   []string
 	// Verified marks a fix that has worked before.
 	Verified bool
+	// Remark is anything else to know of it.
+	Remark string
 }
 
 // Dismissed is the choice of no item.
@@ -97,6 +99,9 @@ func (m *menu) entry(i int) string {
 	}
 	if item.Verified {
 		text += m.paint(termenv.ANSIGreen, "  ✓ worked before")
+	}
+	if item.Remark != "" {
+		text += m.Faint("  " + item.Remark)
 	}
 	if len(item.Risks) > 0 {
 		text += m.paint(termenv.ANSIRed, "  ⚠ "+strings.Join(item.Risks, "; "))

@@ -28,6 +28,9 @@ func (r *Report) Take() string {
 	return r.text.String()
 }
 
+// Show prints a report that is copsh's own talk, and no subcommand's output.
+func (u *UI) Show(r *Report) { u.print(r.Take()) }
+
 // column is where a field's value starts.
 const column = 9
 

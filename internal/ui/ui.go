@@ -70,19 +70,6 @@ func (u *UI) Note(text string) { u.print(u.Faint(text), "\n") }
 // Echo shows a line that is about to run.
 func (u *UI) Echo(line string) { u.print(u.Faint("→ "), u.bold(line), "\n") }
 
-// Busy shows a remark until the function that it returns is called.
-func (u *UI) Busy(text string) (done func()) {
-	if u.Keys == nil || !u.Keys.Redraws {
-		return func() {}
-	}
-	u.print(u.Faint(text))
-	erase := "\r\x1b[K"
-	return func() {
-		u.print(erase)
-		erase = ""
-	}
-}
-
 // Progress shows a text in the current row, in place of the last one. An empty one only clears the row.
 func (u *UI) Progress(text string) {
 	if u.Keys != nil && u.Keys.Redraws {

@@ -71,7 +71,7 @@ func (file composeFile) services() []string { return slices.Sorted(maps.Keys(fil
 
 // ports returns those that the services which a command starts would publish.
 func (file composeFile) ports(c fix.Command) (ports []int) {
-	dotEnv, _ := config.DotEnv(file.dir) // Compose itself reports one that it cannot read
+	dotEnv, _ := config.ReadDotEnv(filepath.Join(file.dir, ".env")) // Compose itself reports one that it cannot read
 	some := slices.ContainsFunc(file.services(), c.Has)
 	for _, name := range file.services() {
 		service := file.Services[name]

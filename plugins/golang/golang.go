@@ -26,6 +26,9 @@ var Plugin = fix.Plugin{
 	Projects: []fix.Project{{Kind: "Go", Markers: []string{"go.mod", "go.work"}}},
 	Watched:  []string{"go.mod", "go.sum", "go.work"},
 	Version:  func(c fix.Command) string { return probe.Named("go", probe.Version(c, "go", "version")) },
+	Outline: func(c fix.Command) (_, dependencies []string) {
+		return nil, fix.Every(`(?m)^(?:require)?[ \t]+(\S+) v\S+\s*$`, c.Read(c.Above("go.mod"), "go.mod"))
+	},
 	Checks: []fix.Check{
 		{Name: "go", Matters: builds, Required: true, Run: checkVersion},
 		{Name: "go.mod", Matters: func(c fix.Command) bool { return builds(c) && len(sources(c)) == 0 }, Required: true, Run: checkModule},

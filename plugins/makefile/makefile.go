@@ -15,6 +15,7 @@ var Plugin = fix.Plugin{
 	Name:     "make",
 	Programs: "make gmake cmake ninja ctest",
 	Watched:  append([]string{"CMakeLists.txt"}, names...),
+	Outline:  func(c fix.Command) (scripts, _ []string) { return targets(c, c.FirstOf(names...)), nil },
 	Rules:    rules,
 }
 

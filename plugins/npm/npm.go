@@ -28,8 +28,12 @@ var Plugin = fix.Plugin{
 	Projects: []fix.Project{{Kind: "Node", Markers: []string{"package.json"}}},
 	Watched:  []string{"package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", ".nvmrc"},
 	Version:  func(c fix.Command) string { return probe.Named("node", nodeVersion(c)) },
-	Checks:   checks,
-	Rules:    slices.Concat(scriptRules, installRules, nodeRules),
+	Outline: func(c fix.Command) (scripts, dependencies []string) {
+		p := governing(c)
+		return p.scripts(), slices.Sorted(maps.Keys(p.dependencies()))
+	},
+	Checks: checks,
+	Rules:  slices.Concat(scriptRules, installRules, nodeRules),
 }
 
 // project is a package.json. Its fields may have any type, since npm forgives most.

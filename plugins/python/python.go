@@ -3,6 +3,7 @@ package python
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ var Plugin = fix.Plugin{
 	Projects:    []fix.Project{{Kind: "Python", Markers: markers}},
 	Watched:     append([]string{"poetry.lock", "uv.lock"}, markers...),
 	Version:     func(c fix.Command) string { return probe.Named("python", version(c)) },
+	Outline:     outline,
 	Checks: []fix.Check{
 		{Name: "python", Matters: usesProject, Required: true, Run: checkVersion},
 		{Name: "virtual environment", Matters: usesProject, Run: checkEnvironment},
@@ -176,6 +178,18 @@ func requirements(c fix.Command) []string {
 }
 
 // installed returns the names in a virtual environment's site-packages.
+func outline(c fix.Command) (scripts, dependencies []string) {
+	var file struct {
+		Project struct {
+			Scripts      map[string]any
+			Dependencies []string
+		}
+	}
+	_ = probe.TOML(c, root(c), "pyproject.toml", &file) // there may be none
+	named := fix.Every(`(?m)^([\w.-]+)`, strings.Join(file.Project.Dependencies, "\n"))
+	return slices.Sorted(maps.Keys(file.Project.Scripts)), append(requirements(c), named...)
+}
+
 func installed(c fix.Command, environment string) (names []string) {
 	for _, python := range c.List(filepath.Join(environment, "lib")) {
 		for _, name := range c.List(filepath.Join(environment, "lib", python, "site-packages")) {

@@ -2,7 +2,9 @@
 package rust
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -23,6 +25,10 @@ var Plugin = fix.Plugin{
 	Projects: []fix.Project{{Kind: "Rust", Markers: []string{"Cargo.toml"}}},
 	Watched:  []string{"Cargo.toml", "Cargo.lock", "rust-toolchain.toml"},
 	Version:  func(c fix.Command) string { return probe.Named("rustc", version(c)) },
+	Outline: func(c fix.Command) (_, dependencies []string) {
+		m, _ := read(c, c.Above("Cargo.toml")) // the failure's output says what is wrong with it
+		return nil, slices.Sorted(maps.Keys(m.Dependencies))
+	},
 	Checks: []fix.Check{
 		{Name: "rustc", Matters: builds, Required: true, Run: checkCompiler},
 		{Name: "cargo", Required: true, Run: func(c fix.Command) fix.Finding { return probe.Installed(c, "cargo", "see rustup.rs", "--version") }},
@@ -47,9 +53,9 @@ type section struct {
 }
 
 type manifest struct {
-	Package   section
-	Workspace *struct{ Package section }
-	Features  map[string]any
+	Package                section
+	Workspace              *struct{ Package section }
+	Features, Dependencies map[string]any
 }
 
 func read(c fix.Command, dir string) (m manifest, err error) {

@@ -18,8 +18,6 @@ import (
 type Assistant struct {
 	*copilot.Copilot
 	sh *interp.Shell
-	// sendsGuesses is set once the user has agreed that lines which read as English go to the model.
-	sendsGuesses bool
 }
 
 // Install puts the chain of handlers into a shell: correct, guard and preflight. The shell's own launcher ends it.

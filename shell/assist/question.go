@@ -3,32 +3,11 @@ package assist
 import (
 	"copsh/builtins/copilot"
 	"copsh/internal/english"
-	"copsh/internal/ui"
 )
 
 // Ask answers a question. Its status is that of the command that was chosen, or else of the asking.
 func (a *Assistant) Ask(q copilot.Question) {
-	attached := ""
-	if q.Feeder != "" {
-		if a.Client(a.sh) == nil {
-			a.sh.SetStatus(1)
-			return
-		}
-		whole := false
-		if a.sh.Aside(func() { attached, whole = ui.Plain([]byte(a.sh.Output(q.Feeder))), true }); !whole {
-			return
-		}
-	}
-	a.sh.Directly(func() {
-		switch {
-		case q.Text == "" && q.Feeder == "":
-			a.sh.SetStatus(a.Explain(a.sh))
-		case q.Text == "":
-			a.sh.SetStatus(a.Answer(a.sh, "Explain this output.", attached))
-		default:
-			a.sh.SetStatus(a.Answer(a.sh, q.Text, attached))
-		}
-	})
+	a.sh.Directly(func() { a.sh.SetStatus(a.Copilot.Ask(a.sh, q)) })
 }
 
 // IsComplete reports whether a line is a question, which an open apostrophe does not continue.
@@ -52,12 +31,17 @@ func (a *Assistant) kindOf(line string) english.Kind {
 func (a *Assistant) Handle(line string) {
 	q, explicit := copilot.Explicit(line)
 	if !explicit {
-		switch q.Text = line; a.route(line) {
-		case 'r':
+		choice := byte('r')
+		switch q.Text = line; a.kindOf(line) {
+		case english.Question:
+			choice, q.Guessed = 'a', true
+		case english.Unsure:
+			choice = a.UI(a.sh).Ask("This reads as English. Run it, ask the model, or neither?", "raN")
+		}
+		if choice == 'r' {
 			a.Run(a.sh, line)
-			return
-		case 'a':
-		default:
+		}
+		if choice != 'a' {
 			return
 		}
 	}
@@ -65,27 +49,4 @@ func (a *Assistant) Handle(line string) {
 		defer func(finished func(int)) { finished(a.sh.Status()) }(a.Remember(line))
 	}
 	a.Ask(q)
-}
-
-// route returns 'r' to run a line, 'a' to ask the model, and anything else to do neither.
-func (a *Assistant) route(line string) byte {
-	switch a.kindOf(line) {
-	case english.Command:
-		return 'r'
-	case english.Unsure:
-		return a.UI(a.sh).Ask("This reads as English. Run it, ask the model, or neither?", "raN")
-	}
-	client := a.Client(a.sh)
-	if client == nil {
-		a.sh.SetStatus(127)
-		return 'n'
-	}
-	// A guess is no agreement to send text off the machine, so the first one asks.
-	if !client.Local() && !a.sendsGuesses {
-		a.sendsGuesses = a.UI(a.sh).Ask("Send this, and later lines of plain English, to "+client.Host()+"?", "Yn") == 'y'
-		if !a.sendsGuesses {
-			return 'n'
-		}
-	}
-	return 'a'
 }

@@ -40,6 +40,8 @@ type Request struct {
 	Complete             func(line string, cursor int) completion.Result
 	// History and Unfinished are nil if the line is data, as for read -e, and not a command.
 	History History
+	// Earlier are the lines to walk through where there is no History.
+	Earlier []string
 	// Unfinished reports whether Enter should start another line of the same command.
 	Unfinished func(text string) bool
 }

@@ -44,7 +44,7 @@ func (e *editor) historyCommands() map[string]func() {
 // lines fetches the history when it is first wanted, and so has what other shells ran while the prompt was up.
 func (e *editor) lines() []string {
 	if w := &e.walk; w.lines == nil {
-		if e.History != nil {
+		if w.lines = slices.Clone(e.Earlier); e.History != nil {
 			w.lines = e.History.Lines()
 		}
 		w.at, w.lines = len(w.lines), append(w.lines, "")

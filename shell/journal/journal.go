@@ -167,11 +167,6 @@ func (j *Journal) Start(line string) (finished func(status int)) {
 	}
 }
 
-// private reports whether the user has said, in bash's way, that nothing is to be kept.
-func (j *Journal) private() bool {
-	return j.sh.Get("HISTFILE") == "" || j.sh.Get("HISTFILE") == "/dev/null"
-}
-
 // save brings the store up to date with the list.
 func (j *Journal) save() {
 	h := &j.sh.History
@@ -189,7 +184,7 @@ func (j *Journal) save() {
 	for i := range h.Entries {
 		if e := &h.Entries[i]; e.Fresh {
 			stored := store.Entry{Line: e.Line, Dir: j.sh.Dir(false), StartedMs: time.Now().UnixMilli()}
-			if e.Fresh = false; j.private() {
+			if e.Fresh = false; !j.sh.SavesHistory() {
 				continue
 			}
 			if len(j.waiting) > 0 || !j.add(&stored) {

@@ -2,89 +2,87 @@
 package chatcompletions
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"net/http"
+	"net/url"
+	"strconv"
 	"strings"
 
 	"copsh/internal/llm/wire"
 )
 
-type message struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
+// Protocol is Chat Completions.
+var Protocol = wire.Protocol{Stream: Stream, List: List}
+
+type usage struct {
+	Total int `json:"total_tokens"`
 }
 
 type event struct {
-	Error   wire.Problem
 	Choices []struct {
-		Delta        message
+		Delta        struct{ Content, Refusal string }
 		FinishReason string `json:"finish_reason"`
 	}
+	Usage usage
+	Groq  struct {
+		Error wire.Problem
+		Usage usage
+	} `json:"x_groq"`
 }
 
-// Stream implements [wire.Stream]. It sends no sampling parameters, which some models refuse.
-func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) error {
-	body, err := json.Marshal(struct {
-		Model    string    `json:"model,omitempty"`
-		Messages []message `json:"messages"`
-		Stream   bool      `json:"stream"`
-	}{e.Model, []message{{"system", r.System}, {"user", r.User}}, true})
-	if err != nil {
-		return err
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, e.BaseURL+"/chat/completions", bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	req.Header.Set("Content-Type", "application/json")
-	if e.Key != "" {
-		req.Header.Set("Authorization", "Bearer "+e.Key)
-	}
-	resp, err := wire.Client(nil).Do(req)
-	if err != nil {
-		return err
-	}
-	defer resp.Body.Close()
-	if err := wire.Check(resp); err != nil {
-		return err
-	}
-	return readEvents(resp.Body, emit)
-}
-
-func readEvents(body io.Reader, emit func(string)) error {
-	const longestEvent = 1 << 20
-	lines := bufio.NewScanner(body)
-	lines.Buffer(nil, longestEvent)
+// Stream is the protocol's way to ask.
+func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (tokens int, err error) {
+	request := struct {
+		Model    string         `json:"model,omitempty"`
+		Messages []wire.Message `json:"messages"`
+		Stream   bool           `json:"stream"`
+	}{e.Model, r.All(), true}
 	finish := ""
-	for lines.Scan() {
-		// An error may come as a bare JSON body, even with status 200.
-		data, ok := strings.CutPrefix(lines.Text(), "data:")
-		if data = strings.TrimSpace(data); data == "" || !ok && !strings.HasPrefix(data, `{"error"`) {
-			continue
+	err = wire.Events(ctx, e, "/chat/completions", e.Bearer(), request, func(ev *event) error {
+		switch {
+		case ev == nil:
+			return cmp.Or(wire.Finish(finish, "stop"), wire.ErrDone)
+		case ev.Groq.Error != "":
+			return ev.Groq.Error
+		case len(ev.Choices) > 0:
+			emit(ev.Choices[0].Delta.Content + ev.Choices[0].Delta.Refusal)
+			finish = cmp.Or(ev.Choices[0].FinishReason, finish)
 		}
-		if data == "[DONE]" && finish == "stop" {
-			return nil
-		} else if data == "[DONE]" {
-			return fmt.Errorf("%w (finish reason: %s)", wire.ErrCutOff, cmp.Or(finish, "none"))
-		}
-		var e event
-		if err := json.Unmarshal([]byte(data), &e); err != nil {
-			return fmt.Errorf("the server sent an event that is not Chat Completions: %w", err)
-		}
-		if e.Error != "" {
-			return errors.New(string(e.Error))
-		}
-		if len(e.Choices) > 0 {
-			emit(e.Choices[0].Delta.Content)
-			finish = cmp.Or(e.Choices[0].FinishReason, finish)
-		}
+		tokens = cmp.Or(ev.Usage.Total, ev.Groq.Usage.Total, tokens)
+		return nil
+	})
+	return tokens, err
+}
+
+type page struct {
+	Data []struct {
+		ID      string
+		Pricing struct{ Prompt, Completion any }
 	}
-	return wire.ErrCutOff
+	Links   struct{ Next string }
+	HasMore bool   `json:"has_more"`
+	LastID  string `json:"last_id"`
+}
+
+func isZero(price any) bool {
+	text, _ := price.(string)
+	n, err := strconv.ParseFloat(text, 64)
+	return err == nil && n == 0
+}
+
+// List is the protocol's list of models. Of OpenRouter's link to the next page only the query is used, so that the
+// key stays with its host.
+func List(ctx context.Context, e wire.Endpoint) (models []wire.Model, err error) {
+	err = wire.Pages(ctx, e, "/models", "", e.Bearer(), func(p page) string {
+		for _, m := range p.Data {
+			free := strings.HasSuffix(m.ID, ":free") || isZero(m.Pricing.Prompt) && isZero(m.Pricing.Completion)
+			models = append(models, wire.Model{ID: m.ID, Free: free})
+		}
+		if p.HasMore && p.LastID != "" {
+			return "after=" + url.QueryEscape(p.LastID)
+		}
+		_, query, _ := strings.Cut(p.Links.Next, "?")
+		return query
+	})
+	return models, err
 }

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/google/generative-ai-go/genai"
@@ -18,19 +17,25 @@ import (
 	"copsh/internal/llm/wire"
 )
 
-// Stream implements [wire.Stream].
-func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) error {
-	guard := &transport{key: e.Key}
+func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {
+	guard := &transport{Endpoint: e}
 	// Without a key of its own the SDK looks for cloud credentials. It never gets the real one.
 	client, err := genai.NewClient(ctx, option.WithAPIKey("unused"), option.WithHTTPClient(wire.Client(guard)),
-		option.WithEndpoint(strings.TrimSuffix(e.BaseURL, "/v1beta")))
+		option.WithEndpoint(root(e)), option.WithTelemetryDisabled())
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer client.Close()
 	model := client.GenerativeModel(e.Model)
-	model.SystemInstruction = &genai.Content{Parts: []genai.Part{genai.Text(r.System)}}
-	responses := model.GenerateContentStream(ctx, genai.Text(r.User))
+	if r.System != "" {
+		model.SystemInstruction = &genai.Content{Parts: []genai.Part{genai.Text(r.System)}}
+	}
+	chat, last := model.StartChat(), len(r.Messages)-1
+	for _, m := range r.Messages[:last] {
+		role := strings.Replace(m.Role, wire.Assistant, "model", 1)
+		chat.History = append(chat.History, &genai.Content{Role: role, Parts: []genai.Part{genai.Text(m.Content)}})
+	}
+	responses := chat.SendMessageStream(ctx, genai.Text(r.Messages[last].Content))
 	// The SDK takes a stream that breaks off for one that has finished, so only the finish reason counts.
 	for finish := genai.FinishReasonUnspecified; ; {
 		response, err := responses.Next()
@@ -38,19 +43,17 @@ func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 		case err == nil:
 			finish = cmp.Or(emitText(response, emit), finish)
 		case guard.failure != nil:
-			return guard.failure
+			return 0, guard.failure
 		case !errors.Is(err, iterator.Done):
-			return err
-		case finish != genai.FinishReasonStop:
-			return fmt.Errorf("%w (finish reason: %s)", wire.ErrCutOff, strings.TrimPrefix(finish.String(), "FinishReason"))
+			return 0, err
 		default:
-			return nil
+			return guard.tokens, wire.Finish(strings.TrimPrefix(finish.String(), "FinishReason"), "Stop")
 		}
 	}
 }
 
 func emitText(response *genai.GenerateContentResponse, emit func(string)) genai.FinishReason {
-	if len(response.Candidates) == 0 {
+	if emit(""); len(response.Candidates) == 0 {
 		return genai.FinishReasonUnspecified
 	}
 	candidate := response.Candidates[0]

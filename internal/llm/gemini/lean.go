@@ -5,14 +5,12 @@ package gemini
 
 import (
 	"context"
-	"strings"
 
 	"copsh/internal/llm/chatcompletions"
 	"copsh/internal/llm/wire"
 )
 
-// Stream implements [wire.Stream].
-func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) error {
-	e.BaseURL = strings.TrimSuffix(e.BaseURL, "/v1beta") + "/v1beta/openai"
+func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {
+	e.BaseURL = root(e) + "/v1beta/openai"
 	return chatcompletions.Stream(ctx, e, r, emit)
 }

@@ -16,14 +16,15 @@ import (
 // transport sends the key in a header, keeps from the SDK the statuses that it would retry without end,
 // and takes out of the answer what it misreads: thoughts, parts with no text, and errors.
 type transport struct {
-	key     string
+	wire.Endpoint
 	failure error
+	tokens  int
 }
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(req.Context())
-	req.Header.Set("x-goog-api-key", t.key)
-	resp, err := http.DefaultTransport.RoundTrip(req)
+	req.Header.Set("x-goog-api-key", t.Key)
+	resp, err := t.Transport.RoundTrip(req)
 	if err == nil {
 		err = wire.Check(resp)
 	}
@@ -50,8 +51,11 @@ type part struct {
 }
 
 type response struct {
-	Error      wire.Problem `json:"error,omitempty"`
-	Feedback   any          `json:"promptFeedback,omitempty"`
+	Error    wire.Problem `json:"error,omitempty"`
+	Feedback any          `json:"promptFeedback,omitempty"`
+	Usage    struct {
+		Total int `json:"totalTokenCount"`
+	} `json:"usageMetadata"`
 	Candidates []struct {
 		Content struct {
 			Parts []part `json:"parts,omitempty"`
@@ -89,8 +93,9 @@ func (f *filter) advance() error {
 		return wire.ErrCutOff
 	}
 	if r.Error != "" {
-		return errors.New(string(r.Error))
+		return r.Error
 	}
+	f.t.tokens = max(f.t.tokens, r.Usage.Total)
 	for i := range r.Candidates {
 		content := &r.Candidates[i].Content
 		content.Parts = slices.DeleteFunc(content.Parts, func(p part) bool { return p.Thought || p.Text == "" })

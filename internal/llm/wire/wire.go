@@ -2,67 +2,85 @@
 package wire
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"strings"
 )
 
 // Endpoint is a model at a provider.
-type Endpoint struct{ BaseURL, Model, Key string }
+type Endpoint struct {
+	BaseURL, Model, Key string
+	Transport           http.RoundTripper
+	// Program and Environ are for a provider that is a process.
+	Program string
+	Environ []string
+}
 
-// Request is one question.
-type Request struct{ System, User string }
+// Message is a turn of the user or the assistant.
+type Message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
 
-// Stream sends a request, and passes on each piece of the answer as it comes.
-// It returns nil only if the model finished its answer in the normal way.
-type Stream func(ctx context.Context, e Endpoint, r Request, emit func(text string)) error
+// The roles.
+const (
+	User      = "user"
+	Assistant = "assistant"
+)
+
+// Request is a conversation that waits for the assistant's turn. It has no sampling parameters, which some models refuse.
+type Request struct {
+	System   string
+	Messages []Message
+	// Schema, if set, is the JSON Schema of the answer. Only a server that can hold any model to it is told.
+	Schema json.RawMessage
+}
+
+// All returns the messages, with the instructions as the first.
+func (r Request) All() []Message {
+	if r.System == "" {
+		return r.Messages
+	}
+	return append([]Message{{"system", r.System}}, r.Messages...)
+}
+
+// Tokens estimates the size of a request. English has about four bytes to a token, and other scripts fewer characters.
+func (r Request) Tokens() (tokens int) {
+	const bytesPerToken, perMessage = 4, 4
+	for _, m := range r.All() {
+		tokens += len(m.Content)/bytesPerToken + perMessage
+	}
+	return tokens
+}
+
+// Model is an entry of a provider's list.
+type Model struct {
+	ID   string
+	Free bool
+	// Remote is set if a local server only forwards to it.
+	Remote bool
+}
+
+// Protocol is a way to talk to models.
+type Protocol struct {
+	// Stream sends a request, and passes on each piece of the answer as it comes. An empty piece is a sign of life.
+	// It returns the tokens of the request and the answer, or 0, and no error only if the model finished normally.
+	Stream func(ctx context.Context, e Endpoint, r Request, emit func(text string)) (tokens int, err error)
+	// List returns the models of all pages.
+	List func(ctx context.Context, e Endpoint) ([]Model, error)
+}
 
 // ErrCutOff is an answer that stopped before its end.
 var ErrCutOff = errors.New("the answer was cut off")
 
-// StatusError is an answer with an HTTP status other than 200.
-type StatusError struct {
-	Code    int
-	Message string
-}
-
-func (e *StatusError) Error() string {
-	return fmt.Sprintf("HTTP %d: %s", e.Code, cmp.Or(e.Message, http.StatusText(e.Code)))
-}
-
-// Check turns a response that is no success into a [*StatusError], and then closes it.
-func Check(resp *http.Response) error {
-	if resp.StatusCode == http.StatusOK {
+// Finish returns nil for a protocol's normal reason to stop, and else ErrCutOff.
+func Finish(reason, normal string) error {
+	if reason == normal {
 		return nil
+	} else if reason == "" {
+		return ErrCutOff
 	}
-	defer resp.Body.Close()
-	const enough = 1 << 16
-	content, _ := io.ReadAll(io.LimitReader(resp.Body, enough))
-	var body struct{ Error Problem }
-	// Gemini's streaming method puts even an error in an array. A body that is not JSON says nothing more.
-	_ = json.Unmarshal([]byte(strings.Trim(string(content), "[] \r\n")), &body)
-	return &StatusError{resp.StatusCode, string(body.Error)}
-}
-
-// Problem is the message of an "error" member, which may be an object or a string.
-type Problem string
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (p *Problem) UnmarshalJSON(data []byte) error {
-	var object struct{ Message string }
-	if json.Unmarshal(data, (*string)(p)) != nil {
-		_ = json.Unmarshal(data, &object)
-		*p = Problem(cmp.Or(object.Message, string(data)))
-	}
-	return nil
-}
-
-// Client follows no redirect, which would take the key and the question to a host that nobody chose.
-func Client(transport http.RoundTripper) *http.Client {
-	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return fmt.Errorf("%w (finish reason: %s)", ErrCutOff, reason)
 }

@@ -1,0 +1,39 @@
+package copilot
+
+import (
+	"copsh/internal/fix"
+	"copsh/internal/ui"
+	"copsh/interp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// showsMenus reports whether an answer has gone to someone who can choose from it, and not into a pipe.
+func (c *Copilot) showsMenus(sh *interp.Shell) bool {
+	return c.UI(sh).Keys != nil && sh.UnaryTest('t', "1") && !sh.InProcessSubshell()
+}
+
+// choose returns the fix that the user agreed to run, or reports that one of the other items was chosen.
+func (c *Copilot) choose(sh *interp.Shell, fixes []fix.Fix, others ...ui.Item) (chosen fix.Fix, other bool) {
+	var items []ui.Item
+	for _, f := range fixes {
+		item := ui.Item{Text: f.Command, Command: true, Risks: f.Risks, Verified: f.Verified}
+		if len(f.Lent) > 0 {
+			item.Remark = "with " + strings.Join(slices.Sorted(maps.Keys(f.Lent)), ", ") + " from .env"
+		} else if f.IsUntried() && f.Source == fix.FromMemory {
+			item.Remark = "the model's, from last time"
+		}
+		items = append(items, item)
+	}
+	if items = append(items, others...); len(items) == 0 {
+		return chosen, false
+	}
+	u := c.UI(sh)
+	i := u.Choose(items)
+	if i == ui.Dismissed || i >= len(fixes) || !u.Insist(fixes[i].Risks) {
+		return chosen, i >= len(fixes)
+	}
+	u.Echo(fixes[i].Command)
+	return fixes[i], false
+}

@@ -1,0 +1,19 @@
+//go:build !lean
+
+package llm
+
+var geminiDialect = dialect{
+	path: "/v1beta/models/small:streamGenerateContent", keyHeader: "X-Goog-Api-Key", start: `[{"modelVersion":"small"}`,
+	delta:    ",\r\n" + `{"candidates":[{"content":{"role":"model","parts":[{"text":%s}]}}]}`,
+	thought:  `,{"candidates":[{"content":{"parts":[{"text":"hm","thought":true},{"thoughtSignature":"c2ln"}]}}]}`,
+	stop:     `,{"candidates":[{"finishReason":"STOP"}],"usageMetadata":{"totalTokenCount":12}}]`,
+	length:   `,{"candidates":[{"finishReason":2}]}]`,
+	midError: `,{"error":{"code":500,"message":"overloaded"}}]`,
+	sends:    []string{`"model"`},
+}
+
+var geminiOddities = []oddity{
+	{"gemini", 200, `[{"promptFeedback":{"blockReason":"SAFETY"}}]`, "blocked"},
+	{"gemini", 200, "<html>", "not one of Gemini's"},
+	{"gemini", 200, `[{"candidates":[{"content":{"parts":[{"text":"rm -rf "}]}}]}]`, "cut off"},
+}

@@ -1,0 +1,104 @@
+package shell_test
+
+import (
+	"strings"
+	"testing"
+
+	"copsh/internal/harness"
+)
+
+func TestThePreview(t *testing.T) {
+	h := withDeploy(t)
+	model := h.Model("Hm.")
+	h.InCloud()
+	term := h.Shell()
+	term.Run("DB_PASSWORD=kiwi-9902-heron")
+	term.Check("echo typed or piped | ?? goes at once", "Hm.\n")
+	term.Type("deploy kiwi-9902-heron\r")
+	term.Choose("Ask Groq")
+	harness.Contains(t, term.Dismiss(), "to be sent to 127.0.0.1", "│ Command: deploy $DB_PASSWORD", "│ the stage is cold", "│ OS: ")
+	term.Type("how do I undo a commit\r")
+	harness.Contains(t, term.Dismiss(), "│ how do I undo a commit")
+	harness.Contains(t, h.Run("", harness.Copsh, "explain").Stderr, "nothing was sent")
+	harness.Equal(t, "requests without a yes", len(model.Requests()), 1)
+
+	term.Type("??\r")
+	term.Choose("Send")
+	harness.Contains(t, term.Prompt(), "Secrets were masked.", "Hm.")
+	term.Type("how do I undo a commit\r")
+	term.Choose("Always")
+	term.Prompt()
+	harness.Equal(t, "the settings", h.Read(".config/copsh/config.yaml"), "preview_before_send: false\n")
+	h.Shell().Check("how do I undo a commit", "Hm.\n")
+}
+
+func TestOllamasCloudModelsArePreviewed(t *testing.T) {
+	h := newHome(t)
+	h.Setenv("COPSH_PROVIDER=ollama", "COPSH_MODEL=big:120b-cloud")
+	term := h.Shell()
+	term.Type("how do I undo a commit\r")
+	harness.Contains(t, term.Dismiss(), "to be sent to ollama.com")
+}
+
+func TestSecretsAreShownByName(t *testing.T) {
+	h := newHome(t)
+	h.Write(".git/HEAD", "")
+	h.Write(".env", "PIN=plum-4471-otter\n")
+	h.Write("src/main.c", "")
+	model := h.Model("```sh\necho '$PIN' \"$DB_PASSWORD\" >app.conf\n```\n```sh\necho \\$PIN >wrong.conf\n```")
+	term := h.Shell()
+	term.Run("cd src; DB_PASSWORD=kiwi-9902-heron")
+	term.Type("{ cat ../.env; echo visible $DB_PASSWORD; } | ?? save those\r")
+	term.Choose(`echo "$PIN"`)
+	harness.Contains(t, term.Prompt(), "Secrets were masked.", "with PIN from .env", "not offered, since it has $PIN", "2  Cancel")
+	harness.Contains(t, model.Sent(1), "PIN=$PIN\nvisible $DB_PASSWORD")
+	harness.Equal(t, "the file", h.Read("src/app.conf"), "plum-4471-otter kiwi-9902-heron\n")
+	term.Check("echo ${PIN-unset}", "unset\n")
+}
+
+func TestASecretStaysMaskedAfterItsVariableHasGone(t *testing.T) {
+	h := newHome(t)
+	h.Write("shop/.env", "PIN=plum-4471-otter\n")
+	model := h.Model("Hm.")
+	term := h.Shell()
+	term.Run("cd shop; DB_PASSWORD=kiwi-9902-heron")
+	term.Type("sh -c \"cat .env; echo $DB_PASSWORD; exit 3\"\r")
+	term.Dismiss()
+	term.Run("cd; unset DB_PASSWORD")
+	term.Run("??")
+	term.Run("?? and then")
+	harness.Contains(t, model.Sent(2), "PIN=$PIN", "and then")
+	harness.Lacks(t, model.Sent(1)+model.Sent(2), "plum", "kiwi")
+}
+
+func TestMaskingComesBeforeCutting(t *testing.T) {
+	h := newHome(t)
+	secret := strings.Repeat("zq7", 40)
+	h.Setenv("API_TOKEN=" + secret)
+	model := h.Model("Hm.")
+	for _, lines := range []int{500, 50000} {
+		h.Run(strings.Repeat(secret+" and a good deal of other text\n", lines), harness.Copsh, "ask", "why")
+	}
+	harness.Contains(t, model.Sent(2), "$API_TOKEN")
+	harness.Lacks(t, model.Sent(1)+model.Sent(2), "zq", "q7", "7z")
+}
+
+func TestHarmlessLinesStayAsTheyAre(t *testing.T) {
+	h := newHome(t)
+	const line = "echo tools/gen/make_thumbnails.py --id 3f2b1c9e-0000-4000-8000-00000000abcd"
+	model := h.Model("Hm.")
+	term := h.Shell()
+	term.Run(line)
+	term.Check("\x1b[A", line[len("echo "):]+"\n")
+	term.Check(line+" | ?? hm", "Hm.\n")
+	harness.Contains(t, model.Sent(1), line[len("echo "):])
+}
+
+func TestALineThatTheHistoryIgnoresIsNotStored(t *testing.T) {
+	h := withDeploy(t)
+	term := h.Shell()
+	term.Run("HISTIGNORE='deploy*'")
+	term.Type("deploy\r")
+	term.Dismiss()
+	term.Check("copsh errors", "No failures are remembered.\n")
+}
