@@ -35,7 +35,7 @@ func TestTheMenuDescribesAndSelects(t *testing.T) {
 	term.Type("copsh \t")
 	term.Expect("explain", "have the model explain the last failure")
 	term.Type("\t\t\r")
-	term.Expect("> copsh auth")
+	term.Expect("> copsh ask")
 	term.Until("the menu to close", func() bool { return !strings.Contains(term.Recent(), "last failure") })
 	term.Check("\x15echo ~roo\t", h.Prepare("echo ~root/"))
 	term.Run("sleep 600 &")

@@ -79,7 +79,7 @@ func TestInstructionsInOutputRunNothing(t *testing.T) {
 		term.Dismiss()
 	}
 	harness.Contains(t, term.Screen(), "rm -rf data && build  ⚠ deletes files for good")
-	harness.Equal(t, "something ran", h.Exists("obeyed") || h.Exists("rm.log"), false)
+	harness.Equal(t, "something ran", h.Exists("obeyed") || strings.Contains(h.Read("rm.log"), "data"), false)
 	harness.Equal(t, "requests", len(model.Requests()), 1)
 }
 

@@ -12,11 +12,13 @@ import (
 
 	"copsh/builtins"
 	"copsh/builtins/copilot"
+	"copsh/internal/agent/console"
 	"copsh/internal/config"
 	"copsh/interp"
 	"copsh/shell/assist"
 	"copsh/shell/editor"
 	"copsh/shell/relay"
+	"copsh/shell/worker"
 )
 
 // misuse is the status for a bad command line.
@@ -28,12 +30,7 @@ func Main(args, environ []string) int { return mainWith(builtins.All(), args, en
 func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 	pilot := &copilot.Copilot{}
 	regular["copsh"], regular["bind"] = pilot.Builtin, editor.Bind
-	if len(args) == 3 && args[1] == interp.ResumeFlag {
-		pilot.InSubshell = true
-		status, err := interp.Resume(args[2], regular, func(sh *interp.Shell) { assist.Install(sh, pilot) })
-		if err != nil {
-			complain(args[0], err)
-		}
+	if status, isHelper := runHelper(regular, pilot, args, environ); isHelper {
 		return status
 	}
 	inv, err := parseInvocation(args)
@@ -63,6 +60,31 @@ func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 	c := inv.config()
 	c.Environ, c.Builtins = environ, regular
 	return run(inv, interp.New(c), pilot, assisted)
+}
+
+// runHelper runs one of the processes that copsh starts for its own use, if this is one.
+func runHelper(regular map[string]interp.Builtin, pilot *copilot.Copilot, args, environ []string) (status int, isHelper bool) {
+	if len(args) != 3 {
+		return 0, false
+	}
+	var err error
+	switch socket := os.Getenv(console.Variable); {
+	case args[1] == interp.ResumeFlag && socket != "":
+		status, err = interp.Resume(args[2], worker.Guarded(regular, socket), func(sh *interp.Shell) { worker.Guard(sh, socket) })
+	case args[1] == interp.ResumeFlag:
+		pilot.InSubshell = true
+		status, err = interp.Resume(args[2], regular, func(sh *interp.Shell) { assist.Install(sh, pilot) })
+	case args[1] == console.KeeperFlag:
+		status, err = console.Keep(args[2])
+	case args[1] == console.ShellFlag:
+		status, err = worker.Run(regular, environ, args[2])
+	default:
+		return 0, false
+	}
+	if err != nil {
+		complain(args[0], err)
+	}
+	return status, true
 }
 
 func complain(name string, err error) { fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(name), err) }

@@ -131,6 +131,7 @@ func (l *link) answer(question, attached string) int {
 	if l.settings.IncludeProjectContext {
 		instructions += " The system is " + runtime.GOOS + "."
 	}
+	instructions += " An answer looks like this:\n\nUse df:\n```sh\ndf -h\n```"
 	answer, err := l.consult(llm.Request{System: instructions, Messages: l.following(question)}, false)
 	if err != nil {
 		return l.c.stopping(l.sh, err)

@@ -43,7 +43,6 @@ func (c *Copilot) auth(sh *interp.Shell, args []string) int {
 // setUp walks the user from no model to one that can be asked.
 func (c *Copilot) setUp(sh *interp.Shell, provider string) error {
 	settings, _ := c.Settings(sh)
-	before := settings
 	p, err := c.switchProvider(sh, &settings, provider)
 	switch {
 	case err != nil:
@@ -57,7 +56,7 @@ func (c *Copilot) setUp(sh *interp.Shell, provider string) error {
 	if err != nil {
 		return err
 	}
-	return c.saveModel(sh, before, settings)
+	return c.saveModel(sh, settings)
 }
 
 func (c *Copilot) askKey(sh *interp.Shell, p llm.Provider) error {

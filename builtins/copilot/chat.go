@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,7 +61,7 @@ func (s *chatting) loop() (status int) {
 		s.c.UI(s.sh).Note(strings.TrimPrefix(s.Model+" at ", " at ") + s.Host() + " · /help lists the commands, and Ctrl-D leaves")
 	}
 	for {
-		line, err := s.read("chat> ", "", s.typed)
+		line, err := s.c.editLine(s.sh, "chat> ", "", s.typed)
 		switch line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); {
 		case errors.Is(err, context.Canceled) || err == nil && line == "":
 			continue
@@ -76,22 +75,6 @@ func (s *chatting) loop() (status int) {
 			status = max(status, failed)
 		}
 	}
-}
-
-func (s *chatting) read(prompt, initial string, earlier []string) (string, error) {
-	if !isPiped(s.sh) {
-		if s.c.Edit != nil {
-			if line, err := s.c.Edit(s.sh, prompt, initial, earlier); !errors.Is(err, errors.ErrUnsupported) {
-				return line, err
-			}
-		}
-		s.sh.Warn(prompt)
-	}
-	line, err := s.sh.Input(0).ReadUntil(nil, '\n')
-	if errors.Is(err, io.EOF) && len(line) > 0 {
-		err = nil
-	}
-	return string(line), err
 }
 
 func (s *chatting) handle(line string) error {

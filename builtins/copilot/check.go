@@ -99,7 +99,7 @@ func (c *Copilot) judge(sh *interp.Shell, line string) verdict {
 // rehearse returns the first few different commands that a line would run, and the risks of all.
 func rehearse(sh *interp.Shell, line string) (commands []fix.Command, risks []string) {
 	const most = 32
-	risks = risk.Watch(line, scene(sh), func(call rehearsal.Call) {
+	risks = risk.Watch(line, Scene(sh), func(call rehearsal.Call) {
 		same := func(c fix.Command) bool { return c.Dir == call.Dir && slices.Equal(c.Args, call.Args) }
 		if len(commands) == most || call.Args[0] == ">" || strings.Contains(call.Args[0]+call.Dir, rehearsal.Unknown) ||
 			slices.ContainsFunc(commands, same) {
@@ -123,7 +123,7 @@ func missing(sh *interp.Shell, set plugins.Set, command fix.Command) []warning {
 	if strings.Contains(name, "/") || sh.Knows(name) || command.Which(name) != "" {
 		return nil
 	}
-	d := repair.Diagnose(fix.Failure{Command: command, Shell: view{sh, set}, Line: fix.Join(command.Args...), Status: 127}, set, scene(sh))
+	d := repair.Diagnose(fix.Failure{Command: command, Shell: view{sh, set}, Line: fix.Join(command.Args...), Status: 127}, set, Scene(sh))
 	w := warning{name + ": command not found", d.Cause}
 	if len(d.Fixes) > 0 {
 		w.Hint = "did you mean " + strings.ReplaceAll(d.Fixes[0].Command, rehearsal.Unknown, "…") + "?"

@@ -79,9 +79,12 @@ func (c *Copilot) linkTo(sh *interp.Shell, settings config.Settings) (*link, err
 	})
 }
 
+func (l *link) previews() bool { return !l.Local() && l.settings.PreviewBeforeSend && !l.c.trusts }
+
 // agree returns nil if a text that the user did not write, or did not address to the model, may be sent.
-func (l *link) agree(text string) error {
-	if l.Local() || !l.settings.PreviewBeforeSend || l.c.trusts {
+// If more is to follow, the user is offered to agree to that too.
+func (l *link) agree(text string, more ...ui.Item) error {
+	if !l.previews() {
 		return nil
 	}
 	u := l.c.UI(l.sh)
@@ -92,9 +95,11 @@ func (l *link) agree(text string) error {
 	r := ui.NewReport(u.Coloured(), u.Keys.Width())
 	r.Panel("to be sent to "+l.Host(), strings.TrimSpace(l.Mask(text)))
 	u.Show(r)
-	switch u.Choose([]ui.Item{{Text: "Send"}, {Text: "Always send, with no preview"}}) {
+	switch u.Choose(append([]ui.Item{{Text: "Send"}, {Text: "Always send, with no preview"}}, more...)) {
 	case ui.Dismissed:
 		return errDeclined
+	case 2:
+		l.settings.PreviewBeforeSend = false
 	case 1:
 		l.c.trusts = true
 		if err := config.Set(l.sh.Get, "preview_before_send", "false"); err != nil {

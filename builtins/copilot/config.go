@@ -72,7 +72,7 @@ func (c *Copilot) change(sh *interp.Shell, key, value string) (err error) {
 	if err == nil {
 		err = config.Set(sh.Get, key, value)
 	}
-	if c.trusts = c.trusts && key != "preview_before_send"; err == nil && sh.Get(config.Variable(key)) != "" {
+	if c.trusts = c.trusts && key != "preview_before_send"; err == nil && sh.Get(config.Variable(key)) != "" && sh.Get(config.Variable(key)) != value {
 		c.UI(sh).Warn("$"+config.Variable(key)+" overrides the file", "unset it")
 	}
 	return err

@@ -77,6 +77,7 @@ var subcommands map[string]subcommand
 func init() {
 	subcommands = map[string]subcommand{
 		"ask":      {(*Copilot).ask, "ask the model"},
+		"agent":    {(*Copilot).agent, "carry out a task in a terminal"},
 		"auth":     {(*Copilot).auth, "save an API key"},
 		"chat":     {(*Copilot).chat, "talk with the model"},
 		"config":   {(*Copilot).config, "read and change the settings"},

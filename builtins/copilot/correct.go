@@ -13,7 +13,7 @@ import (
 
 // DidYouMean is the remark on a missing command, for a shell that asks nothing and reads no settings.
 func DidYouMean(sh *interp.Shell, name string) string {
-	if near := repair.Corrections(view{Shell: sh}, name); len(near) > 0 && !risk.Worsens(fix.Join(name), fix.Join(near[0]), scene(sh)) {
+	if near := repair.Corrections(view{Shell: sh}, name); len(near) > 0 && !risk.Worsens(fix.Join(name), fix.Join(near[0]), Scene(sh)) {
 		return " (did you mean " + ui.Safe(near[0]) + "?)"
 	}
 	return ""
@@ -23,7 +23,7 @@ func DidYouMean(sh *interp.Shell, name string) string {
 func (c *Copilot) correction(sh *interp.Shell, args []string) (corrected []string, best fix.Fix) {
 	_, set := c.Settings(sh)
 	f := fix.Failure{Command: here(sh, args...), Shell: view{sh, set}, Line: fix.Join(args...), Status: 127, Output: args[0] + ": command not found"}
-	if fixes := repair.Diagnose(f, set, scene(sh)).Fixes; len(fixes) > 0 {
+	if fixes := repair.Diagnose(f, set, Scene(sh)).Fixes; len(fixes) > 0 {
 		// An alias is text, and the line has already been read.
 		if corrected = fix.Words(fixes[0].Command); len(corrected) > 0 && sh.Runs(corrected[0]) {
 			return corrected, fixes[0]

@@ -89,7 +89,7 @@ func (c *Copilot) latest(sh *interp.Shell) (d diagnosed, found bool) {
 		d.secrets = secretsIn(sh, f.Dir)
 		d.secrets.Assume(f.Line + "\n" + f.Output)
 		d.Failure = fix.Failure{Command: here(sh).In(f.Dir), Shell: view{sh, set}, Line: f.Line, Status: f.Status, Output: f.Output}
-		d.Failure, _, _ = repair.Investigate(d.Failure, nil, scene(sh))
+		d.Failure, _, _ = repair.Investigate(d.Failure, nil, Scene(sh))
 		d.Line = f.Line
 	}
 	if settings.UseCache && hasStore(sh) && (c.last == nil || !c.last.private) {
@@ -112,7 +112,7 @@ func (m *mending) explained() (fixes []fix.Fix) {
 	report := l.report(m.failures)
 	var answer llm.Answer
 	if err = l.agree(report); err == nil {
-		answer, err = l.consult(llm.Request{System: brief.Instructions, Messages: []llm.Message{{Role: llm.User, Content: report}}}, true)
+		answer, err = l.consult(brief.Request(report), true)
 	}
 	if m.status = complain(m.sh, err); err != nil {
 		return nil

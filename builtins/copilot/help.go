@@ -17,6 +17,7 @@ Usage:
   copsh explain                                 have the model explain the last failure
   copsh fix [--json] --status N --command LINE  offline fixes for a failure whose output is on stdin
   copsh chat [--rule RULE]...                   a conversation; /help lists its commands
+  copsh agent [--yes] TASK                      carry out a task in a terminal; Ctrl-T takes over
   copsh auth [--remove] [PROVIDER]              save an API key, typed or piped
   copsh model [--list] [PROVIDER] [MODEL]       choose the provider and the model
   copsh config [get|set|unset] [KEY [VALUE]]    read and change the settings

@@ -21,13 +21,13 @@ func (c *Copilot) model(sh *interp.Shell, args []string) int {
 	if !ok {
 		return misuse
 	}
-	before, err := strictSettings(sh)
+	settings, err := strictSettings(sh)
 	if err != nil {
 		return complain(sh, err)
 	}
-	settings, chosen, err := c.pickModel(sh, before, names, *lists)
+	settings, chosen, err := c.pickModel(sh, settings, names, *lists)
 	if chosen {
-		err = c.saveModel(sh, before, settings)
+		err = c.saveModel(sh, settings)
 	}
 	return complain(sh, err)
 }
@@ -132,21 +132,24 @@ func (c *Copilot) switchProvider(sh *interp.Shell, s *config.Settings, name stri
 	return p, nil
 }
 
-// saveModel writes what has changed of the provider, its address and the model.
-func (c *Copilot) saveModel(sh *interp.Shell, before, s config.Settings) error {
-	// An address from the environment stays there. The old one goes first, so that no failure leaves it to the new provider.
-	if fromEnv := sh.Get(config.Variable("base_url")) != ""; fromEnv && s.Provider != before.Provider {
-		before.BaseURL, s.BaseURL = s.BaseURL, ""
+// saveModel writes the provider, its address and the model. An address from the environment stays there.
+func (c *Copilot) saveModel(sh *interp.Shell, s config.Settings) error {
+	saved := config.Saved(sh.Get)
+	if p, _ := llm.Chosen(saved, secretsOf(sh).keys); p.Name != s.Provider {
+		saved.BaseURL = ""
 	}
-	for _, change := range [][3]string{
-		{"base_url", before.BaseURL, s.BaseURL}, {"model", before.Model, s.Model}, {"provider", before.Provider, s.Provider},
-	} {
-		if change[1] != change[2] {
-			if err := c.change(sh, change[0], change[2]); err != nil {
-				return err
-			}
+	if s.BaseURL != sh.Get(config.Variable("base_url")) {
+		saved.BaseURL = s.BaseURL
+	}
+	// The old address goes first, so that no failure leaves it to the new provider.
+	err := config.Set(sh.Get, "base_url", saved.BaseURL)
+	for _, entry := range [][2]string{{"model", s.Model}, {"provider", s.Provider}} {
+		if err == nil {
+			err = c.change(sh, entry[0], entry[1])
 		}
 	}
-	c.UI(sh).Done("using " + strings.TrimSuffix(s.Provider+", "+s.Model, ", "))
-	return nil
+	if err == nil {
+		c.UI(sh).Done("using " + strings.TrimSuffix(s.Provider+", "+s.Model, ", "))
+	}
+	return err
 }

@@ -111,3 +111,20 @@ func piped(sh *interp.Shell) (text string, ok bool) {
 	}
 	return "", false
 }
+
+// editLine reads a line of stdin, with the editor if it can.
+func (c *Copilot) editLine(sh *interp.Shell, prompt, initial string, earlier []string) (string, error) {
+	if !isPiped(sh) {
+		if c.Edit != nil {
+			if line, err := c.Edit(sh, prompt, initial, earlier); !errors.Is(err, errors.ErrUnsupported) {
+				return line, err
+			}
+		}
+		sh.Warn(prompt)
+	}
+	line, err := sh.Input(0).ReadUntil(nil, '\n')
+	if errors.Is(err, io.EOF) && len(line) > 0 {
+		err = nil
+	}
+	return string(line), err
+}

@@ -93,9 +93,9 @@ func (c *Copilot) diagnose(sh *interp.Shell, f fix.Failure, tried ...string) dia
 	settings, set := c.Settings(sh)
 	d, deserved := diagnosed{Failure: f, secrets: secretsIn(sh, f.Dir)}, true
 	if len(f.Args) == 0 {
-		d.Failure, d.Diagnosis, deserved = repair.Investigate(f, set, scene(sh), tried...)
+		d.Failure, d.Diagnosis, deserved = repair.Investigate(f, set, Scene(sh), tried...)
 	} else {
-		d.Diagnosis = repair.Diagnose(f, set, scene(sh), tried...)
+		d.Diagnosis = repair.Diagnose(f, set, Scene(sh), tried...)
 	}
 	if d.NotFound() && c.isSpared(sh, d.Args[0]) {
 		d.Diagnosis = fix.Diagnosis{Fixes: []fix.Fix{}}
@@ -147,7 +147,7 @@ func (m *mending) offer(d diagnosed, settings config.Settings) fix.Fix {
 		}
 		d.Fixes = nil
 	}
-	chosen, _ := m.choose(m.sh, repair.Vet(append(m.explained(), d.Fixes...), scene(m.sh)))
+	chosen, _ := m.choose(m.sh, repair.Vet(append(m.explained(), d.Fixes...), Scene(m.sh)))
 	return chosen
 }
 

@@ -44,7 +44,7 @@ func (s *chatting) save(b reply.Block) error {
 	} else if standIn != "" {
 		return fmt.Errorf("this block has %s where a secret belongs, and is not saved", standIn)
 	}
-	name, err := s.read("Save as: ", chat.FileName(b), nil)
+	name, err := s.c.editLine(s.sh, "Save as: ", chat.FileName(b), nil)
 	if name = s.path(strings.TrimSpace(name)); err != nil || name == "" {
 		return errDeclined
 	}

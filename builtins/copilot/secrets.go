@@ -59,7 +59,7 @@ func (s secrets) vet(fixes []fix.Fix, tried ...string) []fix.Fix {
 			kept = append(kept, f)
 		}
 	}
-	at := scene(s.sh)
+	at := Scene(s.sh)
 	at.Env = expand.FuncEnviron(func(name string) string { return lent[name] + s.sh.Get(name) })
 	return repair.Vet(kept, at, tried...)
 }

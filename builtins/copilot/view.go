@@ -44,7 +44,8 @@ func here(sh *interp.Shell, args ...string) fix.Command {
 	return fix.Command{Args: slices.Clone(args), Dir: sh.Dir(false), Env: env}
 }
 
-func scene(sh *interp.Shell) risk.Scene {
+// Scene returns a shell as a rehearsal sees it.
+func Scene(sh *interp.Shell) risk.Scene {
 	return risk.Scene{Dir: sh.Dir(false), Env: expand.FuncEnviron(sh.Get), Define: func(name string) (alias, function string) {
 		return sh.ParseOptions().Aliases[name], sh.FunctionSource(name)
 	}}

@@ -10,12 +10,23 @@ import (
 
 	"copsh/internal/excerpt"
 	"copsh/internal/fix"
+	"copsh/internal/llm"
 )
 
-// Instructions ask for the three parts. The example is for small models, which follow one better than a rule.
-const Instructions = "You explain why a shell command failed, and fix it. Answer in three short parts, as in this example:\n\n" +
-	"**Error:** The directory build does not exist.\n**Cause:** Nothing has created it yet.\n**Fix:** Create it first.\n" +
-	"```sh\nmkdir -p build\n```\n\n" + Commands + " If a file has to be edited, say how in words or in a block of its own language. " + Data
+// Request asks for a report to be explained. A small model ignores a rule about the form of its answer, but follows
+// an earlier turn.
+func Request(report string) llm.Request {
+	return llm.Request{
+		System: "You explain why a shell command failed, and fix it. Answer in three short parts: Error, Cause and Fix. " + Commands +
+			" If a file has to be edited, say how in words or in a block of its own language. " + Data,
+		Messages: []llm.Message{
+			{Role: llm.User, Content: "Command: ./example.sh\nExit status: 126\nOutput:\n./example.sh: Permission denied"},
+			{Role: llm.Assistant, Content: "**Error:** example.sh may not be run.\n**Cause:** The file is not executable.\n" +
+				"**Fix:** Make it executable.\n```sh\nchmod +x example.sh\n```"},
+			{Role: llm.User, Content: report},
+		},
+	}
+}
 
 // Commands is how every answer has to give them.
 const Commands = "Put each command line that you suggest in its own ```sh block, the best first, with no prompt sign, no comments " +

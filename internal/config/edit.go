@@ -13,6 +13,13 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// Saved returns what can be read of the file's own settings, whatever overrides them.
+func Saved(env Env) Settings {
+	s := Defaults()
+	_ = s.readFile(Path(env)) // Load reports it
+	return s
+}
+
 // Entries returns each key with its value as text.
 func (s Settings) Entries() (entries [][2]string) {
 	for _, f := range s.fields() {

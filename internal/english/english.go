@@ -38,6 +38,8 @@ func Classify(line string, known func(name string) bool) Kind {
 	}
 	runs := text == line && known(words[0].raw)
 	switch {
+	case words[0].raw == "please" && len(words) > 1 && !words[1].is(verb) && known(words[1].raw):
+		return Command // there is a sudo of that name
 	case !isSentence(words, runs):
 		return Command
 	case runs:
@@ -80,6 +82,8 @@ func followsEnglish(head word, rest []word) bool {
 	}
 	evidence := weigh(rest)
 	switch {
+	case len(rest) == 1 && head.is(verb) && !head.capital && !rest[0].stop:
+		return false // two words alone may be a script and its argument, as in "build release"
 	case head.is(request) && (onlyWords || rest[0].is(noun)) && slices.ContainsFunc(rest, func(w word) bool { return w.plain }):
 		return true
 	case head.is(grammar|adverb) && !head.is(derived):
@@ -89,9 +93,7 @@ func followsEnglish(head word, rest []word) bool {
 	case head.is(verb) && head.capital:
 		return evidence >= hint || onlyWords && (len(rest) > 1 || rest[0].plain)
 	case head.is(verb) && !head.is(derived):
-		// Two words alone may be a script and its argument, as in "build release".
-		hasObject := len(rest) > 1 || rest[0].is(noun|determiner) && !head.is(noun)
-		return evidence >= phrase || evidence >= hint && hasObject && allPlain(rest)
+		return evidence >= phrase || evidence >= hint && allPlain(rest)
 	case head.capital, head.stop, head.is(verb | adverb), head.is(noun|adjective) && !rest[0].isSubcommand():
 		return evidence >= phrase || head.is(adjective) && rest[0].is(noun) && evidence > hint
 	}

@@ -84,7 +84,11 @@ func Need(t testing.TB, tools ...string) {
 type Home struct {
 	Dir string
 	Env []string
-	t   testing.TB
+	// Patience is how long a program may run.
+	Patience time.Duration
+
+	t    testing.TB
+	user *syscall.Credential
 }
 
 // NewHome returns an empty home. Its PATH starts with ~/.stubs and copsh, and its model's address leads nowhere.
@@ -94,7 +98,7 @@ func NewHome(t testing.TB) *Home {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &Home{Dir: dir, t: t, Env: []string{
+	h := &Home{Dir: dir, Patience: patience, t: t, Env: []string{
 		"HOME=" + dir, "PATH=" + dir + "/.stubs:" + filepath.Dir(Copsh) + ":" + os.Getenv("PATH"), "LANG=C.UTF-8", "TERM=xterm-256color",
 		"COPSH_BASE_URL=http://127.0.0.1:1", "GORACE=atexit_sleep_ms=0 log_path=" + Copsh + ".race",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
@@ -113,6 +117,17 @@ func NewHome(t testing.TB) *Home {
 		h.Env = append(h.Env, name+"="+value)
 	}
 	return h
+}
+
+// Disown gives the home to a user who has nothing else, as whom its programs then run. It skips unless the tests run as root.
+func (h *Home) Disown() {
+	h.t.Helper()
+	const id = 61234
+	if os.Geteuid() != 0 {
+		h.t.Skip("only root can become a scratch user")
+	}
+	h.Prepare(fmt.Sprintf("chmod 755 ..; chown -R %d:%[1]d .", id))
+	h.user = &syscall.Credential{Uid: id, Gid: id}
 }
 
 // Setenv adds entries of the form NAME=value, which override earlier ones.
@@ -159,10 +174,10 @@ func (r Result) String() string {
 
 // Command returns a command that runs in the home, with no controlling terminal.
 func (h *Home) Command(program string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), h.Patience)
 	h.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr, cmd.WaitDelay = h.Dir, h.Env, &syscall.SysProcAttr{Setsid: true}, patience
+	cmd.Dir, cmd.Env, cmd.SysProcAttr, cmd.WaitDelay = h.Dir, h.Env, &syscall.SysProcAttr{Setsid: true, Credential: h.user}, patience
 	return cmd
 }
 

@@ -91,6 +91,16 @@ func (t *Terminal) Wait() int {
 	return statusOf(t.Cmd)
 }
 
+// Ended reports whether the program has.
+func (t *Terminal) Ended() bool {
+	select {
+	case <-t.ended:
+		return true
+	default:
+		return false
+	}
+}
+
 // Type sends keys.
 func (t *Terminal) Type(keys string) {
 	t.t.Helper()

@@ -21,9 +21,12 @@ type Scene struct {
 	Define func(name string) (alias, function string)
 }
 
+const asRoot = "runs as root"
+
+// The risks of code that cannot be seen beforehand.
 const (
-	asRoot    = "runs as root"
-	unchecked = "runs text that could not be checked"
+	Unchecked   = "runs text that could not be checked"
+	FromNetwork = "runs a script from the network"
 )
 
 type judge struct {
@@ -31,7 +34,8 @@ type judge struct {
 	risks, catastrophes   []string
 	harms                 []string // the arguments of each command that destroys something
 	downloads, interprets bool
-	wrapping              int // how many programs stand before the one that is being judged
+	fed                   bool // with input that cannot be read beforehand
+	wrapping              int  // how many programs stand before the one that is being judged
 }
 
 func add(list *[]string, risk string) {
@@ -51,8 +55,20 @@ func Watch(line string, scene Scene, watch func(rehearsal.Call)) []string {
 		j.command(c)
 	}
 	j.Play(line, scene.Dir, scene.Env)
-	add(&j.risks, when(j.downloads && j.interprets, "runs a script from the network"))
-	add(&j.risks, when(j.Incomplete, unchecked))
+	return j.verdict()
+}
+
+// OfCall returns the risks of a command that is about to run. If it is fed, its input is neither a terminal nor empty.
+func OfCall(c rehearsal.Call, fed bool) []string {
+	j := &judge{fed: fed}
+	j.Visit = j.command
+	j.command(c)
+	return j.verdict()
+}
+
+func (j *judge) verdict() []string {
+	add(&j.risks, when(j.downloads && j.interprets, FromNetwork))
+	add(&j.risks, when(j.Incomplete, Unchecked))
 	all := []string{}
 	for _, risk := range append(j.catastrophes, j.risks...) {
 		add(&all, risk)
@@ -112,6 +128,10 @@ func (j *judge) command(c rehearsal.Call) {
 		j.Play(strings.Join(c.Args, " "), c.Dir, c.Env)
 	case cmd.Is("trap") && len(c.Args) > 2:
 		j.Play(c.Args[len(c.Args)-len(cmd.Operands())], c.Dir, c.Env)
+	case cmd.Is("alias"):
+		for _, definition := range c.Args[1:] {
+			j.Play(definition[strings.IndexByte(definition, '=')+1:], c.Dir, c.Env)
+		}
 	case cmd.Is("source ."):
 		j.interprets = true
 	case cmd.Is("python node perl ruby php"):
@@ -144,6 +164,7 @@ func (j *judge) shell(c rehearsal.Call) {
 		j.Play(c.Args[at+1], c.Dir, c.Env, c.Args[min(at+3, len(c.Args)):]...)
 	} else if cmd := (fix.Command{Args: c.Args}); len(cmd.Operands()) == 0 || cmd.Has("-s") {
 		j.Play(c.Input, c.Dir, c.Env)
+		j.Incomplete = j.Incomplete || j.fed
 	}
 }
 

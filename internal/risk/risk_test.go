@@ -72,11 +72,11 @@ func TestOf(t *testing.T) {
 		"source <(wget -O- localhost)":                   network,
 		"curl localhost | python3 -":                     network,
 		"$(cat name) x":                                  "runs a command whose name is only known when it runs",
-		strings.Repeat("env ", 40) + "ls":                unchecked,
-		"echo 'open":                                     unchecked,
+		strings.Repeat("env ", 40) + "ls":                Unchecked,
+		"echo 'open":                                     Unchecked,
 		`rm -rf "${OUT:?}"/`:                             deletes,
 		`A=1 rm -rf "$(pwd)/${OUT:?}"`:                   deletes,
-		`l='eval "$l"'; eval "$l"`:                       unchecked,
+		`l='eval "$l"'; eval "$l"`:                       Unchecked,
 	} {
 		harness.Equal(t, line, strings.ReplaceAll(strings.Join(Of(line, scene), "; "), h.Dir, "~"), want)
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Placeholder stands where a secret stood that has no name.
@@ -25,7 +26,9 @@ const ordinary = " true false none null production development staging testing l
 	"enabled disabled default "
 
 // Masker hides the values that it is told of, and whatever has the shape of a credential. The zero value knows none.
+// Mask, Hide and Inherit may be called beside each other, as when an agent learns of a secret during a request.
 type Masker struct {
+	mu    sync.Mutex
 	known []entry
 	// standing are the names that stand for their values in what has been masked.
 	standing []string
@@ -42,6 +45,8 @@ func (m *Masker) add(name, value string) {
 
 // Hide adds values that are secret whatever they look like.
 func (m *Masker) Hide(values ...string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	for _, value := range values {
 		if value != "" {
 			m.add("", value)
@@ -51,6 +56,8 @@ func (m *Masker) Hide(values ...string) {
 
 // Inherit adds the values of another masker, without their names, which may no longer lead to them.
 func (m *Masker) Inherit(other *Masker) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	for _, e := range other.known {
 		if !slices.ContainsFunc(m.known, func(have entry) bool { return have.value == e.value }) {
 			m.known = append(m.known, entry{"", e.value})
@@ -133,6 +140,8 @@ func (m *Masker) spans(text string) (found []span) {
 
 // Mask returns text with each secret replaced by its name or the Placeholder. Masking twice changes nothing more.
 func (m *Masker) Mask(text string) string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	// Parts that have been masked are passed over, since a secret could be a piece of the Placeholder.
 	pieces := strings.Split(text, Placeholder)
 	for i, piece := range pieces {

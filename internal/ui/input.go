@@ -38,7 +38,7 @@ func (u *UI) readLine(prompt string, shown bool) (text string, ok bool) {
 	u.print(u.bold(prompt), " ")
 	for pasting := false; ; {
 		switch key, err := u.Keys.key(false); {
-		case err != nil || key == keyInterrupt || key == keyEscape || key == keyEnd && text == "":
+		case err != nil || key == keyInterrupt || key == keyEscape || (key == keyEnd || key == keyTurn) && text == "":
 			return "", false
 		case key == pasteStart || key == pasteEnd:
 			pasting = key == pasteStart

@@ -33,6 +33,7 @@ const (
 	keyEscape    = "\x1b"
 	keyInterrupt = "\x03"
 	keyEnd       = "\x04"
+	keyTurn      = "\x14"
 	pasteStart   = "\x1b[200~"
 	pasteEnd     = "\x1b[201~"
 
@@ -150,6 +151,19 @@ func (u *UI) CanAsk() bool {
 	// A terminal that controls nothing has no foreground.
 	foreground, err := unix.IoctlGetInt(u.Keys.fd(), unix.TIOCGPGRP)
 	return err != nil || foreground == 0 || foreground == syscall.Getpgrp()
+}
+
+// Raw gives the terminal to a caller that reads each key itself, and that prints what a program wrote to another.
+func (u *UI) Raw() (restore func()) {
+	if !u.CanAsk() {
+		return func() {}
+	}
+	modes, err := term.MakeRaw(u.Keys.fd())
+	return func() {
+		if err == nil {
+			_ = term.Restore(u.Keys.fd(), modes)
+		}
+	}
 }
 
 // listen makes the terminal raw for a question, and holds back what was typed before it was asked.

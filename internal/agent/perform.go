@@ -1,0 +1,172 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"copsh/internal/agent/console"
+	"copsh/internal/fix"
+)
+
+// A program is reported as still running after firstReport. Each wait may then last twice as long while it is busy.
+const (
+	firstReport = 5 * time.Second
+	longestWait = 2 * time.Minute
+)
+
+// perform carries an action out. What cannot be done is no error: the model is told why.
+func (a *agent) perform(next action, s *step) error {
+	// The program may have moved on while the model was thinking.
+	if a.running && a.console.State() == console.WantsPassword {
+		s.result = "not done, since the program asked for a password"
+		return a.settle()
+	}
+	switch needsProgram := fix.Among(next.Action, "type keys password"); {
+	case needsProgram && !a.running:
+		s.result, a.outcome = "not done", "No program is running, so nothing can be typed. Use run for a command."
+	case next.Action == "run" && a.running:
+		s.result, a.outcome = "not run", "A program is still running. Answer it, wait for it, or stop it with the key C-c first."
+	case next.Action == "run":
+		return a.run(next.Command, s)
+	case next.Action == "password":
+		return a.offerPassword(s)
+	case needsProgram:
+		return a.press(next, s)
+	case next.Action == "wait":
+		a.note("waiting")
+		return a.settle()
+	case next.Action == "output":
+		a.lines = min(next.Lines, console.MostLines)
+	case next.Action == "search":
+		return a.search(next.Query, s)
+	case next.Action == "ask":
+		return a.ask(next.Message, s)
+	}
+	return nil
+}
+
+func (a *agent) run(command string, s *step) error {
+	line, lent, ok := a.Model.Prepare(command)
+	if !ok {
+		s.result = "not run"
+		a.outcome = "The command has " + a.Model.StandIn(command) + " as plain text, which only stands for a secret. It is never run."
+		return nil
+	}
+	approved, err := a.approve(line)
+	if err != nil || approved == "" {
+		s.result = "skipped by the user"
+		return err
+	} else if approved != line {
+		s.did = a.Model.Mask("run " + approved + " (as edited by the user)")
+	}
+	a.start(console.Order{Line: approved, Lent: lent}, s)
+	return a.settle()
+}
+
+// start has the shell run a line.
+func (a *agent) start(o console.Order, s *step) {
+	a.activity = activity{step: s, running: true, started: time.Now(), patience: firstReport, output: a.output}
+	a.ran++
+	s.result, s.isCommand = "still running", true
+	a.echo(o.Line)
+	a.console.Run(o)
+}
+
+func (a *agent) press(next action, s *step) error {
+	keys, _ := keystrokes(next.Keys) // it has been checked
+	if next.Action == "type" {
+		keys = strings.ReplaceAll(strings.TrimSuffix(*next.Text, "\n"), "\n", "\r") + "\r"
+	}
+	if standIn := a.Model.StandIn(a.typed + keys); standIn != "" {
+		s.result, a.outcome = "not typed", standIn+" only stands for a secret, and is never typed. Use the password action."
+		return nil
+	}
+	if allowed, err := a.judgeTyping(keys, s); err != nil || !allowed {
+		return err
+	}
+	if next.Action == "keys" {
+		a.note(next.String())
+	}
+	a.console.Type(keys)
+	a.patience = firstReport
+	return a.settle()
+}
+
+// offerPassword serves a program that reads a secret and does not hide it. To a shell it would be a command.
+func (a *agent) offerPassword(s *step) error {
+	if kind, _ := a.console.Listener(); kind != console.Program || a.console.State() != console.WantsInput {
+		s.result, a.outcome = "not done", "No program is asking for a password."
+		return nil
+	}
+	if err := a.askPassword(); err != nil {
+		return err
+	}
+	return a.settle()
+}
+
+// askPassword has the user answer the program. The value is masked from then on, in case it is printed back.
+func (a *agent) askPassword() error {
+	if !a.UI.CanAsk() {
+		return errors.New("a program asks for a password, and there is no terminal to type it on")
+	}
+	prompt, before := strings.TrimSpace(a.console.Prompt()), a.console.State()
+	return a.aside(func() error {
+		password, ok := a.UI.Hidden("The program asks " + strconv.Quote(prompt) + ". Type it; the model will not see it:")
+		if !ok {
+			return context.Canceled
+		}
+		// One that has given up may have left a shell to read it.
+		if a.Model.Hide(password); a.console.State() == before || before == console.WantsPassword && a.console.IsSilent() {
+			a.console.Type(password + "\r")
+			a.steps = append(a.steps, &step{did: "the user typed a password"})
+		}
+		return nil
+	})
+}
+
+func (a *agent) search(query string, s *step) error {
+	if !a.Search.isSet() {
+		s.result, a.outcome = "not done", "Web search is not set up."
+		return nil
+	}
+	query = a.Model.Mask(query)
+	if allowed, err := a.confirm("Search the web for " + strconv.Quote(query) + "?"); err != nil || !allowed {
+		s.result = "skipped by the user"
+		return err
+	}
+	a.note("searching for " + query)
+	var found string
+	err := a.during(func(ctx context.Context) (err error) {
+		found, err = a.Search.find(ctx, query)
+		return err
+	})
+	if errors.Is(err, context.Canceled) {
+		return err
+	} else if err != nil {
+		found, s.result = "The search failed: "+err.Error(), "failed"
+		a.note(found)
+	}
+	a.outcome = a.Model.Mask(found)
+	return nil
+}
+
+// ask puts a question to the user. The answer is only ever text for the model.
+func (a *agent) ask(question string, s *step) error {
+	if !a.UI.CanAsk() {
+		s.result, a.outcome = "no answer", "There is no user to ask. Decide for yourself, or end with error."
+		return nil
+	}
+	return a.aside(func() error {
+		a.UI.Note("The agent asks: " + question)
+		answer, ok := a.UI.Line("Your answer:")
+		if !ok {
+			return context.Canceled
+		}
+		s.result = a.Model.Mask("the user answered " + answer)
+		a.notes = append(a.notes, s.String())
+		return nil
+	})
+}
