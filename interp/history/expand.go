@@ -7,8 +7,10 @@ import (
 	"strings"
 )
 
-// maxExpansion bounds an expanded line, which each !# would double.
-const maxExpansion = 1 << 24
+// maxExpansion bounds an expanded line, which each !# would double and each :q would triple.
+const maxExpansion = 1 << 20
+
+func tooLong() error { return fmt.Errorf("the line would be longer than %d bytes", maxExpansion) }
 
 // expansion is one line on its way through Expand.
 type expansion struct {
@@ -95,11 +97,11 @@ func (x *expansion) reference() error {
 		return errors.New("event not found")
 	}
 	line, err := x.designated(line)
-	for err == nil && x.accept(":") {
+	for err == nil && len(line) <= maxExpansion && x.accept(":") {
 		line, err = x.modify(line)
 	}
 	if err == nil && x.out.Len()+len(line) > maxExpansion {
-		err = fmt.Errorf("the line would be longer than %d bytes", maxExpansion)
+		err = tooLong()
 	}
 	x.out.WriteString(line)
 	return err

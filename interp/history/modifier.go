@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 
 	"copsh/interp/text"
@@ -41,7 +40,11 @@ func (x *expansion) modify(s string) (string, error) {
 	case letter == "s" && x.rest != "":
 		delimiter := x.take(1)
 		x.old = cmp.Or(x.delimited(delimiter), x.old, x.searched)
-		x.replacement = strings.NewReplacer(`\&`, "&", "&", x.old).Replace(x.delimited(delimiter))
+		replacement := x.delimited(delimiter)
+		if strings.Count(replacement, "&")*len(x.old) > maxExpansion {
+			return "", tooLong()
+		}
+		x.replacement = strings.NewReplacer(`\&`, "&", "&", x.old).Replace(replacement)
 		fallthrough
 	case letter == "&":
 		return x.substitute(s, scope)
@@ -71,7 +74,7 @@ func (x *expansion) substitute(s, scope string) (string, error) {
 	case scope == "":
 		return strings.Replace(s, x.old, x.replacement, 1), nil
 	case strings.Count(s, x.old)*len(x.replacement) > maxExpansion:
-		return "", fmt.Errorf("the line would be longer than %d bytes", maxExpansion)
+		return "", tooLong()
 	case scope == "G":
 		words := Words(s)
 		for i, word := range words {
