@@ -2,14 +2,30 @@ package match
 
 import "slices"
 
+// search is one attempt to match a pattern that has groups against one string.
+type search struct {
+	*Pattern
+	known map[attempt][]int
+}
+
+// attempt is a group that is tried at an offset.
+type attempt struct {
+	group *item
+	at    int
+}
+
 // ends returns, in order, each offset of s at which items can end when they start at one of from.
-func (p *Pattern) ends(items []item, s string, from []int) []int {
+func (p *search) ends(items []item, s string, from []int) []int {
 	for i := 0; i < len(items) && len(from) > 0; i++ {
 		switch it := &items[i]; it.kind {
 		case '*':
 			from = p.boundaries(s, from[0])
 		case '(':
-			from = p.groupEnds(it, s, from)
+			if it.deep && it.op != '@' && it.op != '?' {
+				from = p.remembered(it, s, from)
+			} else {
+				from = p.groupEnds(it, s, from)
+			}
 		default:
 			var next []int
 			for _, at := range from {
@@ -36,7 +52,7 @@ func (p *Pattern) boundaries(s string, at int) []int {
 	return append(all, at)
 }
 
-func (p *Pattern) once(group *item, s string, from []int) []int {
+func (p *search) once(group *item, s string, from []int) []int {
 	var all []int
 	for _, alt := range group.alts {
 		all = append(all, p.ends(alt, s, from)...)
@@ -49,7 +65,25 @@ func sorted(offsets []int) []int {
 	return slices.Compact(offsets)
 }
 
-func (p *Pattern) groupEnds(group *item, s string, from []int) []int {
+// remembered is groupEnds that tries each offset only once. A group that repeats or negates tries those inside it
+// many times, so the work would otherwise multiply with each level.
+func (p *search) remembered(group *item, s string, from []int) []int {
+	if p.known == nil {
+		p.known = map[attempt][]int{}
+	}
+	var all []int
+	for _, at := range from {
+		ends, ok := p.known[attempt{group, at}]
+		if !ok {
+			ends = p.groupEnds(group, s, []int{at})
+			p.known[attempt{group, at}] = ends
+		}
+		all = append(all, ends...)
+	}
+	return sorted(all)
+}
+
+func (p *search) groupEnds(group *item, s string, from []int) []int {
 	switch group.op {
 	case '@':
 		return p.once(group, s, from)

@@ -117,7 +117,7 @@ func (p *Pattern) Match(s string) bool {
 // Prefix returns the length of the shortest or longest prefix of s that p matches, or -1.
 func (p *Pattern) Prefix(s string, longest bool) int {
 	if p.segments == nil {
-		switch ends := p.ends(p.items, s, []int{0}); {
+		switch ends := (&search{Pattern: p}).ends(p.items, s, []int{0}); {
 		case len(ends) == 0:
 			return -1
 		case longest:

@@ -40,6 +40,16 @@ type item struct {
 	set  *charSet
 	op   byte // the character before a group's parenthesis
 	alts [][]item
+	deep bool // the group stands inside two others
+}
+
+// parser reads one pattern, or one alternative of a group.
+type parser struct {
+	*Pattern
+	depth int
+	// unclosed holds the places, counted from the end, from which a bracket expression is known not to close.
+	// Without it each [ of many would read all the rest again.
+	unclosed map[int]bool
 }
 
 // Compile compiles a pattern, in which a backslash quotes the next character. Every string is a pattern.
@@ -114,8 +124,8 @@ func (p *Pattern) lastLen(s string) int {
 
 func (p *Pattern) parse(s string, depth int) []item {
 	var items []item
-	for s != "" {
-		it, size := p.parseItem(s, depth)
+	for r := (parser{Pattern: p, depth: depth}); s != ""; {
+		it, size := r.parseItem(s)
 		if it.kind != '*' || len(items) == 0 || items[len(items)-1].kind != '*' {
 			items = append(items, it)
 		}
@@ -124,12 +134,12 @@ func (p *Pattern) parse(s string, depth int) []item {
 	return items
 }
 
-func (p *Pattern) parseItem(s string, depth int) (item, int) {
-	if p.flags&Extended != 0 && len(s) > 2 && s[1] == '(' && strings.IndexByte("?*+@!", s[0]) >= 0 && depth < maxGroupDepth {
+func (p *parser) parseItem(s string) (item, int) {
+	if p.flags&Extended != 0 && len(s) > 2 && s[1] == '(' && strings.IndexByte("?*+@!", s[0]) >= 0 && p.depth < maxGroupDepth {
 		if alts, size := p.alternatives(s); alts != nil {
-			group := item{kind: '(', op: s[0]}
+			group := item{kind: '(', op: s[0], deep: p.depth >= 2}
 			for _, alt := range alts {
-				group.alts = append(group.alts, p.parse(alt, depth+1))
+				group.alts = append(group.alts, p.parse(alt, p.depth+1))
 			}
 			return group, size
 		}
@@ -156,7 +166,7 @@ func (p *Pattern) quotedChar(s string) (rune, int) {
 }
 
 // alternatives splits the group that s starts with, and returns its length. It is nil if it is not closed.
-func (p *Pattern) alternatives(s string) (alts []string, size int) {
+func (p *parser) alternatives(s string) (alts []string, size int) {
 	start, level := 2, 1
 	for i := 2; i < len(s); i++ {
 		switch s[i] {

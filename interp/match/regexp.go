@@ -44,7 +44,7 @@ func Regexp(expr string, flags Flags) (*regexp.Regexp, error) {
 	if flags&FoldCase != 0 {
 		b.WriteString("(?i)")
 	}
-	open := 0
+	open, start := 0, 0 // start is where the latest group's content does
 	for i := 0; i < len(expr); i++ {
 		switch c := expr[i]; {
 		case c == '\\' && i+1 < len(expr):
@@ -62,12 +62,17 @@ func Regexp(expr string, flags Flags) (*regexp.Regexp, error) {
 			i += n - 1
 		case c == ')' && open == 0:
 			b.WriteString(`\)`)
-		case strings.IndexByte("*+?{", c) >= 0 && (i == 0 || expr[i-1] == '(' && !strings.HasSuffix(expr[:i], `\(`)):
+		case strings.IndexByte("*+?{", c) >= 0 && i == start:
 			return nil, errors.New("nothing to repeat")
 		case strings.HasPrefix(expr[i:], "{,"):
 			b.WriteString("{0")
+		case c == '(':
+			open, start = open+1, i+1
+			b.WriteByte(c)
+		case c == ')':
+			open--
+			b.WriteByte(c)
 		default:
-			open += strings.Count(expr[i:i+1], "(") - strings.Count(expr[i:i+1], ")")
 			b.WriteByte(c)
 		}
 	}

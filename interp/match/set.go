@@ -49,16 +49,23 @@ func class(name string) func(rune) bool {
 }
 
 // parseSet reads the bracket expression that s starts with. It is nil if the bracket is not closed.
-func (p *Pattern) parseSet(s string) (*charSet, int) {
+func (p *parser) parseSet(s string) (*charSet, int) {
 	set := &charSet{}
 	i := 1
 	if i < len(s) && (s[i] == '!' || s[i] == '^') {
 		set.negated = true
 		i++
 	}
+	var passed []int
 	for first := i; i < len(s); {
-		if s[i] == ']' && i > first {
-			return set, i + 1
+		if i > first {
+			if s[i] == ']' {
+				return set, i + 1
+			}
+			if p.unclosed[len(s)-i] {
+				break
+			}
+			passed = append(passed, len(s)-i)
 		}
 		if name, ok := bracketed(s[i:], ":"); ok {
 			set.classes = append(set.classes, class(name))
@@ -74,15 +81,24 @@ func (p *Pattern) parseSet(s string) (*charSet, int) {
 		}
 		set.ranges = append(set.ranges, [2]rune{low, high})
 	}
+	if p.unclosed == nil {
+		p.unclosed = map[int]bool{}
+	}
+	for _, place := range passed {
+		p.unclosed[place] = true
+	}
 	return nil, 0
 }
+
+// maxName is how far the end of a name in a bracket expression is looked for. No real one is nearly as long.
+const maxName = 64
 
 // bracketed returns the name in [:name:], [.name.] or [=name=].
 func bracketed(s, mark string) (string, bool) {
 	if len(s) < 2 || s[0] != '[' || s[1] != mark[0] {
 		return "", false
 	}
-	name, _, ok := strings.Cut(s[2:], mark+"]")
+	name, _, ok := strings.Cut(s[2:min(len(s), maxName)], mark+"]")
 	return name, ok && name != ""
 }
 
