@@ -31,12 +31,20 @@ func (c *compiler[S]) peek() (token string, level int) {
 	return "", 0
 }
 
+// link is an operator with its right operand.
+type link[S any] struct {
+	op    string
+	apply func(x, y int64) int64 // nil for && and ||
+	y     Expr[S]
+}
+
 func (c *compiler[S]) binary(lowest int) Expr[S] {
 	x := c.unary()
+	var links []link[S]
 	for {
 		op, level := c.peek()
 		if level < lowest {
-			return x
+			return chain(x, links)
 		}
 		c.skip(len(op))
 		apply := c.operation(op)
@@ -44,8 +52,32 @@ func (c *compiler[S]) binary(lowest int) Expr[S] {
 			level++
 		}
 		c.descend()
-		x = combine(op, apply, x, c.binary(level))
+		links = append(links, link[S]{op, apply, c.binary(level)})
 		c.depth--
+	}
+}
+
+// chain applies operators from left to right. It loops, since a long row of nested calls would overflow the stack.
+func chain[S any](x Expr[S], links []link[S]) Expr[S] {
+	switch len(links) {
+	case 0:
+		return x
+	case 1:
+		return combine(links[0].op, links[0].apply, x, links[0].y)
+	}
+	return func(s S) int64 {
+		n := x(s)
+		for i := range links {
+			switch l := &links[i]; {
+			case l.apply != nil:
+				n = l.apply(n, l.y(s))
+			case l.op == "||":
+				n = truth(n != 0 || l.y(s) != 0)
+			default:
+				n = truth(n != 0 && l.y(s) != 0)
+			}
+		}
+		return n
 	}
 }
 
