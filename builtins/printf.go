@@ -13,12 +13,19 @@ import (
 // maxWidth bounds a field's width and precision.
 const maxWidth = 1 << 28
 
+// Output is written whenever there is a batch of it. What -v assigns has to be held whole, up to maxAssigned.
+const (
+	batch       = 1 << 16
+	maxAssigned = 1 << 29
+)
+
 type printer struct {
 	sh      *interp.Shell
 	args    []string
 	out     []byte
 	status  int
 	stopped bool
+	assigns bool
 }
 
 // field is a conversion such as %-5.2s.
@@ -39,15 +46,18 @@ func printf(sh *interp.Shell, args []string) int {
 		sh.Errorf("printf: `%s': not a valid identifier", flags.Value('v'))
 		return misuse
 	}
-	p := &printer{sh: sh, args: args[1:], out: make([]byte, 0, 64)}
+	p := &printer{sh: sh, args: args[1:], out: make([]byte, 0, 64), assigns: flags.Has('v')}
 	for {
 		before := len(p.args)
 		if p.format(args[0]); p.stopped || len(p.args) == 0 || len(p.args) == before {
 			break
 		}
 	}
-	if !flags.Has('v') {
+	switch {
+	case !p.assigns:
 		return max(sh.Write("printf", p.out), p.status)
+	case len(p.out) > maxAssigned:
+		return sh.Errorf("printf: a value may be at most %d bytes long", maxAssigned)
 	}
 	if value, _, _ := bytes.Cut(p.out, []byte{0}); !sh.Set(flags.Value('v'), string(value)) {
 		return 1
@@ -83,7 +93,22 @@ func (p *printer) format(s string) {
 		default:
 			s = p.convert(s)
 		}
+		if len(p.out) > batch {
+			p.spill()
+		}
 	}
+}
+
+// spill keeps the memory bounded, however many wide fields there are.
+func (p *printer) spill() {
+	if p.assigns {
+		p.stopped = p.stopped || len(p.out) > maxAssigned
+		return
+	}
+	if p.sh.Write("printf", p.out) != 0 {
+		p.status, p.stopped = 1, true
+	}
+	p.out = p.out[:0]
 }
 
 // size reads a width or a precision.

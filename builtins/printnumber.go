@@ -2,7 +2,6 @@ package builtins
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"math/big"
 	"regexp"
@@ -102,7 +101,8 @@ func (p *printer) printInteger(f field) {
 }
 
 var floatPrefix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^[-+]?(0x[0-9a-f]+\.?[0-9a-f]*(p[-+]?\d{1,4})?|(\d+\.?\d*|\.\d+)(e[-+]?\d{1,4})?|inf(inity)?|nan)`)
+	return regexp.MustCompile(`(?i)^[-+]?(0x([0-9a-f]+\.?[0-9a-f]*|\.[0-9a-f]+)(p[-+]?\d{1,4})?|` +
+		`(\d+\.?\d*|\.\d+)(e[-+]?\d{1,4})?|inf(inity)?|nan)`)
 })
 
 // printFloat works with the 64-bit mantissa of the long double that bash uses, so that both round alike.
@@ -143,6 +143,18 @@ func (f field) formatFloat(value *big.Float) string {
 	if !f.has('#') {
 		return value.Text(verb, precision)
 	}
-	approximate, _ := value.Float64()
-	return fmt.Sprintf("%#.*"+string(verb), precision, approximate)
+	// With #, %g keeps its trailing zeros, and there is always a point.
+	if verb == 'g' {
+		verb, precision = 'e', max(precision, 1)-1
+		_, digits, _ := strings.Cut(value.Text(verb, precision), "e")
+		if exponent, _ := strconv.Atoi(digits); -4 <= exponent && exponent <= precision {
+			verb, precision = 'f', precision-exponent
+		}
+	}
+	s := value.Text(verb, precision)
+	if precision > 0 {
+		return s
+	}
+	point := strings.IndexByte(s+"e", 'e')
+	return s[:point] + "." + s[point:]
 }

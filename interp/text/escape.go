@@ -92,11 +92,13 @@ func digits(s string, base, most int) (value uint32, n int) {
 	return value, n
 }
 
-// appendCode appends a code point. Bash encodes surrogates and numbers past Unicode's last too.
+// appendCode appends a code point. Bash encodes surrogates and numbers past Unicode's last too, up to 31 bits.
 func (l Locale) appendCode(out []byte, code uint32) []byte {
 	switch {
 	case code < utf8.RuneSelf:
 		return append(out, byte(code))
+	case code>>31 != 0:
+		return out
 	case !l.UTF8 && code <= 0xffff:
 		return fmt.Appendf(out, `\u%04X`, code)
 	case !l.UTF8:

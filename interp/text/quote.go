@@ -56,10 +56,12 @@ func (l Locale) Backslashes(s string) string {
 		return "''"
 	case l.unprintable(s):
 		return l.dollar(s)
-	case s[0] == '#' || s[0] == '~':
-		return `\` + backslashed(s, special+",")
 	}
-	return strings.NewReplacer("=~", `=\~`, ":~", `:\~`).Replace(backslashed(s, special+","))
+	s = strings.ReplaceAll(strings.ReplaceAll(backslashed(s, special+","), "=~", `=\~`), ":~", `:\~`)
+	if s[0] == '#' || s[0] == '~' {
+		return `\` + s
+	}
+	return s
 }
 
 const special = " \t\n'\"\\|&;()<>!{}*[?]^$`"
