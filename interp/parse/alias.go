@@ -7,6 +7,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// maxAliases and maxAliasText bound the aliases that one command line expands, and their text in all.
+// Aliases that each name the next one twice would double both with every round.
+const (
+	maxAliases   = 10_000
+	maxAliasText = 1 << 20
+)
+
+func (c *chunk) tooManyAliases() bool {
+	return len(c.aliases) > maxAliases || c.aliasText > maxAliasText
+}
+
 // aliasSpan is the text that an alias put into the chunk. The alias does not expand again inside it.
 type aliasSpan struct {
 	name       string

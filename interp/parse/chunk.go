@@ -31,6 +31,7 @@ type chunk struct {
 
 	edits     []edit
 	aliases   []aliasSpan
+	aliasText int      // how many bytes they have put in
 	anchors   []int    // offsets at which a repair supposed that a construct starts
 	hdocStops []string // here-document delimiters that were masked
 }
@@ -135,6 +136,10 @@ func (c *chunk) unit() (*Unit, error) {
 	defer parsers.Put(c.parser)
 	var repaired *Error
 	for range maxRewrites {
+		if c.tooManyAliases() {
+			message := fmt.Sprintf("one command expands more than %d aliases or %d bytes of them", maxAliases, maxAliasText)
+			return nil, &Error{Line: c.line, Message: message}
+		}
 		tree, fail := c.parse()
 		if fail != nil {
 			err := c.report(fail)

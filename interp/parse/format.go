@@ -36,12 +36,24 @@ func (f *formatter) newline() {
 
 func (f *formatter) heredocs() {
 	for _, r := range f.pending {
-		f.put("\n", f.u.Heredoc(r), strings.NewReplacer(`\`, "", `"`, "", "'", "").Replace(f.u.Of(r.Word)))
+		f.put("\n", f.u.Heredoc(r), f.u.delimiter(r))
 	}
 	if len(f.pending) > 0 {
 		f.put("\n")
 	}
 	f.pending = nil
+}
+
+// delimiter returns the line that ends a here-document.
+func (u *Unit) delimiter(r *syntax.Redirect) string {
+	if !r.ClosePos.IsValid() {
+		return strings.NewReplacer(`\`, "", `"`, "", "'", "").Replace(u.Of(r.Word))
+	}
+	line, _, _ := strings.Cut(u.Text[r.ClosePos.Offset():], "\n")
+	if r.Op == syntax.DashHdoc {
+		line = strings.TrimLeft(line, "\t")
+	}
+	return Unmask(line)
 }
 
 // Heredoc returns the source of a here-document, without the tabs that <<- strips.
@@ -149,8 +161,12 @@ func sources[N syntax.Node](u *Unit, nodes []N) []string {
 		texts[i] = u.Of(n)
 		if a, ok := any(n).(*syntax.Assign); ok && a.Value == nil && a.Array == nil && !a.Naked {
 			// The end of an empty assignment does not always cover its = sign.
-			start := offset(a)
-			texts[i] = u.Between(start, start+strings.IndexByte(u.Text[start:], '=')+1)
+			end := offset(a)
+			if a.Index != nil {
+				_, end = u.Subscript(a.Index)
+			}
+			end = min(end, len(u.Text))
+			texts[i] = u.Between(offset(a), end+strings.IndexByte(u.Text[end:], '=')+1)
 		}
 	}
 	return texts
@@ -193,8 +209,24 @@ func (f *formatter) command(cmd syntax.Command) {
 		f.put("function ", Unmask(c.Name.Value), " () ")
 		f.newline()
 		f.body(c.Body)
+	case *syntax.TimeClause:
+		f.timeClause(c)
+	case *syntax.CoprocClause:
+		if f.put("coproc "); c.Name != nil {
+			f.put(f.u.Of(c.Name), " ")
+		}
+		f.stmt(c.Stmt)
 	default:
 		f.put(f.u.Of(c))
+	}
+}
+
+func (f *formatter) timeClause(c *syntax.TimeClause) {
+	if f.put("time "); c.PosixFormat {
+		f.put("-p ")
+	}
+	if c.Stmt != nil {
+		f.stmt(c.Stmt)
 	}
 }
 

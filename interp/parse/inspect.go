@@ -124,6 +124,9 @@ func (c *chunk) rewrite(found *findings) bool {
 		c.apply(r.edit)
 		if r.alias != "" {
 			c.aliases = append(c.aliases, aliasSpan{r.alias, r.at, r.at + len(r.text)})
+			if c.aliasText += len(r.text); c.tooManyAliases() {
+				break
+			}
 		}
 	}
 	return len(found.rewrites) > 0

@@ -105,6 +105,12 @@ func flattenList(text string, open int) []remedy {
 	if end == 0 {
 		return nil
 	}
+	// An operator would end the command in the middle of the list.
+	for _, operator := range []byte(";&|") {
+		if len(Split(text[open+1:end-1], operator)) > 1 {
+			return nil
+		}
+	}
 	return []remedy{{edit{open, end - open, maskTopLevel(text[open:end], "() \t\n")}, -1}}
 }
 
