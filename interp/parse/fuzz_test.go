@@ -18,7 +18,8 @@ var scripts = []string{
 	"case $x in a|b) c;; (d) e;& *) ;;& esac", "f() { a; } && function g ( b ) | h |& i", "time -p a; coproc n { b; }; ! ! c; !",
 	"cat <<A <<-'B' <<$C\n$a `b`\nA\n\tc\n\tB\nd\n$C\n", "cat <<A\nopen", "x=$(cat <<A\nb\nA\n) y=`a \\`b\\``",
 	"[[ ! a == @(b|c) && ( -f d || e =~ ^(f|g)$ ) ]]; !(a); echo +() ?(a)", "((a) ); $((b) ); $[1 +]; (( 1 + )); let a=(1+2) b++",
-	"echo ${a[1 2]} ${b:1:2 3} ${#c[@]} ${!d*} ${e/f/g} ${h@Q} ${} ${i j} <(k) $'l\\'' $\"m\"", "declare -a a=(1) b[c d]=2; eval x=(a b); a[1]=2 b",
+	"echo ${a[1 2]} ${b:1:2 3} ${#c[@]} ${!d*} ${e/f/g} ${h@Q} ${} ${i j} <(k) $'l\\'' $\"m\"",
+	"declare -a a=(1) b[c d]=2; eval x=(a b); a[1]=2 b",
 	"echo \xff\xc3 \r \U0010FE41 \U0010FF00 é \\\nnext", "a; b c; b a\nopen a; }", "echo 'open", "a &&\n", "a \\",
 }
 
@@ -85,7 +86,9 @@ func FuzzPrintedFunctionReadsBack(f *testing.F) {
 	for _, script := range scripts {
 		f.Add(script)
 	}
-	for _, body := range []string{"a=(b&c)d", "a[b=1]=", "cat <<'a\"b'\nx\na\"b", "time cat <<A; b\nx\nA", "coproc cat <<A; b\nx\nA"} {
+	for _, body := range []string{
+		"a=(b&c)d", "[[&0", "a[b=1]=", "cat <<'a\"b'\nx\na\"b", "time cat <<A; b\nx\nA", "coproc cat <<A; b\nx\nA",
+	} {
 		f.Add(body)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
@@ -107,7 +110,8 @@ func FuzzScanningLosesNothing(f *testing.F) {
 		before, subscript, after := CutSubscript(s)
 		for name, got := range map[string]string{
 			"encode": Unmask(encode(s)), "mask": Unmask(mask(encode(s))), "maskTopLevel": Unmask(maskTopLevel(encode(s), "} ")),
-			"Words": strings.Join(Words(s, " "), " "), "Split": strings.Join(Split(s, ':'), ":"), "CutSubscript": before + subscript + after,
+			"Words": strings.Join(Words(s, " "), " "), "Split": strings.Join(Split(s, ':'), ":"),
+			"CutSubscript": before + subscript + after,
 		} {
 			if got != s {
 				t.Errorf("%s leaves %q", name, got)

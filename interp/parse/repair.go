@@ -132,7 +132,9 @@ func enclosing(text string, i, errorAt int) []remedy {
 		}
 	case strings.IndexByte("?*+@!", rest[0]) >= 0 && strings.HasPrefix(rest[1:], "()") && errorAt <= i+2:
 		return []remedy{{edit{i + 2, 0, filler}, -1}}
-	case strings.HasPrefix(rest, "[[ "), strings.HasSuffix(text[:i], "${"):
+	case strings.HasPrefix(rest, "[[") && strings.IndexAny(rest[2:min(len(rest), 3)]+" ", " \t\n;&|()<>") == 0:
+		// A broken condition must stay an error, and not become a command named [[.
+	case strings.HasSuffix(text[:i], "${"):
 	case rest[0] == '[' && i > 0 && strings.IndexByte("( \t\n", text[i-1]) >= 0:
 		return element(text, i, errorAt)
 	case i == 0 || strings.IndexByte(" \t\n;&|({`", text[i-1]) >= 0:
