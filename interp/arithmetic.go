@@ -147,6 +147,8 @@ func (sh *Shell) tryText(command, text string) (int64, bool) {
 	return sh.tryArithmetic(command, func(sh *Shell) int64 { return sh.evaluateText(text) })
 }
 
+const tooDeep = "expression recursion level exceeded"
+
 var expressions cache[string, arith.Expr[*Shell]]
 
 func (sh *Shell) evaluateText(text string) int64 {
@@ -154,8 +156,10 @@ func (sh *Shell) evaluateText(text string) int64 {
 		return n
 	}
 	if sh.depth += heavyLevel; sh.depth > maxDepth {
-		panic(&arith.Error{Text: text, Message: "expression recursion level exceeded", Token: text})
+		panic(&arith.Error{Text: text, Message: tooDeep, Token: text})
 	}
+	// Variables that name each other can keep one expression going for years.
+	sh.pollInterrupt()
 	n := expressions.get(text, func() arith.Expr[*Shell] {
 		expr, err := arith.Compile(text, operands{})
 		if err != nil {

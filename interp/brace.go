@@ -28,9 +28,11 @@ func (c compiler) braces(w *syntax.Word) *braces {
 }
 
 func (b *braces) fields(sh *Shell, fields []string) []string {
-	if countWords(b.parts) > maxBraceWords {
+	words, size := measure(b.parts)
+	if words > maxBraceWords {
 		sh.abort("brace expansion gives more than %d words", maxBraceWords)
 	}
+	sh.checkSize(int(size))
 	for _, source := range b.sources(b.parts) {
 		fields = sh.sourceFields(source, fields)
 	}
@@ -47,37 +49,52 @@ func (sh *Shell) sourceFields(source string, fields []string) []string {
 	return arguments.get(source, func() *word { return compileText(parse.Operand, source, sh.line, 0) }).fields(sh, fields)
 }
 
-func countWords(parts []syntax.WordPart) float64 {
-	total := 1.0
+// measure returns how many words some parts give, and a bound on the bytes of them all.
+func measure(parts []syntax.WordPart) (words, size float64) {
+	words = 1
 	for _, p := range parts {
+		var n, bytes float64
 		switch brace, ok := p.(*syntax.BraceExp); {
 		case !ok:
+			n, bytes = 1, float64(sourceLen(p))
 		case brace.Sequence:
-			total *= sequenceOf(brace).count()
+			n = sequenceOf(brace).count()
+			bytes = n * float64(max(len(brace.Elems[0].Lit()), len(brace.Elems[1].Lit())))
 		default:
-			sum := 0.0
 			for _, alternative := range brace.Elems {
-				sum += countWords(alternative.Parts)
+				more, moreBytes := measure(alternative.Parts)
+				n, bytes = n+more, bytes+moreBytes
 			}
-			total *= sum
 		}
+		words, size = words*n, size*n+words*bytes
 	}
-	return total
+	return words, size
 }
 
-func (b *braces) sources(parts []syntax.WordPart) []string {
-	heads := []string{""}
-	for _, p := range parts {
-		tails := b.alternatives(p)
-		joined := make([]string, 0, len(heads)*len(tails))
-		for _, head := range heads {
-			for _, tail := range tails {
-				joined = append(joined, head+tail)
-			}
-		}
-		heads = joined
+func sourceLen(p syntax.WordPart) int {
+	// The pieces of a literal that was split at its braces keep the positions of the whole.
+	if lit, ok := p.(*syntax.Lit); ok {
+		return len(lit.Value)
 	}
-	return heads
+	return int(p.End().Offset()) - int(p.Pos().Offset())
+}
+
+// sources joins the words of each half of the parts, so that text is not copied once for every part after it.
+func (b *braces) sources(parts []syntax.WordPart) []string {
+	switch len(parts) {
+	case 0:
+		return []string{""}
+	case 1:
+		return b.alternatives(parts[0])
+	}
+	heads, tails := b.sources(parts[:len(parts)/2]), b.sources(parts[len(parts)/2:])
+	joined := make([]string, 0, len(heads)*len(tails))
+	for _, head := range heads {
+		for _, tail := range tails {
+			joined = append(joined, head+tail)
+		}
+	}
+	return joined
 }
 
 func (b *braces) alternatives(p syntax.WordPart) []string {

@@ -20,6 +20,15 @@ const (
 
 const globChars = "*?[("
 
+// maxText bounds the bytes that one expansion may build. Go cannot recover from running out of memory.
+const maxText = 1 << 29
+
+func (sh *Shell) checkSize(size int) {
+	if size > maxText {
+		sh.abort("an expansion gives more than %d bytes", maxText)
+	}
+}
+
 // builder collects the expansion of one word.
 type builder struct {
 	sh     *Shell
@@ -57,6 +66,7 @@ func (b *builder) add(s string, quoted bool) {
 	if s == "" {
 		return
 	}
+	b.sh.checkSize(len(b.buf) + len(s))
 	switch {
 	case b.target == toFields:
 		b.started, b.blank = true, false
@@ -176,6 +186,7 @@ var documents cache[string, *word]
 // Expand expands text as if it stood in double quotes.
 func (sh *Shell) Expand(source string) string {
 	sh.descend()
+	sh.pollInterrupt()
 	defer func(depth int) { sh.depth = depth }(sh.depth - 1)
 	return documents.get(source, func() *word { return compileText(parse.Document, source, sh.line, inQuotes) }).text(sh)
 }

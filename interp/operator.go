@@ -136,11 +136,11 @@ func (r *replacement) apply(sh *Shell, e expansion) expansion {
 		switch anchor {
 		case '#':
 			if end := p.Prefix(s, true); end >= 0 {
-				return strings.Join(pieces, s[:end]) + s[end:]
+				return sh.substitute(pieces, s[:end]) + s[end:]
 			}
 		case '%':
 			if start := p.Suffix(s, true); start >= 0 {
-				return s[:start] + strings.Join(pieces, s[start:])
+				return s[:start] + sh.substitute(pieces, s[start:])
 			}
 		default:
 			return sh.replace(s, p, pieces, r.all)
@@ -168,7 +168,9 @@ func (sh *Shell) replace(s string, p *match.Pattern, pieces []string, all bool) 
 			break
 		}
 		out.WriteString(s[:start])
-		out.WriteString(strings.Join(pieces, s[start:end]))
+		with := sh.substitute(pieces, s[start:end])
+		sh.checkSize(out.Len() + len(with))
+		out.WriteString(with)
 		if s = s[end:]; start == end {
 			step := sh.locale.Offset(s, 1)
 			out.WriteString(s[:step])
@@ -179,6 +181,12 @@ func (sh *Shell) replace(s string, p *match.Pattern, pieces []string, all bool) 
 		}
 	}
 	return out.String() + s
+}
+
+// substitute puts what has matched between the pieces of a replacement.
+func (sh *Shell) substitute(pieces []string, matched string) string {
+	sh.checkSize((len(pieces) - 1) * len(matched))
+	return strings.Join(pieces, matched)
 }
 
 func splitAtAmpersands(s string) []string {

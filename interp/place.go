@@ -102,6 +102,12 @@ func (sh *Shell) keyOf(p place) (k key, ok bool) {
 		return key{name: "0"}, true
 	case p.index.fixed != nil:
 		return *p.index.fixed, true
+	}
+	// A subscript is only read when it is used, so no parser has seen how deep it goes.
+	if sh.depth += heavyLevel; sh.depth > maxDepth {
+		sh.abort("%.200s: %s", p, tooDeep)
+	}
+	switch {
 	case p.index.text == "":
 	case sh.binding(p.sym).is(attrAssoc):
 		k.name = p.index.word().text(sh)
@@ -109,7 +115,7 @@ func (sh *Shell) keyOf(p place) (k key, ok bool) {
 	case !p.index.all():
 		k.index, ok = sh.position(p.sym, p.index.number().value(sh))
 	}
-	if !ok {
+	if sh.depth -= heavyLevel; !ok {
 		sh.Errorf("%s: bad array subscript", p)
 	}
 	return k, ok

@@ -12,8 +12,16 @@ import (
 	"copsh/interp/text"
 )
 
+// maxPrompts bounds the nesting of ${name@P}. It is far below maxDepth: a prompt survives the errors that arithmetic
+// gives near that, so one that names itself twice would go on to try every branch.
+const maxPrompts = 100
+
 // ExpandPrompt expands a prompt such as $PS1. With a line editor, \[ and \] become the bytes 1 and 2.
 func (sh *Shell) ExpandPrompt(prompt string) string {
+	defer func() { sh.prompts-- }()
+	if sh.prompts++; sh.prompts > maxPrompts {
+		sh.overflow(maxPrompts)
+	}
 	expands := sh.opts[optPromptvars] || sh.opts[optPosix]
 	var out strings.Builder
 	for {
@@ -68,12 +76,12 @@ func (sh *Shell) promptEscape(s string) (value string, size int, isData bool) {
 	if !ok {
 		return `\` + s[:1], 1, false
 	}
-	return strings.Map(func(r rune) rune {
+	return sh.locale.Map(value, func(r rune) rune {
 		if r < ' ' || r == 0x7f {
 			return '?'
 		}
 		return r
-	}, value), 1, true
+	}), 1, true
 }
 
 func (sh *Shell) promptFact(c byte) (string, bool) {

@@ -95,6 +95,7 @@ type Shell struct {
 	frames     []frame
 	depth      int // nesting, against maxDepth
 	evals      int // nesting that set -x shows
+	prompts    int // nesting of prompt expansions, against maxPrompts
 
 	traps      *traps
 	shownTraps *traps // those of the parent, which trap prints until a subshell sets its own
@@ -109,6 +110,7 @@ type Shell struct {
 	atEnd    func() bool // whether the text of -c has all been read
 
 	ended      bool
+	sealed     bool                  // it may make no subshell, so that no expansion can run a command; set by fuzz targets
 	launch     mvdan.ExecHandlerFunc // the chain of handlers for typed commands
 	typed      *typedLine
 	typedLines int                  // how many have been run
@@ -160,6 +162,9 @@ func New(c Config) *Shell {
 
 // fork returns a subshell that runs while sh waits. The caller ends it with subshell.
 func (sh *Shell) fork() *Shell {
+	if sh.sealed {
+		panic(abandoned)
+	}
 	sub := *sh
 	sub.gen, sub.parent, sub.detached = generations.Add(1), sh, false
 	sub.level++

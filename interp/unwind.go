@@ -62,10 +62,13 @@ func (sh *Shell) catch(f func()) (how unwind) {
 
 func (sh *Shell) descend() {
 	if sh.depth++; sh.depth > maxDepth {
-		sh.Errorf("maximum nesting level exceeded (%d)", maxDepth)
-		sh.status = 1
-		panic(overflowed)
+		sh.overflow(maxDepth)
 	}
+}
+
+func (sh *Shell) overflow(limit int) {
+	sh.status = sh.Errorf("maximum nesting level exceeded (%d)", limit)
+	panic(overflowed)
 }
 
 // Errorf reports an error on the shell's stderr, naming the file and the line, and returns 1.

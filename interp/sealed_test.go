@@ -1,0 +1,90 @@
+package interp
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"copsh/interp/array"
+)
+
+// sealedShell expands words, and can do nothing else. An expansion reaches a command only through fork, which the
+// seal refuses. The one variable whose assignment writes a file is readonly, and file names are not matched.
+// It has no real descriptor and no builtin, and takes over none of the process's signals.
+type sealedShell struct {
+	*Shell
+	stderr *memory
+}
+
+// fenced gives a test an empty directory and an empty $PATH, and checks that the directory stays so.
+func fenced(t testing.TB) string {
+	dir := t.TempDir()
+	t.Setenv("PATH", "")
+	t.Cleanup(func() {
+		if entries, err := os.ReadDir(dir); err != nil || len(entries) > 0 {
+			t.Errorf("the directory holds %v (%v)", entries, err)
+		}
+	})
+	return dir
+}
+
+func newSealedShell(dir, locale, x string) sealedShell {
+	sh := &Shell{
+		sealed: true, gen: generations.Add(1), traps: &traps{}, jobs: &jobTable{}, ifs: defaultSeparators, trapStatus: -1,
+		name: "sealed", params: []string{x, "", "b c"}, dir: dir, pwd: dir, elsewhere: true,
+		// As a job's command that is being prepared, it refuses a process substitution before making the pipe.
+		stage: &stage{},
+	}
+	stderr := &memory{}
+	sh.fds = []*file{nil, nil, newFile(-1, stderr)}
+	sh.defaultOptions(false)
+	sh.opts[optNoglob], sh.opts[optExtglob] = true, true
+	for _, sym := range computed {
+		sh.define(sym.name, variable{}, attrComputed)
+	}
+	for _, name := range []string{"PATH", "HISTFILE", "HISTFILESIZE"} {
+		sh.define(name, textVariable(""), attrReadonly)
+	}
+	for name, value := range map[string]string{"x": x, "e": "", "s": "a b*é", "HOME": dir, "PWD": dir, "LC_ALL": locale} {
+		sh.define(name, textVariable(value), 0)
+	}
+	sh.define("i", numberVariable(2), attrInteger)
+	sh.define("r", textVariable("a[1]"), attrNameref)
+	sh.define("a", listVariable([]string{"1", x, "", "i"}), 0)
+	sh.SetElement("g", 5, x)
+	sh.define("m", variable{holds: holdsArray, dict: &array.Assoc{}}, attrAssoc)
+	sh.Set("m[k]", x)
+	sh.readLocale()
+	return sealedShell{sh, stderr}
+}
+
+// try reports whether f ends without an error of the shell. A fault of copsh's own fails the test.
+func (sh sealedShell) try(t *testing.T, f func()) bool {
+	var fault any
+	how := sh.catch(func() {
+		defer func() {
+			if fault = recover(); fault != nil {
+				panic(fault)
+			}
+		}()
+		f()
+	})
+	if _, ours := fault.(unwind); fault != nil && !ours || strings.Contains(string(sh.stderr.buf), "\ngoroutine ") {
+		t.Fatalf("%s", sh.stderr.buf)
+	}
+	return how == 0
+}
+
+func TestASealedShellRunsNothing(t *testing.T) {
+	dir := fenced(t)
+	write := ">" + filepath.Join(dir, "ran")
+	for _, source := range []string{
+		"$(" + write + ")", "`" + write + "`", "<(" + write + ")", "$((x))", "${a[x]}", "${x@P}", "${!x}", "${s:x}",
+	} {
+		sh := newSealedShell(dir, "C", "a[$("+write+")]")
+		if fields, ok := sh.fieldsOf(t, source); ok && source != "${x@P}" {
+			t.Errorf("%s gave %q", source, fields)
+		}
+	}
+}
