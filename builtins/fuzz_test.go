@@ -23,7 +23,8 @@ func sprintf(utf8 bool, format string, args ...string) (string, int) {
 
 func FuzzPrintf(f *testing.F) {
 	for _, format := range []string{
-		`%s|%-5.2s|%c%%\n`, "%+05d %#x %#o %u %.0i", "%*.*f %#g %e %A", `%b\c%q %.2Q`, `\101\x4\u00e9\U7fffffff\"\`, "%(%F %-d %^a %)T", "%", "%z", "%(",
+		`%s|%-5.2s|%c%%\n`, "%+05d %#x %#o %u %.0i", "%*.*f %#g %e %A", `%b\c%q %.2Q`, `\101\x4\u00e9\U7fffffff\"\`, "%(%F %-d %^a %)T",
+		"%", "%z", "%(",
 		"%9999999999s", "%.*s", "%'ld",
 	} {
 		f.Add(format, "-0x1f", `a\0101\c'é`, true)

@@ -20,7 +20,7 @@ func (n name) Fix(numbers) Variable[numbers] { return n }
 type binder struct{}
 
 func (binder) Variable(reference string) Variable[numbers] { return name(reference) }
-func (binder) Hole(n int) Expr[numbers]                    { return constant[numbers](int64(n)) }
+func (binder) Hole(int) Expr[numbers]                      { return constant[numbers](3) }
 
 func evaluate(text string, state numbers) (n int64, err error) {
 	expr, err := Compile(text, binder{})
@@ -39,8 +39,10 @@ func evaluate(text string, state numbers) (n int64, err error) {
 
 func FuzzExpressions(f *testing.F) {
 	for _, text := range []string{
-		"1 + 2 * -3 ** 2 % 5", "x++ + --y, a[x] <<= 65", "x ? y = 1 : z ? 2 : 3", "0x1F | 017 ^ 64#_@ & ~36#z", "x / 0", "2 ** -1", "1 = 2", "x / -1",
-		"0 && x++ || !y-- >= 1", "99999999999999999999", "08", "1 +", "a[", "(1", Hole + "+" + Hole, "x" + strings.Repeat(" - 1 && y++ || 2 * x", 40),
+		"1 + 2 * -3 ** 2 % 5", "x++ + --y, a[x] <<= 65", "x ? y = 1 : z ? 2 : 3", "0x1F | 017 ^ 64#_@ & ~36#z", "x / 0", "2 ** -1",
+		"1 = 2", "x / -1",
+		"0 && x++ || !y-- >= 1", "99999999999999999999", "08", "1 +", "a[",
+		"(1", Hole + "+" + Hole, "x" + strings.Repeat(" - 1 && y++ || 2 * x", 40),
 	} {
 		f.Add(text, int64(-1<<63))
 		f.Add(text, int64(7))
@@ -57,10 +59,8 @@ func FuzzExpressions(f *testing.F) {
 		if again, err := evaluate(strconv.FormatInt(n, 10), nil); err != nil || again != n {
 			t.Errorf("%d reads back as %d (%v)", n, again, err)
 		}
-		for _, same := range []string{"(" + text + ")", "0, " + text, "1 ? " + text + " : x++", "-~(" + text + ") - 1", "0 && (" + text + "), " + text} {
-			if strings.Contains(text, Hole) && strings.HasPrefix(same, "0 &&") {
-				continue
-			}
+		for _, form := range []string{"(@)", "0, @", "1 ? @ : x++", "-~(@) - 1", "0 && (@), @"} {
+			same := strings.ReplaceAll(form, "@", text)
 			other := numbers{"x": x}
 			m, err := evaluate(same, other)
 			if err != nil && strings.Contains(err.Error(), "nests deeper") {

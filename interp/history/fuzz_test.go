@@ -10,8 +10,10 @@ import (
 // Expansion only rewrites text, and the list stays in memory.
 func FuzzExpand(f *testing.F) {
 	for _, line := range []string{
-		"!! !-2:1-$ !1:* !ec:0- !?b?:%", "^a^b^", "!$:h:t:r:e:p !#:q:x", `!!:gs/a/&\&/:G& "!^" '!!' \!`, "cat <<A # !!\n!!\nA\n$(!*) ${!a} [!a] !(b)",
-		"!!" + strings.Repeat(":q", 64), "!!" + strings.Repeat(":x", 64), "a" + strings.Repeat(" !#", 64), "!!" + strings.Repeat(":gs/a/aaaa/", 64),
+		"!! !-2:1-$ !1:* !ec:0- !?b?:%", "^a^b^", "!$:h:t:r:e:p !#:q:x", `!!:gs/a/&\&/:G& "!^" '!!' \!`,
+		"cat <<A # !!\n!!\nA\n$(!*) ${!a} [!a] !(b)",
+		"!!" + strings.Repeat(":q", 64), "!!" + strings.Repeat(":x", 64),
+		"a" + strings.Repeat(" !#", 64), "!!" + strings.Repeat(":gs/a/aaaa/", 64),
 	} {
 		f.Add(line, `echo a/b.c 'd e' 2>&1 $(f g)|h`, true)
 	}

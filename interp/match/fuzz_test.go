@@ -11,7 +11,8 @@ import (
 
 func FuzzPatternsAgree(f *testing.F) {
 	for _, pattern := range []string{
-		"a*b?c", "*[!a-c]*", "[]a-]", "[[:upper:][.-.][=a=]]*", `\*\`, "[a", "@(a|b*)c", "!(*.c)", "+(a|ab)*(c)?(é)", "*(|[)])", "\xc3*", "É?",
+		"a*b?c", "*[!a-c]*", "[]a-]", "[[:upper:][.-.][=a=]]*", `\*\`, "[a", "@(a|b*)c", "!(*.c)", "+(a|ab)*(c)?(é)", "*(|[)])", "\xc3*",
+		"É?",
 		"[[:a:]", "+(!(*(a|?)b)|!(+(c)))",
 	} {
 		for _, flags := range []Flags{0, Extended, Extended | FoldCase, Extended | Bytes} {
@@ -57,7 +58,8 @@ func TestPatternsThatInviteBacktracking(t *testing.T) {
 		pattern, s string
 		want       bool
 	}{
-		{nest("+(", "a"), letters, true}, {nest("*(a|", "aa"), letters + "b", false}, {nest("!(*", "b"), letters, false}, {brackets, brackets, true},
+		{nest("+(", "a"), letters, true}, {nest("*(a|", "aa"), letters + "b", false}, {nest("!(*", "b"), letters, false},
+		{brackets, brackets, true},
 	} {
 		if got := Compile(c.pattern, Extended).Match(c.s); got != c.want {
 			t.Errorf("%.20s gives %v", c.pattern, got)
@@ -73,12 +75,14 @@ func extremes(offsets []int) (first, last int) {
 }
 
 func FuzzRegexpTranslation(f *testing.F) {
-	for _, expr := range []string{`^(a|b)+c{,2}$`, `[]a[:alpha:]\]`, `\<\w\>\'`, `a)`, `(a)\1`, `[^`, `(*a)`, `é\é`, `a{1000}{1000}`, `\(?`, `\\(?P<a>)`} {
+	for _, expr := range []string{
+		`^(a|b)+c{,2}$`, `[]a[:alpha:]\]`, `\<\w\>\'`, `a)`, `(a)\1`, `[^`, `(*a)`, `é\é`, `a{1000}{1000}`, `\(?`, `\\(?P<a>)`,
+	} {
 		f.Add(expr, "abc é", uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, expr, s string, bits uint8) {
 		flags := Flags(bits)
-		if re, err := Regexp(expr, flags); err == nil && slices.ContainsFunc(re.SubexpNames(), func(name string) bool { return name != "" }) {
+		if re, err := Regexp(expr, flags); err == nil && strings.Join(re.SubexpNames(), "") != "" {
 			t.Errorf("Go's own syntax got through as %s", re)
 		}
 		if !utf8.ValidString(expr) || !utf8.ValidString(s) {
