@@ -55,6 +55,9 @@ func FuzzWordsExpand(f *testing.F) {
 		f.Add(source, `1 + a[i]`, true)
 		f.Add(source, `\w\D{%c}\101\[\$ ${s:1} `+"\xff", false)
 	}
+	for _, open := range []string{"${x///", "${###", "${x:", "${a[", `"${u-`} {
+		f.Add(strings.Repeat(open, 40)+strings.Repeat("}", 40), "", true)
+	}
 	dir := fenced(f)
 	f.Fuzz(func(t *testing.T, source, x string, utf8 bool) {
 		source = shorthand.Replace(source)

@@ -93,17 +93,16 @@ type replacement struct {
 }
 
 func (c compiler) replacement(p *syntax.ParamExp) operator {
-	r := &replacement{newPattern(c.word(p.Repl.Orig, 0)), c.word(p.Repl.With, 0), p.Repl.All}
 	if p.Repl.All && p.Repl.Orig == nil {
 		// In ${x////c} the third slash is the pattern.
 		if source := c.operatorSource(p); len(source) > 2 {
 			line := c.unit.LineOf(p.Pos())
 			pieces := parse.Words(source[3:], "/")
-			r.pattern = newPattern(compileText(parse.Operand, "/"+pieces[0], line, 0))
-			r.with = compileText(parse.Operand, strings.Join(pieces[1:], "/"), line, 0)
+			pattern := newPattern(compileText(parse.Operand, "/"+pieces[0], line, 0))
+			return &replacement{pattern, compileText(parse.Operand, strings.Join(pieces[1:], "/"), line, 0), true}
 		}
 	}
-	return r
+	return &replacement{newPattern(c.word(p.Repl.Orig, 0)), c.word(p.Repl.With, 0), p.Repl.All}
 }
 
 // operatorSource returns what stands between a parameter, with its subscript, and the closing brace.

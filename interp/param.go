@@ -144,7 +144,9 @@ type operator interface {
 
 func (c compiler) param(p *syntax.ParamExp, ctx wordContext) part {
 	bad := func() part { return c.badParam(p, ctx) }
-	if p.Param == nil || p.Exp != nil && p.Exp.Word != nil && isDeferred(p.Exp.Word) {
+	// A length takes no operator. That is settled first, or each level of ${##${##...}} would be compiled twice.
+	operates := p.Exp != nil || p.Slice != nil || p.Repl != nil
+	if p.Param == nil || p.Length && operates || p.Exp != nil && p.Exp.Word != nil && isDeferred(p.Exp.Word) {
 		return bad()
 	}
 	compiled := &param{reference: newReference(p.Param.Value), quoted: ctx&inQuotes != 0, indirect: p.Excl}
@@ -159,8 +161,6 @@ func (c compiler) param(p *syntax.ParamExp, ctx wordContext) part {
 	}
 	bare := compiled.fallback == nil && compiled.operator == nil
 	switch {
-	case p.Length && !bare:
-		return bad()
 	case p.Length:
 		return &lengthParam{compiled.reference, compiled.quoted}
 	case p.Names != 0:
