@@ -33,6 +33,7 @@ type chunk struct {
 	aliases   []aliasSpan
 	aliasText int      // how many bytes they have put in
 	anchors   []int    // offsets at which a repair supposed that a construct starts
+	wasted    int      // against maxWasted
 	hdocStops []string // here-document delimiters that were masked
 }
 

@@ -9,6 +9,15 @@ import (
 // maxReach is how far before an error the construct that caused it is looked for.
 const maxReach = 4096
 
+// maxWasted bounds the bytes that are read again for remedies that do not help. Past it the error stands.
+const maxWasted = 1 << 23
+
+// waste counts one more reading of the text, and reports whether that is still allowed.
+func (c *chunk) waste() bool {
+	c.wasted += len(c.text)
+	return c.wasted <= maxWasted
+}
+
 // remedy is a way to get the parser past an error. The text is not parsed, so a remedy may mistake what it
 // sees. It therefore names the offset at which a construct must start in the final tree, or -1.
 type remedy struct {
@@ -34,6 +43,9 @@ func (c *chunk) repair(f *failure) bool {
 		_, next := c.parse()
 		c.text = slices.Replace(c.text, r.at, r.at+len(r.text), []byte(old)...)
 		if next != nil && next.message == f.message && undo([]edit{r.edit}, next.offset) == f.offset {
+			if !c.waste() {
+				return false
+			}
 			continue
 		}
 		// A construct that is now masked as a whole no longer shows the ones inside it.
@@ -62,7 +74,7 @@ func (c *chunk) remedies(f *failure) iter.Seq[remedy] {
 				return
 			}
 			// Whether (( starts arithmetic only shows where it closes, which may be on a later line.
-			for strings.HasPrefix(text[i:], "((") && Closing(text, i+1) < 0 && c.pull() {
+			for strings.HasPrefix(text[i:], "((") && Closing(text, i+1) < 0 && c.waste() && c.pull() {
 				text = string(c.text)
 			}
 			found = enclosing(text, i, f.offset)
