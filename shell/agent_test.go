@@ -97,7 +97,7 @@ func TestTheAgentAnswersAScriptAndTheUserItsPassword(t *testing.T) {
 	respond(term, "Your answer:", "yes\r")
 	harness.Equal(t, "status", term.Wait(), 0)
 	harness.Equal(t, "what was saved", h.Read("saved"), "Ada plum otter 4471 y\n")
-	harness.Contains(t, told(2), `waiting for input from YOU, the agent, not from the user. Its prompt is "Name:"`)
+	harness.Contains(t, told(2), `waiting for input from YOU, the agent, not from the user. Its last line is "Name:"`)
 	harness.Contains(t, told(4), "the user typed a password", "x[masked-secret]", "the user answered yes")
 	harness.Lacks(t, told(0), "plum", "4471")
 	harness.Equal(t, "yes was started", h.Exists("yes.log"), false)

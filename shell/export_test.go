@@ -3,11 +3,21 @@ package shell
 import (
 	"copsh/builtins"
 	"copsh/interp"
+	"fmt"
+	"runtime"
 )
 
-// MainWithFault is Main with one more builtin, which panics as a fault of copsh's own would.
+// MainWithFault is Main with two more builtins: one panics as a fault of copsh's own would, and one tells what the process holds.
 func MainWithFault(args, environ []string) int {
 	regular := builtins.All()
 	regular["go-wrong"] = func(*interp.Shell, []string) int { panic("a fault") }
+	regular["go-holds"] = func(sh *interp.Shell, _ []string) int {
+		var memory runtime.MemStats
+		// The second collection frees what the first has finalised.
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		return sh.Print("go-holds", fmt.Sprintln(runtime.NumGoroutine(), memory.HeapAlloc))
+	}
 	return mainWith(regular, args, environ)
 }

@@ -27,6 +27,7 @@ func TestARealModel(t *testing.T) {
 	for _, provider := range []string{"ollama", "openai", "openai-compatible", "anthropic"} {
 		t.Run(provider, func(t *testing.T) {
 			h := harness.NewHome(t)
+			h.Patience = 20 * time.Minute
 			h.Setenv("COPSH_PROVIDER="+provider, "COPSH_BASE_URL="+server+"/v1", "COPSH_MODEL=small", "COPSH_API_KEY=unused-key",
 				"COPSH_PREVIEW_BEFORE_SEND=false", "COPSH_USE_CACHE=false")
 			h.Stub("deploy", `test -e ready.flag || { echo "error: ready.flag is missing; create it with touch"; exit 1; }`)

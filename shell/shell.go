@@ -39,10 +39,10 @@ func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 		complain(args[0], fmt.Errorf("%w; see copsh --help", err))
 		return misuse
 	case inv.wantsHelp:
-		fmt.Print(copilot.Usage)
+		fmt.Print(copilot.Usage())
 		return 0
 	case inv.wantsVersion:
-		fmt.Printf("copsh, version %s (the language of bash %s)\n", copilot.Version, interp.BashVersion)
+		fmt.Printf("copsh, version %s (the language of bash %s)\n", copilot.FullVersion(), interp.BashVersion)
 		return 0
 	}
 	inv.interactive = inv.interactive || inv.fromStdin && term.IsTerminal(0) && term.IsTerminal(2)
@@ -126,7 +126,7 @@ func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted boo
 	if inv.interactive {
 		s = newSession(inv, sh, assistant)
 	}
-	readStartupFiles(inv, sh)
+	readStartupFiles(inv, sh, pilot)
 	switch {
 	case sh.Ended():
 	case inv.command:

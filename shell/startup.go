@@ -5,14 +5,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"copsh/builtins/copilot"
 	"copsh/internal/config"
 	"copsh/interp"
 )
 
 // readStartupFiles reads what bash would, and in an interactive shell copsh's own rc file after that.
-func readStartupFiles(inv *invocation, sh *interp.Shell) {
-	read := func(path string) bool { return sh.RunStartupFile(sh.ExpandTilde(path)) }
+func readStartupFiles(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot) {
+	read := func(path string) (found bool) {
+		started := time.Now()
+		if found = sh.RunStartupFile(sh.ExpandTilde(path)); found {
+			pilot.Startup = append(pilot.Startup, copilot.StartupFile{Path: path, Took: time.Since(started)})
+		}
+		return found
+	}
 	named := func(variable string) {
 		if path := sh.Get(variable); path != "" {
 			sh.Aside(func() { path = sh.Expand(path) })

@@ -24,7 +24,7 @@ const (
 func (c *Copilot) ask(sh *interp.Shell, args []string) int {
 	question := strings.TrimSpace(strings.Join(args, " "))
 	if question == "" {
-		sh.Warn("usage: copsh ask QUESTION\n")
+		newFlags(sh, "ask").Usage()
 		return misuse
 	}
 	l, err := c.connect(sh)

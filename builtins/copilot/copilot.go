@@ -16,8 +16,8 @@ import (
 	"copsh/plugins"
 )
 
-// Version is the version of copsh.
-const Version = "0.1.0"
+// Version is the version of copsh. A release's build sets it from the tag.
+var Version = "0.2.0"
 
 // Recorder captures what reaches the terminal.
 type Recorder interface {
@@ -35,6 +35,8 @@ type Copilot struct {
 	Remember func(line string) (finished func(status int))
 	// Edit, if set, reads a line with the editor. Ctrl-C gives [context.Canceled].
 	Edit func(sh *interp.Shell, prompt, initial string, earlier []string) (string, error)
+	// Startup lists the start-up files that the shell has read.
+	Startup []StartupFile
 	// InSubshell is set in a process that runs a part of a typed line, whose descriptors say nothing of the user.
 	InSubshell bool
 
@@ -65,61 +67,6 @@ type lastFailure struct {
 	fix.Failure
 	secrets secrets
 	private bool
-}
-
-type subcommand struct {
-	run   func(c *Copilot, sh *interp.Shell, args []string) int
-	about string
-}
-
-var subcommands map[string]subcommand
-
-func init() {
-	subcommands = map[string]subcommand{
-		"ask":      {(*Copilot).ask, "ask the model"},
-		"agent":    {(*Copilot).agent, "carry out a task in a terminal"},
-		"auth":     {(*Copilot).auth, "save an API key"},
-		"chat":     {(*Copilot).chat, "talk with the model"},
-		"config":   {(*Copilot).config, "read and change the settings"},
-		"model":    {(*Copilot).model, "choose the provider and the model"},
-		"check":    {(*Copilot).check, "warnings and risks for a line"},
-		"detect":   {(*Copilot).detect, "name the projects in a directory"},
-		"errors":   {(*Copilot).errors, "past failures and their fixes"},
-		"run":      {(*Copilot).run, "run a line with a report"},
-		"validate": {(*Copilot).validate, "check the tools against the project"},
-		"explain":  {(*Copilot).explain, "have the model explain the last failure"},
-		"fix":      {(*Copilot).fix, "offline fixes for a failure"},
-		"help":     {(*Copilot).help, "show the commands and options"},
-	}
-}
-
-// Subcommands describes each subcommand, by name.
-func Subcommands() map[string]string {
-	about := map[string]string{}
-	for name, s := range subcommands {
-		about[name] = s.about
-	}
-	return about
-}
-
-// IsSubcommand reports whether a word names a subcommand.
-func IsSubcommand(name string) bool { return subcommands[name].run != nil }
-
-// Builtin is the copsh builtin. With no subcommand it starts a shell, as the program would.
-func (c *Copilot) Builtin(sh *interp.Shell, args []string) int {
-	if len(args) > 1 && IsSubcommand(args[1]) && !sh.UnaryTest('f', args[1]) {
-		if sh.InProcessSubshell() {
-			// It may be running beside the shell that c belongs to.
-			c = &Copilot{last: c.last}
-			defer c.Close()
-		}
-		return subcommands[args[1]].run(c, sh, args[2:])
-	}
-	self, err := os.Executable()
-	if err != nil {
-		return sh.Errorf("copsh: %v", err)
-	}
-	return sh.Eval(fix.Join(append([]string{self}, args[1:]...)...))
 }
 
 // UI returns the way to the user: the terminal if the process started on one, and else stderr.

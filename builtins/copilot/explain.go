@@ -20,7 +20,7 @@ import (
 
 func (c *Copilot) explain(sh *interp.Shell, args []string) int {
 	if len(args) > 0 {
-		sh.Warn("usage: copsh explain\n")
+		newFlags(sh, "explain").Usage()
 		return misuse
 	}
 	d, found := c.latest(sh)

@@ -1,33 +1,19 @@
 package copilot
 
-import "copsh/interp"
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
 
-// Usage describes the command line.
-const Usage = `copsh ` + Version + `: a shell that runs bash's language, warns, corrects, repairs and answers
+	"copsh/interp"
+)
 
-Usage:
-  copsh [options] [script [arguments]]
-  copsh [options] -c COMMANDS [name [arguments]]
-  copsh run LINE                                run it with a report: checks, exit code, time and output
-  copsh check [--json] [--] LINE                warnings and risks for a line; runs nothing
-  copsh detect [--path DIR] [--json]            name the projects in a directory
-  copsh validate [--path DIR] [--json]          check the tools against what the project asks for
-  copsh errors [show N | clear]                 past failures and their fixes
-  copsh ask QUESTION                            ask the model; piped input is attached
-  copsh explain                                 have the model explain the last failure
-  copsh fix [--json] --status N --command LINE  offline fixes for a failure whose output is on stdin
-  copsh chat [--rule RULE]...                   a conversation; /help lists its commands
-  copsh agent [--yes] TASK                      carry out a task in a terminal; Ctrl-T takes over
-  copsh auth [--remove] [PROVIDER]              save an API key, typed or piped
-  copsh model [--list] [PROVIDER] [MODEL]       choose the provider and the model
-  copsh config [get|set|unset] [KEY [VALUE]]    read and change the settings
-  copsh help
-
+const options = `
 Options:
   -i  interactive    -l, --login  login shell    -s  read commands from stdin
   -e, -u, -x, -o NAME, -O NAME and the other options of set and shopt
-  --norc  --noprofile  --rcfile FILE  --posix  --version  --help
-  --assist, --no-assist                         turn warnings and fixes on or off
+  --norc  --noprofile  --noediting  --rcfile FILE  --posix  --version  --help
+  --assist, --no-assist    turn warnings and fixes on or off
 
 At the prompt:
   ?? QUESTION          ask the model
@@ -35,4 +21,42 @@ At the prompt:
   ??                   explain the last failure
 `
 
-func (c *Copilot) help(sh *interp.Shell, _ []string) int { return sh.Print("copsh", Usage) }
+// FullVersion is Version with the commit that was built, if Go has recorded it.
+func FullVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("%s+%.7s", Version, setting.Value)
+			}
+		}
+	}
+	return Version
+}
+
+// Usage describes the command line.
+func Usage() string {
+	text := "copsh " + Version + ": a shell that runs bash's language, warns, corrects, repairs and answers\n\nUsage:\n" +
+		"  copsh [options] [script [arguments]]\n  copsh [options] -c COMMANDS [name [arguments]]\n"
+	for _, s := range subcommands {
+		const column = 38
+		usage := s.usage()
+		if len(usage) >= column {
+			text, usage = text+"  "+usage+"\n", ""
+		}
+		text += fmt.Sprintf("  %-*s%s\n", column, usage, s.about)
+	}
+	return text + options
+}
+
+func (c *Copilot) help(sh *interp.Shell, args []string) int {
+	if len(args) == 0 {
+		return sh.Print("copsh", Usage())
+	}
+	s := find(args[0])
+	if s.run == nil {
+		complain(sh, fmt.Errorf("there is no subcommand %s; copsh help lists them", args[0]))
+		return misuse
+	}
+	about := strings.ToUpper(s.about[:1]) + s.about[1:]
+	return sh.Print("copsh", strings.TrimSpace("usage: "+s.usage()+"\n\n"+about+".\n"+s.details)+"\n")
+}

@@ -25,11 +25,11 @@ const (
 // errDeclined is the user's own no, or anything else that has already been said.
 var errDeclined = errors.New("declined")
 
-// newFlags returns the options of a subcommand. Its usage is the line in Usage.
+// newFlags returns the options of a subcommand.
 func newFlags(sh *interp.Shell, name string) *flag.FlagSet {
 	flags := flag.NewFlagSet("copsh "+name, flag.ContinueOnError)
 	flags.SetOutput(sh.Writer(2))
-	flags.Usage = func() { sh.Warn("usage: " + fix.One(`(?m)^  (copsh `+name+` .*?)  `, Usage) + "\n") }
+	flags.Usage = func() { sh.Warn("usage: " + find(name).usage() + "\n") }
 	return flags
 }
 

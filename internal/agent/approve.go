@@ -109,8 +109,8 @@ func (a *agent) judge(r console.Report) {
 // program may run it. Where the program is known to, it needs approval too.
 func (a *agent) judgeTyping(keys string, s *step) (allowed bool, err error) {
 	all := a.typed + keys
-	end := strings.LastIndexAny(all, "\r\n\x0f")
-	if end >= 0 {
+	end := strings.LastIndexAny(all, "\r\n\x04\x0f") // Ctrl-D and Ctrl-O enter a line too
+	if end > 0 || end == 0 && all[0] != '\x04' {
 		line := strings.ReplaceAll(all[:end], "\r", "\n")
 		kind, dir := a.console.Listener()
 		if risks := a.risksOfTyping(line, kind, cmp.Or(dir, a.dir)); len(risks) > 0 {

@@ -44,7 +44,7 @@ func (a *agent) request() llm.Request {
 		system = fmt.Sprintf(instructions, searchAction)
 	}
 	screen := strings.Split(a.Model.Mask(a.console.Text()), "\n")
-	e := extent{max(a.lines, usualLines), 2000, len(a.steps), len(a.notes), 60, 8000}
+	e := extent{max(a.lines, usualLines, a.console.Rows()), 2000, len(a.steps), len(a.notes), 60, 8000}
 	entries := a.Here.In(a.dir).List(".")
 	r := llm.Request{System: system, Schema: schema(a.sensible())}
 	fits := func() bool {
@@ -122,18 +122,19 @@ func (a *agent) describe(screen, entries []string, e extent) string {
 	if a.outcome != "" {
 		text.WriteString("\n" + clip(a.outcome, e.outcome) + "\n")
 	}
-	return text.String() + "\n" + a.situation()
+	return text.String() + "\n" + a.situation(screen[len(screen)-1])
 }
 
-func (a *agent) situation() string {
+func (a *agent) situation(lastLine string) string {
+	const longestPrompt = 120
 	switch {
 	case !a.running && a.ran == 0:
 		return "No program is running. Reply with your first action."
 	case !a.running:
 		return fmt.Sprintf("The program has ended, with exit status %d. Reply with your next action, or done if the task is done.", a.status)
 	case a.state == console.WantsInput:
-		return fmt.Sprintf("The program is waiting for input from YOU, the agent, not from the user. Its prompt is %q. "+
-			"Answer it with type or keys.", a.Model.Mask(strings.TrimSpace(last(strings.Split(a.console.Text(), "\n"), 1)[0])))
+		return fmt.Sprintf("The program is waiting for input from YOU, the agent, not from the user. Its last line is %q. "+
+			"Answer it with type or keys.", clip(strings.TrimSpace(lastLine), longestPrompt))
 	}
 	return fmt.Sprintf("The program is still running, after %v, and is not waiting for input. Wait, or stop it with the key C-c.",
 		time.Since(a.started).Round(time.Second))

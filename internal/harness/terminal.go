@@ -19,9 +19,6 @@ import (
 // PS1 is the prompt that a Terminal can wait for. It counts, so that an old one is never taken for a new one.
 const PS1 = `PS1=ready$((++prompts))> `
 
-// screenPatience only ends a test whose screen never shows what it waits for.
-const screenPatience = time.Minute
-
 var promptPattern = regexp.MustCompile(`ready(\d+)> ?`)
 
 // Terminal is a program on a pty, with an emulated screen. Tests wait for what it shows, never for a time.
@@ -29,10 +26,11 @@ type Terminal struct {
 	Cmd *exec.Cmd
 	Pty *os.File
 
-	t       testing.TB
-	ended   chan struct{}
-	prompts int // the number of the last prompt that was waited for
-	chosen  int // how long the screen was when a menu was last answered
+	t        testing.TB
+	ended    chan struct{}
+	patience time.Duration // only ends a test whose screen never shows what it waits for
+	prompts  int           // the number of the last prompt that was waited for
+	chosen   int           // how long the screen was when a menu was last answered
 
 	mu     sync.Mutex
 	screen *vt.Emulator
@@ -56,7 +54,7 @@ func (h *Home) Start(program string, args ...string) *Terminal {
 	if err != nil {
 		h.t.Fatal(err)
 	}
-	term := &Terminal{Cmd: cmd, Pty: master, t: h.t, ended: make(chan struct{}), screen: vt.NewEmulator(100, 24)}
+	term := &Terminal{Cmd: cmd, Pty: master, t: h.t, patience: h.Patience / 3, ended: make(chan struct{}), screen: vt.NewEmulator(100, 24)}
 	go func() { _, _ = io.Copy(master, term.screen) }()
 	go func() {
 		_, _ = io.Copy(display{term}, master)
@@ -85,7 +83,7 @@ func (t *Terminal) Wait() int {
 	t.t.Helper()
 	select {
 	case <-t.ended:
-	case <-time.After(screenPatience):
+	case <-time.After(t.patience):
 		t.t.Fatalf("the program has not ended; the screen:\n%s", t.Screen())
 	}
 	return statusOf(t.Cmd)
@@ -161,7 +159,7 @@ func (t *Terminal) Recent() string {
 func (t *Terminal) Until(what string, condition func() bool) {
 	t.t.Helper()
 	for start := time.Now(); !condition(); time.Sleep(2 * time.Millisecond) {
-		if time.Since(start) > screenPatience {
+		if time.Since(start) > t.patience {
 			t.t.Fatalf("waited in vain for %s; the screen:\n%s", what, t.Screen())
 		}
 	}

@@ -2,6 +2,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -43,8 +44,14 @@ var migrations = []string{
 	CREATE TABLE uncorrected (word TEXT PRIMARY KEY)`,
 }
 
+// ErrNewer is a store that this build must not touch.
+var ErrNewer = errors.New("a newer copsh wrote it")
+
 // Store is an open store.
-type Store struct{ db *sql.DB }
+type Store struct {
+	db       *sql.DB
+	patience time.Duration
+}
 
 // Path returns the store's file in a directory.
 func Path(dir string) string { return filepath.Join(dir, "copsh.db") }
@@ -85,7 +92,7 @@ func Open(dir string, patience time.Duration) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
-	return &Store{db}, nil
+	return &Store{db, patience}, nil
 }
 
 // IsBusy reports whether an error only means that another process held the store for too long.
@@ -94,9 +101,22 @@ func IsBusy(err error) bool {
 	return errors.As(err, &failure) && failure.Code()&0xff == sqlite3.SQLITE_BUSY
 }
 
+// IsLocked reports whether another process is writing, and does not wait for it.
+func (s *Store) IsLocked() bool {
+	ctx := context.Background()
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	_, err = conn.ExecContext(ctx, "PRAGMA busy_timeout = 0; BEGIN IMMEDIATE; ROLLBACK")
+	_, _ = conn.ExecContext(ctx, fmt.Sprint("PRAGMA busy_timeout = ", s.patience.Milliseconds())) // it touches no file
+	return IsBusy(err)
+}
+
 func version(db interface{ QueryRow(string, ...any) *sql.Row }) (n int, err error) {
 	if err = db.QueryRow("PRAGMA user_version").Scan(&n); n > len(migrations) {
-		err = fmt.Errorf("its format is version %d, and this copsh knows only up to %d", n, len(migrations))
+		err = fmt.Errorf("%w: its format is version %d, and this one knows only up to %d", ErrNewer, n, len(migrations))
 	}
 	return n, err
 }

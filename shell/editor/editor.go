@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"syscall"
 
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
@@ -117,6 +118,8 @@ func Read(r Request) (string, error) {
 	if r.History != nil {
 		r.UI.FreshLine()
 	}
+	// The library would leave a channel behind for each line.
+	defer interp.ReleaseSignal(syscall.SIGWINCH)
 	line, err := e.rl.Readline()
 	return textOf([]rune(line)), err
 }

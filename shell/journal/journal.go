@@ -32,6 +32,7 @@ type Journal struct {
 	seen    int64          // the entries up to this ID have been fetched
 	own     map[int64]bool // the later ones that this shell wrote
 	waiting []store.Entry  // lines that found the store busy
+	locked  bool           // the last write ran out of patience
 	archive archive
 }
 
@@ -112,11 +113,21 @@ func (j *Journal) close() {
 	}
 }
 
-// check gives up on a store that has failed. One that was only busy gets another try with the next line.
+// check gives up on a store that has failed. One that was only busy gets another try once it is free.
 func (j *Journal) check(err error) {
-	if err != nil && !store.IsBusy(err) {
+	switch {
+	case store.IsBusy(err) && !j.locked:
+		j.locked = true
+		j.warn(errors.New("the store is locked"), "the history is saved once it is free")
+	case err != nil && !store.IsBusy(err):
 		j.fail(err)
 	}
+}
+
+// blocked reports whether a write would only have to wait again.
+func (j *Journal) blocked() bool {
+	j.locked = j.locked && j.store != nil && j.store.IsLocked()
+	return j.locked
 }
 
 // Close stores what is left to store.
@@ -139,7 +150,7 @@ func (j *Journal) Sync() {
 	j.seen = fetched[len(fetched)-1].ID
 	fetched = slices.DeleteFunc(fetched, func(e store.Entry) bool { return j.own[e.ID] })
 	clear(j.own)
-	j.archive.recent = append(j.archive.recent, fetched...)
+	j.archive.add(fetched...)
 	// A set-up that shares lines through history -n has brought the same ones already.
 	entries, known := j.sh.History.Entries, map[string]bool{}
 	for _, e := range entries[max(len(entries)-len(fetched)-1, 0):] {
@@ -159,7 +170,7 @@ func (j *Journal) Start(line string) (finished func(status int)) {
 		id = h.Entries[len(h.Entries)-1].ID
 	}
 	return func(status int) {
-		if h.Running = false; id != 0 && j.store != nil {
+		if h.Running = false; id != 0 && j.store != nil && !j.blocked() {
 			j.archive.finish(id, status)
 			j.check(j.store.Finish(id, status, time.Since(started)))
 		}
@@ -171,7 +182,9 @@ func (j *Journal) Start(line string) (finished func(status int)) {
 func (j *Journal) save() {
 	h := &j.sh.History
 	for ; len(h.Deleted) > 0; h.Deleted = h.Deleted[1:] {
-		if j.archive.forget(h.Deleted[0]); j.store != nil {
+		if j.archive.forget(h.Deleted[0]); j.blocked() {
+			break
+		} else if j.store != nil {
 			if err := j.store.Delete(h.Deleted[0]); err != nil {
 				j.check(err)
 				break
@@ -197,12 +210,13 @@ func (j *Journal) save() {
 
 // add stores an entry, and reports false if that should be tried again.
 func (j *Journal) add(e *store.Entry) bool {
-	if j.store == nil {
-		return true
+	if j.store == nil || j.blocked() {
+		return j.store == nil
 	}
 	var err error
 	if e.ID, err = j.store.Add(*e); err == nil {
-		j.own[e.ID], j.archive.recent = true, append(j.archive.recent, *e)
+		j.own[e.ID] = true
+		j.archive.add(*e)
 	}
 	j.check(err)
 	return !store.IsBusy(err)

@@ -43,6 +43,14 @@ func (a *archive) stop() {
 	}
 }
 
+// add keeps memory bounded in a shell that runs for months.
+func (a *archive) add(entries ...store.Entry) {
+	if a.recent = append(a.recent, entries...); len(a.recent) > searched+searched/10 {
+		a.recent = slices.Clone(a.recent[len(a.recent)-searched:])
+		a.older.Store(nil)
+	}
+}
+
 func (a *archive) finish(id int64, status int) {
 	for i, e := range slices.Backward(a.recent) {
 		if e.ID == id {

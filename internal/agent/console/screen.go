@@ -48,6 +48,9 @@ func (c *Console) Prompt() string {
 	return text
 }
 
+// Rows returns the height of the screen.
+func (c *Console) Rows() int { return c.screen.Height() }
+
 // IsFullScreen reports whether a program has the alternate screen, as editors do.
 func (c *Console) IsFullScreen() bool { return c.screen.IsAltScreen() }
 

@@ -1,0 +1,103 @@
+package shell_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"copsh/builtins/copilot"
+	"copsh/internal/config"
+	"copsh/internal/harness"
+)
+
+// withAccount returns a home where stubs stand for all that would change the machine. Its user's shell is in ~/shell.
+func withAccount(t *testing.T) *harness.Home {
+	h := newHome(t)
+	h.Write("shell", "/bin/sh\n")
+	h.Stub("getent", `echo "someone:x:1:1::$HOME:$(cat ~/shell)"`)
+	h.Stub("chsh", `[ ! -e ~/denied ] && echo "$2" >~/shell`)
+	h.Stub("sudo", `exec "$@"`)
+	h.Stub("tee", `cat >>~/tee.log`)
+	return h
+}
+
+func TestInstallAsksAndCanBeUndone(t *testing.T) {
+	h := withAccount(t)
+	h.Write(".profile", "echo hello; absent-program")
+	h.Write(".bashrc", "true")
+	harness.Contains(t, h.Run("", harness.Copsh, "install").Stderr, "no terminal to ask on")
+	term := h.Shell()
+	term.Type("copsh install\r")
+	respond(term, "Go ahead? [y/N]", "\r")
+	harness.Contains(t, strings.ReplaceAll(term.Prompt(), "\n", ""), "absent-program: command not found", "~/.profile", "reading ~/.bashrc",
+		"list it in /etc/shells", "chsh -s "+harness.Copsh)
+	harness.Equal(t, "something has changed", h.Exists("chsh.log") || h.Exists("tee.log"), false)
+	term.Type("copsh install\r")
+	respond(term, "Go ahead? [y/N]", "y")
+	harness.Contains(t, term.Prompt(), "The way back: copsh install --undo, or chsh -s /bin/sh\n")
+	harness.Equal(t, "the changes", h.Read("tee.log")+h.Read("shell"), "-a /etc/shells\n"+harness.Copsh+"\n"+harness.Copsh+"\n")
+	harness.Contains(t, term.Run("copsh install"), "already")
+	harness.Contains(t, term.Run("copsh install --undo --yes"), "the login shell of someone is /bin/sh")
+	harness.Equal(t, "the shell", h.Read("shell"), "/bin/sh\n")
+	harness.Contains(t, term.Run("copsh install --undo"), "nothing to undo")
+}
+
+func TestInstallNeverLocksAnyoneOut(t *testing.T) {
+	h := withAccount(t)
+	for _, file := range []string{".bashrc", ".bash_profile"} {
+		h.Write(file, "echo leaving >&2; exit 0")
+		r := h.Run("", harness.Copsh, "install", "--yes")
+		harness.Contains(t, r.Stderr, "leaving", "ended in the start-up files", "nothing has changed")
+		harness.Equal(t, "it went ahead", r.Status == 0 || h.Exists("chsh.log") || h.Exists("tee.log"), false)
+		h.Write(file, "")
+	}
+	h.Write("denied", "")
+	shells, _ := os.ReadFile("/etc/shells")
+	harness.Contains(t, h.Run("", harness.Copsh, "install", "--yes").Stderr, "could not change the login shell", "nothing has changed")
+	harness.Contains(t, h.Read("tee.log"), harness.Copsh+"\n/etc/shells\n"+string(shells))
+}
+
+func TestDoctor(t *testing.T) {
+	h := newHome(t)
+	h.Write(".bashrc", "export GROQ_API_KEY=made-up-key")
+	h.Write(".config/copsh/rc", "")
+	term := h.Shell()
+	term.Resize(200, 24)
+	harness.Contains(t, term.Run("copsh doctor; echo status $?"), "✓ version: 0.", "xterm-256color", "✓ capture: on\n", "✓ start-up: ~/.bashrc, ",
+		"~/.config/copsh/rc, ", "groq, openai/gpt-oss-120b, at 127.0.0.1:1, key from $GROQ_API_KEY", "sound, 1 lines", "npm, docker", "status 0")
+	harness.Lacks(t, term.Screen(), "made-up-key")
+
+	h = harness.NewHome(t)
+	h.Write(".bashrc", "absent-program")
+	h.Write(".config/copsh/config.yaml", "provider: openai\nassist: perhaps\nplugins: cobol\n")
+	h.Write(storeFile, strings.Repeat("not a database ", 100))
+	r := h.Run("", harness.Copsh, "doctor")
+	harness.Contains(t, r.Stdout, "✓ start-up: ~/.bashrc", "absent-program: command not found", "line 2: assist", "run copsh auth openai",
+		"chmod 600", "move it aside", `no "cobol"`)
+	harness.Equal(t, "problems and remedies", strings.Count(r.Stdout, "✗"), strings.Count(r.Stdout, " · "))
+	harness.Equal(t, "status", r.Status, 1)
+}
+
+func TestTheHelpAndTheManualsCoverEverything(t *testing.T) {
+	h := newHome(t)
+	model := h.Model("Hm.")
+	read := func(name string) string {
+		content, _ := os.ReadFile("../docs/" + name)
+		return strings.ReplaceAll(string(content), `\-`, "-")
+	}
+	help := h.Run("", harness.Copsh, "--help")
+	harness.Equal(t, "copsh help", h.Run("", harness.Copsh, "help"), help)
+	for name := range copilot.Subcommands() {
+		own := h.Run("", harness.Copsh, name, "--help")
+		harness.Equal(t, "copsh help "+name, h.Run("", harness.Copsh, "help", name), harness.Result{Stdout: own.Stdout})
+		usage, _, _ := strings.Cut(strings.TrimPrefix(own.Stdout, "usage: "), "\n")
+		for _, text := range []string{help.Stdout, read("usage.md"), read("copsh.1")} {
+			harness.Contains(t, text, usage)
+		}
+	}
+	for _, entry := range config.Defaults().Entries() {
+		harness.Contains(t, read("configuration.md"), "`"+entry[0]+"`")
+		harness.Contains(t, read("copsh.1"), entry[0])
+	}
+	harness.Equal(t, "requests", len(model.Requests()), 0)
+}

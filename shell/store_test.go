@@ -1,0 +1,122 @@
+package shell_test
+
+import (
+	"database/sql"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"copsh/internal/harness"
+)
+
+const storeFile = ".local/state/copsh/copsh.db"
+
+// withSample returns a home that has what a release has stored.
+func withSample(t *testing.T, sample string) *harness.Home {
+	h := newHome(t)
+	from, _ := filepath.Abs(sample)
+	h.Prepare("mkdir -p .config/copsh .local/state/copsh; cp '" + from + "'/*.yaml .config/copsh; cp '" + from + "'/* .local/state/copsh; " +
+		"chmod 600 .local/state/copsh/*")
+	return h
+}
+
+// Each directory of testdata/released was written by a release, from the same few lines. Later ones have to open all.
+func TestWhatAReleaseHasStoredOpensWhole(t *testing.T) {
+	samples, _ := filepath.Glob("testdata/released/*")
+	harness.Equal(t, "there are samples", len(samples) > 0, true)
+	for _, sample := range samples {
+		t.Run(sample, func(t *testing.T) {
+			h := withSample(t, sample)
+			h.Stub("deploy", `test -e ready || { echo "the stage is cold" >&2; exit 3; }`)
+			h.Stub("git", "")
+			term := h.Shell()
+			harness.Contains(t, term.Run("history"), "echo from bash\n", "echo 'é\nsecond line'\n", "touch ready && deploy\n")
+			harness.Contains(t, term.Run("copsh errors"), "→ touch ready && deploy  ✓", "Never corrected: gti")
+			harness.Contains(t, term.Run("copsh config"), "provider: openai-compatible", "plugins: git, files", "max_fix_attempts: 5", "chat_token_budget: 9000")
+			harness.Lacks(t, term.Run("copsh doctor"), "✗")
+			term.Type("deploy\r")
+			term.Choose("touch ready && deploy  ✓ worked before")
+			harness.Contains(t, term.Prompt(), "✓ fixed")
+			harness.Lacks(t, term.Screen(), "⚠")
+			if model := h.Model("Hm."); h.Exists(keyFile) {
+				h.Run("", harness.Copsh, "ask", "why")
+				harness.Equal(t, "the key", model.Requests()[0].Header.Get("Authorization"), "Bearer made-up-key")
+			}
+		})
+	}
+}
+
+func execute(t *testing.T, h *harness.Home, statement string) *sql.DB {
+	db, err := sql.Open("sqlite", h.Dir+"/"+storeFile)
+	if err == nil {
+		db.SetMaxOpenConns(1)
+		_, err = db.Exec(statement)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return db
+}
+
+func TestABadStoreCostsAWarning(t *testing.T) {
+	for name, c := range map[string]struct {
+		spoil           func(*testing.T, *harness.Home)
+		warning, remedy string
+	}{
+		"newer": {func(t *testing.T, h *harness.Home) { execute(t, h, "PRAGMA user_version = 99").Close() }, "a newer copsh", "install the newer"},
+		"corrupt": {func(_ *testing.T, h *harness.Home) {
+			const page = 4096
+			content := h.Read(storeFile)
+			h.Write(storeFile, content[:page]+strings.Repeat("\xff", len(content)-page))
+		}, "malformed", "move it aside"},
+		"locked": {func(t *testing.T, h *harness.Home) {
+			db := execute(t, h, "BEGIN IMMEDIATE")
+			t.Cleanup(func() { db.Close() })
+		}, "locked", "fuser"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := withSample(t, "testdata/released/0.1.0")
+			c.spoil(t, h)
+			// Closing the file in this process would drop its lock.
+			before := h.Prepare("cksum " + storeFile)
+			term := h.Shell()
+			harness.Contains(t, term.Run("echo $((6 * 7))"), "42\n")
+			term.Type("ls absent\r")
+			term.Dismiss()
+			harness.Contains(t, term.Run("\x1b[A\x1b[A"), "42\n")
+			harness.Contains(t, strings.ReplaceAll(term.Screen(), "\n", ""), c.warning)
+			harness.Equal(t, "warnings", strings.Count(term.Screen(), "⚠"), 1)
+			term.Type("exit\r")
+			harness.Equal(t, "status", term.Wait(), 0)
+			harness.Contains(t, h.Run("", harness.Copsh, "doctor").Stdout, c.remedy)
+			harness.Equal(t, "the file", h.Prepare("cksum "+storeFile), before)
+		})
+	}
+}
+
+func TestAStoreOnAFullDiskIsKept(t *testing.T) {
+	harness.Need(t, "unshare")
+	h := withSample(t, "testdata/released/0.1.0")
+	if h.Run("", "unshare", "-rm", "mount", "-t", "tmpfs", "none", ".local").Status != 0 {
+		t.Skip("this system lets nobody mount a small disk")
+	}
+	term := h.Start("unshare", "-rm", "sh", "-c", `mkdir disk; mount -t tmpfs -o size=256k none disk; cp -a .local/state/copsh disk
+		cat /dev/zero >disk/filler 2>/dev/null; XDG_STATE_HOME=$PWD/disk exec copsh`)
+	term.Prompt()
+	harness.Contains(t, term.Run("echo $((6 * 7))"), "42\n")
+	harness.Contains(t, strings.ReplaceAll(term.Screen(), "\n", ""), "history is not being saved")
+	harness.Contains(t, strings.ReplaceAll(term.Run("copsh doctor"), "\n", ""), "no space left")
+	term.Check("cmp disk/copsh/copsh.db "+storeFile+" && rm disk/filler", "")
+	harness.Contains(t, term.Run("copsh errors"), "touch ready && deploy")
+}
+
+func TestLinesAreSavedOnceTheStoreIsFree(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell()
+	lock := execute(t, h, "BEGIN IMMEDIATE")
+	harness.Contains(t, term.Run(": one"), "the store is locked")
+	term.Check(": two", "")
+	lock.Close()
+	term.Check(": three", "")
+	harness.Equal(t, "the history", stored(t, h, "line"), ": one\n: two\n: three\n")
+}
