@@ -92,7 +92,7 @@ func TestTheHelpAndTheManualsCoverEverything(t *testing.T) {
 		harness.Equal(t, "copsh help "+name, h.Run("", harness.Copsh, "help", name), harness.Result{Stdout: own.Stdout})
 		usage, _, _ := strings.Cut(strings.TrimPrefix(own.Stdout, "usage: "), "\n")
 		for _, text := range []string{help.Stdout, read("usage.md"), read("copsh.1")} {
-			harness.Contains(t, text, usage)
+			harness.Contains(t, strings.ReplaceAll(text, `\|`, "|"), usage)
 		}
 	}
 	for _, entry := range config.Defaults().Entries() {

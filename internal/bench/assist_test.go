@@ -40,3 +40,19 @@ func BenchmarkWarnings(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkFix times a process that finds the fix for a mistyped git subcommand. thefuck runs the command again for
+// its output, and copsh is given that.
+func BenchmarkFix(b *testing.B) {
+	harness.Need(b, "git")
+	each(b, []string{"thefuck", "copsh"}, func(b *testing.B, h *harness.Home, program string) {
+		output, args := h.Run("", "git", "brnch").Stderr, []string{"fix", "--status", "1", "--command", "git brnch"}
+		if program == "thefuck" {
+			args = []string{"--yes", "git", "brnch"}
+		}
+		h.Setenv("TF_SHELL=bash")
+		for b.Loop() {
+			harness.Contains(b, h.Run(output, program, args...).Stdout, "git branch")
+		}
+	})
+}
