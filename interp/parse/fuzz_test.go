@@ -69,6 +69,22 @@ func FuzzUnitsCoverTheScript(f *testing.F) {
 	})
 }
 
+// exposesKeyword reports whether a plain word would be a keyword in the print, as in `<f !` and `(esac)`.
+// Bash's own print does not read back then.
+func exposesKeyword(tree syntax.Node) (found bool) {
+	syntax.Walk(tree, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Stmt:
+			call, ok := n.Cmd.(*syntax.CallExpr)
+			found = found || ok && len(n.Redirs) > 0 && len(call.Args) > 0 && syntax.IsKeyword(call.Args[0].Lit())
+		case *syntax.CaseItem:
+			found = found || n.Patterns[0].Lit() == "esac"
+		}
+		return !found
+	})
+	return found
+}
+
 // printed returns the print of the function that a script defines and does nothing else.
 func printed(t *testing.T, script string) (string, bool) {
 	units, fail := readAll(t, script, Options{ExtGlob: true})
@@ -76,7 +92,7 @@ func printed(t *testing.T, script string) (string, bool) {
 		return "", false
 	}
 	decl, ok := units[0].Stmts[0].Cmd.(*syntax.FuncDecl)
-	if !ok {
+	if !ok || exposesKeyword(decl) {
 		return "", false
 	}
 	return "f () \n" + units[0].Function(decl.Body) + "\n", true
@@ -87,7 +103,7 @@ func FuzzPrintedFunctionReadsBack(f *testing.F) {
 		f.Add(script)
 	}
 	for _, body := range []string{
-		"a=(b&c)d", "[[&0", "a[b=1]=", "cat <<'a\"b'\nx\na\"b", "time cat <<A; b\nx\nA", "coproc cat <<A; b\nx\nA",
+		"a=(b&c)d", "[[&0", "! <a !", "a[b=1]=", "cat <<'a\"b'\nx\na\"b", "time cat <<A; b\nx\nA", "coproc cat <<A; b\nx\nA",
 	} {
 		f.Add(body)
 	}
