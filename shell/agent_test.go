@@ -79,7 +79,7 @@ func TestTheAgentMakesAFolder(t *testing.T) {
 		run("touch test.txt; false"), done)
 	r := agent(h)
 	harness.Equal(t, "the summary", r.Stdout,
-		"✓ All done.\nCommands run mkdir testdir && cd testdir → exit status 0\n         run touch test.txt; false → exit status 1\n")
+		"✓ All done.\nRan      mkdir testdir && cd testdir → exit status 0\n         touch test.txt; false → exit status 1\n")
 	harness.Equal(t, "the result", r.Status == 0 && h.Exists("testdir/test.txt"), true)
 	harness.Contains(t, told(1), "Task: the task", "linux", "Directory: "+h.Dir+"\nIt holds: notes.md")
 	harness.Contains(t, told(3), "/testdir\nIt holds: test.txt", "cd testdir → exit status 0", "half way", "has ended, with exit status 1")
@@ -126,7 +126,7 @@ func TestTheAgentGivesUp(t *testing.T) {
 	h := newHome(t)
 	told := script(t, h, run("find . -name test150.txt"), act("search", "query", "a"), act("ask", "message", "Where?"),
 		act("error", "message", "There is no test150.txt."))
-	harness.Equal(t, "the result", agent(h).Stdout, "✗ There is no test150.txt.\nCommands run find . -name test150.txt → exit status 0\n")
+	harness.Equal(t, "the result", agent(h).Stdout, "✗ There is no test150.txt.\nRan      find . -name test150.txt → exit status 0\n")
 	harness.Contains(t, told(0), "search is not set up", "no user to ask")
 	harness.Equal(t, "status", agent(h).Status, 1)
 	harness.Contains(t, h.Run("", harness.Copsh, "agent", "the task").Stderr, "--yes")
@@ -134,13 +134,14 @@ func TestTheAgentGivesUp(t *testing.T) {
 
 func TestMalformedRepliesAreSentBackTwice(t *testing.T) {
 	h := newHome(t)
-	model := h.Model("I will look.", `{"action":"run"}`, run("ls"), act("fly"), run("if"), run("a")+run("b"), done)
+	model := h.Model("I will look.", `{"action":"run"}`, run("ls"), act("fly"), run("if"), run("a")+run("b"), " ", done)
 	r := agent(h)
 	harness.Contains(t, model.Sent(2), "assistant: I will look.", "0 JSON objects")
 	harness.Contains(t, model.Sent(3), `needs "command"`)
 	harness.Contains(t, model.Sent(5)+model.Sent(6), `no action "fly"`, "not valid bash")
 	harness.Contains(t, r.Stdout, "malformed 3 times in a row: it has 2 JSON objects")
 	harness.Equal(t, "status and requests", fmt.Sprint(r.Status, len(model.Requests())), "1 6")
+	harness.Equal(t, "status after an empty reply", agent(h).Status, 0)
 }
 
 func TestRepeatsAndStepsAreLimited(t *testing.T) {

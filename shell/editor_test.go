@@ -198,7 +198,7 @@ func TestHighlighting(t *testing.T) {
 	term := newHome(t).Shell()
 	term.Type(`nosuchcommand | wc "text`)
 	term.Expect(`"text`)
-	harness.Contains(t, term.Styled(), "\x1b[31mnosuchcommand", "\x1b[32mwc", "\x1b[33m\"text")
+	harness.Contains(t, term.Styled(), "\x1b[31mnosuchcommand", "\x1b[32mwc", "\x1b[36m\"text")
 }
 
 func TestNoColour(t *testing.T) {

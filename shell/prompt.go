@@ -55,7 +55,7 @@ func (s *session) setFacts() {
 		add("35", ui.Safe(commit))
 	}
 	if s.took >= slow {
-		add("33", s.took.Round(time.Second).String())
+		add("2", s.took.Round(time.Second).String())
 	}
 	if s.ran && s.sh.Status() != 0 {
 		add("31", "✗"+strconv.Itoa(s.sh.Status()))

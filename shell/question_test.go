@@ -162,3 +162,16 @@ func TestAProxyFromTheLiveShellIsUsed(t *testing.T) {
 	harness.Equal(t, "the answer", r.Stdout, "Through.\n")
 	harness.Equal(t, "the address", proxy.Requests()[0].URL, "http://model.invalid/chat/completions")
 }
+
+func TestProseIsWrappedBetweenWords(t *testing.T) {
+	h := newHome(t)
+	h.Serve(func(w http.ResponseWriter, _ *http.Request) {
+		for _, r := range "Use `git reset --soft` to keep **all the changes** staged.\n```\nan output that is longer than a row\n```" {
+			harness.Send(w, harness.Delta(string(r)))
+		}
+		harness.Send(w, harness.Finish("stop"))
+	})
+	term := h.Shell()
+	term.Resize(20, 24)
+	term.Check("?? how", "Use\ngit reset --soft\nto keep all the\nchanges staged.\nan output that is lo\nnger than a row\n")
+}

@@ -66,7 +66,7 @@ func (c *Copilot) summarise(sh *interp.Shell, s agent.Summary, err error) int {
 	default:
 		r.Fail(cmp.Or(s.Message, err.Error()), "")
 	}
-	r.Field("Commands", cmp.Or(strings.Join(s.Commands, "\n"), "none"))
+	r.Field("Ran", cmp.Or(strings.Join(s.Commands, "\n"), "nothing"))
 	if sh.Print("copsh", r.Take()); errors.Is(err, context.Canceled) {
 		return c.stopping(sh, err)
 	} else if err != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/term"
+
 	"copsh/internal/fix"
 	"copsh/internal/llm"
 	"copsh/internal/reply"
@@ -21,7 +23,8 @@ type page struct {
 
 func newPage(sh *interp.Shell) *page {
 	if sh.UnaryTest('t', "1") && wantsColour(sh) {
-		return &page{sh: sh, markdown: &ui.Markdown{}}
+		width, _, _ := term.GetSize(sh.Input(1).Fd()) // without one, nothing is wrapped
+		return &page{sh: sh, markdown: &ui.Markdown{Width: width}}
 	}
 	return &page{sh: sh}
 }

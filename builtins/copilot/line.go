@@ -5,9 +5,7 @@ import (
 	"copsh/internal/repair"
 	"copsh/internal/ui"
 	"copsh/interp"
-	"os"
 	"strings"
-	"syscall"
 )
 
 // Run runs a typed line. If it fails, fixes are offered until one works, the user has had enough,
@@ -66,13 +64,4 @@ func (c *Copilot) failureOf(sh *interp.Shell, step *interp.Step) fix.Failure {
 func (c *Copilot) runFix(sh *interp.Shell, f fix.Fix) *fix.Failure {
 	defer lending(sh, f)()
 	return c.runOnce(sh, f.Command)
-}
-
-// stopping is complain, and lets a Ctrl-C end the line around a subcommand too, as it would around a program.
-func (c *Copilot) stopping(sh *interp.Shell, err error) int {
-	status := complain(sh, err)
-	if status == interrupted && c.line.running {
-		_ = sh.Kill(os.Getpid(), syscall.SIGINT)
-	}
-	return status
 }

@@ -130,7 +130,7 @@ func keystrokes(names []string) (string, error) {
 			keys += name
 		case named >= 0:
 			keys += sequences[named]
-		case len(spelt) == 3 && strings.HasPrefix(spelt, "c-") && (unicode.IsLower(rune(spelt[2])) || strings.Contains(`[\]`, spelt[2:])):
+		case len(spelt) == 3 && strings.HasPrefix(spelt, "c-") && (unicode.IsLower(rune(spelt[2])) || strings.ContainsAny(spelt, `[\]`)):
 			keys += string(spelt[2] & 0x1f)
 		default:
 			return "", fmt.Errorf("there is no key %.20q; use one character, C-c and the like, or %s", name, namedKeys)

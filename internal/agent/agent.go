@@ -2,10 +2,12 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"strings"
 	"time"
 
 	"copsh/internal/agent/console"
@@ -125,7 +127,7 @@ func Run(ctx context.Context, job Job) (s Summary, err error) {
 		a.close()
 		for _, step := range a.steps {
 			if step.isCommand {
-				s.Commands = append(s.Commands, step.String())
+				s.Commands = append(s.Commands, strings.TrimPrefix(step.String(), "run "))
 			}
 		}
 	}()
@@ -165,7 +167,7 @@ func (a *agent) decide() (action, error) {
 			answer, err = a.Model.Ask(ctx, r, func(string) {})
 			return err
 		})
-		if err != nil {
+		if err != nil && !errors.Is(err, llm.ErrEmpty) {
 			return action{}, err
 		}
 		next, err := parse(answer.Text)
@@ -175,7 +177,7 @@ func (a *agent) decide() (action, error) {
 			return action{}, fmt.Errorf("the model's reply was malformed %d times in a row: %w", retries+1, err)
 		}
 		const shown = 400
-		r.Messages = append(r.Messages[:1], llm.Message{Role: llm.Assistant, Content: clip(a.Model.Mask(answer.Text), shown)},
+		r.Messages = append(r.Messages[:1], llm.Message{Role: llm.Assistant, Content: clip(a.Model.Mask(cmp.Or(answer.Text, "(nothing)")), shown)},
 			llm.Message{Role: llm.User, Content: "That reply cannot be used: " + err.Error() + ". Reply with one JSON object, as described."})
 	}
 }

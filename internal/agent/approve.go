@@ -139,10 +139,13 @@ func (a *agent) risksOfTyping(line string, kind console.Listener, dir string) []
 		}
 		return cmp.Or(map[string]string{"HOME": a.Here.Getenv("HOME")}[name], rehearsal.Unknown)
 	})
-	risks := slices.DeleteFunc(risk.Of(ui.Safe(line), risk.Scene{Dir: dir, Env: env}), func(r string) bool { return r == risk.Unchecked && kind != console.Shell })
+	risks := risk.Of(ui.Safe(line), risk.Scene{Dir: dir, Env: env})
+	if kind != console.Shell {
+		return slices.DeleteFunc(risks, func(r string) bool { return r == risk.Unchecked })
+	}
 	recalls := regexp.MustCompile(`^\^|![^\s=("']`).MatchString(line)
 	opaque := ui.Safe(line) != line || strings.Contains(line, "\t") || strings.HasSuffix(line, `\`) || fix.Parse(line) == nil || recalls
-	if kind == console.Shell && opaque && !slices.Contains(risks, risk.Unchecked) {
+	if opaque && !slices.Contains(risks, risk.Unchecked) {
 		risks = append(risks, risk.Unchecked)
 	}
 	return risks

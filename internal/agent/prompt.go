@@ -12,7 +12,7 @@ import (
 )
 
 const instructions = `You carry out a task in a real terminal, one step at a time. Reply with exactly one JSON object and nothing else:
-{"action":"run","command":"..."} runs a bash command, when no program is running
+{"action":"run","command":"..."} runs a bash command in the current directory, when no program is running
 {"action":"type","text":"..."} types a line, and Enter, into the running program
 {"action":"keys","keys":["C-c"]} presses keys: characters, C-c, Enter, Escape, Tab, Up, Down and the like
 {"action":"wait"} waits for the running program
@@ -79,7 +79,7 @@ func (a *agent) sensible() string {
 
 func last[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }
 
-// clip keeps the two ends of a text that has been masked.
+// clip keeps the two ends of a text. One that may hold a secret has to be masked first.
 func clip(text string, chars int) string {
 	if runes := []rune(text); len(runes) > chars {
 		return string(runes[:chars/2]) + "…" + string(runes[len(runes)-chars/2:])
@@ -109,7 +109,7 @@ func (a *agent) describe(screen, entries []string, e extent) string {
 	if len(entries) > e.entries {
 		shown += fmt.Sprintf(" (and %d more)", len(entries)-e.entries)
 	}
-	text.WriteString(a.Model.Mask(fmt.Sprintf("Task: %s\nOS: %s\nDirectory: %s\nIt holds:%s\n", a.Task, brief.System(), a.dir, cmp.Or(shown, " nothing"))))
+	text.WriteString(a.Model.Mask(fmt.Sprintf("OS: %s\nDirectory: %s\nIt holds:%s\n", brief.System(), a.dir, cmp.Or(shown, " nothing"))))
 	var steps []string
 	for i, s := range a.steps {
 		steps = append(steps, fmt.Sprintf("%d. %s", i+1, s))
@@ -122,7 +122,8 @@ func (a *agent) describe(screen, entries []string, e extent) string {
 	if a.outcome != "" {
 		text.WriteString("\n" + clip(a.outcome, e.outcome) + "\n")
 	}
-	return text.String() + "\n" + a.situation(screen[len(screen)-1])
+	// A small model heeds most what comes last.
+	return text.String() + "\nTask: " + a.Model.Mask(a.Task) + "\n" + a.situation(screen[len(screen)-1])
 }
 
 func (a *agent) situation(lastLine string) string {

@@ -106,16 +106,20 @@ func (a *agent) attend() (spoke bool, err error) {
 func (a *agent) during(f func(context.Context) error) error {
 	ctx, cancel := context.WithCancel(a.ctx)
 	defer cancel()
-	done := make(chan error, 1)
-	go func() { done <- f(ctx) }()
+	var result error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result = f(ctx)
+	}()
 	if a.console.Prompt() == "" && !a.console.IsFullScreen() {
 		a.display.spinner = a.UI.Spin("thinking…")
 		defer a.display.spinner.Stop()
 	}
 	for {
 		select {
-		case err := <-done:
-			return err
+		case <-done:
+			return result
 		default:
 		}
 		if _, err := a.attend(); err != nil {
@@ -161,47 +165,4 @@ func (a *agent) settle() error {
 		}
 	}
 	return nil
-}
-
-// yield gives the user the keyboard until it is handed back: the running program's, or a prompt if there is none.
-func (a *agent) yield() error {
-	a.note("You have the keyboard. Ctrl-T hands it back.")
-	a.steps = append(a.steps, &step{did: "the user took the keyboard for a while"})
-	defer a.note("The agent has the keyboard.")
-	for silent := 0; ; {
-		spoke, err := a.pump()
-		if silent++; spoke || !a.running || a.console.State() != console.WantsPassword {
-			silent = 0
-		}
-		switch {
-		case err != nil:
-			return err
-		case !a.running:
-			line := a.readLine()
-			if line == "" {
-				return nil
-			}
-			a.steps = append(a.steps, &step{did: a.Model.Mask("the user ran " + line)})
-			a.start(console.Order{Line: line}, a.steps[len(a.steps)-1])
-		case silent > 2:
-			if err := a.askPassword(); err != nil {
-				return err
-			}
-		}
-		for a.running && a.UI.Keys.Pending() {
-			key, gone := a.UI.Keys.Key()
-			if gone != nil || key == keyTurn {
-				return gone
-			}
-			a.console.Type(key)
-		}
-	}
-}
-
-func (a *agent) readLine() (line string) {
-	_ = a.aside(func() error {
-		line, _ = a.UI.Line("Your command, or Enter to hand back:")
-		return nil
-	})
-	return strings.TrimSpace(line)
 }

@@ -108,7 +108,7 @@ func (c *Conversation) Unseen(host string) string {
 
 // Record adds a request that a host has answered.
 func (c *Conversation) Record(r llm.Request, answer, host string) {
-	c.turns = append(r.Messages, llm.Message{Role: llm.Assistant, Content: answer})
+	c.turns = append(slices.Clip(r.Messages), llm.Message{Role: llm.Assistant, Content: answer})
 	sent := map[string]string{}
 	for _, text := range c.extras() {
 		sent[text] = host

@@ -13,6 +13,8 @@ import (
 	"copsh/internal/fix"
 )
 
+const envNames = ".env .env.local .env.development .env.development.local .env.test .env.staging .env.production .env.production.local"
+
 // EnvFiles are the entries of a project's .env files, the one that counts first. They are never exported.
 type EnvFiles []map[string]string
 
@@ -28,7 +30,7 @@ func DotEnv(dir string) (files EnvFiles, err error) {
 	for top != "" && dirs[len(dirs)-1] != top {
 		dirs = append(dirs, filepath.Dir(dirs[len(dirs)-1]))
 	}
-	for _, name := range strings.Fields(".env .env.local .env.development .env.development.local .env.test .env.staging .env.production .env.production.local") {
+	for _, name := range strings.Fields(envNames) {
 		for _, dir := range dirs {
 			// A virtual environment is often a directory of this name.
 			if path := filepath.Join(dir, name); here.IsFile(path) {

@@ -45,9 +45,9 @@ func (c *Client) explain(err error) error {
 		if c.Name == Ollama {
 			hint = "start it with ollama serve, or check base_url in the settings"
 		}
-		text = fmt.Sprintf("cannot reach %s: %v; %s", c.Host(), network.Err, hint)
+		text = fmt.Sprintf("cannot reach %s: %v; %s", c.server(), network.Err, hint)
 	} else if status, ok := errors.AsType[*wire.StatusError](err); ok {
-		text = fmt.Sprintf("%s answered %s; %s", c.Host(), strings.TrimRight(status.Error(), ". \n"), c.advice(status))
+		text = fmt.Sprintf("%s answered %s; %s", c.server(), strings.TrimRight(status.Error(), ". \n"), c.advice(status))
 	} else if _, ok := errors.AsType[wire.Problem](err); ok || errors.Is(err, wire.ErrCutOff) {
 		text = strings.TrimRight(text, ". \n") + "; ask again, or choose another model with copsh model"
 	}

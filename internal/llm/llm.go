@@ -20,11 +20,13 @@ import (
 	"copsh/internal/web"
 )
 
-// What is said to a model, and what it is.
 type (
+	// Request is a conversation that waits for the model's turn.
 	Request = wire.Request
+	// Message is one turn.
 	Message = wire.Message
-	Model   = wire.Model
+	// Model is an entry of a provider's list.
+	Model = wire.Model
 )
 
 // The roles of a message.
@@ -36,8 +38,12 @@ const (
 // maxAnswer bounds the bytes of an answer.
 const maxAnswer = 1 << 20
 
-// ErrNoKey is a provider that needs a key and has none.
-var ErrNoKey = errors.New("no API key")
+var (
+	// ErrNoKey is a provider that needs a key and has none.
+	ErrNoKey = errors.New("no API key")
+	// ErrEmpty is an answer that is whole, and says nothing.
+	ErrEmpty = errors.New("the answer was empty; ask again, or choose another model with copsh model")
+)
 
 // Client asks one model.
 type Client struct {
@@ -80,15 +86,20 @@ func New(ctx context.Context, s config.Settings, keys config.Keys, here fix.Comm
 	return c, nil
 }
 
-// Host returns where requests go.
+// Host returns where requests end up.
 func (c *Client) Host() string {
+	if ollama.IsCloud(c.Model) && (c.Name == Ollama || c.Name == Compatible) {
+		return "ollama.com"
+	}
+	return c.server()
+}
+
+// server returns where they go first.
+func (c *Client) server() string {
 	if c.Name == Copilot {
 		return "GitHub Copilot"
 	}
 	address, _ := url.Parse(c.endpoint.BaseURL)
-	if ollama.IsCloud(c.Model) && c.Name == Ollama {
-		return "ollama.com"
-	}
 	return address.Host
 }
 
@@ -150,7 +161,7 @@ func (c *Client) Ask(ctx context.Context, r Request, emit func(string)) (a Answe
 		emit(rest)
 	}
 	if a.Text = text.final(); a.Text == "" {
-		return Answer{}, errors.New("the answer was empty; ask again, or choose another model with copsh model")
+		return Answer{}, ErrEmpty
 	}
 	return a, nil
 }

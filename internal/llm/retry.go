@@ -77,7 +77,7 @@ func (c *Client) timed(ctx context.Context, key string, f attempt) (begun bool, 
 	e := c.endpoint
 	e.Model, e.Key = c.Model, key
 	if begun, err = f(ctx, e, func() { silence.Reset(c.patience) }); err != nil && ctx.Err() != nil {
-		err = fmt.Errorf("%s timed out: it was silent for %v; try again, or raise timeout_seconds", c.Host(), c.patience)
+		err = fmt.Errorf("%s timed out: it was silent for %v; try again, or raise timeout_seconds", c.server(), c.patience)
 	}
 	return begun, err
 }

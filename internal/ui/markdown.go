@@ -3,25 +3,34 @@ package ui
 import (
 	"strings"
 
+	"github.com/rivo/uniseg"
+
 	"copsh/internal/reply"
 )
 
 // Markdown styles an answer for a terminal while it streams. It holds back only the few signs whose meaning is not
-// yet known, and leaves wrapping to the terminal, so that a command can be copied. A lone * or _ is left as it is,
-// since here it is more often part of a pattern or a name.
+// yet known. It wraps prose between words, and leaves code to the terminal, so that a command can be copied. A lone
+// * or _ is left as it is, since here it is more often part of a pattern or a name.
 type Markdown struct {
+	// Width is that of the window, or 0 for no wrapping.
+	Width int
+
 	pending string
 	inLine  bool   // the start of the line has been dealt with
 	fence   string // the marker of the open block
 	heading bool
 	bold    bool
 	code    string // the backticks of the open span
+
+	column    int
+	word      string // as it has been printed so far
+	wordWidth int
 }
 
 const (
 	styleOff  = "\x1b[0m"
 	styleBold = "\x1b[1m"
-	styleCode = "\x1b[36m"
+	styleCode = "\x1b[35m" // magenta, which can be read on light and on dark
 )
 
 // Add returns what to print for a piece of the answer. Each result starts and ends in the plain style.
@@ -61,7 +70,7 @@ func (m *Markdown) render(whole, breaks bool) (out string) {
 		out, m.pending = m.styled(m.pending), ""
 	}
 	if out += m.inline(whole); whole {
-		*m = Markdown{fence: m.fence}
+		*m = Markdown{Width: m.Width, fence: m.fence}
 	}
 	if breaks {
 		out += "\n"
@@ -86,7 +95,7 @@ func (m *Markdown) inline(whole bool) string {
 		if at < 0 {
 			at = len(m.pending)
 		}
-		out.WriteString(m.styled(m.pending[:at]))
+		out.WriteString(m.wrapped(m.pending[:at]))
 		if m.pending = m.pending[at:]; m.pending == "" {
 			break
 		}
@@ -104,7 +113,31 @@ func (m *Markdown) inline(whole bool) string {
 		case m.code == "" && run == "**" && (m.bold || rest != "" && !strings.ContainsAny(rest[:1], " /")):
 			m.bold = !m.bold
 		default:
-			out.WriteString(m.styled(run))
+			out.WriteString(m.wrapped(run))
+		}
+	}
+	return out.String()
+}
+
+// wrapped styles some text. A word that turns out not to fit is taken back and put in the next row, so that none has to
+// be held until it ends.
+func (m *Markdown) wrapped(text string) string {
+	if m.Width == 0 {
+		return m.styled(text)
+	}
+	var out strings.Builder
+	for piece := range strings.SplitAfterSeq(text, " ") {
+		width, ends := uniseg.StringWidth(piece), m.code == "" && strings.HasSuffix(piece, " ")
+		if m.column+width >= m.Width && m.column < m.Width && m.wordWidth < m.column && strings.TrimSpace(m.word+piece) != "" {
+			out.WriteString(strings.Repeat("\b", m.wordWidth) + "\x1b[K\n" + m.word)
+			m.column = m.wordWidth
+		}
+		out.WriteString(m.styled(piece))
+		// Past the margin the terminal has wrapped, and the column is no longer known.
+		if m.column += width; ends || m.column >= m.Width {
+			m.word, m.wordWidth = "", 0
+		} else {
+			m.word, m.wordWidth = m.word+m.styled(piece), m.wordWidth+width
 		}
 	}
 	return out.String()

@@ -60,3 +60,18 @@ func FuzzNoEscapeGetsThrough(f *testing.F) {
 		}
 	})
 }
+
+func FuzzAMirrorOnlyDraws(f *testing.F) {
+	f.Add("a\x1b]52;c;e", "A==\a\x1b[6n\x1b[1;31mb\xc3")
+	f.Add("\x1b[?10", "49h\x1bP+q\x1b\\\x1b[>c\x05")
+	f.Fuzz(func(t *testing.T, first, second string) {
+		var out strings.Builder
+		m := Mirror{UI: New(&out, &Keyboard{Redraws: true}, true)}
+		m.Write([]byte(first))
+		m.Write([]byte(second))
+		rest := escapes().ReplaceAllStringFunc(out.String(), func(escape string) string { return drawing().ReplaceAllString(escape, "") })
+		if rest = strings.NewReplacer("\r", "", "\b", "").Replace(rest); Safe(rest) != rest {
+			t.Errorf("got %q", out.String())
+		}
+	})
+}

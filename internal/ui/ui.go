@@ -50,7 +50,8 @@ func (u *UI) Warn(message, hint string) {
 	if hint != "" {
 		hint = u.Faint(" · " + hint)
 	}
-	u.print(u.paint(termenv.ANSIYellow, "⚠ "+message), hint, "\n")
+	// Yellow words cannot be read on a light background.
+	u.print(u.paint(termenv.ANSIYellow, "⚠ "), u.bold(message), hint, "\n")
 }
 
 // Fail prints what went wrong, with its cause if that is known.

@@ -22,7 +22,8 @@ const (
 	variable
 )
 
-var styleCodes = [...]string{plain: "0", comment: "0;2", unknown: "0;31", known: "0;32", quoted: "0;33", grammar: "0;35", variable: "0;36"}
+// styleCodes have no yellow, which cannot be read on a light background.
+var styleCodes = [...]string{plain: "0", comment: "0;2", unknown: "0;31", known: "0;32", quoted: "0;36", grammar: "0;35", variable: "0;1"}
 
 const (
 	// maxHighlighted is the size of the longest text that is parsed at each key.

@@ -135,15 +135,14 @@ func (p *process) call(method string, params, result any, update func(params jso
 
 // failure recovers the status from the words in which the CLI passes an error on.
 func failure(code int, text string) error {
-	status := 0
-	lower := strings.ToLower(text)
-	if found := regexp.MustCompile(`\b(?:40[1-4]|429|5\d\d)\b`).FindString(text); found != "" {
-		status, _ = strconv.Atoi(found)
-	} else if strings.Contains(lower, "rate limit") {
+	status, _ := strconv.Atoi(regexp.MustCompile(`\b(?:40[1-4]|429|5\d\d)\b`).FindString(text))
+	switch lower := strings.ToLower(text); {
+	case status != 0:
+	case strings.Contains(lower, "rate limit"):
 		status = http.StatusTooManyRequests
-	} else if code == notLoggedIn && strings.Contains(lower, "auth") {
+	case code == notLoggedIn && strings.Contains(lower, "auth"):
 		status = http.StatusUnauthorized
-	} else {
+	default:
 		return wire.Problem(text)
 	}
 	return &wire.StatusError{Code: status, Message: text}

@@ -77,9 +77,10 @@ var ErrCutOff = errors.New("the answer was cut off")
 
 // Finish returns nil for a protocol's normal reason to stop, and else ErrCutOff.
 func Finish(reason, normal string) error {
-	if reason == normal {
+	switch reason {
+	case normal:
 		return nil
-	} else if reason == "" {
+	case "":
 		return ErrCutOff
 	}
 	return fmt.Errorf("%w (finish reason: %s)", ErrCutOff, reason)
