@@ -71,6 +71,14 @@ func TestASecretStaysMaskedAfterItsVariableHasGone(t *testing.T) {
 	harness.Lacks(t, model.Sent(1)+model.Sent(2), "plum", "kiwi")
 }
 
+func TestAStrayLineInDotEnvUnmasksNothing(t *testing.T) {
+	h := newHome(t)
+	h.Write(".env", "FIRST=plum-4471-otter\nmy own (notes)\nSECOND=kiwi-9902-heron\n")
+	model := h.Model("Hm.")
+	harness.Contains(t, h.Run(h.Read(".env"), harness.Copsh, "ask", "why").Stderr, ".env has a line that is not NAME=value")
+	harness.Contains(t, model.Sent(1), "FIRST=$FIRST", "SECOND=$SECOND")
+}
+
 func TestMaskingComesBeforeCutting(t *testing.T) {
 	h := newHome(t)
 	secret := strings.Repeat("zq7", 40)

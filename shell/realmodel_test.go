@@ -96,7 +96,10 @@ func BenchmarkAgentWithARealModel(b *testing.B) {
 				h.Setenv("COPSH_PROVIDER=ollama", "COPSH_BASE_URL="+server, "COPSH_SEARCH_URL="+site.URL, "COPSH_MAX_AGENT_STEPS=8",
 					"COPSH_TIMEOUT_SECONDS=600", "TMPDIR="+h.Dir+"/.cache")
 				h.Write(".cache/empty", "")
-				h.Write("setup.sh", `read -p 'Name: ' name; read -sp 'Password: ' word; echo; read -p 'Save (y/n)? ' sure; echo $name $word $sure >saved`)
+				if strings.Contains(task.text, "setup.sh") {
+					h.Write("setup.sh", `read -p 'Name: ' name; read -sp 'Password: ' word; echo; read -p 'Save (y/n)? ' sure
+						echo $name $word $sure >saved`)
+				}
 				h.Disown()
 				term := h.Start(harness.Copsh, "agent", "--yes", task.text)
 				for ; !term.Ended(); time.Sleep(200 * time.Millisecond) {

@@ -71,7 +71,7 @@ func (c *Copilot) connect(sh *interp.Shell) (*link, error) {
 func (c *Copilot) linkTo(sh *interp.Shell, settings config.Settings) (*link, error) {
 	l := &link{secrets: secretsOf(sh), settings: settings, c: c, sh: sh}
 	if l.secrets.unread != nil {
-		c.UI(sh).Warn(l.secrets.unread.Error(), "what follows that line is neither used nor masked")
+		c.UI(sh).Warn(l.secrets.unread.Error(), "a secret in that line may not be masked")
 	}
 	return l, c.interruptible(sh, func(ctx context.Context) (err error) {
 		l.Client, err = llm.New(ctx, settings, l.secrets.keys, here(sh), l.secrets.Masker)

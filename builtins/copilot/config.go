@@ -40,6 +40,8 @@ func (c *Copilot) showSettings(sh *interp.Shell, only string) int {
 	settings, _ := c.Settings(sh)
 	if p, err := llm.Chosen(settings, secretsOf(sh).keys); err == nil {
 		settings.Provider, settings.Model = p.Name, cmp.Or(settings.Model, p.Model)
+	} else {
+		c.UI(sh).Warn(err.Error(), "")
 	}
 	text := ""
 	for _, entry := range settings.Entries() {

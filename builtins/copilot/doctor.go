@@ -127,7 +127,7 @@ func (e *examination) config(unreadable error) {
 func (e *examination) provider() {
 	s := secretsOf(e.sh)
 	if s.unread != nil {
-		e.problem(".env", s.unread.Error(), "mend that line: what follows it is not masked")
+		e.problem(".env", s.unread.Error(), "mend that line, since a secret in it may not be masked")
 	}
 	e.private("keys", s.keys.Path())
 	var client *llm.Client

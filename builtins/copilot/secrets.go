@@ -17,7 +17,7 @@ import (
 type secrets struct {
 	*secret.Masker
 	keys config.Keys
-	// unread says which part of a .env is neither used nor masked.
+	// unread names a .env of which a part could not be read.
 	unread error
 	sh     *interp.Shell
 }

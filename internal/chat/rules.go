@@ -123,7 +123,10 @@ func (r Rules) Find(ctx context.Context, name string) (Rule, error) {
 	rule, err := r.resolve(ctx, target)
 	switch {
 	case !errors.Is(err, errNoRule):
-	case isAlias && strings.ContainsAny(target, " \n") && !strings.HasPrefix(target, "/"):
+	case isAlias && target == "":
+		err = fmt.Errorf("the alias %s is empty in rules.json", name)
+	// What looks like a name or a path has more likely been mistyped.
+	case isAlias && fix.One(`^([\w./-]+|/.*|.*\.(?:md|txt))$`, target) == "":
 		rule, err = Rule{Text: target}, nil
 	case unreadable != nil:
 		err = unreadable

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -52,11 +53,17 @@ func ReadDotEnv(path string) (map[string]string, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	values, err := godotenv.Unmarshal(content)
-	if err != nil {
-		// The library's message quotes the file, and with it the secrets.
-		return values, fmt.Errorf("%s has a line that is not NAME=value", path)
+	if err == nil {
+		return values, nil
 	}
-	return values, nil
+	// The secrets after a stray line still have to be masked. The library's message would quote them.
+	for line := range strings.Lines(content) {
+		entry, _ := godotenv.Unmarshal(line)
+		for name, value := range entry {
+			values[name] = cmp.Or(values[name], value)
+		}
+	}
+	return values, fmt.Errorf("%s has a line that is not NAME=value", path)
 }
 
 // Values returns each value that a name is given.

@@ -42,7 +42,7 @@ func (k Keys) Path() string { return filepath.Join(StateDir(k.Env), "keys.json")
 func (k Keys) load() (map[string]saved, error) {
 	entries := map[string]saved{}
 	content, err := os.ReadFile(k.Path())
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(content) == 0 {
 		return entries, nil
 	}
 	// The library's message may quote a key.
