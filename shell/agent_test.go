@@ -103,6 +103,19 @@ func TestTheAgentAnswersAScriptAndTheUserItsPassword(t *testing.T) {
 	harness.Equal(t, "yes was started", h.Exists("yes.log"), false)
 }
 
+func TestTheModelCannotTypeAPasswordAhead(t *testing.T) {
+	h := newHome(t)
+	h.Write("setup.sh", `until [ -e go ]; do sleep 0.01; done; read -p 'Name: ' name; read -sp 'Password: ' word; echo "$name $word" >saved`)
+	told := script(t, h, run("bash setup.sh"), act("type", "text", "early", "note", "meanwhile"), typing("Ada\nguess"), done)
+	term := h.Start(harness.Copsh, "agent", "--yes", "set it up")
+	term.Expect("· waiting")
+	h.Write("go", "")
+	respond(term, "the model will not see it:", "hunter22\r")
+	harness.Equal(t, "status", term.Wait(), 0)
+	harness.Equal(t, "what was saved", h.Read("saved"), "Ada hunter22\n")
+	harness.Contains(t, told(4), `"early" → not typed`, "only typed in part")
+}
+
 func TestTheAgentInstallsFromASearchResult(t *testing.T) {
 	harness.Need(t, "curl")
 	h := newHome(t)

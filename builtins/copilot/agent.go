@@ -76,7 +76,7 @@ func (c *Copilot) summarise(sh *interp.Shell, s agent.Summary, err error) int {
 }
 
 func (l *link) search() agent.Search {
-	s := agent.Search{URL: cmp.Or(l.settings.SearchURL, l.sh.Get("SEARXNG_URL")), Env: l.sh.Get}
+	s := agent.Search{URL: cmp.Or(l.settings.SearchURL, l.sh.Get("SEARXNG_URL")), Env: here(l.sh).Getenv}
 	if key := l.sh.Get("BRAVE_API_KEY"); s.URL == "" && key != "" {
 		s.URL, s.Key = agent.BraveURL, key
 	}

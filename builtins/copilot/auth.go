@@ -35,9 +35,17 @@ func (c *Copilot) auth(sh *interp.Shell, args []string) int {
 	case *removes:
 		err = c.saveKey(sh, p, "")
 	default:
-		err = c.askKey(sh, p)
+		if err = c.askKey(sh, p); err == nil && !c.uses(sh, p) {
+			c.UI(sh).Note("To use it: copsh model " + p.Name)
+		}
 	}
 	return complain(sh, err)
+}
+
+func (c *Copilot) uses(sh *interp.Shell, p llm.Provider) bool {
+	settings, _ := c.Settings(sh)
+	chosen, _ := llm.Chosen(settings, secretsOf(sh).keys) // an unknown one is not p
+	return chosen == p
 }
 
 // setUp walks the user from no model to one that can be asked.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -84,15 +85,30 @@ func (a *agent) press(next action, s *step) error {
 		s.result, a.outcome = "not typed", standIn+" only stands for a secret, and is never typed. Use the password action."
 		return nil
 	}
+	// A line that is typed ahead could be taken for a password.
+	if strings.ContainsAny(keys, "\r\n") && a.state != console.WantsInput && a.console.WouldQueue() {
+		s.result, a.outcome = "not typed", "The program is not reading. Wait until it asks for input."
+		return nil
+	}
 	if allowed, err := a.judgeTyping(keys, s); err != nil || !allowed {
 		return err
 	}
 	if next.Action == "keys" {
 		a.note(next.String())
 	}
-	a.console.Type(keys)
-	a.patience = firstReport
-	return a.settle()
+	// For the same reason, each line waits until the program asks for it.
+	for steps := len(a.steps); keys != ""; {
+		end := cmp.Or(strings.IndexAny(keys, "\r\n")+1, len(keys))
+		a.console.Type(keys[:end])
+		keys, a.patience = keys[end:], firstReport
+		if err := a.settle(); err != nil {
+			return err
+		}
+		if keys != "" && (!a.running || a.state != console.WantsInput || len(a.steps) > steps) {
+			keys, a.typed, s.result = "", "", "only typed in part, since the program moved on"
+		}
+	}
+	return nil
 }
 
 func (a *agent) search(query string, s *step) error {

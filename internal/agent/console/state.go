@@ -92,3 +92,10 @@ func (c *Console) IsSilent() bool {
 	modes, err := unix.IoctlGetTermios(c.slave, getTermios)
 	return err == nil && modes.Lflag&(unix.ECHO|unix.ICANON) == unix.ICANON
 }
+
+// WouldQueue reports whether a line that was typed now is known to wait for whatever reads next.
+func (c *Console) WouldQueue() bool {
+	modes, err := unix.IoctlGetTermios(c.slave, getTermios)
+	reads, known := c.isRead(c.foreground())
+	return err == nil && modes.Lflag&unix.ICANON != 0 && known && !reads
+}
