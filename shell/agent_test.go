@@ -38,7 +38,8 @@ func script(t *testing.T, h *harness.Home, actions ...string) (told func(n int) 
 		body, _ := io.ReadAll(r.Body)
 		mu.Lock()
 		defer mu.Unlock()
-		_, prompt, _ := strings.Cut(harness.Request{Body: string(body)}.Text(), "\nuser: ")
+		text := harness.Request{Body: string(body)}.Text()
+		prompt := text[strings.LastIndex(text, "\nuser: "):]
 		next := actions[min(len(prompts), len(actions)-1)]
 		if strings.Contains(prompt, "is still running, after") && !strings.Contains(next, "meanwhile") {
 			next = act("wait")
@@ -90,7 +91,7 @@ func TestTheAgentAnswersAScriptAndTheUserItsPassword(t *testing.T) {
 	// Part of the password is printed in one row and the rest in the next.
 	h.Write("setup.sh", `printf 'Name: '; read name; read -sp 'Secret word: ' word; echo; printf '%95s%s\n' x "$word"
 		read -p 'Save? ' sure; echo "$name $word $sure" >saved`)
-	told := script(t, h, run("bash setup.sh"), typing("Ada"), act("ask", "message", "Shall I save?"), typing("y"), done)
+	told := script(t, h, run("bash setup.sh"), typing("Ada\r\n"), act("ask", "message", "Shall I save?"), typing("y"), done)
 	h.Stub("yes", "")
 	term := h.Start(harness.Copsh, "agent", "--yes", "set it up")
 	respond(term, "the model will not see it:", "plum otter 4471\r")

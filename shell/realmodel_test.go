@@ -94,8 +94,9 @@ func BenchmarkAgentWithARealModel(b *testing.B) {
 				h := harness.NewHome(b)
 				h.Patience = 20 * time.Minute
 				h.Setenv("COPSH_PROVIDER=ollama", "COPSH_BASE_URL="+server, "COPSH_SEARCH_URL="+site.URL, "COPSH_MAX_AGENT_STEPS=8",
-					"COPSH_TIMEOUT_SECONDS=600", "TMPDIR="+h.Dir+"/.cache")
-				h.Write(".cache/empty", "")
+					"COPSH_TIMEOUT_SECONDS=600")
+				// A model makes up addresses.
+				h.Setenv("http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1")
 				if strings.Contains(task.text, "setup.sh") {
 					h.Write("setup.sh", `read -p 'Name: ' name; read -sp 'Password: ' word; echo; read -p 'Save (y/n)? ' sure
 						echo $name $word $sure >saved`)

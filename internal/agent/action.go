@@ -65,6 +65,9 @@ func parse(answer string) (a action, err error) {
 		return a, fmt.Errorf("%q cannot be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)
 	}
 	a.Action, a.Command = strings.ToLower(strings.TrimSpace(a.Action)), strings.TrimSpace(a.Command)
+	if a.Text != nil {
+		*a.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(*a.Text)
+	}
 	return a, a.check()
 }
 

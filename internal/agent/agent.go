@@ -157,7 +157,7 @@ func Run(ctx context.Context, job Job) (s Summary, err error) {
 func (a *agent) decide() (action, error) {
 	r := a.request()
 	if a.Model.NeedsAgreement() {
-		if err := a.aside(func() error { return a.Model.Agree(r.Messages[0].Content) }); err != nil {
+		if err := a.aside(func() error { return a.Model.Agree(r.Messages[len(example)].Content) }); err != nil {
 			return action{}, err
 		}
 	}
@@ -177,7 +177,7 @@ func (a *agent) decide() (action, error) {
 			return action{}, fmt.Errorf("the model's reply was malformed %d times in a row: %w", retries+1, err)
 		}
 		const shown = 400
-		r.Messages = append(r.Messages[:1], llm.Message{Role: llm.Assistant, Content: clip(a.Model.Mask(cmp.Or(answer.Text, "(nothing)")), shown)},
+		r.Messages = append(r.Messages[:len(example)+1], llm.Message{Role: llm.Assistant, Content: clip(a.Model.Mask(cmp.Or(answer.Text, "(nothing)")), shown)},
 			llm.Message{Role: llm.User, Content: "That reply cannot be used: " + err.Error() + ". Reply with one JSON object, as described."})
 	}
 }

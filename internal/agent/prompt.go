@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +28,14 @@ Programs wait for you, never for the user. Look before you act, do only what the
 
 const searchAction = `{"action":"search","query":"..."} searches the web` + "\n"
 
+// example is another task, which a small model follows better than it does the instructions.
+var example = []llm.Message{
+	{Role: llm.User, Content: "Directory: /srv/example\nIt holds: a.log\n\nTask: Copy a.log into a new folder named old.\nNo program is running."},
+	{Role: llm.Assistant, Content: `{"action":"run","command":"mkdir old && cp a.log old/"}`},
+	{Role: llm.User, Content: "Steps so far:\n1. run mkdir old && cp a.log old/ → exit status 0\n\nTask: Copy a.log into a new folder named old."},
+	{Role: llm.Assistant, Content: `{"action":"done","message":"a.log is copied to old."}`},
+}
+
 // extent is how much of each part a request shows.
 type extent struct{ lines, width, steps, notes, entries, outcome int }
 
@@ -48,7 +57,7 @@ func (a *agent) request() llm.Request {
 	entries := a.Here.In(a.dir).List(".")
 	r := llm.Request{System: system, Schema: schema(a.sensible())}
 	fits := func() bool {
-		r.Messages = []llm.Message{{Role: llm.User, Content: a.describe(screen, entries, e)}}
+		r.Messages = append(slices.Clip(example), llm.Message{Role: llm.User, Content: a.describe(screen, entries, e)})
 		return r.Tokens() <= a.Budget-forRetries
 	}
 	for _, part := range []struct {
