@@ -76,7 +76,7 @@ func (l *link) fixesIn(answer string) (fixes []fix.Fix) {
 	explanation := strings.ToValidUTF8(reply.Prose(answer[:min(len(answer), longestKept)]), "")
 	for _, command := range reply.Commands(answer, l.sh.Knows) {
 		if restored, ok := l.Restore(command); ok {
-			fixes = append(fixes, fix.Fix{Command: restored, Why: reply.Cause(answer), Source: fix.FromModel, Explanation: explanation})
+			fixes = append(fixes, fix.Fix{Command: restored, Why: reply.Cause(explanation), Source: fix.FromModel, Explanation: explanation})
 		} else {
 			l.c.UI(l.sh).Note("A command is not offered, since it has " + l.StandIn(command) + " where the secret belongs.")
 		}

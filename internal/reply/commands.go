@@ -17,11 +17,12 @@ func (b Block) IsShell() bool {
 	return fix.Among(b.Language, "sh bash shell zsh console shell-session terminal")
 }
 
-// Commands returns the command lines of an answer, given which names can be run. Prose is never among them,
+// Commands returns the first few command lines of an answer, given which names can be run. Prose is never among them,
 // nor is a line that does not parse or has a blank to fill in.
 func Commands(answer string, known func(name string) bool) (commands []string) {
+	const most = 16 // more than a menu shows
 	add := func(text string, labelled bool) {
-		if line := typedPart(text); isCommand(line, labelled, known) && !slices.Contains(commands, line) {
+		if line := typedPart(text); len(commands) < most && len(line) <= fix.LongestLine && isCommand(line, labelled, known) && !slices.Contains(commands, line) {
 			commands = append(commands, line)
 		}
 	}
@@ -31,8 +32,8 @@ func Commands(answer string, known func(name string) bool) (commands []string) {
 		}
 		for _, text := range members(object, "fix fixes solution") {
 			add(strings.Trim(text, "`"), false)
-			answer += "\n" + text
 		}
+		answer += "\n" + strings.Join(members(object, "fix fixes solution"), "\n")
 	}
 	for _, b := range Blocks(answer) {
 		if b.IsShell() || b.Language == "" {

@@ -34,8 +34,11 @@ var shapes = sync.OnceValue(func() []shape {
 		{of(`://[^\s/:@]*:([^\s/]+)@|https?://([\w-]{20,})@`), isReference},
 		{of(`(?i)` + telling + `\\?["']?(?: *(?::=|=>|[=:]) *\\?(?:` + quoted + `)|(?:=|: +)([^\s"']{4,}))`), isReference},
 		{of(`(?i)[?&](?:key|sig|signature|x-amz-signature)=([^\s&"']{8,})`), isReference},
-		{of(`(?i)(?:--[\w-]*` + telling + `|\bsshpass -p|\bdocker login .*-p|\blogin \S+\s+password) +(?:` + quoted + `|([^\s-]\S*))`), isReference},
-		{of(`\b(?:mysql\w*|mariadb)\b.* -p(?:` + quoted + `|(\S+))|\bcurl\b.* (?:-u|--user) *["']?[^\s:]+:([^\s"']+)`), isReference},
+		{of(`(?i)(?:--[\w-]*` + telling + `|\bsshpass -p|\blogin \S+\s+password) +(?:` + quoted + `|([^\s-]\S*))`), isReference},
+		// These may read to the end of a line, and so stand alone: beside another, each of its matches would do so again.
+		{of(`\bdocker login\b.*? -p +(?:` + quoted + `|(\S+))`), isReference},
+		{of(`\b(?:mysql\w*|mariadb)\b.*? -p(?:` + quoted + `|(\S+))`), isReference},
+		{of(`\bcurl\b.*? (?:-u|--user) *["']?[^\s:]+:([^\s"']+)`), isReference},
 	}
 })
 
@@ -70,8 +73,8 @@ func isProse(_, match, value string) bool {
 }
 
 var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\$\{\w+\}|\$[A-Z_][A-Z0-9_]*\b|\$[a-z_]+$|\$\(|\$\{\{|process\.env\b|os\.(?:environ|[gG]etenv)\b|[A-Za-z_.]+\(\)?[,;]?$|` +
-		`\*+$|(?:null|None|undefined|string|true|false)[,;]?$)`)
+	return regexp.MustCompile(`^(?:\$\{\w+\}|\$[A-Z_][A-Z0-9_]*\b|\$[a-z_]+$|\$\(|\$\{\{|process\.env\b|` +
+		`os\.(?:environ|[gG]etenv)\b|[A-Za-z_.]+\(\)?[,;]?$|\*+$|(?:null|None|undefined|string|true|false)[,;]?$)`)
 })
 
 // isReference recognises a value that only says where the secret is, and a parser's talk of tokens.
