@@ -38,6 +38,21 @@ func TestAnExplanationIsRememberedAndItsFixVerified(t *testing.T) {
 	harness.Equal(t, "requests", len(model.Requests()), 1)
 }
 
+func TestEachFormOfFixIsVerified(t *testing.T) {
+	for _, fix := range []string{"touch ready # a comment", "echo '#' >ready;", "cat >ready <<E\ntext\nE", "touch ready; true &"} {
+		t.Run(fix, func(t *testing.T) {
+			h := withDeploy(t)
+			h.Model("```sh\n" + fix + "\n```")
+			term := h.Shell()
+			term.Type("deploy\r")
+			term.Choose(askModel)
+			term.Choose("")
+			harness.Contains(t, term.Prompt(), "✓ fixed")
+			harness.Equal(t, "runs", h.Read("deploy.log"), "\n\n")
+		})
+	}
+}
+
 func TestTheModelHearsOfEachFailedAttempt(t *testing.T) {
 	h := withDeploy(t)
 	h.Stub("warm", `echo "no heat for $1"; exit 4`)

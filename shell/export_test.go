@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"copsh/builtins"
-	"copsh/interp"
 	"fmt"
 	"runtime"
+
+	"copsh/builtins"
+	"copsh/interp"
 )
 
 // MainWithFault is Main with two more builtins: one panics as a fault of copsh's own would, and one tells what the process holds.

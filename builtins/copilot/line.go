@@ -1,11 +1,12 @@
 package copilot
 
 import (
+	"strings"
+
 	"copsh/internal/fix"
 	"copsh/internal/repair"
 	"copsh/internal/ui"
 	"copsh/interp"
-	"strings"
 )
 
 // Run runs a typed line. If it fails, fixes are offered until one works, the user has had enough,

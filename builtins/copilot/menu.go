@@ -1,12 +1,13 @@
 package copilot
 
 import (
-	"copsh/internal/fix"
-	"copsh/internal/ui"
-	"copsh/interp"
 	"maps"
 	"slices"
 	"strings"
+
+	"copsh/internal/fix"
+	"copsh/internal/ui"
+	"copsh/interp"
 )
 
 // showsMenus reports whether an answer has gone to someone who can choose from it, and not into a pipe.

@@ -1,11 +1,12 @@
 package copilot
 
 import (
-	"copsh/internal/fix"
-	"copsh/interp"
 	"os"
 	"slices"
 	"strings"
+
+	"copsh/internal/fix"
+	"copsh/interp"
 )
 
 type subcommand struct {

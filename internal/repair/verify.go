@@ -11,7 +11,8 @@ import (
 // Verifying returns a line that proves itself. A rule's always does: it is the failed line mended, or ends by
 // running it again. One from elsewhere that only prepares the ground gets the failed line after it.
 func Verifying(f fix.Failure, line string) string {
-	if len(f.Args) == 0 || fix.Parse(line) == nil || f.NotFound() && !fix.Mentions(line, f.Args[0]) {
+	file := fix.Parse(line)
+	if len(f.Args) == 0 || file == nil || len(file.Stmts) == 0 || f.NotFound() && !fix.Mentions(line, f.Args[0]) {
 		return line
 	}
 	name := filepath.Base(f.Unwrapped().Args[0])
@@ -23,8 +24,10 @@ func Verifying(f fix.Failure, line string) string {
 			return line
 		}
 	}
-	if whole := strings.TrimRight(line, "; \n") + " && " + f.Line; !strings.Contains(line, "#") && fix.Parse(whole) != nil {
-		return whole
+	// What follows the last statement is a comment, and would hide the failed line.
+	whole := strings.TrimRight(line[:file.Stmts[len(file.Stmts)-1].End().Offset()], "; \n") + " && " + f.Line
+	if strings.Contains(line, "<<") || fix.Parse(whole) == nil {
+		return "{ " + line + "\n} && " + f.Line
 	}
-	return line
+	return whole
 }
