@@ -182,7 +182,7 @@ func TestNoPagerSwallowsAStep(t *testing.T) {
 	term := h.Start(harness.Copsh, "agent", "--yes", "look")
 	respond(term, "the model will not see it:", "hunter22\r")
 	harness.Equal(t, "status", term.Wait(), 0)
-	harness.Contains(t, told(2), "change 3 of", "change 1 of a good many\n\nThe program has ended")
+	harness.Contains(t, told(2), "change 3 of", "change 1 of a good many\n\nTask: look\nThe program has ended")
 	harness.Contains(t, told(3), "change 20 of")
 	harness.Equal(t, "the request is within the budget", len(told(3)) < 2000*4, true)
 	harness.Contains(t, told(5), "$ echo next\nnext\n$ login\n", "got [masked-secret]")

@@ -63,6 +63,9 @@ func TestAPipedKeyAsPeopleSaveIt(t *testing.T) {
 func TestTheKeyring(t *testing.T) {
 	harness.Need(t, "dbus-run-session", "gnome-keyring-daemon")
 	h := newHome(t)
+	if h.Run("", "gnome-keyring-daemon", "--version").Status != 0 {
+		t.Skip("the daemon cannot run here, as in a container that may not lock memory")
+	}
 	server := router(h)
 	h.Write("script", `mkdir run; export XDG_RUNTIME_DIR=$PWD/run
 		printf scratch | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null 2>&1 & daemon=$!

@@ -21,6 +21,9 @@ const (
 // tick is how often the programs and the keyboard are looked at.
 const tick = 15 * time.Millisecond
 
+// backlog is how many chunks of output are shown before a report. A job in the background may never stop writing.
+const backlog = 64
+
 // errOvertaken means that the user has had the keyboard, so that whatever was being thought of is out of date.
 var errOvertaken = errors.New("the user took over")
 
@@ -29,8 +32,7 @@ func (a *agent) pump() (spoke bool, err error) {
 	spoke = a.drain(tick, 1)
 	select {
 	case r := <-a.console.Reports:
-		const enough = 64
-		if a.drain(0, enough); len(r.Risks) > 0 {
+		if a.drain(0, backlog); len(r.Risks) > 0 {
 			a.judge(r)
 		} else {
 			a.finish(r)
@@ -71,8 +73,7 @@ func (a *agent) finish(r console.Report) {
 
 // restart replaces a shell that has ended, as after exit.
 func (a *agent) restart() error {
-	const enough = 64
-	a.drain(0, enough)
+	a.drain(0, backlog)
 	status, screen := a.console.Status(), a.console.Text()
 	if !a.running || status < 0 {
 		return errors.New("the agent's shell was killed")
