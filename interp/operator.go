@@ -117,7 +117,7 @@ func (c compiler) operatorSource(p *syntax.ParamExp) string {
 func (r *replacement) apply(sh *Shell, e expansion) expansion {
 	source := r.pattern.word.render(sh, toPattern)
 	anchor := byte(0)
-	if !r.all && source != "" && (source[0] == '#' || source[0] == '%') && r.mayAnchor() {
+	if !r.all && source != "" && (source[0] == '#' || source[0] == '%') {
 		anchor, source = source[0], source[1:]
 	}
 	// The word is kept as the pieces between the places where & puts the match.
@@ -146,17 +146,6 @@ func (r *replacement) apply(sh *Shell, e expansion) expansion {
 		}
 		return s
 	})
-}
-
-// mayAnchor reports whether the start of the pattern is unquoted, so that a # or % there is an anchor.
-func (r *replacement) mayAnchor() bool {
-	switch first := r.pattern.word.parts[0].(type) {
-	case *literal:
-		return !first.quoted
-	case doubleQuoted, escaped:
-		return false
-	}
-	return true
 }
 
 func (sh *Shell) replace(s string, p *match.Pattern, pieces []string, all bool) string {
