@@ -56,6 +56,18 @@ func TestSecretsAreShownByName(t *testing.T) {
 	term.Check("echo ${PIN-unset}", "unset\n")
 }
 
+func TestAnEditedCommandIsSaidToLackDotEnv(t *testing.T) {
+	h := newHome(t)
+	h.Write(".env", "PIN=plum-4471-otter\n")
+	h.Model("```sh\necho \"<$PIN>\"\n```")
+	term := h.Shell()
+	term.Type("cat .env | ?? show it\r")
+	term.Expect("with PIN from .env", "Cancel")
+	term.Type("\t")
+	harness.Contains(t, term.Prompt(), "gets nothing from .env: set PIN first.")
+	term.Check("", "<>\n")
+}
+
 func TestASecretStaysMaskedAfterItsVariableHasGone(t *testing.T) {
 	h := newHome(t)
 	h.Write("shop/.env", "PIN=plum-4471-otter\n")

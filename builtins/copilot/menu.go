@@ -21,7 +21,9 @@ func (c *Copilot) choose(sh *interp.Shell, fixes []fix.Fix, others ...ui.Item) (
 	for _, f := range fixes {
 		item := ui.Item{Text: f.Command, Command: true, Risks: f.Risks, Verified: f.Verified}
 		if len(f.Lent) > 0 {
-			item.Remark = "with " + strings.Join(slices.Sorted(maps.Keys(f.Lent)), ", ") + " from .env"
+			names := strings.Join(slices.Sorted(maps.Keys(f.Lent)), ", ")
+			item.Remark = "with " + names + " from .env"
+			item.IfEdited = "An edited line gets nothing from .env: set " + names + " first."
 		} else if f.IsUntried() && f.Source == fix.FromMemory {
 			item.Remark = "the model's, from last time"
 		}

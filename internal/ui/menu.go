@@ -19,6 +19,8 @@ type Item struct {
 	Verified bool
 	// Remark is anything else to know of it.
 	Remark string
+	// IfEdited is said when the command goes to the editor.
+	IfEdited string
 }
 
 // Dismissed is the choice of no item.
@@ -31,6 +33,7 @@ type menu struct {
 	selected int
 	typed    string // the digits so far, which may turn out to start the next line
 	rows     int
+	edited   Item
 }
 
 // Choose shows a menu, with Cancel added, and returns the index of the chosen item. Nothing is selected at first.
@@ -55,6 +58,9 @@ func (u *UI) Choose(items []Item) int {
 		}
 		m.redraw()
 	}
+	if m.edited.IfEdited != "" {
+		u.print(u.Faint(m.edited.IfEdited), "\r\n")
+	}
 	if len(u.Keys.held) > 0 || m.selected >= len(items) {
 		return Dismissed
 	}
@@ -74,7 +80,7 @@ func (m *menu) press(key string) (done bool) {
 		m.selected, m.typed = (m.selected+count-1)%count, ""
 	case key == "\t":
 		if item := m.items[max(m.selected, 0)]; item.Command {
-			m.Prefill = item.Text
+			m.Prefill, m.edited = item.Text, item
 		}
 		fallthrough
 	case key == keyEscape || key == keyInterrupt || key == pasteStart:
