@@ -33,7 +33,6 @@ type menu struct {
 	selected int
 	typed    string // the digits so far, which may turn out to start the next line
 	rows     int
-	edited   Item
 }
 
 // Choose shows a menu, with Cancel added, and returns the index of the chosen item. Nothing is selected at first.
@@ -58,9 +57,6 @@ func (u *UI) Choose(items []Item) int {
 		}
 		m.redraw()
 	}
-	if m.edited.IfEdited != "" {
-		u.print(u.Faint(m.edited.IfEdited), "\r\n")
-	}
 	if len(u.Keys.held) > 0 || m.selected >= len(items) {
 		return Dismissed
 	}
@@ -80,7 +76,7 @@ func (m *menu) press(key string) (done bool) {
 		m.selected, m.typed = (m.selected+count-1)%count, ""
 	case key == "\t":
 		if item := m.items[max(m.selected, 0)]; item.Command {
-			m.Prefill, m.edited = item.Text, item
+			m.edit(item)
 		}
 		fallthrough
 	case key == keyEscape || key == keyInterrupt || key == pasteStart:
@@ -90,6 +86,13 @@ func (m *menu) press(key string) (done bool) {
 		m.Keys.held = append(m.Keys.held, m.typed+key...)
 	}
 	return false
+}
+
+func (m *menu) edit(item Item) {
+	m.Prefill = item.Text
+	if item.IfEdited != "" {
+		m.print(m.Faint(item.IfEdited), "\r\n")
+	}
 }
 
 func (m *menu) entry(i int) string {
