@@ -92,7 +92,10 @@ func TestACrashLeavesAnotherShell(t *testing.T) {
 	harness.Need(t, "bash")
 	h := newHome(t)
 	term := h.Shell()
-	pid, _ := strconv.Atoi(strings.TrimSpace(term.Run("echo $$")))
+	pid, err := strconv.Atoi(strings.TrimSpace(term.Run("echo $$")))
+	if err != nil {
+		t.Fatal(err)
+	}
 	if err := syscall.Kill(pid, syscall.SIGSEGV); err != nil {
 		t.Fatal(err)
 	}
