@@ -26,7 +26,11 @@ const (
 )
 
 func (c *Console) foreground() []process {
-	group, _ := unix.IoctlGetInt(c.master, unix.TIOCGPGRP) // there is none if the shell has ended
+	// Once the shell has ended the answer is 0, which is also the group of the kernel's threads and may be init's.
+	group, err := unix.IoctlGetInt(c.master, unix.TIOCGPGRP)
+	if err != nil || group == 0 {
+		return nil
+	}
 	return slices.DeleteFunc(processes(), func(p process) bool { return p.group != group || p.dead })
 }
 
