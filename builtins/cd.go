@@ -13,7 +13,7 @@ func wantsPhysical(sh *interp.Shell, flags interp.Flags) bool {
 }
 
 func cd(sh *interp.Shell, args []string) int {
-	if sh.Refuses("cd") {
+	if sh.RefuseIfRestricted("cd") {
 		return 1
 	}
 	flags, args, ok := sh.Flags(args, "LPe")
@@ -95,7 +95,7 @@ func changeDirectory(sh *interp.Shell, name, dir string, physical bool) int {
 	}
 	old, hadOld := sh.Lookup("PWD")
 	if err := sh.Chdir(target, physical); err != nil {
-		return sh.Errorf("%s: %s: %s", name, sh.Locale().Printable(dir), interp.Reason(err))
+		return sh.Errorf("%s: %s: %s", name, sh.Locale().Printable(dir), interp.ErrorText(err))
 	}
 	keptOld := sh.Set("OLDPWD", old)
 	if !hadOld {
@@ -138,7 +138,7 @@ func pwd(sh *interp.Shell, args []string) int {
 		dir = sh.Dir(true)
 	}
 	if dir == "" {
-		sh.Warn("pwd: error retrieving current directory: getcwd: cannot access parent directories: " +
+		sh.PrintStderr("pwd: error retrieving current directory: getcwd: cannot access parent directories: " +
 			"No such file or directory\n")
 		return 1
 	}

@@ -73,7 +73,7 @@ func dirs(sh *interp.Shell, args []string) int {
 	stack := sh.DirStack()
 	for i := range stack {
 		if !a.has("l") {
-			stack[i] = sh.Abbreviate(stack[i])
+			stack[i] = sh.AbbreviateHome(stack[i])
 		}
 		if a.has("v") {
 			stack[i] = fmt.Sprintf("%2d  %s", i, stack[i])
@@ -138,7 +138,7 @@ func popd(sh *interp.Shell, args []string) int {
 }
 
 func adoptStack(sh *interp.Shell, name string, stack []string, move bool) int {
-	if move && (sh.Refuses(name) || searchAndChange(sh, name, stack[0], sh.Option("physical")) != 0) {
+	if move && (sh.RefuseIfRestricted(name) || searchAndChange(sh, name, stack[0], sh.Option("physical")) != 0) {
 		return 1
 	}
 	sh.SetDirStack(stack[1:])

@@ -112,7 +112,7 @@ func repeat(sh *interp.Shell, operands []string) int {
 	}
 	// The command takes the place of fc in the history.
 	h.DropRunning()
-	sh.Warn(line + "\n")
-	sh.Remember(line)
+	sh.PrintStderr(line + "\n")
+	sh.RecordHistoryLine(line)
 	return sh.Eval(line)
 }

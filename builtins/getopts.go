@@ -43,7 +43,7 @@ func getopts(sh *interp.Shell, args []string) int {
 	if problem != "" && silent {
 		argument, hasArgument = letter, true
 	} else if problem != "" && reportsErrors(sh) {
-		sh.Warn(sh.Get("BASH_ARGV0") + ": " + problem + " -- " + letter + "\n")
+		sh.PrintStderr(sh.Get("BASH_ARGV0") + ": " + problem + " -- " + letter + "\n")
 	}
 	if hasArgument {
 		sh.Set("OPTARG", argument)

@@ -32,7 +32,7 @@ func historyBuiltin(sh *interp.Shell, args []string) int {
 		return printExpansions(sh, args)
 	case flags.Has('d'):
 		return deleteHistory(sh, flags.Value('d'))
-	case letter != 0 && len(args) > 0 && sh.RefusesPath("history", args[0]):
+	case letter != 0 && len(args) > 0 && sh.RefusePathIfRestricted("history", args[0]):
 		return 1
 	case letter != 0:
 		return useHistoryFile(sh, letter, append(args[:len(args):len(args)], sh.Get("HISTFILE"))[0])
@@ -59,7 +59,7 @@ func listHistory(sh *interp.Shell, args []string) int {
 		if format != "" && entries[i].Time == 0 {
 			when = "??"
 		} else if format != "" {
-			when = text.Strftime(format, sh.Localize(time.Unix(entries[i].Time, 0)))
+			when = text.Strftime(format, sh.LocalTime(time.Unix(entries[i].Time, 0)))
 		}
 		fmt.Fprintf(&out, "%5d  %s%s\n", sh.History.Number(i), when, entries[i].Line)
 	}
@@ -122,7 +122,7 @@ func useHistoryFile(sh *interp.Shell, letter byte, path string) int {
 		return 0
 	}
 	if err := sh.SaveHistory(path, letter == 'w'); err != nil {
-		return sh.Errorf("history: %s: cannot create: %s", path, interp.Reason(err))
+		return sh.Errorf("history: %s: cannot create: %s", path, interp.ErrorText(err))
 	}
 	return 0
 }

@@ -98,7 +98,7 @@ func sendSignal(sh *interp.Shell, target string, sig syscall.Signal) int {
 		err = j.Signal(sig)
 	}
 	if err != nil {
-		return sh.Errorf("kill: (%s) - %s", target, interp.Reason(err))
+		return sh.Errorf("kill: (%s) - %s", target, interp.ErrorText(err))
 	}
 	return 0
 }

@@ -143,7 +143,7 @@ func enable(sh *interp.Shell, args []string) (status int) {
 	switch {
 	case !ok:
 		return misuse
-	case flags.Last("df") != 0 && sh.Refuses("enable"):
+	case flags.Last("df") != 0 && sh.RefuseIfRestricted("enable"):
 		return 1
 	case len(names) == 0 || flags.Has('p'):
 		return listBuiltins(sh, flags)
@@ -158,7 +158,7 @@ func enable(sh *interp.Shell, args []string) (status int) {
 			status = sh.Errorf("enable: %s: not dynamically loaded", name)
 		case flags.Has('n'):
 			sh.EditTable(interp.Disabled)[name] = ""
-		case off && sh.Refuses("enable"):
+		case off && sh.RefuseIfRestricted("enable"):
 			status = 1
 		default:
 			delete(sh.EditTable(interp.Disabled), name)

@@ -271,7 +271,7 @@ func (p *printer) printTime(f field, layout string) {
 			when = time.Unix(seconds, 0)
 		}
 	}
-	p.pad(f, "", f.cut(text.Strftime(cmp.Or(layout, "%X"), p.sh.Localize(when))), false)
+	p.pad(f, "", f.cut(text.Strftime(cmp.Or(layout, "%X"), p.sh.LocalTime(when))), false)
 }
 
 // pad prints a prefix and a body in a field's width, with zeros between them if asked.

@@ -101,7 +101,7 @@ func read(sh *interp.Shell, args []string) int {
 	case errors.Is(err, syscall.EINTR):
 		return 128 + int(syscall.SIGINT)
 	case err != nil:
-		return sh.Errorf("read: read error: %d: %s", fd, interp.Reason(err))
+		return sh.Errorf("read: read error: %d: %s", fd, interp.ErrorText(err))
 	}
 	if !r.assign(line, names, flags) {
 		return 1

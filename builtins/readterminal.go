@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
 	"copsh/interp"
 	"copsh/interp/proc"
@@ -13,7 +13,7 @@ import (
 // prompted reads, with the options of read that only a terminal has.
 func (r *lineReader) prompted(flags interp.Flags) (string, error) {
 	byCharacter := r.limit >= 0 || r.delimiter != '\n'
-	if !byCharacter && flags.Last("eps") == 0 || !term.IsTerminal(r.in.Fd()) {
+	if !byCharacter && flags.Last("eps") == 0 || !xterm.IsTerminal(r.in.Fd()) {
 		return r.read()
 	}
 	if flags.Has('e') && flags.Last("st") == 0 && !byCharacter && r.sh.EditLine != nil {
@@ -30,6 +30,6 @@ func (r *lineReader) prompted(flags interp.Flags) (string, error) {
 			modes.Cc[unix.VMIN], modes.Cc[unix.VTIME] = 1, 0
 		}
 	})()
-	r.sh.Warn(flags.Value('p'))
+	r.sh.PrintStderr(flags.Value('p'))
 	return r.read()
 }

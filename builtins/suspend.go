@@ -24,7 +24,7 @@ func suspend(sh *interp.Shell, args []string) int {
 	signal.Notify(continued, syscall.SIGCONT)
 	defer signal.Stop(continued)
 	if err := sys.SignalOwnGroup(syscall.SIGSTOP); err != nil {
-		return sh.Errorf("suspend: %s", interp.Reason(err))
+		return sh.Errorf("suspend: %s", interp.ErrorText(err))
 	}
 	<-continued
 	return 0

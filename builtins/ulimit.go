@@ -147,7 +147,7 @@ func (l limit) set(sh *interp.Shell, value string, flags interp.Flags) (problem 
 		err = sh.Process().SetLimit(l.resource, wanted)
 	}
 	if err != nil {
-		return l.name + ": cannot modify limit: " + interp.Reason(err)
+		return l.name + ": cannot modify limit: " + interp.ErrorText(err)
 	}
 	return ""
 }

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // batsNoise is what differs between two runs of bats in one shell: its scratch files, and the times in a JUnit report.

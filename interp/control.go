@@ -112,20 +112,20 @@ func exit(sh *Shell, args []string) int {
 	if !ok {
 		status = 2
 	}
-	if sh.Interactive() && sh.source == "s" && len(sh.frames) == 0 && !sh.MayLeave() {
+	if sh.Interactive() && sh.source == "s" && len(sh.frames) == 0 && !sh.MayExit() {
 		return 1
 	}
 	sh.Exit(status)
 	return status
 }
 
-// MayLeave announces that an interactive shell is about to end. The first time that there are stopped jobs,
+// MayExit announces that an interactive shell is about to end. The first time that there are stopped jobs,
 // it warns of them and says no.
-func (sh *Shell) MayLeave() bool {
+func (sh *Shell) MayExit() bool {
 	if sh.Option("login_shell") {
-		sh.Warn("logout\n")
+		sh.PrintStderr("logout\n")
 	} else {
-		sh.Warn("exit\n")
+		sh.PrintStderr("exit\n")
 	}
 	var warning string
 	if sh.proc.Jobs.Any(proc.Stopped) {
@@ -136,7 +136,7 @@ func (sh *Shell) MayLeave() bool {
 	if warning == "" || !sh.proc.Jobs.WarnOnce() {
 		return true
 	}
-	sh.Warn(warning)
+	sh.PrintStderr(warning)
 	return false
 }
 

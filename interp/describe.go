@@ -141,7 +141,7 @@ func command(sh *Shell, args []string) int {
 		return 2
 	case len(args) == 0:
 		return 0
-	case flags.Has('p') && sh.Refuses("command: -p"):
+	case flags.Has('p') && sh.RefuseIfRestricted("command: -p"):
 		return 1
 	case flags.Has('v') || flags.Has('V'):
 		return sh.identify(args, s, flags.Last("vV") == 'V')

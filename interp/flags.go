@@ -62,7 +62,7 @@ func (sh *Shell) Flags(args []string, spec string) (flags Flags, operands []stri
 // Usage shows how a builtin is called, and returns the status of a wrong call.
 // For a special builtin in POSIX mode, that ends a script.
 func (sh *Shell) Usage(name string) int {
-	sh.Warn(name + ": usage: " + manual.Find(name).Synopsis + "\n")
+	sh.PrintStderr(name + ": usage: " + manual.Find(name).Synopsis + "\n")
 	if slices.Contains(specialBuiltins, name) {
 		return sh.specialFailure(2)
 	}

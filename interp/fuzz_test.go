@@ -99,7 +99,7 @@ func FuzzValuesSurviveExpansion(f *testing.F) {
 		}
 		// A directory's name is data to a prompt, whatever it holds.
 		if sh.Set("PWD", "/"+x); !strings.ContainsFunc(x, func(r rune) bool { return r < ' ' || r == 0x7f }) {
-			if prompt := sh.ExpandPrompt(`\w`); prompt != sh.Abbreviate("/"+x) {
+			if prompt := sh.ExpandPrompt(`\w`); prompt != sh.AbbreviateHome("/"+x) {
 				t.Errorf("the prompt is %q", prompt)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // compareGenerated runs a script of generated commands for each seed, and compares what each prints with bash.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 	"copsh/interp/text"
 )
 

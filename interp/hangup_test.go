@@ -3,7 +3,7 @@ package interp_test
 import (
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // bash cannot judge this: it runs the trap with the redirection in force, and blocks for good.

@@ -17,9 +17,9 @@ import (
 // UsualHistoryFile is what $HISTFILE starts as. It is bash's file, so only the history builtin writes to it.
 const UsualHistoryFile = "~/.bash_history"
 
-// Remember adds a line that is about to run to the history, unless the options or $HISTCONTROL and $HISTIGNORE
+// RecordHistoryLine adds a line that is about to run to the history, unless the options or $HISTCONTROL and $HISTIGNORE
 // leave it out.
-func (sh *Shell) Remember(line string) {
+func (sh *Shell) RecordHistoryLine(line string) {
 	sh.History.Running = sh.opts[optHistory] && sh.AddHistory(line) && len(sh.History.Entries) > 0
 }
 
@@ -67,22 +67,22 @@ func (sh *Shell) IsPrivate(line string) bool {
 // AppendHistory adds entries as they are, within $HISTSIZE.
 func (sh *Shell) AppendHistory(entries ...history.Entry) {
 	sh.History.Entries = append(sh.History.Entries, entries...)
-	if size, limited := sh.Limit("HISTSIZE"); limited {
+	if size, limited := sh.LimitVariable("HISTSIZE"); limited {
 		sh.History.Trim(size)
 	}
 }
 
 // resizeHistory applies a new $HISTSIZE. If entries go, bash numbers the first that stays by how many went.
 func (sh *Shell) resizeHistory() {
-	size, limited := sh.Limit("HISTSIZE")
+	size, limited := sh.LimitVariable("HISTSIZE")
 	if extra := len(sh.History.Entries) - size; limited && extra > 0 {
 		sh.History.Trim(size)
 		sh.History.Dropped = extra - 1
 	}
 }
 
-// Limit returns the value of a variable such as $HISTSIZE, where all but a count mean no limit.
-func (sh *Shell) Limit(name string) (n int, limited bool) {
+// LimitVariable returns the value of a variable such as $HISTSIZE, where all but a count mean no limit.
+func (sh *Shell) LimitVariable(name string) (n int, limited bool) {
 	n, err := strconv.Atoi(strings.TrimSpace(sh.Get(name)))
 	return n, err == nil && n >= 0
 }
@@ -158,7 +158,7 @@ func (sh *Shell) OwnHistoryFile() string {
 // shortenHistoryFile applies $HISTFILESIZE.
 func (sh *Shell) shortenHistoryFile() error {
 	path := sh.OwnHistoryFile()
-	size, limited := sh.Limit("HISTFILESIZE")
+	size, limited := sh.LimitVariable("HISTFILESIZE")
 	if !limited || sh.fileKind(path) != unix.S_IFREG {
 		return nil
 	}
@@ -178,6 +178,6 @@ func (sh *Shell) leaveHistory() {
 	}
 	all := h.Unwritten > len(h.Entries) && !sh.Option("histappend")
 	if err := errors.Join(sh.SaveHistory(path, all), sh.shortenHistoryFile()); err != nil {
-		sh.Errorf("%s: cannot save the history: %s", path, Reason(err))
+		sh.Errorf("%s: cannot save the history: %s", path, ErrorText(err))
 	}
 }

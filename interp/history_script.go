@@ -32,7 +32,7 @@ func (sh *Shell) expandScriptLine(before, line string) (expanded string, runs bo
 		return "", false
 	}
 	if printOnly || expanded != line {
-		sh.Warn(expanded + "\n")
+		sh.PrintStderr(expanded + "\n")
 	}
 	if printOnly {
 		sh.AddHistory(expanded)
@@ -45,12 +45,12 @@ func (sh *Shell) rememberScriptCommand(source string) {
 	switch {
 	case !sh.Option("cmdhist"):
 		for line := range strings.Lines(source) {
-			sh.Remember(strings.TrimSuffix(line, "\n"))
+			sh.RecordHistoryLine(strings.TrimSuffix(line, "\n"))
 		}
 	case sh.Option("lithist"):
-		sh.Remember(strings.TrimSuffix(source, "\n"))
+		sh.RecordHistoryLine(strings.TrimSuffix(source, "\n"))
 	default:
-		sh.Remember(parse.OneLine(source))
+		sh.RecordHistoryLine(parse.OneLine(source))
 	}
 }
 

@@ -57,7 +57,7 @@ func (sh *Shell) leaveInBackground(j *proc.Job) {
 	}
 	sh.status = 0
 	if sh.Interactive() && sh.ControlsJobs() {
-		sh.Warn("[" + strconv.Itoa(j.Number()) + "] " + strconv.Itoa(sh.lastJobPid()) + "\n")
+		sh.PrintStderr("[" + strconv.Itoa(j.Number()) + "] " + strconv.Itoa(sh.lastJobPid()) + "\n")
 	}
 }
 
@@ -103,7 +103,7 @@ func (sh *Shell) awaitJob(j *proc.Job) bool {
 		j.Kind = proc.Background
 		sh.proc.Jobs.Add(j)
 		if sh.interactive {
-			sh.Warn("\n" + sh.DescribeJob(j, false))
+			sh.PrintStderr("\n" + sh.DescribeJob(j, false))
 		}
 		if sh.loops > 0 {
 			sh.flow, sh.flowLevels = flowBreak, sh.loops
@@ -122,7 +122,7 @@ func (sh *Shell) reportDeath(e proc.Ending, command proc.Command, background boo
 	case e.Signal == 0 || e.Signal == syscall.SIGINT || e.Signal == syscall.SIGPIPE || inSubstitution:
 	case background && e.Signal == syscall.SIGTERM:
 	case sh.interactive || e.Signal == syscall.SIGTERM || sh.traps.isSet(int(e.Signal)):
-		sh.Warn(e.String() + "\n")
+		sh.PrintStderr(e.String() + "\n")
 	default:
 		sh.Errorf("%5d %-24s%s", e.Pid, e, command.Source())
 	}
@@ -148,7 +148,7 @@ func (sh *Shell) WaitAny(jobs []*proc.Job, toTheEnd bool) (*proc.Job, int) {
 		switch {
 		case j.Kind == proc.Hidden:
 		case j.Ending().Signal == syscall.SIGTERM && sh.ControlsJobs() && !sh.interactive:
-			sh.Warn(sh.DescribeJob(j, false))
+			sh.PrintStderr(sh.DescribeJob(j, false))
 		default:
 			sh.reportDeath(j.Ending(), j.Command, true)
 		}

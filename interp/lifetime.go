@@ -16,7 +16,7 @@ func (sh *Shell) top(f func()) unwind {
 		sh.ended = true
 	case interrupted:
 		sh.status = proc.SignalStatus(syscall.SIGINT)
-		sh.Warn("\n")
+		sh.PrintStderr("\n")
 	}
 	sh.flow = flowOn
 	sh.closePassed(0)
@@ -38,9 +38,9 @@ func (sh *Shell) Close() int {
 	return sh.status
 }
 
-// Aside runs f, which may expand words or run commands, outside any command line: with no handlers and
+// RunHookFunc runs f, which may expand words or run commands, outside any command line: with no handlers and
 // no job control. Pending traps run first.
-func (sh *Shell) Aside(f func()) {
+func (sh *Shell) RunHookFunc(f func()) {
 	monitor, typed := sh.opts[optMonitor], sh.typed
 	sh.opts[optMonitor], sh.typed = false, nil
 	defer func() { sh.opts[optMonitor], sh.typed = sh.opts[optMonitor] || monitor, typed }()
@@ -50,8 +50,8 @@ func (sh *Shell) Aside(f func()) {
 	})
 }
 
-// Directly runs f, which may call builtins, as the outermost thing that the shell does.
-func (sh *Shell) Directly(f func()) { sh.top(f) }
+// RunTopLevel runs f, which may call builtins, as the outermost thing that the shell does.
+func (sh *Shell) RunTopLevel(f func()) { sh.top(f) }
 
 func (sh *Shell) readSource(path string) (string, error) {
 	content, err := sh.readFile(path)

@@ -46,7 +46,7 @@ func (sh *Shell) onlyForProgram(variable string) bool {
 // adoptLocale sets the locale of a new shell.
 func (sh *Shell) adoptLocale() {
 	if name := sh.Get("LC_ALL"); !text.Installed(name) {
-		sh.Warn(sh.name + ": warning: setlocale: LC_ALL: cannot change locale (" + name + ")\n")
+		sh.PrintStderr(sh.name + ": warning: setlocale: LC_ALL: cannot change locale (" + name + ")\n")
 	}
 	sh.readLocale()
 }

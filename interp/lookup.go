@@ -57,13 +57,13 @@ func Keywords() []string {
 	}
 }
 
-// Knows reports whether a word at the start of a command would be something that can be run.
-func (sh *Shell) Knows(name string) bool {
+// IsCommandWord reports whether a word at the start of a command would be something that can be run.
+func (sh *Shell) IsCommandWord(name string) bool {
 	return len(sh.meanings(name, search{})) > 0
 }
 
-// Runs reports whether a name is that of a function, a builtin or a program.
-func (sh *Shell) Runs(name string) bool {
+// IsRunnable reports whether a name is that of a function, a builtin or a program.
+func (sh *Shell) IsRunnable(name string) bool {
 	return sh.HasFunction(name) || sh.builtin(name) != nil || sh.isExecutable(sh.SearchPath(name))
 }
 

@@ -38,7 +38,7 @@ func (sh *Shell) Write(builtin string, p []byte) int {
 	case errors.Is(err, syscall.EINTR):
 		sh.pollInterrupt()
 	}
-	return sh.Errorf("%s: write error: %s", builtin, Reason(err))
+	return sh.Errorf("%s: write error: %s", builtin, ErrorText(err))
 }
 
 // Print is Write for a string.
@@ -46,8 +46,8 @@ func (sh *Shell) Print(builtin, s string) int {
 	return sh.Write(builtin, unsafe.Slice(unsafe.StringData(s), len(s)))
 }
 
-// Warn writes to stderr, where a failure has nowhere to be reported.
-func (sh *Shell) Warn(s string) {
+// PrintStderr writes to stderr, where a failure has nowhere to be reported.
+func (sh *Shell) PrintStderr(s string) {
 	// A zero Shell, as a fuzz target has, belongs to no process.
 	if sh.proc != nil {
 		_ = sh.proc.Write(sh.file(2), []byte(s))

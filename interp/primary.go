@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
 	"copsh/interp/vars"
 )
@@ -29,7 +29,7 @@ func (sh *Shell) UnaryTest(op byte, s string) bool {
 		return sh.testSet(s, sh.opts[optAssocExpandOnce])
 	case 't':
 		fd, err := strconv.Atoi(s)
-		return err == nil && sh.file(fd) != nil && term.IsTerminal(sh.file(fd).Fd())
+		return err == nil && sh.file(fd) != nil && xterm.IsTerminal(sh.file(fd).Fd())
 	case 'r':
 		return accessible(sh.Path(s), unix.R_OK)
 	case 'w':

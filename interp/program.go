@@ -36,7 +36,7 @@ func (sh *Shell) runProgram(c *simple, args []string) int {
 
 func (sh *Shell) runPath(c *simple, path string, args []string) int {
 	if sh.opts[optAutocd] && sh.Interactive() && (path == "" || path == args[0]) && sh.IsDir(args[0]) {
-		sh.Warn("cd -- " + args[0] + "\n")
+		sh.PrintStderr("cd -- " + args[0] + "\n")
 		return sh.dispatch(c, append([]string{"cd", "--"}, args...))
 	}
 	if path == "" {
@@ -88,13 +88,13 @@ func (sh *Shell) notFound(args []string) int {
 func (sh *Shell) explain(program *proc.Program, err error) int {
 	// It may have been for a signal that has killed this subshell.
 	sh.pollInterrupt()
-	message, status := Reason(err), 126
+	message, status := ErrorText(err), 126
 	info, missing := os.Stat(program.Located())
 	switch {
 	case errors.Is(err, syscall.ENOEXEC):
 		message = "cannot execute binary file: " + message
 	case missing == nil && info.IsDir():
-		message = Reason(syscall.EISDIR)
+		message = ErrorText(syscall.EISDIR)
 	case errors.Is(err, syscall.ENOENT):
 		status = 127
 		if missing == nil {
@@ -164,7 +164,7 @@ func exec(sh *Shell, args []string) int {
 		sh.keepFds = true
 		return 0
 	}
-	if sh.Refuses("exec") {
+	if sh.RefuseIfRestricted("exec") {
 		return 1
 	}
 	sh.announce(args...)
@@ -179,7 +179,7 @@ func exec(sh *Shell, args []string) int {
 		}
 		status = sh.execPath(sh.fullPath(path), args, flags)
 	case args[0] != "" && sh.IsDir(args[0]):
-		sh.Errorf("exec: %s: cannot execute: %s", args[0], Reason(syscall.EISDIR))
+		sh.Errorf("exec: %s: cannot execute: %s", args[0], ErrorText(syscall.EISDIR))
 		status = 126
 	default:
 		sh.Errorf("exec: %s: not found", args[0])
@@ -202,9 +202,9 @@ func (sh *Shell) fullPath(path string) string {
 // execPath is exec of a program that has been found. It only returns, with a status, if that has not started.
 func (sh *Shell) execPath(path string, args []string, flags Flags) int {
 	if sh.fileKind(path) != 0 && !sh.isExecutable(path) {
-		reason := Reason(syscall.EACCES)
+		reason := ErrorText(syscall.EACCES)
 		if sh.IsDir(path) {
-			reason = Reason(syscall.EISDIR)
+			reason = ErrorText(syscall.EISDIR)
 		}
 		sh.Errorf("%s: %s", path, reason)
 		sh.Errorf("exec: %s: cannot execute: %s", path, reason)

@@ -66,10 +66,10 @@ func (sh *Shell) promptEscape(s string) (value string, size int, isData bool) {
 	}
 	if format, ok := strings.CutPrefix(s, "D{"); ok {
 		format, _, _ = strings.Cut(format, "}")
-		return text.Strftime(cmp.Or(format, "%X"), sh.Localize(time.Now())), min(len(format)+3, len(s)), true
+		return text.Strftime(cmp.Or(format, "%X"), sh.LocalTime(time.Now())), min(len(format)+3, len(s)), true
 	}
 	if format, ok := promptTimes[c]; ok {
-		return text.Strftime(format, sh.Localize(time.Now())), 1, true
+		return text.Strftime(format, sh.LocalTime(time.Now())), 1, true
 	}
 	if c == 'n' && sh.editsLines() {
 		return "\r\n", 1, false
@@ -111,7 +111,7 @@ func (sh *Shell) promptFact(c byte) (string, bool) {
 	case 'w':
 		return sh.trimmedDirectory(), true
 	case 'W':
-		return path.Base(sh.Abbreviate(sh.Get("PWD"))), true
+		return path.Base(sh.AbbreviateHome(sh.Get("PWD"))), true
 	case 's':
 		return path.Base(sh.name), true
 	case 'v':
@@ -140,7 +140,7 @@ func (sh *Shell) promptFact(c byte) (string, bool) {
 }
 
 func (sh *Shell) trimmedDirectory() string {
-	dir := sh.Abbreviate(sh.Get("PWD"))
+	dir := sh.AbbreviateHome(sh.Get("PWD"))
 	keep, _ := strconv.Atoi(sh.Get("PROMPT_DIRTRIM"))
 	parts := strings.Split(dir, "/")
 	if keep <= 0 || len(parts)-1 <= keep {
@@ -149,8 +149,8 @@ func (sh *Shell) trimmedDirectory() string {
 	return strings.TrimPrefix(parts[0]+"/.../", "/") + strings.Join(parts[len(parts)-keep:], "/")
 }
 
-// Localize puts a time in the zone that an exported $TZ names.
-func (sh *Shell) Localize(t time.Time) time.Time {
+// LocalTime puts a time in the zone that an exported $TZ names.
+func (sh *Shell) LocalTime(t time.Time) time.Time {
 	if sym := vars.Intern("TZ"); sh.vars.Get(sym).Is(vars.Export) {
 		return t.In(text.Zone(sh.value(sym)))
 	}

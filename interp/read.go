@@ -89,7 +89,7 @@ func (s *lineSource) next() string {
 		s.command = append(s.command, line...)
 	}
 	if line != "" && (s.sh.opts[optVerbose] || s.from == edited) {
-		s.sh.Warn(strings.TrimSuffix(line, "\n") + "\n")
+		s.sh.PrintStderr(strings.TrimSuffix(line, "\n") + "\n")
 	}
 	s.number++
 	return line
@@ -220,8 +220,8 @@ func (sh *Shell) reportSyntaxError(err *parse.Error, input string) {
 	if input != "" {
 		where += ": " + input
 	}
-	sh.Warn(fmt.Sprintf("%s: line %d: %s\n", where, err.Line, err.Message))
+	sh.PrintStderr(fmt.Sprintf("%s: line %d: %s\n", where, err.Line, err.Message))
 	if err.Detail != "" {
-		sh.Warn(fmt.Sprintf("%s: line %d: %s\n", where, err.Line, err.Detail))
+		sh.PrintStderr(fmt.Sprintf("%s: line %d: %s\n", where, err.Line, err.Detail))
 	}
 }

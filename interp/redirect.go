@@ -56,8 +56,8 @@ func (sh *Shell) restoreFiles(saved []savedFile) {
 	}
 }
 
-// Diverting runs f with the descriptors from 1 to last on pipes, whose other ends it hands to read. The caller closes those.
-func (sh *Shell) Diverting(last int, read func(fd int, pipe *os.File), f func()) {
+// WithCapturedOutput runs f with the descriptors from 1 to last on pipes, whose other ends it hands to read. The caller closes those.
+func (sh *Shell) WithCapturedOutput(last int, read func(fd int, pipe *os.File), f func()) {
 	var saved []savedFile
 	defer func() { sh.restoreFiles(saved) }()
 	for fd := 1; fd <= last; fd++ {
@@ -107,7 +107,7 @@ func (r *redirect) apply(sh *Shell, saved *[]savedFile) bool {
 		}
 		f, err := proc.FileHolding([]byte(text))
 		if err != nil {
-			return sh.Errorf("cannot create temp file for here-document: %s", Reason(err)) == 0
+			return sh.Errorf("cannot create temp file for here-document: %s", ErrorText(err)) == 0
 		}
 		return r.install(sh, f, saved)
 	}
@@ -155,7 +155,7 @@ func (r *redirect) open(sh *Shell, op syntax.RedirOperator, path string, saved *
 		return sh.Errorf("%s: cannot overwrite existing file", path) == 0
 	}
 	if err != nil {
-		return sh.Errorf("%s: %s", path, Reason(err)) == 0
+		return sh.Errorf("%s: %s", path, ErrorText(err)) == 0
 	}
 	if op == syntax.RdrAll || op == syntax.AppAll {
 		*saved = append(*saved, savedFile{2, sh.proc.Files.Swap(2, f.Retain())})

@@ -35,16 +35,16 @@ func (sh *Shell) DistrustEnvironment() {
 	sh.env = nil
 }
 
-// Refuses reports whether the shell is restricted, and if so says that what was asked for is not allowed.
-func (sh *Shell) Refuses(what string) bool {
+// RefuseIfRestricted reports whether the shell is restricted, and if so says that what was asked for is not allowed.
+func (sh *Shell) RefuseIfRestricted(what string) bool {
 	if sh.language.Restricted {
 		sh.Errorf("%s: restricted", what)
 	}
 	return sh.language.Restricted
 }
 
-// RefusesPath is Refuses for a file that a builtin was given, which may not be named by a path.
-func (sh *Shell) RefusesPath(builtin, file string) bool {
+// RefusePathIfRestricted is Refuses for a file that a builtin was given, which may not be named by a path.
+func (sh *Shell) RefusePathIfRestricted(builtin, file string) bool {
 	if !sh.language.Restricted || !strings.Contains(file, "/") {
 		return false
 	}
@@ -73,7 +73,7 @@ func (sh *Shell) refusesHashing(path string) bool {
 	switch {
 	case !sh.language.Restricted:
 		return false
-	case sh.RefusesPath(sh.language.Builtin, path):
+	case sh.RefusePathIfRestricted(sh.language.Builtin, path):
 	case sh.isExecutable(sh.SearchPath(path)):
 		return false
 	default:

@@ -48,7 +48,7 @@ func (sh *Shell) RunScript(path, shellName string) {
 		shellName = path
 	}
 	if err != nil {
-		sh.Warn(shellName + ": " + path + ": " + Reason(err) + "\n")
+		sh.PrintStderr(shellName + ": " + path + ": " + ErrorText(err) + "\n")
 		sh.status = 126
 		if errors.Is(err, syscall.ENOENT) {
 			sh.status = 127
@@ -66,14 +66,14 @@ func (sh *Shell) RunStartupFile(path string) bool {
 	if sh.ended || sh.fileKind(path) == 0 {
 		return false
 	}
-	sh.Aside(func() { sh.sourceFile("", path, nil) })
+	sh.RunHookFunc(func() { sh.sourceFile("", path, nil) })
 	return true
 }
 
 // RunHook runs commands on the shell's own behalf, such as $PROMPT_COMMAND. $? stays as it was.
 func (sh *Shell) RunHook(source string) {
 	defer sh.KeepStatus()()
-	sh.Aside(func() { sh.readAndRun(parse.LinesOf(source), 1, nested) })
+	sh.RunHookFunc(func() { sh.readAndRun(parse.LinesOf(source), 1, nested) })
 }
 
 // KeepStatus returns a function that puts back what the last command left: $?, $PIPESTATUS and $_.

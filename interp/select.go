@@ -15,13 +15,13 @@ func (l *wordLoop) choose(sh *Shell, values []string) {
 	}
 	for reply := ""; ; {
 		if reply == "" {
-			sh.Warn(sh.menu(values))
+			sh.PrintStderr(sh.menu(values))
 		}
 		prompt, set := sh.Lookup("PS3")
 		if !set {
 			prompt = "#? "
 		}
-		sh.Warn(prompt)
+		sh.PrintStderr(prompt)
 		line, err := sh.Input(0).ReadUntil(nil, '\n')
 		if err != nil {
 			sh.Print("select", "\n")

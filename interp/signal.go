@@ -107,5 +107,5 @@ func (sh *Shell) brokenPipe() {
 // Interrupt acts as Ctrl-C would, where a raw terminal or a subcommand has kept that from the shell.
 func (sh *Shell) Interrupt() { sh.proc.InterruptAll() }
 
-// ForgetInterrupt drops a Ctrl-C that came when there was nothing to interrupt, even one still on its way.
-func (sh *Shell) ForgetInterrupt() { sh.proc.ForgetInterrupt() }
+// ClearInterrupt drops a Ctrl-C that came when there was nothing to interrupt, even one still on its way.
+func (sh *Shell) ClearInterrupt() { sh.proc.ForgetInterrupt() }

@@ -20,7 +20,7 @@ func source(sh *Shell, args []string) int {
 		sh.Errorf("%s: filename argument required", name)
 		return sh.Usage(name)
 	}
-	if sh.RefusesPath(name, operands[0]) {
+	if sh.RefusePathIfRestricted(name, operands[0]) {
 		return 1
 	}
 	path, found := sh.findSourced(operands[0])
@@ -98,10 +98,10 @@ func (sh *Shell) reportUnreadable(builtin, path string, err error) int {
 	case errors.Is(err, syscall.EISDIR):
 		return sh.Errorf("%s: is a directory", subject)
 	case isBinaryError(err):
-		sh.Errorf("%s: %s", subject, Reason(err))
+		sh.Errorf("%s: %s", subject, ErrorText(err))
 		return 126
 	}
-	return sh.sourceFailure(sh.Errorf("%s: %s", path, Reason(err)))
+	return sh.sourceFailure(sh.Errorf("%s: %s", path, ErrorText(err)))
 }
 
 // isBinaryError reports whether readSource has refused what it read. Its other errors come from the system.

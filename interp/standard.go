@@ -81,7 +81,7 @@ func (sh *Shell) nextLevel() int64 {
 	level, _ := strconv.ParseInt(sh.Get("SHLVL"), 10, 64)
 	level = max(level+1, 0)
 	if level >= tooHigh {
-		sh.Warn(sh.name + ": warning: shell level (" + strconv.FormatInt(level, 10) + ") too high, resetting to 1\n")
+		sh.PrintStderr(sh.name + ": warning: shell level (" + strconv.FormatInt(level, 10) + ") too high, resetting to 1\n")
 		return 1
 	}
 	return level

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // refuseStandIns makes the kernel refuse, to this thread and all that it starts, a process that shares descriptors

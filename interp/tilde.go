@@ -76,8 +76,8 @@ func homeOf(u *user.User, err error) (string, bool) {
 	return u.HomeDir, true
 }
 
-// Abbreviate writes the home directory in a path as ~.
-func (sh *Shell) Abbreviate(path string) string {
+// AbbreviateHome writes the home directory in a path as ~.
+func (sh *Shell) AbbreviateHome(path string) string {
 	home := sh.Get("HOME")
 	if rest, ok := strings.CutPrefix(path, home); ok && len(home) > 1 && (rest == "" || rest[0] == '/') {
 		return "~" + rest

@@ -67,7 +67,7 @@ func (sh *Shell) reportTime(format string, spent spentTime) {
 	for {
 		before, field, found := strings.Cut(format, "%")
 		if !found || field == "" {
-			sh.Warn(out.String() + format + "\n")
+			sh.PrintStderr(out.String() + format + "\n")
 			return
 		}
 		value, rest, ok := spent.expandField(field)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 var update = flag.Bool("update", false, "rewrite the output in testdata/transcripts with that of bash")

@@ -84,7 +84,7 @@ func (sh *Shell) Errorf(format string, args ...any) int {
 		}
 		message = fmt.Sprintf("%s: line %d: %s\n", file, sh.line, message)
 	}
-	sh.Warn(message)
+	sh.PrintStderr(message)
 	return 1
 }
 
@@ -116,12 +116,12 @@ func (sh *Shell) fatal(format string, args ...any) {
 
 func (sh *Shell) check(err error) {
 	if err != nil {
-		sh.abort("%s", Reason(err))
+		sh.abort("%s", ErrorText(err))
 	}
 }
 
-// Reason words an error as C's strerror does. Scripts and repair rules match those words.
-func Reason(err error) string {
+// ErrorText words an error as C's strerror does. Scripts and repair rules match those words.
+func ErrorText(err error) string {
 	var errno syscall.Errno
 	if !errors.As(err, &errno) {
 		return err.Error()

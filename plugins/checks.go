@@ -5,13 +5,13 @@ import (
 	"slices"
 	"time"
 
-	"copsh/internal/fix"
-	"copsh/internal/probe"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/sys/probe"
 )
 
 // Result is what one check found.
 type Result struct {
-	fix.Finding
+	rule.Finding
 	Plugin, Check string
 	// State changes when one of the plugin's manifests or lockfiles does.
 	State string
@@ -19,7 +19,7 @@ type Result struct {
 
 // Checks runs the checks that want accepts, side by side, and returns the results of those that had something
 // to check. One that has not ended within some time is left out, though it goes on and may fill a cache.
-func (s Set) Checks(c fix.Command, within time.Duration, want func(fix.Plugin, fix.Check) bool) (results []Result) {
+func (s Set) Checks(c rule.Command, within time.Duration, want func(rule.Plugin, rule.Check) bool) (results []Result) {
 	var pending []chan Result
 	for _, p := range s {
 		for _, check := range p.Checks {
@@ -47,12 +47,12 @@ func (s Set) Checks(c fix.Command, within time.Duration, want func(fix.Plugin, f
 	return results
 }
 
-func run(c fix.Command, p fix.Plugin, check fix.Check, result chan<- Result) {
+func run(c rule.Command, p rule.Plugin, check rule.Check, result chan<- Result) {
 	r := Result{Plugin: p.Name, Check: check.Name}
 	// A fault in a check must not cost the shell.
 	defer func() {
 		if recover() != nil {
-			r.Finding = fix.Fail("the check of "+check.Name+" has crashed", "this is a fault of copsh's")
+			r.Finding = rule.Fail("the check of "+check.Name+" has crashed", "this is a fault of copsh's")
 		}
 		result <- r
 	}()
@@ -64,17 +64,17 @@ func run(c fix.Command, p fix.Plugin, check fix.Check, result chan<- Result) {
 }
 
 // Mattering selects the checks whose problems are worth a warning before a command.
-func Mattering(c fix.Command) func(fix.Plugin, fix.Check) bool {
-	return func(_ fix.Plugin, check fix.Check) bool {
+func Mattering(c rule.Command) func(rule.Plugin, rule.Check) bool {
+	return func(_ rule.Plugin, check rule.Check) bool {
 		return check.Matters != nil && !c.AsksForHelp() && check.Matters(c)
 	}
 }
 
 // Watched returns the paths of a plugin's manifests and lockfiles in the project that a command runs in.
-func Watched(c fix.Command, p fix.Plugin) (paths []string) {
-	if dir := c.Above(p.Watched...); dir != "" {
+func Watched(c rule.Command, p rule.Plugin) (paths []string) {
+	if dir := c.Dir.Above(p.Watched...); dir != "" {
 		for _, name := range p.Watched {
-			if c.IsFile(dir, name) {
+			if c.Dir.IsFile(dir, name) {
 				paths = append(paths, filepath.Join(dir, name))
 			}
 		}
@@ -91,21 +91,21 @@ type Found struct {
 
 // Detect returns the projects in a command's directory. If there are none it looks above, but only within
 // a repository, and returns the directory where it found them.
-func (s Set) Detect(c fix.Command) (dir string, found []Found) {
-	top := c.Above(".git")
+func (s Set) Detect(c rule.Command) (dir string, found []Found) {
+	top := c.Dir.Above(".git")
 	for in := c; ; in = in.In("..") {
 		for _, p := range s {
 			for _, project := range p.Projects {
-				if markers := slices.DeleteFunc(slices.Clone(project.Markers), func(name string) bool { return !in.IsFile(name) }); len(markers) > 0 {
+				if markers := slices.DeleteFunc(slices.Clone(project.Markers), func(name string) bool { return !in.Dir.IsFile(name) }); len(markers) > 0 {
 					found = append(found, Found{project.Kind, p.Name, markers})
 				}
 			}
 		}
 		if found != nil {
-			return in.Dir, found
+			return string(in.Dir), found
 		}
-		if top == "" || in.Dir == top {
-			return c.Dir, []Found{}
+		if top == "" || string(in.Dir) == top {
+			return string(c.Dir), []Found{}
 		}
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"copsh/internal/fix"
-	"copsh/internal/harness"
-	"copsh/internal/probe"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/dev/harness"
+	"copsh/internal/sys/probe"
 	"copsh/plugins"
 )
 
@@ -99,7 +99,7 @@ func TestWarnings(t *testing.T) {
 			port := strings.NewReplacer("%PORT", held.number)
 			h := project(t, port.Replace(c.setup), cargoIfUsed(c.setup+c.line)...)
 			holder := held.passTo(t, h)
-			var verdict struct{ Warnings []fix.Finding }
+			var verdict struct{ Warnings []rule.Finding }
 			r := inProject(h, "", "check", "--json", port.Replace(c.line))
 			if err := json.Unmarshal([]byte(r.Stdout), &verdict); err != nil || len(verdict.Warnings) != min(len(c.warning), 1) {
 				t.Fatalf("after %s: %v", c.setup, r)
@@ -115,14 +115,14 @@ func TestWarnings(t *testing.T) {
 }
 
 func TestACheckThatHangsOrCrashesCostsOnlyItself(t *testing.T) {
-	released := make(chan fix.Finding)
+	released := make(chan rule.Finding)
 	defer close(released)
-	run := func(within time.Duration, check func(fix.Command) fix.Finding) []plugins.Result {
-		set := plugins.Set{{Checks: []fix.Check{{Name: "it", Run: check}}}}
-		return set.Checks(fix.Command{Dir: "/"}, within, func(fix.Plugin, fix.Check) bool { return true })
+	run := func(within time.Duration, check func(rule.Command) rule.Finding) []plugins.Result {
+		set := plugins.Set{{Checks: []rule.Check{{Name: "it", Run: check}}}}
+		return set.Checks(rule.Command{Dir: "/"}, within, func(rule.Plugin, rule.Check) bool { return true })
 	}
-	harness.Equal(t, "results", len(run(time.Millisecond, func(fix.Command) fix.Finding { return <-released })), 0)
-	harness.Contains(t, run(time.Minute, func(fix.Command) fix.Finding { panic("fault") })[0].Message, "has crashed")
+	harness.Equal(t, "results", len(run(time.Millisecond, func(rule.Command) rule.Finding { return <-released })), 0)
+	harness.Contains(t, run(time.Minute, func(rule.Command) rule.Finding { panic("fault") })[0].Message, "has crashed")
 }
 
 func TestUsualPorts(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"copsh/internal/fix"
+	"copsh/internal/copilot/rule"
 	"copsh/plugins/compilers"
 	"copsh/plugins/docker"
 	"copsh/plugins/files"
@@ -36,7 +36,7 @@ var all = sync.OnceValue(func() Set {
 })
 
 // Set is some plugins.
-type Set []fix.Plugin
+type Set []rule.Plugin
 
 // Named returns the plugins with the given names, or all for nil. The error names any that does not exist.
 func Named(names []string) (set Set, err error) {
@@ -55,11 +55,11 @@ func Named(names []string) (set Set, err error) {
 }
 
 // Owner returns the plugin whose program a command runs, or one with no name.
-func (s Set) Owner(c fix.Command) fix.Plugin {
-	if i := slices.IndexFunc(s, func(p fix.Plugin) bool { return c.Is(p.Programs) }); i >= 0 {
+func (s Set) Owner(c rule.Command) rule.Plugin {
+	if i := slices.IndexFunc(s, func(p rule.Plugin) bool { return c.Is(strings.Fields(p.Programs)...) }); i >= 0 {
 		return s[i]
 	}
-	return fix.Plugin{}
+	return rule.Plugin{}
 }
 
 // Subcommands returns the words that may follow some others.

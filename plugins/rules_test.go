@@ -18,10 +18,11 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
-	"copsh/internal/fix"
-	"copsh/internal/harness"
-	"copsh/internal/repair"
-	"copsh/internal/risk"
+	"copsh/internal/copilot/repair"
+	"copsh/internal/copilot/risk"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/dev/harness"
+	"copsh/internal/sys/workdir"
 	"copsh/plugins"
 	"copsh/shell"
 )
@@ -68,7 +69,7 @@ func readTrials(t *testing.T) (trials []trial) {
 	return trials
 }
 
-func allRules() []fix.Rule {
+func allRules() []rule.Rule {
 	set, _ := plugins.Named(nil)
 	return slices.Concat(repair.Groups(set)...)
 }
@@ -218,18 +219,18 @@ func TestRules(t *testing.T) {
 			if failed.Status == 0 {
 				t.Fatalf("%s did not fail: %v", c.line, failed)
 			}
-			var d fix.Diagnosis
+			var d diagnosis
 			reply := inProject(h, failed.Stdout, "-c", `[ -e ~/history ] && history -r ~/history; copsh fix --json --status "$0" --command "$1"`,
 				strconv.Itoa(failed.Status), c.line)
 			if err := json.Unmarshal([]byte(reply.Stdout), &d); err != nil {
 				t.Fatal(err, reply)
 			}
-			first, context := append(d.Fixes, fix.Fix{})[0], fmt.Sprintf("%s\n%s%s", c.line, failed.Stdout, reply.Stdout)
+			first, context := append(d.Fixes, offeredFix{})[0], fmt.Sprintf("%s\n%s%s", c.line, failed.Stdout, reply.Stdout)
 			// In an expected fix, … stands for what differs from run to run.
 			if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(c.fix), "…", ".+") + "$").MatchString(first.Command) {
 				t.Fatalf("%swant %s", context, cmp.Or(c.fix, "no fix"))
 			}
-			rule := rules[slices.IndexFunc(rules, func(r fix.Rule) bool { return r.Name == c.rule })]
+			rule := rules[slices.IndexFunc(rules, func(r rule.Rule) bool { return r.Name == c.rule })]
 			if answered(rule, c, d) == c.nearMiss {
 				t.Fatalf("%sthe rule answered: %v", context, c.nearMiss)
 			}
@@ -247,38 +248,49 @@ func TestRules(t *testing.T) {
 
 // bareShell knows only the programs of a command's PATH.
 type bareShell struct {
-	fix.Command
+	rule.Command
 	plugins.Set
 }
 
 func (s bareShell) Get(name string) string            { return s.Getenv(name) }
-func (s bareShell) Knows(name string) bool            { return s.Which(name) != "" }
+func (s bareShell) IsCommandWord(name string) bool    { return s.Which(name) != "" }
 func (bareShell) Commands(func(string) bool) []string { return nil }
-func (bareShell) Habits(...string) map[string]int     { return map[string]int{} }
+func (bareShell) WordCounts(...string) map[string]int { return map[string]int{} }
 
 // survivesFewerWords gives a rule the same output for lines that it did not come from, as copsh fix may.
-func survivesFewerWords(t *testing.T, h *harness.Home, rule fix.Rule, line string, failed harness.Result) {
+func survivesFewerWords(t *testing.T, h *harness.Home, r rule.Rule, line string, failed harness.Result) {
 	defer func() {
 		if r := recover(); r != nil {
 			t.Errorf("%v\n%s", r, debug.Stack())
 		}
 	}()
-	in := fix.Command{Dir: h.Dir + "/project", Env: h.Env}
+	in := rule.Command{Dir: workdir.Dir(h.Dir + "/project"), Env: h.Env}
 	set, _ := plugins.Named(nil)
 	words := strings.Fields(line)
 	for i := 1; i < len(words); i++ {
 		for _, fewer := range [][]string{words[:i], slices.Delete(slices.Clone(words), i, i+1), append(words[:i:i], "''")} {
-			f := fix.Failure{Command: in, Shell: bareShell{in, set}, Line: strings.Join(fewer, " "), Status: failed.Status, Output: failed.Stdout}
-			_, d, _ := repair.Investigate(f, set, risk.Scene{Dir: in.Dir, Env: expand.ListEnviron(h.Env...)})
-			if slices.ContainsFunc(d.Fixes, func(offered fix.Fix) bool { return offered.Command == f.Line }) {
-				t.Errorf("%s: %s is offered as its own fix", rule.Name, f.Line)
+			f := rule.Failure{Command: in, Shell: bareShell{in, set}, Line: strings.Join(fewer, " "), Status: failed.Status, Output: failed.Stdout}
+			_, d, _ := repair.Investigate(f, set, risk.Env{Dir: string(in.Dir), Env: expand.ListEnviron(h.Env...)})
+			if slices.ContainsFunc(d.Fixes, func(offered rule.Fix) bool { return offered.Command == f.Line }) {
+				t.Errorf("%s: %s is offered as its own fix", r.Name, f.Line)
 			}
 		}
 	}
 }
 
+// diagnosis is what copsh fix --json prints.
+type diagnosis struct {
+	Cause string
+	Fixes []offeredFix
+}
+
+type offeredFix struct {
+	Command, Why, Source string
+	Risks                []string
+}
+
 // answered reports whether a diagnosis is that of a rule.
-func answered(rule fix.Rule, c trial, d fix.Diagnosis) bool {
+func answered(rule rule.Rule, c trial, d diagnosis) bool {
 	// Such a rule has no text to know it by, so its near miss has to get exactly the cause that is given, or none.
 	if rule.Explain != nil && c.nearMiss {
 		return d.Cause != c.cause

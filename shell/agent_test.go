@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // act returns a reply with an action, and then pairs of a member's name and its value.

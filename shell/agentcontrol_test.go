@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 const typeYes = "Type yes to run it:"

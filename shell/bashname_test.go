@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // asBash gives a home the link that copsh install makes, as its $SHELL.

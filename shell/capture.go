@@ -10,17 +10,18 @@ import (
 	"syscall"
 	"time"
 
+	"copsh/interp/parse"
+
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/config"
-	"copsh/internal/fix"
 	"copsh/internal/sys"
-	"copsh/shell/relay"
+	"copsh/shell/capture"
 )
 
-func onTerminal() bool { return term.IsTerminal(0) && term.IsTerminal(1) && term.IsTerminal(2) }
+func onTerminal() bool { return xterm.IsTerminal(0) && xterm.IsTerminal(1) && xterm.IsTerminal(2) }
 
 func inForeground() bool {
 	foreground, err := unix.IoctlGetInt(0, unix.TIOCGPGRP)
@@ -72,7 +73,7 @@ func (inv *invocation) mayStartRelay() bool { return !inv.command || !leavesJobs
 
 // leavesJobs reports whether a line starts something that may outlive it.
 func leavesJobs(line string) bool {
-	if file := fix.Parse(line); file != nil {
+	if file := parse.Tree(line); file != nil {
 		for n := range syntax.Preorder(file) {
 			if stmt, ok := n.(*syntax.Stmt); ok && stmt.Background {
 				return true
@@ -84,7 +85,7 @@ func leavesJobs(line string) bool {
 
 // runRelayed runs the shell behind a relay, and ends as that did. If no relay can be had, it reports false.
 func runRelayed(inv *invocation, args, environ []string) (status int, relayed bool) {
-	ending, err := relay.Run(args, environ, inv.interactive)
+	ending, err := capture.Run(args, environ, inv.interactive)
 	if err != nil {
 		complain(inv.name, fmt.Errorf("going on without capture: %w", err))
 		return 0, false

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 func chat(h *harness.Home, lines string, args ...string) harness.Result {

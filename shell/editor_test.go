@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // Each case is a fault of the editor's library that package editor works around.

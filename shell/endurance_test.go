@@ -13,7 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // endure types a script into a shell whose terminal is read as fast as can be, and returns the numbers that each call of

@@ -3,7 +3,7 @@ package shell_test
 import (
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // guarded returns a home in which the programs that destroy only log their arguments.

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // stored returns an expression of SQL for each entry in the store, a line each.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/builtins/copilot"
+	"copsh/builtins/copsh"
 	"copsh/internal/config"
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // withAccount returns a home where stubs stand for all that would change the machine. Its user's shell is in ~/shell.
@@ -124,7 +124,7 @@ func TestTheHelpAndTheManualsCoverEverything(t *testing.T) {
 	}
 	help := h.Run("", harness.Copsh, "--help")
 	harness.Equal(t, "copsh help", h.Run("", harness.Copsh, "help"), help)
-	for name := range copilot.Subcommands() {
+	for name := range copsh.Subcommands() {
 		own := h.Run("", harness.Copsh, name, "--help")
 		harness.Equal(t, "copsh help "+name, h.Run("", harness.Copsh, "help", name), harness.Result{Stdout: own.Stdout})
 		usage, _, _ := strings.Cut(strings.TrimPrefix(own.Stdout, "usage: "), "\n")

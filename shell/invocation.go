@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"copsh/builtins/copilot"
+	"copsh/builtins/copsh"
 	"copsh/interp"
 )
 
@@ -152,14 +152,14 @@ func (inv *invocation) asksFor(name string) bool {
 // version returns what --version prints. Tools that find a shell named bash look for bash's words there.
 func (inv *invocation) version() string {
 	if inv.calledAs("bash") {
-		return "GNU bash, version " + interp.BashVersion + ", as implemented by copsh " + copilot.FullVersion()
+		return "GNU bash, version " + interp.BashVersion + ", as implemented by copsh " + copsh.FullVersion()
 	}
-	return fmt.Sprintf("copsh, version %s (the language of bash %s)", copilot.FullVersion(), interp.BashVersion)
+	return fmt.Sprintf("copsh, version %s (the language of bash %s)", copsh.FullVersion(), interp.BashVersion)
 }
 
 // subcommand returns the one that is to run, or "". A regular file of its name is a script, as it is to bash.
 func (inv *invocation) subcommand() string {
-	if inv.command || inv.fromStdin || !copilot.IsSubcommand(inv.operands[0]) {
+	if inv.command || inv.fromStdin || !copsh.IsSubcommand(inv.operands[0]) {
 		return ""
 	}
 	if info, err := os.Stat(inv.operands[0]); err == nil && info.Mode().IsRegular() {

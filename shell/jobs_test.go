@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // stop runs a line until it has printed "started", and presses Ctrl-Z.

@@ -41,10 +41,10 @@ func TestImportsPointDown(t *testing.T) {
 			skipsMasking := strings.HasPrefix(imported, "internal/llm/") && !strings.HasPrefix(path, "internal/llm/") &&
 				!isBlank
 			// Every layer sends its signals through this one.
-			if strings.HasPrefix(imported, "internal/sys") {
+			if strings.HasPrefix(imported, "internal/sys") || imported == "interp/parse" || imported == "interp/text" {
 				continue
 			}
-			if ours && (to != from && !slices.Contains(mayImport[from], to) || skipsMasking || imported == "internal/harness") {
+			if ours && (to != from && !slices.Contains(mayImport[from], to) || skipsMasking || imported == "internal/dev/harness") {
 				t.Errorf("%s imports %s", path, imported)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 func TestLoginShellsReadTheirOwnFiles(t *testing.T) {

@@ -4,14 +4,14 @@ import (
 	"testing"
 	"time"
 
-	"copsh/builtins/copilot"
-	"copsh/internal/harness"
+	"copsh/builtins/copsh"
+	"copsh/internal/dev/harness"
 	_ "copsh/internal/llm/gemini/sdk"
 	"copsh/shell"
 )
 
 func TestMain(m *testing.M) {
-	copilot.WarningTime = time.Minute
+	copsh.WarningTime = time.Minute
 	harness.Main(m, shell.MainWithFault)
 }
 

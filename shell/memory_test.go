@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // mendWithModel has the model's fix for the last line chosen and run.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"copsh/internal/gitdir"
-	"copsh/internal/ui"
+	"copsh/internal/plaintext"
+	"copsh/internal/sys/gitdir"
 )
 
 // factsVariable holds the part of the default prompt that changes: branch, time taken and status.
@@ -38,7 +38,7 @@ func (s *session) setDefaultPrompts() {
 func (s *session) prompt(variable string) string {
 	defer s.sh.KeepStatus()()
 	prompt := map[string]string{"PS1": "$ ", "PS2": "> "}[variable]
-	s.sh.Aside(func() { prompt = s.sh.ExpandPrompt(s.sh.Get(variable)) })
+	s.sh.RunHookFunc(func() { prompt = s.sh.ExpandPrompt(s.sh.Get(variable)) })
 	return prompt
 }
 
@@ -50,9 +50,9 @@ func (s *session) setFacts() {
 	add := func(colour, text string) { facts += " " + s.coloured(colour, text, "\x01", "\x02") }
 	repository := gitdir.Find(s.sh.Dir(true))
 	if name := repository.Branch(); name != "" {
-		add("35", ui.Safe(name))
+		add("35", plaintext.Safe(name))
 	} else if commit := repository.Commit(); commit != "" {
-		add("35", ui.Safe(commit))
+		add("35", plaintext.Safe(commit))
 	}
 	if s.took >= slow {
 		add("2", s.took.Round(time.Second).String())

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 const answer = "<think>Maybe ```sh\nreboot\n```</think>Make the file. It is quick.\n```sh\ntouch answered\n```\n"

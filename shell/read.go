@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"copsh/builtins/copilot"
+	"copsh/builtins/copsh"
 	"copsh/completion"
 	"copsh/internal/sys"
 	"copsh/interp"
@@ -40,7 +40,7 @@ func (s *session) edit(prompt string) (line string, err error) {
 			s.canEdit, line, err = false, "", nil
 		}
 	}()
-	completer := completion.Completer{Shell: s.sh, Subcommands: copilot.Subcommands()}
+	completer := completion.Completer{Shell: s.sh, Subcommands: copsh.Subcommands()}
 	return editor.Read(editor.Request{
 		Shell: s.sh, UI: s.UI(s.sh), Prompt: s.marked(prompt), Continuation: s.prompt("PS2"),
 		Complete: completer.Complete, History: s.journal, Unfinished: s.unfinished,
@@ -55,12 +55,12 @@ func hungUp() bool {
 
 // idle lets a signal or $TMOUT end the shell while it waits for a key.
 func (s *session) idle() bool {
-	if seconds, _ := s.sh.Limit("TMOUT"); seconds > 0 && !s.waitsSince.IsZero() && time.Since(s.waitsSince).Seconds() > float64(seconds) {
+	if seconds, _ := s.sh.LimitVariable("TMOUT"); seconds > 0 && !s.waitsSince.IsZero() && time.Since(s.waitsSince).Seconds() > float64(seconds) {
 		s.waitsSince = time.Time{}
-		s.sh.Warn("\r\ntimed out waiting for input: auto-logout\r\n")
+		s.sh.PrintStderr("\r\ntimed out waiting for input: auto-logout\r\n")
 		s.exit()
 	}
-	s.sh.ForgetInterrupt()
+	s.sh.ClearInterrupt()
 	if s.sh.Process().Pending() {
 		s.sh.RunHook("")
 	}
@@ -78,10 +78,10 @@ func (s *session) readPlainly(prompt string) (text string, err error) {
 		u.Note(u.Prefill)
 	}
 	text, u.Prefill = u.Keys.Release(), ""
-	for s.sh.Warn(editor.Printable(prompt) + text); ; s.sh.Warn(editor.Printable(s.prompt("PS2"))) {
+	for s.sh.PrintStderr(editor.Printable(prompt) + text); ; s.sh.PrintStderr(editor.Printable(s.prompt("PS2"))) {
 		var line []byte
 		err = editor.ErrInterrupted
-		s.sh.Aside(func() { line, err = s.sh.Input(0).ReadUntil(nil, '\n') })
+		s.sh.RunHookFunc(func() { line, err = s.sh.Input(0).ReadUntil(nil, '\n') })
 		if text += string(line); errors.Is(err, io.EOF) && text != "" {
 			return text, nil
 		}
@@ -93,7 +93,7 @@ func (s *session) readPlainly(prompt string) (text string, err error) {
 }
 
 // installEditor lets read -e and the subcommands read lines that are data.
-func installEditor(sh *interp.Shell, pilot *copilot.Copilot) {
+func installEditor(sh *interp.Shell, pilot *copsh.Copilot) {
 	pilot.Edit = func(sh *interp.Shell, prompt, initial string, earlier []string) (string, error) {
 		u := pilot.UI(sh)
 		if u.Keys == nil || !u.Keys.Redraws {

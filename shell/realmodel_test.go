@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 func realModel(t testing.TB) (server string) {

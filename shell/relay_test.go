@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 	"copsh/internal/sys"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 func TestRunReports(t *testing.T) {

@@ -9,20 +9,20 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
-	"copsh/builtins/copilot"
+	"copsh/builtins/copsh"
 	"copsh/interp"
-	"copsh/shell/assist"
 	"copsh/shell/editor"
-	"copsh/shell/journal"
+	"copsh/shell/history"
+	"copsh/shell/host"
 )
 
 // session is an interactive shell.
 type session struct {
-	*assist.Assistant
+	*host.Assistant
 	sh      *interp.Shell
-	journal *journal.Journal
+	journal *history.Journal
 	canEdit bool
 
 	ran        bool          // a line has run since the last prompt
@@ -32,7 +32,7 @@ type session struct {
 }
 
 // newSession does what has to precede the start-up files, which look at $PS1 and $- to tell that they have a user.
-func newSession(inv *invocation, sh *interp.Shell, assistant *assist.Assistant) *session {
+func newSession(inv *invocation, sh *interp.Shell, assistant *host.Assistant) *session {
 	s := &session{Assistant: assistant, sh: sh}
 	if inv.noEditing {
 		sh.SetOption("emacs", false, false)
@@ -40,12 +40,12 @@ func newSession(inv *invocation, sh *interp.Shell, assistant *assist.Assistant) 
 	// The editor uses the process's own descriptors, wherever the script's may go.
 	sh.PinStandardFiles()
 	s.setDefaultPrompts()
-	if term.IsTerminal(0) {
+	if xterm.IsTerminal(0) {
 		editor.InitSize(sh)
 	}
-	if term.IsTerminal(0) || term.IsTerminal(2) {
+	if xterm.IsTerminal(0) || xterm.IsTerminal(2) {
 		if err := sh.TakeTerminal(); err != nil {
-			sh.Errorf("no job control in this shell: %s", interp.Reason(err))
+			sh.Errorf("no job control in this shell: %s", interp.ErrorText(err))
 		}
 	}
 	return s
@@ -57,7 +57,7 @@ func (s *session) loop() {
 		editor.InitSize(sh)
 	}
 	s.Settings(sh)
-	s.journal = journal.Open(sh, func(err error, consequence string) { u.Warn("copsh: "+err.Error(), consequence) })
+	s.journal = history.Open(sh, func(err error, consequence string) { u.Warn("copsh: "+err.Error(), consequence) })
 	defer s.journal.Close()
 	s.Remember = s.start
 	if s.canEdit = u.Keys != nil && u.Keys.Redraws; s.canEdit {
@@ -87,9 +87,9 @@ func (s *session) turn() {
 		sh.RunHook("")
 		s.exit()
 	case errors.Is(err, io.EOF) && s.ends <= s.ignoredEnds():
-		sh.Warn("Use \"" + map[bool]string{true: "logout", false: "exit"}[sh.Option("login_shell")] + "\" to leave the shell.\n")
+		sh.PrintStderr("Use \"" + map[bool]string{true: "logout", false: "exit"}[sh.Option("login_shell")] + "\" to leave the shell.\n")
 	case err != nil:
-		if sh.MayLeave() {
+		if sh.MayExit() {
 			s.exit()
 		}
 	case strings.TrimSpace(line) != "":
@@ -98,7 +98,7 @@ func (s *session) turn() {
 }
 
 // exit ends the shell with the status of its last command.
-func (s *session) exit() { s.sh.Directly(func() { s.sh.Exit(s.sh.Status()) }) }
+func (s *session) exit() { s.sh.RunTopLevel(func() { s.sh.Exit(s.sh.Status()) }) }
 
 func (s *session) guard(f func()) {
 	defer func() {
@@ -111,7 +111,7 @@ func (s *session) guard(f func()) {
 
 // ignoredEnds is how many Ctrl-Ds in a row do not end the shell.
 func (s *session) ignoredEnds() int {
-	if n, given := s.sh.Limit("IGNOREEOF"); given {
+	if n, given := s.sh.LimitVariable("IGNOREEOF"); given {
 		return n
 	}
 	if _, set := s.sh.Lookup("IGNOREEOF"); set || s.sh.Option("ignoreeof") {
@@ -122,12 +122,12 @@ func (s *session) ignoredEnds() int {
 
 func (s *session) beforePrompt() {
 	sh := s.sh
-	sh.ForgetInterrupt()
+	sh.ClearInterrupt()
 	if s.ran {
 		s.mark("D;" + strconv.Itoa(sh.Status()))
 	}
-	sh.Warn(sh.JobNotices())
-	if width, height, err := term.GetSize(0); err == nil && width > 0 && sh.Option("checkwinsize") {
+	sh.PrintStderr(sh.JobNotices())
+	if width, height, err := xterm.GetSize(0); err == nil && width > 0 && sh.Option("checkwinsize") {
 		sh.Set("COLUMNS", strconv.Itoa(width))
 		sh.Set("LINES", strconv.Itoa(height))
 	}
@@ -142,7 +142,7 @@ func (s *session) beforePrompt() {
 }
 
 func (s *session) handle(line string) {
-	s.sh.ForgetInterrupt()
+	s.sh.ClearInterrupt()
 	if line, runs := s.expandHistory(line); runs {
 		s.Handle(line)
 	}
@@ -151,7 +151,7 @@ func (s *session) handle(line string) {
 // start is called as each line is about to run, be it typed or a fix.
 func (s *session) start(line string) (finished func(status int)) {
 	record := s.journal.Start(line)
-	s.sh.Warn(editor.Printable(s.prompt("PS0")))
+	s.sh.PrintStderr(editor.Printable(s.prompt("PS0")))
 	if !s.ran {
 		s.mark("C")
 	}
@@ -170,7 +170,7 @@ func (s *session) expandHistory(line string) (expanded string, runs bool) {
 	if !sh.Option("histexpand") || !sh.Option("history") {
 		return line, true
 	}
-	if _, isQuestion := copilot.Explicit(line); isQuestion {
+	if _, isQuestion := copsh.Explicit(line); isQuestion {
 		return line, true
 	}
 	expanded, printOnly, err := sh.ExpandHistory("", line)
@@ -190,6 +190,6 @@ func (s *session) expandHistory(line string) (expanded string, runs bool) {
 	case printOnly:
 		s.journal.Start(expanded)(0)
 	}
-	sh.Warn(expanded + "\n")
+	sh.PrintStderr(expanded + "\n")
 	return expanded, !printOnly
 }

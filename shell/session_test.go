@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 	"copsh/internal/sys"
 )
 

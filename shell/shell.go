@@ -8,17 +8,17 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
 	"copsh/builtins"
-	"copsh/builtins/copilot"
-	"copsh/internal/agent/console"
+	"copsh/builtins/copsh"
 	"copsh/internal/config"
+	"copsh/internal/copilot/agent/console"
 	"copsh/interp"
-	"copsh/shell/assist"
+	"copsh/shell/agentshell"
+	"copsh/shell/capture"
 	"copsh/shell/editor"
-	"copsh/shell/relay"
-	"copsh/shell/worker"
+	"copsh/shell/host"
 )
 
 // misuse is the status for a bad command line.
@@ -28,7 +28,7 @@ const misuse = 2
 func Main(args, environ []string) int { return mainWith(builtins.All(), args, environ) }
 
 func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
-	pilot := &copilot.Copilot{}
+	pilot := &copsh.Copilot{}
 	regular["copsh"], regular["bind"] = pilot.Builtin, editor.Bind
 	if status, isHelper := runHelper(regular, pilot, args, environ); isHelper {
 		return status
@@ -39,19 +39,19 @@ func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 		complain(args[0], fmt.Errorf("%w; see copsh --help", err))
 		return misuse
 	case inv.wantsHelp:
-		fmt.Print(copilot.Usage())
+		fmt.Print(copsh.Usage())
 		return 0
 	case inv.wantsVersion:
 		fmt.Println(inv.version())
 		return 0
 	}
-	inv.interactive = inv.interactive || inv.fromStdin && term.IsTerminal(0) && term.IsTerminal(2)
-	client := relay.Connect(lookup(environ)(relay.Variable))
-	environ = slices.DeleteFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, relay.Variable+"=") })
+	inv.interactive = inv.interactive || inv.fromStdin && xterm.IsTerminal(0) && xterm.IsTerminal(2)
+	client := capture.Connect(lookup(environ)(capture.Variable))
+	environ = slices.DeleteFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, capture.Variable+"=") })
 	// The fixes that copsh explain runs have output to capture too.
 	assisted := client != nil || inv.isAssisted(environ) || inv.subcommand() == "explain"
 	if client == nil && assisted && wantsCapture(environ) {
-		client = relay.Join()
+		client = capture.Join()
 		if client == nil && inv.mayStartRelay() {
 			status, relayed := runRelayed(inv, args, environ)
 			if relayed {
@@ -69,22 +69,22 @@ func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 }
 
 // runHelper runs one of the processes that copsh starts for its own use, if this is one.
-func runHelper(regular map[string]interp.Builtin, pilot *copilot.Copilot, args, environ []string) (status int, isHelper bool) {
-	if relay.RunHelper(lookup(environ)) {
+func runHelper(regular map[string]interp.Builtin, pilot *copsh.Copilot, args, environ []string) (status int, isHelper bool) {
+	if capture.RunHelper(lookup(environ)) {
 		return 0, true
 	}
 	var err error
 	resumed, socket := os.Getenv(interp.ResumeVariable) != "", os.Getenv(console.Variable)
 	switch {
 	case resumed && socket != "":
-		status, err = interp.Resume(worker.Guarded(regular, socket), func(sh *interp.Shell) { worker.Guard(sh, socket) })
+		status, err = interp.Resume(agentshell.Guarded(regular, socket), func(sh *interp.Shell) { agentshell.Guard(sh, socket) })
 	case resumed:
 		pilot.InSubshell = true
-		status, err = interp.Resume(regular, func(sh *interp.Shell) { assist.Install(sh, pilot) })
+		status, err = interp.Resume(regular, func(sh *interp.Shell) { host.Install(sh, pilot) })
 	case len(args) == 3 && args[1] == console.KeeperFlag:
 		status, err = console.Keep(args[2])
 	case len(args) == 3 && args[1] == console.ShellFlag:
-		status, err = worker.Run(regular, environ, args[2])
+		status, err = agentshell.Run(regular, environ, args[2])
 	default:
 		return 0, false
 	}
@@ -107,11 +107,11 @@ func lookup(environ []string) config.Env {
 	}
 }
 
-func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted bool) int {
-	sh.Set("COPSH_VERSION", copilot.Version)
+func run(inv *invocation, sh *interp.Shell, pilot *copsh.Copilot, assisted bool) int {
+	sh.Set("COPSH_VERSION", copsh.Version)
 	installEditor(sh, pilot)
 	// Only a typed line passes the handlers, and a script has none unless it calls copsh run.
-	assistant := assist.Install(sh, pilot)
+	assistant := host.Install(sh, pilot)
 	defer pilot.Close()
 	if inv.restricted {
 		sh.DistrustEnvironment()
@@ -129,7 +129,7 @@ func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted boo
 		if inv.restricted {
 			sh.Restrict()
 		}
-		sh.Directly(func() { sh.SetStatus(pilot.Builtin(sh, append([]string{"copsh"}, inv.operands...))) })
+		sh.RunTopLevel(func() { sh.SetStatus(pilot.Builtin(sh, append([]string{"copsh"}, inv.operands...))) })
 		return sh.Close()
 	}
 	if inv.noAssist {
@@ -164,8 +164,8 @@ func run(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot, assisted boo
 	return status
 }
 
-func runCommand(line string, sh *interp.Shell, assistant *assist.Assistant, assisted bool) {
-	q, isQuestion := copilot.Explicit(line)
+func runCommand(line string, sh *interp.Shell, assistant *host.Assistant, assisted bool) {
+	q, isQuestion := copsh.Explicit(line)
 	switch {
 	case isQuestion:
 		assistant.Ask(q)
@@ -173,7 +173,7 @@ func runCommand(line string, sh *interp.Shell, assistant *assist.Assistant, assi
 		sh.Set("BASH_EXECUTION_STRING", line)
 		assistant.Run(sh, line)
 	default:
-		sh.NotFound = copilot.DidYouMean
+		sh.NotFound = copsh.DidYouMean
 		sh.RunString(line)
 	}
 }

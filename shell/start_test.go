@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // TestExecutable tests what main.go and package start add, which the shell of the other tests does not have.
@@ -41,7 +41,7 @@ func TestExecutable(t *testing.T) {
 	t.Run("warmup comes before the costly packages", func(t *testing.T) {
 		h := newHome(t)
 		h.Setenv("GODEBUG=inittrace=1")
-		_, after, _ := strings.Cut(h.Run("", copsh, "-c", "true").Stderr, "init copsh/internal/warmup @")
+		_, after, _ := strings.Cut(h.Run("", copsh, "-c", "true").Stderr, "init copsh/internal/sys/warmup @")
 		harness.Contains(t, after, "init os @", "init go.yaml.in/yaml/v3 @", "init modernc.org/libc @")
 	})
 

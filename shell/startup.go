@@ -6,23 +6,23 @@ import (
 	"path/filepath"
 	"time"
 
-	"copsh/builtins/copilot"
+	"copsh/builtins/copsh"
 	"copsh/internal/config"
 	"copsh/interp"
 )
 
 // readStartupFiles reads what bash would, and in an interactive shell copsh's own rc file after that.
-func readStartupFiles(inv *invocation, sh *interp.Shell, pilot *copilot.Copilot) {
+func readStartupFiles(inv *invocation, sh *interp.Shell, pilot *copsh.Copilot) {
 	read := func(path string) (found bool) {
 		started := time.Now()
 		if found = sh.RunStartupFile(sh.ExpandTilde(path)); found {
-			pilot.Startup = append(pilot.Startup, copilot.StartupFile{Path: path, Took: time.Since(started)})
+			pilot.Startup = append(pilot.Startup, copsh.StartupFile{Path: path, Took: time.Since(started)})
 		}
 		return found
 	}
 	named := func(variable string) {
 		if path := sh.Get(variable); path != "" {
-			sh.Aside(func() { path = sh.Expand(path) })
+			sh.RunHookFunc(func() { path = sh.Expand(path) })
 			read(path)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // nestedFunctions call one another, as a library's do, so their pipelines run inside the shell's process.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 func load(t *testing.T, content string, env map[string]string) (Settings, error) {

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
+	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
 
-	"copsh/internal/fix"
+	"github.com/joho/godotenv"
 )
 
 const envNames = ".env .env.local .env.development .env.development.local .env.test .env.staging .env.production .env.production.local"
@@ -22,10 +23,10 @@ type EnvFiles []map[string]string
 // DotEnv reads the .env files from a directory up to the top of its repository or project, and then their kin,
 // such as .env.local. With an error, it returns what it could read.
 func DotEnv(dir string) (files EnvFiles, err error) {
-	here := fix.Command{Dir: dir}
-	top := here.Above(".git")
+	here := cmdline.Command{Dir: workdir.Dir(dir)}
+	top := here.Dir.Above(".git")
 	if top == "" {
-		top = here.Above("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
+		top = here.Dir.Above("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 	}
 	dirs := []string{dir}
 	for top != "" && dirs[len(dirs)-1] != top {
@@ -34,7 +35,7 @@ func DotEnv(dir string) (files EnvFiles, err error) {
 	for _, name := range strings.Fields(envNames) {
 		for _, dir := range dirs {
 			// A virtual environment is often a directory of this name.
-			if path := filepath.Join(dir, name); here.IsFile(path) {
+			if path := filepath.Join(dir, name); here.Dir.IsFile(path) {
 				values, unreadable := ReadDotEnv(path)
 				files, err = append(files, values), errors.Join(err, unreadable)
 			}
@@ -45,7 +46,7 @@ func DotEnv(dir string) (files EnvFiles, err error) {
 
 // ReadDotEnv reads one such file.
 func ReadDotEnv(path string) (map[string]string, error) {
-	content, err := fix.Command{}.Load(path)
+	content, err := cmdline.Command{}.Dir.Load(path)
 	if errors.Is(err, os.ErrPermission) {
 		// Then no command of this user's can print it either.
 		return nil, nil

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"copsh/internal/config"
-	"copsh/internal/fix"
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 	"copsh/internal/secret"
+	"copsh/internal/sys/cmdline"
 )
 
 const key = "made-up-key-1"
@@ -39,7 +39,7 @@ func newTrial(t *testing.T, provider, keys string, handle http.HandlerFunc) *tri
 	settings := config.Defaults()
 	settings.Provider, settings.BaseURL, settings.Model = provider, tr.server.URL, "small"
 	env := func(name string) string { return map[string]string{"COPSH_API_KEY": keys, "XDG_STATE_HOME": dir}[name] }
-	here := fix.Command{Env: []string{"PATH=" + dir, "SCRIPT=" + tr.server.URL, "COPILOT_ALLOW_ALL=true", "GORACE=atexit_sleep_ms=0"}}
+	here := cmdline.Command{Env: []string{"PATH=" + dir, "SCRIPT=" + tr.server.URL, "COPILOT_ALLOW_ALL=true", "GORACE=atexit_sleep_ms=0"}}
 	if tr.Client, err = New(t.Context(), settings, config.Keys{Env: env}, here, &secret.Masker{}); err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // dialect is what a provider's server says, by its docs. Each %s takes a JSON string.

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"copsh/internal/config"
-	"copsh/internal/fix"
 	"copsh/internal/llm/ollama"
 	"copsh/internal/llm/wire"
 	"copsh/internal/secret"
-	"copsh/internal/web"
+	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/web"
 )
 
 type (
@@ -59,7 +59,7 @@ type Client struct {
 
 // New returns the client that the settings describe, for a shell in which a command would run as here does.
 // It adds its keys to the masker.
-func New(ctx context.Context, s config.Settings, keys config.Keys, here fix.Command, masker *secret.Masker) (*Client, error) {
+func New(ctx context.Context, s config.Settings, keys config.Keys, here cmdline.Command, masker *secret.Masker) (*Client, error) {
 	p, err := Chosen(s, keys)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func New(ctx context.Context, s config.Settings, keys config.Keys, here fix.Comm
 	c.endpoint = wire.Endpoint{BaseURL: strings.TrimRight(cmp.Or(s.BaseURL, p.baseURL), "/"), Transport: web.Transport(keys.Env)}
 	if p.Name == Copilot {
 		if c.endpoint.Environ = here.Env; here.Which("copilot") != "" {
-			c.endpoint.Program = here.Path(here.Which("copilot"))
+			c.endpoint.Program = here.Dir.Path(here.Which("copilot"))
 		}
 	} else if !web.IsAddress(c.endpoint.BaseURL) {
 		return nil, fmt.Errorf("base_url is %q; it must be the server's address, such as http://localhost:8080/v1", masker.Mask(c.endpoint.BaseURL))

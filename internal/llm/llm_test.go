@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"copsh/internal/config"
-	"copsh/internal/harness"
+	"copsh/internal/dev/harness"
 )
 
 // oddity is a failure that only some providers have.

@@ -5,7 +5,7 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
 	"copsh/internal/sys"
 )
@@ -59,7 +59,7 @@ func (f *File) way() int32 {
 	switch kind := f.Kind(); {
 	case kind == unix.S_IFIFO || kind == unix.S_IFSOCK:
 		way = wayAtOnce
-	case kind == unix.S_IFCHR && term.IsTerminal(f.fd):
+	case kind == unix.S_IFCHR && xterm.IsTerminal(f.fd):
 		way = wayInPieces
 	}
 	f.writeWay.Store(way)

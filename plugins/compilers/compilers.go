@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/fix"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/plaintext"
 )
 
 const drivers = "gcc g++ cc c++ clang clang++"
 
 // Plugin returns what copsh knows of compilers.
-func Plugin() fix.Plugin {
-	return fix.Plugin{
+func Plugin() rule.Plugin {
+	return rule.Plugin{
 		Name: "compilers", Programs: drivers + " javac java",
 		Subcommands: [][2]string{{"java -", "-jar -cp -classpath -version"}},
 		Rules:       slices.Concat(rules, javaRules),
@@ -31,29 +32,33 @@ var libraries = [][2]string{
 	{"-lreadline", `readline`}, {"-fopenmp", `omp_\w+|GOMP_\w+`},
 }
 
-func missingLibrary(f fix.Failure) fix.Lines {
+func missingLibrary(f rule.Failure) rule.Lines {
 	var options []string
-	symbols := fix.Every(undefined, f.Output)
+	symbols := plaintext.AllMatches(undefined, f.Output)
 	for _, library := range libraries {
 		if !f.Has(library[0]) && slices.ContainsFunc(symbols, regexp.MustCompile(`^(?:`+library[1]+`)$`).MatchString) {
 			options = append(options, library[0])
 		}
 	}
-	return fix.When(options != nil, f.Adding(options...))
+	return rule.When(options != nil, f.Adding(options...))
 }
 
-func isSource(path string) bool { return fix.Among(filepath.Ext(path), ".c .cc .cpp .cxx") }
+func isSource(path string) bool {
+	return slices.Contains([]string{".c", ".cc", ".cpp", ".cxx"}, filepath.Ext(path))
+}
 
 // missingSources adds the files that define what the linker lacked.
-func missingSources(f fix.Failure) fix.Lines {
+func missingSources(f rule.Failure) rule.Lines {
 	var files []string
-	candidates := f.Below(func(path string) bool { return isSource(path) && !f.Has(path) && !f.Has("./"+path) })
-	for _, symbol := range fix.Every(undefined, f.Output) {
+	candidates := f.Dir.Below(func(path string) bool {
+		return isSource(path) && !f.Has(path) && !f.Has("./"+path)
+	})
+	for _, symbol := range plaintext.AllMatches(undefined, f.Output) {
 		name, _, _ := strings.Cut(symbol, "(")
 		name = regexp.QuoteMeta(name[strings.LastIndexByte(name, ':')+1:])
 		defines := regexp.MustCompile(`(?m)^(?:\w[\w:<>*& ]*[ *&:])?` + name + `\s*(?:\([^;{]*\)[\w\s]*\{|=)`)
 		i := slices.IndexFunc(candidates, func(path string) bool {
-			text := f.Read(path)
+			text := f.Dir.Read(path)
 			return defines.MatchString(text) && (name == "main" || !strings.Contains(text, " main("))
 		})
 		if i >= 0 && !slices.Contains(files, candidates[i]) {
@@ -64,20 +69,20 @@ func missingSources(f fix.Failure) fix.Lines {
 	for last > 0 && !isSource(f.Args[last]) && filepath.Ext(f.Args[last]) != ".o" {
 		last--
 	}
-	return fix.When(files != nil, f.Inserting(last+1, files...))
+	return rule.When(files != nil, f.Inserting(last+1, files...))
 }
 
 // holding returns the directories below that hold a path.
-func holding(f fix.Failure, paths ...string) (dirs []string) {
+func holding(f rule.Failure, paths ...string) (dirs []string) {
 	for _, path := range paths {
-		for _, found := range f.Below(func(found string) bool { return strings.HasSuffix("/"+found, "/"+path) }) {
+		for _, found := range f.Dir.Below(func(found string) bool { return strings.HasSuffix("/"+found, "/"+path) }) {
 			dirs = append(dirs, filepath.Clean(strings.TrimSuffix(found, path)))
 		}
 	}
 	return dirs
 }
 
-func withEach(f fix.Failure, option string, dirs []string) (lines fix.Lines) {
+func withEach(f rule.Failure, option string, dirs []string) (lines rule.Lines) {
 	for _, dir := range dirs[:min(len(dirs), 3)] {
 		lines = append(lines, f.Inserting(1, option+dir)...)
 	}
@@ -86,23 +91,23 @@ func withEach(f fix.Failure, option string, dirs []string) (lines fix.Lines) {
 
 const noLibrary = `(?:cannot find|library not found for) -l([^\s:]+)`
 
-var rules = []fix.Rule{
+var rules = []rule.Rule{
 	{
 		Name: "header elsewhere", On: drivers, Says: `fatal error: '?([^\s':]+\.h\w*)'?(?:: No such file| file not found)`,
 		Cause: "the compiler does not know where $1 is", Why: "name its directory",
-		Fix: func(f fix.Failure) fix.Lines { return withEach(f, "-I", holding(f, f.Match[1])) },
+		Fix: func(f rule.Failure) rule.Lines { return withEach(f, "-I", holding(f, f.Match[1])) },
 	},
 	{
 		Name: "C++ for a C compiler", On: "gcc cc clang", Says: "undefined reference to `(?:std::|operator new|__gxx|__cxa)",
 		Cause: "a C compiler does not link C++'s library", Why: "use the C++ one",
-		Fix: func(f fix.Failure) fix.Lines {
+		Fix: func(f rule.Failure) rule.Lines {
 			return f.Splicing(0, 1, strings.NewReplacer("gcc", "g++", "clang", "clang++", "cc", "c++").Replace(filepath.Base(f.Args[0])))
 		},
 	},
 	{
 		Name: "library before its user", On: drivers, Says: undefined,
 		Cause: "the linker only takes from a library what the files before it need", Why: "put it last",
-		Fix: func(f fix.Failure) fix.Lines {
+		Fix: func(f rule.Failure) rule.Lines {
 			isLibrary := func(arg string) bool { return strings.HasPrefix(arg, "-l") || filepath.Ext(arg) == ".a" }
 			first := slices.IndexFunc(f.Args, isLibrary)
 			if first < 0 || !slices.ContainsFunc(f.Args[first:], func(arg string) bool { return isSource(arg) || filepath.Ext(arg) == ".o" }) {
@@ -117,21 +122,21 @@ var rules = []fix.Rule{
 	{
 		Name: "no main", On: drivers, Says: "undefined reference to [`']main'",
 		Cause: "there is no main function", Why: "compile without linking",
-		Fix: func(f fix.Failure) fix.Lines {
-			return fix.When(!f.Has("-o") || filepath.Ext(f.Value("-o")) == ".o", f.Inserting(1, "-c"))
+		Fix: func(f rule.Failure) rule.Lines {
+			return rule.When(!f.Has("-o") || filepath.Ext(f.Value("-o")) == ".o", f.Inserting(1, "-c"))
 		},
 	},
 	{
 		Name: "library's whole name", On: drivers, Says: noLibrary,
 		Cause: "-l takes a name without lib and the extension", Why: "leave them out",
-		Fix: func(f fix.Failure) fix.Lines {
+		Fix: func(f rule.Failure) rule.Lines {
 			name := strings.TrimPrefix(strings.TrimSuffix(strings.TrimSuffix(f.Match[1], ".a"), ".so"), "lib")
-			return f.Replacing("-l"+f.Match[1], "-l"+fix.Either(name == "math", "m", name))
+			return f.Replacing("-l"+f.Match[1], "-l"+rule.Either(name == "math", "m", name))
 		},
 	},
 	{
 		Name: "library elsewhere", On: drivers, Says: noLibrary, Cause: "the linker does not know where lib$1 is", Why: "name its directory",
-		Fix: func(f fix.Failure) fix.Lines {
+		Fix: func(f rule.Failure) rule.Lines {
 			return withEach(f, "-L", holding(f, "lib"+f.Match[1]+".a", "lib"+f.Match[1]+".so"))
 		},
 	},
@@ -139,7 +144,7 @@ var rules = []fix.Rule{
 		Name: "newer standard", On: drivers,
 		Says:  `(?:only available (?:with|from)|requires) [‘'"]?(?:-std=)?(?i:(c|gnu|c\+\+|gnu\+\+))(\d[\da-z])|use option [‘']?-std=(c)(99)`,
 		Cause: "the code needs a newer standard of the language", Why: "ask for it",
-		Fix: func(f fix.Failure) fix.Lines {
+		Fix: func(f rule.Failure) rule.Lines {
 			option := "-std=" + strings.ToLower(strings.Join(f.Match[1:], ""))
 			if at := f.Index("-std"); at > 0 {
 				return f.Splicing(at, at+1, option)
@@ -149,15 +154,15 @@ var rules = []fix.Rule{
 	},
 	{
 		Name: "position-dependent code", On: drivers, Says: `recompile with -fPIC`,
-		Cause: "a shared library needs position-independent code", Why: "compile it so", Fix: fix.Option("-fPIC"),
+		Cause: "a shared library needs position-independent code", Why: "compile it so", Fix: rule.Option("-fPIC"),
 	},
 	{
 		Name: "output and source swapped", On: drivers,
 		Says:  `no input files|cannot find (\S+): No such file|input file .* is the same as output`,
 		Cause: "-o names the output, and would overwrite the source", Why: "put the program's name there",
-		Fix: func(f fix.Failure) fix.Lines {
+		Fix: func(f rule.Failure) rule.Lines {
 			at, source := f.Index("-o"), f.Value("-o")
-			if !isSource(source) || !f.IsFile(source) {
+			if !isSource(source) || !f.Dir.IsFile(source) {
 				return nil
 			}
 			name, args := strings.TrimSuffix(source, filepath.Ext(source)), slices.Clone(f.Args)
@@ -174,14 +179,14 @@ var rules = []fix.Rule{
 	{
 		Name: "output without -o", On: drivers, Says: `(?:cannot find |error: )(\w+): No such file`,
 		Cause: "the program's name follows -o", Why: "add it",
-		Fix: func(f fix.Failure) fix.Lines {
-			return fix.When(!f.Has("-o") && slices.ContainsFunc(f.Args, isSource), f.Replacing(f.Match[1], "-o", f.Match[1]))
+		Fix: func(f rule.Failure) rule.Lines {
+			return rule.When(!f.Has("-o") && slices.ContainsFunc(f.Args, isSource), f.Replacing(f.Match[1], "-o", f.Match[1]))
 		},
 	},
 	{
 		Name: "shared library not found", Says: `error while loading shared libraries: (\S+): cannot open`,
 		Cause: "the loader does not know where $1 is", Why: "name its directory",
-		Fix: func(f fix.Failure) fix.Lines {
+		Fix: func(f rule.Failure) rule.Lines {
 			if dirs := holding(f, f.Match[1]); dirs != nil {
 				return f.Setting("LD_LIBRARY_PATH", dirs[0])
 			}

@@ -12,42 +12,45 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
-	"copsh/internal/fix"
-	"copsh/internal/probe"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/plaintext"
+	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/probe"
 )
 
 const patience = time.Second
 
 // endpoint returns the daemon's address, chosen as the docker command does.
-func endpoint(c fix.Command) string {
-	global := fix.Command{Args: c.Args[:max(c.VerbIndex(), 0)]}
-	name := global.Value("--context -c")
-	if host := cmp.Or(global.Value("-H --host"), c.Getenv("DOCKER_HOST")); host != "" && name == "" {
+func endpoint(c rule.Command) string {
+	global := rule.Command{Args: c.Args[:max(c.VerbIndex(), 0)]}
+	name := global.Value("--context", "-c")
+	if host := cmp.Or(global.Value("-H", "--host"), c.Getenv("DOCKER_HOST")); host != "" && name == "" {
 		return host
 	}
-	name = cmp.Or(name, c.Getenv("DOCKER_CONTEXT"), fix.One(`"currentContext"\s*:\s*"([^"]+)"`, c.Read(configDir(c), "config.json")), "default")
+	name = cmp.Or(name, c.Getenv("DOCKER_CONTEXT"), plaintext.FirstMatch(`"currentContext"\s*:\s*"([^"]+)"`, c.Dir.Read(configDir(c), "config.json")), "default")
 	if name == "default" {
 		return "unix:///var/run/docker.sock"
 	}
-	return fix.One(`"Host"\s*:\s*"([^"]+)"`, c.Read(configDir(c), "contexts", "meta", fmt.Sprintf("%x", sha256.Sum256([]byte(name))), "meta.json"))
+	return plaintext.FirstMatch(`"Host"\s*:\s*"([^"]+)"`, c.Dir.Read(configDir(c), "contexts", "meta", fmt.Sprintf("%x", sha256.Sum256([]byte(name))), "meta.json"))
 }
 
 var errRemote = errors.New("the daemon is on another machine")
 
 // dial connects to a daemon on this machine. A check sends nothing to any other.
-func dial(c fix.Command) (net.Conn, error) {
+func dial(c rule.Command) (net.Conn, error) {
 	network, address, _ := strings.Cut(endpoint(c), "://")
-	if host, _, _ := net.SplitHostPort(address); network != "unix" && (network != "tcp" || !fix.Among(host, "localhost 127.0.0.1 ::1")) {
+	if host, _, _ := net.SplitHostPort(address); network != "unix" && (network != "tcp" || !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, host)) {
 		return nil, errRemote
 	}
 	return net.DialTimeout(network, address, patience)
 }
 
 // starting returns the command that starts the daemon, or nil if that is not known.
-func starting(c fix.Command) []string {
+func starting(c rule.Command) []string {
 	switch socket := endpoint(c); {
 	case strings.Contains(socket, "colima"):
 		return []string{"colima", "start"}
@@ -62,19 +65,19 @@ func starting(c fix.Command) []string {
 	return nil
 }
 
-func checkDaemon(c fix.Command) fix.Finding {
+func checkDaemon(c rule.Command) rule.Finding {
 	switch connection, err := dial(c); {
 	case err == nil:
 		connection.Close()
-		return fix.Pass("the Docker daemon is running")
+		return rule.Pass("the Docker daemon is running")
 	case errors.Is(err, errRemote):
-		return fix.Pass(err.Error() + ", and was not checked")
+		return rule.Pass(err.Error() + ", and was not checked")
 	case errors.Is(err, fs.ErrPermission):
-		return fix.Fail("the Docker daemon's socket is not open to you", "join the group docker, and log in again")
+		return rule.Fail("the Docker daemon's socket is not open to you", "join the group docker, and log in again")
 	case starting(c) != nil:
-		return fix.Fail("the Docker daemon is not running", "run "+fix.Join(starting(c)...))
+		return rule.Fail("the Docker daemon is not running", "run "+cmdline.Join(starting(c)...))
 	}
-	return fix.Fail("the Docker daemon is not running", "start it; nothing answers at "+endpoint(c))
+	return rule.Fail("the Docker daemon is not running", "start it; nothing answers at "+endpoint(c))
 }
 
 type container struct {
@@ -84,7 +87,7 @@ type container struct {
 }
 
 // running returns the containers that run, or none if the daemon does not say.
-func running(c fix.Command) (containers []container) {
+func running(c rule.Command) (containers []container) {
 	client := http.Client{Timeout: patience, Transport: &http.Transport{
 		DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) { return dial(c) },
 	}}
@@ -108,21 +111,21 @@ func published(mapping string) int {
 	return probe.Number(first)
 }
 
-func checkPorts(c fix.Command) fix.Finding {
+func checkPorts(c rule.Command) rule.Finding {
 	var ports []int
 	project, _ := readCompose(c)
 	if composeVerb(c) == "up" {
 		ports = project.ports(c)
 	}
-	for _, mapping := range fix.Every(`\s(?:-[a-z]*p ?|--publish[= ])(\S+)`, strings.Join(c.Args, " ")) {
+	for _, mapping := range plaintext.AllMatches(`\s(?:-[a-z]*p ?|--publish[= ])(\S+)`, strings.Join(c.Args, " ")) {
 		ports = append(ports, published(mapping))
 	}
 	if scheme, _, _ := strings.Cut(endpoint(c), "://"); scheme != "unix" {
-		return fix.Finding{}
+		return rule.Finding{}
 	}
-	finding := fix.Finding{}
+	finding := rule.Finding{}
 	for _, port := range ports {
-		if finding = probe.Ports(c, port); !finding.Failed() {
+		if finding = rule.CheckPorts(c, port); !finding.Failed() {
 			continue
 		}
 		switch holder := publisher(c, port); {
@@ -130,14 +133,14 @@ func checkPorts(c fix.Command) fix.Finding {
 			return finding
 		case !composes(c) || holder.Labels["com.docker.compose.project.working_dir"] != project.dir:
 			name := strings.TrimPrefix(holder.Names[0], "/")
-			return fix.Fail(fmt.Sprintf("port %d is in use by the container %s", port, name), "stop it with docker stop "+fix.Quote(name))
+			return rule.Fail(fmt.Sprintf("port %d is in use by the container %s", port, name), "stop it with docker stop "+cmdline.Quote(name))
 		}
-		finding = fix.Pass(fmt.Sprintf("port %d is held by this project", port))
+		finding = rule.Pass(fmt.Sprintf("port %d is held by this project", port))
 	}
 	return finding
 }
 
-func publisher(c fix.Command, port int) container {
+func publisher(c rule.Command, port int) container {
 	for _, one := range running(c) {
 		for _, mapping := range one.Ports {
 			if mapping.PublicPort == port {

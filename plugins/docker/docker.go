@@ -7,15 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/fix"
-	"copsh/internal/probe"
+	"copsh/internal/copilot/rule"
 )
 
 const programs = "docker docker-compose"
 
 // Plugin returns what copsh knows of Docker.
-func Plugin() fix.Plugin {
-	return fix.Plugin{
+func Plugin() rule.Plugin {
+	return rule.Plugin{
 		Name: "docker", Programs: programs,
 		Subcommands: [][2]string{
 			{"docker", needDaemon + " compose login logout version context buildx"},
@@ -31,35 +30,35 @@ func Plugin() fix.Plugin {
 				"--no-cache --target --all --quiet --filter --format --follow --tail --build " +
 				"--version"},
 		},
-		Projects: []fix.Project{
+		Projects: []rule.Project{
 			{Kind: "Docker", Markers: []string{"Dockerfile", "Containerfile"}},
 			{Kind: "Compose", Markers: composeNames},
 		},
 		Watched: append([]string{"Dockerfile"}, composeNames...),
-		Checks: []fix.Check{
-			{Name: "docker", Required: true, Run: func(c fix.Command) fix.Finding {
-				return probe.Installed(c, "docker", "see docs.docker.com/get-docker", "--version")
+		Checks: []rule.Check{
+			{Name: "docker", Required: true, Run: func(c rule.Command) rule.Finding {
+				return rule.CheckInstalled(c, "docker", "see docs.docker.com/get-docker", "--version")
 			}},
-			{Name: "daemon", Required: true, Run: checkDaemon, Matters: func(c fix.Command) bool {
-				return c.Does("docker", needDaemon) ||
-					composes(c) && !fix.Among(composeVerb(c), "config version convert")
+			{Name: "daemon", Required: true, Run: checkDaemon, Matters: func(c rule.Command) bool {
+				return c.Is("docker") && c.HasVerb(strings.Fields(needDaemon)...) ||
+					composes(c) && !slices.Contains([]string{"config", "version", "convert"}, composeVerb(c))
 			}},
 			{
 				Name:    "Dockerfile",
-				Matters: func(c fix.Command) bool { return c.Does("docker", "build") },
+				Matters: func(c rule.Command) bool { return c.Is("docker") && c.HasVerb("build") },
 				Run:     checkDockerfile,
 			},
 			{
 				Name:    "compose plugin",
-				Matters: func(c fix.Command) bool { return c.Does("docker", "compose") },
+				Matters: func(c rule.Command) bool { return c.Is("docker") && c.HasVerb("compose") },
 				Run:     checkComposePlugin,
 			},
-			{Name: "compose file", Required: true, Run: checkComposeFile, Matters: func(c fix.Command) bool {
-				return composes(c) && fix.Among(composeVerb(c), "up build run config pull")
+			{Name: "compose file", Required: true, Run: checkComposeFile, Matters: func(c rule.Command) bool {
+				return composes(c) && slices.Contains([]string{"up", "build", "run", "config", "pull"}, composeVerb(c))
 			}},
 			{
 				Name:    "port",
-				Matters: func(c fix.Command) bool { return c.Does("docker", "run") || composeVerb(c) == "up" },
+				Matters: func(c rule.Command) bool { return c.Is("docker") && c.HasVerb("run") || composeVerb(c) == "up" },
 				Run:     checkPorts,
 			},
 		},
@@ -70,42 +69,42 @@ func Plugin() fix.Plugin {
 const needDaemon = "run ps build images exec logs pull push start stop restart inspect tag cp stats info volume network container image system " +
 	"create attach commit load save top rm rmi kill"
 
-func configDir(c fix.Command) string {
+func configDir(c rule.Command) string {
 	return cmp.Or(c.Getenv("DOCKER_CONFIG"), c.Getenv("HOME")+"/.docker")
 }
 
-func checkDockerfile(c fix.Command) fix.Finding {
+func checkDockerfile(c rule.Command) rule.Finding {
 	context := "."
-	if last := c.Arg(len(c.Args) - 1); c.Does("docker", "build") && (c.IsDir(last) || last == "-" || strings.Contains(last, "://")) {
+	if last := c.Arg(len(c.Args) - 1); c.Is("docker") && c.HasVerb("build") && (c.Dir.IsDir(last) || last == "-" || strings.Contains(last, "://")) {
 		context = last
 	}
-	path := cmp.Or(c.Value("-f --file"), filepath.Join(context, cmp.Or(c.In(context).FirstOf("Dockerfile", "dockerfile"), "Dockerfile")))
+	path := cmp.Or(c.Value("-f", "--file"), filepath.Join(context, cmp.Or(c.In(context).Dir.FirstOf("Dockerfile", "dockerfile"), "Dockerfile")))
 	switch {
-	case !c.Does("docker", "build") && !c.IsFile("Dockerfile"):
-		return fix.Pass("there is none here")
-	case !c.Does("docker", "build"):
-		return fix.Pass("found Dockerfile")
-	case path == "-" || !c.IsDir(context):
-		return fix.Finding{}
-	case !c.IsFile(path):
-		return fix.Fail("there is no "+path, "name one with -f")
+	case !(c.Is("docker") && c.HasVerb("build")) && !c.Dir.IsFile("Dockerfile"):
+		return rule.Pass("there is none here")
+	case !(c.Is("docker") && c.HasVerb("build")):
+		return rule.Pass("found Dockerfile")
+	case path == "-" || !c.Dir.IsDir(context):
+		return rule.Finding{}
+	case !c.Dir.IsFile(path):
+		return rule.Fail("there is no "+path, "name one with -f")
 	}
-	return fix.Pass("found " + path)
+	return rule.Pass("found " + path)
 }
 
 // hasComposePlugin looks where the docker command does.
-func hasComposePlugin(c fix.Command) bool {
+func hasComposePlugin(c rule.Command) bool {
 	dirs := append(strings.Fields("/usr/local/lib/docker /usr/local/libexec/docker /usr/lib/docker /usr/libexec/docker"), configDir(c))
-	return slices.ContainsFunc(dirs, func(dir string) bool { return c.IsProgram(dir, "cli-plugins", "docker-compose") }) ||
-		strings.Contains(c.Read(configDir(c), "config.json"), "cliPluginsExtraDirs")
+	return slices.ContainsFunc(dirs, func(dir string) bool { return c.Dir.IsProgram(dir, "cli-plugins", "docker-compose") }) ||
+		strings.Contains(c.Dir.Read(configDir(c), "config.json"), "cliPluginsExtraDirs")
 }
 
-func checkComposePlugin(c fix.Command) fix.Finding {
+func checkComposePlugin(c rule.Command) rule.Finding {
 	switch {
 	case hasComposePlugin(c):
-		return fix.Pass("it is installed")
+		return rule.Pass("it is installed")
 	case c.Which("docker-compose") != "":
-		return fix.Fail("the compose plugin is not installed", "use docker-compose")
+		return rule.Fail("the compose plugin is not installed", "use docker-compose")
 	}
-	return fix.Fail("the compose plugin is not installed", "see docs.docker.com/compose/install")
+	return rule.Fail("the compose plugin is not installed", "see docs.docker.com/compose/install")
 }

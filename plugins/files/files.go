@@ -4,12 +4,12 @@ package files
 import (
 	"slices"
 
-	"copsh/internal/fix"
+	"copsh/internal/copilot/rule"
 )
 
 // Plugin returns what copsh knows of files.
-func Plugin() fix.Plugin {
-	return fix.Plugin{
+func Plugin() rule.Plugin {
+	return rule.Plugin{
 		Name: "files",
 		Programs: "ls cat less head tail cp mv rm mkdir rmdir touch ln chmod chown find grep sed tar zip " +
 			"unzip gzip gunzip wc sort stat",

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/fix"
-	"copsh/internal/gitdir"
-	"copsh/internal/probe"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/sys/gitdir"
 )
 
 // inRepository are the subcommands that need one.
@@ -15,8 +14,8 @@ const inRepository = "status add commit push pull fetch checkout switch restore 
 	"revert cherry-pick blame bisect worktree submodule reflog mv rm clean describe"
 
 // Plugin returns what copsh knows of git.
-func Plugin() fix.Plugin {
-	return fix.Plugin{
+func Plugin() rule.Plugin {
+	return rule.Plugin{
 		Name: "git", Programs: "git",
 		Subcommands: [][2]string{
 			{"git", inRepository + " diff clone init config grep"},
@@ -29,14 +28,14 @@ func Plugin() fix.Plugin {
 				"--staged --author --since --until --pretty --format --reverse --follow --all " +
 				"--shortstat --no-merges --first-parent --word-diff --abbrev-commit"},
 		},
-		Checks: []fix.Check{
+		Checks: []rule.Check{
 			{
 				Name: "git",
-				Run:  func(c fix.Command) fix.Finding { return probe.Installed(c, "git", "install it", "--version") },
+				Run:  func(c rule.Command) rule.Finding { return rule.CheckInstalled(c, "git", "install it", "--version") },
 			},
 			{
 				Name:    "repository",
-				Matters: func(c fix.Command) bool { return c.Does("git", inRepository) },
+				Matters: func(c rule.Command) bool { return c.Is("git") && c.HasVerb(strings.Fields(inRepository)...) },
 				Run:     checkRepository,
 			},
 			{Name: "conflicts", Matters: builds, Run: checkConflicts},
@@ -45,41 +44,41 @@ func Plugin() fix.Plugin {
 	}
 }
 
-func repository(c fix.Command) gitdir.Repository {
+func repository(c rule.Command) gitdir.Repository {
 	if at := c.Index("-C"); c.Is("git") && 0 < at && at < c.VerbIndex() {
 		c = c.In(c.Arg(at + 1))
 	}
-	return gitdir.Find(c.Dir)
+	return gitdir.Find(string(c.Dir))
 }
 
 // git returns the arguments of another subcommand, with the options that the failed one had before its own.
-func git(f fix.Failure, args ...string) []string {
+func git(f rule.Failure, args ...string) []string {
 	return slices.Concat(f.Args[:max(f.VerbIndex(), 1)], args)
 }
 
-func checkRepository(c fix.Command) fix.Finding {
+func checkRepository(c rule.Command) rule.Finding {
 	switch r := repository(c); {
 	case r.Top != "":
-		return fix.Pass("in the repository " + r.Top)
-	case c.Has("--git-dir -C") || c.Getenv("GIT_DIR") != "" || c.Above("HEAD") != "": // a bare one has its files at the top
-		return fix.Finding{}
+		return rule.Pass("in the repository " + r.Top)
+	case c.Has("--git-dir", "-C") || c.Getenv("GIT_DIR") != "" || c.Dir.Above("HEAD") != "": // a bare one has its files at the top
+		return rule.Finding{}
 	}
-	return fix.Fail("this is not a git repository", "change to one, or run git init")
+	return rule.Fail("this is not a git repository", "change to one, or run git init")
 }
 
-func builds(c fix.Command) bool {
-	return c.Is("make ninja cmake gcc g++ cc clang rustc javac tsc mvn gradle pytest") || c.Does("cargo go", "build run test check install vet") ||
-		c.Does("npm pnpm yarn", "run build test start dev") || c.Is("docker docker-compose") && c.Has("build --build")
+func builds(c rule.Command) bool {
+	return c.Is("make", "ninja", "cmake", "gcc", "g++", "cc", "clang", "rustc", "javac", "tsc", "mvn", "gradle", "pytest") || c.Is("cargo", "go") && c.HasVerb("build", "run", "test", "check", "install", "vet") ||
+		c.Is("npm", "pnpm", "yarn") && c.HasVerb("run", "build", "test", "start", "dev") || c.Is("docker", "docker-compose") && c.Has("build", "--build")
 }
 
-func checkConflicts(c fix.Command) fix.Finding {
+func checkConflicts(c rule.Command) rule.Finding {
 	open, _ := repository(c).Conflicts()
 	if len(open) == 0 {
-		return fix.Finding{}
+		return rule.Finding{}
 	}
 	const named = 3
 	if len(open) > named {
 		open = append(open[:named], "more")
 	}
-	return fix.Fail("there are merge conflicts in "+strings.Join(open, ", "), "resolve them, and git add the files")
+	return rule.Fail("there are merge conflicts in "+strings.Join(open, ", "), "resolve them, and git add the files")
 }

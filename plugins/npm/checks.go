@@ -8,45 +8,47 @@ import (
 	"strings"
 	"time"
 
-	"copsh/internal/fix"
-	"copsh/internal/probe"
-	"copsh/internal/versions"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/plaintext"
+	"copsh/internal/sys/probe"
+	"copsh/internal/sys/versions"
+	"copsh/internal/sys/workdir"
 )
 
-func runsScript(c fix.Command) bool { return script(c) != "" }
+func runsScript(c rule.Command) bool { return script(c) != "" }
 
-func usesProject(c fix.Command) bool { return runsScript(c) || installs(c) }
+func usesProject(c rule.Command) bool { return runsScript(c) || installs(c) }
 
-var checks = []fix.Check{
+var checks = []rule.Check{
 	{Name: "package.json", Matters: usesProject, Required: true, Run: checkManifest},
 	{Name: "node", Matters: usesProject, Required: true, Run: checkEngine},
 	{Name: ".nvmrc", Matters: usesProject, Required: true, Run: checkNvmrc},
-	{Name: "npm", Run: func(c fix.Command) fix.Finding {
+	{Name: "npm", Run: func(c rule.Command) rule.Finding {
 		name := "npm"
-		if c.Is(managers) {
+		if c.Is(strings.Fields(managers)...) {
 			name = filepath.Base(c.Args[0])
 		}
-		return probe.Installed(c, name, "install it", "--version")
+		return rule.CheckInstalled(c, name, "install it", "--version")
 	}},
 	{Name: "lockfile", Matters: installs, Run: checkLockfile},
 	{Name: "node_modules", Matters: runsScript, Required: true, Run: checkModules},
 	{Name: "dependencies", Matters: runsScript, Run: checkFresh},
-	{Name: "port", Matters: func(c fix.Command) bool { return runsScript(c) || c.Is("npx node vite next nodemon") }, Run: checkPort},
+	{Name: "port", Matters: func(c rule.Command) bool { return runsScript(c) || c.Is("npx", "node", "vite", "next", "nodemon") }, Run: checkPort},
 }
 
-func checkManifest(c fix.Command) fix.Finding {
+func checkManifest(c rule.Command) rule.Finding {
 	switch p := governing(c); {
 	case p.err != nil:
-		return fix.Fail("package.json cannot be read", p.err.Error())
+		return rule.Fail("package.json cannot be read", p.err.Error())
 	case p.Dir != "":
-		return fix.Pass("found " + c.Relative(filepath.Join(p.Dir, "package.json")))
+		return rule.Pass("found " + c.Dir.Relative(filepath.Join(p.Dir, "package.json")))
 	case installs(c) && len(c.Objects()) > 0:
-		return fix.Finding{}
+		return rule.Finding{}
 	}
-	return fix.Fail("there is no package.json here or above", "change to the project's directory")
+	return rule.Fail("there is no package.json here or above", "change to the project's directory")
 }
 
-func nodeVersion(c fix.Command) string {
+func nodeVersion(c rule.Command) string {
 	if probe.IsShimmed(c, "node", ".node-version", ".nvmrc", "package.json") {
 		return ""
 	}
@@ -54,26 +56,26 @@ func nodeVersion(c fix.Command) string {
 }
 
 // satisfies compares the version of node with a range that a source asks for.
-func satisfies(c fix.Command, wanted, source, hint string) fix.Finding {
+func satisfies(c rule.Command, wanted, source, hint string) rule.Finding {
 	allowed, isRange := versions.ParseNPM(wanted)
 	if !isRange {
-		return fix.Fail(source+" is not a range of versions: "+wanted, "correct it")
+		return rule.Fail(source+" is not a range of versions: "+wanted, "correct it")
 	}
 	has := nodeVersion(c)
 	version, isKnown := versions.Parse(has)
 	switch {
 	case !isKnown:
-		return fix.Pass("the version of node is not known; " + source + " asks for " + wanted)
+		return rule.Pass("the version of node is not known; " + source + " asks for " + wanted)
 	case !allowed.Allows(version):
-		return fix.Fail("node is "+has+", and "+source+" asks for "+wanted, hint)
+		return rule.Fail("node is "+has+", and "+source+" asks for "+wanted, hint)
 	}
-	return fix.Pass("node " + has + " meets " + source + " (" + wanted + ")")
+	return rule.Pass("node " + has + " meets " + source + " (" + wanted + ")")
 }
 
-func checkEngine(c fix.Command) fix.Finding {
+func checkEngine(c rule.Command) rule.Finding {
 	wanted := strings.TrimSpace(table(governing(c).Engines)["node"])
 	if wanted == "" || c.Which("node") == "" {
-		return probe.Installed(c, "node", "install Node.js", "--version")
+		return rule.CheckInstalled(c, "node", "install Node.js", "--version")
 	}
 	return satisfies(c, wanted, "engines.node", "switch to such a version")
 }
@@ -81,50 +83,50 @@ func checkEngine(c fix.Command) fix.Finding {
 // releases are the code names that nvm accepts after lts/.
 var releases = [][2]string{{"fermium", "14"}, {"gallium", "16"}, {"hydrogen", "18"}, {"iron", "20"}, {"jod", "22"}, {"krypton", "24"}}
 
-func checkNvmrc(c fix.Command) fix.Finding {
-	dir := c.Above(".nvmrc")
+func checkNvmrc(c rule.Command) rule.Finding {
+	dir := c.Dir.Above(".nvmrc")
 	if dir == "" || c.Which("node") == "" {
-		return fix.Finding{}
+		return rule.Finding{}
 	}
-	wanted := strings.ToLower(fix.One(`(?m)^\s*([^\s#=]+)\s*(?:#.*)?$`, c.Read(dir, ".nvmrc")))
+	wanted := strings.ToLower(plaintext.FirstMatch(`(?m)^\s*([^\s#=]+)\s*(?:#.*)?$`, c.Dir.Read(dir, ".nvmrc")))
 	for _, release := range releases {
 		if wanted == "lts/"+release[0] {
 			wanted = release[1]
 		}
 	}
 	// An alias such as lts/* means what nvm has fetched.
-	if fix.One(`^v?(\d)`, wanted) == "" {
-		return fix.Finding{}
+	if plaintext.FirstMatch(`^v?(\d)`, wanted) == "" {
+		return rule.Finding{}
 	}
 	return satisfies(c, wanted, ".nvmrc", "run nvm use")
 }
 
-func checkLockfile(c fix.Command) fix.Finding {
+func checkLockfile(c rule.Command) rule.Finding {
 	typed, p := filepath.Base(c.Arg(0)), governing(c)
 	switch path, manager := p.lock(typed); {
 	case p.Dir == "":
-		return fix.Finding{}
-	case path == "" && c.Does("npm", "ci"):
-		return fix.Fail("there is no package-lock.json", "run npm install")
+		return rule.Finding{}
+	case path == "" && c.Is("npm") && c.HasVerb("ci"):
+		return rule.Fail("there is no package-lock.json", "run npm install")
 	case path == "":
-		return fix.Pass("there is none yet")
-	case c.Is(managers) && manager != typed:
-		return fix.Fail("this project uses "+manager+" ("+filepath.Base(path)+")", "use "+manager+" in place of "+typed)
+		return rule.Pass("there is none yet")
+	case c.Is(strings.Fields(managers)...) && manager != typed:
+		return rule.Fail("this project uses "+manager+" ("+filepath.Base(path)+")", "use "+manager+" in place of "+typed)
 	default:
-		return fix.Pass("found " + c.Relative(path))
+		return rule.Pass("found " + c.Dir.Relative(path))
 	}
 }
 
-func checkModules(c fix.Command) fix.Finding {
+func checkModules(c rule.Command) rule.Finding {
 	switch p := governing(c); {
 	case !p.usable():
-		return fix.Finding{}
+		return rule.Finding{}
 	case p.locate("") != "":
-		return fix.Pass("found " + c.Relative(p.locate("")))
+		return rule.Pass("found " + c.Dir.Relative(p.locate("")))
 	case len(p.absent()) == 0:
-		return fix.Pass("none is needed")
+		return rule.Pass("none is needed")
 	default:
-		return fix.Fail("node_modules is missing", "run "+p.manager(c)+" install")
+		return rule.Fail("node_modules is missing", "run "+p.manager(c)+" install")
 	}
 }
 
@@ -135,16 +137,16 @@ func modified(path string) (t time.Time) {
 	return t
 }
 
-func checkFresh(c fix.Command) fix.Finding {
+func checkFresh(c rule.Command) rule.Finding {
 	p := governing(c)
 	if !p.usable() || p.locate("") == "" || len(p.dependencies()) == 0 {
-		return fix.Finding{}
+		return rule.Finding{}
 	}
-	stale := func(why string) fix.Finding {
-		return fix.Fail("the dependencies are stale: "+why, "run "+p.manager(c)+" install")
+	stale := func(why string) rule.Finding {
+		return rule.Fail("the dependencies are stale: "+why, "run "+p.manager(c)+" install")
 	}
 	// An empty directory is a mount point, for a container that installs its own.
-	if absent := p.absent(); len(absent) > 0 && len(c.List(p.locate(""))) > 0 {
+	if absent := p.absent(); len(absent) > 0 && len(c.Dir.List(p.locate(""))) > 0 {
 		return stale(absent[0] + " is not installed")
 	}
 	// Each manager leaves a file when it installs, within a moment of the lockfile.
@@ -165,36 +167,36 @@ func checkFresh(c fix.Command) fix.Finding {
 			}
 		}
 	}
-	return fix.Pass("they are installed")
+	return rule.Pass("they are installed")
 }
 
-func checkPort(c fix.Command) fix.Finding {
+func checkPort(c rule.Command) rule.Finding {
 	p, name := governing(c), script(c)
 	text, dir := strings.Join(c.Args, " "), c.Dir
 	if name != "" {
 		scripts := table(p.Scripts)
-		if text, dir = scripts[name], p.Dir; text == "" {
-			return fix.Finding{}
+		if text, dir = scripts[name], workdir.Dir(p.Dir); text == "" {
+			return rule.Finding{}
 		}
-		text = cmp.Or(scripts[fix.One(`^(?:npm run|pnpm(?: run)?|yarn(?: run)?) (\S+)$`, text)], text)
+		text = cmp.Or(scripts[plaintext.FirstMatch(`^(?:npm run|pnpm(?: run)?|yarn(?: run)?) (\S+)$`, text)], text)
 		text = strings.Join(append([]string{text}, c.Args[slices.Index(c.Args, name)+1:]...), " ")
 	}
 	usual := probe.Usual(text)
-	entry := fix.One(`\b(?:node|nodemon|tsx|ts-node)\s(?:\S+\s)*?([\w./-]+\.[cm]?[jt]s)\b`, text)
+	entry := plaintext.FirstMatch(`\b(?:node|nodemon|tsx|ts-node)\s(?:\S+\s)*?([\w./-]+\.[cm]?[jt]s)\b`, text)
 	own := 0
 	if entry != "" {
-		own = probe.PortInSource(c, c.Read(dir, entry))
+		own = probe.PortInSource(c, c.Dir.Read(string(dir), entry))
 	} else if usual != 0 && strings.Contains(text, "vite") {
-		own = probe.Number(fix.One(`\bport:\s*(\d+)`, c.Read(dir, "vite.config.js")+c.Read(dir, "vite.config.ts")))
+		own = probe.Number(plaintext.FirstMatch(`\bport:\s*(\d+)`, c.Dir.Read(string(dir), "vite.config.js")+c.Dir.Read(string(dir), "vite.config.ts")))
 	}
 	kind, _, _ := strings.Cut(name, ":")
-	if usual == 0 && own == 0 && !fix.Among(kind, "dev start serve server") {
-		return fix.Finding{}
+	if usual == 0 && own == 0 && !slices.Contains([]string{"dev", "start", "serve", "server"}, kind) {
+		return rule.Finding{}
 	}
 	// The servers whose usual port is this one obey PORT, and read it from .env too.
 	const commonest = 3000
 	if usual = cmp.Or(usual, commonest); usual == commonest && own == 0 {
-		usual = cmp.Or(probe.Number(c.Getenv("PORT")), probe.Number(fix.One(`(?m)^\s*(?:export )?PORT\s*=\s*["']?(\d+)`, c.Read(dir, ".env"))), usual)
+		usual = cmp.Or(probe.Number(c.Getenv("PORT")), probe.Number(plaintext.FirstMatch(`(?m)^\s*(?:export )?PORT\s*=\s*["']?(\d+)`, c.Dir.Read(string(dir), ".env"))), usual)
 	}
-	return probe.Ports(c, cmp.Or(probe.PortIn(" "+text), own, usual))
+	return rule.CheckPorts(c, cmp.Or(probe.PortIn(" "+text), own, usual))
 }

@@ -5,33 +5,33 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/fix"
+	"copsh/internal/copilot/rule"
 )
 
 // withOption returns a rule's Fix that gives an option to each node that the step starts.
-func withOption(option string) func(fix.Failure) fix.Lines {
-	return func(f fix.Failure) fix.Lines {
+func withOption(option string) func(rule.Failure) rule.Lines {
+	return func(f rule.Failure) rule.Lines {
 		name, _, _ := strings.Cut(option, "=")
-		return fix.When(!strings.Contains(f.Line, name), f.Setting("NODE_OPTIONS", strings.TrimSpace(f.Getenv("NODE_OPTIONS")+" "+option)))
+		return rule.When(!strings.Contains(f.Line, name), f.Setting("NODE_OPTIONS", strings.TrimSpace(f.Getenv("NODE_OPTIONS")+" "+option)))
 	}
 }
 
-var nodeRules = []fix.Rule{
+var nodeRules = []rule.Rule{
 	{
 		Name: "not built", On: managers + " node", Says: `Cannot find module '[^']*\b((?:dist|build|out|lib)/[^']*)'`,
 		Cause: "$1 has not been built", Why: "build first",
-		Fix: func(f fix.Failure) fix.Lines {
+		Fix: func(f rule.Failure) rule.Lines {
 			p := governing(f.Command)
-			unbuilt := slices.Contains(p.scripts(), "build") && script(f.Command) != "build" && f.In(p.Dir).NearPaths(f.Match[1]) == nil
-			return fix.When(unbuilt, f.After(p.manager(f.Command), "run", "build"))
+			unbuilt := slices.Contains(p.scripts(), "build") && script(f.Command) != "build" && rule.NearPaths(f.In(p.Dir).Dir, f.Match[1]) == nil
+			return rule.When(unbuilt, f.After(p.manager(f.Command), "run", "build"))
 		},
 	},
 	{
 		Name: "TypeScript for node", On: "node", Says: `ERR_UNKNOWN_FILE_EXTENSION|SyntaxError`,
 		Cause: "this node does not run TypeScript", Why: "use the project's runner",
-		Fix: func(f fix.Failure) (lines fix.Lines) {
+		Fix: func(f rule.Failure) (lines rule.Lines) {
 			for _, runner := range []string{"tsx", "ts-node"} {
-				if filepath.Ext(f.Verb()) == ".ts" && (project{Dir: f.Dir}).locate(".bin/"+runner) != "" {
+				if filepath.Ext(f.Verb()) == ".ts" && (project{Dir: string(f.Dir)}).locate(".bin/"+runner) != "" {
 					lines = append(lines, f.Splicing(0, 1, "npx", runner)...)
 				}
 			}

@@ -10,15 +10,16 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/fix"
-	"copsh/internal/probe"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/sys/probe"
+	"copsh/internal/sys/workdir"
 )
 
 const managers = "npm pnpm yarn"
 
 // Plugin returns what copsh knows of Node.
-func Plugin() fix.Plugin {
-	return fix.Plugin{
+func Plugin() rule.Plugin {
+	return rule.Plugin{
 		Name: "npm", Programs: managers + " npx node",
 		Subcommands: [][2]string{
 			{"npm", "install run test start ci init update uninstall publish pack audit outdated link list ls " +
@@ -27,10 +28,10 @@ func Plugin() fix.Plugin {
 			{"pnpm", "install add run test start update remove exec dlx init publish outdated list why"},
 			{"yarn", "install add run test start upgrade remove init publish outdated list why workspace workspaces"},
 		},
-		Projects: []fix.Project{{Kind: "Node", Markers: []string{"package.json"}}},
+		Projects: []rule.Project{{Kind: "Node", Markers: []string{"package.json"}}},
 		Watched:  []string{"package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", ".nvmrc"},
-		Version:  func(c fix.Command) string { return probe.Named("node", nodeVersion(c)) },
-		Outline: func(c fix.Command) (scripts, dependencies []string) {
+		Version:  func(c rule.Command) string { return probe.Named("node", nodeVersion(c)) },
+		Outline: func(c rule.Command) (scripts, dependencies []string) {
 			p := governing(c)
 			return p.scripts(), slices.Sorted(maps.Keys(p.dependencies()))
 		},
@@ -59,8 +60,8 @@ func table(field any) map[string]string {
 	return entries
 }
 
-func read(c fix.Command, dir string) (p project) {
-	text, err := c.Load(dir, "package.json")
+func read(c rule.Command, dir string) (p project) {
+	text, err := c.Dir.Load(dir, "package.json")
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &p)
 	}
@@ -74,11 +75,11 @@ func read(c fix.Command, dir string) (p project) {
 }
 
 // governing reads the package.json that a command obeys.
-func governing(c fix.Command) project {
-	if dir := c.Value("--prefix -C --dir --cwd"); dir != "" && c.Is(managers) {
+func governing(c rule.Command) project {
+	if dir := c.Value("--prefix", "-C", "--dir", "--cwd"); dir != "" && c.Is(strings.Fields(managers)...) {
 		c = c.In(dir)
 	}
-	if dir := c.Above("package.json"); dir != "" {
+	if dir := c.Dir.Above("package.json"); dir != "" {
 		return read(c, dir)
 	}
 	return project{}
@@ -96,7 +97,7 @@ func (p project) dependencies() map[string]string {
 
 // locate returns where Node would find a path under node_modules, or "". A workspace keeps them further up.
 func (p project) locate(path string) string {
-	if dir := (fix.Command{Dir: p.Dir}).Above(filepath.Join("node_modules", path)); dir != "" {
+	if dir := (rule.Command{Dir: workdir.Dir(p.Dir)}).Dir.Above(filepath.Join("node_modules", path)); dir != "" {
 		return filepath.Join(dir, "node_modules", path)
 	}
 	return ""
@@ -104,7 +105,7 @@ func (p project) locate(path string) string {
 
 // isPlugAndPlay reports whether Yarn does without node_modules here.
 func (p project) isPlugAndPlay() bool {
-	return fix.Command{Dir: p.Dir}.Above(".pnp.cjs", ".pnp.js") != ""
+	return rule.Command{Dir: workdir.Dir(p.Dir)}.Dir.Above(".pnp.cjs", ".pnp.js") != ""
 }
 
 // absent returns the dependencies that are not installed.
@@ -130,20 +131,20 @@ var lockfiles = [][2]string{
 
 // lock returns the project's lockfile and its manager. Of several, that of a preferred manager counts.
 func (p project) lock(preferred string) (path, manager string) {
-	in := fix.Command{Dir: p.Dir}
-	for top := in.Above(".git", "pnpm-workspace.yaml"); p.Dir != ""; in = in.In("..") {
+	in := rule.Command{Dir: workdir.Dir(p.Dir)}
+	for top := in.Dir.Above(".git", "pnpm-workspace.yaml"); p.Dir != ""; in = in.In("..") {
 		for _, kind := range lockfiles {
-			if in.IsFile(kind[0]) && (path == "" || kind[1] == preferred && manager != preferred) {
-				path, manager = in.Path(kind[0]), kind[1]
+			if in.Dir.IsFile(kind[0]) && (path == "" || kind[1] == preferred && manager != preferred) {
+				path, manager = in.Dir.Path(kind[0]), kind[1]
 			}
 		}
-		if path != "" || top == "" || in.Dir == top {
+		if path != "" || top == "" || string(in.Dir) == top {
 			break
 		}
 	}
 	if named, ok := p.PackageManager.(string); ok && path == "" {
-		if manager, _, _ = strings.Cut(named, "@"); fix.Among(manager, managers+" bun") {
-			return in.Path(p.Dir, "package.json"), manager
+		if manager, _, _ = strings.Cut(named, "@"); slices.Contains(strings.Fields(managers+" bun"), manager) {
+			return in.Dir.Path(p.Dir, "package.json"), manager
 		}
 		return "", ""
 	}
@@ -151,9 +152,9 @@ func (p project) lock(preferred string) (path, manager string) {
 }
 
 // manager returns the package manager to install with.
-func (p project) manager(c fix.Command) string {
+func (p project) manager(c rule.Command) string {
 	typed := "npm"
-	if c.Is(managers) {
+	if c.Is(strings.Fields(managers)...) {
 		typed = filepath.Base(c.Args[0])
 	}
 	if _, manager := p.lock(typed); manager != "" && c.Which(manager) != "" {
@@ -163,13 +164,13 @@ func (p project) manager(c fix.Command) string {
 }
 
 // script returns the name of the script that a command runs, or "".
-func script(c fix.Command) string {
+func script(c rule.Command) string {
 	switch verb := c.Verb(); {
-	case !c.Is(managers) || c.Has("-w --workspace --workspaces -ws --filter -r --recursive -g --global"):
+	case !c.Is(strings.Fields(managers)...) || c.Has("-w", "--workspace", "--workspaces", "-ws", "--filter", "-r", "--recursive", "-g", "--global"):
 		return ""
 	case verb == "run" || verb == "run-script":
 		return append(c.Objects(), "")[0]
-	case verb == "test" || verb == "start" || !c.Is("npm") && !fix.Among(verb, ownVerbs):
+	case verb == "test" || verb == "start" || !c.Is("npm") && !slices.Contains(strings.Fields(ownVerbs), verb):
 		return verb
 	}
 	return ""
@@ -180,6 +181,6 @@ const ownVerbs = "install i ci add remove rm uninstall un update up upgrade upgr
 	"outdated list ls why info view audit config cache store global workspace workspaces version login logout bin import set dedupe " +
 	"prune rebuild env setup patch fetch licenses root node plugin"
 
-func installs(c fix.Command) bool {
-	return !c.Has("-g --global") && (c.Does(managers, "install i ci add remove rm uninstall update up upgrade") || c.Is("yarn") && len(c.Args) == 1)
+func installs(c rule.Command) bool {
+	return !c.Has("-g", "--global") && (c.Is(strings.Fields(managers)...) && c.HasVerb("install", "i", "ci", "add", "remove", "rm", "uninstall", "update", "up", "upgrade") || c.Is("yarn") && len(c.Args) == 1)
 }

@@ -8,9 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/fix"
-	"copsh/internal/probe"
-	"copsh/internal/versions"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/plaintext"
+	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/probe"
+	"copsh/internal/sys/versions"
+	"copsh/internal/sys/workdir"
 )
 
 // runners are the programs that run a project's code.
@@ -19,39 +22,39 @@ const runners = "python pytest flask uvicorn gunicorn django-admin fastapi strea
 var markers = []string{"pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile"}
 
 // Plugin returns what copsh knows of Python.
-func Plugin() fix.Plugin {
-	return fix.Plugin{
+func Plugin() rule.Plugin {
+	return rule.Plugin{
 		Name: "python", Programs: runners + " pip",
 		Subcommands: [][2]string{{"pip", "install list show freeze download check"}},
-		Projects:    []fix.Project{{Kind: "Python", Markers: markers}},
+		Projects:    []rule.Project{{Kind: "Python", Markers: markers}},
 		Watched:     append([]string{"poetry.lock", "uv.lock"}, markers...),
-		Version:     func(c fix.Command) string { return probe.Named("python", version(c)) },
+		Version:     func(c rule.Command) string { return probe.Named("python", version(c)) },
 		Outline:     outline,
-		Checks: []fix.Check{
+		Checks: []rule.Check{
 			{Name: "python", Matters: usesProject, Required: true, Run: checkVersion},
 			{Name: "virtual environment", Matters: usesProject, Run: checkEnvironment},
 			{
 				Name:    "dependencies",
-				Matters: func(c fix.Command) bool { return usesProject(c) && !isPip(c) },
+				Matters: func(c rule.Command) bool { return usesProject(c) && !isPip(c) },
 				Run:     checkRequirements,
 			},
-			{Name: "port", Matters: func(c fix.Command) bool { return c.Is(runners) }, Run: checkPort},
+			{Name: "port", Matters: func(c rule.Command) bool { return c.Is(strings.Fields(runners)...) }, Run: checkPort},
 		},
 		Rules: slices.Concat(runRules, packageRules),
 	}
 }
 
-func usesProject(c fix.Command) bool {
-	return c.Is(runners+" pip") && !c.Has("-V") && !fix.Among(c.Value("-m"), "venv virtualenv http.server json.tool")
+func usesProject(c rule.Command) bool {
+	return c.Is(strings.Fields(runners+" pip")...) && !c.Has("-V") && !slices.Contains([]string{"venv", "virtualenv", "http.server", "json.tool"}, c.Value("-m"))
 }
 
-func isPip(c fix.Command) bool { return c.Is("pip") || c.Is("python") && c.Value("-m") == "pip" }
+func isPip(c rule.Command) bool { return c.Is("pip") || c.Is("python") && c.Value("-m") == "pip" }
 
 // root returns the project's directory, or else the command's.
-func root(c fix.Command) string { return cmp.Or(c.Above(markers...), c.Dir) }
+func root(c rule.Command) string { return string(cmp.Or(workdir.Dir(c.Dir.Above(markers...)), c.Dir)) }
 
 // interpreter returns the name of the Python that a command uses.
-func interpreter(c fix.Command) string {
+func interpreter(c rule.Command) string {
 	if c.Is("python") {
 		return c.Args[0]
 	}
@@ -62,48 +65,48 @@ func interpreter(c fix.Command) string {
 }
 
 // inUse returns the virtual environment that a command's program belongs to, or "".
-func inUse(c fix.Command) string {
+func inUse(c rule.Command) string {
 	program := c.Arg(0)
-	if !c.Is(runners + " pip") {
+	if !c.Is(strings.Fields(runners + " pip")...) {
 		program = interpreter(c)
 	}
-	if path := c.Which(program); path != "" && c.IsFile(filepath.Dir(path), "..", "pyvenv.cfg") {
-		return c.Path(filepath.Dir(path), "..")
+	if path := c.Which(program); path != "" && c.Dir.IsFile(filepath.Dir(path), "..", "pyvenv.cfg") {
+		return c.Dir.Path(filepath.Dir(path), "..")
 	}
 	return ""
 }
 
 // environment returns the project's own virtual environment, or "".
-func environment(c fix.Command) string {
-	for _, dir := range []string{c.Dir, root(c), c.Above(".git")} {
+func environment(c rule.Command) string {
+	for _, dir := range []string{string(c.Dir), root(c), c.Dir.Above(".git")} {
 		for _, name := range []string{".venv", "venv", "env", ".env"} {
-			if dir != "" && c.IsFile(dir, name, "pyvenv.cfg") {
-				return c.Path(dir, name)
+			if dir != "" && c.Dir.IsFile(dir, name, "pyvenv.cfg") {
+				return c.Dir.Path(dir, name)
 			}
 		}
 	}
 	return ""
 }
 
-func activation(c fix.Command, environment string) []string {
-	return []string{"source", c.Relative(filepath.Join(environment, "bin", "activate"))}
+func activation(c rule.Command, environment string) []string {
+	return []string{"source", c.Dir.Relative(filepath.Join(environment, "bin", "activate"))}
 }
 
 // version returns that of the Python that would run, or "". A virtual environment's is read and not asked.
-func version(c fix.Command) string {
+func version(c rule.Command) string {
 	if dir := inUse(c); dir != "" {
-		return fix.One(`(?m)^version(?:_info)? *= *(\d+\.\d+(?:\.\d+)?)`, c.Read(dir, "pyvenv.cfg"))
+		return plaintext.FirstMatch(`(?m)^version(?:_info)? *= *(\d+\.\d+(?:\.\d+)?)`, c.Dir.Read(dir, "pyvenv.cfg"))
 	}
 	if probe.IsShimmed(c, interpreter(c), ".python-version") && c.Getenv("PYENV_VERSION") == "" {
-		return fix.One(`^\s*(\d+\.\d+\.\d+)`, c.Read(c.Above(".python-version"), ".python-version"))
+		return plaintext.FirstMatch(`^\s*(\d+\.\d+\.\d+)`, c.Dir.Read(c.Dir.Above(".python-version"), ".python-version"))
 	}
 	return probe.Version(c, interpreter(c), "--version")
 }
 
 // requirement returns the versions of Python that a project asks for, and the key that says so.
-func requirement(c fix.Command) (wanted, key string, err error) {
+func requirement(c rule.Command) (wanted, key string, err error) {
 	dir := root(c)
-	if c.Exists(dir, "pyproject.toml") {
+	if c.Dir.Exists(dir, "pyproject.toml") {
 		var file struct {
 			Project struct {
 				Requires string `toml:"requires-python"`
@@ -120,8 +123,8 @@ func requirement(c fix.Command) (wanted, key string, err error) {
 			return file.Project.Requires, "requires-python", err
 		}
 	}
-	return strings.TrimSpace(cmp.Or(fix.One(`(?im)^[ \t]*python[_-]requires[ \t]*[=:]\s*([^#\r\n]+)`, c.Read(dir, "setup.cfg")),
-		fix.One(`(?m)^[^#\n]*\bpython_requires\s*=\s*["']([^"']+)`, c.Read(dir, "setup.py")))), "python_requires", nil
+	return strings.TrimSpace(cmp.Or(plaintext.FirstMatch(`(?im)^[ \t]*python[_-]requires[ \t]*[=:]\s*([^#\r\n]+)`, c.Dir.Read(dir, "setup.cfg")),
+		plaintext.FirstMatch(`(?m)^[^#\n]*\bpython_requires\s*=\s*["']([^"']+)`, c.Dir.Read(dir, "setup.py")))), "python_requires", nil
 }
 
 const poetryKey = "tool.poetry.dependencies.python"
@@ -134,39 +137,39 @@ func parseRequirement(wanted, key string) (versions.Range, bool) {
 	return versions.ParsePEP440(wanted)
 }
 
-func checkVersion(c fix.Command) fix.Finding {
+func checkVersion(c rule.Command) rule.Finding {
 	if c.Which(interpreter(c)) == "" {
-		return fix.Fail(interpreter(c)+" is not installed", "install Python")
+		return rule.Fail(interpreter(c)+" is not installed", "install Python")
 	}
 	wanted, key, err := requirement(c)
 	if err != nil {
-		return fix.Fail("pyproject.toml cannot be read", err.Error())
+		return rule.Fail("pyproject.toml cannot be read", err.Error())
 	}
 	has := version(c)
 	if wanted == "" {
-		return fix.Pass("python " + cmp.Or(has, "is installed"))
+		return rule.Pass("python " + cmp.Or(has, "is installed"))
 	}
 	allowed, isRange := parseRequirement(wanted, key)
 	installed, isKnown := versions.Parse(has)
 	switch {
 	case !isRange:
-		return fix.Fail(key+" is not a range of versions: "+wanted, "correct it")
+		return rule.Fail(key+" is not a range of versions: "+wanted, "correct it")
 	case !isKnown:
-		return fix.Pass("the version of python is not known; " + key + " asks for " + wanted)
+		return rule.Pass("the version of python is not known; " + key + " asks for " + wanted)
 	case !allowed.Allows(installed):
-		return fix.Fail("python is "+has+", and "+key+" asks for "+wanted, "switch to such a version")
+		return rule.Fail("python is "+has+", and "+key+" asks for "+wanted, "switch to such a version")
 	}
-	return fix.Pass("python " + has + " meets " + key + " (" + wanted + ")")
+	return rule.Pass("python " + has + " meets " + key + " (" + wanted + ")")
 }
 
-func checkEnvironment(c fix.Command) fix.Finding {
+func checkEnvironment(c rule.Command) rule.Finding {
 	switch own, used := environment(c), inUse(c); {
 	case own != "" && used != own && !strings.Contains(c.Arg(0), "/"):
-		return fix.Fail("the virtual environment "+c.Relative(own)+" is not active", "run "+fix.Join(activation(c, own)...))
+		return rule.Fail("the virtual environment "+c.Dir.Relative(own)+" is not active", "run "+cmdline.Join(activation(c, own)...))
 	case used != "":
-		return fix.Pass(c.Relative(used) + " is active")
+		return rule.Pass(c.Dir.Relative(used) + " is active")
 	}
-	return fix.Pass("there is none")
+	return rule.Pass("there is none")
 }
 
 // normal returns a distribution's name as its directory of metadata has it.
@@ -175,12 +178,12 @@ func normal(name string) string {
 }
 
 // requirements returns the names in requirements.txt that hold on every platform.
-func requirements(c fix.Command) []string {
-	return fix.Every(`(?m)^([A-Za-z0-9][\w.-]*)(?:[ \t]*[\[=<>~!#][^;\n]*)?\s*$`, c.Read(root(c), "requirements.txt"))
+func requirements(c rule.Command) []string {
+	return plaintext.AllMatches(`(?m)^([A-Za-z0-9][\w.-]*)(?:[ \t]*[\[=<>~!#][^;\n]*)?\s*$`, c.Dir.Read(root(c), "requirements.txt"))
 }
 
 // installed returns the names in a virtual environment's site-packages.
-func outline(c fix.Command) (scripts, dependencies []string) {
+func outline(c rule.Command) (scripts, dependencies []string) {
 	var file struct {
 		Project struct {
 			Scripts      map[string]any
@@ -188,13 +191,13 @@ func outline(c fix.Command) (scripts, dependencies []string) {
 		}
 	}
 	_ = probe.TOML(c, root(c), "pyproject.toml", &file) // there may be none
-	named := fix.Every(`(?m)^([\w.-]+)`, strings.Join(file.Project.Dependencies, "\n"))
+	named := plaintext.AllMatches(`(?m)^([\w.-]+)`, strings.Join(file.Project.Dependencies, "\n"))
 	return slices.Sorted(maps.Keys(file.Project.Scripts)), append(requirements(c), named...)
 }
 
-func installed(c fix.Command, environment string) (names []string) {
-	for _, python := range c.List(filepath.Join(environment, "lib")) {
-		for _, name := range c.List(filepath.Join(environment, "lib", python, "site-packages")) {
+func installed(c rule.Command, environment string) (names []string) {
+	for _, python := range c.Dir.List(filepath.Join(environment, "lib")) {
+		for _, name := range c.Dir.List(filepath.Join(environment, "lib", python, "site-packages")) {
 			name, _, _ = strings.Cut(strings.TrimSuffix(name, ".py"), "-")
 			names = append(names, normal(name))
 		}
@@ -202,35 +205,35 @@ func installed(c fix.Command, environment string) (names []string) {
 	return names
 }
 
-func checkRequirements(c fix.Command) fix.Finding {
+func checkRequirements(c rule.Command) rule.Finding {
 	dir, wanted := inUse(c), requirements(c)
-	if dir == "" || wanted == nil || strings.Contains(c.Read(dir, "pyvenv.cfg"), "site-packages = true") {
-		return fix.Finding{}
+	if dir == "" || wanted == nil || strings.Contains(c.Dir.Read(dir, "pyvenv.cfg"), "site-packages = true") {
+		return rule.Finding{}
 	}
 	have := installed(c, dir)
 	if i := slices.IndexFunc(wanted, func(name string) bool { return !slices.Contains(have, normal(name)) }); i >= 0 {
-		return fix.Fail(
+		return rule.Fail(
 			"the dependencies are stale: "+wanted[i]+" is not installed",
-			"run pip install -r "+fix.Quote(c.Relative(root(c)+"/requirements.txt")),
+			"run pip install -r "+cmdline.Quote(c.Dir.Relative(root(c)+"/requirements.txt")),
 		)
 	}
-	return fix.Pass("they are installed")
+	return rule.Pass("they are installed")
 }
 
-func checkPort(c fix.Command) fix.Finding {
+func checkPort(c rule.Command) rule.Finding {
 	text := strings.Join(c.Args, " ")
 	if usual := probe.Usual(text); usual != 0 {
 		if strings.Contains(text, "flask") {
 			usual = cmp.Or(probe.Number(c.Getenv("FLASK_RUN_PORT")), usual)
 		}
-		return probe.Ports(c, cmp.Or(probe.PortIn(text), usual))
+		return rule.CheckPorts(c, cmp.Or(probe.PortIn(text), usual))
 	}
 	if !c.Is("python") || filepath.Ext(c.Verb()) != ".py" {
-		return fix.Finding{}
+		return rule.Finding{}
 	}
-	source, usual := c.Read(c.Verb()), 0
+	source, usual := c.Dir.Read(c.Verb()), 0
 	if strings.Contains(source, "Flask(") && strings.Contains(source, ".run(") {
 		usual = probe.Usual("flask run")
 	}
-	return probe.Ports(c, cmp.Or(probe.PortOf(c, source), usual))
+	return rule.CheckPorts(c, cmp.Or(probe.PortOf(c, source), usual))
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"copsh/internal/ui"
+	"copsh/internal/plaintext"
 	"copsh/shell/editor/keymap"
 )
 
@@ -32,12 +32,12 @@ func lastRow(prompt string) string {
 func measurable(prompt string) (visible string) {
 	for piece := range strings.SplitSeq(prompt, "\x02") {
 		shown, hidden, _ := strings.Cut(piece, "\x01")
-		visible += ui.KeepColours(shown, true) + ui.KeepColours(hidden, false)
+		visible += plaintext.KeepColours(shown, true) + plaintext.KeepColours(hidden, false)
 	}
 	return visible
 }
 
-func widthOf(coloured string) int { return uniseg.StringWidth(ui.Safe(coloured)) }
+func widthOf(coloured string) int { return uniseg.StringWidth(plaintext.Safe(coloured)) }
 
 // prompt is called several times for each key. The whole prompt is printed here just once, with the escapes that
 // set a title or mark its ends, and after that the library draws only what is visible of the last row.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
 	"copsh/completion"
-	"copsh/internal/ui"
+	"copsh/internal/term"
 	"copsh/interp"
 	"copsh/shell/editor/keymap"
 )
@@ -35,7 +35,7 @@ type History interface {
 // Request asks for a line.
 type Request struct {
 	Shell *interp.Shell
-	UI    *ui.UI // its keyboard has to be one that redraws
+	UI    *term.UI // its keyboard has to be one that redraws
 	// The prompts have what takes no room between the bytes 1 and 2.
 	Prompt, Continuation string
 	Complete             func(line string, cursor int) completion.Result
@@ -67,7 +67,7 @@ type editor struct {
 type reading struct {
 	Request
 	keys   keymap.Map
-	cooked *term.State // the terminal's modes for commands
+	cooked *xterm.State // the terminal's modes for commands
 
 	header      string // what has yet to be printed in front of the line
 	drawn       string // the line as it is on the screen
@@ -107,7 +107,7 @@ func Read(r Request) (string, error) {
 		return "", errors.ErrUnsupported
 	}
 	defer e.busy.Unlock()
-	cooked, err := term.GetState(0)
+	cooked, err := xterm.GetState(0)
 	if err != nil {
 		return "", err
 	}

@@ -122,7 +122,7 @@ func (p painter) ofCommand(word string) style {
 	switch name := p.sh.ExpandTilde(compspec.Unquote(word)); {
 	case strings.ContainsAny(word, "!^*?$`%#"):
 		return plain
-	case p.defined[name] || p.sh.Knows(name) || p.sh.Option("autocd") && p.sh.IsDir(name):
+	case p.defined[name] || p.sh.IsCommandWord(name) || p.sh.Option("autocd") && p.sh.IsDir(name):
 		return known
 	}
 	return unknown

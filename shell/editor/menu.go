@@ -7,7 +7,8 @@ import (
 	"github.com/rivo/uniseg"
 
 	"copsh/completion"
-	"copsh/internal/ui"
+	"copsh/internal/plaintext"
+	"copsh/internal/term"
 )
 
 const (
@@ -60,7 +61,7 @@ func (e *editor) choose(from int, candidates []completion.Candidate) {
 }
 
 // draw returns the page that has the selection.
-func (m *menu) draw(u *ui.UI) string {
+func (m *menu) draw(u *term.UI) string {
 	room := max(u.Keys.Width()-1, 1)
 	name := min(m.name, room)
 	described := min(m.described, max(room-name-menuGap, 0))
@@ -92,7 +93,7 @@ func (m *menu) draw(u *ui.UI) string {
 
 // fit pads or cuts a text from outside to a width.
 func fit(text string, width int) string {
-	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(ui.Safe(text))
+	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(plaintext.Safe(text))
 	if uniseg.StringWidth(text) > width && width > 0 {
 		kept := ""
 		for g := uniseg.NewGraphemes(text); g.Next() && uniseg.StringWidth(kept)+g.Width() < width; {

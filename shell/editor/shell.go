@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
 	"copsh/interp/parse"
 )
@@ -33,7 +33,7 @@ func (e *editor) expandLine() {
 	sh := e.Shell
 	e.expandHistory(e.rl.Line().Len())
 	e.outside(func() {
-		sh.Aside(func() {
+		sh.RunHookFunc(func() {
 			if fields, ok := sh.ExpandWords(e.text()); ok && !parse.Incomplete(e.text(), sh.ParseOptions()) {
 				e.setText(strings.Join(fields, " "))
 			}
@@ -45,7 +45,7 @@ func (e *editor) expandLine() {
 func (e *editor) editInEditor() {
 	sh, edited, saved := e.Shell, "", false
 	e.outside(func() {
-		sh.Directly(func() { edited, saved = sh.EditText(cmp.Or(sh.Get("VISUAL"), sh.Get("EDITOR")), e.text()) })
+		sh.RunTopLevel(func() { edited, saved = sh.EditText(cmp.Or(sh.Get("VISUAL"), sh.Get("EDITOR")), e.text()) })
 	})
 	if saved {
 		e.setText(edited)
@@ -60,13 +60,13 @@ func (e *editor) runBound(commands string) {
 		"READLINE_LINE": e.text(), "READLINE_POINT": strconv.Itoa(e.cursor()), "READLINE_MARK": strconv.Itoa(e.markPlace()),
 	}
 	e.outside(func() {
-		sh.Directly(func() {
+		sh.RunTopLevel(func() {
 			for name, value := range variables {
 				sh.Export(name, value)
 			}
 			sh.Eval(commands)
 		})
-		sh.Directly(func() {
+		sh.RunTopLevel(func() {
 			place := func(name string) int {
 				n, _ := strconv.ParseInt(sh.Get(name), 0, 0)
 				return min(max(int(n), 0), e.rl.Line().Len())
@@ -88,11 +88,11 @@ func (e *editor) outside(f func()) {
 	e.rl.Display.CursorToLineStart()
 	fmt.Fprint(os.Stderr, "\r\x1b[J\x1b[?2004l")
 	// A terminal that fails these has hung up, which the next key shows.
-	raw, err := term.GetState(0)
-	_ = term.Restore(0, e.cooked)
+	raw, err := xterm.GetState(0)
+	_ = xterm.Restore(0, e.cooked)
 	f()
 	if err == nil {
-		_ = term.Restore(0, raw)
+		_ = xterm.Restore(0, raw)
 	}
 	if e.applyBindings(); e.keys.On("enable-bracketed-paste") {
 		fmt.Fprint(os.Stderr, "\x1b[?2004h")

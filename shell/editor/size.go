@@ -3,7 +3,7 @@ package editor
 import (
 	"strconv"
 
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
 	"copsh/interp"
 )
@@ -11,7 +11,7 @@ import (
 // InitSize gives $COLUMNS and $LINES a value if they have none, as bash does when it first sets readline up.
 // Without a terminal they get the usual size.
 func InitSize(sh *interp.Shell) {
-	width, height, err := term.GetSize(0)
+	width, height, err := xterm.GetSize(0)
 	if err != nil || width <= 0 || height <= 0 {
 		width, height = 80, 24
 	}

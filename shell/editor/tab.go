@@ -38,7 +38,7 @@ func (e *editor) candidates(complete func(string, int) completion.Result) (from 
 		modes.Cc[unix.VSUSP] = proc.NoKey
 	})()
 	finished := false
-	sh.Aside(func() {
+	sh.RunHookFunc(func() {
 		r := complete(e.text(), len(before))
 		from, found, finished = len(runesOf(before[:r.Start])), r.Candidates, true
 	})

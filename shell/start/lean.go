@@ -6,7 +6,7 @@ package start
 import (
 	"os"
 
-	_ "copsh/internal/warmup" // It speeds the initialisation of the rest.
+	_ "copsh/internal/sys/warmup" // It speeds the initialisation of the rest.
 	"copsh/shell"
 )
 

@@ -9,9 +9,9 @@
 package start
 
 import (
-	"copsh/internal/lateinit"
 	_ "copsh/internal/llm/gemini/sdk" // Nothing that the shell imports may import this.
-	_ "copsh/shell/start/early"       // Its initialiser runs the shell.
+	"copsh/internal/sys/lateinit"
+	_ "copsh/shell/start/early" // Its initialiser runs the shell.
 )
 
 // Main serves as the main function, and never returns. The shell is already running, and will end the process.

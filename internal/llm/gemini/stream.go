@@ -6,8 +6,8 @@ import (
 	"context"
 	"errors"
 
-	"copsh/internal/lateinit"
 	"copsh/internal/llm/wire"
+	"copsh/internal/sys/lateinit"
 )
 
 func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {

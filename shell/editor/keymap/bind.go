@@ -67,7 +67,7 @@ func (r *reader) option(letter byte, value string) int {
 		r.bind(r.target, Decode(value), "")
 	case letter == 'f':
 		if err := r.file(value); err != nil {
-			return sh.Errorf("bind: %s: cannot read: %s", value, interp.Reason(err))
+			return sh.Errorf("bind: %s: cannot read: %s", value, interp.ErrorText(err))
 		}
 	case letter == 'x':
 		return r.bindCommand(strings.TrimSpace(value))

@@ -24,7 +24,7 @@ func (m Map) ReadInitFile() {
 			continue
 		}
 		if err != nil {
-			m.sh.Errorf("%s: %s", path, interp.Reason(err))
+			m.sh.Errorf("%s: %s", path, interp.ErrorText(err))
 		}
 		return
 	}
@@ -47,7 +47,7 @@ func (r *reader) file(path string) error {
 	r.open = append(r.open, path)
 	for i, line := range strings.Split(strings.TrimPrefix(string(content), "\ufeff"), "\n") {
 		if err := r.line(line); err != nil {
-			r.sh.Warn(fmt.Sprintf("copsh: %s: line %d: %v\n", path, i+1, err))
+			r.sh.PrintStderr(fmt.Sprintf("copsh: %s: line %d: %v\n", path, i+1, err))
 		}
 	}
 	r.open = r.open[:len(r.open)-1]
@@ -77,7 +77,7 @@ func (r *reader) line(line string) error {
 	case slices.Contains(r.conditions, false):
 	case word == "$include":
 		if err := r.file(rest); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("%s: %s", rest, interp.Reason(err))
+			return fmt.Errorf("%s: %s", rest, interp.ErrorText(err))
 		}
 	case word == "set":
 		return r.set(firstWord(rest))

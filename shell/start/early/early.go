@@ -4,8 +4,8 @@ package early
 import (
 	"os"
 
-	"copsh/internal/lateinit"
-	"copsh/internal/warmup"
+	"copsh/internal/sys/lateinit"
+	"copsh/internal/sys/warmup"
 	"copsh/shell"
 )
 

@@ -1,0 +1,138 @@
+// Package rule holds what plugins and the repair loop say to each other, and the tools that rules are made with:
+// reading a command and the files around it, finding the word that was meant, and editing a line.
+package rule
+
+import (
+	"copsh/internal/copilot/risk"
+	"copsh/internal/sys/cmdline"
+)
+
+// Command is a program with its expanded arguments, its directory and its environment.
+type Command = cmdline.Command
+
+// Plugin is what copsh knows of one ecosystem.
+type Plugin struct {
+	Name string
+	// Programs are its commands, separated by spaces.
+	Programs string
+	// Subcommands pairs a program, or one with a subcommand, with the words that may follow it. After a program,
+	// "--" stands for its long options and "-" for those with one dash, where they cannot be learnt from it.
+	Subcommands [][2]string
+	Projects    []Project
+	// Watched are its manifests and lockfiles. A change to one is news.
+	Watched []string
+	// Version, if set, returns the name and version of the toolchain behind a command, or "".
+	Version func(c Command) string
+	// Outline, if set, returns the names of the scripts and the dependencies of the project around a command.
+	Outline func(c Command) (scripts, dependencies []string)
+	Checks  []Check
+	Rules   []Rule
+}
+
+// Project is a kind of project, and the files that mark its directory.
+type Project struct {
+	Kind    string
+	Markers []string
+}
+
+// Check looks at one thing that a command may need. It never runs a project's code.
+type Check struct {
+	Name string
+	// Matters reports whether a problem is worth a warning before a command. With nil, only reports show it.
+	Matters func(c Command) bool
+	// Required makes it part of copsh validate, where the command has no Args.
+	Required bool
+	Run      func(c Command) Finding
+}
+
+// Finding is the result of a check. The zero value means that there was nothing to check.
+type Finding struct {
+	OK            bool
+	Message, Hint string
+}
+
+// Pass returns a finding that all is well.
+func Pass(message string) Finding { return Finding{OK: true, Message: message} }
+
+// Fail returns a problem, with its remedy.
+func Fail(message, hint string) Finding { return Finding{Message: message, Hint: hint} }
+
+// Failed reports whether there is a problem.
+func (f Finding) Failed() bool { return !f.OK && f.Message != "" }
+
+// Rule diagnoses one kind of failure.
+type Rule struct {
+	Name string
+	// On are the programs that it is for, and Verbs their subcommands, separated by spaces. Empty means any.
+	On, Verbs string
+	// Says is a regular expression that the output has to match. It is compiled only after such a failure.
+	Says string
+	// Cause and Why are for the user. In Cause, $1 stands for a group of Says, $program for the command's name,
+	// and $word for the argument that the first fix changes.
+	Cause, Why string
+	// Guess marks a rule that takes a word for a slip, or trusts what was printed. Such a fix is dropped if it would
+	// destroy anything.
+	Guess bool
+	// Fix returns the fixes, the best first, or none if this is not its kind of failure after all.
+	// A rule without one only names the cause, and so keeps more general rules from guessing.
+	Fix func(f Failure) Lines
+	// Explain takes the place of Cause and Fix where the cause has to be worked out. It returns "" for other failures.
+	Explain func(f Failure) string
+}
+
+// Lines are whole command lines.
+type Lines = []string
+
+// Shell is what rules may ask of the shell that a line failed in.
+type Shell interface {
+	// Get returns the value of a variable.
+	Get(name string) string
+	// IsCommandWord reports whether a name can be run.
+	IsCommandWord(name string) bool
+	// Commands returns the names that keep accepts, of those that can be run.
+	Commands(keep func(name string) bool) []string
+	// Subcommands returns the words that the plugins know to follow some others.
+	Subcommands(after ...string) []string
+	// WordCounts counts how often each word has followed some words at the start of a line of the history.
+	WordCounts(after ...string) map[string]int
+}
+
+// Failure is a line that ended with an error.
+type Failure struct {
+	Command // the step that failed; its Args are nil if that is not known
+	Shell   Shell
+	Line    string
+	Start   int // where the step's name stands in Line
+	Status  int
+	Output  string   // the end of what the line printed, as plain text; empty without capture
+	Match   []string // the groups of the rule's Says
+}
+
+// The sources of a fix.
+const (
+	FromMemory = "memory"
+	FromRule   = "rule"
+	FromModel  = "model"
+)
+
+// Fix is a whole line that, run in place of the failed one, does what was meant.
+type Fix struct {
+	Command  string
+	Why      string
+	Source   string
+	Risks    risk.List
+	Verified bool
+	// Explanation is the answer that a model's fix came in.
+	Explanation string
+	// Lent are the entries of the project's .env that it refers to, and that the shell lacks.
+	Lent map[string]string
+}
+
+// IsUntried reports whether a fix is a model's that has yet to work. It never runs unless it is chosen.
+func (f Fix) IsUntried() bool { return f.Explanation != "" && !f.Verified }
+
+// Diagnosis is the cause of a failure, and the fixes for it, the best first.
+type Diagnosis struct {
+	Cause string
+	Fixes []Fix
+}

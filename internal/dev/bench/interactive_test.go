@@ -1,0 +1,161 @@
+package bench_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+
+	"copsh/internal/dev/harness"
+)
+
+const (
+	historySize = 100_000
+	prompt      = "ready>"
+)
+
+var interactiveShells = []string{"bash", "fish", "copsh"}
+
+// console is a shell on a pty that is read as fast as can be, with no screen to emulate.
+type console struct {
+	b    *testing.B
+	cmd  *exec.Cmd
+	pty  *os.File
+	seen []byte
+}
+
+// prepare gives each shell the same history, and nothing else but a prompt to wait for.
+func prepare(b *testing.B, h *harness.Home, shell string) {
+	var lines, fish strings.Builder
+	for i := range historySize {
+		line := fmt.Sprintf("git commit -m 'change number %d' src/part%d.go", i, i%977)
+		fmt.Fprintln(&lines, line)
+		fmt.Fprintf(&fish, "- cmd: %s\n  when: %d\n", line, 1700000000+i)
+	}
+	h.Write(".bash_history", lines.String())
+	h.Write(".local/share/fish/fish_history", fish.String())
+	h.Write(".local/share/fish/generated_completions/none", "")
+	h.Write(".config/fish/config.fish", "set fish_greeting; function fish_prompt; echo -n '"+prompt+" '; end")
+	h.Setenv("PS1="+prompt+" ", "PAGER=cat")
+	if filepath.Base(shell) == "bash" {
+		// It would keep 500. copsh searches all that it has, whatever these are.
+		h.Setenv(fmt.Sprint("HISTSIZE=", historySize), fmt.Sprint("HISTFILESIZE=", historySize))
+	}
+	open(b, h, shell).close() // copsh imports them
+}
+
+func open(b *testing.B, h *harness.Home, shell string) *console {
+	c := &console{b: b, cmd: h.Command(shell)}
+	if filepath.Base(shell) == "bash" {
+		c.cmd.Args = append(c.cmd.Args, "--norc")
+	}
+	var err error
+	if c.pty, err = h.StartOnPty(c.cmd, &pty.Winsize{Cols: 100, Rows: 24}); err != nil {
+		b.Fatal(err)
+	}
+	c.await(prompt)
+	return c
+}
+
+// await reads until a text has been shown, and forgets all up to its end.
+func (c *console) await(text string) {
+	chunk := make([]byte, 64<<10)
+	for !bytes.Contains(c.seen, []byte(text)) {
+		n, err := c.pty.Read(chunk)
+		if err != nil {
+			c.b.Fatalf("no %q: %v", text, err)
+		}
+		c.seen = append(c.seen[max(len(c.seen)-len(text), 0):], chunk[:n]...)
+	}
+	_, c.seen, _ = bytes.Cut(c.seen, []byte(text))
+}
+
+func (c *console) press(keys string) {
+	if _, err := c.pty.WriteString(keys); err != nil {
+		c.b.Fatal(err)
+	}
+}
+
+// run times a line from Enter to the next prompt. The line has to end by printing DONE.
+func (c *console) run(line string) {
+	c.b.StopTimer()
+	c.press(line + " #ø")
+	c.await("ø")
+	c.b.StartTimer()
+	c.press("\r")
+	c.await("DONE")
+	c.await(prompt)
+}
+
+func (c *console) close() {
+	c.press("\x15exit\r")
+	for chunk, err := make([]byte, 4096), error(nil); err == nil; {
+		_, err = c.pty.Read(chunk)
+	}
+	_, _ = c.cmd.Wait(), c.pty.Close()
+}
+
+func eachConsole(b *testing.B, f func(b *testing.B, h *harness.Home, c *console)) {
+	each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
+		prepare(b, h, shell)
+		h.Write("done", "DONE\n")
+		c := open(b, h, shell)
+		defer c.close()
+		f(b, h, c)
+	})
+}
+
+func BenchmarkFirstPrompt(b *testing.B) {
+	each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
+		prepare(b, h, shell)
+		for b.Loop() {
+			c := open(b, h, shell)
+			b.StopTimer()
+			c.close()
+			b.StartTimer()
+		}
+	})
+}
+
+func BenchmarkCommand(b *testing.B) {
+	eachConsole(b, func(b *testing.B, _ *harness.Home, c *console) {
+		for b.Loop() {
+			c.run("cat done")
+		}
+	})
+}
+
+// BenchmarkKey types letters that no earlier line starts with, so that a search for a suggestion passes them all.
+func BenchmarkKey(b *testing.B) {
+	eachConsole(b, func(b *testing.B, _ *harness.Home, c *console) {
+		letters, typed := []rune("абвгдежзиклмнопрстуф"), 0
+		for b.Loop() {
+			letter := string(letters[typed%len(letters)])
+			if typed++; typed%len(letters) == 1 {
+				b.StopTimer()
+				c.press("\x15cat done\r")
+				c.await("DONE")
+				c.await(prompt)
+				c.press("git commit -m ø")
+				c.await("ø")
+				b.StartTimer()
+			}
+			c.press(letter)
+			c.await(letter)
+		}
+	})
+}
+
+func BenchmarkCat100MB(b *testing.B) {
+	eachConsole(b, func(b *testing.B, h *harness.Home, c *console) {
+		h.Write("large", strings.Repeat(strings.Repeat("x", 79)+"\n", 100_000_000/80))
+		for b.Loop() {
+			c.run("cat large done")
+		}
+	})
+}

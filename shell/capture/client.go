@@ -1,0 +1,129 @@
+package capture
+
+import (
+	"encoding/binary"
+	"io"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"copsh/internal/sys"
+)
+
+// Client is a shell's end of its socket to the relay.
+type Client struct {
+	mu     sync.Mutex
+	socket *os.File
+}
+
+// Connect is for the shell that a relay has started. It takes over the descriptor that [Variable] names, and
+// returns nil if that is no socket.
+func Connect(descriptor string) *Client {
+	fd, err := strconv.Atoi(descriptor)
+	if err != nil || fd <= syscall.Stderr {
+		return nil
+	}
+	_, err = syscall.Getsockname(fd)
+	if err != nil {
+		return nil
+	}
+	syscall.CloseOnExec(fd)
+	// Tools ask for the name of the shell's process, which is the one that the relay was started by.
+	sys.SetName(describe(os.Getppid()).name)
+	return newClient(fd)
+}
+
+// Join returns a client of the relay whose inner terminal this process writes to, or nil if there is none.
+func Join() *Client {
+	name, err := addressOf(syscall.Stdout)
+	if err != nil {
+		return nil
+	}
+	fd, err := newSocket()
+	if err != nil {
+		return nil
+	}
+	if !greet(fd, name) {
+		_ = syscall.Close(fd)
+		return nil
+	}
+	_ = syscall.SetNonblock(fd, false)
+	return newClient(fd)
+}
+
+// greet connects, and reports whether a relay of the same user answers a first request. Anyone can listen at a name.
+func greet(fd int, name string) bool {
+	if unix.Connect(fd, &unix.SockaddrUnix{Name: name}) != nil {
+		return false
+	}
+	relay, err := peerOf(fd)
+	if err != nil || relay.uid != os.Geteuid() {
+		return false
+	}
+	_, err = sys.WriteAll(fd, []byte{requestMark}, answerTimeout)
+	if err != nil {
+		return false
+	}
+	sys.AwaitInput(fd, answerTimeout)
+	var length [4]byte
+	n, _ := syscall.Read(fd, length[:])
+	return n == len(length)
+}
+
+func newClient(fd int) *Client {
+	c := &Client{socket: os.NewFile(uintptr(fd), "relay")}
+	// Without this report the relay would just not start a rescue shell.
+	_ = debug.SetCrashOutput(c.socket, debug.CrashOptions{})
+	return c
+}
+
+// Mark forgets the output so far.
+func (c *Client) Mark() { c.request(requestMark) }
+
+// Output returns the end of the output since Mark, or nothing if the relay has gone.
+func (c *Client) Output() []byte { return c.request(requestOutput) }
+
+func (c *Client) request(kind byte) []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	_, err := c.socket.Write([]byte{kind})
+	if err != nil {
+		return nil
+	}
+	var length uint32
+	err = binary.Read(c.socket, binary.BigEndian, &length)
+	if err != nil {
+		return nil
+	}
+	output := make([]byte, min(length, maxOutput))
+	n, _ := io.ReadFull(c.socket, output)
+	return output[:n]
+}
+
+// Leave is the last thing that a shell does.
+//
+// When the leader of a session ends, its terminal's foreground group gets SIGHUP, and without job control that group
+// has whatever the shell leaves running. A shell that leads a session only because of the relay must spare them.
+func (c *Client) Leave() {
+	if !leadsSession(os.Getpid()) || leadsSession(os.Getppid()) {
+		return
+	}
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return
+	}
+	defer terminal.Close()
+	// The child takes the foreground for a group of its own, and ends when it finds nothing to execute.
+	_, _ = syscall.ForkExec("", nil, &syscall.ProcAttr{
+		Sys: &syscall.SysProcAttr{Foreground: true, Ctty: int(terminal.Fd())},
+	})
+}
+
+func leadsSession(pid int) bool {
+	session, err := unix.Getsid(pid)
+	return err == nil && session == pid
+}

@@ -1,0 +1,188 @@
+package capture
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"copsh/internal/sys"
+)
+
+// A shell's requests, one byte each. Anything else on its socket is the report of a crash.
+// The answer to each is a length of four bytes, and that much output.
+const (
+	requestMark   = 1
+	requestOutput = 2
+)
+
+// answerTimeout is how long either side waits for the other, where it has another way to go on.
+const answerTimeout = 2 * time.Second
+
+// server is the relay's end of the sockets of the shells on its terminal.
+type server struct {
+	listener     int // -1 if there is none
+	address      string
+	clients      map[int]*client // by descriptor
+	shellCrashed bool
+}
+
+type client struct {
+	pid   int
+	mark  int64        // it is given no output from before this
+	modes unix.Termios // of the inner terminal when it came
+}
+
+// address returns the name at which the relay of a terminal listens. It has the version of the protocol, since
+// exec can put a newer shell behind an older relay. Only Linux has names that need no file.
+func address(goos string, uid int, filesystem, device uint64) string {
+	name := fmt.Sprintf("copsh-relay1-%d-%x-%x", uid, filesystem, device)
+	if goos == "linux" {
+		return "@" + name
+	}
+	return "/tmp/" + name
+}
+
+// addressOf returns the [address] for the terminal that a descriptor is open on.
+func addressOf(fd int) (string, error) {
+	var stat unix.Stat_t
+	err := unix.Fstat(fd, &stat)
+	//nolint:unconvert // the types differ between systems
+	return address(runtime.GOOS, os.Geteuid(), uint64(stat.Dev), uint64(stat.Rdev)), err
+}
+
+// listen lets later shells on a terminal find this relay. If it fails, each of them starts one of its own.
+func (s *server) listen(terminal int) {
+	name, err := addressOf(terminal)
+	if err != nil {
+		return
+	}
+	fd, err := newSocket()
+	if err != nil {
+		return
+	}
+	// The terminal is new, so whatever left a file of this name has gone.
+	removeSocketFile(name)
+	const backlog = 8
+	if unix.Bind(fd, &unix.SockaddrUnix{Name: name}) != nil || unix.Listen(fd, backlog) != nil {
+		_ = syscall.Close(fd)
+		return
+	}
+	s.listener = fd
+	s.address = name
+}
+
+func removeSocketFile(address string) {
+	if address[0] == '/' {
+		_ = syscall.Unlink(address)
+	}
+}
+
+// newSocket returns a socket that does not block. Darwin cannot set its flags as it is made.
+func newSocket() (int, error) {
+	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return -1, err
+	}
+	syscall.CloseOnExec(fd)
+	_ = syscall.SetNonblock(fd, true)
+	return fd, nil
+}
+
+func (s *server) sockets() []int { return slices.Collect(maps.Keys(s.clients)) }
+
+func (s *server) drop(fd int) {
+	delete(s.clients, fd)
+	_ = syscall.Close(fd)
+}
+
+func (s *server) close() {
+	for fd := range s.clients {
+		s.drop(fd)
+	}
+	if s.listener >= 0 {
+		removeSocketFile(s.address)
+		_ = syscall.Close(s.listener)
+		s.listener = -1
+	}
+}
+
+// accept takes in a process of the same user that runs on the inner terminal, and turns any other away.
+func (r *relay) accept() {
+	fd, _, err := unix.Accept(r.server.listener)
+	if err != nil {
+		return
+	}
+	syscall.CloseOnExec(fd)
+	peer, err := peerOf(fd)
+	if err != nil || peer.uid != os.Geteuid() || peer.pid <= 0 {
+		_ = syscall.Close(fd)
+		return
+	}
+	session, err := unix.Getsid(peer.pid)
+	if err != nil || session != r.shell {
+		_ = syscall.Close(fd)
+		return
+	}
+	r.drain()
+	r.addClient(fd, peer.pid)
+}
+
+// peer is the process at the other end of a socket.
+type peer struct{ pid, uid int }
+
+func (r *relay) addClient(fd, pid int) {
+	// A client that is stopped in the middle of a request must not stop the relay.
+	_ = syscall.SetNonblock(fd, true)
+	modes, _ := sys.TerminalModes(int(r.slave.Fd()))
+	if r.server.clients == nil {
+		r.server.clients = map[int]*client{}
+	}
+	r.server.clients[fd] = &client{pid: pid, mark: r.output.total, modes: modes}
+}
+
+// answer serves one request.
+func (r *relay) answer(fd int) {
+	c := r.server.clients[fd]
+	var request [1]byte
+	n, err := syscall.Read(fd, request[:])
+	switch {
+	case errors.Is(err, syscall.EINTR) || errors.Is(err, syscall.EAGAIN):
+		return
+	case n <= 0:
+		r.server.drop(fd)
+		return
+	case request[0] != requestMark && request[0] != requestOutput:
+		r.noteCrash(c)
+		r.server.drop(fd)
+		return
+	}
+
+	r.drain()
+	if request[0] == requestMark {
+		c.mark = r.output.total
+	}
+	r.catchUp()
+	output := r.output.since(c.mark)
+	reply := binary.BigEndian.AppendUint32(nil, uint32(len(output)))
+	_, err = sys.WriteAll(fd, append(reply, output...), answerTimeout)
+	if err != nil {
+		r.server.drop(fd)
+	}
+}
+
+// noteCrash arranges for a rescue shell. A nested copsh needs none, but its editor may have left the terminal raw.
+func (r *relay) noteCrash(c *client) {
+	if c.pid == r.shell {
+		r.server.shellCrashed = true
+	} else {
+		_ = sys.SetTerminalModes(int(r.slave.Fd()), c.modes)
+	}
+}

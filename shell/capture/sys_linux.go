@@ -1,0 +1,29 @@
+package capture
+
+import (
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
+
+func peerOf(socket int) (peer, error) {
+	credentials, err := unix.GetsockoptUcred(socket, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return peer{}, err
+	}
+	return peer{pid: int(credentials.Pid), uid: int(credentials.Uid)}, nil
+}
+
+// setForeground gives a terminal to a process group. From the background that needs SIGTTOU to be blocked.
+func setForeground(terminal, group int) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var blocked, before unix.Sigset_t
+	blocked.Val[0] = 1 << (unix.SIGTTOU - 1)
+	err := unix.PthreadSigmask(unix.SIG_BLOCK, &blocked, &before)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil) }()
+	return unix.IoctlSetPointerInt(terminal, unix.TIOCSPGRP, group)
+}

@@ -1,0 +1,173 @@
+package history
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"copsh/internal/store"
+)
+
+// errLocked is shown in place of SQLite's words for a busy store.
+var errLocked = errors.New("the store is locked")
+
+// record is a line on its way to the store. Until it gets there its ID is negative, here and in the shell's list,
+// so that it can be deleted or given its status meanwhile.
+type record struct {
+	store.Entry
+	ended bool
+	took  time.Duration
+}
+
+// Start records a line that is about to run, and returns the function that records how it ended.
+func (j *Journal) Start(line string) (finished func(status int)) {
+	h := &j.sh.History
+	j.Sync()
+	j.sh.RecordHistoryLine(line)
+	// Nothing else is fresh after Sync, so this is the line's own record, unless it is not to be kept.
+	fresh := j.enqueueFresh()
+	j.save()
+	started := time.Now()
+	return func(status int) {
+		h.Running = false
+		for _, r := range fresh {
+			j.finish(r, status, time.Since(started))
+		}
+		j.save()
+	}
+}
+
+func (j *Journal) finish(r *record, status int, took time.Duration) {
+	r.Status = status
+	r.took = took
+	r.ended = true
+	// A record that has no ID yet is still waiting, or has been deleted.
+	if r.ID > 0 && !j.givenUp {
+		j.archive.finish(r.ID, status)
+		j.waiting = append(j.waiting, r)
+	}
+}
+
+// save brings the store up to date with the list, as far as the store allows.
+func (j *Journal) save() {
+	j.enqueueFresh()
+	j.enqueueDeleted()
+	if len(j.waiting)+len(j.deleted) == 0 || !j.isUsable() {
+		return
+	}
+	err := j.flush()
+	if err != nil {
+		j.fail(err)
+		return
+	}
+	j.trouble = nil
+}
+
+// enqueueFresh makes a record of each line that is new in the list, and returns those.
+func (j *Journal) enqueueFresh() (fresh []*record) {
+	entries := j.sh.History.Entries
+	for i := range entries {
+		e := &entries[i]
+		if !e.Fresh {
+			continue
+		}
+		e.Fresh = false
+		if j.givenUp || !j.sh.SavesHistory() {
+			continue
+		}
+		j.provisionalID--
+		e.ID = j.provisionalID
+		entry := store.Entry{ID: e.ID, Line: e.Line, Dir: j.sh.Dir(false), StartedMs: time.Now().UnixMilli()}
+		fresh = append(fresh, &record{Entry: entry})
+	}
+	j.waiting = append(j.waiting, fresh...)
+	return fresh
+}
+
+func (j *Journal) enqueueDeleted() {
+	for _, id := range j.sh.History.Deleted {
+		j.archive.forget(id)
+		j.waiting = slices.DeleteFunc(j.waiting, func(r *record) bool { return r.ID == id })
+		if id > 0 && !j.givenUp {
+			j.deleted = append(j.deleted, id)
+		}
+	}
+	j.sh.History.Deleted = nil
+}
+
+// flush writes what is waiting, in order, and keeps all from the first failure on.
+func (j *Journal) flush() error {
+	for len(j.deleted) > 0 {
+		err := j.store.Delete(j.deleted[0])
+		if err != nil {
+			return err
+		}
+		j.deleted = j.deleted[1:]
+	}
+	for len(j.waiting) > 0 {
+		err := j.write(j.waiting[0])
+		if err != nil {
+			return err
+		}
+		j.waiting = j.waiting[1:]
+	}
+	return nil
+}
+
+func (j *Journal) write(r *record) error {
+	if r.ID < 0 {
+		id, err := j.store.Add(r.Entry)
+		if err != nil {
+			return err
+		}
+		j.renumber(r.ID, id)
+		r.ID = id
+		j.own[id] = true
+		j.archive.add(r.Entry)
+	}
+	if !r.ended {
+		return nil
+	}
+	return j.store.Finish(r.ID, r.Status, r.took)
+}
+
+// renumber gives an entry of the shell's list, if it is still there, the ID under which it has been stored.
+func (j *Journal) renumber(provisional, stored int64) {
+	entries := j.sh.History.Entries
+	for i := len(entries) - 1; i >= 0; i-- {
+		if entries[i].ID == provisional {
+			entries[i].ID = stored
+			return
+		}
+	}
+}
+
+// isUsable reports whether the store is open and worth a try. One that was busy is not waited for again
+// until it is free.
+func (j *Journal) isUsable() bool {
+	if j.store == nil {
+		return false
+	}
+	return !errors.Is(j.trouble, errLocked) || !j.store.IsLocked()
+}
+
+// fail gives up on a store that cannot recover by itself. Of other trouble it warns once, until that is over.
+func (j *Journal) fail(err error) {
+	if !store.IsTemporary(err) {
+		j.warn(err, "history is not being saved")
+		j.givenUp = true
+		j.waiting = nil
+		j.deleted = nil
+		j.close()
+		return
+	}
+	consequence := "history is not being saved for now"
+	if store.IsBusy(err) {
+		err = errLocked
+		consequence = "the history is saved once it is free"
+	}
+	if j.trouble == nil {
+		j.warn(err, consequence)
+	}
+	j.trouble = err
+}
