@@ -59,7 +59,7 @@ func (c *Copilot) chat(sh *interp.Shell, args []string) int {
 // loop returns 1 if lines that nobody watches have met an error.
 func (s *chatting) loop() (status int) {
 	if !isPiped(s.sh) {
-		s.c.UI(s.sh).Note(strings.TrimPrefix(s.Model+" at ", " at ") + s.Host() + " · /help lists the commands, and Ctrl-D leaves")
+		s.c.UI(s.sh).Note(strings.TrimPrefix(s.Provider.Model+" at ", " at ") + s.Host() + " · /help lists the commands, and Ctrl-D leaves")
 	}
 	for {
 		line, err := s.c.editLine(s.sh, "chat> ", "", s.typed)
@@ -191,7 +191,7 @@ func (s *chatting) changeModel(names []string) error {
 	}
 	s.Inherit(l.Masker)
 	l.Masker, l.secrets, s.link = s.Masker, s.secrets, l
-	s.c.UI(s.sh).Note("Now " + s.Model + " at " + s.Host() + ".")
+	s.c.UI(s.sh).Note("Now " + s.Provider.Model + " at " + s.Host() + ".")
 	return nil
 }
 

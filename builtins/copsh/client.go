@@ -11,6 +11,7 @@ import (
 
 	"copsh/internal/config"
 	"copsh/internal/llm"
+	"copsh/internal/secret"
 	"copsh/internal/term"
 	"copsh/interp"
 )
@@ -18,6 +19,7 @@ import (
 // link is the way to the model, for one shell at one moment.
 type link struct {
 	*llm.Client
+	*secret.Masker
 	secrets  secrets
 	settings config.Settings
 	c        *Copilot
@@ -70,6 +72,7 @@ func (c *Copilot) connect(sh *interp.Shell) (*link, error) {
 
 func (c *Copilot) linkTo(sh *interp.Shell, settings config.Settings) (*link, error) {
 	l := &link{secrets: secretsOf(sh), settings: settings, c: c, sh: sh}
+	l.Masker = l.secrets.Masker
 	if l.secrets.unread != nil {
 		c.UI(sh).Warn(l.secrets.unread.Error(), "a secret in that line may not be masked")
 	}
@@ -118,8 +121,12 @@ func (l *link) wait(doing string, f func(context.Context, *term.Spinner) error) 
 		spinner = l.c.UI(l.sh).Spin(doing + " " + l.Host() + "…")
 	}
 	defer spinner.Stop()
-	l.Waiting = func(pause time.Duration) {
+	return l.c.interruptible(l.sh, func(ctx context.Context) error { return f(ctx, spinner) })
+}
+
+// sayBusy returns what tells the user, through a spinner, of a pause before another try.
+func (l *link) sayBusy(spinner *term.Spinner) func(time.Duration) {
+	return func(pause time.Duration) {
 		spinner.Say(l.Host() + " is busy; trying again in " + max(pause.Round(time.Second), time.Second).String() + "…")
 	}
-	return l.c.interruptible(l.sh, func(ctx context.Context) error { return f(ctx, spinner) })
 }

@@ -55,13 +55,13 @@ func (l *link) consult(r llm.Request, explains bool) (answer llm.Answer, err err
 	}
 	out, begun, held := newPage(l.sh), false, false
 	err = l.wait("Asking", func(ctx context.Context, spinner *term.Spinner) (err error) {
-		answer, err = l.Ask(ctx, r, func(text string) {
+		answer, err = l.Ask(ctx, r, llm.Progress{Waiting: l.sayBusy(spinner), Text: func(text string) {
 			if held = held || !begun && explains && text[0] == '{'; !held {
 				spinner.Stop()
 				out.add(text)
 			}
 			begun = true
-		})
+		}})
 		return err
 	})
 	if held && err == nil {

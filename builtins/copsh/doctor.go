@@ -143,14 +143,14 @@ func (e *examination) provider() {
 		e.problem("model", e.settings.Provider+" has no API key", "run copsh auth "+e.settings.Provider)
 	case err != nil:
 		e.problem("model", err.Error(), "copsh model sets it up again")
-	case client.Name == llm.Copilot && here(e.sh).Which("copilot") == "":
+	case client.Provider.Name == llm.Copilot && here(e.sh).Which("copilot") == "":
 		e.problem("model", "the copilot program is not on PATH", "npm install -g @github/copilot")
 	default:
 		key := "no key"
-		if rank, source := s.keys.Source(client.Name, client.Provider.Variable); rank != config.Nowhere {
+		if rank, source := s.keys.Source(client.Provider.Name, client.Provider.Variable); rank != config.Nowhere {
 			key = "key from " + e.sh.AbbreviateHome(source)
 		}
-		e.fine("model", fmt.Sprintf("%s, %s, at %s, %s", client.Name, cmp.Or(client.Model, "its default model"), client.Host(), key))
+		e.fine("model", fmt.Sprintf("%s, %s, at %s, %s", client.Provider.Name, cmp.Or(client.Provider.Model, "its default model"), client.Host(), key))
 	}
 }
 

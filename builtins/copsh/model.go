@@ -87,8 +87,8 @@ func (c *Copilot) models(sh *interp.Shell, s config.Settings, p llm.Provider) (m
 		}
 	}
 	if err == nil {
-		err = l.wait("Listing the models of", func(ctx context.Context, _ *term.Spinner) (err error) {
-			models, err = l.Models(ctx)
+		err = l.wait("Listing the models of", func(ctx context.Context, spinner *term.Spinner) (err error) {
+			models, err = l.Models(ctx, llm.Progress{Waiting: l.sayBusy(spinner)})
 			return err
 		})
 	}

@@ -27,6 +27,7 @@ type trial struct {
 	dialect
 	server *harness.Server
 	shown  string
+	pauses []time.Duration
 }
 
 func newTrial(t *testing.T, provider, keys string, handle http.HandlerFunc) *trial {
@@ -51,7 +52,10 @@ var conversation = Request{System: "Be brief.", Messages: []Message{
 }}
 
 func (tr *trial) ask() (Answer, error) {
-	return tr.Ask(tr.Context(), conversation, func(text string) { tr.shown += text })
+	return tr.Ask(tr.Context(), conversation, Progress{
+		Text:    func(text string) { tr.shown += text },
+		Waiting: func(pause time.Duration) { tr.pauses = append(tr.pauses, pause) },
+	})
 }
 
 func (tr *trial) fails(requests int, parts ...string) {
@@ -90,11 +94,11 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 			<-seen
 			harness.Send(w, d.says("two")+d.stop)
 		})
-		answer, err := tr.Ask(t.Context(), conversation, func(text string) {
+		answer, err := tr.Ask(t.Context(), conversation, Progress{Text: func(text string) {
 			if tr.shown += text; tr.shown == "one " {
 				close(seen)
 			}
-		})
+		}})
 		if err != nil || answer.Text != "one two" || tr.shown != answer.Text || answer.Tokens != 12 && provider != Copilot {
 			t.Fatalf("got %+v, %q and %v", answer, tr.shown, err)
 		}
@@ -136,11 +140,9 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 			}
 			harness.Send(w, d.start+d.says("ok")+d.stop)
 		})
-		var pauses []time.Duration
-		tr.Waiting = func(pause time.Duration) { pauses = append(pauses, pause) }
 		tr.succeeds(3)
 		tr.fails(4, "try again in 10m0s")
-		harness.Equal(t, "the pauses are as asked", slices.Equal(pauses, []time.Duration{time.Second, 20 * time.Millisecond}), true)
+		harness.Equal(t, "the pauses are as asked", slices.Equal(tr.pauses, []time.Duration{time.Second, 20 * time.Millisecond}), true)
 	},
 	"5xx that passes": func(t *testing.T, provider string, d dialect) {
 		var count atomic.Int32
@@ -178,7 +180,7 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 		})
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		if _, err := tr.Ask(ctx, conversation, func(string) { cancel() }); !errors.Is(err, context.Canceled) {
+		if _, err := tr.Ask(ctx, conversation, Progress{Text: func(string) { cancel() }}); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 	},
@@ -191,7 +193,7 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 	},
 	"paging": func(t *testing.T, provider string, d dialect) {
 		tr := newTrial(t, provider, key, func(w http.ResponseWriter, r *http.Request) { harness.Send(w, d.pages[r.URL.RawQuery]) })
-		if models, err := tr.Models(t.Context()); err != nil || !slices.Equal(models, []Model{{ID: "a"}, {ID: "b"}, {ID: "c"}}) {
+		if models, err := tr.Models(t.Context(), Progress{}); err != nil || !slices.Equal(models, []Model{{ID: "a"}, {ID: "b"}, {ID: "c"}}) {
 			t.Errorf("got %v and %v", models, err)
 		}
 	},

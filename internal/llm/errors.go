@@ -13,8 +13,8 @@ import (
 
 // advice says what to do about a status.
 func (c *Client) advice(status *wire.StatusError) string {
-	key := "check the API key, or save another with copsh auth " + c.Name
-	if c.Name == Copilot {
+	key := "check the API key, or save another with copsh auth " + c.Provider.Name
+	if c.Provider.Name == Copilot {
 		key = "run copilot login"
 	}
 	switch code := status.Code; {
@@ -42,7 +42,7 @@ func (c *Client) explain(err error) error {
 	text := err.Error()
 	if network, ok := errors.AsType[*net.OpError](err); ok {
 		hint := "check the network, and base_url in the settings"
-		if c.Name == Ollama {
+		if c.Provider.Name == Ollama {
 			hint = "start it with ollama serve, or check base_url in the settings"
 		}
 		text = fmt.Sprintf("cannot reach %s: %v; %s", c.server(), network.Err, hint)
@@ -51,5 +51,5 @@ func (c *Client) explain(err error) error {
 	} else if _, ok := errors.AsType[wire.Problem](err); ok || errors.Is(err, wire.ErrCutOff) {
 		text = strings.TrimRight(text, ". \n") + "; ask again, or choose another model with copsh model"
 	}
-	return errors.New(c.Mask(text))
+	return errors.New(c.Masker.Mask(text))
 }

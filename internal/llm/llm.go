@@ -47,14 +47,34 @@ var (
 
 // Client asks one model.
 type Client struct {
-	Provider
-	*secret.Masker
-	// Waiting, if set, is told of a pause before another try.
-	Waiting func(time.Duration)
+	// Provider is where the model is served. Its Model is the one that is asked.
+	Provider Provider
+	// Masker hides the secrets in every request and error.
+	Masker *secret.Masker
 
 	endpoint wire.Endpoint
 	keys     []string // the one that last worked first; "" alone if there is none
 	patience time.Duration
+}
+
+// Progress tells the caller how a request is getting on. Either member may be nil.
+type Progress struct {
+	// Text receives each piece of the answer as it arrives. A piece is never empty.
+	Text func(piece string)
+	// Waiting is called before the client pauses to try a busy server again.
+	Waiting func(pause time.Duration)
+}
+
+func (p Progress) text(piece string) {
+	if p.Text != nil && piece != "" {
+		p.Text(piece)
+	}
+}
+
+func (p Progress) waiting(pause time.Duration) {
+	if p.Waiting != nil {
+		p.Waiting(pause)
+	}
 }
 
 // New returns the client that the settings describe, for a shell in which a command would run as here does.
@@ -65,7 +85,7 @@ func New(ctx context.Context, s config.Settings, keys config.Keys, here cmdline.
 		return nil, err
 	}
 	c := &Client{Provider: p, Masker: masker, patience: time.Duration(s.TimeoutSeconds) * time.Second}
-	c.Model = cmp.Or(s.Model, p.Model)
+	c.Provider.Model = cmp.Or(s.Model, p.Model)
 	c.endpoint = wire.Endpoint{BaseURL: strings.TrimRight(cmp.Or(s.BaseURL, p.baseURL), "/"), Transport: web.Transport(keys.Env)}
 	if p.Name == Copilot {
 		if c.endpoint.Environ = here.Env; here.Which("copilot") != "" {
@@ -88,7 +108,7 @@ func New(ctx context.Context, s config.Settings, keys config.Keys, here cmdline.
 
 // Host returns where requests end up.
 func (c *Client) Host() string {
-	if ollama.IsCloud(c.Model) && (c.Name == Ollama || c.Name == Compatible) {
+	if ollama.IsCloud(c.Provider.Model) && (c.Provider.Name == Ollama || c.Provider.Name == Compatible) {
 		return "ollama.com"
 	}
 	return c.server()
@@ -96,7 +116,7 @@ func (c *Client) Host() string {
 
 // server returns where they go first.
 func (c *Client) server() string {
-	if c.Name == Copilot {
+	if c.Provider.Name == Copilot {
 		return "GitHub Copilot"
 	}
 	address, _ := url.Parse(c.endpoint.BaseURL)
@@ -106,7 +126,7 @@ func (c *Client) server() string {
 // Local reports whether requests stay on this machine. A hosted provider's never count as doing so, since a server
 // on loopback that stands for one is likely a proxy.
 func (c *Client) Local() bool {
-	if c.Name != Ollama && c.Name != Compatible || ollama.IsCloud(c.Model) {
+	if c.Provider.Name != Ollama && c.Provider.Name != Compatible || ollama.IsCloud(c.Provider.Model) {
 		return false
 	}
 	address, _ := url.Parse(c.endpoint.BaseURL)
@@ -115,9 +135,9 @@ func (c *Client) Local() bool {
 
 // Masked returns a request as it would be sent.
 func (c *Client) Masked(r Request) Request {
-	r.System, r.Messages = c.Mask(r.System), slices.Clone(r.Messages)
+	r.System, r.Messages = c.Masker.Mask(r.System), slices.Clone(r.Messages)
 	for i, m := range r.Messages {
-		r.Messages[i].Content = c.Mask(m.Content)
+		r.Messages[i].Content = c.Masker.Mask(m.Content)
 	}
 	return r
 }
@@ -131,22 +151,22 @@ type Answer struct {
 
 // Ask sends a request, passes on the answer as it comes, and returns all of it. With an error,
 // whatever came is incomplete and must not be acted on.
-func (c *Client) Ask(ctx context.Context, r Request, emit func(string)) (a Answer, err error) {
-	if err := c.settleModel(ctx); err != nil {
+func (c *Client) Ask(ctx context.Context, r Request, progress Progress) (a Answer, err error) {
+	if err := c.settleModel(ctx, progress); err != nil {
 		return a, err
 	}
 	r = c.Masked(r)
 	var text answerText
-	err = c.try(ctx, func(ctx context.Context, e wire.Endpoint, alive func()) (begun bool, err error) {
+	err = c.try(ctx, progress, func(ctx context.Context, e wire.Endpoint, alive func()) (begun bool, err error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		received := 0
-		a.Tokens, err = c.protocol.Stream(ctx, e, r, func(piece string) {
+		a.Tokens, err = c.Provider.protocol.Stream(ctx, e, r, func(piece string) {
 			alive()
 			if received += len(piece); received > maxAnswer {
 				cancel()
 			} else if visible := text.add(piece); visible != "" {
-				emit(visible)
+				progress.text(visible)
 			}
 		})
 		if received > maxAnswer {
@@ -158,7 +178,7 @@ func (c *Client) Ask(ctx context.Context, r Request, emit func(string)) (a Answe
 		return Answer{}, err
 	}
 	if rest := text.flush(); rest != "" {
-		emit(rest)
+		progress.text(rest)
 	}
 	if a.Text = text.final(); a.Text == "" {
 		return Answer{}, ErrEmpty
@@ -167,24 +187,24 @@ func (c *Client) Ask(ctx context.Context, r Request, emit func(string)) (a Answe
 }
 
 // Models returns the provider's list.
-func (c *Client) Models(ctx context.Context) (models []Model, err error) {
-	err = c.try(ctx, func(ctx context.Context, e wire.Endpoint, _ func()) (begun bool, err error) {
-		models, err = c.protocol.List(ctx, e)
+func (c *Client) Models(ctx context.Context, progress Progress) (models []Model, err error) {
+	err = c.try(ctx, progress, func(ctx context.Context, e wire.Endpoint, _ func()) (begun bool, err error) {
+		models, err = c.Provider.protocol.List(ctx, e)
 		return false, err
 	})
 	return models, err
 }
 
 // settleModel gives Ollama, which has no default, the latest model that runs on this machine.
-func (c *Client) settleModel(ctx context.Context) error {
-	if c.Model != "" || c.Name != Ollama {
+func (c *Client) settleModel(ctx context.Context, progress Progress) error {
+	if c.Provider.Model != "" || c.Provider.Name != Ollama {
 		return nil
 	}
-	models, err := c.Models(ctx)
+	models, err := c.Models(ctx, progress)
 	i := slices.IndexFunc(models, func(m Model) bool { return !m.Remote && !strings.Contains(m.ID, "embed") })
 	if i < 0 {
 		return cmp.Or(err, errors.New("no model is installed in Ollama; get one with ollama pull, or name one with copsh model"))
 	}
-	c.Model = models[i].ID
+	c.Provider.Model = models[i].ID
 	return nil
 }

@@ -81,11 +81,11 @@ func TestOllamaDefaultsToAModelOnThisMachine(t *testing.T) {
 			harness.Send(w, d.says("ok")+d.stop)
 		}
 	})
-	tr.Model = ""
+	tr.Provider.Model = ""
 	tr.succeeds(2)
 	harness.Contains(t, tr.server.Requests()[1].Body, `"model":"own"`)
 	for model, local := range map[string]bool{"own": true, "big:1t-cloud": false, "big:cloud": false} {
-		tr.Model = model
+		tr.Provider.Model = model
 		harness.Equal(t, model+" is local", tr.Local(), local)
 	}
 }

@@ -22,14 +22,12 @@ const (
 type attempt func(ctx context.Context, e wire.Endpoint, alive func()) (begun bool, err error)
 
 // try makes an attempt with each key that is over its limit, and again after a pause that is worth making.
-func (c *Client) try(ctx context.Context, f attempt) error {
+func (c *Client) try(ctx context.Context, progress Progress, f attempt) error {
 	for round := 0; ; round++ {
 		status, err := c.tryKeys(ctx, f)
 		wait, worth := pause(status, round)
 		if worth {
-			if c.Waiting != nil {
-				c.Waiting(wait)
-			}
+			progress.waiting(wait)
 			select {
 			case <-time.After(wait):
 				continue
@@ -75,7 +73,7 @@ func (c *Client) timed(ctx context.Context, key string, f attempt) (begun bool, 
 	silence := time.AfterFunc(c.patience, cancel)
 	defer silence.Stop()
 	e := c.endpoint
-	e.Model, e.Key = c.Model, key
+	e.Model, e.Key = c.Provider.Model, key
 	if begun, err = f(ctx, e, func() { silence.Reset(c.patience) }); err != nil && ctx.Err() != nil {
 		err = fmt.Errorf("%s timed out: it was silent for %v; try again, or raise timeout_seconds", c.server(), c.patience)
 	}

@@ -19,7 +19,7 @@ import (
 
 // Model is the agent's way to a model, and to the secrets that are kept from it.
 type Model interface {
-	Ask(ctx context.Context, r llm.Request, emit func(string)) (llm.Answer, error)
+	Ask(ctx context.Context, r llm.Request, progress llm.Progress) (llm.Answer, error)
 	// Agree returns nil if the user lets a text be sent. NeedsAgreement says whether it would ask.
 	Agree(text string) error
 	NeedsAgreement() bool
@@ -165,7 +165,7 @@ func (a *agent) decide() (action, error) {
 	for retries := 0; ; retries++ {
 		var answer llm.Answer
 		err := a.during(func(ctx context.Context) (err error) {
-			answer, err = a.Model.Ask(ctx, r, func(string) {})
+			answer, err = a.Model.Ask(ctx, r, llm.Progress{})
 			return err
 		})
 		if err != nil && !errors.Is(err, llm.ErrEmpty) {
