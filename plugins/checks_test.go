@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/dev/harness"
 	"copsh/internal/sys/probe"
-	"copsh/plugins"
 )
 
 const needsMore = `package '"scripts": {"build": "x"}, "dependencies": {"x": "^2"}'; `
@@ -117,8 +117,8 @@ func TestWarnings(t *testing.T) {
 func TestACheckThatHangsOrCrashesCostsOnlyItself(t *testing.T) {
 	released := make(chan rule.Finding)
 	defer close(released)
-	run := func(within time.Duration, check func(rule.Command) rule.Finding) []plugins.Result {
-		set := plugins.Set{{Checks: []rule.Check{{Name: "it", Run: check}}}}
+	run := func(within time.Duration, check func(rule.Command) rule.Finding) []plugin.Result {
+		set := plugin.Set{{Checks: []rule.Check{{Name: "it", Run: check}}}}
 		return set.Checks(rule.Command{Dir: "/"}, within, func(rule.Plugin, rule.Check) bool { return true })
 	}
 	harness.Equal(t, "results", len(run(time.Millisecond, func(rule.Command) rule.Finding { return <-released })), 0)

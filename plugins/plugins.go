@@ -1,13 +1,12 @@
-// Package plugins lists what copsh knows of each ecosystem: checks before a command, and rules after a failure.
+// Package plugins lists what copsh knows of each ecosystem: checks to make before a command, and rules to try after
+// a failure. Each ecosystem is a package below this one, whose Plugin function is the place to start reading.
+// docs/plugins.md shows how to add one.
 package plugins
 
 import (
-	"fmt"
-	"slices"
-	"strings"
 	"sync"
 
-	"copsh/internal/copilot/rule"
+	"copsh/internal/copilot/plugin"
 	"copsh/plugins/compilers"
 	"copsh/plugins/docker"
 	"copsh/plugins/files"
@@ -19,10 +18,13 @@ import (
 	"copsh/plugins/rust"
 )
 
-// all is in the order in which rules are asked. Those of files serve any program, and so come last.
-// It is built on first use, so that a script does not pay for it.
-var all = sync.OnceValue(func() Set {
-	return Set{
+// All returns every plugin, in the order in which their rules are tried. The caller must not change the result.
+func All() plugin.Set { return all() }
+
+// all is built on first use, so that a script does not pay for it. The rules of files apply to any program, and so
+// come last.
+var all = sync.OnceValue(func() plugin.Set {
+	return plugin.Set{
 		npm.Plugin(),
 		docker.Plugin(),
 		git.Plugin(),
@@ -34,42 +36,3 @@ var all = sync.OnceValue(func() Set {
 		files.Plugin(),
 	}
 })
-
-// Set is some plugins.
-type Set []rule.Plugin
-
-// Named returns the plugins with the given names, or all for nil. The error names any that does not exist.
-func Named(names []string) (set Set, err error) {
-	var known []string
-	for _, p := range all() {
-		if known = append(known, p.Name); names == nil || slices.Contains(names, p.Name) {
-			set = append(set, p)
-		}
-	}
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			err = fmt.Errorf("plugins: there is no %q; choose from %s", name, strings.Join(known, ", "))
-		}
-	}
-	return set, err
-}
-
-// Owner returns the plugin whose program a command runs, or one with no name.
-func (s Set) Owner(c rule.Command) rule.Plugin {
-	if i := slices.IndexFunc(s, func(p rule.Plugin) bool { return c.Is(strings.Fields(p.Programs)...) }); i >= 0 {
-		return s[i]
-	}
-	return rule.Plugin{}
-}
-
-// Subcommands returns the words that may follow some others.
-func (s Set) Subcommands(after ...string) []string {
-	for _, p := range s {
-		for _, entry := range p.Subcommands {
-			if entry[0] == strings.Join(after, " ") {
-				return strings.Fields(entry[1])
-			}
-		}
-	}
-	return nil
-}

@@ -18,6 +18,7 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
+	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/repair"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/rule"
@@ -70,7 +71,7 @@ func readTrials(t *testing.T) (trials []trial) {
 }
 
 func allRules() []rule.Rule {
-	set, _ := plugins.Named(nil)
+	set := plugins.All()
 	return slices.Concat(repair.Groups(set)...)
 }
 
@@ -249,7 +250,7 @@ func TestRules(t *testing.T) {
 // bareShell knows only the programs of a command's PATH.
 type bareShell struct {
 	rule.Command
-	plugins.Set
+	plugin.Set
 }
 
 func (s bareShell) Get(name string) string            { return s.Getenv(name) }
@@ -265,7 +266,7 @@ func survivesFewerWords(t *testing.T, h *harness.Home, r rule.Rule, line string,
 		}
 	}()
 	in := rule.Command{Dir: workdir.Dir(h.Dir + "/project"), Env: h.Env}
-	set, _ := plugins.Named(nil)
+	set := plugins.All()
 	words := strings.Fields(line)
 	for i := 1; i < len(words); i++ {
 		for _, fewer := range [][]string{words[:i], slices.Delete(slices.Clone(words), i, i+1), append(words[:i:i], "''")} {

@@ -8,13 +8,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/copilot/classify"
+	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/repair"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/risk/dryrun"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/sys/cmdline"
 	"copsh/interp"
-	"copsh/plugins"
 )
 
 type warning struct {
@@ -79,7 +79,7 @@ func (c *Copilot) judge(sh *interp.Shell, line string) verdict {
 	commands, v.Risks = rehearse(sh, line)
 	for _, command := range commands {
 		found := missing(sh, set, command)
-		for _, r := range set.Checks(command, reportTime, plugins.Mattering(command)) {
+		for _, r := range set.Checks(command, reportTime, plugin.Mattering(command)) {
 			if r.Failed() {
 				found = append(found, warning{r.Message, r.Hint})
 			}
@@ -119,7 +119,7 @@ func rehearse(sh *interp.Shell, line string) (commands []cmdline.Command, risks 
 }
 
 // missing warns of a command that does not exist. One with a path may be made by the line itself.
-func missing(sh *interp.Shell, set plugins.Set, command cmdline.Command) []warning {
+func missing(sh *interp.Shell, set plugin.Set, command cmdline.Command) []warning {
 	name := command.Args[0]
 	if strings.Contains(name, "/") || sh.IsCommandWord(name) || command.Which(name) != "" {
 		return nil

@@ -65,7 +65,7 @@ func (c *Copilot) change(sh *interp.Shell, key, value string) (err error) {
 	case key == "provider":
 		_, err = llm.Named(value)
 	case key == "plugins":
-		_, err = plugins.Named(slices.DeleteFunc(strings.Fields(strings.ToLower(strings.ReplaceAll(value, ",", " "))),
+		_, err = plugins.All().Named(slices.DeleteFunc(strings.Fields(strings.ToLower(strings.ReplaceAll(value, ",", " "))),
 			func(name string) bool { return name == "all" }))
 	case strings.HasSuffix(key, "_url") && !web.IsAddress(value):
 		err = errors.New(key + " must be an address that starts with http:// or https://")

@@ -10,6 +10,7 @@ import (
 
 	"copsh/internal/config"
 	"copsh/internal/copilot/failures"
+	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/term"
@@ -98,9 +99,9 @@ func isCapable(sh *interp.Shell) bool { return sh.Get("TERM") != "dumb" && sh.Ge
 func wantsColour(sh *interp.Shell) bool { return isCapable(sh) && sh.Get("NO_COLOR") == "" }
 
 // Settings returns the settings and the plugins that are in force now. A problem with them is shown once.
-func (c *Copilot) Settings(sh *interp.Shell) (config.Settings, plugins.Set) {
+func (c *Copilot) Settings(sh *interp.Shell) (config.Settings, plugin.Set) {
 	settings, unreadable := config.Load(sh.Get)
-	set, unknown := plugins.Named(settings.Plugins)
+	set, unknown := plugins.All().Named(settings.Plugins)
 	if err := errors.Join(unreadable, unknown); err == nil {
 		c.reported = ""
 	} else if err.Error() != c.reported {

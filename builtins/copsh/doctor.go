@@ -190,7 +190,7 @@ func (e *examination) store() {
 }
 
 func (e *examination) plugins() {
-	set, err := plugins.Named(e.settings.Plugins)
+	set, err := plugins.All().Named(e.settings.Plugins)
 	var names []string
 	for _, p := range set {
 		names = append(names, p.Name)

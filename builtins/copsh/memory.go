@@ -8,11 +8,11 @@ import (
 
 	"copsh/internal/config"
 	"copsh/internal/copilot/failures"
+	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/store"
 	"copsh/internal/sys/cmdline"
 	"copsh/interp"
-	"copsh/plugins"
 )
 
 // withMemory uses the memory, and opens it if need be. One that is busy is passed over. Any other failure costs
@@ -71,13 +71,13 @@ func (c *Copilot) Ran(sh *interp.Shell, args []string) {
 }
 
 // facts gathers how things stand around a command. A version gets the time that the checks have left.
-func (c *Copilot) facts(set plugins.Set, command cmdline.Command) failures.Facts {
+func (c *Copilot) facts(set plugin.Set, command cmdline.Command) failures.Facts {
 	const cachedTime = 5 * time.Millisecond
 	started := time.Now()
 	defer func() { c.line.waited += time.Since(started) }()
 	var watched []string
 	for _, p := range set {
-		watched = append(watched, plugins.Watched(command, p)...)
+		watched = append(watched, plugin.Watched(command, p)...)
 	}
 	version := make(chan string, 1)
 	if p := set.Owner(command); p.Version != nil {

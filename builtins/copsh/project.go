@@ -4,20 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
 	"copsh/internal/term"
 	"copsh/interp"
-	"copsh/plugins"
 )
 
 // survey is what detect and validate share: their options, and the projects that they find.
 type survey struct {
-	Path     string          `json:"path"`
-	Projects []plugins.Found `json:"projects"`
+	Path     string         `json:"path"`
+	Projects []plugin.Found `json:"projects"`
 
 	asJSON bool
-	set    plugins.Set
+	set    plugin.Set
 }
 
 func (c *Copilot) survey(sh *interp.Shell, name string, args []string) (s survey, ok bool) {
@@ -80,7 +80,7 @@ func (c *Copilot) validate(sh *interp.Shell, args []string) int {
 	r := c.report(sh)
 	s.describe(r)
 	for _, found := range s.set.Checks(here(sh).In(s.Path), reportTime, func(p rule.Plugin, check rule.Check) bool {
-		return check.Required && slices.ContainsFunc(s.Projects, func(f plugins.Found) bool { return f.Plugin == p.Name })
+		return check.Required && slices.ContainsFunc(s.Projects, func(f plugin.Found) bool { return f.Plugin == p.Name })
 	}) {
 		r.Check(found.OK, found.Check, found.Message, found.Hint)
 		result.OK = result.OK && found.OK

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/term"
 	"copsh/interp"
-	"copsh/plugins"
 )
 
 func (c *Copilot) run(sh *interp.Shell, args []string) int {
@@ -57,14 +57,14 @@ func (c *Copilot) reportChecks(sh *interp.Shell, r *term.Report, line string) {
 	_, set := c.Settings(sh)
 	commands, _ := rehearse(sh, line)
 	var owners []string
-	var results []plugins.Result
+	var results []plugin.Result
 	for _, command := range commands {
 		owner := set.Owner(command).Name
 		first := owner != "" && !slices.Contains(owners, owner)
 		if first {
 			owners = append(owners, owner)
 		}
-		matters := plugins.Mattering(command)
+		matters := plugin.Mattering(command)
 		for _, result := range set.Checks(command, reportTime, func(p rule.Plugin, check rule.Check) bool {
 			return first && p.Name == owner || matters(p, check)
 		}) {

@@ -6,17 +6,17 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
+	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
 	"copsh/interp"
-	"copsh/plugins"
 )
 
 // view is a shell as rules see it.
 type view struct {
 	*interp.Shell
-	plugins.Set
+	plugin.Set
 }
 
 func (v view) Commands(keep func(string) bool) []string {

@@ -16,8 +16,8 @@ const drivers = "gcc g++ cc c++ clang clang++"
 // Plugin returns what copsh knows of compilers.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name: "compilers", Programs: drivers + " javac java",
-		Subcommands: [][2]string{{"java -", "-jar -cp -classpath -version"}},
+		Name: "compilers", Programs: strings.Fields(drivers + " javac java"),
+		Subcommands: []rule.Subcommands{{After: "java -", Words: strings.Fields("-jar -cp -classpath -version")}},
 		Rules:       slices.Concat(rules, javaRules),
 	}
 }

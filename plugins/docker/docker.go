@@ -15,20 +15,20 @@ const programs = "docker docker-compose"
 // Plugin returns what copsh knows of Docker.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name: "docker", Programs: programs,
-		Subcommands: [][2]string{
-			{"docker", needDaemon + " compose login logout version context buildx"},
-			{"docker compose", composeVerbs}, {"docker-compose", composeVerbs},
-			{"docker container", "ls run start stop restart exec logs inspect cp"},
-			{"docker image", "ls build pull push tag inspect history"},
-			{"docker volume", "ls create inspect"},
-			{"docker network", "ls create inspect connect"},
-			{"docker system", "df info events"},
-			{"docker context", "ls list use show create inspect"},
-			{"docker --", "--name --detach --interactive --tty --publish --volume --env --env-file --network " +
+		Name: "docker", Programs: strings.Fields(programs),
+		Subcommands: []rule.Subcommands{
+			{After: "docker", Words: strings.Fields(needDaemon + " compose login logout version context buildx")},
+			{After: "docker compose", Words: strings.Fields(composeVerbs)}, {After: "docker-compose", Words: strings.Fields(composeVerbs)},
+			{After: "docker container", Words: strings.Fields("ls run start stop restart exec logs inspect cp")},
+			{After: "docker image", Words: strings.Fields("ls build pull push tag inspect history")},
+			{After: "docker volume", Words: strings.Fields("ls create inspect")},
+			{After: "docker network", Words: strings.Fields("ls create inspect connect")},
+			{After: "docker system", Words: strings.Fields("df info events")},
+			{After: "docker context", Words: strings.Fields("ls list use show create inspect")},
+			{After: "docker --", Words: strings.Fields("--name --detach --interactive --tty --publish --volume --env --env-file --network " +
 				"--entrypoint --workdir --user --rm --restart --platform --tag --file --build-arg " +
 				"--no-cache --target --all --quiet --filter --format --follow --tail --build " +
-				"--version"},
+				"--version")},
 		},
 		Projects: []rule.Project{
 			{Kind: "Docker", Markers: []string{"Dockerfile", "Containerfile"}},

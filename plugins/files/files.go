@@ -3,6 +3,7 @@ package files
 
 import (
 	"slices"
+	"strings"
 
 	"copsh/internal/copilot/rule"
 )
@@ -11,11 +12,11 @@ import (
 func Plugin() rule.Plugin {
 	return rule.Plugin{
 		Name: "files",
-		Programs: "ls cat less head tail cp mv rm mkdir rmdir touch ln chmod chown find grep sed tar zip " +
-			"unzip gzip gunzip wc sort stat",
-		Subcommands: [][2]string{
-			{"find -", "-name -iname -type -path -size -mtime -mmin -newer -maxdepth -mindepth -exec -print " +
-				"-print0 -perm -user -empty -regex"},
+		Programs: strings.Fields("ls cat less head tail cp mv rm mkdir rmdir touch ln chmod chown find grep sed tar zip " +
+			"unzip gzip gunzip wc sort stat"),
+		Subcommands: []rule.Subcommands{
+			{After: "find -", Words: strings.Fields("-name -iname -type -path -size -mtime -mmin -newer -maxdepth -mindepth -exec -print " +
+				"-print0 -perm -user -empty -regex")},
 		},
 		Rules: slices.Concat(programRules, archiveRules, textRules, utilityRules, pathRules),
 	}

@@ -16,17 +16,17 @@ const inRepository = "status add commit push pull fetch checkout switch restore 
 // Plugin returns what copsh knows of git.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name: "git", Programs: "git",
-		Subcommands: [][2]string{
-			{"git", inRepository + " diff clone init config grep"},
-			{"git stash", "list show apply pop push save branch drop clear"},
-			{"git remote", "add rename set-url get-url show update prune remove"},
-			{"git worktree", "add list move lock unlock prune remove"},
-			{"git submodule", "add status init update sync foreach"},
-			{"git bisect", "start good bad skip reset log run"},
-			{"git --", "--oneline --graph --stat --name-only --name-status --decorate --patch --cached " +
+		Name: "git", Programs: strings.Fields("git"),
+		Subcommands: []rule.Subcommands{
+			{After: "git", Words: strings.Fields(inRepository + " diff clone init config grep")},
+			{After: "git stash", Words: strings.Fields("list show apply pop push save branch drop clear")},
+			{After: "git remote", Words: strings.Fields("add rename set-url get-url show update prune remove")},
+			{After: "git worktree", Words: strings.Fields("add list move lock unlock prune remove")},
+			{After: "git submodule", Words: strings.Fields("add status init update sync foreach")},
+			{After: "git bisect", Words: strings.Fields("start good bad skip reset log run")},
+			{After: "git --", Words: strings.Fields("--oneline --graph --stat --name-only --name-status --decorate --patch --cached " +
 				"--staged --author --since --until --pretty --format --reverse --follow --all " +
-				"--shortstat --no-merges --first-parent --word-diff --abbrev-commit"},
+				"--shortstat --no-merges --first-parent --word-diff --abbrev-commit")},
 		},
 		Checks: []rule.Check{
 			{

@@ -18,13 +18,13 @@ import (
 // Plugin returns what copsh knows of Go.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name: "go", Programs: "go gofmt",
-		Subcommands: [][2]string{
-			{"go", "build run test mod get install fmt vet generate list env version doc work tool clean fix"},
-			{"go mod", "tidy init download vendor edit graph verify why"},
-			{"go work", "init use sync edit vendor"},
-			{"go -", "-race -cover -coverprofile -count -run -bench -benchmem -timeout -tags -ldflags " +
-				"-gcflags -trimpath -short -json -failfast"},
+		Name: "go", Programs: strings.Fields("go gofmt"),
+		Subcommands: []rule.Subcommands{
+			{After: "go", Words: strings.Fields("build run test mod get install fmt vet generate list env version doc work tool clean fix")},
+			{After: "go mod", Words: strings.Fields("tidy init download vendor edit graph verify why")},
+			{After: "go work", Words: strings.Fields("init use sync edit vendor")},
+			{After: "go -", Words: strings.Fields("-race -cover -coverprofile -count -run -bench -benchmem -timeout -tags -ldflags " +
+				"-gcflags -trimpath -short -json -failfast")},
 		},
 		Projects: []rule.Project{{Kind: "Go", Markers: []string{"go.mod", "go.work"}}},
 		Watched:  []string{"go.mod", "go.sum", "go.work"},

@@ -15,7 +15,7 @@ import (
 func Plugin() rule.Plugin {
 	return rule.Plugin{
 		Name:     "make",
-		Programs: "make gmake cmake ninja ctest",
+		Programs: strings.Fields("make gmake cmake ninja ctest"),
 		Watched:  append([]string{"CMakeLists.txt"}, names...),
 		Outline:  func(c rule.Command) (scripts, _ []string) { return targets(c, c.Dir.FirstOf(names...)), nil },
 		Rules:    rules,

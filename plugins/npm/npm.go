@@ -20,13 +20,13 @@ const managers = "npm pnpm yarn"
 // Plugin returns what copsh knows of Node.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name: "npm", Programs: managers + " npx node",
-		Subcommands: [][2]string{
-			{"npm", "install run test start ci init update uninstall publish pack audit outdated link list ls " +
-				"exec view version config cache login whoami"},
-			{"node --", "--version --watch --test --inspect --eval --check --require --import --env-file"},
-			{"pnpm", "install add run test start update remove exec dlx init publish outdated list why"},
-			{"yarn", "install add run test start upgrade remove init publish outdated list why workspace workspaces"},
+		Name: "npm", Programs: strings.Fields(managers + " npx node"),
+		Subcommands: []rule.Subcommands{
+			{After: "npm", Words: strings.Fields("install run test start ci init update uninstall publish pack audit outdated link list ls " +
+				"exec view version config cache login whoami")},
+			{After: "node --", Words: strings.Fields("--version --watch --test --inspect --eval --check --require --import --env-file")},
+			{After: "pnpm", Words: strings.Fields("install add run test start update remove exec dlx init publish outdated list why")},
+			{After: "yarn", Words: strings.Fields("install add run test start upgrade remove init publish outdated list why workspace workspaces")},
 		},
 		Projects: []rule.Project{{Kind: "Node", Markers: []string{"package.json"}}},
 		Watched:  []string{"package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", ".nvmrc"},

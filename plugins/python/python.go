@@ -24,8 +24,8 @@ var markers = []string{"pyproject.toml", "requirements.txt", "setup.py", "setup.
 // Plugin returns what copsh knows of Python.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name: "python", Programs: runners + " pip",
-		Subcommands: [][2]string{{"pip", "install list show freeze download check"}},
+		Name: "python", Programs: strings.Fields(runners + " pip"),
+		Subcommands: []rule.Subcommands{{After: "pip", Words: strings.Fields("install list show freeze download check")}},
 		Projects:    []rule.Project{{Kind: "Python", Markers: markers}},
 		Watched:     append([]string{"poetry.lock", "uv.lock"}, markers...),
 		Version:     func(c rule.Command) string { return probe.Named("python", version(c)) },

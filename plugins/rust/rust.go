@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
@@ -15,15 +16,12 @@ import (
 // Plugin returns what copsh knows of Rust.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name: "rust", Programs: "cargo rustc rustup",
-		Subcommands: [][2]string{
-			{"cargo", "build run test check bench doc clippy fmt new init add update install tree clean " +
-				"publish search"},
-			{
-				"cargo --",
-				"--release --workspace --all-features --all-targets --features --bin --lib --example " +
-					"--offline --locked --verbose --quiet --version",
-			},
+		Name: "rust", Programs: strings.Fields("cargo rustc rustup"),
+		Subcommands: []rule.Subcommands{
+			{After: "cargo", Words: strings.Fields("build run test check bench doc clippy fmt new init add update install tree clean " +
+				"publish search")},
+			{After: "cargo --", Words: strings.Fields("--release --workspace --all-features --all-targets --features --bin --lib --example " +
+				"--offline --locked --verbose --quiet --version")},
 		},
 		Projects: []rule.Project{{Kind: "Rust", Markers: []string{"Cargo.toml"}}},
 		Watched:  []string{"Cargo.toml", "Cargo.lock", "rust-toolchain.toml"},

@@ -78,7 +78,7 @@ func System() string {
 func Surroundings(f rule.Failure, project string, plugins []rule.Plugin, mask excerpt.Mask) string {
 	text := "OS: " + System() + "\nShell: copsh, which runs the language of bash 5.2\n"
 	for _, p := range plugins {
-		if !f.Is(strings.Fields(p.Programs)...) && f.In(project).Dir.FirstOf(p.Watched...) == "" {
+		if !f.Is(p.Programs...) && f.In(project).Dir.FirstOf(p.Watched...) == "" {
 			continue
 		}
 		if p.Version != nil {

@@ -13,11 +13,11 @@ type Command = cmdline.Command
 // Plugin is what copsh knows of one ecosystem.
 type Plugin struct {
 	Name string
-	// Programs are its commands, separated by spaces.
-	Programs string
+	// Programs are its commands.
+	Programs []string
 	// Subcommands pairs a program, or one with a subcommand, with the words that may follow it. After a program,
 	// "--" stands for its long options and "-" for those with one dash, where they cannot be learnt from it.
-	Subcommands [][2]string
+	Subcommands []Subcommands
 	Projects    []Project
 	// Watched are its manifests and lockfiles. A change to one is news.
 	Watched []string
@@ -27,6 +27,12 @@ type Plugin struct {
 	Outline func(c Command) (scripts, dependencies []string)
 	Checks  []Check
 	Rules   []Rule
+}
+
+// Subcommands lists the words that may follow a program, or a program and its subcommand.
+type Subcommands struct {
+	After string
+	Words []string
 }
 
 // Project is a kind of project, and the files that mark its directory.
