@@ -1,4 +1,7 @@
-// Package cmdline reads a command's arguments, and quotes arguments back into shell source. Start at [Command].
+// Package cmdline reads a command's arguments, and quotes arguments back into shell source.
+//
+// Start at [Command], which answers questions such as "is this git?" and "what is its subcommand?".
+// [Command.Unwrap] finds the command behind sudo, env and the like, and [Join] turns arguments into a line.
 package cmdline
 
 import (
@@ -24,13 +27,15 @@ func (c Command) In(dir string) Command {
 	return c
 }
 
-// Which returns the path of a program, or "".
+// Which returns the path of a program by the command's own PATH, or "".
 func (c Command) Which(name string) string {
 	if strings.Contains(name, "/") {
 		return c.Dir.FirstOf(name)
 	}
 	for dir := range strings.SplitSeq(c.Getenv("PATH"), ":") {
-		if path := cmp.Or(dir, ".") + "/" + name; c.Dir.IsProgram(path) {
+		// An empty entry of PATH means the current directory.
+		path := cmp.Or(dir, ".") + "/" + name
+		if c.Dir.IsProgram(path) {
 			return path
 		}
 	}
@@ -40,7 +45,8 @@ func (c Command) Which(name string) string {
 // Getenv returns the value of an exported variable.
 func (c Command) Getenv(name string) string {
 	for _, entry := range slices.Backward(c.Env) {
-		if key, value, _ := strings.Cut(entry, "="); key == name {
+		key, value, _ := strings.Cut(entry, "=")
+		if key == name {
 			return value
 		}
 	}
@@ -57,8 +63,12 @@ func (c Command) Arg(i int) string {
 
 // Is reports whether the command runs one of some programs. A version does not count: python3.12 is python.
 func (c Command) Is(programs ...string) bool {
-	name := filepath.Base(c.Arg(0))
-	return c.Arg(0) != "" && (slices.Contains(programs, name) || slices.Contains(programs, strings.TrimRight(name, "0123456789.-")))
+	if c.Arg(0) == "" {
+		return false
+	}
+	name := filepath.Base(c.Args[0])
+	unversioned := strings.TrimRight(name, "0123456789.-")
+	return slices.Contains(programs, name) || slices.Contains(programs, unversioned)
 }
 
 // Has reports whether one of some words is an argument, alone or before an equals sign.
@@ -67,29 +77,38 @@ func (c Command) Has(words ...string) bool { return c.Index(words...) > 0 }
 // Index returns where Has finds a word, or -1.
 func (c Command) Index(words ...string) int {
 	for i := 1; i < len(c.Args); i++ {
-		if name, _, _ := strings.Cut(c.Args[i], "="); slices.Contains(words, name) {
+		name, _, _ := strings.Cut(c.Args[i], "=")
+		if slices.Contains(words, name) {
 			return i
 		}
 	}
 	return -1
 }
 
-// Value returns what one of some options was given, or "".
+// Value returns what one of some options was given, as in `--port=80` or `--port 80`, or "".
 func (c Command) Value(options ...string) string {
 	i := c.Index(options...)
-	if _, value, joined := strings.Cut(c.Arg(i), "="); joined || i < 0 {
+	if i < 0 {
+		return ""
+	}
+	if _, value, joined := strings.Cut(c.Args[i], "="); joined {
 		return value
 	}
 	return c.Arg(i + 1)
 }
 
-// takeValue are the options that tools accept before a subcommand, with their value in the next argument.
-const takeValue = "-C -c --git-dir --work-tree --prefix --dir --cwd --filter --workspace --context -H --host --config"
+// globalValueOptions are the options that tools accept before a subcommand, with their value in the next argument.
+var globalValueOptions = []string{
+	"-C", "-c", "--git-dir", "--work-tree", "--prefix", "--dir", "--cwd", "--filter", "--workspace", "--context",
+	"-H", "--host", "--config",
+}
 
-// VerbIndex returns where the subcommand stands, or -1.
+// VerbIndex returns the index of the subcommand, or -1. It is that of "push" in `git -C src push origin`, and that
+// of "build" in `cargo +nightly build`.
 func (c Command) VerbIndex() int {
 	for i := 1; i < len(c.Args); i++ {
-		if arg := c.Args[i]; slices.Contains(strings.Fields(takeValue), arg) {
+		arg := c.Args[i]
+		if slices.Contains(globalValueOptions, arg) {
 			i++
 		} else if !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") {
 			return i
@@ -104,26 +123,49 @@ func (c Command) Verb() string { return c.Arg(c.VerbIndex()) }
 // HasVerb reports whether the subcommand is one of some.
 func (c Command) HasVerb(verbs ...string) bool { return slices.Contains(verbs, c.Verb()) }
 
-// Operands returns the arguments that are not options. For a program with subcommands the first is one.
+// Operands returns, in a new slice, the arguments that do not start with a dash. For a program with subcommands the
+// first is the subcommand. The value of an option counts too if it is an argument of its own.
 func (c Command) Operands() []string {
-	return slices.DeleteFunc(slices.Clone(c.Args[min(1, len(c.Args)):]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	if len(c.Args) == 0 {
+		return nil
+	}
+	isOption := func(arg string) bool { return strings.HasPrefix(arg, "-") }
+	return slices.DeleteFunc(slices.Clone(c.Args[1:]), isOption)
 }
 
-// Objects returns the operands that follow the subcommand.
+// Objects returns the operands that follow the subcommand: origin and main in `git push -u origin main`.
 func (c Command) Objects() []string {
-	if i := c.VerbIndex(); i > 0 {
-		return Command{Args: c.Args[i:]}.Operands()
+	i := c.VerbIndex()
+	if i < 0 {
+		return nil
 	}
-	return nil
+	return Command{Args: c.Args[i:]}.Operands()
 }
 
 // AsksForHelp reports whether the command only prints something about its program.
-func (c Command) AsksForHelp() bool { return c.Has("--help", "-h", "--version") || c.Verb() == "help" }
+func (c Command) AsksForHelp() bool {
+	return c.Has("--help", "-h", "--version") || c.Verb() == "help"
+}
 
-// Removes reports whether the command deletes what it names.
+// removalWords are the names of programs and subcommands that delete something.
+var removalWords = []string{
+	"rm", "rmi", "rmdir", "unlink", "shred", "trash", "remove", "delete", "del", "uninstall", "drop", "destroy",
+	"purge", "prune", "clear", "kill",
+}
+
+// Removes reports whether the command seems to delete what it names, as `rm x`, `npm uninstall x` and
+// `docker volume rm x` do.
 func (c Command) Removes() bool {
-	const verbs = "rm rmi rmdir unlink shred trash remove delete del uninstall drop destroy purge prune clear kill"
-	objects := append(c.Objects(), "")
-	return c.Is(strings.Fields(verbs)...) && !c.Is("clear") || slices.Contains(strings.Fields(verbs), c.Verb()) || slices.Contains(strings.Fields(verbs), objects[0]) || c.Has("--delete", "-delete") ||
-		c.Is("git") && c.HasVerb("branch", "tag", "push") && c.Has("-d", "-D")
+	// The program clear only wipes the screen.
+	if c.Is(removalWords...) && !c.Is("clear") {
+		return true
+	}
+	if c.HasVerb(removalWords...) || c.Has("--delete", "-delete") {
+		return true
+	}
+	objects := c.Objects()
+	if len(objects) > 0 && slices.Contains(removalWords, objects[0]) {
+		return true
+	}
+	return c.Is("git") && c.HasVerb("branch", "tag", "push") && c.Has("-d", "-D")
 }
