@@ -251,7 +251,7 @@ if sys.argv[1] == "apart" and (os.fork() or os.setsid()):
     sys.exit()
 tty = os.fstat(1)
 relay = socket.socket(socket.AF_UNIX)
-relay.connect("\0copsh-relay1-%d-%x-%x" % (os.geteuid(), tty.st_dev, tty.st_rdev))
+relay.connect("\0copsh-relay2-%d-%x-%x" % (os.geteuid(), tty.st_dev, tty.st_rdev))
 try:
     relay.send(b"\2")
     print(list(relay.recv(100)) or "refused")

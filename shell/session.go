@@ -137,7 +137,7 @@ func (s *session) beforePrompt() {
 	s.journal.Sync()
 	s.setFacts()
 	if s.ran, s.took = false, 0; s.Recorder != nil {
-		s.Recorder.Mark()
+		s.Recorder.Discard()
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"copsh/internal/copilot/failures"
 	"copsh/internal/copilot/plugin"
 	"copsh/internal/copilot/rule"
+	"copsh/internal/copilot/transcript"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/term"
 	"copsh/interp"
@@ -23,10 +24,10 @@ var Version = "0.2.0"
 
 // Recorder captures what reaches the terminal.
 type Recorder interface {
-	// Mark forgets the output so far.
-	Mark()
-	// Output returns the end of the output since Mark.
-	Output() []byte
+	// Discard drops the output so far.
+	Discard()
+	// Take returns the output since the last Take or Discard.
+	Take() *transcript.Buffer
 }
 
 // Copilot is what the help in one shell remembers. The zero value reads and opens nothing until it is used.

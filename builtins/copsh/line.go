@@ -5,7 +5,6 @@ import (
 
 	"copsh/internal/copilot/repair"
 	"copsh/internal/copilot/rule"
-	"copsh/internal/plaintext"
 	"copsh/interp"
 )
 
@@ -16,7 +15,7 @@ func (c *Copilot) Run(sh *interp.Shell, line string) { c.mend(sh, line, c.runOnc
 // runOnce runs a line, and returns its failure if that deserves help.
 func (c *Copilot) runOnce(sh *interp.Shell, line string) *rule.Failure {
 	if c.Recorder != nil {
-		c.Recorder.Mark()
+		c.Recorder.Discard()
 	}
 	finished := func(int) {}
 	if c.Remember != nil {
@@ -28,7 +27,7 @@ func (c *Copilot) runOnce(sh *interp.Shell, line string) *rule.Failure {
 	}
 	output := ""
 	if c.Recorder != nil {
-		output = plaintext.FromOutput(c.Recorder.Output())
+		output = c.Recorder.Take().Tail(64 << 10)
 	}
 	return c.failed(sh, step, output)
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"copsh/internal/copilot/transcript"
 	"copsh/internal/sys"
 )
 
@@ -64,7 +65,7 @@ func greet(fd int, name string) bool {
 	if err != nil || relay.uid != os.Geteuid() {
 		return false
 	}
-	_, err = sys.WriteAll(fd, []byte{requestMark}, answerTimeout)
+	_, err = sys.WriteAll(fd, []byte{requestDiscard}, answerTimeout)
 	if err != nil {
 		return false
 	}
@@ -81,12 +82,20 @@ func newClient(fd int) *Client {
 	return c
 }
 
-// Mark forgets the output so far.
-func (c *Client) Mark() { c.request(requestMark) }
+// Take returns the output since the last Take or Discard. The buffer is empty if the relay has gone, and never nil.
+func (c *Client) Take() *transcript.Buffer {
+	output, err := transcript.Decode(c.request(requestTake))
+	if err != nil {
+		return &transcript.Buffer{}
+	}
+	return output
+}
 
-// Output returns the end of the output since Mark, or nothing if the relay has gone.
-func (c *Client) Output() []byte { return c.request(requestOutput) }
+// Discard drops the output so far. It also has the relay assume that the terminal shows its main screen, so that a
+// full-screen program which was killed before it could switch back does not hide all later output.
+func (c *Client) Discard() { c.request(requestDiscard) }
 
+// request sends a request and returns the body of the reply, or nil if the relay has gone.
 func (c *Client) request(kind byte) []byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -96,12 +105,15 @@ func (c *Client) request(kind byte) []byte {
 	}
 	var length uint32
 	err = binary.Read(c.socket, binary.BigEndian, &length)
+	if err != nil || length > transcript.MaxEncodedSize {
+		return nil
+	}
+	body := make([]byte, length)
+	_, err = io.ReadFull(c.socket, body)
 	if err != nil {
 		return nil
 	}
-	output := make([]byte, min(length, maxOutput))
-	n, _ := io.ReadFull(c.socket, output)
-	return output[:n]
+	return body
 }
 
 // Leave is the last thing that a shell does.

@@ -40,7 +40,7 @@ type relay struct {
 	shell         int // its pid, which is also the id of the inner session
 
 	events   *eventQueue
-	output   recorder
+	chunk    [32 << 10]byte // for copying the output
 	server   server
 	follower follower
 }

@@ -13,14 +13,15 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"copsh/internal/copilot/transcript"
 	"copsh/internal/sys"
 )
 
-// A shell's requests, one byte each. Anything else on its socket is the report of a crash.
-// The answer to each is a length of four bytes, and that much output.
+// A shell's requests are one byte each. Anything else on its socket is the Go runtime's report of a crash.
+// Each reply is a length of four bytes, followed by a body of that length.
 const (
-	requestMark   = 1
-	requestOutput = 2
+	requestDiscard = 1 // the body is empty
+	requestTake    = 2 // the body is an encoded [transcript.Buffer]
 )
 
 // answerTimeout is how long either side waits for the other, where it has another way to go on.
@@ -35,15 +36,15 @@ type server struct {
 }
 
 type client struct {
-	pid   int
-	mark  int64        // it is given no output from before this
-	modes unix.Termios // of the inner terminal when it came
+	pid    int
+	output transcript.Buffer // what it has not yet taken or discarded
+	modes  unix.Termios      // of the inner terminal when it came
 }
 
 // address returns the name at which the relay of a terminal listens. It has the version of the protocol, since
 // exec can put a newer shell behind an older relay. Only Linux has names that need no file.
 func address(goos string, uid int, filesystem, device uint64) string {
-	name := fmt.Sprintf("copsh-relay1-%d-%x-%x", uid, filesystem, device)
+	name := fmt.Sprintf("copsh-relay2-%d-%x-%x", uid, filesystem, device)
 	if goos == "linux" {
 		return "@" + name
 	}
@@ -145,7 +146,7 @@ func (r *relay) addClient(fd, pid int) {
 	if r.server.clients == nil {
 		r.server.clients = map[int]*client{}
 	}
-	r.server.clients[fd] = &client{pid: pid, mark: r.output.total, modes: modes}
+	r.server.clients[fd] = &client{pid: pid, modes: modes}
 }
 
 // answer serves one request.
@@ -159,20 +160,22 @@ func (r *relay) answer(fd int) {
 	case n <= 0:
 		r.server.drop(fd)
 		return
-	case request[0] != requestMark && request[0] != requestOutput:
+	case request[0] != requestDiscard && request[0] != requestTake:
 		r.noteCrash(c)
 		r.server.drop(fd)
 		return
 	}
 
 	r.drain()
-	if request[0] == requestMark {
-		c.mark = r.output.total
-	}
 	r.catchUp()
-	output := r.output.since(c.mark)
-	reply := binary.BigEndian.AppendUint32(nil, uint32(len(output)))
-	_, err = sys.WriteAll(fd, append(reply, output...), answerTimeout)
+	var body []byte
+	if request[0] == requestTake {
+		body = c.output.Take().Encode()
+	} else {
+		c.output = transcript.Buffer{}
+	}
+	reply := binary.BigEndian.AppendUint32(nil, uint32(len(body)))
+	_, err = sys.WriteAll(fd, append(reply, body...), answerTimeout)
 	if err != nil {
 		r.server.drop(fd)
 	}

@@ -14,20 +14,3 @@ func TestDarwinsAddressIsAFileThatFitsASocket(t *testing.T) {
 		t.Errorf("got %q", name)
 	}
 }
-
-func TestRecorderGivesTheEndSinceAMark(t *testing.T) {
-	var r recorder
-	r.add([]byte("before"))
-	mark := r.total
-	r.add([]byte("after"))
-	if got := string(r.since(mark)); got != "after" {
-		t.Errorf("got %q", got)
-	}
-	for range 10 {
-		r.add([]byte(strings.Repeat("x", len(r.chunk))))
-	}
-	r.add([]byte("end"))
-	if got := string(r.since(mark)); got != strings.Repeat("x", maxOutput-len("end"))+"end" {
-		t.Errorf("got %d bytes", len(got))
-	}
-}

@@ -109,7 +109,7 @@ func (a *Assistant) preflight(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc 
 		}
 		// A failure's output is then its own, without the warnings and what earlier steps printed.
 		if a.Preflight(step.Shell, plugins, args); a.Recorder != nil {
-			a.Recorder.Mark()
+			a.Recorder.Discard()
 		}
 		err := next(ctx, args)
 		if err == nil {
