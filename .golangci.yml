@@ -12,8 +12,13 @@ linters:
           msg: use sys.SignalProcess
         - pattern: ^exec\.CommandContext$
           msg: use sys.CommandContext, whose signal goes through internal/sys
+        - pattern: ^syntax\.NewParser$
+          msg: parse through interp/parse, so that every part of the shell has the same grammar
   exclusions:
     rules:
+      - path: ^interp/parse/
+        linters: [forbidigo]
+        text: syntax\.NewParser
       # The second is the kill builtin's, which obeys the user.
       - path: ^(internal/sys/signal|interp/proc/kill)\.go$
         linters: [forbidigo]

@@ -68,7 +68,7 @@ func TestCheckRunsNothing(t *testing.T) {
 	}
 	harness.Equal(t, "something ran", h.Exists("made") || h.Exists("npm.log"), false)
 	harness.Contains(t, h.Run("", harness.Copsh, "-c", `f() { git push -f; }; copsh check f`).Stdout, "✗ this rewrites or deletes history")
-	harness.Contains(t, h.Run("", harness.Copsh, "check", "echo 'open").Stdout, "the line is not valid: 1:6")
+	harness.Contains(t, h.Run("", harness.Copsh, "check", "echo 'open").Stdout, "the line is not valid: unexpected EOF")
 	harness.Contains(t, h.Run("", harness.Copsh, "check", strings.Repeat("a ", 40_000)).Stderr, "longer than 64 KiB")
 }
 

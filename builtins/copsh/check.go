@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/copilot/classify"
 	"copsh/internal/copilot/plugin"
@@ -15,6 +14,7 @@ import (
 	"copsh/internal/copilot/rule"
 	"copsh/internal/sys/cmdline"
 	"copsh/interp"
+	"copsh/interp/parse"
 )
 
 type warning struct {
@@ -71,7 +71,7 @@ func (c *Copilot) judge(sh *interp.Shell, line string) verdict {
 	} else if v.Kind == classify.Question {
 		return v
 	}
-	if _, err := syntax.NewParser().Parse(strings.NewReader(line), ""); err != nil {
+	if err := parse.Check(line); err != nil {
 		v.Warnings = append(v.Warnings, warning{"the line is not valid: " + err.Error(), "correct it"})
 	}
 	_, set := c.Settings(sh)

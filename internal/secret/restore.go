@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/interp/parse"
 )
 
 var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(?:\{(\w+)\}|(\w+))`) })
@@ -51,8 +53,8 @@ func (m *Masker) Restore(command string) (restored string, ok bool) {
 	if standIn := m.StandIn(command); standIn == "" || standIn == Placeholder {
 		return command, standIn == ""
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
+	file := parse.Tree(command)
+	if file == nil {
 		return command, false
 	}
 	var quotes []*syntax.SglQuoted

@@ -2,7 +2,6 @@ package parse
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -14,6 +13,7 @@ import (
 const (
 	firstTag = 0x10FF40
 	tags     = 64
+	tagSize  = 4 // in bytes
 	// tagLead is how the UTF-8 of every tag starts.
 	tagLead    = "\xf4\x8f\xbd"
 	bodyPrefix = "#" + tagLead
@@ -93,17 +93,11 @@ func (h *Heredoc) withoutTabs(line string) string {
 // Heredoc returns the here-document of a redirection.
 func (u *Unit) Heredoc(r *syntax.Redirect) Heredoc {
 	h := newHeredoc("<" + u.Of(r.Word))
-	_, size := utf8.DecodeRuneInString(r.Word.Lit())
-	prefix := "#" + r.Word.Lit()[:size]
-	rest := u.Text[r.Word.End().Offset():]
-	start := strings.Index(rest, "\n"+prefix) + 1
+	start, end, _ := u.heredocLines(r)
 	var body strings.Builder
-	joined := ""
-	for line := range strings.Lines(rest[start:]) {
-		line, inBody := strings.CutPrefix(line, prefix)
-		if !inBody || strings.HasPrefix(line, endMark) {
-			break
-		}
+	joined := "" // the lines so far that end in a continuation
+	for line := range strings.Lines(u.Text[start:end]) {
+		line = line[len("#")+tagSize:]
 		if h.continues(line) {
 			joined += strings.TrimSuffix(line, "\\\n")
 			continue
@@ -116,6 +110,26 @@ func (u *Unit) Heredoc(r *syntax.Redirect) Heredoc {
 		h.Body += "\n"
 	}
 	return h
+}
+
+// heredocLines returns where the hidden lines of a body start and end in the text, and whether the line of the
+// delimiter comes next. It does not if the input has ended first.
+func (u *Unit) heredocLines(r *syntax.Redirect) (start, end int, closed bool) {
+	prefix := "#" + r.Word.Lit()[:tagSize]
+	start = endOffset(r.Word)
+	start += strings.Index(u.Text[start:], "\n"+prefix) + 1
+	end = start
+	for line := range strings.Lines(u.Text[start:]) {
+		rest, inBody := strings.CutPrefix(line, prefix)
+		if !inBody {
+			break
+		}
+		if strings.HasPrefix(rest, endMark) {
+			return start, end, true
+		}
+		end += len(line)
+	}
+	return start, end, false
 }
 
 // restoreHeredoc gives a redirection that stands for a here-document its operator back.

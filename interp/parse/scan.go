@@ -210,3 +210,12 @@ func WithoutDoubleQuotes(s string) string {
 	}
 	return out.String()
 }
+
+// UnescapeBackquoted returns the commands that the text between two backquotes stands for.
+func UnescapeBackquoted(s string, inDoubleQuotes bool) string {
+	pairs := []string{`\\`, `\`, "\\\n", "", "\\`", "`", `\$`, "$"}
+	if inDoubleQuotes {
+		pairs = append(pairs, `\"`, `"`)
+	}
+	return strings.NewReplacer(pairs...).Replace(s)
+}

@@ -7,6 +7,7 @@ import (
 
 	"copsh/interp"
 	"copsh/interp/compspec"
+	"copsh/interp/parse"
 )
 
 // style is one of the terminal's own colours, so that it suits the user's background.
@@ -71,8 +72,8 @@ func (p painter) fill(from, to int, s style) {
 }
 
 func (p painter) parse() {
-	file, err := syntax.NewParser(syntax.KeepComments(true), syntax.RecoverErrors(maxMissing)).Parse(strings.NewReader(p.text), "")
-	if err != nil {
+	file := parse.Unfinished(p.text, maxMissing)
+	if file == nil {
 		// The first word still says whether the line can start.
 		if name := p.text[:strings.IndexAny(p.text+" ", " \t\n;|&<>()")]; !strings.Contains(name, "=") {
 			p.fill(0, len(name), p.ofCommand(name))

@@ -103,7 +103,10 @@ func (r *Run) Play(text, dir string, env expand.Environ, params ...string) {
 	r.depth++
 	defer func() { r.depth-- }()
 	p := &play{Run: r, sources: map[syntax.Pos]string{}, seen: map[syntax.Pos]bool{}}
-	file := parse.Tree(text)
+	file, hasGaps := parse.TreeWithGaps(text)
+	if hasGaps {
+		r.Incomplete = true
+	}
 	if file == nil || p.prepare(dir, env, params) != nil {
 		r.Incomplete = true
 		return
@@ -123,7 +126,7 @@ func (r *Run) Play(text, dir string, env expand.Environ, params ...string) {
 		case *syntax.WhileClause:
 			p.revisit(n.Do...)
 		case *syntax.ForClause:
-			if loop, ok := n.Loop.(*syntax.WordIter); ok && !p.reached(n.Do...) {
+			if loop, ok := n.Loop.(*syntax.WordIter); ok && syntax.ValidName(loop.Name.Value) && !p.reached(n.Do...) {
 				p.run(parse.Tree(loop.Name.Value + "=" + Unknown).Stmts...)
 			}
 			p.revisit(n.Do...)
