@@ -11,54 +11,77 @@ import (
 	"copsh/interp/parse"
 )
 
-// arithmetic is the source of an expression: text with holes where its expansions go.
-// While those give plain integers, as they nearly always do, the text need not be read again.
+// arithmetic is the source of an arithmetic expression: text with holes where its expansions go.
+//
+// bash expands the whole text and then parses it, so `x='1+2'; echo $(($x*3))` prints 7. As long as the holes give
+// plain integers, which they nearly always do, that cannot change the parse, and a template that was compiled once
+// is used instead.
 type arithmetic struct {
-	texts    [][]part // before, between and after the holes: literals and subscripts
-	holes    []*word
+	texts    [][]part           // what stands before, between and after the holes: literals and subscripts
+	holes    []*word            // the expansions
 	template arith.Expr[*Shell] // nil if the text only makes sense once it is filled in
 	// escapes is set for a subscript inside an expression, where what the holes give may not act as syntax.
 	escapes bool
 }
 
-// unquoter removes the double quotes of arithmetic, which group nothing.
-var unquoter = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(`\"`, `"`, `"`, "") })
+// maxHoleLength is the length up to which a decimal number is sure to fit an int64.
+const maxHoleLength = 18
 
+// quoteRemover removes double quotes, which group nothing in arithmetic: $(("1 + 2" * 3)) is 7.
+var quoteRemover = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(`\"`, `"`, `"`, "") })
+
+// compileArithmetic compiles the source of an expression. A syntax error is only reported when it is evaluated.
 func compileArithmetic(source string, line int) *arithmetic {
 	a := &arithmetic{texts: [][]part{nil}}
 	var template strings.Builder
-	addText := func(p part, text string) {
-		a.texts[len(a.holes)] = append(a.texts[len(a.holes)], p)
-		template.WriteString(text)
-	}
 	for source != "" {
 		before, subscript, after := cutSubscript(source)
 		for _, p := range compileText(parse.Document, before, line, inQuotes|inDocument).parts {
-			l, ok := p.(*literal)
-			if !ok {
-				a.holes, a.texts = append(a.holes, newWord([]part{p})), append(a.texts, nil)
+			lit, isLiteral := p.(*literal)
+			if !isLiteral {
+				a.addHole(p)
 				template.WriteString(arith.Hole)
 				continue
 			}
-			text := l.text
+			text := lit.text
 			if strings.Contains(text, `"`) {
-				text = unquoter().Replace(text)
+				text = quoteRemover().Replace(text)
 			}
-			addText(&literal{text: text}, text)
+			a.addText(&literal{text: text})
+			template.WriteString(text)
 		}
 		if subscript != "" {
 			// The template leaves a subscript to be expanded when its element is used.
-			addText(newEscapedSubscript(subscript, line), subscript)
+			a.addText(newEscapedSubscript(subscript, line))
+			template.WriteString(subscript)
 		}
 		source = after
 	}
-	// A hole that touches a name, a number or a subscript is no operand, and the text does not compile.
-	if text := template.String(); !holeInSubscript(text) {
-		if expr, err := arith.Compile(text, operands{inSource: true}); err == nil {
-			a.template = expr
-		}
-	}
+	a.template = compileTemplate(template.String())
 	return a
+}
+
+func (a *arithmetic) addText(p part) {
+	last := len(a.texts) - 1
+	a.texts[last] = append(a.texts[last], p)
+}
+
+func (a *arithmetic) addHole(p part) {
+	a.holes = append(a.holes, newWord([]part{p}))
+	a.texts = append(a.texts, nil)
+}
+
+// compileTemplate compiles text with holes. It returns nil unless each hole is a whole operand, which it is not
+// where it touches a name or a number, as in $((x$n)), or stands for an operator.
+func compileTemplate(text string) arith.Expr[*Shell] {
+	if holeInSubscript(text) {
+		return nil
+	}
+	expr, err := arith.Compile(text, operands{inSource: true})
+	if err != nil {
+		return nil
+	}
+	return expr
 }
 
 func holeInSubscript(text string) bool {
@@ -72,7 +95,9 @@ func holeInSubscript(text string) bool {
 	return false
 }
 
-// evaluate panics with an *arith.Error if the expression has no value.
+// evaluate returns the value of the expression. It panics with an *arith.Error if there is none.
+//
+// The values of the holes are pushed on a stack in the shell's scratch memory, where the template reads them.
 func (a *arithmetic) evaluate(sh *Shell) int64 {
 	if len(a.holes) == 0 && a.template != nil {
 		return a.template(sh)
@@ -81,8 +106,8 @@ func (a *arithmetic) evaluate(sh *Shell) int64 {
 	start := len(s.holes)
 	for i, hole := range a.holes {
 		value := hole.text(sh)
-		n, ok := arith.Decimal(value)
-		if !ok || a.template == nil || len(value) > 18 {
+		n, isNumber := arith.Decimal(value)
+		if !isNumber || a.template == nil || len(value) > maxHoleLength {
 			return sh.evaluateText(a.fill(sh, start, i, value))
 		}
 		s.holes = append(s.holes, n)
@@ -90,26 +115,30 @@ func (a *arithmetic) evaluate(sh *Shell) int64 {
 	if a.template == nil {
 		return sh.evaluateText(a.expanded(sh))
 	}
-	outer := s.frame
+	outerFrame := s.frame
 	s.frame = start
 	n := a.template(sh)
-	s.frame, s.holes = outer, s.holes[:start]
+	s.frame = outerFrame
+	s.holes = s.holes[:start]
 	return n
 }
 
-// fill returns the expanded text, given that the holes before the one at gave numbers, and that one gave value.
-func (a *arithmetic) fill(sh *Shell, start, at int, value string) string {
+// fill finishes expanding the text once evaluate has given up on the template, without expanding any hole twice.
+// The holes before the index current gave the numbers that are on the stack from start, and that hole gave value.
+func (a *arithmetic) fill(sh *Shell, start, current int, value string) string {
 	b := sh.newBuilder(toText)
 	for i, parts := range a.texts {
 		for _, p := range parts {
 			p.expand(b)
 		}
+		if i == len(a.holes) {
+			break
+		}
 		var filling string
 		switch {
-		case i == len(a.holes):
-		case i < at:
+		case i < current:
 			filling = strconv.FormatInt(sh.scratch.holes[start+i], 10)
-		case i == at:
+		case i == current:
 			filling = value
 		default:
 			filling = a.holes[i].text(sh)
@@ -124,6 +153,7 @@ func (a *arithmetic) fill(sh *Shell, start, at int, value string) string {
 	return string(b.buf)
 }
 
+// expanded returns the text with every hole filled in.
 func (a *arithmetic) expanded(sh *Shell) string {
 	return a.fill(sh, len(sh.scratch.holes), -1, "")
 }
@@ -134,13 +164,15 @@ func (a *arithmetic) value(sh *Shell) int64 {
 	return a.evaluate(sh)
 }
 
-// mustEvaluate evaluates what is assigned to an integer. An error abandons the command line.
+// mustEvaluate evaluates text where the shell needs a number, as for an integer variable or an index.
+// An error abandons the command line.
 func (sh *Shell) mustEvaluate(text string) int64 {
 	defer sh.abandonOnArithmeticError(sh.language.Builtin)
 	return sh.evaluateText(text)
 }
 
-// abandonOnArithmeticError is deferred. The message starts with the name of what needed the value, if that has one.
+// abandonOnArithmeticError, when deferred, reports an arithmetic error and abandons the command line.
+// The message starts with name, which is the builtin that needed the value, if any.
 func (sh *Shell) abandonOnArithmeticError(name string) {
 	if r := recover(); r != nil {
 		sh.reportArithmetic(name, r)
@@ -148,9 +180,10 @@ func (sh *Shell) abandonOnArithmeticError(name string) {
 	}
 }
 
-// errReported is the arithmetic error for a failure that already has its message.
+// errReported is the arithmetic error for a failure whose message has already been printed.
 var errReported = &arith.Error{}
 
+// reportArithmetic prints the *arith.Error that recover returned. Any other value goes on as a panic.
 func (sh *Shell) reportArithmetic(name string, recovered any) {
 	err, ok := recovered.(*arith.Error)
 	if !ok {
@@ -161,69 +194,80 @@ func (sh *Shell) reportArithmetic(name string, recovered any) {
 	}
 	// The error of a template still has the holes, whose values are those of the current frame.
 	filled := *err
-	before := strings.Count(err.Text, arith.Hole) - strings.Count(err.Token, arith.Hole)
+	holesBeforeToken := strings.Count(err.Text, arith.Hole) - strings.Count(err.Token, arith.Hole)
 	for i, n := range sh.scratch.holes[sh.scratch.frame:] {
-		filled.Text = strings.Replace(filled.Text, arith.Hole, strconv.FormatInt(n, 10), 1)
-		if i >= before {
-			filled.Token = strings.Replace(filled.Token, arith.Hole, strconv.FormatInt(n, 10), 1)
+		value := strconv.FormatInt(n, 10)
+		filled.Text = strings.Replace(filled.Text, arith.Hole, value, 1)
+		if i >= holesBeforeToken {
+			filled.Token = strings.Replace(filled.Token, arith.Hole, value, 1)
 		}
 	}
 	sh.errorAs(name, "%v", &filled)
 }
 
-// tryArithmetic evaluates for a command, where an error only makes that command fail.
+// tryArithmetic evaluates an expression for a command such as (( )) or let. There an error only makes the command
+// fail: `((1/0)); echo next` goes on to echo, and `echo $((1/0)); echo next` does not.
 func (sh *Shell) tryArithmetic(command string, evaluate func(*Shell) int64) (n int64, ok bool) {
-	depth, holes, frame := sh.depth, len(sh.scratch.holes), sh.scratch.frame
+	depth := sh.depth
+	holes := len(sh.scratch.holes)
+	frame := sh.scratch.frame
 	sh.language.Builtin = command
 	defer func() {
 		sh.language.Builtin = ""
-		if !ok {
-			sh.reportArithmetic(command, recover())
-			sh.depth, sh.scratch.holes, sh.scratch.frame = depth, sh.scratch.holes[:holes], frame
+		if ok {
+			return
 		}
+		sh.reportArithmetic(command, recover())
+		sh.depth = depth
+		sh.scratch.holes = sh.scratch.holes[:holes]
+		sh.scratch.frame = frame
 	}()
 	return evaluate(sh), true
 }
 
-func (sh *Shell) tryText(command, text string) (int64, bool) {
+// tryEvaluateText is tryArithmetic for text that is already expanded.
+func (sh *Shell) tryEvaluateText(command, text string) (int64, bool) {
 	if n, ok := arith.Decimal(text); ok {
 		return n, true
 	}
 	return sh.tryArithmetic(command, func(sh *Shell) int64 { return sh.evaluateText(text) })
 }
 
-var expressions cache[string, arith.Expr[*Shell]]
+var expressionCache cache[string, arith.Expr[*Shell]]
 
+// evaluateText evaluates text that is already expanded, where "" counts as 0. An error is a panic with an *arith.Error.
 func (sh *Shell) evaluateText(text string) int64 {
 	if n, ok := arith.Decimal(text); ok || text == "" {
 		return n
 	}
-	return expressions.get(text, func() arith.Expr[*Shell] {
-		// The expression itself reports a syntax error, when it gets that far.
+	expr := expressionCache.get(text, func() arith.Expr[*Shell] {
+		// The expression itself reports a syntax error, when its evaluation gets that far.
 		expr, _ := arith.Compile(text, operands{})
 		return expr
-	})(sh)
+	})
+	return expr(sh)
 }
 
-// arithmeticPart is $(( )).
+// arithmeticPart is $(( )), or its old form $[ ].
 type arithmeticPart struct {
 	expr   *arithmetic
 	quoted bool
 }
 
 func (c compiler) arithmeticPart(p *syntax.ArithmExp, quoted bool) part {
-	from := int(p.Left.Offset()) + len("$((")
+	opening := "$(("
 	if p.Bracket {
-		from--
+		opening = "$["
 	}
-	source := c.unit.Between(from, int(p.Right.Offset()))
-	return &arithmeticPart{compileArithmetic(source, c.unit.LineOf(p.Left)), quoted}
+	source := c.unit.Between(int(p.Left.Offset())+len(opening), int(p.Right.Offset()))
+	return &arithmeticPart{expr: compileArithmetic(source, c.unit.LineOf(p.Left)), quoted: quoted}
 }
 
 func (p *arithmeticPart) value(sh *Shell) string { return strconv.FormatInt(p.expr.value(sh), 10) }
-func (p *arithmeticPart) expand(b *builder)      { b.result(p.value(b.sh), p.quoted) }
 
-// arithmeticCommand is (( )), and each clause of the for that is like C's.
+func (p *arithmeticPart) expand(b *builder) { b.result(p.value(b.sh), p.quoted) }
+
+// arithmeticCommand is (( )), and each clause of for (( ; ; )).
 type arithmeticCommand struct {
 	site
 	expr *arithmetic
@@ -236,35 +280,37 @@ func (a *arithmeticCommand) run(sh *Shell) {
 	}
 }
 
+// evaluate traces and evaluates the expression. After an error it returns 0 and false.
 func (a *arithmeticCommand) evaluate(sh *Shell) (int64, bool) {
 	if !sh.opts[optXtrace] {
 		return sh.tryArithmetic("((", a.expr.evaluate)
 	}
 	text := a.expr.expanded(sh)
 	sh.trace("(( " + text + " ))")
-	return sh.tryText("((", text)
+	return sh.tryEvaluateText("((", text)
 }
 
+// let evaluates each of its arguments, and succeeds if the last is not 0.
 func let(sh *Shell, args []string) int {
 	args = dropDashes(args[1:])
 	if len(args) == 0 {
 		return sh.Errorf("let: expression expected")
 	}
-	var n int64
+	var last int64
 	for _, text := range args {
-		var ok bool
-		n, ok = sh.tryLet(text)
+		n, ok := evaluateLetArgument(sh, text)
 		if !ok {
 			return 1
 		}
+		last = n
 	}
-	return failure(n == 0)
+	return failure(last == 0)
 }
 
-// tryLet evaluates an argument of let. With assoc_expand_once the keys in it are taken as they stand.
-func (sh *Shell) tryLet(text string) (int64, bool) {
+// evaluateLetArgument evaluates an argument of let. With assoc_expand_once, the keys in it are not expanded again.
+func evaluateLetArgument(sh *Shell, text string) (int64, bool) {
 	if !sh.opts[optAssocExpandOnce] {
-		return sh.tryText("let", text)
+		return sh.tryEvaluateText("let", text)
 	}
 	expr, _ := arith.Compile(text, operands{literalKeys: sh})
 	return sh.tryArithmetic("let", expr)

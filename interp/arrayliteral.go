@@ -11,18 +11,21 @@ import (
 	"copsh/interp/vars/array"
 )
 
-// arrayLiteral is the ( ) of a compound assignment.
+// arrayLiteral is the list of a compound assignment, as in a=(one two [5]=six).
 type arrayLiteral struct {
 	source string
 	items  []arrayItem
 }
 
+// arrayItem is one word of an arrayLiteral, before it is expanded.
 type arrayItem struct {
 	key       *word // nil unless it is [key]=value
 	value     *word
-	appending bool
-	source    string
-	braced    bool // its value has a brace expansion, which makes ordinary words of it in an indexed array
+	appending bool   // it is [key]+=value
+	source    string // for error messages
+	// hasBraces is set if the value after a key has a brace expansion. In an indexed array the key then loses its
+	// meaning: a=([2]={x,y}) holds the two strings "[2]=x" and "[2]=y".
+	hasBraces bool
 }
 
 // element is an expanded word of a compound assignment.
@@ -34,46 +37,80 @@ type element struct {
 
 func (c compiler) arrayLiteral(a *syntax.ArrayExpr) *arrayLiteral {
 	l := &arrayLiteral{source: c.unit.Of(a)}
-	keyed := func(key string, value *syntax.Word, appending bool, valueSource string) {
-		l.items = append(l.items, arrayItem{
-			key:       withoutTildes(compileText(parse.Operand, key, c.unit.LineOf(a.Pos()), 0), 0),
-			value:     c.assignedValue(value),
-			appending: appending,
-			source:    "[" + key + "]" + assignOperator(appending) + valueSource,
-			braced:    value != nil && c.braces(value) != nil,
-		})
-		if item := &l.items[len(l.items)-1]; item.braced {
-			item.value = c.argument(value)
-		}
-	}
+	line := c.unit.LineOf(a.Pos())
 	for _, e := range a.Elems {
-		value, source := e.Value, ""
-		if value != nil {
-			source = c.unit.Of(value)
-		}
-		if e.Index != nil {
-			key, end := c.unit.Subscript(e.Index)
-			appending := strings.HasPrefix(c.unit.Text[end:], "+=")
-			// The parser takes the word after `[key]= ` for the value.
-			if value == nil || !strings.ContainsAny(c.unit.Between(end, int(value.Pos().Offset())), " \t\n") {
-				keyed(key, value, appending, source)
-				continue
-			}
-			keyed(key, nil, appending, "")
-		}
-		if lit, ok := value.Parts[0].(*syntax.Lit); ok {
-			key, rest, ok := parse.CutKey(lit.Value)
-			if ok && strings.HasPrefix(strings.TrimPrefix(rest, "+"), "=") {
-				_, start, _ := strings.Cut(rest, "=")
-				parts := append([]syntax.WordPart{&syntax.Lit{Value: start}}, value.Parts[1:]...)
-				_, valueSource, _ := strings.Cut(source[min(len(key), len(source)):], "=")
-				keyed(key, &syntax.Word{Parts: parts}, rest[0] == '+', valueSource)
-				continue
-			}
-		}
-		l.items = append(l.items, arrayItem{value: withoutTildes(c.argument(value), 1), source: source})
+		l.items = c.appendArrayItems(l.items, e, line)
 	}
 	return l
+}
+
+// appendArrayItems compiles what the parser took for one element, which may turn out to be two.
+func (c compiler) appendArrayItems(items []arrayItem, e *syntax.ArrayElem, line int) []arrayItem {
+	if e.Index != nil {
+		key, end := c.unit.Subscript(e.Index)
+		keyed := keyedSyntax{key: key, appending: strings.HasPrefix(c.unit.Text[end:], "+=")}
+		if e.Value == nil {
+			return append(items, c.keyedItem(keyed, line))
+		}
+		gap := c.unit.Between(end, int(e.Value.Pos().Offset()))
+		if !strings.ContainsAny(gap, " \t\n") {
+			keyed.value = e.Value
+			keyed.valueSource = c.unit.Of(e.Value)
+			return append(items, c.keyedItem(keyed, line))
+		}
+		// In ([key]= word) the parser takes the word for the value. To bash the value is empty, and the word is the
+		// next element.
+		items = append(items, c.keyedItem(keyed, line))
+	}
+	source := c.unit.Of(e.Value)
+	if keyed, ok := cutMaskedKey(e.Value, source); ok {
+		return append(items, c.keyedItem(keyed, line))
+	}
+	return append(items, arrayItem{value: withoutTildes(c.argument(e.Value), 1), source: source})
+}
+
+// keyedSyntax is [key]=value, taken apart and not yet compiled.
+type keyedSyntax struct {
+	key         string
+	appending   bool
+	value       *syntax.Word // nil if it is empty
+	valueSource string
+}
+
+// cutMaskedKey takes apart a [key]=value that reached the parser as an ordinary word, because package parse had to
+// hide its key from it.
+func cutMaskedKey(w *syntax.Word, source string) (keyedSyntax, bool) {
+	lit, ok := w.Parts[0].(*syntax.Lit)
+	if !ok {
+		return keyedSyntax{}, false
+	}
+	key, rest, ok := parse.CutKey(lit.Value)
+	rest, appending := strings.CutPrefix(rest, "+")
+	valueStart, assigns := strings.CutPrefix(rest, "=")
+	if !ok || !assigns {
+		return keyedSyntax{}, false
+	}
+	keyed := keyedSyntax{key: key, appending: appending}
+	keyed.value = &syntax.Word{Parts: append([]syntax.WordPart{&syntax.Lit{Value: valueStart}}, w.Parts[1:]...)}
+	if len(key) < len(source) {
+		_, keyed.valueSource, _ = strings.Cut(source[len(key):], "=")
+	}
+	return keyed, true
+}
+
+func (c compiler) keyedItem(k keyedSyntax, line int) arrayItem {
+	item := arrayItem{
+		key:       withoutTildes(compileText(parse.Operand, k.key, line, 0), 0),
+		appending: k.appending,
+		source:    "[" + k.key + "]" + assignOperator(k.appending) + k.valueSource,
+		hasBraces: k.value != nil && c.braces(k.value) != nil,
+	}
+	if item.hasBraces {
+		item.value = c.argument(k.value)
+	} else {
+		item.value = c.assignedValue(k.value)
+	}
+	return item
 }
 
 func assignOperator(appending bool) string {
@@ -83,7 +120,8 @@ func assignOperator(appending bool) string {
 	return "="
 }
 
-// expand gives the elements of an indexed or an associative array.
+// expand returns the elements of the list. For an indexed array, a word without a key is split and globbed like an
+// argument. For an associative array, each word gives exactly one element.
 func (l *arrayLiteral) expand(sh *Shell, assoc bool) []element {
 	elements := make([]element, 0, len(l.items))
 	var fields []string
@@ -91,7 +129,7 @@ func (l *arrayLiteral) expand(sh *Shell, assoc bool) []element {
 		switch {
 		case assoc:
 			elements = append(elements, item.element(sh, withoutTildes(item.value, 0)))
-		case item.key != nil && !item.braced:
+		case item.key != nil && !item.hasBraces:
 			elements = append(elements, item.element(sh, item.value))
 		default:
 			prefix := ""
@@ -125,6 +163,7 @@ func (e element) word(quote func(string) string) string {
 	return "[" + quote(e.key) + "]" + assignOperator(e.appending) + quote(e.value)
 }
 
+// String returns the element without any quoting, for messages.
 func (e element) String() string { return e.word(func(s string) string { return s }) }
 
 // quotedList returns elements as set -x shows them for declare.
@@ -136,7 +175,8 @@ func quotedList(elements []element) string {
 	return "(" + strings.Join(words, " ") + ")"
 }
 
-// storeList makes a compound assignment. It reports what goes wrong, and then returns false.
+// storeList makes a compound assignment: name=(elements), or name+=(elements) if appending.
+// It reports what goes wrong, and then returns false.
 func (sh *Shell) storeList(p place, elements []element, appending bool) bool {
 	if p.index != nil {
 		sh.Errorf("%s: cannot assign list to array member", p)
@@ -167,7 +207,7 @@ func (sh *Shell) storeList(p place, elements []element, appending bool) bool {
 	return true
 }
 
-// dropNameref empties a nameref that is about to become an array.
+// dropNameref turns a nameref that is about to become an array into an empty variable, with bash's warning.
 func (sh *Shell) dropNameref(p place, v *vars.Variable) {
 	if v.Is(vars.Nameref) {
 		sh.Errorf("warning: %s: removing nameref attribute", p.sym.Name)
@@ -176,21 +216,13 @@ func (sh *Shell) dropNameref(p place, v *vars.Variable) {
 	}
 }
 
-// storeIndexed fills an indexed array from an index on. An element with a bad subscript is reported and left out.
+// storeIndexed fills an indexed array, starting at the index next. A key moves that index, so a=([5]=x y) puts y at 6.
+// An element with a bad subscript is reported and left out.
 func (sh *Shell) storeIndexed(p place, elements []element, next int64) {
 	for _, e := range elements {
-		switch {
-		case !e.keyed:
-		case e.key == "":
-			sh.badSubscript(e.String())
-			continue
-		case e.key == "@" || e.key == "*":
-			sh.Errorf("%s: cannot assign to non-numeric index", e)
-			continue
-		default:
-			index, ok := sh.position(p, sh.mustEvaluate(e.key))
+		if e.keyed {
+			index, ok := e.index(sh, p)
 			if !ok {
-				sh.badSubscript(e.String())
 				continue
 			}
 			next = index
@@ -200,8 +232,25 @@ func (sh *Shell) storeIndexed(p place, elements []element, next int64) {
 	}
 }
 
-// storePairs fills an associative array from [key]=value words, or from keys and values in turn.
-// As in bash, [key]+=value appends to what the array held before the assignment.
+// index evaluates the element's key as an index of the array at p. It reports a bad one, and then returns false.
+func (e element) index(sh *Shell, p place) (int64, bool) {
+	switch e.key {
+	case "":
+		sh.badSubscript(e.String())
+		return 0, false
+	case "@", "*":
+		sh.Errorf("%s: cannot assign to non-numeric index", e)
+		return 0, false
+	}
+	index, ok := sh.position(p, sh.mustEvaluate(e.key))
+	if !ok {
+		sh.badSubscript(e.String())
+	}
+	return index, ok
+}
+
+// storePairs fills an associative array. The first word decides between the forms m=([k]=v ...) and m=(k v ...).
+// As in bash, [key]+=value appends to what the array held before the whole assignment.
 func (sh *Shell) storePairs(p place, elements []element, before *array.Assoc) {
 	alternating := len(elements) > 0 && !elements[0].keyed
 	for i := 0; i < len(elements); i++ {
@@ -220,7 +269,8 @@ func (sh *Shell) storePairs(p place, elements []element, before *array.Assoc) {
 			sh.badSubscript(e.source)
 		default:
 			old, _ := before.Get(e.key)
-			sh.storeElement(p, vars.Key{Name: e.key}, sh.convert(sh.bound(p).Attr, old, e.value, e.appending), false)
+			value := sh.convert(sh.bound(p).Attr, old, e.value, e.appending)
+			sh.storeElement(p, vars.Key{Name: e.key}, value, false)
 		}
 	}
 }

@@ -8,13 +8,14 @@ import (
 	"copsh/interp/vars"
 )
 
-// assignment is name=value, in any of its forms.
+// assignment is name=value in any of its forms, such as name+=value, name[i]=value or name=(list).
 type assignment struct {
 	place
 	appending bool
-	value     *word
-	list      *arrayLiteral // instead of value
-	invalid   string        // the source of name[i]=value before a command, which bash turns down
+	value     *word         // nil if there is a list
+	list      *arrayLiteral // nil if there is a value
+	// invalid is the name[i] of an assignment that precedes a command, as in `a[0]=1 ls`, which bash rejects.
+	invalid string
 }
 
 func (c compiler) assignment(a *syntax.Assign) *assignment {
@@ -34,19 +35,22 @@ func (c compiler) assignment(a *syntax.Assign) *assignment {
 	return compiled
 }
 
-// assignedValue compiles what follows the = of an assignment. A tilde after a further = stands for itself.
+// assignedValue compiles what follows the = of an assignment. A tilde after a second = is not expanded, so x=a=~
+// keeps its tilde.
 func (c compiler) assignedValue(w *syntax.Word) *word {
 	compiled := c.word(w, inAssignment)
 	if len(compiled.parts) < 2 {
 		return compiled
 	}
 	before, isLiteral := compiled.parts[0].(*literal)
-	if name, isTilde := compiled.parts[1].(tilde); isTilde && isLiteral && strings.HasSuffix(before.text, "=") {
+	name, isTilde := compiled.parts[1].(tilde)
+	if isLiteral && isTilde && strings.HasSuffix(before.text, "=") {
 		compiled.parts[1] = &literal{text: "~" + string(name)}
 	}
 	return compiled
 }
 
+// prefix returns the assignment up to its value, such as "a[1]+=".
 func (a *assignment) prefix() string { return a.String() + assignOperator(a.appending) }
 
 // run makes the assignment, and reports whether it could.
@@ -55,30 +59,38 @@ func (a *assignment) run(sh *Shell) bool {
 		if sh.opts[optXtrace] {
 			sh.trace(a.prefix() + a.list.source)
 		}
-		return sh.storeList(a.place, a.list.expand(sh, sh.isAssoc(a.place)), a.appending)
+		elements := a.list.expand(sh, sh.isAssoc(a.place))
+		return sh.storeList(a.place, elements, a.appending)
 	}
+	// i=$((i + 1)) is common in loops, so its result is stored without being formatted.
 	if p, ok := a.value.only.(*arithmeticPart); ok && !a.appending && !sh.opts[optXtrace] {
 		return sh.storeNumber(a.place, p.expr.value(sh))
 	}
 	return sh.store(a.place, a.expand(sh), a.appending)
 }
 
+// expand returns the value to assign, and traces the assignment for set -x.
 func (a *assignment) expand(sh *Shell) string {
 	value := a.value.text(sh)
-	if sh.opts[optXtrace] && value == "" {
-		sh.trace(a.prefix())
-	} else if sh.opts[optXtrace] {
-		sh.trace(a.prefix() + sh.locale.Traced(value))
+	if sh.opts[optXtrace] {
+		line := a.prefix()
+		if value != "" {
+			line += sh.locale.Traced(value)
+		}
+		sh.trace(line)
 	}
 	return value
 }
 
-// declared is an argument of declare or its kin that is written as an assignment, and so is not split.
+// declared is an argument of declare, local or the like that is written as an assignment. It is not split or globbed:
+// `local x=$y` is one word, whatever y holds.
 type declared struct{ *assignment }
 
+// fields appends the argument as one field. A list is assigned here and now, and the builtin gets only the name.
 func (d declared) fields(sh *Shell, fields []string) []string {
 	if d.list != nil {
-		sh.declareList(d.assignment, fields[len(sh.scratch.args):])
+		commandSoFar := fields[len(sh.scratch.args):]
+		sh.declareList(d.assignment, commandSoFar)
 		return append(fields, d.sym.Name)
 	}
 	name := d.sym.Name
@@ -88,18 +100,19 @@ func (d declared) fields(sh *Shell, fields []string) []string {
 	return append(fields, name+assignOperator(d.appending)+d.value.text(sh))
 }
 
-// expandSubscript returns the subscript with its brackets, as the builtin is to get it. That expands it again.
-// bash would then run a command that is in a key; here such a key is escaped.
+// expandSubscript returns the subscript with its brackets, for the builtin, which expands it a second time.
+// In bash that would run a command substitution that came out of a variable. Here such a key is escaped.
 func (d declared) expandSubscript(sh *Shell) string {
 	key := d.index.word().text(sh)
-	once := sh.opts[optAssocExpandOnce] && sh.isAssoc(d.place) && !strings.Contains(key, "]")
-	if once || strings.ContainsAny(key, "$`") || strings.Contains(key, "<(") || strings.Contains(key, ">(") {
+	expandOnce := sh.opts[optAssocExpandOnce] && sh.isAssoc(d.place) && !strings.Contains(key, "]")
+	mayRunCommand := strings.ContainsAny(key, "$`") || strings.Contains(key, "<(") || strings.Contains(key, ">(")
+	if expandOnce || mayRunCommand {
 		key = escapeSubscript(key)
 	}
 	return "[" + key + "]"
 }
 
-// unsplit is such an argument that the parser took for an ordinary word.
+// unsplit is like declared, for an argument that the parser took for an ordinary word, as in `alias ll=$command`.
 type unsplit struct{ *word }
 
 func (u unsplit) fields(sh *Shell, fields []string) []string { return append(fields, u.text(sh)) }

@@ -4,97 +4,105 @@ import (
 	"strings"
 
 	"copsh/interp/match"
-	"copsh/interp/parse"
-	"copsh/interp/vars"
 )
 
-// target is what a word is expanded into.
-type target uint8
+// expandMode says what a word is expanded into, which decides what its quotes do.
+type expandMode uint8
 
 const (
-	toFields target = iota
-	toText
-	toPattern     // what was quoted gets backslashes
-	toRegexp      // likewise
-	toReplacement // a quoted & or \ gets a backslash
+	toFields      expandMode = iota // arguments: unquoted results are split at $IFS and globbed
+	toText                          // one string, as for an assignment
+	toPattern                       // one glob pattern, in which quoted text is escaped
+	toRegexp                        // one regular expression, in which quoted text is escaped
+	toReplacement                   // the word of ${x/pattern/word}, in which a quoted & or \ is escaped
 )
 
+// globChars are the characters that may make a word a pattern. The parenthesis is that of @(a|b).
 const globChars = "*?[("
 
-// maxText bounds the bytes that one expansion may build. Go cannot recover from running out of memory.
-const maxText = 1 << 29
+// maxExpansionSize bounds the bytes that one expansion may build. Go cannot recover from running out of memory.
+const maxExpansionSize = 1 << 29
 
+// checkSize abandons the command line if an expansion is about to grow too large.
 func (sh *Shell) checkSize(size int) {
-	if size > maxText {
-		sh.abort("an expansion gives more than %d bytes", maxText)
+	if size > maxExpansionSize {
+		sh.abort("an expansion gives more than %d bytes", maxExpansionSize)
 	}
 }
 
-// builder collects the expansion of one word.
+// builder collects the expansion of one word. Each part of the word appends its text, and the builder does the
+// splitting and globbing as the text arrives.
 type builder struct {
 	sh     *Shell
-	target target
-	buf    []byte
-	fields []string
+	mode   expandMode
+	buf    []byte   // the field that is being built, or the whole result if the mode is not toFields
+	fields []string // the fields that are finished
 
-	quoted    []int // the start and end of each quoted stretch of buf
-	glob      bool  // buf holds an unquoted pattern character
-	started   bool  // there is a field, even if buf is empty
-	blank     bool  // the last field ended at white space, which joins the delimiter after it
-	vanished  bool  // a quoted list had no elements
-	inOperand bool  // the word of ${name-word} or its kin is being expanded
+	quoted     []int // the start and the end of each quoted stretch of buf, in pairs
+	glob       bool  // buf holds an unquoted pattern character
+	started    bool  // there is a field even if buf is empty, as after ""
+	afterSpace bool  // the last field ended at white space, which forms one delimiter with a separator that follows
+	vanished   bool  // a list had no elements, so that the quotes of "$@" make no field
+	inOperand  bool  // the word of ${name-word} or the like is being expanded
 
 	late *lateSplit // nil unless splitting has to wait for the end of the word
 }
 
-func (sh *Shell) newBuilder(t target) *builder {
-	n := len(sh.scratch.builders) - 1
-	if n < 0 {
-		return &builder{sh: sh, target: t}
+// newBuilder returns an empty builder, reusing one that was released if it can.
+func (sh *Shell) newBuilder(mode expandMode) *builder {
+	last := len(sh.scratch.builders) - 1
+	if last < 0 {
+		return &builder{sh: sh, mode: mode}
 	}
-	b := sh.scratch.builders[n]
-	sh.scratch.builders = sh.scratch.builders[:n]
-	*b = builder{sh: sh, target: t, buf: b.buf[:0], quoted: b.quoted[:0]}
+	b := sh.scratch.builders[last]
+	sh.scratch.builders = sh.scratch.builders[:last]
+	*b = builder{sh: sh, mode: mode, buf: b.buf[:0], quoted: b.quoted[:0]}
 	return b
 }
 
+// release gives the builder back for reuse. Its result can still be read until the next call of newBuilder.
 func (b *builder) release() {
-	const worthKeeping = 1 << 16
-	if cap(b.buf) <= worthKeeping {
+	const maxReusedBuffer = 1 << 16
+	if cap(b.buf) <= maxReusedBuffer {
 		b.sh.scratch.builders = append(b.sh.scratch.builders, b)
 	}
 }
 
-// add appends text that is not split.
+// add appends text that is not to be split. If it is quoted, it has no special meaning in a pattern either.
 func (b *builder) add(s string, quoted bool) {
 	if s == "" {
 		return
 	}
 	b.sh.checkSize(len(b.buf) + len(s))
 	switch {
-	case b.target == toFields:
-		b.started, b.blank = true, false
+	case b.mode == toFields:
+		b.started = true
+		b.afterSpace = false
 		if quoted {
 			b.quoted = append(b.quoted, len(b.buf), len(b.buf)+len(s))
 		} else if !b.glob {
 			b.glob = strings.ContainsAny(s, globChars)
 		}
-	case !quoted:
-	case b.target == toPattern:
+		b.buf = append(b.buf, s...)
+	case quoted && b.mode == toPattern:
 		b.buf = match.Quote(b.buf, s)
-		return
-	case b.target == toRegexp:
+	case quoted && b.mode == toRegexp:
 		b.buf = match.QuoteRegexp(b.buf, s)
-		return
-	case b.target == toReplacement:
-		s = strings.ReplaceAll(strings.ReplaceAll(s, `\`, `\\`), "&", `\&`)
+	case quoted && b.mode == toReplacement:
+		s = strings.ReplaceAll(s, `\`, `\\`)
+		s = strings.ReplaceAll(s, "&", `\&`)
+		b.buf = append(b.buf, s...)
+	default:
+		b.buf = append(b.buf, s...)
 	}
-	b.buf = append(b.buf, s...)
 }
 
-// result appends the result of an expansion, which is split unless it is quoted.
+// result appends the result of an expansion, which is split at $IFS unless it is quoted.
+//
+// White space never makes an empty field, and other separators do: with IFS=' :', "a : b" is two fields and "a::b"
+// is three.
 func (b *builder) result(s string, quoted bool) {
-	if quoted || b.target != toFields {
+	if quoted || b.mode != toFields {
 		b.add(s, quoted)
 		return
 	}
@@ -103,60 +111,86 @@ func (b *builder) result(s string, quoted bool) {
 		return
 	}
 	for s != "" {
-		at, size, white := b.sh.ifs.next(s)
+		at, size, isSpace := b.sh.ifs.next(s)
 		b.add(s[:at], false)
+		if size == 0 {
+			return
+		}
 		s = s[at+size:]
-		switch {
-		case size == 0:
-		case b.started:
+		if b.started {
 			b.endField()
-			b.blank = white
-		case white:
-		case b.blank:
-			b.blank = false
-		default:
-			b.fields = append(b.fields, "")
+			b.afterSpace = isSpace
+		} else if !isSpace {
+			if !b.afterSpace {
+				b.fields = append(b.fields, "")
+			}
+			b.afterSpace = false
 		}
 	}
 }
 
-// list appends the elements of $@ or $*, or of an array.
+// list appends the elements of $@ or of an array. star says that it was written with *, as in $* or ${a[*]}.
 func (b *builder) list(values []string, star, quoted bool) {
 	separator := b.sh.ifs.first
-	if b.target != toFields && (!star || b.inOperand && !quoted && separator == "") {
-		separator = " "
-	}
-	if b.target != toFields || star && quoted {
+	unquotedOperand := b.inOperand && !quoted
+	switch {
+	case b.mode != toFields:
+		// x=$@ joins with spaces, and x=$* with the first character of $IFS.
+		if !star || unquotedOperand && separator == "" {
+			separator = " "
+		}
 		b.add(strings.Join(values, separator), quoted)
-		return
-	}
-	if b.late != nil && !quoted {
+	case star && quoted:
+		b.add(strings.Join(values, separator), true)
+	case quoted:
+		b.addQuotedList(values)
+	case b.late != nil:
 		b.postponeList(values)
-		return
+	case unquotedOperand && !star && separator != "" && separator != " ":
+		b.addSpaceJoined(values)
+	default:
+		b.addSplitList(values, separator)
 	}
-	if b.inOperand && !star && !quoted && separator != "" && separator != " " {
-		b.spaced(values)
-		return
+}
+
+// addQuotedList appends "$@": a field for each element, of which the first and the last join the text around them.
+func (b *builder) addQuotedList(values []string) {
+	if len(values) == 0 {
+		b.vanished = true
 	}
-	b.vanished = b.vanished || len(values) == 0
 	for i, s := range values {
-		if i > 0 && (quoted || separator == "") {
+		if i > 0 {
+			b.endField()
+		}
+		if 0 < i && i < len(values)-1 {
+			// Nothing can join this element, so it need not be copied through the buffer.
+			b.fields = append(b.fields, s)
+			continue
+		}
+		b.add(s, true)
+		b.started = true
+	}
+}
+
+// addSplitList appends an unquoted $@ or $*, as if the elements were joined with separator and then split.
+// With an empty $IFS they still give separate fields.
+func (b *builder) addSplitList(values []string, separator string) {
+	if len(values) == 0 {
+		b.vanished = true
+	}
+	for i, s := range values {
+		if i > 0 && separator == "" {
 			b.endField()
 		} else if i > 0 {
 			b.result(separator, false)
 		}
-		if quoted && 0 < i && i < len(values)-1 {
-			b.fields = append(b.fields, s)
-			continue
-		}
-		b.result(s, quoted)
-		b.started = b.started || quoted
+		b.result(s, false)
 	}
 }
 
-// spaced appends an unquoted $@ in an operand, when $IFS starts with something else than a space.
+// addSpaceJoined appends the $@ of ${x-$@} when $IFS starts with something other than a space.
 // bash then joins the elements with spaces, and splits only at those.
-func (b *builder) spaced(values []string) {
+func (b *builder) addSpaceJoined(values []string) {
 	for i, s := range values {
 		if i > 0 {
 			b.result(" ", false)
@@ -167,84 +201,25 @@ func (b *builder) spaced(values []string) {
 }
 
 // joinsWithIFS reports whether a list has to become one string here, and $IFS has a character to join it with.
-func (b *builder) joinsWithIFS() bool { return b.target != toFields && b.sh.ifs.first != "" }
+func (b *builder) joinsWithIFS() bool { return b.mode != toFields && b.sh.ifs.first != "" }
 
+// endField finishes the current field, if there is one. A pattern is replaced by the files that it matches.
 func (b *builder) endField() {
 	if b.late != nil {
 		b.splitPostponed()
 	}
-	if b.started && (!b.glob || b.sh.opts[optNoglob] || !b.expandGlob()) {
-		b.fields = append(b.fields, string(b.buf))
-	}
-	b.buf, b.quoted, b.glob, b.started, b.blank = b.buf[:0], b.quoted[:0], false, false, false
-}
-
-func (w *word) expand(b *builder) {
-	for _, p := range w.parts {
-		p.expand(b)
-	}
-}
-
-// fields appends the fields of a word: expanded, split, and matched against file names.
-func (w *word) fields(sh *Shell, fields []string) []string {
-	if w.whole && (w.variable == nil || !sh.vars.Get(w.variable).Is(vars.Nameref)) {
-		return append(fields, w.only.value(sh))
-	}
-	if w.braces != nil && sh.opts[optBraceexpand] {
-		return w.braces.fields(sh, fields)
-	}
-	b := sh.newBuilder(toFields)
-	b.fields = fields
-	w.expand(b)
-	b.endField()
-	b.release()
-	return b.fields
-}
-
-// text expands a word into one string.
-func (w *word) text(sh *Shell) string {
-	if w.only != nil {
-		return w.only.value(sh)
-	}
-	return w.render(sh, toText)
-}
-
-func (w *word) render(sh *Shell, t target) string {
-	b := sh.newBuilder(t)
-	w.expand(b)
-	b.release()
-	return string(b.buf)
-}
-
-var documents cache[string, *word]
-
-// Expand expands text as if it stood in double quotes.
-func (sh *Shell) Expand(source string) string {
-	sh.descend()
-	sh.pollInterrupt()
-	defer func(depth int) { sh.depth = depth }(sh.depth - 1)
-	w := documents.get(source, func() *word { return compileText(parse.Document, source, sh.line, inQuotes) })
-	return w.text(sh)
-}
-
-// ExpandWords splits text at $IFS and expands each word, as compgen -W does.
-func (sh *Shell) ExpandWords(source string) (fields []string, ok bool) {
-	noglob := sh.opts[optNoglob]
-	defer func() { sh.opts[optNoglob] = noglob }()
-	sh.opts[optNoglob] = true
-	ok = sh.Attempt(func() {
-		for _, w := range parse.Words(source, sh.ifs.chars) {
-			fields = sh.sourceFields(w, fields)
+	if b.started {
+		replacedByFiles := false
+		if b.glob && !b.sh.opts[optNoglob] {
+			replacedByFiles = b.expandGlob()
 		}
-	})
-	return fields, ok
-}
-
-// Attempt runs f, and reports false if an error would have abandoned the command line.
-func (sh *Shell) Attempt(f func()) bool {
-	how := sh.catch(f)
-	if how != 0 && how != abandoned {
-		panic(how)
+		if !replacedByFiles {
+			b.fields = append(b.fields, string(b.buf))
+		}
 	}
-	return how == 0
+	b.buf = b.buf[:0]
+	b.quoted = b.quoted[:0]
+	b.glob = false
+	b.started = false
+	b.afterSpace = false
 }

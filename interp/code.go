@@ -10,27 +10,31 @@ import (
 )
 
 // code is statements that may run apart from the rest: in a subshell, as a job, or as a function.
-// It keeps its tree, so that it can be named to another process, and is compiled when it first runs.
+// It is compiled when it first runs. It keeps its syntax tree, so that it can be printed and sent to another process.
 type code struct {
-	unit   *parse.Unit
-	stmts  []*syntax.Stmt
-	bare   bool // the & of its one statement has been dealt with
-	merged bool // that statement is followed by |&
+	unit  *parse.Unit
+	stmts []*syntax.Stmt
+	// bare is set for a single statement that is to run in the foreground even if it ends in &, because whoever runs
+	// the code has already made the job.
+	bare   bool
+	merged bool // that statement is followed by |&, so its stderr goes to its stdout
 
-	compileOnce, surveyOnce sync.Once
-	node                    node
-	findings                survey
+	compileOnce sync.Once
+	node        node
+	surveyOnce  sync.Once
+	findings    survey
 }
 
 func newCode(unit *parse.Unit, stmts ...*syntax.Stmt) *code { return &code{unit: unit, stmts: stmts} }
 
+// compiled returns the node that runs the code. Subshells on several goroutines may call it at once.
 func (c *code) compiled() node {
 	c.compileOnce.Do(func() {
 		if !c.bare {
-			c.node = compiler{c.unit}.list(c.stmts)
+			c.node = compiler{unit: c.unit}.list(c.stmts)
 			return
 		}
-		c.node = compiler{c.unit}.foreground(c.stmts[0])
+		c.node = compiler{unit: c.unit}.foreground(c.stmts[0])
 		if c.merged {
 			c.node = mergeErrors(c.node)
 		}
@@ -38,20 +42,25 @@ func (c *code) compiled() node {
 	return c.node
 }
 
+// source returns the text of the statements, without a final & or ;.
 func (c *code) source() string {
 	if len(c.stmts) == 0 {
 		return ""
 	}
-	return strings.TrimRight(c.unit.Slice(c.stmts[0].Pos(), c.stmts[len(c.stmts)-1].End()), " &;")
+	first, last := c.stmts[0], c.stmts[len(c.stmts)-1]
+	return strings.TrimRight(c.unit.Slice(first.Pos(), last.End()), " &;")
 }
 
-// runAsAll runs code that is all that a subshell does. Parentheses around it need no second subshell,
-// and its last command may take the subshell's place.
+// runAsAll runs code that is all that the subshell sh does. Parentheses around it, as in `(a; b) &`, need no second
+// subshell, and its last command may replace the subshell as if by exec.
 func (c *code) runAsAll(sh *Shell) {
 	n := c.compiled()
-	if group, ok := n.(*parenthesized); ok && c.bare && (sh.parent == nil || !sh.needsProcess(group.code)) {
-		sh.loops = 0
-		n = group.code.compiled()
+	if group, ok := n.(*parenthesized); ok && c.bare {
+		ownsProcess := sh.parent == nil
+		if ownsProcess || !sh.needsProcess(group.code) {
+			sh.loops = 0
+			n = group.code.compiled()
+		}
 	}
 	sh.tail = lastCommand(n)
 	n.run(sh)

@@ -8,10 +8,11 @@ import (
 	"copsh/interp/parse"
 )
 
-// node is a compiled statement. It leaves its status in the shell.
+// node is a compiled statement. Running it leaves its exit status in the shell. A node holds no state of a run, so
+// subshells on several goroutines may share it.
 type node interface{ run(sh *Shell) }
 
-// site is where a command stands in the source.
+// site is where a command stands in the source. Nodes embed it for $LINENO, $BASH_COMMAND and the list of jobs.
 type site struct {
 	unit     *parse.Unit
 	from, to syntax.Pos
@@ -24,6 +25,7 @@ func (c compiler) site(from, to syntax.Pos) site {
 	return site{unit: c.unit, from: from, to: to, line: c.unit.LineOf(from)}
 }
 
+// source returns the command as it was written, or "" for a nil site.
 func (s *site) source() string {
 	if s == nil {
 		return ""
@@ -34,7 +36,7 @@ func (s *site) source() string {
 	return strings.TrimRight(s.unit.Slice(s.from, s.to), " \t")
 }
 
-// layout returns the command as $BASH_COMMAND and the list of jobs show it.
+// layout returns the command reformatted, as $BASH_COMMAND and the list of jobs show it.
 func (s *site) layout() string {
 	if s == nil || s.stmt == nil {
 		return s.source()
@@ -47,16 +49,19 @@ type sited interface{ where() *site }
 
 func (s *site) where() *site { return s }
 
-// begin starts a command, and reports whether it is to run: the DEBUG trap may say no.
+// begin notes that a command starts, and runs the DEBUG trap. It reports whether the command is to run: with extdebug,
+// a trap that fails skips it.
 func (sh *Shell) begin(s *site) bool {
 	sh.line = s.line
+	// Inside a trap, $BASH_COMMAND stays the command that was interrupted.
 	if sh.trapStatus < 0 {
 		sh.command = s
 	}
 	if !sh.traps.isSet(trapDebug) {
 		return true
 	}
-	skip := sh.runTrap(trapDebug) != 0 && sh.opts[optExtdebug]
+	status := sh.runTrap(trapDebug)
+	skip := status != 0 && sh.opts[optExtdebug]
 	return !skip && sh.flow == flowOn
 }
 
@@ -71,24 +76,27 @@ func (c compiler) list(stmts []*syntax.Stmt) node {
 	return nodes
 }
 
+// statement compiles a statement. One that ends in & becomes a job, which is a pipeline even if it has one stage.
 func (c compiler) statement(s *syntax.Stmt) node {
 	if !s.Background {
 		return c.foreground(s)
 	}
 	if pipe, ok := s.Cmd.(*syntax.BinaryCmd); ok && isPipe(pipe) && !s.Negated {
-		return &background{c.pipeline(pipe)}
+		return &background{pipeline: c.pipeline(pipe)}
 	}
 	job := &pipeline{site: c.site(s.Pos(), s.Semicolon), stages: []*code{c.bare(s)}}
 	if _, isCall := s.Cmd.(*syntax.CallExpr); isCall && !s.Negated {
 		job.stmt = s
 	}
-	return &background{job}
+	return &background{pipeline: job}
 }
 
+// bare returns the code of one statement, ignoring any & after it.
 func (c compiler) bare(s *syntax.Stmt) *code {
 	return &code{unit: c.unit, stmts: []*syntax.Stmt{s}, bare: true}
 }
 
+// foreground compiles a statement with its redirections and its !, ignoring any & after it.
 func (c compiler) foreground(s *syntax.Stmt) node {
 	var n node
 	switch s.Cmd.(type) {
@@ -99,16 +107,17 @@ func (c compiler) foreground(s *syntax.Stmt) node {
 		n = c.compound(s.Cmd)
 		c.locate(n, s)
 		if len(s.Redirs) > 0 {
-			n = &redirected{n, c.redirects(s.Redirs), c.unit.LineOf(s.Cmd.End())}
+			n = &redirected{body: n, redirects: c.redirects(s.Redirs), line: c.unit.LineOf(s.Cmd.End())}
 		}
 	}
 	if s.Negated {
-		return negation{n}
+		return negation{node: n}
 	}
 	return n
 }
 
-// locate ties a node to its statement, and gives it the line that bash reports for that.
+// locate ties a node to its statement, and gives it the line that bash reports for it. For a command that spans
+// several lines, that is not always the first.
 func (c compiler) locate(n node, s *syntax.Stmt) {
 	located, ok := n.(sited)
 	if !ok {
@@ -123,6 +132,7 @@ func (c compiler) locate(n node, s *syntax.Stmt) {
 	}
 }
 
+// compound compiles any command that is not a simple one.
 func (c compiler) compound(cmd syntax.Command) node {
 	switch cmd := cmd.(type) {
 	case *syntax.BinaryCmd:
@@ -131,24 +141,26 @@ func (c compiler) compound(cmd syntax.Command) node {
 		}
 		return c.andOr(cmd)
 	case *syntax.Block:
-		// A block is never taken for the simple command inside it, which a job would start directly.
+		// The extra list keeps { cmd; } from being taken for a simple command, which a job would start directly.
 		return list{c.list(cmd.Stmts)}
 	case *syntax.Subshell:
-		return &parenthesized{c.site(cmd.Pos(), cmd.End()), newCode(c.unit, cmd.Stmts...)}
+		return &parenthesized{site: c.site(cmd.Pos(), cmd.End()), code: newCode(c.unit, cmd.Stmts...)}
 	case *syntax.IfClause:
-		return c.conditional(cmd)
+		return c.ifClause(cmd)
 	case *syntax.WhileClause:
-		return &whileLoop{c.list(cmd.Cond), c.list(cmd.Do), cmd.Until}
+		return &whileLoop{test: c.list(cmd.Cond), body: c.list(cmd.Do), until: cmd.Until}
 	case *syntax.ForClause:
 		return c.forLoop(cmd)
 	case *syntax.CaseClause:
 		return c.caseClause(cmd)
 	case *syntax.FuncDecl:
-		return &definition{c.site(cmd.Pos(), cmd.End()), parse.Unmask(cmd.Name.Value), c.bare(cmd.Body)}
+		name := parse.Unmask(cmd.Name.Value)
+		return &definition{site: c.site(cmd.Pos(), cmd.End()), name: name, body: c.bare(cmd.Body)}
 	case *syntax.ArithmCmd:
-		return c.arithmeticCommand(cmd.Pos(), cmd.End(), c.unit.Between(int(cmd.Left.Offset())+2, int(cmd.Right.Offset())))
+		source := c.unit.Between(int(cmd.Left.Offset())+len("(("), int(cmd.Right.Offset()))
+		return c.arithmeticCommand(cmd.Pos(), cmd.End(), source)
 	case *syntax.TestClause:
-		return &testClause{c.site(cmd.Pos(), cmd.End()), c.test(cmd.X)}
+		return &testClause{site: c.site(cmd.Pos(), cmd.End()), test: c.testExpr(cmd.X, false)}
 	case *syntax.TimeClause:
 		t := &timed{body: list{}, posix: cmd.PosixFormat}
 		if cmd.Stmt != nil {
@@ -158,28 +170,30 @@ func (c compiler) compound(cmd syntax.Command) node {
 	case *syntax.CoprocClause:
 		return c.coprocess(cmd)
 	}
-	return unsupported(c.site(cmd.Pos(), cmd.End()))
+	return unsupported{site: c.site(cmd.Pos(), cmd.End())}
 }
 
 func (c compiler) arithmeticCommand(from, to syntax.Pos, source string) *arithmeticCommand {
 	s := c.site(from, to)
-	return &arithmeticCommand{s, compileArithmetic(source, s.line)}
+	return &arithmeticCommand{site: s, expr: compileArithmetic(source, s.line)}
 }
 
-// unsupported is a construct that the parser knows from another shell.
-type unsupported site
+// unsupported is a construct that the parser knows from another shell. Running it is an error.
+type unsupported struct{ site site }
 
 func (u unsupported) run(sh *Shell) {
-	sh.line = u.line
-	sh.abort("%s: not a command of bash", (*site)(&u).source())
+	sh.line = u.site.line
+	sh.abort("%s: not a command of bash", u.site.source())
 }
 
-// lastCommand returns the simple command after which n has nothing more to do, if there is one.
+// lastCommand returns the simple command after which n has nothing more to do, or nil. bash runs such a command
+// without a fork if the shell would end after it.
 func lastCommand(n node) *simple {
 	switch n := n.(type) {
 	case *simple:
 		return n
 	case list:
+		// A list of one is a { } block, which does not count.
 		if len(n) > 1 {
 			return lastCommand(n[len(n)-1])
 		}

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// list is statements that run one after another, until break, continue or return leaves them.
 type list []node
 
 func (l list) run(sh *Shell) {
@@ -19,16 +20,17 @@ func (l list) run(sh *Shell) {
 	}
 }
 
-// test runs a node whose failure is an answer and no error.
-func (sh *Shell) test(n node) bool {
+// runCondition runs a node whose failure the script deals with, such as the condition of an if, and reports whether it
+// succeeded. set -e does not apply to it, and its failure is not one to offer help with.
+func (sh *Shell) runCondition(n node) bool {
 	sh.handled++
-	succeeded := sh.try(n)
+	succeeded := sh.runWithoutErrexit(n)
 	sh.handled--
 	return succeeded
 }
 
-// try runs a node that set -e does not apply to.
-func (sh *Shell) try(n node) bool {
+// runWithoutErrexit runs a node to which set -e and the ERR trap do not apply, and reports whether it succeeded.
+func (sh *Shell) runWithoutErrexit(n node) bool {
 	sh.tested++
 	n.run(sh)
 	sh.tested--
@@ -36,80 +38,96 @@ func (sh *Shell) try(n node) bool {
 	return sh.status == 0
 }
 
+// negation is `! command`.
 type negation struct{ node }
 
 func (n negation) run(sh *Shell) {
-	succeeded := sh.test(n.node)
+	succeeded := sh.runCondition(n.node)
+	// The status of `! return 3` is left as it is.
 	if sh.flow != flowReturn {
 		sh.status = failure(succeeded)
 	}
 }
 
 // andOr is commands joined by && and ||. It is flat, so that a long one needs no deep stack.
-type andOr []link
+type andOr []andOrItem
 
-type link struct {
+// andOrItem is one command of an andOr.
+type andOrItem struct {
 	node
-	onFailure bool
-	handled   bool // a || follows somewhere
+	onFailure bool // it follows || and not &&
+	handled   bool // a || follows somewhere, and deals with its failure
 }
 
+// andOr flattens the parser's tree, which nests to the left: a && b || c is (a && b) || c.
+// The commands are therefore met from the last to the first.
 func (c compiler) andOr(cmd *syntax.BinaryCmd) node {
-	var links andOr
-	for handled := false; ; {
-		links = append(links, link{c.foreground(cmd.Y), cmd.Op == syntax.OrStmt, handled})
-		handled = handled || cmd.Op == syntax.OrStmt
+	var items andOr
+	handled := false
+	for {
+		isOr := cmd.Op == syntax.OrStmt
+		items = append(items, andOrItem{node: c.foreground(cmd.Y), onFailure: isOr, handled: handled})
+		handled = handled || isOr
 		left, ok := cmd.X.Cmd.(*syntax.BinaryCmd)
 		if !ok || isPipe(left) || cmd.X.Negated {
-			links = append(links, link{c.foreground(cmd.X), false, handled})
-			slices.Reverse(links)
-			return links
+			break
 		}
 		cmd = left
 	}
+	items = append(items, andOrItem{node: c.foreground(cmd.X), handled: handled})
+	slices.Reverse(items)
+	return items
 }
 
+// run applies set -e only to the last command: `false && true` does not end a script, and `true && false` does.
 func (a andOr) run(sh *Shell) {
-	for i, l := range a {
-		switch {
-		case sh.flow != flowOn:
+	for i, item := range a {
+		if sh.flow != flowOn {
 			return
-		case i > 0 && l.onFailure == (sh.status == 0):
+		}
+		failed := sh.status != 0
+		if i > 0 && item.onFailure != failed {
+			continue
+		}
+		switch {
 		case i == len(a)-1:
-			l.run(sh)
-		case l.handled:
-			sh.test(l.node)
+			item.run(sh)
+		case item.handled:
+			sh.runCondition(item.node)
 		default:
-			sh.try(l.node)
+			sh.runWithoutErrexit(item.node)
 		}
 	}
 }
 
-type conditional struct {
-	tests, bodies []node
-	otherwise     node
+// ifClause is if, with any elif and else.
+type ifClause struct {
+	branches  []ifBranch
+	otherwise node // nil if there is no else
 }
 
-func (c compiler) conditional(cmd *syntax.IfClause) node {
-	n := &conditional{}
+type ifBranch struct{ test, body node }
+
+func (c compiler) ifClause(cmd *syntax.IfClause) node {
+	n := &ifClause{}
 	for ; cmd != nil; cmd = cmd.Else {
 		if len(cmd.Cond) == 0 {
 			n.otherwise = c.list(cmd.Then)
 		} else {
-			n.tests, n.bodies = append(n.tests, c.list(cmd.Cond)), append(n.bodies, c.list(cmd.Then))
+			n.branches = append(n.branches, ifBranch{test: c.list(cmd.Cond), body: c.list(cmd.Then)})
 		}
 	}
 	return n
 }
 
-func (n *conditional) run(sh *Shell) {
-	for i, test := range n.tests {
-		succeeded := sh.test(test)
+func (n *ifClause) run(sh *Shell) {
+	for _, branch := range n.branches {
+		succeeded := sh.runCondition(branch.test)
 		if sh.flow != flowOn {
 			return
 		}
 		if succeeded {
-			n.bodies[i].run(sh)
+			branch.body.run(sh)
 			return
 		}
 	}
@@ -120,16 +138,19 @@ func (n *conditional) run(sh *Shell) {
 	}
 }
 
+// caseClause is `case subject in items esac`.
 type caseClause struct {
 	site
 	subject *word
 	items   []caseItem
 }
 
+// caseItem is `patterns) body op`.
 type caseItem struct {
 	patterns []*pattern
 	body     node // nil if it is empty
-	op       syntax.CaseOperator
+	// op ends the body: ;; leaves the case, ;& runs the next body too, and ;;& goes on to try the next patterns.
+	op syntax.CaseOperator
 }
 
 func (c compiler) caseClause(cmd *syntax.CaseClause) node {
@@ -155,10 +176,11 @@ func (n *caseClause) run(sh *Shell) {
 		sh.trace(strings.TrimSuffix(n.text, " "))
 	}
 	subject := n.subject.text(sh)
-	status, falling := 0, false
+	status := 0
+	fallingThrough := false
 	for i := range n.items {
 		item := &n.items[i]
-		if !falling && !item.matches(sh, subject) {
+		if !fallingThrough && !item.matches(sh, subject) {
 			continue
 		}
 		status = 0
@@ -169,7 +191,7 @@ func (n *caseClause) run(sh *Shell) {
 		if item.op == syntax.Break || sh.flow != flowOn {
 			break
 		}
-		falling = item.op == syntax.Fallthrough
+		fallingThrough = item.op == syntax.Fallthrough
 	}
 	sh.status = status
 }
@@ -184,7 +206,7 @@ func (item *caseItem) matches(sh *Shell, subject string) bool {
 	return false
 }
 
-// redirected is a compound command with redirections.
+// redirected is a compound command with redirections, such as `while read x; do :; done <file`.
 type redirected struct {
 	body      node
 	redirects []*redirect
@@ -196,10 +218,11 @@ func (r *redirected) run(sh *Shell) {
 	defer sh.closePassed(len(sh.passing))
 	var saved []savedFile
 	defer func() { sh.restoreFiles(saved) }()
-	if sh.redirect(r.redirects, &saved) {
-		sh.proc.Files.Publish()
-		r.body.run(sh)
-	} else {
+	ok := sh.redirect(r.redirects, &saved)
+	if !ok {
 		sh.finish(1)
+		return
 	}
+	sh.proc.Files.Publish()
+	r.body.run(sh)
 }

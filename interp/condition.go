@@ -2,7 +2,6 @@ package interp
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -21,41 +20,44 @@ type testClause struct {
 type condition func(sh *Shell) int
 
 func (t *testClause) run(sh *Shell) {
-	if sh.begin(&t.site) {
-		passing := len(sh.passing)
-		status := t.test(sh)
-		sh.closePassed(passing)
-		sh.finish(status)
+	if !sh.begin(&t.site) {
+		return
 	}
+	passing := len(sh.passing)
+	status := t.test(sh)
+	sh.closePassed(passing)
+	sh.finish(status)
 }
 
-func (c compiler) test(x syntax.TestExpr) condition { return c.primary(x, false) }
-
-// primary compiles a part of [[ ]]. negated says that a ! precedes it, which only its trace shows.
-func (c compiler) primary(x syntax.TestExpr, negated bool) condition {
+// testExpr compiles a part of [[ ]]. negated says that a ! precedes it. That only changes what set -x prints: the
+// caller inverts the result.
+func (c compiler) testExpr(x syntax.TestExpr, negated bool) condition {
 	switch x := x.(type) {
 	case *syntax.ParenTest:
-		return c.test(x.X)
+		return c.testExpr(x.X, false)
 	case *syntax.BinaryTest:
 		return c.binaryTest(x, negated)
 	case *syntax.UnaryTest:
 		if x.Op != syntax.TsNot {
 			return c.unaryTest(x.Op.String(), x.X, negated)
 		}
-		inner := c.primary(x.X, !negated)
+		inner := c.testExpr(x.X, !negated)
 		return func(sh *Shell) int { return failure(inner(sh) == 0) }
 	}
+	// A word by itself is true if it is not empty.
 	return c.unaryTest("-n", x, negated)
 }
 
-// subscripted compiles an operand that is read as an element or as arithmetic once it is expanded.
-func (c compiler) subscripted(x syntax.TestExpr) *word {
+// subscriptedTestWord compiles an operand that is read as an element or as arithmetic once it is expanded.
+// In [[ -v m[$key] ]] the value of key is escaped, so that it is not expanded a second time.
+func (c compiler) subscriptedTestWord(x syntax.TestExpr) *word {
 	if !strings.Contains(c.unit.Of(x), "[") {
 		return c.testWord(x)
 	}
 	return escapingSubscripts(c.testWord(x))
 }
 
+// testWord compiles an operand, which has to be a word.
 func (c compiler) testWord(x syntax.TestExpr) *word {
 	if w, ok := x.(*syntax.Word); ok {
 		return c.word(w, 0)
@@ -65,7 +67,7 @@ func (c compiler) testWord(x syntax.TestExpr) *word {
 
 func (c compiler) unaryTest(op string, x syntax.TestExpr, negated bool) condition {
 	if op == "-v" {
-		operand := c.subscripted(x)
+		operand := c.subscriptedTestWord(x)
 		return func(sh *Shell) int {
 			s := operand.text(sh)
 			sh.traceTest(negated, op, s)
@@ -81,28 +83,46 @@ func (c compiler) unaryTest(op string, x syntax.TestExpr, negated bool) conditio
 }
 
 func (c compiler) binaryTest(x *syntax.BinaryTest, negated bool) condition {
-	if x.Op == syntax.AndTest || x.Op == syntax.OrTest {
-		left, right, and := c.test(x.X), c.test(x.Y), x.Op == syntax.AndTest
-		return func(sh *Shell) int {
-			if status := left(sh); (status == 0) != and {
-				return status
-			}
-			return right(sh)
-		}
-	}
-	op, compile := x.Op.String(), c.testWord
-	if slices.Contains([]string{"-eq", "-ne", "-lt", "-le", "-gt", "-ge"}, op) {
-		compile = c.subscripted
-	}
-	left, right := compile(x.X), compile(x.Y)
+	op := x.Op.String()
 	switch op {
+	case "&&":
+		return andTest(c.testExpr(x.X, false), c.testExpr(x.Y, false))
+	case "||":
+		return orTest(c.testExpr(x.X, false), c.testExpr(x.Y, false))
 	case "=", "==", "!=":
-		return patternTest(op, left, newPattern(right), negated)
+		return patternTest(op, c.testWord(x.X), newPattern(c.testWord(x.Y)), negated)
 	case "=~":
-		return regexpTest(left, right, negated)
+		return regexpTest(c.testWord(x.X), c.testWord(x.Y), negated)
+	case "-eq", "-ne", "-lt", "-le", "-gt", "-ge":
+		return comparisonTest(op, c.subscriptedTestWord(x.X), c.subscriptedTestWord(x.Y), negated)
 	}
+	return comparisonTest(op, c.testWord(x.X), c.testWord(x.Y), negated)
+}
+
+func andTest(left, right condition) condition {
 	return func(sh *Shell) int {
-		a, b := left.text(sh), right.text(sh)
+		if status := left(sh); status != 0 {
+			return status
+		}
+		return right(sh)
+	}
+}
+
+func orTest(left, right condition) condition {
+	return func(sh *Shell) int {
+		if left(sh) == 0 {
+			return 0
+		}
+		return right(sh)
+	}
+}
+
+// comparisonTest compares two strings, files or numbers. Unlike the test builtin, [[ ]] evaluates the operands of -eq
+// and the like as arithmetic, so [[ 1+1 -eq 2 ]] is true.
+func comparisonTest(op string, left, right *word, negated bool) condition {
+	return func(sh *Shell) int {
+		a := left.text(sh)
+		b := right.text(sh)
 		sh.traceTest(negated, a, op, b)
 		switch op {
 		case "<":
@@ -112,57 +132,69 @@ func (c compiler) binaryTest(x *syntax.BinaryTest, negated bool) condition {
 		case "-nt", "-ot", "-ef":
 			return failure(!sh.CompareFiles(op, a, b))
 		}
-		m, ok := sh.tryText("[[", a)
+		m, ok := sh.tryEvaluateText("[[", a)
 		if !ok {
 			return 1
 		}
-		n, ok := sh.tryText("[[", b)
-		return failure(!ok || !CompareNumbers(op, m, n))
+		n, ok := sh.tryEvaluateText("[[", b)
+		if !ok {
+			return 1
+		}
+		return failure(!CompareNumbers(op, m, n))
 	}
 }
 
+// patternTest is == and !=, where patterns such as @(a|b) work even without extglob.
 func patternTest(op string, subject *word, p *pattern, negated bool) condition {
+	wantMatch := op != "!="
 	return func(sh *Shell) int {
 		s := subject.text(sh)
 		flags := sh.matchFlags(sh.opts[optNocasematch]) | match.Extended
 		if !sh.opts[optXtrace] {
-			return failure(p.get(sh, flags).Match(s) == (op == "!="))
+			return failure(p.get(sh, flags).Match(s) != wantMatch)
 		}
 		source := p.word.render(sh, toPattern)
 		sh.traceTest(negated, s, op, source)
-		return failure(compilePattern(source, flags).Match(s) == (op == "!="))
+		return failure(compilePattern(source, flags).Match(s) != wantMatch)
 	}
 }
 
+// regexpTest is =~. What is quoted on its right matches literally, except at the compatibility level of bash 3.1.
 func regexpTest(subject, expression *word, negated bool) condition {
 	return func(sh *Shell) int {
-		s, target := subject.text(sh), toRegexp
+		s := subject.text(sh)
+		mode := toRegexp
 		if sh.compatible(31) {
-			target = toText
+			mode = toText
 		}
-		source := expression.render(sh, target)
+		source := expression.render(sh, mode)
 		sh.traceTest(negated, s, "=~", source)
-		return sh.matchRegexp(s, source)
+		return matchRegexp(sh, s, source)
 	}
 }
 
-var regexps cache[patternKey, *regexp.Regexp]
+// regexpCache holds nil for an expression that does not compile.
+var regexpCache cache[patternKey, *regexp.Regexp]
 
-func (sh *Shell) matchRegexp(s, source string) int {
+// matchRegexp returns the status of [[ s =~ source ]], and leaves the groups in the global array BASH_REMATCH.
+func matchRegexp(sh *Shell, s, source string) int {
 	flags := sh.matchFlags(sh.opts[optNocasematch])
-	re := regexps.get(patternKey{source, flags}, func() *regexp.Regexp {
+	re := regexpCache.get(patternKey{source: source, flags: flags}, func() *regexp.Regexp {
 		re, _ := match.Regexp(source, flags)
 		return re
 	})
 	if re == nil {
-		if found, _ := regexp.MatchString(`\\[1-9]`, source); found {
+		// bash fails silently on a bad expression. One like (a)\1 is only bad here, so that is explained.
+		const backReference = `\\[1-9]`
+		if found, _ := regexp.MatchString(backReference, source); found {
 			sh.Errorf("[[: %s: back-references are not supported", source)
 		}
 		return 2
 	}
 	groups := re.FindStringSubmatch(s)
-	v, matched := sh.vars.BindIn(symRematch, 0), vars.List(groups)
-	v.Attr = vars.Indexed
-	v.CopyValue(&matched)
+	matched := vars.List(groups)
+	rematch := sh.vars.BindIn(symRematch, 0)
+	rematch.Attr = vars.Indexed
+	rematch.CopyValue(&matched)
 	return failure(groups == nil)
 }

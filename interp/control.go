@@ -7,11 +7,12 @@ import (
 	"copsh/interp/proc"
 )
 
-// count reads the one optional number of break, shift, return or exit. It reports a bad one.
-func (sh *Shell) count(args []string, fallback int) (int, bool) {
+// numericOperand reads the one optional number of break, continue, shift, return or exit. It reports one that is not
+// a number, and then returns false. Too many operands give up the whole command line, as in bash.
+func numericOperand(sh *Shell, args []string, byDefault int) (int, bool) {
 	operands := dropDashes(args[1:])
 	if len(operands) == 0 {
-		return fallback, true
+		return byDefault, true
 	}
 	n, err := strconv.Atoi(strings.TrimSpace(operands[0]))
 	if err != nil {
@@ -28,8 +29,8 @@ func (sh *Shell) count(args []string, fallback int) (int, bool) {
 	return n, true
 }
 
-// leaveLoop is break and continue.
-func leaveLoop(sh *Shell, args []string) int {
+// breakOrContinue is break and continue. It only sets the shell's flow, which the enclosing lists and loops act on.
+func breakOrContinue(sh *Shell, args []string) int {
 	if sh.askedForHelp(args) {
 		return 2
 	}
@@ -39,34 +40,38 @@ func leaveLoop(sh *Shell, args []string) int {
 		}
 		return 0
 	}
-	n, ok := sh.count(args, 1)
+	levels, ok := numericOperand(sh, args, 1)
 	if !ok {
-		sh.status = 128 | sh.status
+		// `break x` ends a script, with 128 added to the last status.
+		sh.status |= 128
 		if sh.Interactive() {
 			panic(abandoned)
 		}
 		sh.Exit(sh.status)
 	}
-	sh.flow, sh.flowLevels = flowBreak, min(n, sh.loops)
-	if n < 1 {
+	sh.flow = flowBreak
+	if levels < 1 {
+		// Both `break 0` and `continue 0` leave every loop.
 		sh.flowLevels = sh.loops
-		return sh.Errorf("%s: %d: loop count out of range", args[0], n)
+		return sh.Errorf("%s: %d: loop count out of range", args[0], levels)
 	}
+	sh.flowLevels = min(levels, sh.loops)
 	if args[0] == "continue" {
 		sh.flow = flowContinue
 	}
 	return 0
 }
 
-func leaveFunction(sh *Shell, args []string) int {
+// returnBuiltin is return. Without an operand it keeps $?, which in a trap is the status from before the trap.
+func returnBuiltin(sh *Shell, args []string) int {
 	if sh.askedForHelp(args) {
 		return 2
 	}
-	fallback := sh.status
+	lastStatus := sh.status
 	if sh.trapStatus >= 0 && !sh.inTrap[trapDebug] {
-		fallback = sh.trapStatus
+		lastStatus = sh.trapStatus
 	}
-	status, ok := sh.count(args, fallback)
+	status, ok := numericOperand(sh, args, lastStatus)
 	if !sh.canReturn() {
 		sh.Errorf("return: can only `return' from a function or sourced script")
 		return sh.specialFailure(2)
@@ -79,8 +84,8 @@ func leaveFunction(sh *Shell, args []string) int {
 	return status & 0xff
 }
 
-// specialFailure ends a script in POSIX mode, where the error of a special builtin is fatal.
-// As in bash, it is not where the status is tested, or after `command` or `builtin`.
+// specialFailure handles the error of a special builtin, which in POSIX mode ends a script. Otherwise it returns
+// status. As in bash, the script goes on if it tests the status, or ran the builtin through `command` or `builtin`.
 func (sh *Shell) specialFailure(status int) int {
 	if sh.tested > 0 {
 		return status
@@ -88,7 +93,8 @@ func (sh *Shell) specialFailure(status int) int {
 	return sh.sourceFailure(status)
 }
 
-// sourceFailure is specialFailure for commands that eval or source cannot read. Testing the status does not excuse it.
+// sourceFailure is specialFailure for commands that eval or source cannot read. Such an error ends the script even
+// if the status is tested.
 func (sh *Shell) sourceFailure(status int) int {
 	excused := sh.excused != nil && sh.command == sh.excused
 	if sh.opts[optPosix] && !sh.Interactive() && !excused {
@@ -97,6 +103,7 @@ func (sh *Shell) sourceFailure(status int) int {
 	return status
 }
 
+// exit is exit and logout. In the EXIT trap, the default status is the one that the shell was exiting with.
 func exit(sh *Shell, args []string) int {
 	if sh.askedForHelp(args) {
 		return 2
@@ -104,23 +111,24 @@ func exit(sh *Shell, args []string) int {
 	if args[0] == "logout" && !sh.Option("login_shell") {
 		return sh.Errorf("logout: not login shell: use `exit'")
 	}
-	fallback := sh.status
+	lastStatus := sh.status
 	if sh.inTrap[trapExit] {
-		fallback = sh.trapStatus
+		lastStatus = sh.trapStatus
 	}
-	status, ok := sh.count(args, fallback)
+	status, ok := numericOperand(sh, args, lastStatus)
 	if !ok {
 		status = 2
 	}
-	if sh.Interactive() && sh.source == "s" && len(sh.frames) == 0 && !sh.MayExit() {
+	typedAtPrompt := sh.Interactive() && sh.source == "s" && len(sh.frames) == 0
+	if typedAtPrompt && !sh.MayExit() {
 		return 1
 	}
 	sh.Exit(status)
 	return status
 }
 
-// MayExit announces that an interactive shell is about to end. The first time that there are stopped jobs,
-// it warns of them and says no.
+// MayExit prints "exit" or "logout", as an interactive shell does when it ends, and reports whether it may end.
+// The first time that there are stopped jobs, or running ones under checkjobs, it warns of them and returns false.
 func (sh *Shell) MayExit() bool {
 	if sh.Option("login_shell") {
 		sh.PrintStderr("logout\n")
@@ -140,21 +148,24 @@ func (sh *Shell) MayExit() bool {
 	return false
 }
 
+// shift drops positional parameters. Shifting more than there are fails silently, unless shift_verbose is on.
 func shift(sh *Shell, args []string) int {
 	if sh.askedForHelp(args) {
 		return 2
 	}
-	n, ok := sh.count(args, 1)
-	switch {
-	case !ok:
-		return 1
-	case n > len(sh.params) && sh.opts[optShiftVerbose] && len(dropDashes(args[1:])) == 0:
-		return sh.Errorf("shift: shift count out of range")
-	case n < 0, n > len(sh.params) && sh.opts[optShiftVerbose]:
-		return sh.Errorf("shift: %d: shift count out of range", n)
-	case n > len(sh.params):
+	n, ok := numericOperand(sh, args, 1)
+	if !ok {
 		return 1
 	}
-	sh.params = sh.params[n:]
-	return 0
+	if 0 <= n && n <= len(sh.params) {
+		sh.params = sh.params[n:]
+		return 0
+	}
+	if n > 0 && !sh.opts[optShiftVerbose] {
+		return 1
+	}
+	if len(dropDashes(args[1:])) == 0 {
+		return sh.Errorf("shift: shift count out of range")
+	}
+	return sh.Errorf("shift: %d: shift count out of range", n)
 }

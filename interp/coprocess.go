@@ -9,6 +9,8 @@ import (
 	"copsh/interp/proc"
 )
 
+// coprocess is `coproc NAME command`: a background job whose output the shell reads from ${NAME[0]}, and whose input
+// it writes to ${NAME[1]}.
 type coprocess struct {
 	site
 	name string
@@ -19,11 +21,12 @@ type coprocess struct {
 type runningCoprocess struct {
 	name string
 	job  *proc.Job
-	ends [2]*proc.File // the shell's, each at the number that it is hidden at
+	// ends are the shell's ends of the pipes, in the order of the array. HiddenAt is the descriptor of each.
+	ends []*proc.File
 }
 
 func (c compiler) coprocess(cmd *syntax.CoprocClause) node {
-	n := &coprocess{c.site(cmd.Pos(), cmd.End()), "COPROC", c.bare(cmd.Stmt)}
+	n := &coprocess{site: c.site(cmd.Pos(), cmd.End()), name: "COPROC", code: c.bare(cmd.Stmt)}
 	if cmd.Name != nil {
 		n.name = c.unit.Of(cmd.Name)
 	}
@@ -46,7 +49,7 @@ func (c *coprocess) run(sh *Shell) {
 	sh.startJob(j, []*stage{sub.prepare(c.code, j)})
 	sh.leaveInBackground(j)
 
-	// bash numbers all four ends from 63 down, and keeps the first and the last.
+	// bash numbers all four ends from 63 down and keeps the first and the last, so the array is usually (63 60).
 	output.HiddenAt = sh.lastFree(highDescriptor)
 	input.HiddenAt = output.HiddenAt
 	for range 3 {
@@ -54,30 +57,34 @@ func (c *coprocess) run(sh *Shell) {
 	}
 	sh.setFile(output.HiddenAt, output)
 	sh.setFile(input.HiddenAt, input)
-	sh.coprocesses = append(sh.coprocesses, runningCoprocess{c.name, j, [2]*proc.File{output, input}})
+	sh.coprocesses = append(sh.coprocesses, runningCoprocess{name: c.name, job: j, ends: []*proc.File{output, input}})
 	sh.SetArray(c.name, []string{strconv.Itoa(output.HiddenAt), strconv.Itoa(input.HiddenAt)})
 	sh.Set(c.name+"_PID", strconv.Itoa(sh.lastJobPid()))
 }
 
-// closeEndedCoprocesses clears away those that have left the table of jobs. bash does that as soon as one ends, which
-// loses output that the script has not read yet.
+// closeEndedCoprocesses clears away the coprocesses that have ended and left the table of jobs. bash does that as soon
+// as one ends, which loses output that the script has not read yet.
 func (sh *Shell) closeEndedCoprocesses() {
 	sh.coprocesses = slices.DeleteFunc(sh.coprocesses, func(c runningCoprocess) bool {
-		if c.job.State() != proc.Done || sh.proc.Jobs.ByPid(c.job.Pid()) != nil {
-			return false
+		gone := c.job.State() == proc.Done && sh.proc.Jobs.ByPid(c.job.Pid()) == nil
+		if gone {
+			c.close(sh)
 		}
-		for _, end := range c.ends {
-			if sh.file(end.HiddenAt) == end {
-				sh.setFile(end.HiddenAt, nil)
-			}
-		}
-		// A later coprocess may have taken the name.
-		if sh.Get(c.name+"_PID") == strconv.Itoa(c.job.Pid()) {
-			sh.Unset(c.name)
-			sh.Unset(c.name + "_PID")
-		}
-		return true
+		return gone
 	})
+}
+
+// close closes the descriptors of a coprocess and unsets its variables, unless they have since been put to other use.
+func (c runningCoprocess) close(sh *Shell) {
+	for _, end := range c.ends {
+		if sh.file(end.HiddenAt) == end {
+			sh.setFile(end.HiddenAt, nil)
+		}
+	}
+	if sh.Get(c.name+"_PID") == strconv.Itoa(c.job.Pid()) {
+		sh.Unset(c.name)
+		sh.Unset(c.name + "_PID")
+	}
 }
 
 // noteClosedCoprocessEnds puts -1 in a coprocess's array for each descriptor that the script has closed or moved.

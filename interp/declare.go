@@ -9,13 +9,13 @@ import (
 
 // declarer is one call of declare, typeset, local, export or readonly.
 type declarer struct {
-	sh      *Shell
-	name    string
-	on, off vars.Attr
-	scope   int  // that of the function whose locals the variables become, or 0
-	global  bool // -g
-	exports bool // it is export or readonly, which act on the variables that are visible now
-	inherit bool
+	sh                 *Shell
+	name               string
+	on, off            vars.Attr
+	scope              int  // that of the function whose locals the variables become, or 0
+	global             bool // -g
+	isExportOrReadonly bool // it is export or readonly, which act on the variables that are visible now
+	inherit            bool
 }
 
 // declaration is an operand of a declarer.
@@ -27,10 +27,10 @@ type declaration struct {
 }
 
 func newDeclarer(sh *Shell, name string, flags Flags) *declarer {
-	d := &declarer{sh: sh, name: name, exports: name == "export" || name == "readonly"}
+	d := &declarer{sh: sh, name: name, isExportOrReadonly: name == "export" || name == "readonly"}
 	d.global = flags.Has('g')
 	d.inherit = flags.Has('I') || sh.opts[optLocalvarInherit]
-	if !d.exports && !d.global {
+	if !d.isExportOrReadonly && !d.global {
 		d.scope = sh.functionScope()
 	}
 	for _, flag := range flags {
@@ -66,7 +66,7 @@ func declare(sh *Shell, args []string) int {
 	case len(operands) == 0:
 		return d.listAll(d.on == 0 && !flags.Has('p'))
 	case flags.Has('p'):
-		return d.show(operands)
+		return d.printNamed(operands)
 	}
 	status := 0
 	for _, operand := range operands {
@@ -113,7 +113,7 @@ func (d *declarer) declare(o declaration) bool {
 	if d.on&vars.Nameref != 0 {
 		return d.declareNameref(o)
 	}
-	if d.off&vars.Nameref != 0 && d.reaches(o.place) {
+	if d.off&vars.Nameref != 0 && d.followsNameref(o.place) {
 		return d.undoNameref(o)
 	}
 	p, ok := d.prepare(o)
@@ -139,14 +139,14 @@ func (d *declarer) finish(p place) {
 	v := d.sh.writable(p)
 	v.Attr |= d.on & vars.Readonly &^ d.off
 	// declare does not take over an assignment that precedes eval or source, as export and readonly do.
-	own := d.exports || !d.sh.vars.Temporary(v) || d.sh.vars.Scope(v.Scope).Command == d.name
+	own := d.isExportOrReadonly || !d.sh.vars.Temporary(v) || d.sh.vars.Scope(v.Scope).Command == d.name
 	if d.on&(vars.Readonly|vars.Export) != 0 && own {
 		d.sh.makeLasting(v)
 	}
 }
 
-// reaches reports whether p is a nameref that passes the declaration on. A new local hides one instead.
-func (d *declarer) reaches(p place) bool {
+// followsNameref reports whether p is a nameref that passes the declaration on. A new local hides one instead.
+func (d *declarer) followsNameref(p place) bool {
 	v := d.sh.bound(p)
 	return v.Is(vars.Nameref) && (d.scope == 0 || v.Scope == d.scope)
 }
@@ -156,7 +156,7 @@ func (d *declarer) prepare(o declaration) (p place, ok bool) {
 	sh := d.sh
 	p = o.place
 	switch {
-	case !d.reaches(p):
+	case !d.followsNameref(p):
 	case p.index != nil && d.scope == 0:
 		sh.dropNameref(p, sh.writable(p))
 	default:
@@ -204,7 +204,7 @@ func (d *declarer) bind(p place) *vars.Variable {
 		d.fail("%s: variable may not be assigned value", p.sym.Name)
 		return nil
 	case sh.vars.Temporary(outer):
-		return d.claim(p.sym, outer)
+		return d.bindOverPrefix(p.sym, outer)
 	}
 	if p.sym == symOptind {
 		sh.vars.Scope(d.scope).OptionOffset = sh.language.OptOffset
@@ -217,8 +217,8 @@ func (d *declarer) bind(p place) *vars.Variable {
 	return v
 }
 
-// claim makes a local of a name whose variable comes from an assignment that precedes a command.
-func (d *declarer) claim(sym *vars.Symbol, temporary *vars.Variable) *vars.Variable {
+// bindOverPrefix makes a local of a name whose variable comes from an assignment that precedes a command.
+func (d *declarer) bindOverPrefix(sym *vars.Symbol, temporary *vars.Variable) *vars.Variable {
 	sh := d.sh
 	command := sh.vars.Scope(temporary.Scope).Command
 	if temporary.Scope > d.scope && command != d.name {

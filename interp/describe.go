@@ -100,8 +100,8 @@ func (sh *Shell) sentence(name string, m meaning) string {
 	return name + " is a shell " + m.kind + "\n"
 }
 
-// describe is the type builtin.
-func describe(sh *Shell, args []string) (status int) {
+// typeBuiltin is the type builtin.
+func typeBuiltin(sh *Shell, args []string) (status int) {
 	flags, names, ok := sh.Flags(withShortOptions(args), "afptP")
 	if !ok {
 		return 2

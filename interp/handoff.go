@@ -55,7 +55,7 @@ func (sh *Shell) save(task *code) *handoff {
 	if sh.reaches(task, func(s *survey) bool { return s.unforeseen || s.callsAny("history", "fc") }) {
 		h.History = sh.History
 	}
-	var source library
+	var source codeArchive
 	h.Task = source.save(task)
 	for name, f := range sh.functions.entries {
 		h.Functions = append(h.Functions, savedFunction{name, f.file, f.line, f.attr, source.save(f.body())})
@@ -70,7 +70,7 @@ func (sh *Shell) save(task *code) *handoff {
 // load takes the state over, and returns the subshell's task.
 func (sh *Shell) load(h *handoff) *code {
 	sh.inherited = h.Inherited
-	source := &library{units: h.Units}
+	source := &codeArchive{units: h.Units}
 	sys.SetName(h.ProcessName)
 	sh.History = h.History
 	sh.restoreVariables(h.Variables)

@@ -7,7 +7,7 @@ import "strings"
 
 // lateSplit is what a builder notes about a word that is split late.
 type lateSplit struct {
-	stretches []int // the start and end in the buffer of each result that is still to be split
+	pending []int // the start and end in the buffer of each result that is still to be split
 	// atSpaces is set once a list has been joined with spaces for want of any $IFS. Then only those separate.
 	atSpaces bool
 }
@@ -27,7 +27,7 @@ func splittingLate(w *word, source string) *word {
 
 // postpone appends the result of an unquoted expansion without splitting it yet.
 func (b *builder) postpone(s string) {
-	b.late.stretches = append(b.late.stretches, len(b.buf), len(b.buf)+len(s))
+	b.late.pending = append(b.late.pending, len(b.buf), len(b.buf)+len(s))
 	b.buf = append(b.buf, s...)
 }
 
@@ -48,7 +48,7 @@ func (b *builder) splitPostponed() {
 		defer func(ifs *separators) { b.sh.ifs = ifs }(b.sh.ifs)
 		b.sh.ifs = newSeparators(" ", false)
 	}
-	stretches := late.stretches
+	stretches := late.pending
 	for at := 0; at < len(text) || len(stretches) > 0; {
 		switch {
 		case len(stretches) > 0 && stretches[0] == at:

@@ -9,8 +9,8 @@ import (
 	"copsh/interp/parse"
 )
 
-// library is the source of the code that goes to a new process. That parses a unit once, when it first needs it.
-type library struct {
+// codeArchive is the source of the code that goes to a new process. That parses a unit once, when it first needs it.
+type codeArchive struct {
 	units []savedUnit
 
 	numbers map[*parse.Unit]int // for the sender
@@ -36,7 +36,7 @@ type span struct{ From, To uint }
 
 func spanOf(n syntax.Node) span { return span{n.Pos().Offset(), n.End().Offset()} }
 
-func (l *library) save(c *code) savedCode {
+func (l *codeArchive) save(c *code) savedCode {
 	if l.numbers == nil {
 		l.numbers = map[*parse.Unit]int{}
 	}
@@ -53,7 +53,7 @@ func (l *library) save(c *code) savedCode {
 	return saved
 }
 
-func (l *library) load(saved savedCode) *code {
+func (l *codeArchive) load(saved savedCode) *code {
 	c := &code{unit: l.unit(saved.Unit), bare: saved.Bare, merged: saved.Merged}
 	if len(saved.Statements) == 0 {
 		return c
@@ -84,7 +84,7 @@ func (l *library) load(saved savedCode) *code {
 	return c
 }
 
-func (l *library) unit(number int) *parse.Unit {
+func (l *codeArchive) unit(number int) *parse.Unit {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if unit := l.parsed[number]; unit != nil {

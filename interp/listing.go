@@ -44,7 +44,7 @@ func quoteKey(k string, locale text.Locale) string {
 func (sh *Shell) listVariables() string {
 	var out strings.Builder
 	for _, sym := range sh.vars.Symbols() {
-		if v := sh.listed(sym); v.Holds != vars.HoldsNothing {
+		if v := sh.variableForListing(sym); v.Holds != vars.HoldsNothing {
 			out.WriteString(sym.Name + "=" + sh.listedValue(v) + "\n")
 		}
 	}
@@ -56,8 +56,8 @@ func (sh *Shell) listVariables() string {
 	return out.String()
 }
 
-// listed returns a variable as a listing of them all shows it, which computes no value for the like of $RANDOM.
-func (sh *Shell) listed(sym *vars.Symbol) *vars.Variable {
+// variableForListing returns a variable as a listing of them all shows it, which computes no value for the like of $RANDOM.
+func (sh *Shell) variableForListing(sym *vars.Symbol) *vars.Variable {
 	v := sh.vars.Get(sym)
 	if s := &specials[sym.Special]; s.listed || s.fallback || s.fixed || v.Is(vars.Assoc|vars.Readonly) {
 		return sh.computed(sym, v)
@@ -90,7 +90,7 @@ func (d *declarer) listAll(bare bool) int {
 	}
 	kind, other := d.on&vars.AnyArray, d.on&^vars.AnyArray
 	for _, sym := range sh.vars.Symbols() {
-		v := sh.listed(sym)
+		v := sh.variableForListing(sym)
 		wanted := (kind == 0 || v.Is(kind)) && (other == 0 || v.Is(other))
 		if d.name == "local" {
 			wanted = sh.vars.Get(sym).Scope == d.scope
@@ -99,7 +99,7 @@ func (d *declarer) listAll(bare bool) int {
 			continue
 		}
 		line := sh.declarationOf(sym.Name, v)
-		if d.exports && sh.opts[optPosix] {
+		if d.isExportOrReadonly && sh.opts[optPosix] {
 			line = d.posixCommand(v.Attr&vars.AnyArray) + strings.SplitN(line, " ", 3)[2]
 		}
 		out.WriteString(line + "\n")
@@ -115,7 +115,7 @@ func (d *declarer) posixCommand(kind vars.Attr) string {
 	return d.name + " -" + kind.String() + " "
 }
 
-func (d *declarer) show(names []string) (status int) {
+func (d *declarer) printNamed(names []string) (status int) {
 	for _, name := range names {
 		if v := d.sh.lookup(vars.Intern(name)); v == nil || d.name == "local" && v.Scope != d.scope {
 			status = d.sh.Errorf("%s: %s: not found", d.name, name)
@@ -129,7 +129,7 @@ func (d *declarer) show(names []string) (status int) {
 // functions lists functions, or changes their attributes.
 func (d *declarer) functions(names []string, flags Flags) (status int) {
 	sh := d.sh
-	if wrong := d.on & (vars.AnyArray | vars.Integer | vars.Nameref); wrong != 0 && !d.exports && len(names) > 0 {
+	if wrong := d.on & (vars.AnyArray | vars.Integer | vars.Nameref); wrong != 0 && !d.isExportOrReadonly && len(names) > 0 {
 		return sh.Errorf("%s: -%.1s: invalid option", d.name, wrong)
 	}
 	listing := len(names) == 0
@@ -138,7 +138,7 @@ func (d *declarer) functions(names []string, flags Flags) (status int) {
 	}
 	for _, name := range names {
 		switch f := sh.functions.entries[name]; {
-		case f == nil && d.exports:
+		case f == nil && d.isExportOrReadonly:
 			status = sh.Errorf("%s: %s: not a function", d.name, name)
 		case f == nil && flags.Has('p'):
 			status = sh.Errorf("%s: %s: not found", d.name, name)
@@ -147,9 +147,9 @@ func (d *declarer) functions(names []string, flags Flags) (status int) {
 		case f == nil:
 			status = 1
 		case listing && d.on != 0 && f.attr&d.on == 0:
-		case listing && d.exports && sh.opts[optPosix]:
+		case listing && d.isExportOrReadonly && sh.opts[optPosix]:
 			sh.Print(d.name, d.name+" -f "+name+"\n")
-		case !listing && d.on|d.off != 0 && (d.exports || !flags.Has('p')):
+		case !listing && d.on|d.off != 0 && (d.isExportOrReadonly || !flags.Has('p')):
 			status |= d.markFunction(name, f)
 		default:
 			sh.Print(d.name, d.describeFunction(name, f, flags.Has('F'), listing || flags.Has('p')))

@@ -25,11 +25,11 @@ var coreBuiltins map[string]Builtin
 
 func init() {
 	coreBuiltins = map[string]Builtin{
-		".": source, ":": func(*Shell, []string) int { return 0 }, "break": leaveLoop, "builtin": runBuiltin,
-		"caller": caller, "command": command, "continue": leaveLoop, "declare": declare, "eval": eval, "exec": exec,
+		".": source, ":": func(*Shell, []string) int { return 0 }, "break": breakOrContinue, "builtin": runBuiltin,
+		"caller": caller, "command": command, "continue": breakOrContinue, "declare": declare, "eval": eval, "exec": exec,
 		"exit": exit, "export": export, "let": let, "local": declare, "logout": exit, "readonly": export,
-		"return": leaveFunction, "set": set, "shift": shift, "shopt": shopt, "source": source, "times": times,
-		"trap": trap, "type": describe, "typeset": declare, "unset": unset,
+		"return": returnBuiltin, "set": set, "shift": shift, "shopt": shopt, "source": source, "times": times,
+		"trap": trap, "type": typeBuiltin, "typeset": declare, "unset": unset,
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"copsh/interp/vars"
 )
 
-// leavesLoop is called after each part of a loop, and uses up one level of a break or a continue.
-func (sh *Shell) leavesLoop() bool {
+// shouldLeaveLoop is called after each part of a loop, and uses up one level of a break or a continue.
+func (sh *Shell) shouldLeaveLoop() bool {
 	sh.poll()
 	if sh.flow == flowOn || sh.flow == flowReturn {
 		return sh.flow == flowReturn
@@ -33,14 +33,14 @@ type whileLoop struct {
 func (l *whileLoop) run(sh *Shell) {
 	sh.loops++
 	for status := 0; ; status = sh.status {
-		if goesOn := sh.test(l.test) != l.until; sh.flow == flowOn && !goesOn {
+		if goesOn := sh.runCondition(l.test) != l.until; sh.flow == flowOn && !goesOn {
 			sh.status = status
 			break
 		}
 		if sh.flow == flowOn {
 			l.body.run(sh)
 		}
-		if sh.leavesLoop() {
+		if sh.shouldLeaveLoop() {
 			break
 		}
 	}
@@ -50,7 +50,7 @@ func (l *whileLoop) run(sh *Shell) {
 func (c compiler) forLoop(cmd *syntax.ForClause) node {
 	body := c.list(cmd.Do)
 	if loop, ok := cmd.Loop.(*syntax.CStyleLoop); ok {
-		n := &countingLoop{body: body}
+		n := &cStyleLoop{body: body}
 		header := c.unit.Between(int(loop.Lparen.Offset())+2, int(loop.Rparen.Offset()))
 		for i, source := range parse.Split(header, ';') {
 			source = strings.TrimLeft(source, " \t\n")
@@ -71,18 +71,18 @@ func (c compiler) forLoop(cmd *syntax.ForClause) node {
 	return n
 }
 
-// countingLoop is for (( ; ; )).
-type countingLoop struct {
+// cStyleLoop is for (( ; ; )).
+type cStyleLoop struct {
 	clauses [3]*arithmeticCommand
 	body    node
 }
 
-func (l *countingLoop) clause(sh *Shell, i int) (int64, bool) {
+func (l *cStyleLoop) clause(sh *Shell, i int) (int64, bool) {
 	sh.begin(&l.clauses[i].site)
 	return l.clauses[i].evaluate(sh)
 }
 
-func (l *countingLoop) run(sh *Shell) {
+func (l *cStyleLoop) run(sh *Shell) {
 	sh.loops++
 	status := 0
 	_, ok := l.clause(sh, 0)
@@ -94,7 +94,7 @@ func (l *countingLoop) run(sh *Shell) {
 		}
 		l.body.run(sh)
 		status = sh.status
-		if sh.leavesLoop() {
+		if sh.shouldLeaveLoop() {
 			break
 		}
 		_, ok = l.clause(sh, 2)
@@ -179,5 +179,5 @@ func (l *wordLoop) iterate(sh *Shell, sym *vars.Symbol, value string) bool {
 		return false
 	}
 	l.body.run(sh)
-	return !sh.leavesLoop()
+	return !sh.shouldLeaveLoop()
 }

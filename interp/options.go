@@ -80,8 +80,8 @@ const (
 	onWhenInteractive = "emacs histexpand history expand_aliases"
 
 	// optionLetters are the letters of set, in the order of $-, and lettered their options.
-	optionLetters = "abefhkmnptuvxBCEHPT"
-	lettered      = "allexport notify errexit noglob hashall keyword monitor noexec privileged onecmd nounset " +
+	optionLetters   = "abefhkmnptuvxBCEHPT"
+	letteredOptions = "allexport notify errexit noglob hashall keyword monitor noexec privileged onecmd nounset " +
 		"verbose xtrace braceexpand noclobber errtrace histexpand physical functrace"
 )
 
@@ -113,7 +113,7 @@ func isOption(name string, shopt bool) bool {
 // OptionOfLetter returns the name of the option that a letter of set stands for, or "".
 func OptionOfLetter(letter byte) string {
 	if i := strings.IndexByte(optionLetters, letter); i >= 0 {
-		return strings.Fields(lettered)[i]
+		return strings.Fields(letteredOptions)[i]
 	}
 	return ""
 }
@@ -156,13 +156,13 @@ func (sh *Shell) SetOption(name string, shopt, on bool) bool {
 		}
 	case "posix":
 		sh.setPosix(on)
-		sh.mirror("POSIXLY_CORRECT", "y", on)
+		sh.syncOptionVariable("POSIXLY_CORRECT", "y", on)
 	case "history":
 		if on && !sh.opts[optHistory] {
 			sh.startScriptHistory()
 		}
 	case "ignoreeof":
-		sh.mirror("IGNOREEOF", "10", on)
+		sh.syncOptionVariable("IGNOREEOF", "10", on)
 	case "interactive-comments", "interactive_comments":
 		sh.opts[slices.Index(optionNames, "interactive-comments")] = on
 		sh.opts[slices.Index(optionNames, "interactive_comments")] = on
@@ -178,8 +178,8 @@ func (sh *Shell) SetOption(name string, shopt, on bool) bool {
 	return true
 }
 
-// mirror keeps the variable that stands for an option set while that is on, and unset while it is off.
-func (sh *Shell) mirror(variable, value string, on bool) {
+// syncOptionVariable keeps the variable that stands for an option set while that is on, and unset while it is off.
+func (sh *Shell) syncOptionVariable(variable, value string, on bool) {
 	if !on {
 		sh.Unset(variable)
 	} else if !sh.isSet(variable) {
@@ -247,7 +247,7 @@ func (sh *Shell) restoreOptions(saved []bool) {
 // flagLetters returns $-.
 func (sh *Shell) flagLetters() string {
 	var letters []byte
-	for i, name := range strings.Fields(lettered) {
+	for i, name := range strings.Fields(letteredOptions) {
 		if name == "keyword" && sh.interactive {
 			letters = append(letters, 'i')
 		}
