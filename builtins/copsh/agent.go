@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"copsh/internal/copilot/agent"
+	"copsh/internal/llm"
 	"copsh/internal/secret"
 	"copsh/internal/term"
 	"copsh/interp"
@@ -43,8 +44,8 @@ func (c *Copilot) agent(sh *interp.Shell, args []string) int {
 		return complain(sh, errors.New("the task is longer than half of chat_token_budget; put the details in a file"))
 	}
 	job := agent.Job{
-		Task: task, Yes: *yes, Steps: l.settings.MaxAgentSteps, Budget: l.settings.ChatTokenBudget, Here: here(sh), UI: u,
-		Model: &agentModel{link: l}, Search: l.search(), Edit: func(prompt, line string) (string, error) { return c.editLine(sh, prompt, line, nil) },
+		Task: task, Yes: *yes, Steps: l.settings.MaxAgentSteps, Budget: l.settings.ChatTokenBudget, Here: here(sh),
+		Model: &agentModel{link: l}, Search: l.search(), User: newAgentView(u, func(prompt, line string) (string, error) { return c.editLine(sh, prompt, line, nil) }),
 	}
 	var summary agent.Summary
 	err = c.interruptible(sh, func(ctx context.Context) (err error) {
@@ -89,6 +90,10 @@ func (l *link) search() agent.Search {
 
 // agentModel is a link as the agent uses it.
 type agentModel struct{ *link }
+
+func (m *agentModel) Ask(ctx context.Context, r llm.Request) (llm.Answer, error) {
+	return m.link.Ask(ctx, r, llm.Progress{})
+}
 
 func (m *agentModel) NeedsAgreement() bool { return m.previews() }
 

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"strings"
 
-	"copsh/internal/copilot/brief"
-	"copsh/internal/copilot/excerpt"
-	"copsh/internal/llm"
+	modelcontext "copsh/internal/copilot/context"
 	"copsh/interp"
 )
 
@@ -47,11 +44,11 @@ func inputName(sh *interp.Shell) string {
 
 // attach returns what is sent of an input.
 func (l *link) attach(name string, input io.Reader, chars int) (string, error) {
-	ends, err := excerpt.Read(input, chars)
+	ends, err := modelcontext.ReadAttachment(input, chars)
 	return l.excerpt(name, ends, err)
 }
 
-func (l *link) excerpt(name string, ends *excerpt.Ends, err error) (string, error) {
+func (l *link) excerpt(name string, ends *modelcontext.Attachment, err error) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s %w", name, err)
 	}
@@ -90,14 +87,14 @@ func (c *Copilot) Ask(sh *interp.Shell, q Question) int {
 
 // feed runs the commands before `| ??` as the stage of a pipeline that they are, and returns what is sent of their output.
 func (l *link) feed(commands string) (string, error) {
-	var ends *excerpt.Ends
+	var ends *modelcontext.Attachment
 	var output *os.File
 	done := make(chan error, 1)
 	l.sh.WithCapturedOutput(1, func(_ int, pipe *os.File) {
 		output = pipe
 		go func() {
 			var err error
-			ends, err = excerpt.Read(pipe, maxAttached)
+			ends, err = modelcontext.ReadAttachment(pipe, maxAttached)
 			pipe.Close()
 			done <- err
 		}()
@@ -123,15 +120,10 @@ func (l *link) feed(commands string) (string, error) {
 func (l *link) answer(question, attached string) int {
 	if len(question) > maxQuestion {
 		return complain(l.sh, fmt.Errorf("the question is longer than %d KiB; pipe the long part in", maxQuestion>>10))
-	} else if strings.TrimSpace(attached) != "" {
-		question += "\n\nAttached output:\n" + attached
 	}
-	instructions := "You help someone at a bash prompt. Answer briefly. " + brief.Commands + " " + brief.Data
-	if l.settings.IncludeProjectContext {
-		instructions += " The system is " + runtime.GOOS + "."
-	}
-	instructions += " An answer looks like this:\n\nUse df:\n```sh\ndf -h\n```"
-	answer, err := l.consult(llm.Request{System: instructions, Messages: l.following(question)}, false)
+	request := l.builder().Question(question, attached, l.earlier())
+	question = l.builder().QuestionText(question, attached)
+	answer, err := l.consult(request, false)
 	if err != nil {
 		return l.c.stopping(l.sh, err)
 	}

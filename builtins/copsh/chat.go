@@ -163,8 +163,7 @@ func (s *chatting) readFile(name string) error {
 }
 
 func (s *chatting) addContext() error {
-	_, set := s.c.Settings(s.sh)
-	return s.include("the project", chat.Context(here(s.sh), set, s.talk.Room(), s.Mask))
+	return s.include("the project", s.builder().Project(here(s.sh), s.talk.Room()))
 }
 
 func (s *chatting) include(name, text string) error {

@@ -101,10 +101,10 @@ func (l *link) remember(question, answer string) {
 }
 
 // following returns the messages for a question.
-func (l *link) following(question string) (messages []llm.Message) {
+func (l *link) earlier() (messages []llm.Message) {
 	if e := l.c.exchange; e.host == l.Host() && time.Since(e.at) < followUpTime {
 		messages = append(messages, e.messages...)
 		l.Assume(e.messages[0].Content)
 	}
-	return append(messages, llm.Message{Role: llm.User, Content: question})
+	return messages
 }

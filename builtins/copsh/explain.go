@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/copilot/brief"
+	modelcontext "copsh/internal/copilot/context"
 	"copsh/internal/copilot/failures"
 	"copsh/internal/copilot/repair"
 	"copsh/internal/copilot/rule"
@@ -113,7 +113,7 @@ func (m *mending) explained() (fixes []rule.Fix) {
 	report := l.report(m.failures)
 	var answer llm.Answer
 	if err = l.agree(report); err == nil {
-		answer, err = l.consult(brief.Request(report), true)
+		answer, err = l.consult(l.builder().Explanation(report), true)
 	}
 	if m.status = complain(m.sh, err); err != nil {
 		return nil
@@ -139,11 +139,10 @@ func (l *link) report(all []diagnosed) string {
 	for _, d := range all {
 		failures = append(failures, d.Failure)
 	}
-	report, latest := brief.Failures(failures, l.Mask), failures[len(failures)-1]
-	if l.settings.IncludeProjectContext {
-		_, set := l.c.Settings(l.sh)
-		project, _ := set.Detect(latest.Command)
-		report += brief.Surroundings(latest, project, set, l.Mask)
-	}
-	return report
+	return l.builder().FailureReport(failures)
+}
+
+func (l *link) builder() modelcontext.Builder {
+	_, set := l.c.Settings(l.sh)
+	return modelcontext.Builder{Mask: l.Mask, Plugins: set, IncludeProject: l.settings.IncludeProjectContext}
 }

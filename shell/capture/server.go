@@ -21,7 +21,7 @@ import (
 // Each reply is a length of four bytes, followed by a body of that length.
 const (
 	requestDiscard = 1 // the body is empty
-	requestTake    = 2 // the body is an encoded [transcript.Buffer]
+	requestTake    = 2 // the body is an encoded [transcript.Buffer], or empty if there was no output
 )
 
 // answerTimeout is how long either side waits for the other, where it has another way to go on.
@@ -170,7 +170,9 @@ func (r *relay) answer(fd int) {
 	r.catchUp()
 	var body []byte
 	if request[0] == requestTake {
-		body = c.output.Take().Encode()
+		if taken := c.output.Take(); taken.Len() > 0 {
+			body = taken.Encode()
+		}
 	} else {
 		c.output = transcript.Buffer{}
 	}

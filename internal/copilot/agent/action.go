@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"copsh/internal/copilot/answer"
 	"copsh/internal/plaintext"
@@ -16,129 +14,169 @@ import (
 	"copsh/interp/parse"
 )
 
-// action is a model's reply.
+// action is a model's reply, such as {"action":"run","command":"make"}. The instructions that describe each kind to
+// the model are in package context.
 type action struct {
-	Action, Command, Query, Message, Note string
+	Action string
+	// Note may come with any action. The model sees it again at later steps.
+	Note string
 
-	Text  *string
-	Keys  []string
-	Lines int
+	// Each kind of action uses at most one of these.
+	Command string
+	Text    *string // nil if it is missing; an empty text presses Enter alone
+	Keys    []string
+	Lines   int
+	Query   string
+	Message string
 }
 
-// actions are their names, each with the member that it needs and that one's schema.
-var actions = [][3]string{
-	{"run", "command", textSchema}, {"type", "text", textSchema}, {"keys", "keys", `{"type":"array","items":` + textSchema + `}`},
-	{"wait"}, {"output", "lines", `{"type":"integer"}`}, {"search", "query", textSchema}, {"password"},
-	{"ask", "message", textSchema}, {"done", "message", textSchema}, {"error", "message", textSchema},
+// The values of action.Action.
+const (
+	actionRun      = "run"
+	actionType     = "type"
+	actionKeys     = "keys"
+	actionWait     = "wait"
+	actionOutput   = "output"
+	actionSearch   = "search"
+	actionPassword = "password"
+	actionAsk      = "ask"
+	actionDone     = "done"
+	actionError    = "error"
+)
+
+// actionSpec describes a kind of action: the JSON member that holds its argument, if any, and that member's schema.
+type actionSpec struct {
+	name, member, memberSchema string
 }
 
-const textSchema = `{"type":"string"}`
+const stringSchema = `{"type":"string"}`
 
-// schema describes the replies whose actions make sense, for a server that can hold a model to it.
-func schema(allowed string) json.RawMessage {
+var actionSpecs = []actionSpec{
+	{name: actionRun, member: "command", memberSchema: stringSchema},
+	{name: actionType, member: "text", memberSchema: stringSchema},
+	{name: actionKeys, member: "keys", memberSchema: `{"type":"array","items":` + stringSchema + `}`},
+	{name: actionWait},
+	{name: actionOutput, member: "lines", memberSchema: `{"type":"integer"}`},
+	{name: actionSearch, member: "query", memberSchema: stringSchema},
+	{name: actionPassword},
+	{name: actionAsk, member: "message", memberSchema: stringSchema},
+	{name: actionDone, member: "message", memberSchema: stringSchema},
+	{name: actionError, member: "message", memberSchema: stringSchema},
+}
+
+// schema returns a JSON schema for the named actions, for a server that can hold a model to one.
+func schema(names []string) json.RawMessage {
 	var choices []string
-	for _, a := range actions {
-		member, required := "", ""
-		if a[1] != "" {
-			member, required = fmt.Sprintf(`%q:%s,`, a[1], a[2]), fmt.Sprintf(`,%q`, a[1])
-		}
-		if slices.Contains(strings.Fields(allowed), a[0]) {
-			choices = append(choices, fmt.Sprintf(`{"type":"object","properties":{"action":{"const":%q},%s"note":%s},"required":["action"%s]}`,
-				a[0], member, textSchema, required))
+	for _, spec := range actionSpecs {
+		if slices.Contains(names, spec.name) {
+			choices = append(choices, spec.schema())
 		}
 	}
 	return json.RawMessage(`{"anyOf":[` + strings.Join(choices, ",") + `]}`)
 }
 
-// longestText is what a terminal can take in one line.
-const longestText = 4000
+func (spec actionSpec) schema() string {
+	properties := fmt.Sprintf(`"action":{"const":%q}`, spec.name)
+	required := `"action"`
+	if spec.member != "" {
+		properties += fmt.Sprintf(`,%q:%s`, spec.member, spec.memberSchema)
+		required += fmt.Sprintf(`,%q`, spec.member)
+	}
+	properties += `,"note":` + stringSchema
+	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s]}`, properties, required)
+}
 
-// parseAction reads a reply. The error is worded for the model.
-func parseAction(text string) (a action, err error) {
-	objects := slices.DeleteFunc(answer.Objects(text), func(object json.RawMessage) bool {
+// maxTypedBytes is a little under the longest line that a terminal takes on Linux, which is 4095 bytes.
+const maxTypedBytes = 4000
+
+// parseAction finds the action in a reply, which may have other text around it. The error is worded for the model.
+func parseAction(reply string) (action, error) {
+	var objects []json.RawMessage
+	for _, object := range answer.Objects(reply) {
 		var named struct{ Action any }
-		return json.Unmarshal(object, &named) != nil || named.Action == nil
-	})
+		if err := json.Unmarshal(object, &named); err == nil && named.Action != nil {
+			objects = append(objects, object)
+		}
+	}
 	if len(objects) != 1 {
-		return a, fmt.Errorf(`it has %d JSON objects with an "action", and needs exactly one`, len(objects))
+		return action{}, fmt.Errorf(`it has %d JSON objects with an "action", and needs exactly one`, len(objects))
 	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(objects[0], &a)); ok {
-		return a, fmt.Errorf("%q cannot be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)
+
+	var a action
+	err := json.Unmarshal(objects[0], &a)
+	if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return action{}, fmt.Errorf("%q cannot be a JSON %s", strings.ToLower(wrongType.Field), wrongType.Value)
 	}
-	a.Action, a.Command = strings.ToLower(strings.TrimSpace(a.Action)), strings.TrimSpace(a.Command)
+	a.Action = strings.ToLower(strings.TrimSpace(a.Action))
+	a.Command = strings.TrimSpace(a.Command)
 	if a.Text != nil {
 		*a.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(*a.Text)
 	}
-	return a, a.check()
+	return a, a.validate()
 }
 
-func (a action) check() error {
-	i := slices.IndexFunc(actions, func(known [3]string) bool { return known[0] == a.Action })
-	given := map[string]bool{
-		"": true, "command": a.Command != "", "text": a.Text != nil, "keys": len(a.Keys) > 0, "lines": a.Lines > 0,
-		"query": strings.TrimSpace(a.Query) != "", "message": strings.TrimSpace(a.Message) != "" || a.Action != "ask",
-	}
-	switch {
-	case i < 0:
+func (a action) validate() error {
+	i := slices.IndexFunc(actionSpecs, func(spec actionSpec) bool { return spec.name == a.Action })
+	if i < 0 {
 		return fmt.Errorf("there is no action %.40q", a.Action)
-	case !given[actions[i][1]]:
-		return fmt.Errorf("the action %q needs %q", a.Action, actions[i][1])
-	case a.Action == "run" && (len(a.Command) > cmdline.MaxLineBytes || plaintext.Safe(a.Command) != a.Command):
-		return errors.New("the command is too long, or has control characters")
-	case a.Action == "run" && parse.Tree(a.Command) == nil:
-		return errors.New("the command is not valid bash")
-	case a.Action == "type" && (len(*a.Text) > longestText || plaintext.Safe(*a.Text) != *a.Text):
-		return errors.New(`the text is too long, or has control characters; press keys with "keys"`)
-	case a.Action == "keys":
+	}
+	if a.lacksArgument() {
+		return fmt.Errorf("the action %q needs %q", a.Action, actionSpecs[i].member)
+	}
+	switch a.Action {
+	case actionRun:
+		if len(a.Command) > cmdline.MaxLineBytes || hasControlCharacters(a.Command) {
+			return errors.New("the command is too long, or has control characters")
+		}
+		if parse.Tree(a.Command) == nil {
+			return errors.New("the command is not valid bash")
+		}
+	case actionType:
+		if len(*a.Text) > maxTypedBytes || hasControlCharacters(*a.Text) {
+			return errors.New(`the text is too long, or has control characters; press keys with "keys"`)
+		}
+	case actionKeys:
 		_, err := keystrokes(a.Keys)
 		return err
 	}
 	return nil
 }
 
+// lacksArgument reports whether an action is missing what it cannot do without. A job can end with no message.
+func (a action) lacksArgument() bool {
+	switch a.Action {
+	case actionRun:
+		return a.Command == ""
+	case actionType:
+		return a.Text == nil
+	case actionKeys:
+		return len(a.Keys) == 0
+	case actionOutput:
+		return a.Lines <= 0
+	case actionSearch:
+		return strings.TrimSpace(a.Query) == ""
+	case actionAsk:
+		return strings.TrimSpace(a.Message) == ""
+	}
+	return false
+}
+
+// hasControlCharacters does not count newlines and tabs.
+func hasControlCharacters(text string) bool { return plaintext.Safe(text) != text }
+
 // String describes an action for the user and for later steps.
 func (a action) String() string {
 	switch a.Action {
-	case "run":
+	case actionRun:
 		return "run " + a.Command
-	case "type":
+	case actionType:
 		return fmt.Sprintf("type %q", *a.Text)
-	case "keys":
+	case actionKeys:
 		return "keys " + strings.Join(a.Keys, " ")
-	case "output":
+	case actionOutput:
 		return fmt.Sprintf("output %d", a.Lines)
-	case "search", "ask":
+	case actionSearch, actionAsk:
 		return fmt.Sprintf("%s %q", a.Action, cmp.Or(a.Query, a.Message))
 	}
 	return a.Action
-}
-
-const namedKeys = "Enter Tab Escape Space Backspace Delete Up Down Left Right Home End PageUp PageDown"
-
-// keystrokes returns what a terminal sends for some keys.
-func keystrokes(names []string) (string, error) {
-	const most = 200
-	sequences := []string{
-		"\r", "\t", "\x1b", " ", "\x7f", "\x1b[3~", "\x1b[A", "\x1b[B", "\x1b[D", "\x1b[C", "\x1b[H", "\x1b[F", "\x1b[5~", "\x1b[6~",
-	}
-	spellings := strings.NewReplacer("ctrl-", "c-", "ctrl+", "c-", "^", "c-", "return", "enter", "escape", "esc", "bspace", "backspace")
-	if len(names) > most {
-		return "", fmt.Errorf("there are more than %d keys", most)
-	}
-	keys := ""
-	for _, name := range names {
-		spelt := spellings.Replace(strings.ToLower(name))
-		named := slices.IndexFunc(strings.Fields(namedKeys), func(key string) bool { return spellings.Replace(strings.ToLower(key)) == spelt })
-		switch r, size := utf8.DecodeRuneInString(name); {
-		case size == len(name) && size > 0 && unicode.IsPrint(r):
-			keys += name
-		case named >= 0:
-			keys += sequences[named]
-		case len(spelt) == 3 && strings.HasPrefix(spelt, "c-") && (unicode.IsLower(rune(spelt[2])) || strings.ContainsAny(spelt, `[\]`)):
-			keys += string(spelt[2] & 0x1f)
-		default:
-			return "", fmt.Errorf("there is no key %.20q; use one character, C-c and the like, or %s", name, namedKeys)
-		}
-	}
-	return keys, nil
 }

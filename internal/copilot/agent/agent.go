@@ -1,206 +1,223 @@
 // Package agent carries out a task in a terminal of its own, one action of a model at a time, while the user watches.
+//
+// Start at [Run]. At each step it asks the model for an action (decide.go, action.go), has the user approve it where
+// that is needed (approve.go), performs it (perform.go), and then waits until the program ends or wants input
+// (watch.go). Package console is the terminal in which the commands run, and [User] is the way to the user's own.
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"strings"
-	"time"
 
 	"copsh/internal/copilot/agent/console"
-	"copsh/internal/copilot/risk"
+	modelcontext "copsh/internal/copilot/context"
+	"copsh/internal/copilot/transcript"
 	"copsh/internal/llm"
 	"copsh/internal/sys/cmdline"
-	"copsh/internal/term"
 )
 
 // Model is the agent's way to a model, and to the secrets that are kept from it.
 type Model interface {
-	Ask(ctx context.Context, r llm.Request, progress llm.Progress) (llm.Answer, error)
-	// Agree returns nil if the user lets a text be sent. NeedsAgreement says whether it would ask.
-	Agree(text string) error
+	// Ask sends a request, and returns the whole answer. It is called on a goroutine of its own.
+	Ask(ctx context.Context, r llm.Request) (llm.Answer, error)
+	// NeedsAgreement reports whether the user has to see a request before it is sent.
 	NeedsAgreement() bool
+	// Agree shows the user a text, and returns nil if it may be sent.
+	Agree(text string) error
+	// Mask replaces the secrets in a text.
 	Mask(text string) string
+	// Hide has Mask treat some values as secrets from now on.
 	Hide(values ...string)
-	// Learn hides the secrets of the .env in a directory, and those among some variables.
+	// Learn hides the secrets of the .env file in a directory, and those among some variables.
 	Learn(dir string, variables map[string]string)
-	// StandIn returns what stands for a secret in a text, or "".
+	// StandIn returns a placeholder that Mask uses for a secret, if a text has one, or else "".
 	StandIn(text string) string
-	// Prepare makes a command that was written from masked text fit to run, with the variables that it needs.
-	Prepare(command string) (line string, lent map[string]string, ok bool)
+	// Prepare makes a command that the model wrote from masked text fit to run. It returns the line with the
+	// variables that the line needs, or false if a placeholder cannot be turned back into its secret.
+	Prepare(command string) (line string, variables map[string]string, ok bool)
 }
 
 // Job is a task, and the terms on which it is to be done.
 type Job struct {
 	Task string
-	// Yes lets ordinary commands run unasked.
-	Yes           bool
+	// Yes lets ordinary commands run without approval. Risky ones still need it.
+	Yes bool
+	// Steps is the most actions that may be taken, and Budget the most tokens that each request should have.
 	Steps, Budget int
-	Here          cmdline.Command
-	Model         Model
-	Search        Search
-	UI            *term.UI
-	// Edit lets the user change a line.
-	Edit func(prompt, line string) (string, error)
+	// Here has the directory and the environment with which the agent's shell starts.
+	Here   cmdline.Command
+	Model  Model
+	Search Search
+	User   User
+	// Transcript gets an entry for each command that is run. If it is nil, the entries do not outlast the job.
+	Transcript *transcript.Transcript
 }
 
 // Summary is what came of a job.
 type Summary struct {
-	// Message is the model's last word.
+	// Message is what the model said as it finished or gave up.
 	Message string
-	// Commands are those that were run, each with how it ended.
+	// Commands are those that were run, each with how it ended, as in "make → exit status 2".
 	Commands []string
 }
 
 // ErrGaveUp is the model's own verdict that the task cannot be done.
 var ErrGaveUp = errors.New("the task could not be done")
 
-// The limits on a model that goes wrong.
-const (
-	mostRetries = 2
-	mostRepeats = 5
-)
+// maxRepeats is how often a model may take the same action with the same result before it is stopped.
+const maxRepeats = 5
 
-// step is an action and what became of it.
+// step is an action and what became of it, as the model is reminded of them. Both are masked.
 type step struct {
-	did, result string
-	isCommand   bool
+	action, result string
+	isCommand      bool // whether it belongs in the summary
 }
 
 func (s step) String() string {
 	if s.result == "" {
-		return s.did
+		return s.action
 	}
-	return s.did + " → " + s.result
+	return s.action + " → " + s.result
 }
 
+// agent is the state of one job.
 type agent struct {
-	Job
+	job     Job
 	ctx     context.Context
 	console *console.Console
-	display display
+	dir     string // the working directory of the console's shell
+	midLine bool   // whether the cursor on the user's terminal is after some text
 
-	steps   []*step
-	notes   []string
-	outcome string // what the model is told of its last action, beyond the screen
-	lines   int    // how many of the screen it has asked for
-	repeats map[string]int
-	always  []string // the programs that need no more approval
+	steps []*step
+	notes []string
+	// command is the latest line that the shell was given, and lastFinished the entry of the latest that has ended.
+	command      command
+	lastFinished *transcript.Entry
 
-	dir    string
-	ran    int
-	status int
-	activity
+	effect        effect
+	repeats       map[string]int // how often each action has had the same effect
+	alwaysAllowed []string       // the programs that need no more approval
 }
 
-// activity is what is known of the latest line.
-type activity struct {
-	step     *step
-	running  bool
-	state    console.State
-	started  time.Time
-	patience time.Duration
-	allowed  risk.List // the risks that the user has accepted
-	refusal  string
-	typed    string // into the program, since the last Enter
-
-	// Since the last action:
-	output maphash.Hash
-	worked bool
+// effect is what has happened since the latest action began.
+type effect struct {
+	outcome     string       // what the model is told, beyond the screen
+	screenLines int          // how many lines of the screen the model has asked to see
+	outputHash  maphash.Hash // of what programs have printed
+	wasBusy     bool         // whether a program was seen working without printing
 }
 
-// Run does a job. The error is nil only if the model says that it is done, and [context.Canceled] if the user stops it.
-func Run(ctx context.Context, job Job) (s Summary, err error) {
-	a := &agent{Job: job, ctx: ctx, dir: string(job.Here.Dir), repeats: map[string]int{}}
-	if err := a.open(); err != nil {
-		return s, err
+// Run does a job. The error is nil only if the model says that it is done, and [context.Canceled] if the user stops
+// it. The summary is valid with an error too.
+func Run(ctx context.Context, job Job) (summary Summary, err error) {
+	if job.Transcript == nil {
+		job.Transcript = &transcript.Transcript{}
 	}
-	if keys := job.UI.Keys; keys != nil {
-		// A signal ends a question too.
-		idle := keys.Idle
-		keys.Idle = func() bool { return ctx.Err() == nil && (idle == nil || idle()) }
-		defer func() { keys.Idle = idle }()
+	a := &agent{job: job, ctx: ctx, dir: string(job.Here.Dir), repeats: map[string]int{}}
+	a.console, err = a.newConsole()
+	if err != nil {
+		return Summary{}, err
 	}
+	end := job.User.Begin(ctx)
+	defer end()
+	// This is deferred so that even a panic restores the user's terminal and ends the programs.
 	defer func() {
 		a.close()
-		for _, step := range a.steps {
-			if step.isCommand {
-				s.Commands = append(s.Commands, strings.TrimPrefix(step.String(), "run "))
-			}
-		}
+		summary.Commands = a.commandsRun()
 	}()
-	for range job.Steps {
+	summary.Message, err = a.loop()
+	return summary, err
+}
+
+// loop takes actions until the model ends the job, and returns its last message.
+func (a *agent) loop() (message string, err error) {
+	for range a.job.Steps {
 		next, err := a.decide()
+		if errors.Is(err, errTakenOver) {
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
 		if next.Note != "" {
-			a.notes = append(a.notes, a.Model.Mask(next.Note))
+			a.notes = append(a.notes, a.job.Model.Mask(next.Note))
 		}
-		switch {
-		case errors.Is(err, errOvertaken):
-		case err != nil:
-			return s, err
-		case next.Action == "done":
-			return Summary{Message: next.Message}, nil
-		case next.Action == "error":
-			return Summary{Message: next.Message}, ErrGaveUp
-		default:
-			if err := a.take(next); err != nil {
-				return s, err
-			}
+		switch next.Action {
+		case actionDone:
+			return next.Message, nil
+		case actionError:
+			return next.Message, ErrGaveUp
+		}
+		if err := a.takeStep(next); err != nil {
+			return "", err
 		}
 	}
-	return s, fmt.Errorf("the limit of %d steps is reached; max_agent_steps raises it", job.Steps)
+	return "", fmt.Errorf("the limit of %d steps is reached; max_agent_steps raises it", a.job.Steps)
 }
 
-// decide has the model choose the next action. A malformed reply is sent back with the reason.
-func (a *agent) decide() (action, error) {
-	r := a.request()
-	if a.Model.NeedsAgreement() {
-		if err := a.aside(func() error { return a.Model.Agree(r.Messages[len(example)].Content) }); err != nil {
-			return action{}, err
-		}
-	}
-	for retries := 0; ; retries++ {
-		var answer llm.Answer
-		err := a.during(func(ctx context.Context) (err error) {
-			answer, err = a.Model.Ask(ctx, r, llm.Progress{})
-			return err
-		})
-		if err != nil && !errors.Is(err, llm.ErrEmpty) {
-			return action{}, err
-		}
-		next, err := parseAction(answer.Text)
-		if err == nil {
-			return next, nil
-		} else if retries == mostRetries {
-			return action{}, fmt.Errorf("the model's reply was malformed %d times in a row: %w", retries+1, err)
-		}
-		const shown = 400
-		r.Messages = append(r.Messages[:len(example)+1], llm.Message{Role: llm.Assistant, Content: clip(a.Model.Mask(cmp.Or(answer.Text, "(nothing)")), shown)},
-			llm.Message{Role: llm.User, Content: "That reply cannot be used: " + err.Error() + ". Reply with one JSON object, as described."})
-	}
+func (a *agent) addStep(description string) *step {
+	s := &step{action: description}
+	a.steps = append(a.steps, s)
+	return s
 }
 
-// take takes an action, and stops a model that takes the same one to no effect again and again.
-func (a *agent) take(next action) error {
-	s := &step{did: a.Model.Mask(next.String())}
-	a.steps, a.outcome, a.lines, a.worked = append(a.steps, s), "", 0, false
-	a.output.Reset()
+func (a *agent) takeStep(next action) error {
+	s := a.addStep(a.job.Model.Mask(next.String()))
+	a.effect.reset()
 	if err := a.perform(next, s); err != nil {
 		return err
 	}
-	// A program that is silent but busy is getting somewhere.
-	if next.Action == "wait" && a.worked {
+	// Waiting again and again is right while a program is busy, even if it prints nothing.
+	if next.Action == actionWait && a.effect.wasBusy {
 		return nil
 	}
-	key := fmt.Sprint(s.did, s.result, a.outcome, a.dir, a.running, a.output.Sum64())
-	if a.repeats[key]++; a.repeats[key] == mostRepeats {
-		return fmt.Errorf("stopped, since the model repeated %q with the same result %d times", clip(s.did, 80), mostRepeats)
-	} else if a.repeats[key] > 1 {
-		a.outcome += fmt.Sprintf("\nYou have now repeated this action %d times with the same result. Do something else, or end with "+
-			"done or error. At %d times you are stopped.", a.repeats[key], mostRepeats)
+	return a.checkRepeats(s)
+}
+
+// reset keeps the seed of the hash, without which the sums of two steps could not be compared.
+func (e *effect) reset() {
+	e.outcome = ""
+	e.screenLines = 0
+	e.outputHash.Reset()
+	e.wasBusy = false
+}
+
+// checkRepeats warns a model that has taken the same step with the same effect before, and in the end stops it.
+func (a *agent) checkRepeats(s *step) error {
+	key := fmt.Sprint(s.action, s.result, a.effect.outcome, a.dir, a.command.running, a.effect.outputHash.Sum64())
+	a.repeats[key]++
+	count := a.repeats[key]
+	if count == maxRepeats {
+		const maxActionChars = 80
+		return fmt.Errorf("stopped, since the model repeated %q with the same result %d times",
+			modelcontext.Clip(s.action, maxActionChars), maxRepeats)
+	}
+	if count > 1 {
+		a.effect.outcome += fmt.Sprintf("\nYou have now repeated this action %d times with the same result. "+
+			"Do something else, or end with done or error. At %d times you are stopped.", count, maxRepeats)
 	}
 	return nil
+}
+
+// close gives the user's terminal back, and ends the agent's shell with all that it has started.
+func (a *agent) close() {
+	defer a.console.Close()
+	a.leaveScreen()
+	if a.command.running {
+		a.record(stoppedStatus)
+		a.command.step.result = "stopped"
+	}
+}
+
+func (a *agent) commandsRun() []string {
+	var commands []string
+	for _, s := range a.steps {
+		if s.isCommand {
+			commands = append(commands, strings.TrimPrefix(s.String(), actionRun+" "))
+		}
+	}
+	return commands
 }

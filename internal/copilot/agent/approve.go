@@ -1,154 +1,188 @@
 package agent
 
 import (
-	"cmp"
-	"context"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"copsh/interp/parse"
-
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/copilot/agent/console"
+	modelcontext "copsh/internal/copilot/context"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/risk/dryrun"
 	"copsh/internal/plaintext"
-	"copsh/internal/term"
+	"copsh/interp/parse"
 )
 
-// programs returns the names of the commands in a line, or nil if one is only known when it runs.
-func programs(line string) (names []string) {
+// skippedByUser is the result of a step that the user did not approve.
+const skippedByUser = "skipped by the user"
+
+// programs returns the names of the commands in a line. It returns nil if any name is only known when the line runs,
+// as in `$EDITOR file`.
+func programs(line string) []string {
+	var names []string
 	for node := range syntax.Preorder(parse.Tree(line)) {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			if name := call.Args[0].Lit(); name == "" {
-				return nil
-			} else if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+		call, ok := node.(*syntax.CallExpr)
+		if !ok || len(call.Args) == 0 {
+			continue
+		}
+		name := call.Args[0].Lit()
+		if name == "" {
+			return nil
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// approve returns the line that may run, or "" if the user skips it.
-func (a *agent) approve(line string) (approved string, err error) {
+// approve returns the line that may run, which the user may have edited, or "" if the user skips it.
+func (a *agent) approve(line string) (string, error) {
 	names := programs(line)
-	if a.Yes || names != nil && !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(a.always, name) }) {
+	if a.job.Yes || a.areAlwaysAllowed(names) {
 		return line, nil
 	}
-	question, letters := "Run it, edit it, or skip it?", "Res"
-	if names != nil {
-		question, letters = "Run it, edit it, skip it, or always run "+strings.Join(names, " and ")+"?", "Resa"
+	resume := a.pauseScreen()
+	defer resume()
+	approval, err := a.job.User.Approve(line, names)
+	if approval.Always {
+		a.alwaysAllowed = append(a.alwaysAllowed, names...)
 	}
-	err = a.aside(func() (err error) {
-		a.UI.Echo(line)
-		switch a.UI.Ask(question, letters) {
-		case term.Cancelled:
-			return context.Canceled
-		case 'e':
-			approved, err = a.Edit("$ ", line)
-		case 'a':
-			a.always = append(a.always, names...)
-			fallthrough
-		case 'r':
-			approved = line
-		}
-		return err
-	})
-	return strings.TrimSpace(approved), err
+	return strings.TrimSpace(approval.Line), err
 }
 
-// confirm asks about something that --yes covers.
-func (a *agent) confirm(question string) (allowed bool, err error) {
-	if a.Yes {
+func (a *agent) areAlwaysAllowed(names []string) bool {
+	for _, name := range names {
+		if !slices.Contains(a.alwaysAllowed, name) {
+			return false
+		}
+	}
+	return len(names) > 0
+}
+
+// confirm asks about something ordinary, which --yes allows without asking.
+func (a *agent) confirm(question string) (bool, error) {
+	if a.job.Yes {
 		return true, nil
 	}
-	err = a.aside(func() error {
-		answer := a.UI.Ask(question, "Yn")
-		if allowed = answer == 'y'; answer == term.Cancelled {
-			return context.Canceled
-		}
-		return nil
-	})
-	return allowed, err
+	resume := a.pauseScreen()
+	defer resume()
+	return a.job.User.Confirm(question)
 }
 
-// insist asks about something risky, whatever --yes says. It returns "" if that may run, and else why not.
-func (a *agent) insist(command string, risks risk.List) (refusal string) {
-	const shown = 600
+// confirmRisks asks about something risky, even with --yes. It returns "" if that may run, and otherwise the reason
+// why not, for the model.
+func (a *agent) confirmRisks(command string, risks risk.List) (refusal string) {
+	const maxCommandChars = 600
+	command = modelcontext.Clip(command, maxCommandChars)
 	reason := "it " + strings.Join(risks.Strings(), ", and ")
-	_ = a.aside(func() error {
-		if a.UI.Warn("about to run: "+clip(command, shown), ""); !a.UI.CanAsk() {
-			a.UI.Fail("refused: "+reason, "that needs a yes, typed on a terminal")
-			refusal = "refused, since " + reason + ", and there is no user to allow that"
-		} else if !a.UI.ConfirmRisks(risks.Strings()) {
-			refusal = "refused by the user, since " + reason
-		}
-		return nil
-	})
-	return refusal
+	resume := a.pauseScreen()
+	defer resume()
+	if !a.job.User.CanAsk() {
+		a.job.User.ReportRefusal(command, reason)
+		return "refused, since " + reason + ", and there is no user to allow that"
+	}
+	if !a.job.User.ConfirmRisks(command, risks) {
+		return "refused by the user, since " + reason
+	}
+	return ""
 }
 
-// judge answers the shell's question about a command that it is about to run.
-func (a *agent) judge(r console.Report) {
-	// Whoever lets a download be run has agreed to the shell that is fed it.
-	covered := len(r.Risks) == 1 && r.Risks.Has(risk.Unchecked) && a.allowed.Has(risk.FromNetwork)
+// answerRiskReport tells the agent's shell whether it may run a risky command that it has come to.
+func (a *agent) answerRiskReport(report console.Report) {
+	// In `curl URL | sh`, a user who has allowed the download to be run is not asked again about the sh.
+	isOnlyUnchecked := len(report.Risks) == 1 && report.Risks.Has(risk.Unchecked)
+	alreadyAccepted := isOnlyUnchecked && a.command.acceptedRisks.Has(risk.FromNetwork)
 	refusal := ""
-	if !covered {
-		refusal = a.insist(r.Command, r.Risks)
+	if !alreadyAccepted {
+		refusal = a.confirmRisks(report.Command, report.Risks)
 	}
-	if a.refusal = cmp.Or(refusal, a.refusal); refusal == "" {
-		a.allowed = append(a.allowed, r.Risks...)
+	if refusal == "" {
+		a.command.acceptedRisks = append(a.command.acceptedRisks, report.Risks...)
+	} else {
+		a.command.refusal = refusal
 	}
-	r.Allow(refusal == "")
+	report.Allow(refusal == "")
 }
 
-// judgeTyping decides whether keys may be pressed. A line that they would enter is judged as a command, since a
-// program may run it. Where the program is known to, it needs approval too.
-func (a *agent) judgeTyping(keys string, s *step) (allowed bool, err error) {
-	all := a.typed + keys
-	end := strings.LastIndexAny(all, "\r\n\x04\x0f") // Ctrl-D and Ctrl-O enter a line too
-	if end > 0 || end == 0 && all[0] != '\x04' {
-		line := strings.ReplaceAll(all[:end], "\r", "\n")
-		kind, dir := a.console.Listener()
-		if risks := a.risksOfTyping(line, kind, cmp.Or(dir, a.dir)); len(risks) > 0 {
-			s.result = a.insist(strconv.Quote(line), risks)
-		} else if kind != console.Program {
-			if allowed, err = a.confirm("Type " + strconv.Quote(line) + "?"); !allowed {
-				s.result = "skipped by the user"
-			}
+// approveKeys decides whether keys may be pressed in the running program. If not, the step's result says why.
+func (a *agent) approveKeys(keys string, s *step) (allowed bool, err error) {
+	typed := a.command.typed + keys
+	// Ctrl-D and Ctrl-O enter a line as Enter does, but Ctrl-D on an empty line is only the end of the input.
+	lineEnd := strings.LastIndexAny(typed, "\r\n"+ctrlD+ctrlO)
+	isEndOfInput := lineEnd == 0 && strings.HasPrefix(typed, ctrlD)
+	if lineEnd >= 0 && !isEndOfInput {
+		line := strings.ReplaceAll(typed[:lineEnd], "\r", "\n")
+		allowed, err = a.approveTypedLine(line, s)
+		if !allowed {
+			return false, err
 		}
-		s.isCommand = kind == console.Shell && s.result == ""
 	}
-	if s.result != "" {
-		return false, err
-	}
-	// Ctrl-C discards what has been typed.
-	a.typed = all[max(end, strings.LastIndexByte(all, '\x03'))+1:]
+	a.command.typed = afterLastCtrlC(typed[lineEnd+1:])
 	return true, nil
 }
 
-// risksOfTyping knows nothing of the variables of a nested shell, nor what history or completion would make of a line.
-func (a *agent) risksOfTyping(line string, kind console.Listener, dir string) risk.List {
-	line = line[strings.LastIndexByte(line, '\x03')+1:]
+// afterLastCtrlC returns what is left of some typing, since Ctrl-C discards the line so far.
+func afterLastCtrlC(typed string) string { return typed[strings.LastIndex(typed, ctrlC)+1:] }
+
+// approveTypedLine judges the risks of a line as if it were a command, since any program might run it. If the program
+// is known to run what is typed, as python and ssh are, a line with no risks needs the ordinary approval.
+func (a *agent) approveTypedLine(line string, s *step) (allowed bool, err error) {
+	kind, dir := a.console.ForegroundKind()
+	if dir == "" {
+		dir = a.dir
+	}
+	risks := a.risksOfTyping(afterLastCtrlC(line), kind, dir)
+	switch {
+	case len(risks) > 0:
+		s.result = a.confirmRisks(strconv.Quote(line), risks)
+		allowed = s.result == ""
+	case kind == console.Program:
+		allowed = true
+	default:
+		allowed, err = a.confirm("Type " + strconv.Quote(line) + "?")
+		if !allowed {
+			s.result = skippedByUser
+		}
+	}
+	s.isCommand = allowed && kind == console.Shell
+	return allowed, err
+}
+
+// risksOfTyping returns the risks of entering a line in a program of some kind.
+func (a *agent) risksOfTyping(line string, kind console.Kind, dir string) risk.List {
+	// The variables of a nested shell cannot be seen from here, so all but HOME have an unknown value.
 	env := expand.FuncEnviron(func(name string) string {
 		if name == "IFS" || kind != console.Shell {
 			return ""
 		}
-		return cmp.Or(map[string]string{"HOME": a.Here.Getenv("HOME")}[name], dryrun.Unknown)
+		if home := a.job.Here.Getenv("HOME"); name == "HOME" && home != "" {
+			return home
+		}
+		return dryrun.Unknown
 	})
 	risks := risk.Of(plaintext.Safe(line), risk.Env{Dir: dir, Env: env})
 	if kind != console.Shell {
+		// What is typed to other programs is usually not bash, so it is no risk that it cannot be checked as bash.
 		return risks.Without(risk.Unchecked)
 	}
-	recalls := regexp.MustCompile(`^\^|![^\s=("']`).MatchString(line)
-	opaque := plaintext.Safe(line) != line || strings.Contains(line, "\t") || strings.HasSuffix(line, `\`) || parse.Tree(line) == nil || recalls
-	if opaque && !risks.Has(risk.Unchecked) {
+	if isUnpredictable(line) && !risks.Has(risk.Unchecked) {
 		risks = append(risks, risk.Risk{Kind: risk.Unchecked})
 	}
 	return risks
+}
+
+// historyExpansion matches a reference to an earlier line, such as `^old^new`, `!!` or `!rm`, but not `! true`.
+const historyExpansion = `^\^|![^\s=("']`
+
+// isUnpredictable reports whether an interactive shell might run something other than the text of a line.
+func isUnpredictable(line string) bool {
+	editsOrCompletes := hasControlCharacters(line) || strings.Contains(line, "\t")
+	isUnfinished := strings.HasSuffix(line, `\`) || parse.Tree(line) == nil
+	usesHistory := regexp.MustCompile(historyExpansion).MatchString(line)
+	return editsOrCompletes || isUnfinished || usesHistory
 }

@@ -9,34 +9,42 @@ import (
 	"copsh/internal/copilot/agent/console"
 )
 
-// offerPassword serves a program that reads a secret and does not hide it. To a shell it would be a command.
+// offerPassword performs the password action. It is for a program that reads a secret without turning off the echo,
+// since the agent notices the others by itself. A shell or an interpreter is refused: it would run the password.
 func (a *agent) offerPassword(s *step) error {
-	if kind, _ := a.console.Listener(); kind != console.Program || a.console.State() != console.WantsInput {
-		s.result, a.outcome = "not done", "No program is asking for a password."
+	kind, _ := a.console.ForegroundKind()
+	if kind != console.Program || a.console.State() != console.WantsInput {
+		a.reject(s, "not done", "No program is asking for a password.")
 		return nil
 	}
 	if err := a.askPassword(); err != nil {
 		return err
 	}
-	return a.settle()
+	return a.waitForProgram()
 }
 
 // askPassword has the user answer the program. The value is masked from then on, in case it is printed back.
 func (a *agent) askPassword() error {
-	if !a.UI.CanAsk() {
+	if !a.job.User.CanAsk() {
 		return errors.New("a program asks for a password, and there is no terminal to type it on")
 	}
-	prompt, before := strings.TrimSpace(a.console.Prompt()), a.console.State()
-	return a.aside(func() error {
-		password, ok := a.UI.Hidden("The program asks " + strconv.Quote(prompt) + ". Type it; the model will not see it:")
-		if !ok {
-			return context.Canceled
-		}
-		// One that has given up may have left a shell to read it.
-		if a.Model.Hide(password); a.console.State() == before || before == console.WantsPassword && a.console.IsSilent() {
-			a.console.Type(password + "\r")
-			a.steps = append(a.steps, &step{did: "the user typed a password"})
-		}
-		return nil
-	})
+	prompt := strings.TrimSpace(a.console.Prompt())
+	stateBefore := a.console.State()
+
+	resume := a.pauseScreen()
+	defer resume()
+	question := "The program asks " + strconv.Quote(prompt) + ". Type it; the model will not see it:"
+	password, ok := a.job.User.ReadPassword(question)
+	if !ok {
+		return context.Canceled
+	}
+	a.job.Model.Hide(password)
+
+	// The program may have timed out while the user was typing, and a shell would then read the password.
+	stillAsks := a.console.State() == stateBefore || stateBefore == console.WantsPassword && a.console.HidesInput()
+	if stillAsks {
+		a.console.Type(password + "\r")
+		a.addStep("the user typed a password")
+	}
+	return nil
 }

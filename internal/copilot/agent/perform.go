@@ -1,156 +1,175 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"copsh/internal/copilot/agent/console"
 )
 
-// A program is reported as still running after firstReport. Each wait may then last twice as long while it is busy.
-const (
-	firstReport = 5 * time.Second
-	longestWait = 2 * time.Minute
-)
+// inputActions are those that need a running program.
+var inputActions = []string{actionType, actionKeys, actionPassword}
 
-// perform carries an action out. What cannot be done is no error: the model is told why.
+// perform carries out an action, and puts its result in a step. An action that cannot be carried out is not an error:
+// the model is told why. An error ends the job.
 func (a *agent) perform(next action, s *step) error {
 	// The program may have moved on while the model was thinking.
-	if a.running && a.console.State() == console.WantsPassword {
+	if a.command.running && a.console.State() == console.WantsPassword {
 		s.result = "not done, since the program asked for a password"
-		return a.settle()
+		return a.waitForProgram()
 	}
-	switch needsProgram := slices.Contains([]string{"type", "keys", "password"}, next.Action); {
-	case needsProgram && !a.running:
-		s.result, a.outcome = "not done", "No program is running, so nothing can be typed. Use run for a command."
-	case next.Action == "run" && a.running:
-		s.result, a.outcome = "not run", "A program is still running. Answer it, wait for it, or stop it with the key C-c first."
-	case next.Action == "run":
+	if !a.command.running && slices.Contains(inputActions, next.Action) {
+		a.reject(s, "not done", "No program is running, so nothing can be typed. Use run for a command.")
+		return nil
+	}
+	switch next.Action {
+	case actionRun:
 		return a.run(next.Command, s)
-	case next.Action == "password":
-		return a.offerPassword(s)
-	case needsProgram:
+	case actionType, actionKeys:
 		return a.press(next, s)
-	case next.Action == "wait":
+	case actionPassword:
+		return a.offerPassword(s)
+	case actionWait:
 		a.note("waiting")
-		return a.settle()
-	case next.Action == "output":
-		a.lines = min(next.Lines, console.MostLines)
-	case next.Action == "search":
+		return a.waitForProgram()
+	case actionOutput:
+		a.effect.screenLines = min(next.Lines, console.MaxLines)
+	case actionSearch:
 		return a.search(next.Query, s)
-	case next.Action == "ask":
-		return a.ask(next.Message, s)
+	case actionAsk:
+		return a.askUser(next.Message, s)
 	}
 	return nil
 }
 
+// reject records that an action was not carried out. The result stays in the list of steps, and the explanation is
+// shown only in the next request.
+func (a *agent) reject(s *step, result, explanation string) {
+	s.result = result
+	a.effect.outcome = explanation
+}
+
 func (a *agent) run(command string, s *step) error {
-	line, lent, ok := a.Model.Prepare(command)
+	if a.command.running {
+		a.reject(s, "not run", "A program is still running. Answer it, wait for it, or stop it with the key C-c first.")
+		return nil
+	}
+	line, variables, ok := a.job.Model.Prepare(command)
 	if !ok {
-		s.result = "not run"
-		a.outcome = "The command has " + a.Model.StandIn(command) + " as plain text, which only stands for a secret. It is never run."
+		a.reject(s, "not run", "The command has "+a.job.Model.StandIn(command)+
+			" as plain text, which only stands for a secret. It is never run.")
 		return nil
 	}
 	approved, err := a.approve(line)
 	if err != nil || approved == "" {
-		s.result = "skipped by the user"
+		s.result = skippedByUser
 		return err
-	} else if approved != line {
-		s.did = a.Model.Mask("run " + approved + " (as edited by the user)")
 	}
-	a.start(console.Order{Line: approved, Lent: lent}, s)
-	return a.settle()
+	if approved != line {
+		s.action = a.job.Model.Mask("run " + approved + " (as edited by the user)")
+	}
+	a.start(console.Order{Line: approved, Lent: variables}, s)
+	return a.waitForProgram()
 }
 
-// start has the shell run a line.
-func (a *agent) start(o console.Order, s *step) {
-	a.activity = activity{step: s, running: true, started: time.Now(), patience: firstReport, output: a.output}
-	a.ran++
-	s.result, s.isCommand = "still running", true
-	a.echo(o.Line)
-	a.console.Run(o)
-}
-
+// press performs the type and keys actions.
 func (a *agent) press(next action, s *step) error {
-	keys, _ := keystrokes(next.Keys) // it has been checked
-	if next.Action == "type" {
+	keys, _ := keystrokes(next.Keys) // parseAction has checked them
+	if next.Action == actionType {
 		keys = strings.ReplaceAll(strings.TrimSuffix(*next.Text, "\n"), "\n", "\r") + "\r"
 	}
-	if standIn := a.Model.StandIn(a.typed + keys); standIn != "" {
-		s.result, a.outcome = "not typed", standIn+" only stands for a secret, and is never typed. Use the password action."
+	if standIn := a.job.Model.StandIn(a.command.typed + keys); standIn != "" {
+		a.reject(s, "not typed", standIn+" only stands for a secret, and is never typed. Use the password action.")
 		return nil
 	}
-	// A line that is typed ahead could be taken for a password.
-	if strings.ContainsAny(keys, "\r\n") && a.state != console.WantsInput && a.console.WouldQueue() {
-		s.result, a.outcome = "not typed", "The program is not reading. Wait until it asks for input."
+	// A line that is typed ahead could be read by a later prompt for a password.
+	if strings.ContainsAny(keys, "\r\n") && a.command.state != console.WantsInput && a.console.WouldQueue() {
+		a.reject(s, "not typed", "The program is not reading. Wait until it asks for input.")
 		return nil
 	}
-	if allowed, err := a.judgeTyping(keys, s); err != nil || !allowed {
+	allowed, err := a.approveKeys(keys, s)
+	if !allowed {
 		return err
 	}
-	if next.Action == "keys" {
+	if next.Action == actionKeys {
 		a.note(next.String())
 	}
-	// For the same reason, each line waits until the program asks for it.
-	for steps := len(a.steps); keys != ""; {
-		end := cmp.Or(strings.IndexAny(keys, "\r\n")+1, len(keys))
-		a.console.Type(keys[:end])
-		keys, a.patience = keys[end:], firstReport
-		if err := a.settle(); err != nil {
+	return a.typeByLine(keys, s)
+}
+
+// typeByLine types each line only once the program asks for it, so that none is typed ahead.
+func (a *agent) typeByLine(keys string, s *step) error {
+	stepsBefore := len(a.steps)
+	for keys != "" {
+		line := keys
+		if end := strings.IndexAny(keys, "\r\n"); end >= 0 {
+			line = keys[:end+1]
+		}
+		keys = keys[len(line):]
+		a.console.Type(line)
+		a.command.waitTimeout = firstWaitTimeout
+		if err := a.waitForProgram(); err != nil {
 			return err
 		}
-		if keys != "" && (!a.running || a.state != console.WantsInput || len(a.steps) > steps) {
-			keys, a.typed, s.result = "", "", "only typed in part, since the program moved on"
+		// There is a new step if the user has typed a password or taken the keyboard.
+		userIntervened := len(a.steps) > stepsBefore
+		asksForMore := a.command.running && a.command.state == console.WantsInput
+		if keys != "" && (userIntervened || !asksForMore) {
+			a.command.typed = ""
+			s.result = "only typed in part, since the program moved on"
+			return nil
 		}
 	}
 	return nil
 }
 
 func (a *agent) search(query string, s *step) error {
-	if !a.Search.isSet() {
-		s.result, a.outcome = "not done", "Web search is not set up."
+	if !a.job.Search.isConfigured() {
+		a.reject(s, "not done", "Web search is not set up.")
 		return nil
 	}
-	query = a.Model.Mask(query)
-	if allowed, err := a.confirm("Search the web for " + strconv.Quote(query) + "?"); err != nil || !allowed {
-		s.result = "skipped by the user"
+	query = a.job.Model.Mask(query)
+	allowed, err := a.confirm("Search the web for " + strconv.Quote(query) + "?")
+	if err != nil || !allowed {
+		s.result = skippedByUser
 		return err
 	}
 	a.note("searching for " + query)
 	var found string
-	err := a.during(func(ctx context.Context) (err error) {
-		found, err = a.Search.find(ctx, query)
+	err = a.whileWatching(func(ctx context.Context) (err error) {
+		found, err = a.job.Search.find(ctx, query)
 		return err
 	})
 	if errors.Is(err, context.Canceled) {
 		return err
-	} else if err != nil {
-		found, s.result = "The search failed: "+err.Error(), "failed"
+	}
+	if err != nil {
+		s.result = "failed"
+		found = "The search failed: " + err.Error()
 		a.note(found)
 	}
-	a.outcome = a.Model.Mask(found)
+	a.effect.outcome = a.job.Model.Mask(found)
 	return nil
 }
 
-// ask puts a question to the user. The answer is only ever text for the model.
-func (a *agent) ask(question string, s *step) error {
-	if !a.UI.CanAsk() {
-		s.result, a.outcome = "no answer", "There is no user to ask. Decide for yourself, or end with error."
+// askUser puts the model's question to the user. The reply is only text for the model, and is never run or typed.
+func (a *agent) askUser(question string, s *step) error {
+	if !a.job.User.CanAsk() {
+		a.reject(s, "no answer", "There is no user to ask. Decide for yourself, or end with error.")
 		return nil
 	}
-	return a.aside(func() error {
-		a.UI.Note("The agent asks: " + question)
-		answer, ok := a.UI.Line("Your answer:")
-		if !ok {
-			return context.Canceled
-		}
-		s.result = a.Model.Mask("the user answered " + answer)
-		a.notes = append(a.notes, s.String())
-		return nil
-	})
+	resume := a.pauseScreen()
+	defer resume()
+	a.job.User.Note("The agent asks: " + question)
+	reply, ok := a.job.User.ReadLine("Your answer:")
+	if !ok {
+		return context.Canceled
+	}
+	s.result = a.job.Model.Mask("the user answered " + reply)
+	// As a note, the reply is still shown when older steps are left out of a request.
+	a.notes = append(a.notes, s.String())
+	return nil
 }

@@ -6,45 +6,64 @@ import (
 	"copsh/internal/copilot/agent/console"
 )
 
-// yield gives the user the keyboard until it is handed back: the running program's, or a prompt if there is none.
-func (a *agent) yield() error {
+// giveKeyboardToUser lets the user work in the agent's terminal after Ctrl-T, and returns when they hand it back.
+// Their keys go to the running program. While there is none, they are asked for a command to run.
+func (a *agent) giveKeyboardToUser() error {
 	a.note("You have the keyboard. Ctrl-T hands it back.")
-	a.steps = append(a.steps, &step{did: "the user took the keyboard for a while"})
+	a.addStep("the user took the keyboard for a while")
 	defer a.note("The agent has the keyboard.")
-	for silent := 0; ; {
-		spoke, err := a.pump()
-		if silent++; spoke || !a.running || a.console.State() != console.WantsPassword {
-			silent = 0
-		}
-		switch {
-		case err != nil:
+
+	passwordTicks := 0 // for how many ticks in a row the program has wanted a password
+	for {
+		active, err := a.pollConsole()
+		if err != nil {
 			return err
-		case !a.running:
-			line := a.readLine()
+		}
+		if !active && a.command.running && a.console.State() == console.WantsPassword {
+			passwordTicks++
+		} else {
+			passwordTicks = 0
+		}
+
+		if !a.command.running {
+			line := a.readUsersCommand()
 			if line == "" {
 				return nil
 			}
-			a.steps = append(a.steps, &step{did: a.Model.Mask("the user ran " + line)})
-			a.start(console.Order{Line: line}, a.steps[len(a.steps)-1])
-		case silent > 2:
+			s := a.addStep(a.job.Model.Mask("the user ran " + line))
+			a.start(console.Order{Line: line}, s)
+		} else if passwordTicks >= steadyTicks {
+			// A password is not simply forwarded, because the agent has to know it in order to mask it.
 			if err := a.askPassword(); err != nil {
 				return err
 			}
 		}
-		for a.running && a.UI.Keys.Pending() {
-			key, gone := a.UI.Keys.Key()
-			if gone != nil || key == keyTurn {
-				return gone
-			}
-			a.console.Type(key)
+
+		handedBack, err := a.forwardKeys()
+		if handedBack || err != nil {
+			return err
 		}
 	}
 }
 
-func (a *agent) readLine() (line string) {
-	_ = a.aside(func() error {
-		line, _ = a.UI.Line("Your command, or Enter to hand back:")
-		return nil
-	})
+// forwardKeys passes the keys that the user has pressed to the running program, up to a Ctrl-T.
+func (a *agent) forwardKeys() (handedBack bool, err error) {
+	for a.command.running {
+		key, pressed, err := a.job.User.PendingKey()
+		if err != nil || !pressed {
+			return false, err
+		}
+		if key == ctrlT {
+			return true, nil
+		}
+		a.console.Type(key)
+	}
+	return false, nil
+}
+
+func (a *agent) readUsersCommand() string {
+	resume := a.pauseScreen()
+	defer resume()
+	line, _ := a.job.User.ReadLine("Your command, or Enter to hand back:")
 	return strings.TrimSpace(line)
 }

@@ -1,129 +1,133 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"copsh/internal/copilot/agent/console"
 )
 
-// The user's keys.
 const (
-	keyStop = "\x03"
-	keyTurn = "\x14" // Ctrl-T takes the keyboard, and hands it back
+	// tick is how often the programs and the keyboard are polled.
+	tick = 15 * time.Millisecond
+	// steadyTicks is for how many ticks in a row a program must be in a state before the agent believes it. Programs
+	// pass through other states briefly, as when they set the terminal's modes before printing a prompt.
+	steadyTicks = 3
+
+	// The model is told that a program is still running after firstWaitTimeout. While the program stays busy each
+	// wait is twice as long as the last, up to maxWaitTimeout, so that a long build does not use up the steps.
+	firstWaitTimeout = 5 * time.Second
+	maxWaitTimeout   = 2 * time.Minute
+
+	// maxBacklogChunks bounds the output that is shown in one go, since a background job may never stop writing.
+	maxBacklogChunks = 64
 )
 
-// tick is how often the programs and the keyboard are looked at.
-const tick = 15 * time.Millisecond
+// errTakenOver means that the user has had the keyboard, so that any action the model was choosing is out of date.
+var errTakenOver = errors.New("the user took over")
 
-// backlog is how many chunks of output are shown before a report. A job in the background may never stop writing.
-const backlog = 64
-
-// errOvertaken means that the user has had the keyboard, so that whatever was being thought of is out of date.
-var errOvertaken = errors.New("the user took over")
-
-// pump shows what comes within a tick, and deals with what the shell says. It reports whether there was output.
-func (a *agent) pump() (spoke bool, err error) {
-	spoke = a.drain(tick, 1)
+// pollConsole waits up to a tick for output and shows it, and then deals with any news from the agent's shell.
+// It reports whether there was either.
+func (a *agent) pollConsole() (active bool, err error) {
+	active = a.showChunk(tick)
 	select {
-	case r := <-a.console.Reports:
-		if a.drain(0, backlog); len(r.Risks) > 0 {
-			a.judge(r)
+	case report := <-a.console.Reports:
+		a.showBacklog()
+		if len(report.Risks) > 0 {
+			a.answerRiskReport(report)
 		} else {
-			a.finish(r)
+			a.finish(report)
 		}
 		return true, nil
 	case <-a.console.Ended:
-		return true, a.restart()
+		return true, a.restartShell()
 	default:
-		return spoke, a.ctx.Err()
+		return active, a.ctx.Err()
 	}
 }
 
-// drain shows some chunks of output, of which the first may take a while.
-func (a *agent) drain(within time.Duration, chunks int) (spoke bool) {
-	for ; chunks > 0; chunks, within = chunks-1, 0 {
-		output := a.console.Read(within)
-		if len(output) == 0 {
-			break
-		}
-		a.show(output)
-		spoke = true
-		// Two runs of a command differ in times and pids, and are the same for all that. A count that grows is progress.
-		fresh := slices.Contains(last(a.steps, 1), a.step)
-		for _, b := range output {
-			if b < '0' || b > '9' || !fresh {
-				_ = a.output.WriteByte(b)
-			}
+// showBacklog shows the output that has already been written.
+func (a *agent) showBacklog() {
+	for range maxBacklogChunks {
+		if !a.showChunk(0) {
+			return
 		}
 	}
-	return spoke
 }
 
-func (a *agent) finish(r console.Report) {
-	a.running, a.status, a.dir = false, r.Status, r.Dir
-	a.step.result = cmp.Or(a.refusal, fmt.Sprintf("exit status %d", r.Status))
-	a.Model.Learn(r.Dir, r.Secrets)
-}
-
-// restart replaces a shell that has ended, as after exit.
-func (a *agent) restart() error {
-	a.drain(0, backlog)
-	status, screen := a.console.Status(), a.console.Text()
-	if !a.running || status < 0 {
-		return errors.New("the agent's shell was killed")
+// showChunk shows and records one chunk of output, and reports false if none comes within a timeout.
+func (a *agent) showChunk(timeout time.Duration) bool {
+	output := a.console.Read(timeout)
+	if len(output) == 0 {
+		return false
 	}
-	a.finish(console.Report{Status: status, Dir: a.dir})
-	fresh, err := a.newConsole()
+	a.show(output)
+	if a.command.running {
+		_, _ = a.command.output.Write(output)
+	}
+	a.hashOutput(output)
+	return true
+}
+
+// hashOutput adds output to the sum by which a repeated step is recognised. Digits are ignored in the step that
+// starts a command, since two runs differ in times and pids. In later steps they count: "41%" after "40%" is progress.
+func (a *agent) hashOutput(output []byte) {
+	ignoreDigits := len(a.steps) > 0 && a.steps[len(a.steps)-1] == a.command.step
+	for _, b := range output {
+		isDigit := '0' <= b && b <= '9'
+		if !isDigit || !ignoreDigits {
+			_ = a.effect.outputHash.WriteByte(b)
+		}
+	}
+}
+
+// poll is pollConsole, and also obeys the user's Ctrl-C and Ctrl-T. Other keys are dropped.
+func (a *agent) poll() (active bool, err error) {
+	active, err = a.pollConsole()
 	if err != nil {
-		return err
+		return active, err
 	}
-	a.console.Close()
-	a.console, a.outcome = fresh, "That ended the shell, with its jobs and variables. A new one has been started."
-	fresh.Draw([]byte(strings.ReplaceAll(screen+"\n", "\n", "\r\n")))
+	return active, a.obeyKeys()
+}
+
+func (a *agent) obeyKeys() error {
+	for a.job.User.CanAsk() {
+		key, pressed, err := a.job.User.PendingKey()
+		switch {
+		case err != nil || key == ctrlC:
+			return context.Canceled
+		case !pressed:
+			return nil
+		case key == ctrlT:
+			if err := a.giveKeyboardToUser(); err != nil {
+				return err
+			}
+			return errTakenOver
+		}
+	}
 	return nil
 }
 
-// attend is pump, and heeds the user's keys.
-func (a *agent) attend() (spoke bool, err error) {
-	spoke, err = a.pump()
-	for err == nil && a.UI.CanAsk() && a.UI.Keys.Pending() {
-		switch key, gone := a.UI.Keys.Key(); {
-		case gone != nil || key == keyStop:
-			err = context.Canceled
-		case key == keyTurn:
-			err = cmp.Or(a.yield(), errOvertaken)
-		}
-	}
-	return spoke, err
-}
-
-// during does something slow, while the terminal goes on.
-func (a *agent) during(f func(context.Context) error) error {
+// whileWatching runs something slow on another goroutine, and meanwhile goes on showing output and obeying keys.
+func (a *agent) whileWatching(slow func(context.Context) error) error {
 	ctx, cancel := context.WithCancel(a.ctx)
 	defer cancel()
-	var result error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		result = f(ctx)
-	}()
+	done := make(chan error, 1)
+	go func() { done <- slow(ctx) }()
+
+	// A spinner would draw over a program's prompt or its screen.
 	if a.console.Prompt() == "" && !a.console.IsFullScreen() {
-		a.display.spinner = a.UI.Spin("thinking…")
-		defer a.display.spinner.Stop()
+		stop := a.job.User.ShowBusy()
+		defer stop()
 	}
 	for {
 		select {
-		case <-done:
-			return result
+		case err := <-done:
+			return err
 		default:
 		}
-		if _, err := a.attend(); err != nil {
+		if _, err := a.poll(); err != nil {
 			cancel()
 			<-done
 			return err
@@ -131,39 +135,58 @@ func (a *agent) during(f func(context.Context) error) error {
 	}
 }
 
-// settle returns once the program has ended, wants input from the model, or has run for long enough to be reported.
-// A state counts when it has been seen at a few ticks in a row with no output, since a program passes through others.
-func (a *agent) settle() error {
-	const steady = 3
-	for since, seen := time.Now(), 0; a.running; {
-		spoke, err := a.attend()
-		if errors.Is(err, errOvertaken) {
-			since, seen = time.Now(), 0
+// waitForProgram returns when the model has something to decide: the command has ended, or wants input, or has run
+// past its waitTimeout. A prompt for a password goes to the user instead, and the wait goes on.
+func (a *agent) waitForProgram() error {
+	c := &a.command
+	since := time.Now()
+	ticksInState := 0
+	restartWait := func() {
+		since = time.Now()
+		ticksInState = 0
+	}
+	for c.running {
+		active, err := a.poll()
+		if errors.Is(err, errTakenOver) {
+			restartWait()
 		} else if err != nil {
 			return err
 		}
-		state := console.Working
-		if !spoke {
-			state = a.console.State()
-			a.worked = a.worked || state == console.Working
+		state := a.observe(active)
+		if state != c.state {
+			c.state = state
+			ticksInState = 0
 		}
-		if seen++; state != a.state {
-			a.state, seen = state, 1
-		}
+		ticksInState++
+
+		isSteady := ticksInState >= steadyTicks
 		switch {
-		case seen >= steady && state == console.WantsPassword:
+		case isSteady && state == console.WantsPassword:
 			if err := a.askPassword(); err != nil {
 				return err
 			}
-			since, seen = time.Now(), 0
-		case seen >= steady && state == console.WantsInput:
+			restartWait()
+		case isSteady && state == console.WantsInput:
 			return nil
-		case time.Since(since) > a.patience && state != console.WantsPassword:
-			if a.state = console.Working; a.worked || spoke {
-				a.patience = min(2*a.patience, longestWait)
+		case time.Since(since) > c.waitTimeout && state != console.WantsPassword:
+			c.state = console.Working
+			if a.effect.wasBusy || active {
+				c.waitTimeout = min(2*c.waitTimeout, maxWaitTimeout)
 			}
 			return nil
 		}
 	}
 	return nil
+}
+
+// observe returns the state of the running program after a poll. One that has just printed is taken to be working.
+func (a *agent) observe(active bool) console.State {
+	if active {
+		return console.Working
+	}
+	state := a.console.State()
+	if state == console.Working {
+		a.effect.wasBusy = true
+	}
+	return state
 }

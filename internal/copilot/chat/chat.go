@@ -1,5 +1,7 @@
-// Package chat is what copsh chat knows apart from the terminal: a conversation within its budget, the rules that
-// shape it, and the picture of a project.
+// Package chat holds the state of `copsh chat`, apart from the terminal.
+//
+// Start at [Conversation], which has the turns so far and the files attached to them. rules.go finds the standing
+// instructions, such as a persona, that shape a conversation.
 package chat
 
 import (
@@ -8,123 +10,147 @@ import (
 	"strings"
 
 	"copsh/internal/copilot/answer"
-	"copsh/internal/copilot/brief"
+	modelcontext "copsh/internal/copilot/context"
 	"copsh/internal/llm"
 	"copsh/internal/plaintext"
 )
 
-const instructions = "You talk with someone in a terminal. Put code in fenced blocks that name their language. " + brief.Data
+// maxAttachmentChars limits an attachment however large the budget is.
+const maxAttachmentChars = 4 << 20
 
-// Conversation is the rules, the turns so far, and what waits to go with the next.
+// Conversation is the rules in force, the turns so far, and the attachments that wait for the next message.
 type Conversation struct {
 	// Budget is the most tokens that a request should have.
 	Budget int
 
 	rules   []Rule
 	turns   []llm.Message
-	waiting []string
-	// sent are the texts that the user did not type, each with the host that last had it.
-	sent map[string]string
+	pending []string // attachments
+	// sentTo has each text that was sent though the user did not type it, with the host that it last went to.
+	sentTo map[string]string
 }
 
-// Add puts a rule in force. The default persona gives way to any other.
+// Add puts a rule in force, in place of any of the same name. A persona also replaces the default persona.
 func (c *Conversation) Add(r Rule) {
-	c.rules = slices.DeleteFunc(c.rules, func(old Rule) bool { return old.Name == r.Name || old.isDefault && r.isPersona })
+	c.rules = slices.DeleteFunc(c.rules, func(old Rule) bool {
+		return old.Name == r.Name || old.isDefault && r.isPersona
+	})
 	if r.Text != "" {
 		c.rules = append(c.rules, r)
 	}
 }
 
-// RuleNames returns those of the rules in force.
-func (c *Conversation) RuleNames() (names []string) {
+// RuleNames returns the names of the rules in force.
+func (c *Conversation) RuleNames() []string {
+	var names []string
 	for _, r := range c.rules {
 		names = append(names, r.Name)
 	}
 	return names
 }
 
-// Room returns how many characters an attachment may have: three quarters of the budget.
-func (c *Conversation) Room() int {
-	const most = 4 << 20
-	return min(c.Budget*3, most)
+func (c *Conversation) ruleTexts() []string {
+	var texts []string
+	for _, r := range c.rules {
+		texts = append(texts, r.Text)
+	}
+	return texts
 }
 
-func tokensOf(text string) int { return llm.Request{System: text}.Tokens() }
+// Room returns how many characters an attachment may have. At about four characters to a token, that is three
+// quarters of the budget.
+func (c *Conversation) Room() int { return min(c.Budget*3, maxAttachmentChars) }
 
-// Attach adds a text to the next message, and returns its tokens.
+func estimateTokens(text string) int { return llm.Request{System: text}.Tokens() }
+
+// Attach adds a text to the next message, unless it is there already, and returns its size in tokens.
 func (c *Conversation) Attach(name, text string) (tokens int, err error) {
 	text = "Contents of " + name + ":\n" + strings.TrimRight(text, "\n") + "\n(End of " + name + ".)"
-	if slices.Contains(c.waiting, text) {
-		return tokensOf(text), nil
-	} else if len(c.waiting) > 0 && tokensOf(strings.Join(c.waiting, "")+text) > c.Budget {
-		return 0, errors.New(name + " does not fit beside what is attached; send that first, or raise chat_token_budget")
+	if slices.Contains(c.pending, text) {
+		return estimateTokens(text), nil
 	}
-	c.waiting = append(c.waiting, text)
-	return tokensOf(text), nil
+	if len(c.pending) > 0 && estimateTokens(strings.Join(c.pending, "")+text) > c.Budget {
+		return 0, errors.New(name +
+			" does not fit beside what is attached; send that first, or raise chat_token_budget")
+	}
+	c.pending = append(c.pending, text)
+	return estimateTokens(text), nil
 }
 
-// Withdraw drops the attachments that wait.
-func (c *Conversation) Withdraw() { c.waiting = nil }
+// Withdraw drops the attachments that have not been sent.
+func (c *Conversation) Withdraw() { c.pending = nil }
 
-func (c *Conversation) request() llm.Request {
-	system := instructions
-	for _, r := range c.rules {
-		system += "\n\n" + r.Text
-	}
-	return llm.Request{System: system, Messages: slices.Clip(c.turns)}
-}
-
-// Request returns the one for a message. Past the budget the oldest turns are left out, and it says how many.
-// The rules and the message always stay.
+// Request returns the request for a new message, and how many of the oldest exchanges were left out to keep it within
+// the budget. The conversation does not change until [Conversation.Record] is called.
 func (c *Conversation) Request(message string) (r llm.Request, dropped int) {
-	r = c.request()
-	r.Messages = append(r.Messages, llm.Message{Role: llm.User, Content: strings.Join(append(slices.Clip(c.waiting), message), "\n\n")})
-	for ; len(r.Messages) > 1 && r.Tokens() > c.Budget; dropped++ {
-		r.Messages = r.Messages[2:]
-	}
-	return r, dropped
+	parts := append(slices.Clone(c.pending), message)
+	turn := llm.Message{Role: llm.User, Content: strings.Join(parts, "\n\n")}
+	return modelcontext.ChatWithin(c.Budget, c.ruleTexts(), append(slices.Clone(c.turns), turn))
 }
 
-// extras returns the texts that the user did not type and that may still be sent.
-func (c *Conversation) extras() (texts []string) {
+// untypedTexts returns the parts of the next request that the user did not type: rules from files and URLs, and
+// attachments, whether new or in a turn that has not yet been dropped.
+func (c *Conversation) untypedTexts() []string {
+	var texts []string
 	for _, r := range c.rules {
 		if r.isFetched {
 			texts = append(texts, r.Text)
 		}
 	}
-	for text := range c.sent {
-		if slices.ContainsFunc(c.turns, func(m llm.Message) bool { return m.Role == llm.User && strings.Contains(m.Content, text) }) &&
-			!slices.Contains(texts, text) {
+	for text := range c.sentTo {
+		if c.isInUserTurn(text) && !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
 	}
-	return append(texts, c.waiting...)
+	return append(texts, c.pending...)
 }
 
-// Unseen returns what a host would be sent for the first time, beyond what the user has typed.
+func (c *Conversation) isInUserTurn(text string) bool {
+	return slices.ContainsFunc(c.turns, func(m llm.Message) bool {
+		return m.Role == llm.User && strings.Contains(m.Content, text)
+	})
+}
+
+// Unseen returns the parts of the next request that the user did not type and that are new to a host, so that the
+// user can be asked before they are sent.
 func (c *Conversation) Unseen(host string) string {
-	return strings.Join(slices.DeleteFunc(c.extras(), func(text string) bool { return c.sent[text] == host }), "\n\n")
+	var unseen []string
+	for _, text := range c.untypedTexts() {
+		if c.sentTo[text] != host {
+			unseen = append(unseen, text)
+		}
+	}
+	return strings.Join(unseen, "\n\n")
 }
 
-// Record adds a request that a host has answered.
-func (c *Conversation) Record(r llm.Request, answer, host string) {
-	c.turns = append(slices.Clip(r.Messages), llm.Message{Role: llm.Assistant, Content: answer})
-	sent := map[string]string{}
-	for _, text := range c.extras() {
-		sent[text] = host
+// Record makes a request, with the reply that a host gave to it, the conversation so far.
+func (c *Conversation) Record(r llm.Request, reply, host string) {
+	c.turns = append(slices.Clone(r.Messages), llm.Message{Role: llm.Assistant, Content: reply})
+	sentTo := map[string]string{}
+	for _, text := range c.untypedTexts() {
+		sentTo[text] = host
 	}
-	c.sent, c.waiting = sent, nil
+	c.sentTo = sentTo
+	c.pending = nil
 }
 
 // Tokens estimates the size of the conversation.
-func (c *Conversation) Tokens() int { return c.request().Tokens() }
+func (c *Conversation) Tokens() int { return modelcontext.Chat(c.ruleTexts(), c.turns).Tokens() }
 
-// FileName returns the name that a block gives itself, after its fence or in a comment on its first line, or "".
-// It is never hidden, nor outside the directory.
+const (
+	// fileNamePattern matches a relative path with an extension, such as src/main.go. No part starts with a dot.
+	fileNamePattern = `((?:\w[\w-]*/)*\w[\w-]*\.[A-Za-z]\w*)`
+	// nameAfterFence matches the end of what follows a fence, as in `python:app.py` or `python title="app.py"`.
+	nameAfterFence = `(?:^|[\s:="])` + fileNamePattern + `"?$`
+	// nameInComment matches a first line such as `# app.py` or `// File: main.go`.
+	nameInComment = `^(?:#|//|--) *(?i:file(?:name)?: *)?` + fileNamePattern + ` *\n`
+)
+
+// FileName returns the name that a block of code gives itself, or "". The name is never that of a hidden file, nor of
+// one outside the working directory.
 func FileName(b answer.Block) string {
-	const name = `((?:\w[\w-]*/)*\w[\w-]*\.[A-Za-z]\w*)`
-	if found := plaintext.FirstMatch(`(?:^|[\s:="])`+name+`"?$`, b.Info); found != "" {
-		return found
+	if name := plaintext.FirstMatch(nameAfterFence, b.Info); name != "" {
+		return name
 	}
-	return plaintext.FirstMatch(`^(?:#|//|--) *(?i:file(?:name)?: *)?`+name+` *\n`, b.Code)
+	return plaintext.FirstMatch(nameInComment, b.Code)
 }

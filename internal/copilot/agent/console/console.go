@@ -49,7 +49,7 @@ type Console struct {
 // Start starts a shell in a directory, on a screen whose size stays as it is.
 func Start(dir string, environ []string, columns, rows int) (*Console, error) {
 	c := &Console{closed: make(chan struct{}), screen: vt.NewEmulator(columns, rows)}
-	c.screen.SetScrollbackSize(MostLines + rows)
+	c.screen.SetScrollbackSize(MaxLines + rows)
 	if err := c.start(dir, environ); err != nil {
 		c.Close()
 		return nil, fmt.Errorf("the agent's terminal cannot be started: %w", err)

@@ -7,8 +7,8 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// MostLines is how far back the screen's text is kept.
-const MostLines = 1000
+// MaxLines is how far back the screen's text is kept.
+const MaxLines = 1000
 
 // Text returns the screen after what has scrolled off it. A row that is full goes on in the next, so that no secret
 // is split where a mask would miss it.
@@ -21,7 +21,7 @@ func (c *Console) Text() string {
 	}
 	var text strings.Builder
 	// The oldest line may have lost its start.
-	partial := len(rows) >= MostLines
+	partial := len(rows) >= MaxLines
 	for _, row := range append(rows, strings.Split(c.screen.String(), "\n")...) {
 		row = strings.TrimRight(row, " ")
 		room := c.screen.Width() - uniseg.StringWidth(row)

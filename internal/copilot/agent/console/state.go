@@ -72,12 +72,12 @@ func (c *Console) State() State {
 }
 
 // Listener is a kind of program that is typed to.
-type Listener int
+type Kind int
 
 // The kinds.
 const (
 	// Program takes answers.
-	Program Listener = iota
+	Program Kind = iota
 	// Interpreter runs what is typed, in a language of its own.
 	Interpreter
 	// Shell runs it as commands, here or elsewhere.
@@ -85,7 +85,7 @@ const (
 )
 
 // Listener returns the kind of the programs in the foreground, and their directory if the system tells.
-func (c *Console) Listener() (kind Listener, dir string) {
+func (c *Console) ForegroundKind() (kind Kind, dir string) {
 	for _, p := range c.foreground() {
 		args, at := describe(p.pid)
 		if len(args) == 0 || p.pid == c.shell && args[len(args)-1] == c.listener.Addr().String() {
@@ -107,8 +107,8 @@ func (c *Console) Listener() (kind Listener, dir string) {
 	return kind, ""
 }
 
-// IsSilent reports whether the terminal would not echo a line.
-func (c *Console) IsSilent() bool {
+// HidesInput reports whether the terminal would not echo a line.
+func (c *Console) HidesInput() bool {
 	modes, err := unix.IoctlGetTermios(c.slave, getTermios)
 	return err == nil && modes.Lflag&(unix.ECHO|unix.ICANON) == unix.ICANON
 }

@@ -1,0 +1,112 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"copsh/internal/copilot/agent/console"
+	"copsh/internal/copilot/risk"
+	"copsh/internal/copilot/transcript"
+)
+
+// The size of the agent's terminal is that of the user's, but at least the minimum. Without one it is the default.
+const (
+	minColumns     = 20
+	minRows        = 5
+	defaultColumns = 120
+	defaultRows    = 40
+)
+
+// stoppedStatus is recorded for a command that is still running when the job ends, as if Ctrl-C had ended it.
+const stoppedStatus = 128 + int(syscall.SIGINT)
+
+// command is a line that the agent's shell was given to run.
+type command struct {
+	line, dir string
+	step      *step
+	started   time.Time
+	output    transcript.Buffer
+
+	running     bool
+	state       console.State // as it was last seen
+	waitTimeout time.Duration // how long it may run before the model is told that it is still running
+
+	acceptedRisks risk.List
+	refusal       string // why a risky part of it was not allowed to run, if one was not
+	typed         string // what has been typed into the program since the last Enter
+}
+
+func (a *agent) newConsole() (*console.Console, error) {
+	columns, rows := defaultColumns, defaultRows
+	if terminal := a.job.User.Terminal(); terminal.Exists {
+		columns = max(terminal.Columns, minColumns)
+		rows = max(terminal.Rows, minRows)
+	}
+	// An earlier command may have removed the directory.
+	if !a.job.Here.Dir.IsDir(a.dir) {
+		a.dir = string(a.job.Here.Dir)
+	}
+	environ := append(slices.Clone(a.job.Here.Env), "PWD="+a.dir)
+	return console.Start(a.dir, environ, columns, rows)
+}
+
+// start has the shell run a line, whose result will go to a step.
+func (a *agent) start(order console.Order, s *step) {
+	a.command = command{
+		line:        order.Line,
+		dir:         a.dir,
+		step:        s,
+		started:     time.Now(),
+		running:     true,
+		waitTimeout: firstWaitTimeout,
+	}
+	a.effect.wasBusy = false
+	s.result = "still running"
+	s.isCommand = true
+	a.echo(order.Line)
+	a.console.Run(order)
+}
+
+// finish takes in the shell's report that the line has ended.
+func (a *agent) finish(report console.Report) {
+	a.record(report.Status)
+	a.command.step.result = a.command.refusal
+	if a.command.refusal == "" {
+		a.command.step.result = fmt.Sprintf("exit status %d", a.lastFinished.Status)
+	}
+	a.dir = report.Dir
+	a.job.Model.Learn(report.Dir, report.Secrets)
+}
+
+// record ends the running command, and adds it to the transcript.
+func (a *agent) record(status int) {
+	c := &a.command
+	c.running = false
+	entry := transcript.Entry{Line: c.line, Dir: c.dir, Status: status, Started: c.started, Ended: time.Now()}
+	entry = a.job.Transcript.Add(entry, c.output.Take())
+	a.lastFinished = &entry
+}
+
+// restartShell replaces a shell that a command has ended, as `exit` does. The new screen starts with the old text.
+func (a *agent) restartShell() error {
+	a.showBacklog()
+	status := a.console.Status()
+	screen := a.console.Text()
+	if !a.command.running || status < 0 {
+		return errors.New("the agent's shell was killed")
+	}
+	a.finish(console.Report{Status: status, Dir: a.dir})
+	fresh, err := a.newConsole()
+	if err != nil {
+		return err
+	}
+	a.console.Close()
+	a.console = fresh
+	a.console.Draw([]byte(strings.ReplaceAll(screen+"\n", "\n", "\r\n")))
+	a.effect.outcome = "That ended the shell, with its jobs and variables. A new one has been started."
+	return nil
+}
