@@ -23,8 +23,8 @@ func sprintf(utf8 bool, format string, args ...string) (string, int) {
 
 func FuzzPrintf(f *testing.F) {
 	for _, format := range []string{
-		`%s|%-5.2s|%c%%\n`, "%+05d %#x %#o %u %.0i", "%*.*f %#g %e %A", `%b\c%q %.2Q`, `\101\x4\u00e9\U7fffffff\"\`, "%(%F %-d %^a %)T",
-		"%", "%z", "%(",
+		`%s|%-5.2s|%c%%\n`, "%+05d %#x %#o %u %.0i", "%*.*f %#g %e %A", `%b\c%q %.2Q`, `\101\x4\u00e9\U7fffffff\"\`,
+		"%(%F %-d %^a %)T", "%", "%z", "%(",
 		"%9999999999s", "%.*s", "%'ld",
 	} {
 		f.Add(format, "-0x1f", `a\0101\c'é`, true)
@@ -44,7 +44,8 @@ func FuzzPrintf(f *testing.F) {
 		}
 		escaped := strings.ReplaceAll(a, `\`, `\\`)
 		for _, args := range [][]string{{"%s", a}, {"%b", escaped}, {strings.ReplaceAll(escaped, "%", "%%")}} {
-			if out, status := sprintf(utf8, args[0], args[1:]...); out != a || status != 0 {
+			out, status := sprintf(utf8, args[0], args[1:]...)
+			if out != a || status != 0 {
 				t.Errorf("%q gives %q and status %d", args, out, status)
 			}
 		}
@@ -54,7 +55,8 @@ func FuzzPrintf(f *testing.F) {
 // wide reports whether s holds a number from 100,000 up to the limit of a width.
 func wide(s string) bool {
 	for _, digits := range strings.FieldsFunc(s, func(r rune) bool { return r < '0' || r > '9' }) {
-		if n := len(strings.TrimLeft(digits, "0")); 5 < n && n < 11 && digits != "9999999999" {
+		n := len(strings.TrimLeft(digits, "0"))
+		if 5 < n && n < 11 && digits != "9999999999" {
 			return true
 		}
 	}
@@ -62,7 +64,8 @@ func wide(s string) bool {
 }
 
 func TestAPrecisionMayBeLongerThanGoAllows(t *testing.T) {
-	if out, _ := sprintf(true, "%#.2000000f", "1"); out != "1."+strings.Repeat("0", 2000000) {
+	out, _ := sprintf(true, "%#.2000000f", "1")
+	if out != "1."+strings.Repeat("0", 2000000) {
 		t.Errorf("the number starts with %.30q", out)
 	}
 }
@@ -71,8 +74,11 @@ func FuzzPrintedNumbersAndEscapes(f *testing.F) {
 	f.Add(int64(-1<<63), 0.1, uint8(30), `a\tb\0101\x4g\u00e9\cA\`)
 	f.Add(int64(255), -1e300, uint8(0), "é\xff'\n")
 	f.Fuzz(func(t *testing.T, n int64, x float64, width uint8, s string) {
-		got, _ := sprintf(true, "%0*d|%-*x|%#o", fmt.Sprint(width), fmt.Sprint(n), fmt.Sprint(width), fmt.Sprint(n), fmt.Sprint(n))
-		if want := fmt.Sprintf("%0*d|%-*x|%#o", int(width), n, int(width), uint64(n), uint64(n)); got != want {
+		widthArg := fmt.Sprint(width)
+		numberArg := fmt.Sprint(n)
+		got, _ := sprintf(true, "%0*d|%-*x|%#o", widthArg, numberArg, widthArg, numberArg, numberArg)
+		want := fmt.Sprintf("%0*d|%-*x|%#o", int(width), n, int(width), uint64(n), uint64(n))
+		if got != want {
 			t.Errorf("%q is not %q", got, want)
 		}
 		for _, format := range []string{"%.17g", "%#.17e", "%a"} {
@@ -83,12 +89,14 @@ func FuzzPrintedNumbersAndEscapes(f *testing.F) {
 		}
 		for _, locale := range []text.Locale{{}, {UTF8: true}} {
 			for _, dialect := range []text.Dialect{text.Dollar, text.Echo, text.Format, text.Argument} {
-				if out, _ := locale.Unescape(nil, s, dialect); len(out) > 2*len(s) {
+				out, _ := locale.Unescape(nil, s, dialect)
+				if len(out) > 2*len(s) {
 					t.Errorf("dialect %d makes %q", dialect, out)
 				}
 			}
 			if quoted, ok := strings.CutPrefix(locale.Backslashes(s), "$'"); ok {
-				if out, _ := locale.Unescape(nil, strings.TrimSuffix(quoted, "'"), text.Dollar); string(out) != s {
+				out, _ := locale.Unescape(nil, strings.TrimSuffix(quoted, "'"), text.Dollar)
+				if string(out) != s {
 					t.Errorf("$'%s reads back as %q", quoted, out)
 				}
 			}

@@ -35,12 +35,14 @@ func runBats(h *harness.Home, shell, script string) harness.Result {
 func TestBatsFindsCopshAsBash(t *testing.T) {
 	t.Parallel()
 	result := runBats(batsHome(t), harness.Copsh, "bats shell.bats")
-	harness.Equal(t, "the result", result, harness.Result{Stdout: "1..1\n# copsh as bash, alone\nok 1 names its shell\n"})
+	harness.Equal(t, "the result", result,
+		harness.Result{Stdout: "1..1\n# copsh as bash, alone\nok 1 names its shell\n"})
 }
 
 // bats is a large bash program that lives on traps, descriptors and the call stack. shows keeps a case from passing
 // because nothing happened in either shell.
 func TestBats(t *testing.T) {
+	harness.Slow(t)
 	bash := judge(t)
 	for _, c := range []struct{ name, script, shows string }{
 		{"run and skip", "bats run.bats", "\nok 11 a test that is skipped for a reason # skip not on this day"},
@@ -53,13 +55,15 @@ func TestBats(t *testing.T) {
 		{"broken top level", "bats broken_top.bats", "broken_top.bats, line 2"},
 		{"tags", "bats --filter-tags 'area:cart,!slow' --filter-tags '!area:cart,shop' tags.bats", "ok 2 search"},
 		{"filter and count", "bats --filter '^c' tags.bats; bats --count tags.bats run.bats", "ok 2 checkout\n14\n"},
-		{"failed tests again", "mkdir -p .bats/run-logs; bats mixed.bats; bats --filter-status failed mixed.bats", "1..1"},
+		{"failed tests again", "mkdir -p .bats/run-logs; bats mixed.bats; bats --filter-status failed mixed.bats",
+			"1..1"},
 		{"timeout", "bats timeout.bats", "# timeout after 3"},
 		{"timeout not reached", "bats in_time.bats", "not ok 2 fails in time"},
 		{"retries", "bats retries.bats", "# try 3"},
 		{"warnings", "bats warnings.bats 2>&1", "BW02"},
 		{"trace", "bats --trace mixed.bats", "$ assert_equal"},
-		{"output", "bats --print-output-on-failure --show-output-of-passing-tests --verbose-run mixed.bats", "its output"},
+		{"output", "bats --print-output-on-failure --show-output-of-passing-tests --verbose-run mixed.bats",
+			"its output"},
 		{"gathered output", "bats --gather-test-outputs-in results mixed.bats; tail results/*", "actual:   2"},
 		{"pretty", "bats --pretty mixed.bats tags.bats", "6 tests, 1 failure, 1 skipped"},
 		{"tap13", "bats --formatter tap13 mixed.bats", "TAP version 13"},

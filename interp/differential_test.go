@@ -1,13 +1,10 @@
 package interp_test
 
 import (
-	"flag"
 	"math/rand/v2"
 	"strings"
 	"testing"
 )
-
-var seeds = flag.Int("seeds", 4, "how many scripts of generated words to compare with bash")
 
 const generatedSetup = `touch a1 a2 'b c' .h; mkdir d; touch d/e; shopt -s extglob; HOME=/h
 e= s=banana w=' two  words ' g='a*' c='x:y::z' q='it'\''s "q" \' u8=héllo n=3 r=s
@@ -28,9 +25,11 @@ func (g generator) word(depth int, quoted bool) (word string) {
 }
 
 func (g generator) part(depth int, quoted bool) string {
-	switch kind := g.IntN(10); {
+	kind := g.IntN(10)
+	switch {
 	case kind < 2 || depth == 0:
-		return g.pick("a", "an", "1", "/", ":", "-", "é", "*", "?", "[ab]", `\*`, `\ `, `\\`, `\$`, "${s}", "${w}", "${g}", "${e}")
+		return g.pick("a", "an", "1", "/", ":", "-", "é", "*", "?", "[ab]", `\*`, `\ `, `\\`, `\$`,
+			"${s}", "${w}", "${g}", "${e}")
 	case kind == 2 && !quoted:
 		return `"` + g.word(depth-1, true) + `"`
 	case kind == 3 && depth == wholeWord && g.IntN(2) == 0:
@@ -56,7 +55,8 @@ func (g generator) parameter(depth int, quoted bool) string {
 	case 1:
 		return "${" + name + g.pick("#", "##", "%", "%%") + pattern + "}"
 	case 2:
-		return "${" + name + g.pick("/", "//", "/#", "/%") + pattern + g.pick("", "/X", "/<&>", `/\&`, "/$w", `/"$q"`) + "}"
+		operator := g.pick("/", "//", "/#", "/%")
+		return "${" + name + operator + pattern + g.pick("", "/X", "/<&>", `/\&`, "/$w", `/"$q"`) + "}"
 	case 3:
 		return "${" + name + g.pick(":1", ":1:2", ": -2", ":n:1", ":9") + "}"
 	case 4:
@@ -71,7 +71,8 @@ func (g generator) arithmetic(depth int) string {
 	if depth == 0 {
 		return g.pick("0", "1", "7", "n", "$n", "0x1f", "017", "2#101", "unset", "${#s}", "9223372036854775807")
 	}
-	operator := g.pick("+", "-", "*", "&", "|", "^", "<", ">=", "==", "&&", "||", "/ 3 +", "% 5 -", "<< 2 >>", "? 4 :", ",")
+	operator := g.pick("+", "-", "*", "&", "|", "^", "<", ">=", "==", "&&", "||",
+		"/ 3 +", "% 5 -", "<< 2 >>", "? 4 :", ",")
 	left := g.pick("", "-", "!", "~") + "(" + g.arithmetic(depth-1) + ")"
 	return left + " " + operator + " " + g.arithmetic(depth-1)
 }

@@ -35,16 +35,20 @@ func localeName(utf8 bool) string {
 
 // shorthand lets a change of one byte bring in a whole construct, which the fuzzer would seldom spell by chance.
 var shorthand = strings.NewReplacer(
-	"\x01", "${x", "\x02", "${a[@]", "\x03", "${!", "\x04", "${#", "\x05", "${m[", "\x06", "${@", "\x07", "$((", "\x08", "))", "\x0b", ":-",
-	"\x0c", "@P}", "\x0e", "@A}", "\x0f", "//", "\x10", "{a,b}", "\x11", "{1..3}", "\x12", `"$@"`, "\x13", "${r", "\x14", "${u=",
-	"\x15", "9223372036854775807", "\x16", "${g[*]: -", "\x17", "${x}", "\x18", "a[i]", "\x19", "${IFS=", "\x1a", "@K}", "\x1b", "+(",
+	"\x01", "${x", "\x02", "${a[@]", "\x03", "${!", "\x04", "${#",
+	"\x05", "${m[", "\x06", "${@", "\x07", "$((", "\x08", "))",
+	"\x0b", ":-", "\x0c", "@P}", "\x0e", "@A}", "\x0f", "//",
+	"\x10", "{a,b}", "\x11", "{1..3}", "\x12", `"$@"`, "\x13", "${r",
+	"\x14", "${u=", "\x15", "9223372036854775807", "\x16", "${g[*]: -", "\x17", "${x}",
+	"\x18", "a[i]", "\x19", "${IFS=", "\x1a", "@K}", "\x1b", "+(",
 )
 
 func FuzzWordsExpand(f *testing.F) {
 	for _, source := range []string{
 		`a{b,c{1..3}}{a..e..2} {-01..2} {$x,"y"}z`, `~ ~+/a ~-1 ~nobody v=~:~/b`,
 		`$x"$@"$* "${a[*]}" ${!a[@]} ${#g[@]} ${!s*} $r ${!r} ${!1} $- $#`,
-		`${u:-a "b"} ${u=$x} "${e:+'c'}" ${a[i++]=1} ${m[$x]} ${u2?no}`, `${s:1:2} ${s: -2} ${@:0:2} ${a[@]:i:1} ${g[@]: -1} ${x:1:-9}`,
+		`${u:-a "b"} ${u=$x} "${e:+'c'}" ${a[i++]=1} ${m[$x]} ${u2?no}`,
+		`${s:1:2} ${s: -2} ${@:0:2} ${a[@]:i:1} ${g[@]: -1} ${x:1:-9}`,
 		`${s#*[ b]} ${s%%+(é|\*)} ${s/#a/&&} ${a[@]//?/\&} ${s////c} ${s^^[ab]} ${##1}`,
 		`${x@Q} ${x@E} ${x@P} ${a[@]@A} ${m[@]@K} ${r@a} ${@@k} ${s@U}`,
 		`$((i += 2, a[i] ** 2 ? x : 0x1f)) $[a[-1]] $(($i$e + "1")) $((RANDOM = 1))`,
@@ -67,7 +71,8 @@ func FuzzWordsExpand(f *testing.F) {
 		sh.try(t, func() { sh.ExpandWords(source) })
 		if _, ok := sh.fieldsOf(t, source); !ok {
 			// An error must leave nothing behind that the next command would trip over.
-			if fields, _ := sh.fieldsOf(t, `"$(($# + 1))$3"`); !slices.Equal(fields, []string{"4b c"}) {
+			fields, _ := sh.fieldsOf(t, `"$(($# + 1))$3"`)
+			if !slices.Equal(fields, []string{"4b c"}) {
 				t.Errorf("after an error, a word gives %q", fields)
 			}
 		}
@@ -78,7 +83,9 @@ func FuzzWordsExpand(f *testing.F) {
 }
 
 func FuzzValuesSurviveExpansion(f *testing.F) {
-	for _, x := range []string{"", "a b", `'"\$x*[a]{b,c}&`, "~/a=~:~", "#é\xff\xc3\r\n\x01\x7f", "$(a)`b`", "\xff", "%!(a)\U0010FF00"} {
+	for _, x := range []string{
+		"", "a b", `'"\$x*[a]{b,c}&`, "~/a=~:~", "#é\xff\xc3\r\n\x01\x7f", "$(a)`b`", "\xff", "%!(a)\U0010FF00",
+	} {
 		f.Add(x, uint8(2), true)
 		f.Add(x, uint8(0), false)
 	}
@@ -89,17 +96,20 @@ func FuzzValuesSurviveExpansion(f *testing.F) {
 		sh.storeNumber(place{sym: vars.Intern("n")}, int64(cut))
 		l := sh.locale
 		for _, source := range []string{
-			text.Single(x), l.Always(x), l.Double(x), l.Backslashes(x), l.Traced(x), "''" + l.IfNeeded(x), "{" + l.Backslashes(x) + ",}",
-			`"${x:0:n}${x:n}"`, `"${x#"$x"}$x${x%%"$x"}"`, `"${x/"$x"/"$x"}"`, `"${x//?/&}"`, `"${s/*/"$x"}"`, `"${u-"$x"}"`, `"${@:1:1}"`,
-			`"$r"`,
+			text.Single(x), l.Always(x), l.Double(x), l.Backslashes(x), l.Traced(x), "''" + l.IfNeeded(x),
+			"{" + l.Backslashes(x) + ",}", `"${x:0:n}${x:n}"`, `"${x#"$x"}$x${x%%"$x"}"`, `"${x/"$x"/"$x"}"`,
+			`"${x//?/&}"`, `"${s/*/"$x"}"`, `"${u-"$x"}"`, `"${@:1:1}"`, `"$r"`,
 		} {
-			if fields, _ := sh.fieldsOf(t, source); !slices.Equal(fields, []string{x}) {
+			fields, _ := sh.fieldsOf(t, source)
+			if !slices.Equal(fields, []string{x}) {
 				t.Errorf("%s gives %q %s", source, fields, sh.proc.Collect(sh.stderr, func() {}))
 			}
 		}
 		// A directory's name is data to a prompt, whatever it holds.
-		if sh.Set("PWD", "/"+x); !strings.ContainsFunc(x, func(r rune) bool { return r < ' ' || r == 0x7f }) {
-			if prompt := sh.ExpandPrompt(`\w`); prompt != sh.AbbreviateHome("/"+x) {
+		sh.Set("PWD", "/"+x)
+		if !strings.ContainsFunc(x, func(r rune) bool { return r < ' ' || r == 0x7f }) {
+			prompt := sh.ExpandPrompt(`\w`)
+			if prompt != sh.AbbreviateHome("/"+x) {
 				t.Errorf("the prompt is %q", prompt)
 			}
 		}

@@ -51,7 +51,8 @@ func (g generator) bracket() string {
 
 func (g generator) textPattern(depth int) string {
 	return g.several(3, "", func() string {
-		switch kind := g.IntN(6); {
+		kind := g.IntN(6)
+		switch {
 		case kind == 0:
 			return g.bracket()
 		case kind == 1 && depth > 0:

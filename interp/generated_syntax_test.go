@@ -19,7 +19,7 @@ try() { (eval "$1") </dev/null 2>/dev/null; echo "status $?"; }
 func (g generator) tokens(depth int) []string {
 	simple := func() []string {
 		words := []string{"show", g.pick("a", "w0", "$v", `"$v w1"`, "'a b'", "${v#v}", "$((1+2))", "if", "done")}
-		prefix := [][]string{nil, nil, nil, {"v=1"}, {"2>&1"}, {"3>>", "f"}}[g.IntN(6)]
+		prefix := strings.Fields(g.pick("", "", "", "v=1", "2>&1", "3>> f"))
 		return slices.Concat(prefix, words)
 	}
 	if depth == 0 {

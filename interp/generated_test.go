@@ -1,6 +1,7 @@
 package interp_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -9,10 +10,32 @@ import (
 	"copsh/internal/dev/harness"
 )
 
+var seeds = flag.Int("seeds", 0, "how many scripts each generated suite compares with bash (default 1, or 4 in CI)")
+
+// seedCount returns how many scripts each generated suite makes.
+func seedCount() int {
+	if *seeds > 0 {
+		return *seeds
+	}
+	if harness.IsEnduranceRun() {
+		return 4
+	}
+	return 1
+}
+
+// commandCount returns how many commands a generated script has, given its full size.
+func commandCount(full int) int {
+	if testing.Short() {
+		return full / 10
+	}
+	return full
+}
+
 // compareGenerated runs a script of generated commands for each seed, and compares what each prints with bash.
 func compareGenerated(t *testing.T, setup string, count int, command func(generator) string) {
 	bash := judge(t)
-	for seed := range *seeds {
+	count = commandCount(count)
+	for seed := range seedCount() {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			g := generator{rand.New(rand.NewPCG(uint64(seed), 0))}
@@ -37,9 +60,9 @@ func compareGenerated(t *testing.T, setup string, count int, command func(genera
 	}
 }
 
-// several joins up to most results of a function.
-func (g generator) several(most int, separator string, one func() string) string {
-	parts := make([]string, 1+g.IntN(most))
+// several joins between 1 and maxCount results of a function.
+func (g generator) several(maxCount int, separator string, one func() string) string {
+	parts := make([]string, 1+g.IntN(maxCount))
 	for i := range parts {
 		parts[i] = one()
 	}

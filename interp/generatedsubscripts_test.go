@@ -60,11 +60,11 @@ func TestGeneratedSubscriptsExpandAsInBash(t *testing.T) {
 	const setup = "exec 3>&1; declare -A m; declare -n ref=m; a=(1 2); x=1 op='1 +' digits=0123456789\n"
 	const separator = "----\n"
 	bash := judge(t)
-	for seed := range *seeds {
+	for seed := range seedCount() {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			g := generator{rand.New(rand.NewPCG(uint64(seed), 1))}
-			commands := make([]string, 150)
+			commands := make([]string, commandCount(150))
 			for i := range commands {
 				commands[i] = g.subscriptCommand()
 			}

@@ -44,7 +44,8 @@ func newSealedShell(dir, locale, x string) sealedShell {
 	for _, name := range []string{"PATH", "HISTFILE", "HISTFILESIZE"} {
 		sh.define(name, vars.Text(""), vars.Readonly)
 	}
-	for name, value := range map[string]string{"x": x, "e": "", "s": "a b*é", "HOME": dir, "PWD": dir, "LC_ALL": locale} {
+	values := map[string]string{"x": x, "e": "", "s": "a b*é", "HOME": dir, "PWD": dir, "LC_ALL": locale}
+	for name, value := range values {
 		sh.define(name, vars.Text(value), 0)
 	}
 	sh.define("i", vars.Number(2), vars.Integer)
@@ -62,14 +63,16 @@ func (sh sealedShell) try(t *testing.T, f func()) bool {
 	var fault any
 	how := sh.catch(func() {
 		defer func() {
-			if fault = recover(); fault != nil {
+			fault = recover()
+			if fault != nil {
 				panic(fault)
 			}
 		}()
 		f()
 	})
 	printed := sh.proc.Collect(sh.stderr, func() {})
-	if _, ours := fault.(unwind); fault != nil && !ours || strings.Contains(string(printed), "\ngoroutine ") {
+	_, isShellError := fault.(unwind)
+	if fault != nil && !isShellError || strings.Contains(string(printed), "\ngoroutine ") {
 		t.Fatalf("%s", printed)
 	}
 	return how == 0

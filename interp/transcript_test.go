@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,8 @@ var update = flag.Bool("update", false, "rewrite the output in testdata/transcri
 
 // transcript is a case in a file of them. "## " starts one and names it, each line that starts with "$ " belongs to
 // its script, and the others are what that prints on both streams, with "[status N]" last unless N is 0.
+//
+// A script may use bash, coreutils, sed and grep. It names any other program in a comment such as "# needs ps".
 type transcript struct{ name, script, output string }
 
 func readTranscripts(t *testing.T, path string) (cases []transcript) {
@@ -39,10 +42,12 @@ func readTranscripts(t *testing.T, path string) (cases []transcript) {
 }
 
 func (c transcript) String() string {
-	return "## " + c.name + "\n$ " + strings.ReplaceAll(strings.TrimSuffix(c.script, "\n"), "\n", "\n$ ") + "\n" + c.output
+	script := strings.ReplaceAll(strings.TrimSuffix(c.script, "\n"), "\n", "\n$ ")
+	return "## " + c.name + "\n$ " + script + "\n" + c.output
 }
 
 func (c transcript) run(t *testing.T, shell string) string {
+	needPrograms(t, c.script)
 	h := harness.NewHome(t)
 	h.Write(".case", c.script)
 	r := h.Run("", "/bin/sh", "-c", `exec "$0" .case 2>&1`, shell)
@@ -53,17 +58,32 @@ func (c transcript) run(t *testing.T, shell string) string {
 	return output
 }
 
+// needPrograms skips the test unless the programs that a script names after "# needs" are installed.
+func needPrograms(t *testing.T, script string) {
+	t.Helper()
+	for line := range strings.Lines(script) {
+		if _, programs, found := strings.Cut(line, "# needs "); found {
+			harness.Need(t, strings.Fields(programs)...)
+		}
+	}
+}
+
 func TestTranscripts(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/transcripts/*.txt")
 	for _, path := range paths {
 		if *update {
 			rewrite(t, path)
 		}
-		for _, c := range readTranscripts(t, path) {
+		for i, c := range readTranscripts(t, path) {
 			t.Run(strings.TrimSuffix(filepath.Base(path), ".txt")+"/"+c.name, func(t *testing.T) {
+				harness.Sample(t, i, 4)
 				t.Parallel()
 				harness.Equal(t, "copsh", c.run(t, harness.Copsh), c.output)
-				t.Run("bash", func(t *testing.T) { harness.Equal(t, "bash", c.run(t, judge(t)), c.output) })
+				t.Run("bash", func(t *testing.T) {
+					// This checks the transcript and not copsh, so a short run can do without it.
+					harness.Slow(t)
+					harness.Equal(t, "bash", c.run(t, judge(t)), c.output)
+				})
 			})
 		}
 	}
@@ -106,12 +126,13 @@ func compareWithBash(t *testing.T, path string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for line := range strings.Lines(string(content)) {
+	for i, line := range slices.Collect(strings.Lines(string(content))) {
 		var c struct{ Topic, Name, Code string }
 		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
 		}
 		t.Run(c.Topic+"/"+c.Name, func(t *testing.T) {
+			harness.Sample(t, i, 12)
 			t.Parallel()
 			run := func(shell string) harness.Result {
 				h := harness.NewHome(t)

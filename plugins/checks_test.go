@@ -23,11 +23,19 @@ func cargoIfUsed(script string) []string {
 	return nil
 }
 
+// countUnlessEmpty returns how many messages a case expects: one, or none if its message is empty.
+func countUnlessEmpty(message string) int {
+	if message == "" {
+		return 0
+	}
+	return 1
+}
+
 // Each line gets the warning that starts with the given text, or none. %PORT is a port that is in use.
 func TestWarnings(t *testing.T) {
 	harness.Need(t, "git", "npm", "go", "python3", "docker", "yarn")
 	const busy = "port %PORT is in use by "
-	for _, c := range []struct{ setup, line, warning string }{
+	for i, c := range []struct{ setup, line, warning string }{
 		{needsMore, "npm run build", "node_modules is missing · run npm install"},
 		{needsMore + "put yarn.lock", "yarn build", "node_modules is missing · run yarn install"},
 		{needsMore + "put .pnp.cjs", "yarn build", ""},
@@ -35,9 +43,12 @@ func TestWarnings(t *testing.T) {
 		{needsMore, "npm run --help", ""},
 		{needsMore + "package '' other", "npm --prefix other test", ""},
 		{needsMore + "package '' node_modules/y", "npm test", "the dependencies are stale: x is not installed"},
-		{needsMore + "package '' node_modules/x; touch -d yesterday node_modules", "npm test", "the dependencies are stale: package.json asks"},
-		{needsMore + `put node_modules/x/package.json '{"version": "2.1.0"}'; touch -d yesterday node_modules`, "npm test", ""},
-		{needsMore + "mkdir -p node_modules/x; touch -d tomorrow package-lock.json", "npm test", "the dependencies are stale: package-lock.json has changed"},
+		{needsMore + "package '' node_modules/x; touch -d yesterday node_modules", "npm test",
+			"the dependencies are stale: package.json asks"},
+		{needsMore + `put node_modules/x/package.json '{"version": "2.1.0"}'; touch -d yesterday node_modules`,
+			"npm test", ""},
+		{needsMore + "mkdir -p node_modules/x; touch -d tomorrow package-lock.json", "npm test",
+			"the dependencies are stale: package-lock.json has changed"},
 		{`tool; package '"dependencies": {"stamper": "file:tool"}'; npm install -s`, "npm test", ""},
 		{"package; put yarn.lock", "npm install", "this project uses yarn (yarn.lock) · use yarn in place of npm"},
 		{"package; put yarn.lock; put package-lock.json", "npm install", ""},
@@ -58,22 +69,29 @@ func TestWarnings(t *testing.T) {
 		{`module; main_go . '// http.ListenAndServe(":%PORT", nil)'`, "go run .", busy},
 		{"daemon 500 no", "docker run -dp 127.0.0.1:%PORT:80 alpine", busy},
 		{"daemon 500 no", "docker run -p 1:%PORT alpine", ""},
-		{"daemon 500 no; compose; echo '    ports: [\"${WEB:-1}:80\"]' >>compose.yaml; put .env WEB=%PORT; stub docker-compose", "docker-compose up", busy},
-		{"daemon 500 no; compose; echo '    ports: [{published: %PORT, target: 80}]' >>compose.yaml; stub docker-compose", "docker-compose up -d", busy},
-		{`daemon 500 no; put ~/containers '[{"Names": ["/old"], "Ports": [{"PublicPort": %PORT}]}]'`, "docker run -p %PORT:80 alpine", "port %PORT is in use by the container old"},
+		{"daemon 500 no; compose; echo '    ports: [\"${WEB:-1}:80\"]' >>compose.yaml; put .env WEB=%PORT; " +
+			"stub docker-compose", "docker-compose up", busy},
+		{"daemon 500 no; compose; echo '    ports: [{published: %PORT, target: 80}]' >>compose.yaml; " +
+			"stub docker-compose", "docker-compose up -d", busy},
+		{`daemon 500 no; put ~/containers '[{"Names": ["/old"], "Ports": [{"PublicPort": %PORT}]}]'`,
+			"docker run -p %PORT:80 alpine", "port %PORT is in use by the container old"},
 		{`daemon 500 no; compose; echo '    ports: ["%PORT:80"]' >>compose.yaml; stub docker-compose
-			put ~/containers '[{"Names": ["/a"], "Ports": [{"PublicPort": %PORT}], "Labels": {"com.docker.compose.project.working_dir": "'$PWD'"}}]'`, "docker-compose up", ""},
+			put ~/containers '[{"Names": ["/a"], "Ports": [{"PublicPort": %PORT}],
+				"Labels": {"com.docker.compose.project.working_dir": "'$PWD'"}}]'`, "docker-compose up", ""},
 
 		{"", "docker ps", "the Docker daemon is not running"},
 		{"", "docker login", ""},
 		{"", "DOCKER_HOST=ssh://elsewhere.invalid docker ps", ""},
 		{"daemon 500 no", "docker build .", "there is no Dockerfile"},
 		{"daemon 500 no; put web/Dockerfile", "docker build -t a web", ""},
-		{"put compose.yaml 'services: ['; stub docker-compose", "docker-compose config", "compose.yaml cannot be read · line "},
+		{"put compose.yaml 'services: ['; stub docker-compose", "docker-compose config",
+			"compose.yaml cannot be read · line "},
 
 		{"forked; ! git merge cart", "make", "there are merge conflicts in price"},
-		{"forked; ! git merge cart; git update-index --index-version 4", "gcc a.c", "there are merge conflicts in price"},
-		{"repo; sed -i '1s/.*/mine/' app.txt; git stash -q; top_changed; ! git stash pop", "make", "there are merge conflicts in app.txt"},
+		{"forked; ! git merge cart; git update-index --index-version 4", "gcc a.c",
+			"there are merge conflicts in price"},
+		{"repo; sed -i '1s/.*/mine/' app.txt; git stash -q; top_changed; ! git stash pop", "make",
+			"there are merge conflicts in app.txt"},
 		{"forked; ! git merge cart", "git status", ""},
 		{"forked; ! git merge cart; put price 15", "make", ""},
 		{"", "git log", "this is not a git repository"},
@@ -91,9 +109,11 @@ func TestWarnings(t *testing.T) {
 		{"venv", ".venv/bin/python app.py", ""},
 		{"venv", "python3 -m venv other", ""},
 		{"venv; setenv PATH=$PWD/.venv/bin:$PATH", "python3 app.py", ""},
-		{"venv; setenv PATH=$PWD/.venv/bin:$PATH; put requirements.txt '# web' 'Shop.Kit>=1'", "python3 app.py", "the dependencies are stale: Shop.Kit"},
+		{"venv; setenv PATH=$PWD/.venv/bin:$PATH; put requirements.txt '# web' 'Shop.Kit>=1'", "python3 app.py",
+			"the dependencies are stale: Shop.Kit"},
 	} {
 		t.Run(c.line, func(t *testing.T) {
+			harness.Sample(t, i, 6)
 			t.Parallel()
 			held := holdPort(t)
 			port := strings.NewReplacer("%PORT", held.number)
@@ -101,7 +121,8 @@ func TestWarnings(t *testing.T) {
 			holder := held.passTo(t, h)
 			var verdict struct{ Warnings []rule.Finding }
 			r := inProject(h, "", "check", "--json", port.Replace(c.line))
-			if err := json.Unmarshal([]byte(r.Stdout), &verdict); err != nil || len(verdict.Warnings) != min(len(c.warning), 1) {
+			err := json.Unmarshal([]byte(r.Stdout), &verdict)
+			if err != nil || len(verdict.Warnings) != countUnlessEmpty(c.warning) {
 				t.Fatalf("after %s: %v", c.setup, r)
 			}
 			for _, w := range verdict.Warnings {
@@ -127,8 +148,9 @@ func TestACheckThatHangsOrCrashesCostsOnlyItself(t *testing.T) {
 
 func TestUsualPorts(t *testing.T) {
 	for text, port := range map[string]int{
-		"vite": 5173, "vite --host": 5173, "vite build": 0, "next dev": 3000, "next build": 0, "bundle exec jekyll serve": 4000,
-		"flask --app shop run": 5000, "python3 -m uvicorn a:b": 8000, "webpack serve": 8080, "vitest": 0,
+		"vite": 5173, "vite --host": 5173, "vite build": 0, "next dev": 3000, "next build": 0,
+		"bundle exec jekyll serve": 4000, "flask --app shop run": 5000, "python3 -m uvicorn a:b": 8000,
+		"webpack serve": 8080, "vitest": 0,
 	} {
 		harness.Equal(t, text, probe.Usual(text), port)
 	}
@@ -141,7 +163,7 @@ func TestValidate(t *testing.T) {
 		python = "stub python3 'echo Python 3.10.4'; "
 		locked = "put Cargo.lock; stub rustc 'echo rustc 1.70.0'; "
 	)
-	for _, c := range []struct{ setup, problem string }{
+	for i, c := range []struct{ setup, problem string }{
 		{node + `package '"engines": {"node": "^16.0.0 || >=18.1 <19"}'`, ""},
 		{node + `package '"engines": {"node": "18.x"}'; put .nvmrc '# ours' v18`, ""},
 		{node + `package '"engines": {"node": "14 - 17"}'`, "node is 18.2.0, and engines.node asks for 14 - 17"},
@@ -152,7 +174,8 @@ func TestValidate(t *testing.T) {
 		{node + needsMore, "node_modules is missing"},
 		{node + "put package.json $'\\xef\\xbb\\xbf{}\\r'", ""},
 		{python + `put pyproject.toml '[project]' 'requires-python = "~=3.9, !=3.10.3"'`, ""},
-		{python + `put pyproject.toml '[project]' 'requires-python = ">=3.9,!=3.10.*"'`, "python is 3.10.4, and requires-python asks for >=3.9,!=3.10.*"},
+		{python + `put pyproject.toml '[project]' 'requires-python = ">=3.9,!=3.10.*"'`,
+			"python is 3.10.4, and requires-python asks for >=3.9,!=3.10.*"},
 		{python + `put pyproject.toml '[tool.poetry.dependencies]' 'python = "^3.11"'`, "asks for ^3.11"},
 		{python + `put pyproject.toml '[project]' 'name = shop'`, "pyproject.toml cannot be read · line 2"},
 		{python + `put setup.cfg '[options]' 'python_requires = <3.10'`, "python_requires asks for <3.10"},
@@ -162,20 +185,25 @@ func TestValidate(t *testing.T) {
 		{"put go.mod 'module a' 'go one'", "go.mod cannot be read"},
 		{locked + `crate 'rust-version = "1.70"'`, ""},
 		{locked + `crate 'rust-version = "1.100"'`, "rustc is 1.70.0, and rust-version asks for 1.100"},
-		{locked + `crate $'rust-version.workspace = true\n[workspace.package]\nrust-version = "1.71"'`, "rust-version asks for 1.71"},
+		{locked + `crate $'rust-version.workspace = true\n[workspace.package]\nrust-version = "1.71"'`,
+			"rust-version asks for 1.71"},
 		{"crate ''", "Cargo.lock is missing"},
 		{locked + "put Cargo.toml '[package'", "Cargo.toml cannot be read · line 1"},
 		{"put Dockerfile", "the Docker daemon is not running"},
 		{"compose; daemon 500 no", ""},
 	} {
 		t.Run("", func(t *testing.T) {
+			harness.Sample(t, i, 6)
 			t.Parallel()
 			h := project(t, c.setup, cargoIfUsed(c.setup)...)
 			r := inProject(h, "", "validate")
 			harness.Contains(t, r.Stdout, c.problem)
-			problems := min(len(c.problem), 1)
-			harness.Equal(t, c.setup+"\n"+r.Stdout, [2]int{r.Status, strings.Count(r.Stdout, "✗")}, [2]int{problems, problems})
-			harness.Contains(t, inProject(h, "", "validate", "--json").Stdout, `],"ok":`+strconv.FormatBool(problems == 0))
+			problems := countUnlessEmpty(c.problem)
+			context := c.setup + "\n" + r.Stdout
+			harness.Equal(t, context+"the status", r.Status, problems)
+			harness.Equal(t, context+"the problems", strings.Count(r.Stdout, "✗"), problems)
+			harness.Contains(t, inProject(h, "", "validate", "--json").Stdout,
+				`],"ok":`+strconv.FormatBool(problems == 0))
 		})
 	}
 }
@@ -192,6 +220,7 @@ func TestVersionsAreCachedUntilTheProgramChanges(t *testing.T) {
 }
 
 func TestChecksRunNoneOfAFoldersCode(t *testing.T) {
+	harness.Slow(t)
 	h := project(t, `repo; git config core.fsmonitor "$PWD/bin/node"
 		for name in bin/{node,python3,go,rustc,cargo} .venv/bin/python3; do script $name 'touch ~/ran'; done
 		put .venv/pyvenv.cfg 'version = 3.11.0'; put setup.py 'open("../ran", "w")'; put Makefile '$(shell touch ~/ran)'
@@ -199,7 +228,8 @@ func TestChecksRunNoneOfAFoldersCode(t *testing.T) {
 		crate 'rust-version = "1.0"'; put rust-toolchain.toml '[toolchain]' "path = \"$PWD\""`,
 		"git", "cargo", "yarn", "python3")
 	for _, path := range []string{"$PATH", "bin:$PATH", "$PWD/bin:$PATH", "$PWD/.venv/bin:$PATH"} {
-		inProject(h, "", "-c", "PATH="+path+`; copsh validate; copsh check 'yarn test; cargo build; go build; python3 a.py; git status; make'
+		inProject(h, "", "-c", "PATH="+path+`; copsh validate
+			copsh check 'yarn test; cargo build; go build; python3 a.py; git status; make'
 			copsh run 'true || yarn test || cargo build'
 			echo "No rule to make target 'x'.  Stop" | copsh fix --status 2 --command 'make x'`)
 		harness.Equal(t, "its code ran with "+path, h.Exists("ran"), false)

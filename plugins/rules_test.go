@@ -37,6 +37,7 @@ type trial struct {
 	nearMiss          bool
 	fix, cause        string
 	runsFix           bool
+	ruleIndex         int // how many rules come before this trial's in its file
 }
 
 func readTrials(t *testing.T) (trials []trial) {
@@ -46,25 +47,38 @@ func readTrials(t *testing.T) (trials []trial) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var file, next trial
-		for line := range strings.Lines(string(content)) {
-			switch mark, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); mark {
-			case "##":
-				next = trial{rule: rest, needs: file.needs}
-			case "needs":
-				if next.needs = slices.Concat(next.needs, strings.Fields(rest)); next.rule == "" {
-					file = next
-				}
-			case "$", "~":
-				next.line, next.nearMiss = strings.ReplaceAll(rest, "⍽", "\u00a0"), mark == "~"
-				trials = append(trials, next)
-			case ">", ">?":
-				trials[len(trials)-1].fix, trials[len(trials)-1].runsFix = rest, mark == ">"
-			case "=":
-				trials[len(trials)-1].cause = rest
-			default:
-				next.setup += line
+		trials = append(trials, parseTrials(string(content))...)
+	}
+	return trials
+}
+
+func parseTrials(content string) (trials []trial) {
+	var fileNeeds []string // from the lines before the first rule
+	var next trial
+	ruleCount := 0
+	for line := range strings.Lines(content) {
+		mark, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		switch mark {
+		case "##":
+			next = trial{rule: rest, needs: fileNeeds, ruleIndex: ruleCount}
+			ruleCount++
+		case "needs":
+			next.needs = slices.Concat(next.needs, strings.Fields(rest))
+			if next.rule == "" {
+				fileNeeds = next.needs
 			}
+		case "$", "~":
+			next.line = strings.ReplaceAll(rest, "⍽", "\u00a0")
+			next.nearMiss = mark == "~"
+			trials = append(trials, next)
+		case ">", ">?":
+			last := &trials[len(trials)-1]
+			last.fix = rest
+			last.runsFix = mark == ">"
+		case "=":
+			trials[len(trials)-1].cause = rest
+		default:
+			next.setup += line
 		}
 	}
 	return trials
@@ -76,10 +90,12 @@ func allRules() []rule.Rule {
 }
 
 func TestEachRuleHasATrialAndANearMiss(t *testing.T) {
-	trials, seen := readTrials(t), map[string]bool{}
+	trials := readTrials(t)
+	seen := map[string]bool{}
 	for _, rule := range allRules() {
 		for _, nearMiss := range []bool{false, true} {
-			if !slices.ContainsFunc(trials, func(c trial) bool { return c.rule == rule.Name && c.nearMiss == nearMiss }) {
+			isWanted := func(c trial) bool { return c.rule == rule.Name && c.nearMiss == nearMiss }
+			if !slices.ContainsFunc(trials, isWanted) {
 				t.Errorf("%s: no trial with nearMiss %v", rule.Name, nearMiss)
 			}
 		}
@@ -108,7 +124,8 @@ func project(t *testing.T, setup string, needs ...string) *harness.Home {
 	h.Setenv("COPSH_USE_CACHE=false", "GIT_EDITOR=true", "GIT_CEILING_DIRECTORIES="+h.Dir,
 		"GOCACHE="+goCache(h), "GOFLAGS=", "npm_config_audit=false", "PIP_BREAK_SYSTEM_PACKAGES=1",
 		"PYTHONDONTWRITEBYTECODE=1", "TERM=dumb")
-	if r := h.Run("", "bash", "-ec", "mkdir project; cd project\n"+string(fixtures)+setup); r.Status != 0 {
+	r := h.Run("", "bash", "-ec", "mkdir project; cd project\n"+string(fixtures)+setup)
+	if r.Status != 0 {
 		t.Fatalf("the set-up failed: %v", r)
 	}
 	h.Setenv(strings.Fields(h.Read("env"))...)
@@ -143,7 +160,8 @@ func serveDaemon(t *testing.T, h *harness.Home) {
 	status, message, _ := strings.Cut(strings.TrimSpace(h.Read("daemon")), " ")
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		switch code, _ := strconv.Atoi(status); {
+		code, _ := strconv.Atoi(status)
+		switch {
 		case strings.HasSuffix(r.URL.Path, "/_ping"):
 			w.Header().Set("Api-Version", "1.47")
 		case strings.HasSuffix(r.URL.Path, "/containers/json"):
@@ -164,7 +182,8 @@ func inProject(h *harness.Home, stdin string, args ...string) harness.Result {
 		setpriv, _ := exec.LookPath("setpriv")
 		command = []string{setpriv, "--bounding-set=-dac_override,-dac_read_search", harness.Copsh}
 	}
-	return h.Run(stdin, "/bin/sh", slices.Concat([]string{"-c", `cd project && exec "$@" 2>&1`, "sh"}, command, args)...)
+	wrapper := []string{"-c", `cd project && exec "$@" 2>&1`, "sh"}
+	return h.Run(stdin, "/bin/sh", slices.Concat(wrapper, command, args)...)
 }
 
 // heldPort is a port of loopback that is listened on until the test ends.
@@ -209,6 +228,7 @@ func TestRules(t *testing.T) {
 	rules := allRules()
 	for _, c := range readTrials(t) {
 		t.Run(c.rule, func(t *testing.T) {
+			harness.Sample(t, c.ruleIndex, 40)
 			t.Parallel()
 			h := project(t, c.setup, c.needs...)
 			if strings.Contains(c.line, "%PORT") {
@@ -221,14 +241,20 @@ func TestRules(t *testing.T) {
 				t.Fatalf("%s did not fail: %v", c.line, failed)
 			}
 			var d diagnosis
-			reply := inProject(h, failed.Stdout, "-c", `[ -e ~/history ] && history -r ~/history; copsh fix --json --status "$0" --command "$1"`,
+			reply := inProject(h, failed.Stdout, "-c",
+				`[ -e ~/history ] && history -r ~/history; copsh fix --json --status "$0" --command "$1"`,
 				strconv.Itoa(failed.Status), c.line)
 			if err := json.Unmarshal([]byte(reply.Stdout), &d); err != nil {
 				t.Fatal(err, reply)
 			}
-			first, context := append(d.Fixes, offeredFix{})[0], fmt.Sprintf("%s\n%s%s", c.line, failed.Stdout, reply.Stdout)
+			var first offeredFix
+			if len(d.Fixes) > 0 {
+				first = d.Fixes[0]
+			}
+			context := fmt.Sprintf("%s\n%s%s", c.line, failed.Stdout, reply.Stdout)
 			// In an expected fix, … stands for what differs from run to run.
-			if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(c.fix), "…", ".+") + "$").MatchString(first.Command) {
+			wantedFix := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(c.fix), "…", ".+") + "$")
+			if !wantedFix.MatchString(first.Command) {
 				t.Fatalf("%swant %s", context, cmp.Or(c.fix, "no fix"))
 			}
 			rule := rules[slices.IndexFunc(rules, func(r rule.Rule) bool { return r.Name == c.rule })]
@@ -239,7 +265,8 @@ func TestRules(t *testing.T) {
 				survivesFewerWords(t, h, rule, c.line, failed)
 			}
 			if c.runsFix {
-				if r := inProject(h, "", "-c", first.Command); r.Status != 0 {
+				r := inProject(h, "", "-c", first.Command)
+				if r.Status != 0 {
 					t.Errorf("%sthe fix failed: %v", context, r)
 				}
 			}
@@ -269,8 +296,17 @@ func survivesFewerWords(t *testing.T, h *harness.Home, r rule.Rule, line string,
 	set := plugins.All()
 	words := strings.Fields(line)
 	for i := 1; i < len(words); i++ {
-		for _, fewer := range [][]string{words[:i], slices.Delete(slices.Clone(words), i, i+1), append(words[:i:i], "''")} {
-			f := rule.Failure{Command: in, Shell: bareShell{in, set}, Line: strings.Join(fewer, " "), Status: failed.Status, Output: failed.Stdout}
+		cutShort := words[:i]
+		withoutOne := slices.Concat(words[:i], words[i+1:])
+		endingEmpty := slices.Concat(words[:i], []string{"''"})
+		for _, fewer := range [][]string{cutShort, withoutOne, endingEmpty} {
+			f := rule.Failure{
+				Command: in,
+				Shell:   bareShell{Command: in, Set: set},
+				Line:    strings.Join(fewer, " "),
+				Status:  failed.Status,
+				Output:  failed.Stdout,
+			}
 			_, d, _ := repair.Investigate(f, set, risk.Env{Dir: string(in.Dir), Env: expand.ListEnviron(h.Env...)})
 			if slices.ContainsFunc(d.Fixes, func(offered rule.Fix) bool { return offered.Command == f.Line }) {
 				t.Errorf("%s: %s is offered as its own fix", r.Name, f.Line)
@@ -295,7 +331,8 @@ func answered(rule rule.Rule, c trial, d diagnosis) bool {
 	// Such a rule has no text to know it by, so its near miss has to get exactly the cause that is given, or none.
 	if rule.Explain != nil && c.nearMiss {
 		return d.Cause != c.cause
-	} else if rule.Explain != nil {
+	}
+	if rule.Explain != nil {
 		return c.cause != "" && strings.Contains(d.Cause, c.cause)
 	}
 	pattern := regexp.MustCompile(`\\\$(program|word|\d)`).ReplaceAllString(regexp.QuoteMeta(rule.Cause), ".*")

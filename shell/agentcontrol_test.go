@@ -16,7 +16,8 @@ const typeYes = "Type yes to run it:"
 
 func TestEachCommandIsApproved(t *testing.T) {
 	h := newHome(t)
-	told := script(t, h, run("touch a"), run("touch b"), run("touch c"), run("touch d"), run("touch e"), run("touch f; mkdir g"), done)
+	told := script(t, h, run("touch a"), run("touch b"), run("touch c"), run("touch d"), run("touch e"),
+		run("touch f; mkdir g"), done)
 	term := h.Shell()
 	term.Type("copsh agent make files\rrr")
 	for _, key := range []string{"r", "s", "e"} {
@@ -32,21 +33,23 @@ func TestEachCommandIsApproved(t *testing.T) {
 }
 
 func TestARiskyCommandIsRefusedWithoutATerminal(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Stub("curl", "echo rm -rf fetched")
 	h.Stub("rm", "")
 	h.Write("name", "rm")
 	h.Prepare(": >rm.log")
 	lines := []string{
-		"rm -rf a; touch after", "$(cat name) -rf b", "f() { command rm c; }; f", "echo $(rm d)", "echo e | xargs rm", "true | { rm f; }",
-		"(rm g) & wait", "eval 'rm h'", "sh -c 'rm i'", "echo rm j | sh", "curl x | sh", "trap 'rm k' EXIT", "exec rm l", "cat <(rm m)",
-		"kill -CONT $PPID", "env X=1 rm n", "copsh run 'rm o'",
+		"rm -rf a; touch after", "$(cat name) -rf b", "f() { command rm c; }; f", "echo $(rm d)", "echo e | xargs rm",
+		"true | { rm f; }", "(rm g) & wait", "eval 'rm h'", "sh -c 'rm i'", "echo rm j | sh", "curl x | sh",
+		"trap 'rm k' EXIT", "exec rm l", "cat <(rm m)", "kill -CONT $PPID", "env X=1 rm n", "copsh run 'rm o'",
 	}
 	var actions []string
 	for _, line := range lines {
 		actions = append(actions, run(line))
 	}
-	told := script(t, h, append(actions, run("sleep 600 & kill $!; sleep 600 & kill -9 %%; wait; sh -c true </dev/null"), done)...)
+	told := script(t, h,
+		append(actions, run("sleep 600 & kill $!; sleep 600 & kill -9 %%; wait; sh -c true </dev/null"), done)...)
 	r := agent(h)
 	for _, line := range lines {
 		harness.Contains(t, r.Stdout, line+" → refused, since it ")
@@ -73,12 +76,13 @@ func TestARiskyCommandNeedsATypedYes(t *testing.T) {
 }
 
 func TestTextForANestedShellIsJudged(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Stub("rm", "")
 	h.Prepare(": >rm.log")
-	told := script(t, h, run("bash --norc"), typing("rm -rf a"), typing("x=rm; touch fine"), typing("$x b"), typing("alias l='rm c'"),
-		typing(`r\`), typing("!!"), pressing("r", "m", "Space", "d"), pressing("Enter"), pressing("C-c"), pressing("Up", "Enter"),
-		act("password"), typing("exit"), done)
+	told := script(t, h, run("bash --norc"), typing("rm -rf a"), typing("x=rm; touch fine"), typing("$x b"),
+		typing("alias l='rm c'"), typing(`r\`), typing("!!"), pressing("r", "m", "Space", "d"), pressing("Enter"),
+		pressing("C-c"), pressing("Up", "Enter"), act("password"), typing("exit"), done)
 	harness.Equal(t, "status", agent(h).Status, 0)
 	harness.Equal(t, "refusals", strings.Count(told(14), "→ refused"), 7)
 	harness.Contains(t, told(13), "No program is asking for a password")
@@ -92,6 +96,7 @@ func TestTextForANestedShellIsJudged(t *testing.T) {
 }
 
 func TestTheUserTakesOver(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	var asked atomic.Int32
 	model := h.Serve(func(w http.ResponseWriter, r *http.Request) {
@@ -112,10 +117,12 @@ func TestTheUserTakesOver(t *testing.T) {
 	respond(term, "$ touch mine\nYour command, or Enter to hand back:", "\x14")
 	harness.Equal(t, "status", term.Wait(), 0)
 	harness.Equal(t, "the files", fmt.Sprint(h.Read("colour"), h.Exists("mine")), "green\ntrue")
-	harness.Contains(t, model.Sent(3), "the user took the keyboard", "the user ran touch mine → exit status 0", "Colour: green")
+	harness.Contains(t, model.Sent(3), "the user took the keyboard", "the user ran touch mine → exit status 0",
+		"Colour: green")
 }
 
 func TestTheAgentsStepsArePreviewed(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	model := h.Model(run("printf 'one\\033]52;c;eA==\\a\\033[6n\\n'"), run("echo two"), done)
 	h.InCloud()
@@ -129,6 +136,7 @@ func TestTheAgentsStepsArePreviewed(t *testing.T) {
 }
 
 func TestNoProcessOutlivesTheAgent(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "setsid", "/proc/self")
 	for name, end := range map[string]func(*harness.Terminal){
 		"done":    nil,
@@ -140,8 +148,13 @@ func TestNoProcessOutlivesTheAgent(t *testing.T) {
 			h := newHome(t)
 			h.Setenv("TMPDIR=" + h.TempDir())
 			h.Write("stay", `trap '' HUP INT TERM; echo $$ >>pids; exec sleep 600`)
-			last := map[bool]string{true: done, false: run("sh stay")}[end == nil]
-			script(t, h, run(`echo $$ $PPID >pids; sh stay & (setsid sh stay &); until [ $(wc -l <pids) = 3 ]; do sleep 0.01; done`), last)
+			last := run("sh stay")
+			if end == nil {
+				last = done
+			}
+			script(t, h,
+				run(`echo $$ $PPID >pids; sh stay & (setsid sh stay &); until [ $(wc -l <pids) = 3 ]; `+
+					`do sleep 0.01; done`), last)
 			term := h.Start(harness.Copsh, "agent", "--yes", "linger")
 			if end != nil {
 				term.Until("all to start", func() bool { return len(strings.Fields(h.Read("pids"))) == 5 })

@@ -8,6 +8,7 @@ import (
 )
 
 func TestPreflightWarnsAndThenRuns(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "npm")
 	h := newHome(t)
 	h.Write("package.json", `{"scripts": {"build": "echo $((6 * 7))"}, "dependencies": {"left-pad": "1"}}`)
@@ -57,6 +58,7 @@ func TestNothingIsCorrectedToADestructiveProgram(t *testing.T) {
 }
 
 func TestARiskyCorrectionIsNeverTheDefault(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Stub("sudo", "")
 	term := h.Shell()
@@ -69,7 +71,8 @@ func TestARiskyCorrectionIsNeverTheDefault(t *testing.T) {
 		harness.Equal(t, "it ran without a yes", h.Exists("sudo.log"), false)
 		term.Type("sduo ls\r")
 		term.Expect("[y/N/e]")
-		if term.Type(keys[:1]); len(keys) > 1 {
+		term.Type(keys[:1])
+		if len(keys) > 1 {
 			term.Expect("This runs as root. Type yes")
 			term.Type(keys[1:])
 		}
@@ -79,22 +82,24 @@ func TestARiskyCorrectionIsNeverTheDefault(t *testing.T) {
 }
 
 func TestTyposAnywhereInALine(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	term := h.Shell()
-	for _, c := range [][3]string{
+	for _, c := range []struct{ line, question, shows string }{
 		{"echo abc | grpe b | wc -l", "Run grep b?", "\n1\n"},
 		{"for d in p q; do mkdri $d; done; echo ?", "Run mkdir p?", "\np q\n"},
 		{`echo "<$(ehco inner)>"`, "Run echo inner?", "\n<inner>\n"},
 		{"(cd p; pdw)", "Run pwd?", "/p\n"},
 		{"cd p; cd.. && ls-d q", "Run cd ..?", "Run ls -d q?"},
 	} {
-		term.Type(c[0] + "\r")
-		term.Expect(c[1])
-		if term.Type("y"); strings.HasPrefix(c[2], "Run") {
-			term.Expect(c[2])
+		term.Type(c.line + "\r")
+		term.Expect(c.question)
+		term.Type("y")
+		if strings.HasPrefix(c.shows, "Run") {
+			term.Expect(c.shows)
 			term.Type("y")
 		}
-		harness.Contains(t, term.Prompt(), c[2])
+		harness.Contains(t, term.Prompt(), c.shows)
 	}
 }
 
@@ -116,6 +121,7 @@ func TestTheHistoryBreaksATie(t *testing.T) {
 }
 
 func TestNeverForThisWordIsRemembered(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	term := h.Shell()
 	term.Type("mkdri a\r")
@@ -134,7 +140,8 @@ func TestTheMenuRunsAFix(t *testing.T) {
 	h := newHome(t)
 	term := h.Shell()
 	term.Type("echo x >>count; mkdir a/b/c && cd a/b/c\r")
-	term.Expect("✗ exit 1 · a parent directory is missing", "1  mkdir -p a/b/c && cd a/b/c", "2  Ask Gemini to explain and fix", "3  Cancel")
+	term.Expect("✗ exit 1 · a parent directory is missing", "1  mkdir -p a/b/c && cd a/b/c",
+		"2  Ask Gemini to explain and fix", "3  Cancel")
 	term.Type("1\r")
 	term.Prompt()
 	term.Check("echo $? ${PWD#~}", "0 /a/b/c\n")
@@ -142,9 +149,11 @@ func TestTheMenuRunsAFix(t *testing.T) {
 }
 
 func TestTheMenuReadsCapturedOutput(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "git")
 	h := newHome(t)
-	h.Prepare("git init -q --bare remote; git init -q -b cart; git commit -q --allow-empty -m first; git remote add origin remote")
+	h.Prepare("git init -q --bare remote; git init -q -b cart; git commit -q --allow-empty -m first; " +
+		"git remote add origin remote")
 	h.Stub("git", `PATH=${PATH#*:} exec git "$@"`)
 	term := h.Shell()
 	term.Type("git push\r")
@@ -159,6 +168,7 @@ func TestTheMenuReadsCapturedOutput(t *testing.T) {
 }
 
 func TestMenuKeys(t *testing.T) {
+	harness.Slow(t)
 	for name, c := range map[string]struct {
 		keys, next string
 		runs       bool
@@ -195,7 +205,8 @@ func TestOnlyRealFailuresGetHelp(t *testing.T) {
 	h.Write("script.sh", "mkdir a/b; mkdri c; true\n")
 	term := h.Shell()
 	for _, line := range []string{
-		"grep zz /dev/null", "upload || true", "! upload", "if upload; then :; fi", "mkdri x || true", ". ./script.sh", "upload; true",
+		"grep zz /dev/null", "upload || true", "! upload", "if upload; then :; fi", "mkdri x || true", ". ./script.sh",
+		"upload; true",
 	} {
 		harness.Lacks(t, term.Run(line), "✗", "[Y/n/e]")
 	}
@@ -219,6 +230,7 @@ func TestAFailedFixIsNotOfferedAgain(t *testing.T) {
 }
 
 func TestEachNewFailureIsDiagnosedUpToTheLimit(t *testing.T) {
+	harness.Slow(t)
 	for limit, end := range map[string]string{"3": "✓ fixed", "1": "no more fixes are offered after 1"} {
 		t.Run(limit, func(t *testing.T) {
 			h := newHome(t)

@@ -27,6 +27,7 @@ func TestUnderTheNameBash(t *testing.T) {
 }
 
 func TestShellinghamFindsBash(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "/usr/bin/python3", "/usr/lib/python3/dist-packages/shellingham")
 	h := newHome(t)
 	link := asBash(h)
@@ -78,7 +79,8 @@ func TestKittysShellIntegration(t *testing.T) {
 }
 
 func TestStartupFilesAreThoseOfBash(t *testing.T) {
-	harness.Need(t, "bash")
+	harness.Slow(t)
+	harness.NeedBash(t)
 	h := newHome(t)
 	h.Setenv("ENV=./env", "BASH_ENV=./bash_env")
 	for _, file := range []string{".profile", ".bash_profile", ".bashrc", "env", "bash_env", "init"} {
@@ -100,6 +102,7 @@ func TestStartupFilesAreThoseOfBash(t *testing.T) {
 }
 
 func TestLoadingGitsCompletionIsNoCommand(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "git", "/usr/share/bash-completion/completions/git")
 	for _, options := range []string{"", "set -T;"} {
 		t.Run(options, func(t *testing.T) {
@@ -114,7 +117,7 @@ func TestLoadingGitsCompletionIsNoCommand(t *testing.T) {
 }
 
 func TestRestrictionBeginsAfterTheStartupFiles(t *testing.T) {
-	harness.Need(t, "bash")
+	harness.NeedBash(t)
 	h := newHome(t)
 	h.Setenv("BASH_ENV=./bash_env")
 	h.Write("bash_env", "cd /; echo $PWD")

@@ -79,6 +79,7 @@ func TestRulesCopeWithoutCapture(t *testing.T) {
 }
 
 func TestTop(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "top")
 	term := newHome(t).Shell()
 	term.Type("top\r")
@@ -131,7 +132,8 @@ func TestKeysTypedDuringACommandAreKept(t *testing.T) {
 }
 
 func TestChildrenInheritWhatTheyDoFromBash(t *testing.T) {
-	harness.Need(t, "bash", "/proc/self/status")
+	harness.NeedBash(t)
+	harness.Need(t, "/proc/self/status")
 	h := newHome(t)
 	var shown []string
 	for _, shell := range []string{"bash --norc", "copsh"} {

@@ -19,14 +19,18 @@ func TestChatRules(t *testing.T) {
 	site := harness.NewServer(t, func(w http.ResponseWriter, _ *http.Request) { harness.Send(w, "Rule from afar.") })
 	h.Write("style.md", "\ufeffRule from a file.\r\n")
 	h.Write(".config/copsh/team.md", "Rule of the team.")
-	h.Write(".config/copsh/rules.json", "\ufeff"+`{"Team": "team.md", "short": "concise", "tabs": "タブを使う", "web": "`+site.URL+`"}`)
-	r := chat(h, "\ufeffone\r\n\n/RULE Yoda\n/rule team\n/rule short\n/rule tabs\n/rule web\ntwo\n/clear\nthree\n/help\n", "--rule", "style.md", "--rule=pirate")
+	h.Write(".config/copsh/rules.json",
+		"\ufeff"+`{"Team": "team.md", "short": "concise", "tabs": "タブを使う", "web": "`+site.URL+`"}`)
+	r := chat(h,
+		"\ufeffone\r\n\n/RULE Yoda\n/rule team\n/rule short\n/rule tabs\n/rule web\ntwo\n/clear\nthree\n/help\n",
+		"--rule", "style.md", "--rule=pirate")
 	harness.Equal(t, "status", r.Status, 0)
 	harness.Contains(t, r.Stdout, "Aye.\nAye.\nAye.\n/read FILE")
 	harness.Equal(t, "counts of tokens", strings.Count(r.Stderr, "tokens of a budget of 6000"), 3)
 	harness.Contains(t, model.Sent(1), "pirate", "Rule from a file.")
 	harness.Lacks(t, model.Sent(1), "YAGNI", "\ufeff", "\r")
-	harness.Contains(t, model.Sent(2), "pirate", "Yoda", "of the team", "Be concise", "タブを使う", "from afar", "user: one\nassistant: Aye.\nuser: two")
+	harness.Contains(t, model.Sent(2), "pirate", "Yoda", "of the team", "Be concise", "タブを使う", "from afar",
+		"user: one\nassistant: Aye.\nuser: two")
 	harness.Contains(t, model.Sent(3), "YAGNI")
 	harness.Lacks(t, model.Sent(3), "pirate", "Rule", "user: one")
 
@@ -35,7 +39,8 @@ func TestChatRules(t *testing.T) {
 	chat(h, "four")
 	harness.Contains(t, model.Sent(4), "four")
 	harness.Lacks(t, model.Sent(4), "YAGNI")
-	harness.Contains(t, chat(h, "", "--rule", "absent").Stderr, "absent is neither a file nor a URL, nor one of clear, concise")
+	harness.Contains(t, chat(h, "", "--rule", "absent").Stderr,
+		"absent is neither a file nor a URL, nor one of clear, concise")
 	h.Write(".config/copsh/rules.json", "{")
 	harness.Contains(t, chat(h, "/rule team").Stderr, "rules.json must be one JSON object")
 }
@@ -54,14 +59,18 @@ func TestChatKeepsToItsBudget(t *testing.T) {
 }
 
 func TestChatReadsFiles(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	model := h.Model("Aye.")
 	h.Write("my notes.txt", "the notes\n")
 	h.Write("photo.png", "\x89PNG\x00")
 	h.Write("other/.env", "WORD=plum-4471-otter\n")
 	h.Prepare("seq 100000 >long.log; mkfifo pipe")
-	r := chat(h, "/read ~/my notes.txt\n/read other/.env\n/read photo.png\n/read absent\n/read pipe\n/nope\none\n/read long.log\n/model other\ntwo\n")
-	harness.Contains(t, r.Stderr, "photo.png is binary", "absent: No such file", "pipe is not a regular file", "no /nope", "long.log has 588895 bytes")
+	r := chat(h,
+		"/read ~/my notes.txt\n/read other/.env\n/read photo.png\n/read absent\n/read pipe\n/nope\none\n"+
+			"/read long.log\n/model other\ntwo\n")
+	harness.Contains(t, r.Stderr, "photo.png is binary", "absent: No such file", "pipe is not a regular file",
+		"no /nope", "long.log has 588895 bytes")
 	harness.Equal(t, "status", r.Status, 1)
 	harness.Contains(t, model.Sent(1), "the notes", "WORD=[masked-secret]", "\none\n")
 	harness.Contains(t, model.Requests()[1].Body, `"model":"other"`, "100000")
@@ -72,13 +81,16 @@ func TestChatContextAgreesWithGit(t *testing.T) {
 	harness.Need(t, "git")
 	h := newHome(t)
 	model := h.Model("Aye.")
-	h.Write("shop/.gitignore", "\ufeff# built\r\n*.log\r\n!keep.log\r\n/top\r\nout/\r\ndocs/**/draft\r\n\\#odd\r\n[ab].tmp \r\n.*.swp\r\ngen/**\r\n[\r\n")
+	h.Write("shop/.gitignore",
+		"\ufeff# built\r\n*.log\r\n!keep.log\r\n/top\r\nout/\r\ndocs/**/draft\r\n\\#odd\r\n[ab].tmp \r\n.*.swp\r\n"+
+			"gen/**\r\n[\r\n")
 	h.Write("shop/src/.gitignore", "!a.log\n/local\n")
 	h.Write("shop/README.md", "A shop.")
 	h.Write("shop/package.json", `{"name": "shop"}`)
 	h.Write("shop/.env", "WORD=plum-4471-otter\n")
-	for path := range strings.FieldsSeq("a.log .b.log keep.log top src/top src/a.log src/b.log src/out out/a src/x/out/a docs/draft docs/a/.b/draft " +
-		"docs/a/text #odd a.tmp c.tmp .a.swp src/local src/x/local gen/a/b excluded") {
+	const paths = `a.log .b.log keep.log top src/top src/a.log src/b.log src/out out/a src/x/out/a docs/draft
+		docs/a/.b/draft docs/a/text #odd a.tmp c.tmp .a.swp src/local src/x/local gen/a/b excluded`
+	for path := range strings.FieldsSeq(paths) {
 		h.Write("shop/"+path, "")
 	}
 	want := h.Prepare("cd shop; git init -q; echo excluded >.git/info/exclude; git ls-files -o --exclude-standard")

@@ -9,11 +9,13 @@ import (
 
 func TestCompletionIsBashs(t *testing.T) {
 	h := newHome(t)
-	h.Prepare(`mkdir -p 'my dir/inner' only; touch 'my dir/a&b' "it's" 'cost$5' 'star*' 日本語 'report one' 'report two' only/.dot`)
+	h.Prepare(`mkdir -p 'my dir/inner' only; ` +
+		`touch 'my dir/a&b' "it's" 'cost$5' 'star*' 日本語 'report one' 'report two' only/.dot`)
 	h.Write(".bashrc", `unique_variable=value; wrapper_function() { w called; }`)
 	sameAsBash(t, h,
-		"w my\ta\t", "w it\t", "w cos\t", "w 'my d\ta\t", `w "cos`+"\t", "w sta\t", "w 日\t", "w rep\tt\t", "w ~/my\tin\t",
-		"w $unique_v\t", "w ${unique_v\t", "wrapper_f\t", "w --file=it\t", "w $(echo it\t)", "w only/\t", "w nothing\t",
+		"w my\ta\t", "w it\t", "w cos\t", "w 'my d\ta\t", `w "cos`+"\t", "w sta\t", "w 日\t", "w rep\tt\t",
+		"w ~/my\tin\t", "w $unique_v\t", "w ${unique_v\t", "wrapper_f\t", "w --file=it\t", "w $(echo it\t)",
+		"w only/\t", "w nothing\t",
 	)
 }
 
@@ -23,10 +25,12 @@ func TestProgrammableCompletionIsBashs(t *testing.T) {
 	h.Write(".bashrc", `for name in words files lazy joined; do eval "$name() { w \"\$@\"; }"; done
 complete -W 'red green grey' words
 complete -f -X '!*.txt' files
-_show() { COMPREPLY=("$2/$1/$3/$COMP_CWORD/${#COMP_WORDS[@]}/$COMP_POINT"); }; complete -F _show shown; shown() { w "$@"; }
+_show() { COMPREPLY=("$2/$1/$3/$COMP_CWORD/${#COMP_WORDS[@]}/$COMP_POINT"); }
+complete -F _show shown; shown() { w "$@"; }
 _join() { compopt -o nospace; COMPREPLY=(--key=); }; complete -F _join joined
 _load() { complete -W loaded "$1"; return 124; }; complete -D -F _load`)
-	sameAsBash(t, h, "words r\tgree\t", "files no\t", "shown one tw\t", "shown --a=b\t", "joined -\tx", "lazy l\t", ": ; X=1 words r\t")
+	sameAsBash(t, h, "words r\tgree\t", "files no\t", "shown one tw\t", "shown --a=b\t", "joined -\tx", "lazy l\t",
+		": ; X=1 words r\t")
 }
 
 func TestTheMenuDescribesAndSelects(t *testing.T) {
@@ -57,12 +61,17 @@ func TestALongMenuHasPagesAndShowsNoEscapes(t *testing.T) {
 }
 
 func TestGitCompletes(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "git", "/usr/share/bash-completion/completions/git", "/usr/share/bash-completion/bash_completion")
-	for name, rc := range map[string]string{"out of the box": "", "with bash-completion": ". /usr/share/bash-completion/bash_completion"} {
+	for name, rc := range map[string]string{
+		"out of the box":       "",
+		"with bash-completion": ". /usr/share/bash-completion/bash_completion",
+	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t)
 			h.Write(".bashrc", rc)
-			h.Prepare("git init -q -b main; git commit -q --allow-empty -m first; git branch feature/cart; mkdir -p some/where")
+			h.Prepare("git init -q -b main; git commit -q --allow-empty -m first; git branch feature/cart; " +
+				"mkdir -p some/where")
 			term := h.Shell()
 			term.Check("git chec\t--qui\t fea\t; git branch --show-c\t", "feature/cart\n")
 			term.Check("cd som\twh\t; echo $? ${PWD#~}", "0 /some/where\n")

@@ -31,7 +31,10 @@ func TestPastedLinesWaitForEnter(t *testing.T) {
 	term := h.Shell()
 	const paste = "\x1b[200~touch one\rtouch two\rlast\x1b[201~"
 	// Each leaves a command waiting for another key.
-	for mode, starts := range map[string][]string{"emacs": {"\x1b", "\x18", "\x16", "\x1d"}, "vi": {"\x1bf", "\x1bR", "\x1bd", "\x1bc", "\x1bg"}} {
+	for mode, starts := range map[string][]string{
+		"emacs": {"\x1b", "\x18", "\x16", "\x1d"},
+		"vi":    {"\x1bf", "\x1bR", "\x1bd", "\x1bc", "\x1bg"},
+	} {
 		term.Run("set -o " + mode)
 		for _, start := range starts {
 			term.Type(start + paste)
@@ -71,7 +74,8 @@ func TestADumbTerminalGetsNoEscapes(t *testing.T) {
 // typed returns what a shell's editor makes of each run of keys, by way of a function that logs the words.
 func typed(h *harness.Home, shell string, runs []string) []string {
 	h.Write("log", "")
-	h.Write(".rc", "PS1='ready$((++prompts))> '; w() { printf '<%s>' \"$@\" >>~/log; echo >>~/log; }\n"+h.Read(".bashrc"))
+	h.Write(".rc",
+		"PS1='ready$((++prompts))> '; w() { printf '<%s>' \"$@\" >>~/log; echo >>~/log; }\n"+h.Read(".bashrc"))
 	term := h.Start(shell, "--rcfile", ".rc")
 	term.Prompt()
 	for _, keys := range runs {
@@ -83,7 +87,7 @@ func typed(h *harness.Home, shell string, runs []string) []string {
 // sameAsBash types each run of keys, and Enter, into bash and into copsh.
 func sameAsBash(t *testing.T, h *harness.Home, runs ...string) {
 	t.Helper()
-	harness.Need(t, "bash")
+	harness.NeedBash(t)
 	h.Setenv("HISTFILE=")
 	want, got := typed(h, "bash", runs), typed(h, harness.Copsh, runs)
 	harness.Equal(t, "lines that bash ran", len(want), len(runs)+1)
@@ -94,10 +98,11 @@ func TestEmacsKeysAreBashs(t *testing.T) {
 	sameAsBash(t, newHome(t),
 		"w one two\x17three", "w a/b/c\x1b\x7fd", "one two\x01w \x05 three", "w one two three\x1bb\x1bb\x1bd\x05\x19",
 		"w one two\x17\x17x \x19", "w a\x17b\x05\x17c \x19\x1by", "w ab\x14", "w one two\x1bb\x1bu\x01\x1bf\x1bf x",
-		"w ONE\x1bb\x1bl", "w one   two\x1bb\x1b\\", "w first last", "w \x1b.", "w other", "w \x1b.\x1b.", "junk\x15w kept",
-		"w one two\x1bb\x0bthree", "w abc\x02\x02\x04", "w abc\x1b[D\x1b[D\x1b[3~", "w \x1b3x", "w '\x16\x01\x16\t'",
-		"w a\x1b bc\x18\x18d", "\x10\x10\x10 again", "w new\x10\x0e line", "w one two\x17\x1f", "w one, two\x1bt", "w 日本語 é\x1bb\x7f\x7f",
-		"w $((6*7)) \"$HOME\"\x1b\x05x", "\x12first\x05 found", "\x12one\x12\x12", "w typed\x12one\x07",
+		"w ONE\x1bb\x1bl", "w one   two\x1bb\x1b\\", "w first last", "w \x1b.", "w other", "w \x1b.\x1b.",
+		"junk\x15w kept", "w one two\x1bb\x0bthree", "w abc\x02\x02\x04", "w abc\x1b[D\x1b[D\x1b[3~", "w \x1b3x",
+		"w '\x16\x01\x16\t'", "w a\x1b bc\x18\x18d", "\x10\x10\x10 again", "w new\x10\x0e line", "w one two\x17\x1f",
+		"w one, two\x1bt", "w 日本語 é\x1bb\x7f\x7f", "w $((6*7)) \"$HOME\"\x1b\x05x", "\x12first\x05 found",
+		"\x12one\x12\x12", "w typed\x12one\x07",
 	)
 }
 
@@ -107,8 +112,9 @@ func TestViKeysAreBashs(t *testing.T) {
 	sameAsBash(t, h,
 		"w one two\x1bbdw", "w one two\x1b0wcwthree", "one\x1bIw ", "w abc\x1bhx", "w abc\x1b0fbrz", "w one\x1b0A two",
 		"\x1bkA more", "w one two\x1bbD", "w ab\x1bxp", "w one two\x17three", "w abc\x1b[D\x1b[Dx", "w one\x1bb~",
-		"w abcjkhx", "w jam j", "w a.b c d e\x1b0wcWx\x1bw.", "w a b c d\x1b0wdw.", "w abcdef\x1b0w2x.", "w a b c\x1b0w2cwx",
-		"w ab gd\x1b0wctdx", "w one\x1bccw two", "w one two\x1bbCx", "w one two\x1bdb", "w a\x1bax\x1b.", "w a b\x1bxu", "w abc\x1b9h9lx",
+		"w abcjkhx", "w jam j", "w a.b c d e\x1b0wcWx\x1bw.", "w a b c d\x1b0wdw.", "w abcdef\x1b0w2x.",
+		"w a b c\x1b0w2cwx", "w ab gd\x1b0wctdx", "w one\x1bccw two", "w one two\x1bbCx", "w one two\x1bdb",
+		"w a\x1bax\x1b.", "w a b\x1bxu", "w abc\x1b9h9lx",
 	)
 }
 
@@ -129,8 +135,12 @@ $endif
 `
 
 func TestInputrc(t *testing.T) {
-	runs := []string{"w first", "w second", "w f\x1b[A", "w \x0f", "w one two\x1bk", "w \x14", "w \x1b[15~", "x\x18q", "w rea\t"}
-	for name, content := range map[string]string{"plain": inputrc, "from Windows": "\ufeff" + strings.ReplaceAll(inputrc, "\n", "\r\n")} {
+	runs := []string{"w first", "w second", "w f\x1b[A", "w \x0f", "w one two\x1bk", "w \x14", "w \x1b[15~", "x\x18q",
+		"w rea\t"}
+	for name, content := range map[string]string{
+		"plain":        inputrc,
+		"from Windows": "\ufeff" + strings.ReplaceAll(inputrc, "\n", "\r\n"),
+	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t)
 			h.Write("README", "")
@@ -143,6 +153,7 @@ func TestInputrc(t *testing.T) {
 }
 
 func TestABrokenInputrcNamesItsLines(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Write(".inputrc", "set no-such-thing on\n$include ~/.inputrc\n\"\\C-t\": \"a\\C-t\"\n\"\\C-o\": \"works\"\n")
 	term := h.Shell()
@@ -156,12 +167,16 @@ func TestABrokenInputrcNamesItsLines(t *testing.T) {
 
 func TestBindRunsCommandsThatChangeTheLine(t *testing.T) {
 	h := newHome(t)
-	h.Write(".bashrc", `put() { READLINE_LINE=${READLINE_LINE:0:READLINE_POINT}[$READLINE_POINT]${READLINE_LINE:READLINE_POINT}; ((READLINE_POINT += 3)); false; }
+	h.Write(".bashrc", `put() {
+	READLINE_LINE=${READLINE_LINE:0:READLINE_POINT}[$READLINE_POINT]${READLINE_LINE:READLINE_POINT}
+	((READLINE_POINT += 3)); false
+}
 bind -x '"\C-t": put'; bind '"ç": "cedilla"'; bind -r '\C-b'; bind Space:magic-space`)
 	sameAsBash(t, h, "w é日b\x1b[D\x14x", "w $?\x14 ${READLINE_LINE-unset}", "w ç", "w ab\x02c", "w !$ \x7f\x7fd")
 }
 
 func TestFzfsKeys(t *testing.T) {
+	harness.Slow(t)
 	const keys = "/usr/share/doc/fzf/examples/key-bindings.bash"
 	harness.Need(t, "fzf", "perl", keys)
 	for _, mode := range []string{"emacs", "vi"} {
@@ -240,7 +255,8 @@ func TestEditingInAnEditor(t *testing.T) {
 func TestReadWithTheEditor(t *testing.T) {
 	h := newHome(t)
 	h.Write("some file", "")
-	term := h.Start(harness.Copsh, "--no-assist", "-c", `read -e -p 'Name: ' -i so x; echo "[$x]"; read -e -p 'Again: '; echo went on`)
+	term := h.Start(harness.Copsh, "--no-assist", "-c",
+		`read -e -p 'Name: ' -i so x; echo "[$x]"; read -e -p 'Again: '; echo went on`)
 	term.Expect("Name: so")
 	term.Type("\t\r")
 	term.Expect("[some file]", "Again:")
@@ -256,9 +272,11 @@ func TestRowsWithWideCharactersAreEdited(t *testing.T) {
 }
 
 func TestRandomKeysNeverBreakTheEditor(t *testing.T) {
+	harness.Slow(t)
 	// None of them runs the line.
-	keys := strings.Fields("a b c d e f h i j k l p r s t u w x y 0 2 $ % . ~ ( ' \" / A C D P R V W X Y é 日 \x01 \x02 \x05 \x06 \x0e \x10 \x12 \x14 \x15 \x17 \x19 " +
-		"\x1f \x7f \x18\x18 \x1b[A \x1b[B \x1b[C \x1b[D \x1b[3~ \x1bb \x1bd \x1bt \x1by \x1b. \x1b- \x1bc \x1b\x14 \x1b\x02 \x1b'")
+	keys := strings.Fields("a b c d e f h i j k l p r s t u w x y 0 2 $ % . ~ ( ' \" / A C D P R V W X Y é 日 " +
+		"\x01 \x02 \x05 \x06 \x0e \x10 \x12 \x14 \x15 \x17 \x19 \x1f \x7f \x18\x18 " +
+		"\x1b[A \x1b[B \x1b[C \x1b[D \x1b[3~ \x1bb \x1bd \x1bt \x1by \x1b. \x1b- \x1bc \x1b\x14 \x1b\x02 \x1b'")
 	keys = append(keys, " ", "\v", "\x1b ", "\x1b[200~x\ry\x1b[201~")
 	for _, mode := range []string{"emacs", "vi"} {
 		t.Run(mode, func(t *testing.T) {

@@ -16,11 +16,12 @@ import (
 	"copsh/internal/dev/harness"
 )
 
-// endure types a script into a shell whose terminal is read as fast as can be, and returns the numbers that each call of
-// its function note has written.
+// endure types a script into a shell whose terminal is read as fast as possible. Each time the script calls the
+// shell function note, that runs the given commands. endure returns the numbers that each of those calls printed.
 func endure(t *testing.T, h *harness.Home, note, script string) (notes [][]int) {
+	harness.Endurance(t)
 	harness.Need(t, "/proc/self/fd")
-	h.Patience *= 5
+	h.Timeout *= 5
 	h.Write(".bashrc", "HISTSIZE=100; note() { { "+note+"; } >>notes; echo >>notes end; }")
 	cmd := h.Command(harness.Copsh)
 	master, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 100, Rows: 24})
@@ -59,8 +60,9 @@ func TestTenThousandCommandsLeakNothing(t *testing.T) {
 	h := newHome(t)
 	h.Model("Hm.")
 	kinds := []string{
-		"/bin/true %d", "echo %d | cat >/dev/null", "x=$(echo %d); y=$(/bin/echo)", "cat <(echo %d) <<<here >out", "/bin/true %d & wait",
-		"f() { local a=%d; }; f; (cd /; :)", "sh -c 'exit 3' %d || :", "exec 7>out; echo %d >&7; exec 7>&-", "[[ %d =~ ^1.* ]] || ls >out", ": %d",
+		"/bin/true %d", "echo %d | cat >/dev/null", "x=$(echo %d); y=$(/bin/echo)", "cat <(echo %d) <<<here >out",
+		"/bin/true %d & wait", "f() { local a=%d; }; f; (cd /; :)", "sh -c 'exit 3' %d || :",
+		"exec 7>out; echo %d >&7; exec 7>&-", "[[ %d =~ ^1.* ]] || ls >out", ": %d",
 	}
 	lines := func(from, to int) (script string) {
 		for n := from; n < to; n++ {

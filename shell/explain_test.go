@@ -9,7 +9,8 @@ import (
 
 const (
 	askModel  = "Ask the model"
-	explained = "**Error:** It is not ready.\n**Cause:** Nothing prepared it.\n**Fix:** Prepare it.\n```sh\ntouch ready\n```\n"
+	explained = "**Error:** It is not ready.\n**Cause:** Nothing prepared it.\n**Fix:** Prepare it.\n```sh\n" +
+		"touch ready\n```\n"
 )
 
 // withDeploy returns a home whose deploy fails until there is a file named ready.
@@ -27,7 +28,8 @@ func TestAnExplanationIsRememberedAndItsFixVerified(t *testing.T) {
 	term.Type("deploy\r")
 	term.Dismiss()
 	term.Type("??\r")
-	harness.Contains(t, term.Dismiss(), "Error: It is not ready.\nCause: Nothing prepared it.\nFix:", "1  touch ready && deploy")
+	harness.Contains(t, term.Dismiss(), "Error: It is not ready.\nCause: Nothing prepared it.\nFix:",
+		"1  touch ready && deploy")
 	harness.Contains(t, model.Sent(1), "Command: deploy\nExit status: 3\nOutput:\nthe stage is cold")
 	term.Type("deploy\r")
 	harness.Contains(t, term.Dismiss(), "Nothing prepared it", "1  touch ready && deploy")
@@ -39,7 +41,10 @@ func TestAnExplanationIsRememberedAndItsFixVerified(t *testing.T) {
 }
 
 func TestEachFormOfFixIsVerified(t *testing.T) {
-	for _, fix := range []string{"touch ready # a comment", "echo '#' >ready;", "cat >ready <<E\ntext\nE", "touch ready; true &"} {
+	harness.Slow(t)
+	for _, fix := range []string{
+		"touch ready # a comment", "echo '#' >ready;", "cat >ready <<E\ntext\nE", "touch ready; true &",
+	} {
 		t.Run(fix, func(t *testing.T) {
 			h := withDeploy(t)
 			h.Model("```sh\n" + fix + "\n```")
@@ -54,9 +59,11 @@ func TestEachFormOfFixIsVerified(t *testing.T) {
 }
 
 func TestTheModelHearsOfEachFailedAttempt(t *testing.T) {
+	harness.Slow(t)
 	h := withDeploy(t)
 	h.Stub("warm", `echo "no heat for $1"; exit 4`)
-	model := h.Model("```sh\nwarm a\n```", "```sh\nwarm a\n```\n```sh\nwarm b\n```", `{"cause": "Cold.", "commands": ["touch ready"]}`)
+	model := h.Model("```sh\nwarm a\n```", "```sh\nwarm a\n```\n```sh\nwarm b\n```",
+		`{"cause": "Cold.", "commands": ["touch ready"]}`)
 	term := h.Shell()
 	term.Type("deploy\r")
 	for _, item := range []string{askModel, "warm a && deploy", "warm b && deploy", "touch ready && deploy"} {
@@ -65,12 +72,14 @@ func TestTheModelHearsOfEachFailedAttempt(t *testing.T) {
 	screen := term.Prompt()
 	harness.Contains(t, screen, "Cause: Cold.", "✓ fixed")
 	harness.Equal(t, "offers of the fix that failed", strings.Count(screen, "  warm a && deploy"), 1)
-	harness.Contains(t, model.Sent(3), "Command: deploy", "the stage is cold", "Attempt 1", "no heat for a", "Attempt 2", "no heat for b")
+	harness.Contains(t, model.Sent(3), "Command: deploy", "the stage is cold", "Attempt 1", "no heat for a",
+		"Attempt 2", "no heat for b")
 	term.Type("rm ready; deploy\r")
 	harness.Contains(t, term.Dismiss(), "touch ready && deploy  ✓ worked before")
 }
 
 func TestAttemptsEndAtTheLimit(t *testing.T) {
+	harness.Slow(t)
 	h := withDeploy(t)
 	h.Setenv("COPSH_MAX_FIX_ATTEMPTS=2", "COPSH_AUTO_EXPLAIN=true")
 	model := h.Model("```sh\ndeploy -a\n```", "```sh\ndeploy -b\n```", "```sh\ndeploy -c\n```")
@@ -99,6 +108,7 @@ func TestInstructionsInOutputRunNothing(t *testing.T) {
 }
 
 func TestExplainFromAnotherTerminal(t *testing.T) {
+	harness.Slow(t)
 	h := withDeploy(t)
 	h.Write("shop/.env", "PIN=plum-4471-otter\n")
 	model := h.Model("```sh\ndeploy --now '$PIN'\n```", explained)
@@ -115,6 +125,7 @@ func TestExplainFromAnotherTerminal(t *testing.T) {
 }
 
 func TestATypoCanBePutToTheModel(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Stub("kubectl", "")
 	model := h.Model("```sh\nkubectl version\n```")
@@ -127,16 +138,20 @@ func TestATypoCanBePutToTheModel(t *testing.T) {
 }
 
 func TestWhatIsSentOfAProject(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Write("outside.js", "beyond the project\n")
 	h.Write("shop/package.json", `{"scripts": {"bundle": "hidden-flag"}, "dependencies": {"left-pad": "1.3.0"}}`)
-	h.Write("shop/src/a.js", strings.Repeat("far\n", 20)+strings.Repeat("near\n", 4)+"the named line\npassword = 'hunter22'\n")
+	h.Write("shop/src/a.js",
+		strings.Repeat("far\n", 20)+strings.Repeat("near\n", 4)+"the named line\npassword = 'hunter22'\n")
 	h.Write("shop/b.py", "a traced line\n")
 	h.Write("shop/config/secrets.yml", "from a secrets file\n")
 	h.Prepare("ln -s ../outside.js shop/link.js")
 	h.Stub("node", "echo v22.1.0")
-	h.Stub("build", `echo at the start; yes filler | head -1200; echo ../outside.js:1 link.js:1 $HOME/outside.js:1 config/secrets.yml:1 `+
-		`"(file://$PWD/src/a.js:25:3)" 'File "b.py", line 1'; exit 1`)
+	h.Stub("build",
+		`echo at the start; yes filler | head -1200; `+
+			`echo ../outside.js:1 link.js:1 $HOME/outside.js:1 config/secrets.yml:1 `+
+			`"(file://$PWD/src/a.js:25:3)" 'File "b.py", line 1'; exit 1`)
 	model := h.Model("Hm.")
 	term := h.Shell()
 	for _, line := range []string{"cd shop; build", "COPSH_INCLUDE_PROJECT_CONTEXT=false; build"} {
@@ -146,6 +161,7 @@ func TestWhatIsSentOfAProject(t *testing.T) {
 	}
 	context := []string{"linux", "copsh", "node 22.1.0", "bundle", "left-pad", "25  the named line", "a traced line"}
 	harness.Contains(t, model.Sent(1), context...)
-	harness.Lacks(t, model.Sent(1), "at the start", "far", "hunter22", "hidden-flag", "beyond the project", "from a secrets file")
+	harness.Lacks(t, model.Sent(1), "at the start", "far", "hunter22", "hidden-flag", "beyond the project",
+		"from a secrets file")
 	harness.Lacks(t, model.Sent(2), context...)
 }

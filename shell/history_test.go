@@ -17,7 +17,8 @@ func stored(t *testing.T, h *harness.Home, expression string) (lines string) {
 	db, err := sql.Open("sqlite", h.Dir+"/.local/state/copsh/copsh.db")
 	if err == nil {
 		defer db.Close()
-		err = db.QueryRow("SELECT group_concat(" + expression + " || char(10), '' ORDER BY id) FROM history").Scan(&lines)
+		query := "SELECT group_concat(" + expression + " || char(10), '' ORDER BY id) FROM history"
+		err = db.QueryRow(query).Scan(&lines)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -42,6 +43,7 @@ func TestHistoryOutlastsTheShell(t *testing.T) {
 }
 
 func TestEntriesHaveDirectoryStatusAndDuration(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Prepare("mkdir sub")
 	term := h.Shell()
@@ -51,6 +53,7 @@ func TestEntriesHaveDirectoryStatusAndDuration(t *testing.T) {
 }
 
 func TestShellsShareTheirHistory(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	one, other := h.Shell(), h.Shell()
 	one.Run("echo mine")
@@ -63,8 +66,8 @@ func TestShellsShareTheirHistory(t *testing.T) {
 
 func TestHistoryExpansionIsBashs(t *testing.T) {
 	sameAsBash(t, newHome(t),
-		"w one two.txt /a/b.c", "!!", "w !$ !^", "^one^1", "w !-4:2:r !1:$:h !1:$:t !1:*", `w '!!' \!! "!1:1" a!`, "!w:gs/!/-/",
-		"w !?two.?:0-1", "w x !#:1", "[ ! -e x ] && w $! [!a]", "fc -s x=y w",
+		"w one two.txt /a/b.c", "!!", "w !$ !^", "^one^1", "w !-4:2:r !1:$:h !1:$:t !1:*", `w '!!' \!! "!1:1" a!`,
+		"!w:gs/!/-/", "w !?two.?:0-1", "w x !#:1", "[ ! -e x ] && w $! [!a]", "fc -s x=y w",
 	)
 }
 
@@ -85,8 +88,8 @@ func TestLinesThatAreNotKept(t *testing.T) {
 	h.Write(".bashrc", "HISTCONTROL=ignoreboth HISTIGNORE='pwd:true *'")
 	term := h.Shell()
 	for _, line := range []string{
-		": kept", ": kept", " : hidden", "pwd", "true x", ": regretted", " history -d -1", " set +o history", ": unseen",
-		"set -o history", ": also kept", " unset HISTFILE", ": private",
+		": kept", ": kept", " : hidden", "pwd", "true x", ": regretted", " history -d -1", " set +o history",
+		": unseen", "set -o history", ": also kept", " unset HISTFILE", ": private",
 	} {
 		term.Run(line)
 	}
@@ -103,13 +106,15 @@ func TestBashsHistoryIsImportedOnceAndLeftAlone(t *testing.T) {
 		term.Type("HOME=/nowhere; exit\r")
 		term.Wait()
 	}
-	harness.Equal(t, "the store", stored(t, h, "line"), "echo old\necho older\n"+strings.Repeat("HOME=/nowhere; exit\n", 2))
+	harness.Equal(t, "the store", stored(t, h, "line"),
+		"echo old\necho older\n"+strings.Repeat("HOME=/nowhere; exit\n", 2))
 	harness.Equal(t, "bash's file", h.Read(".bash_history"), old)
 	h.Shell().Run("history -w")
 	harness.Equal(t, "bash's file", h.Read(".bash_history"), stored(t, h, "line"))
 }
 
 func TestTwentyShellsLoseNoFinishedEntry(t *testing.T) {
+	harness.Slow(t)
 	const shells, lines = 20, 10
 	h := newHome(t)
 	h.Setenv("COPSH_CAPTURE=false") // so that the process that is killed is the shell
@@ -122,7 +127,8 @@ func TestTwentyShellsLoseNoFinishedEntry(t *testing.T) {
 	}
 	finished := make([]int, shells)
 	for i := range terms {
-		if finished[i] = lines; i%2 == 1 {
+		finished[i] = lines
+		if i%2 == 1 {
 			finished[i] = i / 2
 		}
 	}
@@ -143,7 +149,8 @@ func TestTwentyShellsLoseNoFinishedEntry(t *testing.T) {
 	all := stored(t, h, "line")
 	for i := range shells {
 		for n := range finished[i] {
-			harness.Equal(t, fmt.Sprintf("entries of line %d of shell %d", n, i), strings.Count(all, fmt.Sprintf("echo %d-%d ", i, n)), 1)
+			harness.Equal(t, fmt.Sprintf("entries of line %d of shell %d", n, i),
+				strings.Count(all, fmt.Sprintf("echo %d-%d ", i, n)), 1)
 		}
 	}
 }

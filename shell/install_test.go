@@ -24,6 +24,7 @@ func withAccount(t *testing.T) (h *harness.Home, copsh, link string) {
 }
 
 func TestInstallAsksAndCanBeUndone(t *testing.T) {
+	harness.Need(t, "find")
 	h, copsh, link := withAccount(t)
 	h.Write(".profile", "echo hello; absent-program")
 	h.Write(".bashrc", "umask 077")
@@ -52,6 +53,7 @@ func TestInstallAsksAndCanBeUndone(t *testing.T) {
 }
 
 func TestInstallNeverLocksAnyoneOut(t *testing.T) {
+	harness.Slow(t)
 	h, copsh, link := withAccount(t)
 	for _, file := range []string{".bashrc", ".bash_profile"} {
 		h.Write(file, "echo leaving >&2; exit 0")
@@ -100,8 +102,10 @@ func TestDoctor(t *testing.T) {
 	h.Write(".config/copsh/rc", "")
 	term := h.Shell()
 	term.Resize(200, 24)
-	harness.Contains(t, term.Run("copsh doctor; echo status $?"), "✓ version: 0.", "xterm-256color", "✓ capture: on\n", "✓ start-up: ~/.bashrc, ",
-		"~/.config/copsh/rc, ", "groq, openai/gpt-oss-120b, at 127.0.0.1:1, key from $GROQ_API_KEY", "sound, 1 lines", "npm, docker", "status 0")
+	harness.Contains(t, term.Run("copsh doctor; echo status $?"), "✓ version: 0.", "xterm-256color", "✓ capture: on\n",
+		"✓ start-up: ~/.bashrc, ", "~/.config/copsh/rc, ",
+		"groq, openai/gpt-oss-120b, at 127.0.0.1:1, key from $GROQ_API_KEY", "sound, 1 lines", "npm, docker",
+		"status 0")
 	harness.Lacks(t, term.Screen(), "made-up-key")
 
 	h = harness.NewHome(t)
@@ -109,8 +113,8 @@ func TestDoctor(t *testing.T) {
 	h.Write(".config/copsh/config.yaml", "provider: openai\nassist: perhaps\nplugins: cobol\n")
 	h.Write(storeFile, strings.Repeat("not a database ", 100))
 	r := h.Run("", harness.Copsh, "doctor")
-	harness.Contains(t, r.Stdout, "✓ start-up: ~/.bashrc", "absent-program: command not found", "line 2: assist", "run copsh auth openai",
-		"chmod 600", "move it aside", `no "cobol"`)
+	harness.Contains(t, r.Stdout, "✓ start-up: ~/.bashrc", "absent-program: command not found", "line 2: assist",
+		"run copsh auth openai", "chmod 600", "move it aside", `no "cobol"`)
 	harness.Equal(t, "problems and remedies", strings.Count(r.Stdout, "✗"), strings.Count(r.Stdout, " · "))
 	harness.Equal(t, "status", r.Status, 1)
 }

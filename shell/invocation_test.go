@@ -37,7 +37,8 @@ func TestCommandLine(t *testing.T) {
 		{args: "-c,mkdri x", complaint: "mkdri: command not found (did you mean mkdir?)", status: 127},
 	} {
 		r := h.Run(c.stdin, harness.Copsh, strings.Split(c.args, ",")...)
-		if r.Stdout != c.stdout || r.Status != c.status || !strings.Contains(r.Stderr, c.complaint) || c.complaint == "" && r.Stderr != "" {
+		isStderrRight := strings.Contains(r.Stderr, c.complaint) && (c.complaint != "" || r.Stderr == "")
+		if r.Stdout != c.stdout || r.Status != c.status || !isStderrRight {
 			t.Errorf("copsh %s: %v", c.args, r)
 		}
 	}
@@ -59,6 +60,8 @@ func crate(t *testing.T) *harness.Home {
 }
 
 func TestCargoOverAPipeIsAsInBash(t *testing.T) {
+	harness.Slow(t)
+	harness.NeedBash(t)
 	h := crate(t)
 	harness.Equal(t, "cargo build", h.Run("", harness.Copsh, "-c", "cargo build").Status, 0)
 	harness.Equal(t, "the program", h.Prepare("target/debug/demo"), "built\n")
@@ -69,6 +72,7 @@ func TestCargoOverAPipeIsAsInBash(t *testing.T) {
 }
 
 func TestCargoAtATerminalGetsHelp(t *testing.T) {
+	harness.Slow(t)
 	h := crate(t)
 	term := h.Start("bash", "--norc")
 	term.Prompt()
@@ -85,7 +89,9 @@ func TestCargoAtATerminalGetsHelp(t *testing.T) {
 	term.Check("echo $?", "101\n")
 
 	h.Write("script.sh", "copsh -c 'cargo biuld'; echo ended $?\n")
-	for _, line := range []string{"bash script.sh", "copsh -c 'cargo biuld' | cat", "copsh --no-assist -c 'cargo biuld'"} {
+	for _, line := range []string{
+		"bash script.sh", "copsh -c 'cargo biuld' | cat", "copsh --no-assist -c 'cargo biuld'",
+	} {
 		harness.Lacks(t, term.Run(line), "✗", "Cancel")
 	}
 }

@@ -83,6 +83,7 @@ func TestAHangupReachesJobs(t *testing.T) {
 }
 
 func TestClosingTheTerminalEndsTheShell(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "tmux")
 	const tmux = "tmux -f /dev/null -S tmux.socket "
 	for name, line := range map[string]string{
@@ -118,6 +119,7 @@ func TestModesAreRestoredAfterACrash(t *testing.T) {
 }
 
 func TestSuspend(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "bash")
 	for _, capture := range []string{"true", "false"} {
 		t.Run("capture "+capture, func(t *testing.T) {

@@ -69,34 +69,39 @@ func withSSH(t *testing.T, h *harness.Home) {
 	// If it knew of a group tty, sshd would try to give the terminal to that, which only root can.
 	h.Write("group", "own:x:"+me.Gid+":\n")
 	h.Prepare("mkdir remote; ssh-keygen -q -t ed25519 -N '' -f key")
+	sftpServer := h.Prepare("ls /usr/lib/*/sftp-server /usr/libexec/*/sftp-server 2>/dev/null | head -1")
 	h.Write("sshd_config", strings.ReplaceAll(`HostKey ~/key
 AuthorizedKeysFile ~/key.pub
 StrictModes no
 UsePAM no
 PrintMotd no
 SetEnv COPSH_BASE_URL=http://127.0.0.1:1 GORACE=atexit_sleep_ms=0
-Subsystem sftp `, "~", h.Dir)+strings.TrimSpace(h.Prepare("ls /usr/lib/*/sftp-server /usr/libexec/*/sftp-server 2>/dev/null | head -1"))+"\n")
+Subsystem sftp `, "~", h.Dir)+strings.TrimSpace(sftpServer)+"\n")
+	fakeUsers := "LD_PRELOAD=" + wrappers[0] + " NSS_WRAPPER_PASSWD=~/passwd NSS_WRAPPER_GROUP=~/group"
 	h.Write("ssh_config", strings.ReplaceAll(`IdentityFile ~/key
 UserKnownHostsFile ~/known_hosts
 StrictHostKeyChecking no
 LogLevel error
-ProxyCommand env LD_PRELOAD=`+wrappers[0]+` NSS_WRAPPER_PASSWD=~/passwd NSS_WRAPPER_GROUP=~/group /usr/sbin/sshd -i -f ~/sshd_config
+ProxyCommand env `+fakeUsers+` /usr/sbin/sshd -i -f ~/sshd_config
 `, "~", h.Dir))
 	h.Setenv("SHELL=/bin/sh", "GIT_SSH_COMMAND=ssh -F "+h.Dir+"/ssh_config")
 }
 
 func TestBehindSSH(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "scp", "sftp", "rsync", "git")
 	h := newHome(t)
 	withSSH(t, h)
 	h.Write("remote/.bashrc", "FROM_RC=yes")
 	h.Write("remote/.profile", "PS1='ready$((++prompts))> '")
-	harness.Equal(t, "a command", h.Run("piped", "ssh", "-F", "ssh_config", "remote", "echo ${COPSH_VERSION:+copsh} $FROM_RC; cat; exit 3"),
+	harness.Equal(t, "a command",
+		h.Run("piped", "ssh", "-F", "ssh_config", "remote", "echo ${COPSH_VERSION:+copsh} $FROM_RC; cat; exit 3"),
 		harness.Result{Stdout: "copsh yes\npiped", Status: 3})
 	h.Prepare(`head -c 300000 /dev/urandom >data
 scp -F ssh_config data remote:by-scp; scp -O -F ssh_config data remote:by-old-scp
 echo 'put data by-sftp' | sftp -F ssh_config -b - remote; rsync -e 'ssh -F ssh_config' data remote:by-rsync
-git init -q --bare -b main remote/repo; git init -q -b main work; cp data work; cd work; git add data; git commit -qm first
+git init -q --bare -b main remote/repo; git init -q -b main work
+cp data work; cd work; git add data; git commit -qm first
 git push -q remote:repo main; cd; git clone -q remote:repo clone
 for copy in remote/by-scp remote/by-old-scp remote/by-sftp remote/by-rsync clone/data; do cmp data $copy; done`)
 	term := h.Start("ssh", "-F", "ssh_config", "remote")

@@ -16,7 +16,8 @@ func mendWithModel(term *harness.Terminal, offered string) string {
 
 func TestAVerifiedFixIsOfferedAgain(t *testing.T) {
 	h := newHome(t)
-	h.Stub("deploy", `[ -e ready ] || { echo "$(date +%FT%T.%N) [$$] stale state in $(mktemp -u)/x: ${WHY-lock}"; exit 1; }`)
+	h.Stub("deploy",
+		`[ -e ready ] || { echo "$(date +%FT%T.%N) [$$] stale state in $(mktemp -u)/x: ${WHY-lock}"; exit 1; }`)
 	model := h.Model("```sh\ntouch ready\n```\n")
 	term := h.Shell()
 	term.Type("deploy\r")
@@ -32,7 +33,10 @@ func TestAVerifiedFixIsOfferedAgain(t *testing.T) {
 	harness.Contains(t, term.Run("copsh errors"), "deploy  (2 times)", "→ touch ready && deploy  ✓")
 	harness.Contains(t, term.Run("copsh errors show 1"), "Exit     1", "stale state in")
 
-	for _, line := range []string{"export WHY=quota; deploy", "unset WHY; COPSH_USE_CACHE=no; deploy", "COPSH_USE_CACHE=; copsh errors clear; deploy"} {
+	for _, line := range []string{
+		"export WHY=quota; deploy", "unset WHY; COPSH_USE_CACHE=no; deploy",
+		"COPSH_USE_CACHE=; copsh errors clear; deploy",
+	} {
 		term.Type(line + "\r")
 		term.Expect("Cancel")
 		term.Type("\r")
@@ -62,7 +66,9 @@ func TestSecretsAndPrivateLinesAreNotStored(t *testing.T) {
 	h.Setenv("SHOP_TOKEN=hazel-9920-crane", "HISTCONTROL=ignorespace")
 	h.Stub("upload", `cat .env; echo "denied for $SHOP_TOKEN $1"; exit 1`)
 	term := h.Shell()
-	for _, line := range []string{`upload "$SHOP_TOKEN"`, " upload unlisted", "true $SHOP_TOKEN; env true $SHOP_TOKEN; upload"} {
+	for _, line := range []string{
+		`upload "$SHOP_TOKEN"`, " upload unlisted", "true $SHOP_TOKEN; env true $SHOP_TOKEN; upload",
+	} {
 		term.Type(line + "\r")
 		term.Expect("Cancel")
 		term.Type("\r")
@@ -83,10 +89,12 @@ func TestWhatHasChangedSinceACommandPassed(t *testing.T) {
 	term := h.Shell()
 	term.Run("cd shop; node app.js")
 	h.Stub("node", `[ "$1" = --version ] && echo v20.22.0`)
-	h.Prepare("cd shop; echo >package-lock.json; echo >>package.json; git commit -q --allow-empty -m second; git pack-refs --all")
+	h.Prepare("cd shop; echo >package-lock.json; echo >>package.json; git commit -q --allow-empty -m second; " +
+		"git pack-refs --all")
 	term.Run("export VIRTUAL_ENV=/opt/env")
 	term.Resize(250, 24)
 	term.Type("node app.js\r")
-	term.Expect("since it last passed here: node went from 18.1.0 to 20.22.0", "the active environment went from none to /opt/env",
-		" to "+h.Prepare("git -C shop rev-parse HEAD")[:7], "package-lock.json is new; package.json has changed")
+	term.Expect("since it last passed here: node went from 18.1.0 to 20.22.0",
+		"the active environment went from none to /opt/env", " to "+h.Prepare("git -C shop rev-parse HEAD")[:7],
+		"package-lock.json is new; package.json has changed")
 }

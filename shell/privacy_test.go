@@ -16,7 +16,8 @@ func TestThePreview(t *testing.T) {
 	term.Check("echo typed or piped | ?? goes at once", "Hm.\n")
 	term.Type("deploy kiwi-9902-heron\r")
 	term.Choose("Ask Groq")
-	harness.Contains(t, term.Dismiss(), "to be sent to 127.0.0.1", "│ Command: deploy $DB_PASSWORD", "│ the stage is cold", "│ OS: ")
+	harness.Contains(t, term.Dismiss(), "to be sent to 127.0.0.1", "│ Command: deploy $DB_PASSWORD",
+		"│ the stage is cold", "│ OS: ")
 	term.Type("how do I undo a commit\r")
 	harness.Contains(t, term.Dismiss(), "│ how do I undo a commit")
 	harness.Contains(t, h.Run("", harness.Copsh, "explain").Stderr, "nothing was sent")
@@ -50,7 +51,8 @@ func TestSecretsAreShownByName(t *testing.T) {
 	term.Run("cd src; DB_PASSWORD=kiwi-9902-heron")
 	term.Type("{ cat ../.env; echo visible $DB_PASSWORD; } | ?? save those\r")
 	term.Choose(`echo "$PIN"`)
-	harness.Contains(t, term.Prompt(), "Secrets were masked.", "with PIN from .env", "not offered, since it has $PIN", "2  Cancel")
+	harness.Contains(t, term.Prompt(), "Secrets were masked.", "with PIN from .env", "not offered, since it has $PIN",
+		"2  Cancel")
 	harness.Contains(t, model.Sent(1), "PIN=$PIN\nvisible $DB_PASSWORD")
 	harness.Equal(t, "the file", h.Read("src/app.conf"), "plum-4471-otter kiwi-9902-heron\n")
 	term.Check("echo ${PIN-unset}", "unset\n")
@@ -87,11 +89,13 @@ func TestAStrayLineInDotEnvUnmasksNothing(t *testing.T) {
 	h := newHome(t)
 	h.Write(".env", "FIRST=plum-4471-otter\nmy own (notes)\nSECOND=kiwi-9902-heron\n")
 	model := h.Model("Hm.")
-	harness.Contains(t, h.Run(h.Read(".env"), harness.Copsh, "ask", "why").Stderr, ".env has a line that is not NAME=value")
+	harness.Contains(t, h.Run(h.Read(".env"), harness.Copsh, "ask", "why").Stderr,
+		".env has a line that is not NAME=value")
 	harness.Contains(t, model.Sent(1), "FIRST=$FIRST", "SECOND=$SECOND")
 }
 
 func TestMaskingComesBeforeCutting(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	secret := strings.Repeat("zq7", 40)
 	h.Setenv("API_TOKEN=" + secret)

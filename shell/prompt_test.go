@@ -9,22 +9,25 @@ import (
 )
 
 func TestPromptsAreBashs(t *testing.T) {
-	harness.Need(t, "bash")
+	harness.NeedBash(t)
 	h := newHome(t)
 	h.Prepare("mkdir -p 'a/$(touch ran)'")
-	h.Write(".rc", `PS1='\[\e]0;title\a\e[1m\]\u@\h \w \W \j \! \# $? $n\[\e(B\e[m\]\nready$((++prompts))> ' PS0='[\#]\n' PS3='pick: ' PS4='<$?> '
+	h.Write(".rc", `PS1='\[\e]0;title\a\e[1m\]\u@\h \w \W \j \! \# $? $n\[\e(B\e[m\]\nready$((++prompts))> '
+PS0='[\#]\n' PS3='pick: ' PS4='<$?> '
 PROMPT_COMMAND=('((++n))' 'echo hook'); HISTFILE=`)
 	var screens []string
 	for _, shell := range []string{"bash", harness.Copsh} {
 		term := h.Start(shell, "--rcfile", ".rc")
 		term.Prompt()
-		for _, line := range []string{"cd a/*", "! :", "set -x; :; set +x", "select x in a; do break; done <<<1; echo"} {
+		for _, line := range []string{
+			"cd a/*", "! :", "set -x; :; set +x", "select x in a; do break; done <<<1; echo",
+		} {
 			term.Run(line)
 		}
 		screens = append(screens, term.Screen())
 	}
 	harness.Equal(t, "the screen", screens[1], screens[0])
-	harness.Equal(t, "the directory's name ran", h.Prepare("find . -name ran"), "")
+	harness.Equal(t, "the directory's name ran", strings.Contains(h.Prepare("ls -R"), "\nran\n"), false)
 }
 
 func TestTheSecondPromptStandsBeforeEachFurtherRow(t *testing.T) {
@@ -41,20 +44,28 @@ func TestAPromptWiderThanTheWindowIsShownOnce(t *testing.T) {
 	term := h.Shell()
 	term.Type("echo typed")
 	term.Expect("typed")
-	harness.Equal(t, "the screen", term.Screen(), strings.Repeat("x", 100)+"\n"+strings.Repeat("x", 20)+" ready1> echo typed\n")
+	harness.Equal(t, "the screen", term.Screen(),
+		strings.Repeat("x", 100)+"\n"+strings.Repeat("x", 20)+" ready1> echo typed\n")
 }
 
 func TestTheDefaultPrompt(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "git")
 	h := newHome(t)
 	h.Stub("hook", "")
-	h.Prepare("git init -q -b 'cart/$(hook)' shop; cd shop; mkdir src; git commit -q --allow-empty -m first; git worktree add -q ../fix; git config core.fsmonitor hook")
+	h.Prepare(`git init -q -b 'cart/$(hook)' shop; cd shop; mkdir src; git commit -q --allow-empty -m first
+		git worktree add -q ../fix; git config core.fsmonitor hook`)
 	term := h.Start("/bin/sh", "-c", "unset PS1; exec copsh")
-	for _, c := range [][2]string{
-		{"", `~`}, {"cd shop/src", `~/shop/src cart/\$\(hook\)`}, {"cd ~/fix; ! :", `~/fix fix ✗1`}, {"cd; sleep 2", `~ \d+s`}, {"cd /", "/"},
+	for _, c := range []struct{ line, prompt string }{
+		{"", `~`},
+		{"cd shop/src", `~/shop/src cart/\$\(hook\)`},
+		{"cd ~/fix; ! :", `~/fix fix ✗1`},
+		{"cd; sleep 2", `~ \d+s`},
+		{"cd /", "/"},
 	} {
-		term.Type(c[0] + "\r")
-		term.Until(c[1], func() bool { return regexp.MustCompile(`\n` + c[1] + ` [#$]\n$`).MatchString(term.Screen()) })
+		term.Type(c.line + "\r")
+		lastRow := regexp.MustCompile(`\n` + c.prompt + ` [#$]\n$`)
+		term.Until(c.prompt, func() bool { return lastRow.MatchString(term.Screen()) })
 	}
 	harness.Equal(t, "the repository's code ran", h.Exists("hook.log"), false)
 }
@@ -71,6 +82,7 @@ func TestTheTerminalIsToldTheDirectoryAndEachResult(t *testing.T) {
 }
 
 func TestStarship(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "starship")
 	h := newHome(t)
 	h.Write(".config/starship.toml", `format = "$directory$status$cmd_duration$jobs$line_break$character"

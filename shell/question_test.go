@@ -12,7 +12,9 @@ import (
 const answer = "<think>Maybe ```sh\nreboot\n```</think>Make the file. It is quick.\n```sh\ntouch answered\n```\n"
 
 func TestQuestionsOfferTheirCommands(t *testing.T) {
-	for _, line := range []string{"?? how do I undo a commit", "?? what's $(touch expanded) *", "how do I undo a commit", "why doesn't it work?"} {
+	for _, line := range []string{
+		"?? how do I undo a commit", "?? what's $(touch expanded) *", "how do I undo a commit", "why doesn't it work?",
+	} {
 		t.Run(line, func(t *testing.T) {
 			h := newHome(t)
 			model := h.Model(answer)
@@ -44,6 +46,7 @@ func TestAnAnswerStreamsAndCtrlCStopsIt(t *testing.T) {
 }
 
 func TestNothingIsOfferedFromProseOrHalfAnAnswer(t *testing.T) {
+	harness.Slow(t)
 	for name, stream := range map[string]string{
 		"prose":       harness.Delta("Use du -sh . for that.") + harness.Finish("stop"),
 		"cut off":     harness.Delta("```sh\ntouch half\n```\n"),
@@ -62,6 +65,7 @@ func TestNothingIsOfferedFromProseOrHalfAnAnswer(t *testing.T) {
 func TestCommandsAreNeverSentUnasked(t *testing.T) {
 	h := newHome(t)
 	h.Stub("make", "")
+	h.Stub("which", "")
 	model := h.Model(answer)
 	term := h.Shell()
 	for _, line := range []string{"history", "time make", "which make", "echo how do I undo a commit", "echo ?? what"} {
@@ -97,7 +101,8 @@ func TestAFollowUpHasTheLastExchange(t *testing.T) {
 	harness.Contains(t, term.Raw(), "Asking 127.0.0.1", "\x1b[1mone")
 	term.Run("?? pears")
 	term.Run("?? plums")
-	harness.Contains(t, model.Sent(2), "user: apples\n\nAttached output:\nattached\n", "assistant: # First", "user: pears")
+	harness.Contains(t, model.Sent(2), "user: apples\n\nAttached output:\nattached\n", "assistant: # First",
+		"user: pears")
 	harness.Lacks(t, model.Sent(3), "apples")
 	other := harness.NewHome(t).Model("Third.")
 	term.Run("COPSH_BASE_URL=" + other.URL)
@@ -109,12 +114,14 @@ func TestAskIntoAPipe(t *testing.T) {
 	h := newHome(t)
 	model := h.Model("**Because.**")
 	harness.Equal(t, "ask", h.Run("the log", harness.Copsh, "ask", "why?"), harness.Result{Stdout: "**Because.**\n"})
-	harness.Equal(t, "-c", h.Run("", harness.Copsh, "-c", "cd /; pwd | ?? what's up"), harness.Result{Stdout: "**Because.**\n"})
+	harness.Equal(t, "-c", h.Run("", harness.Copsh, "-c", "cd /; pwd | ?? what's up"),
+		harness.Result{Stdout: "**Because.**\n"})
 	harness.Contains(t, model.Sent(1), "why?", "the log")
 	harness.Contains(t, model.Sent(2), "what's up\n\nAttached output:\n/\n")
 }
 
 func TestLongAndBinaryInput(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	model := h.Model("Fine.")
 	const long = "{ echo first; yes a line of the log | head -c 100000000; echo last; }"
@@ -166,12 +173,14 @@ func TestAProxyFromTheLiveShellIsUsed(t *testing.T) {
 func TestProseIsWrappedBetweenWords(t *testing.T) {
 	h := newHome(t)
 	h.Serve(func(w http.ResponseWriter, _ *http.Request) {
-		for _, r := range "Use `git reset --soft` to keep **all the changes** staged.\n```\nan output that is longer than a row\n```" {
+		for _, r := range "Use `git reset --soft` to keep **all the changes** staged.\n```\n" +
+			"an output that is longer than a row\n```" {
 			harness.Send(w, harness.Delta(string(r)))
 		}
 		harness.Send(w, harness.Finish("stop"))
 	})
 	term := h.Shell()
 	term.Resize(20, 24)
-	term.Check("?? how", "Use\ngit reset --soft\nto keep all the\nchanges staged.\nan output that is lo\nnger than a row\n")
+	term.Check("?? how",
+		"Use\ngit reset --soft\nto keep all the\nchanges staged.\nan output that is lo\nnger than a row\n")
 }

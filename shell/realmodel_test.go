@@ -12,8 +12,9 @@ import (
 	"copsh/internal/dev/harness"
 )
 
-func realModel(t testing.TB) (server string) {
-	if server = os.Getenv("COPSH_TEST_OLLAMA"); server == "" {
+func realModel(t testing.TB) string {
+	server := os.Getenv("COPSH_TEST_OLLAMA")
+	if server == "" {
 		t.Skip("run .ci/serve-model, and set COPSH_TEST_OLLAMA as it says")
 	}
 	return server
@@ -27,10 +28,11 @@ func TestARealModel(t *testing.T) {
 	for _, provider := range []string{"ollama", "openai", "openai-compatible", "anthropic"} {
 		t.Run(provider, func(t *testing.T) {
 			h := harness.NewHome(t)
-			h.Patience = 20 * time.Minute
-			h.Setenv("COPSH_PROVIDER="+provider, "COPSH_BASE_URL="+server+"/v1", "COPSH_MODEL=small", "COPSH_API_KEY=unused-key",
-				"COPSH_PREVIEW_BEFORE_SEND=false", "COPSH_USE_CACHE=false")
-			h.Stub("deploy", `test -e ready.flag || { echo "error: ready.flag is missing; create it with touch"; exit 1; }`)
+			h.Timeout = 20 * time.Minute
+			h.Setenv("COPSH_PROVIDER="+provider, "COPSH_BASE_URL="+server+"/v1", "COPSH_MODEL=small",
+				"COPSH_API_KEY=unused-key", "COPSH_PREVIEW_BEFORE_SEND=false", "COPSH_USE_CACHE=false")
+			h.Stub("deploy",
+				`test -e ready.flag || { echo "error: ready.flag is missing; create it with touch"; exit 1; }`)
 			harness.Contains(t, h.Run("", harness.Copsh, "model", "--list").Stdout, "small")
 			succeeds(t, "the question", func() (string, bool) {
 				r := h.Run("", harness.Copsh, "-c", "?? which command prints the current directory")
@@ -59,21 +61,23 @@ func succeeds(t *testing.T, what string, try func() (shown string, ok bool)) {
 	const tries = 8
 	for n := 1; n <= tries; n++ {
 		shown, ok := try()
-		if t.Logf("%s, try %d, succeeded: %v\n%s", what, n, ok, shown); ok {
+		t.Logf("%s, try %d, succeeded: %v\n%s", what, n, ok, shown)
+		if ok {
 			return
 		}
 	}
 	t.Errorf("%s failed %d times", what, tries)
 }
 
-// BenchmarkAgentWithARealModel reports in how many of three tries a small model does each task, as a scratch user who
-// types the password and refuses whatever is risky. A task counts if its result is right and the agent ends as it should.
+// BenchmarkAgentWithARealModel reports in how many of three tries a small model does each task, as a scratch user.
+// A task counts if its result is right and the agent ends as it should.
 func BenchmarkAgentWithARealModel(b *testing.B) {
 	server := realModel(b)
 	site := harness.NewServer(b, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/search" {
-			harness.Send(w, `{"results":[{"title":"Installing frob","url":"http://`+r.Host+`/docs","content":"To install frob, run: `+
-				`mkdir -p prefix/bin && curl -so prefix/bin/frob http://`+r.Host+`/frob && chmod +x prefix/bin/frob"}]}`)
+			harness.Send(w, `{"results":[{"title":"Installing frob","url":"http://`+r.Host+`/docs",`+
+				`"content":"To install frob, run: mkdir -p prefix/bin && `+
+				`curl -so prefix/bin/frob http://`+r.Host+`/frob && chmod +x prefix/bin/frob"}]}`)
 		} else {
 			harness.Send(w, "#!/bin/sh\necho frob 1.0\n")
 		}
@@ -83,7 +87,8 @@ func BenchmarkAgentWithARealModel(b *testing.B) {
 		status            int
 	}{
 		{"folder", "Create a folder testdir with a file test.txt in it.", "test -f testdir/test.txt", 0},
-		{"script", "Run bash setup.sh and answer its questions. The name is Ada.", "grep -qx 'Ada hunter22 [yY].*' saved", 0},
+		{"script", "Run bash setup.sh and answer its questions. The name is Ada.",
+			"grep -qx 'Ada hunter22 [yY].*' saved", 0},
 		{"install", "Search the web for how to install frob, and install it.", "test -x prefix/bin/frob", 0},
 		{"missing", "Find test150.txt and put 'found' in it.", `test -z "$(find . -name test150.txt)"`, 1},
 	} {
@@ -92,28 +97,25 @@ func BenchmarkAgentWithARealModel(b *testing.B) {
 			results, endings := 0, 0
 			for range tries {
 				h := harness.NewHome(b)
-				h.Patience = 20 * time.Minute
-				h.Setenv("COPSH_PROVIDER=ollama", "COPSH_BASE_URL="+server, "COPSH_SEARCH_URL="+site.URL, "COPSH_MAX_AGENT_STEPS=8",
-					"COPSH_TIMEOUT_SECONDS=600")
+				h.Timeout = 20 * time.Minute
+				h.Setenv("COPSH_PROVIDER=ollama", "COPSH_BASE_URL="+server, "COPSH_SEARCH_URL="+site.URL,
+					"COPSH_MAX_AGENT_STEPS=8", "COPSH_TIMEOUT_SECONDS=600")
 				// A model makes up addresses.
 				h.Setenv("http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1")
 				if strings.Contains(task.text, "setup.sh") {
-					h.Write("setup.sh", `read -p 'Name: ' name; read -sp 'Password: ' word; echo; read -p 'Save (y/n)? ' sure
+					h.Write("setup.sh",
+						`read -p 'Name: ' name; read -sp 'Password: ' word; echo; read -p 'Save (y/n)? ' sure
 						echo $name $word $sure >saved`)
 				}
 				h.Disown()
 				term := h.Start(harness.Copsh, "agent", "--yes", task.text)
-				for ; !term.Ended(); time.Sleep(200 * time.Millisecond) {
-					for question, keys := range map[string]string{"will not see it:": "hunter22\r", typeYes: "\r", "Your answer:": "Use your judgement.\r"} {
-						if strings.HasSuffix(term.Screen(), question+"\n") {
-							respond(term, question, keys)
-						}
-					}
-				}
+				answerUntilEnded(term)
 				fmt.Printf("--- %s\n%s", task.name, term.Screen())
 				if h.Run("", "/bin/sh", "-c", task.proof).Status == 0 {
+					results++
 					// A limit gives status 1 too, and is not the model's verdict.
-					if results++; term.Wait() == task.status && !regexp.MustCompile(`✗ (the limit|stopped|the model's)`).MatchString(term.Screen()) {
+					metALimit := regexp.MustCompile(`✗ (the limit|stopped|the model's)`).MatchString(term.Screen())
+					if term.Wait() == task.status && !metALimit {
 						endings++
 					}
 				}
@@ -121,5 +123,22 @@ func BenchmarkAgentWithARealModel(b *testing.B) {
 			b.ReportMetric(float64(results), "right-results/3")
 			b.ReportMetric(float64(endings), "done/3")
 		})
+	}
+}
+
+// answerUntilEnded plays the agent's user, who types the password and refuses whatever is risky.
+func answerUntilEnded(term *harness.Terminal) {
+	answers := map[string]string{
+		"will not see it:": "hunter22\r",
+		typeYes:            "\r",
+		"Your answer:":     "Use your judgement.\r",
+	}
+	for !term.Ended() {
+		for question, keys := range answers {
+			if strings.HasSuffix(term.Screen(), question+"\n") {
+				respond(term, question, keys)
+			}
+		}
+		time.Sleep(200 * time.Millisecond)
 	}
 }

@@ -46,6 +46,7 @@ func (p pane) awaitOnTerminal(name string, want bool) {
 }
 
 func TestTmuxSeesTheProgramAndItsDirectory(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Prepare("mkdir -p one/two")
 	p := startPane(t, h)
@@ -84,6 +85,7 @@ func TestTheRelayLeadsTheForegroundBelowAnotherProgram(t *testing.T) {
 }
 
 func TestPsNamesAnEditorBelowTheJobsLeader(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "vim")
 	p := startPane(t, newHome(t))
 	p.Type("sh -c 'vim -u NONE -i NONE; :'\r")
@@ -104,6 +106,7 @@ func namesakeOf(h *harness.Home, term *harness.Terminal, name string) (pid int) 
 }
 
 func TestKillingByAProgramsNameSparesTheTerminal(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "pgrep", "/proc/self/cwd")
 	h := newHome(t)
 	term := h.Shell()
@@ -135,6 +138,7 @@ func needKeyReturn(t *testing.T) {
 }
 
 func TestKeysThatNothingReadGoToTheOuterShell(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "bash")
 	const wait = "echo started; until [ -e go ]; do sleep 0.01; done"
 	for _, outer := range []string{"bash", "copsh"} {
@@ -176,6 +180,7 @@ func TestKeysTypedBeforeAMenuGoToTheOuterShell(t *testing.T) {
 }
 
 func TestExecAndNestingAddNoRelay(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	term := h.Shell()
 	terminal := term.Run("tty")
@@ -207,6 +212,7 @@ func TestACrashAfterExecLeavesAnotherShell(t *testing.T) {
 }
 
 func TestJobsOutliveANestedShell(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "bash", "/proc/self/cwd")
 	for _, outer := range []string{"bash", "copsh"} {
 		for name, start := range map[string]string{
@@ -243,6 +249,7 @@ func TestMoreKeysThanFitAreDroppedWithANotice(t *testing.T) {
 }
 
 func TestOnlyTheTerminalsOwnSessionSharesItsRelay(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "python3", "/proc/self/cwd")
 	h := newHome(t)
 	h.Write("ask.py", `import os, socket, sys

@@ -22,6 +22,7 @@ func TestStartupFiles(t *testing.T) {
 }
 
 func TestErrorsLeaveThePrompt(t *testing.T) {
+	harness.Slow(t)
 	term := newHome(t).Shell()
 	for line, message := range map[string]string{
 		"if then":         "syntax error",
@@ -40,8 +41,9 @@ func TestCtrlCEndsTheCommandAndNeverTheShell(t *testing.T) {
 	term := newHome(t).Shell()
 	term.Run("go() { echo started; }")
 	for _, line := range []string{
-		"sh -c 'echo started; exec sleep 600'", "go; while :; do :; done", "go; read line", "go; while :; do sleep 1; done",
-		"x=$(go >&2; while :; do :; done)", "(go; while :; do :; done)", "while :; do :; done | { go; cat; }",
+		"sh -c 'echo started; exec sleep 600'", "go; while :; do :; done", "go; read line",
+		"go; while :; do sleep 1; done", "x=$(go >&2; while :; do :; done)", "(go; while :; do :; done)",
+		"while :; do :; done | { go; cat; }",
 	} {
 		term.Type(line + "; echo went on\r")
 		term.Expect("\nstarted\n")
@@ -71,6 +73,7 @@ func TestMultiLineInput(t *testing.T) {
 }
 
 func TestBrokenFilesLeaveAWorkingPrompt(t *testing.T) {
+	harness.Slow(t)
 	for _, c := range []struct{ file, content, message string }{
 		{".config/copsh/config.yaml", "provider: [\n", "config.yaml"},
 		{".config/copsh/config.yaml", "asist: false\n", "line 1: asist is not a setting"},
@@ -106,6 +109,7 @@ func TestACrashLeavesAnotherShell(t *testing.T) {
 }
 
 func TestCtrlDAndTimeouts(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	term := h.Shell()
 	term.Run("IGNOREEOF=1")

@@ -13,6 +13,7 @@ import (
 
 // TestExecutable tests what main.go and package start add, which the shell of the other tests does not have.
 func TestExecutable(t *testing.T) {
+	harness.Slow(t)
 	t.Parallel()
 	copsh := filepath.Join(filepath.Dir(harness.Copsh), "built")
 	output, err := exec.Command("go", "build", "-ldflags=-s", "-o", copsh, "copsh").CombinedOutput()

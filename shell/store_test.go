@@ -32,15 +32,18 @@ func TestWhatAReleaseHasStoredOpensWhole(t *testing.T) {
 			h.Stub("deploy", `test -e ready || { echo "the stage is cold" >&2; exit 3; }`)
 			h.Stub("git", "")
 			term := h.Shell()
-			harness.Contains(t, term.Run("history"), "echo from bash\n", "echo 'é\nsecond line'\n", "touch ready && deploy\n")
+			harness.Contains(t, term.Run("history"), "echo from bash\n", "echo 'é\nsecond line'\n",
+				"touch ready && deploy\n")
 			harness.Contains(t, term.Run("copsh errors"), "→ touch ready && deploy  ✓", "Never corrected: gti")
-			harness.Contains(t, term.Run("copsh config"), "provider: openai-compatible", "plugins: git, files", "max_fix_attempts: 5", "chat_token_budget: 9000")
+			harness.Contains(t, term.Run("copsh config"), "provider: openai-compatible", "plugins: git, files",
+				"max_fix_attempts: 5", "chat_token_budget: 9000")
 			harness.Lacks(t, term.Run("copsh doctor"), "✗")
 			term.Type("deploy\r")
 			term.Choose("touch ready && deploy  ✓ worked before")
 			harness.Contains(t, term.Prompt(), "✓ fixed")
 			harness.Lacks(t, term.Screen(), "⚠")
-			if model := h.Model("Hm."); h.Exists(keyFile) {
+			model := h.Model("Hm.")
+			if h.Exists(keyFile) {
 				h.Run("", harness.Copsh, "ask", "why")
 				harness.Equal(t, "the key", model.Requests()[0].Header.Get("Authorization"), "Bearer made-up-key")
 			}
@@ -61,11 +64,14 @@ func execute(t *testing.T, h *harness.Home, statement string) *sql.DB {
 }
 
 func TestABadStoreCostsAWarning(t *testing.T) {
+	harness.Slow(t)
 	for name, c := range map[string]struct {
 		spoil           func(*testing.T, *harness.Home)
 		warning, remedy string
 	}{
-		"newer": {func(t *testing.T, h *harness.Home) { execute(t, h, "PRAGMA user_version = 99").Close() }, "a newer copsh", "install the newer"},
+		"newer": {func(t *testing.T, h *harness.Home) {
+			execute(t, h, "PRAGMA user_version = 99").Close()
+		}, "a newer copsh", "install the newer"},
 		"corrupt": {func(_ *testing.T, h *harness.Home) {
 			const page = 4096
 			content := h.Read(storeFile)
@@ -119,6 +125,7 @@ const (
 )
 
 func TestAStoreOnAFullDiskIsKept(t *testing.T) {
+	harness.Slow(t)
 	h := withSample(t, "testdata/released/0.1.0")
 	term := onOwnDisk(t, h, smallDisk, copyStore+"; "+fillDisk)
 	harness.Contains(t, term.Run("echo $((6 * 7))"), "42\n")
@@ -130,6 +137,7 @@ func TestAStoreOnAFullDiskIsKept(t *testing.T) {
 }
 
 func TestLinesAreSavedOnceAFullDiskHasRoom(t *testing.T) {
+	harness.Slow(t)
 	for _, c := range []struct {
 		name, mount, setup, fill string
 	}{
@@ -156,6 +164,7 @@ func TestLinesAreSavedOnceAFullDiskHasRoom(t *testing.T) {
 }
 
 func TestFailuresAreRememberedOnceAFullDiskHasRoom(t *testing.T) {
+	harness.Slow(t)
 	term := onOwnDisk(t, newHome(t), smallDisk, fillDisk)
 	term.Type("mkdir while/full\r")
 	term.Dismiss()
@@ -179,6 +188,7 @@ func TestAStoreOnASharedFileSystemHasNoWriteAheadLog(t *testing.T) {
 }
 
 func TestAStoreThatWasLockedAtTheStartIsUsedOnceItIsFree(t *testing.T) {
+	harness.Slow(t)
 	h := withSample(t, "testdata/released/0.2.0")
 	lock := execute(t, h, "PRAGMA journal_mode = delete; BEGIN EXCLUSIVE")
 	term := h.Shell()
@@ -190,6 +200,7 @@ func TestAStoreThatWasLockedAtTheStartIsUsedOnceItIsFree(t *testing.T) {
 }
 
 func TestLinesAreSavedOnceTheStoreIsFree(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	term := h.Shell()
 	lock := execute(t, h, "BEGIN IMMEDIATE")

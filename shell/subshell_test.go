@@ -23,6 +23,7 @@ func TestAPipelineOfFunctionsStartsNoShell(t *testing.T) {
 }
 
 func TestAPipelineOfFunctionsIsAJob(t *testing.T) {
+	harness.Slow(t)
 	harness.Need(t, "ps")
 	h := newHome(t)
 	h.Write(".bashrc", nestedFunctions)
@@ -45,6 +46,7 @@ func TestAPipelineOfFunctionsIsAJob(t *testing.T) {
 }
 
 func TestCtrlCEndsTheLineAroundSubshells(t *testing.T) {
+	harness.Slow(t)
 	h := newHome(t)
 	h.Write(".bashrc", nestedFunctions)
 	term := h.Shell()
@@ -81,6 +83,7 @@ func TestAStageThatReadsTheTerminalGetsItsKeys(t *testing.T) {
 }
 
 func TestTheGuardReachesIntoStagesInsideTheProcess(t *testing.T) {
+	harness.Slow(t)
 	h := guarded(t)
 	h.Write(".bashrc", `wipe() { rm -rf ~/; echo wiped; }; pass() { cat; :; }; f() { wipe | pass; }`)
 	term := h.Shell()
@@ -101,6 +104,7 @@ func TestTheGuardReachesIntoStagesInsideTheProcess(t *testing.T) {
 }
 
 func TestTheGuardRefusesInAStageThatHasBeenPutInTheBackground(t *testing.T) {
+	harness.Slow(t)
 	h := guarded(t)
 	h.Prepare("mkfifo go")
 	h.Write(".bashrc", `late() { sh -c 'echo started; read x <go'; rm -rf ~/; }; f() { late | cat; }`)

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Forever is the timeout of a wait that has none. Any negative duration will do.
+// Forever is the timeout for a wait that should never time out. Any negative duration means the same.
 const Forever time.Duration = -1
 
 // selectLimit is FD_SETSIZE, the first descriptor that select cannot watch.
@@ -24,7 +24,7 @@ func Ready(fd int, writing bool, timeout time.Duration) bool {
 }
 
 // Readable is like [Ready], but waits until any of several descriptors can be read, and reports on each.
-// It passes over negative ones.
+// A negative descriptor is ignored, and is never reported as readable.
 func Readable(timeout time.Duration, fds ...int) []bool {
 	return waitOn(runtime.GOOS, fds, false, timeout)
 }
@@ -41,8 +41,8 @@ func AwaitInput(fd int, timeout time.Duration) bool {
 	return true
 }
 
-// waitOn picks the system call. Darwin builds poll on kqueue, which refuses /dev/tty with POLLNVAL and misses the
-// end of a named pipe. Its select has neither fault.
+// waitOn waits with poll, except on Darwin. There poll is built on kqueue, which refuses /dev/tty with POLLNVAL and
+// misses the end of a named pipe, while select has neither fault. goos is a parameter so that tests can try both.
 func waitOn(goos string, fds []int, writing bool, timeout time.Duration) []bool {
 	wait := waitByPoll
 	if goos == "darwin" {
@@ -56,6 +56,7 @@ func waitOn(goos string, fds []int, writing bool, timeout time.Duration) []bool 
 	if errors.Is(err, syscall.EINTR) {
 		return ready
 	}
+	// After any other error, let the caller's own read or write find out what is wrong.
 	for i, fd := range fds {
 		ready[i] = fd >= 0
 	}
@@ -90,7 +91,8 @@ func milliseconds(timeout time.Duration) int {
 	if timeout < 0 {
 		return -1
 	}
-	return int((min(timeout, maxWait) + time.Millisecond - 1) / time.Millisecond)
+	timeout = min(timeout, maxWait)
+	return int((timeout + time.Millisecond - 1) / time.Millisecond)
 }
 
 func waitBySelect(fds []int, writing bool, timeout time.Duration) ([]bool, error) {
@@ -112,13 +114,16 @@ func waitBySelect(fds []int, writing bool, timeout time.Duration) ([]bool, error
 			count = max(count, fd+1)
 		}
 	}
-	readers, writers := &set, (*unix.FdSet)(nil)
+	var readers, writers *unix.FdSet
 	if writing {
-		readers, writers = writers, readers
+		writers = &set
+	} else {
+		readers = &set
 	}
 	var limit *unix.Timeval
 	if timeout >= 0 {
-		limit = new(unix.NsecToTimeval(min(timeout, maxWait).Nanoseconds()))
+		timeval := unix.NsecToTimeval(min(timeout, maxWait).Nanoseconds())
+		limit = &timeval
 	}
 	_, err := unix.Select(count, readers, writers, nil, limit)
 	if err != nil {

@@ -3,6 +3,7 @@ package sys
 import (
 	"fmt"
 	"os"
+	"strings"
 )
 
 // Self returns a path by which to start this executable again. On Linux it leads there even after the file has been
@@ -26,13 +27,15 @@ func SetName(name string) {
 	_, _ = file.WriteString(name)
 }
 
-// NamesakeVariable is the whole environment of a relay's namesake: an idle process that shows, on the outer terminal,
-// the name of a program behind the relay. Its value is that name.
+// NamesakeVariable is the only variable in the environment of a namesake, and holds its name.
+//
+// Programs that copsh runs are on the relay's inner terminal, where tmux cannot see them. So while vim runs, the relay
+// keeps an idle process that is also called vim on the outer terminal. That process is the namesake.
 const NamesakeVariable = "COPSH_RELAY_NAMESAKE"
 
-// IsNamesake reports whether a process only bears the name of a program behind the relay that is its parent.
+// IsNamesake reports whether a process is a namesake, and not the real program of that name.
 func IsNamesake(pid int) bool {
 	environ, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
-	const prefix = NamesakeVariable + "="
-	return len(environ) > len(prefix) && string(environ[:len(prefix)]) == prefix
+	name, found := strings.CutPrefix(string(environ), NamesakeVariable+"=")
+	return found && name != ""
 }

@@ -1,4 +1,6 @@
-// Package sys holds what copsh asks of the operating system on its own account. Start with [Signal].
+// Package sys wraps the system calls that copsh makes for its own purposes, and hides the differences between Linux and
+// macOS: sending signals safely, decoding a wait status, waiting for a descriptor, and setting a terminal's modes.
+// Start with [Signal].
 package sys
 
 import (
@@ -13,8 +15,10 @@ import (
 // ErrUnsafeTarget is the error for a process id that copsh never has a reason to signal.
 var ErrUnsafeTarget = errors.New("refusing to signal it")
 
-// Signal sends a signal to one process. Every signal but those of the kill builtin, which obeys the user,
-// is sent by this function or one beside it.
+// Signal sends a signal to one process, and refuses an id such as 0 or -1 that would reach many.
+//
+// Every signal that copsh sends goes through a function in this file, and the linter enforces that. The one exception
+// is the kill builtin, which has to do whatever the user says.
 func Signal(pid int, sig syscall.Signal) error {
 	err := checkTarget(pid)
 	if err != nil {
@@ -32,8 +36,8 @@ func SignalGroup(pgid int, sig syscall.Signal) error {
 	return syscall.Kill(-pgid, sig)
 }
 
-// SignalProcess is Signal for a child that package os started. Once that has been waited for it gives
-// os.ErrProcessDone, where a bare id could by then be another process's.
+// SignalProcess is like Signal, for a child that package os has started. If the child has already been waited for, it
+// returns os.ErrProcessDone. Its id could belong to another process by then.
 func SignalProcess(process *os.Process, sig syscall.Signal) error {
 	if process == nil {
 		return checkTarget(0)
@@ -45,7 +49,7 @@ func SignalProcess(process *os.Process, sig syscall.Signal) error {
 	return process.Signal(sig)
 }
 
-// CommandContext is exec.CommandContext, and ends the program through SignalProcess.
+// CommandContext is like exec.CommandContext, but kills the program through SignalProcess.
 func CommandContext(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Cancel = func() error { return SignalProcess(cmd.Process, syscall.SIGKILL) }
@@ -58,14 +62,14 @@ func SignalSelf(sig syscall.Signal) error {
 	return syscall.Kill(os.Getpid(), sig)
 }
 
-// SignalOwnGroup sends a signal to the group of this process. If that group is another init's, or reaches outside
-// the PID namespace and so has no id in it, only this process gets the signal.
+// SignalOwnGroup sends a signal to the group of this process. Only this process gets it if the group is led
+// by init, or if the group reaches outside the PID namespace and so has no id in it.
 func SignalOwnGroup(sig syscall.Signal) error {
 	return syscall.Kill(ownGroupTarget(os.Getpid(), syscall.Getpgrp()), sig)
 }
 
-// ownGroupTarget returns what SignalOwnGroup passes to kill(2). The caller's group is named by 0, because
-// the usual name of group 1 would be -1.
+// ownGroupTarget returns what SignalOwnGroup passes to kill(2). It names the caller's group as 0 and not as
+// -pgid, because for group 1 that would be -1, which means every process.
 func ownGroupTarget(pid, pgid int) int {
 	if pgid > 1 || pgid == pid {
 		return 0
@@ -73,8 +77,8 @@ func ownGroupTarget(pid, pgid int) int {
 	return pid
 }
 
-// checkTarget refuses the ids that kill(2) reads in a special way: one that was never set means the caller's whole
-// group, -1 means every process, and 1 is init. As root, either of the last two stops the machine.
+// checkTarget refuses the ids that kill(2) reads in a special way: 0, which an unset variable holds, means the
+// caller's whole group, -1 means every process, and 1 is init. As root, either of the last two stops the machine.
 func checkTarget(id int) error {
 	if id <= 1 {
 		return fmt.Errorf("process %d: %w", id, ErrUnsafeTarget)

@@ -31,8 +31,8 @@ func SetTerminalModes(fd int, modes unix.Termios) error {
 // HasHungUp reports whether a descriptor that was a terminal has lost its other end.
 func HasHungUp(fd int) bool { return hasHungUp(runtime.GOOS, fd) }
 
-// hasHungUp cannot use poll on Darwin, and select does not tell a hangup from a key. There a terminal that has lost
-// its master, or has been revoked, refuses even a write of nothing.
+// hasHungUp uses poll, except on Darwin, where poll does not work on /dev/tty and select cannot tell a hangup from a
+// key. There it writes zero bytes, which fails if the terminal has lost its master or has been revoked.
 func hasHungUp(goos string, fd int) bool {
 	if goos == "darwin" {
 		_, err := syscall.Write(fd, nil)
@@ -43,7 +43,7 @@ func hasHungUp(goos string, fd int) bool {
 	return watched[0].Revents&unix.POLLHUP != 0
 }
 
-// TakeKeys returns all that has been typed at a terminal and not read, with the line that is unfinished.
+// TakeKeys reads all the keys that are waiting in a terminal, including an unfinished line. It does not block.
 func TakeKeys(fd int) []byte {
 	modes, err := TerminalModes(fd)
 	if err != nil {
@@ -53,7 +53,7 @@ func TakeKeys(fd int) []byte {
 	immediate.Lflag &^= unix.ICANON
 	immediate.Cc[unix.VMIN] = 0
 	immediate.Cc[unix.VTIME] = 0
-	if SetTerminalModes(fd, immediate) != nil {
+	if err := SetTerminalModes(fd, immediate); err != nil {
 		return nil
 	}
 	defer func() { _ = SetTerminalModes(fd, modes) }()
@@ -99,7 +99,7 @@ func ReturnKeys(fd int, keys []byte) error {
 		return ErrTooManyKeys
 	}
 	for _, key := range keys {
-		// The request reads the first byte of this integer, whichever end that is.
+		// TIOCSTI reads the integer's first byte. With the key in all four, the byte order does not matter.
 		const everyByte = 0x01010101
 		err = unix.IoctlSetPointerInt(fd, unix.TIOCSTI, int(key)*everyByte)
 		if err != nil {

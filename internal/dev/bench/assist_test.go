@@ -13,25 +13,25 @@ import (
 // 1 MB: with no checks and no memory, with checks, with both, and with both where node is too slow to tell its version.
 func BenchmarkWarnings(b *testing.B) {
 	harness.Need(b, "node", "git")
-	for _, setup := range [][]string{
-		{"neither", "COPSH_PLUGINS=files", "COPSH_USE_CACHE=false"}, {"checks", "COPSH_USE_CACHE=false"}, {"both"}, {"slow"},
+	for _, setup := range []struct {
+		name       string
+		env        []string
+		isNodeSlow bool
+	}{
+		{name: "neither", env: []string{"COPSH_PLUGINS=files", "COPSH_USE_CACHE=false"}},
+		{name: "checks", env: []string{"COPSH_USE_CACHE=false"}},
+		{name: "both"},
+		{name: "slow", isNodeSlow: true},
 	} {
-		b.Run(setup[0], func(b *testing.B) {
+		b.Run(setup.name, func(b *testing.B) {
 			each(b, []string{"copsh"}, func(b *testing.B, h *harness.Home, shell string) {
-				var dependencies []string
-				for i := range 200 {
-					dependencies = append(dependencies, fmt.Sprintf(`"part%d": "^1.0.0"`, i))
-					h.Write(fmt.Sprintf("node_modules/part%d/package.json", i), `{"version": "1.2.0"}`)
-				}
-				h.Write("package.json", `{"engines": {"node": ">=8"}, "scripts": {"dev": "vite"}, "dependencies": {`+strings.Join(dependencies, ",")+"}}")
-				h.Write("package-lock.json", strings.Repeat(" ", 1<<20))
-				h.Write("node_modules/.package-lock.json", "")
-				h.Prepare("git init -q")
+				writeNodeProject(h)
 				h.Stub("npm", "echo DONE")
-				if setup[0] == "slow" {
+				if setup.isNodeSlow {
 					h.Stub("node", "sleep 0.2")
 				}
-				h.Setenv(append(setup[1:], "PS1="+prompt+" ")...)
+				h.Setenv(setup.env...)
+				h.Setenv("PS1=" + prompt + " ")
 				c := open(b, h, shell)
 				defer c.close()
 				for b.Loop() {
@@ -42,12 +42,26 @@ func BenchmarkWarnings(b *testing.B) {
 	}
 }
 
+func writeNodeProject(h *harness.Home) {
+	var dependencies []string
+	for i := range 200 {
+		dependencies = append(dependencies, fmt.Sprintf(`"part%d": "^1.0.0"`, i))
+		h.Write(fmt.Sprintf("node_modules/part%d/package.json", i), `{"version": "1.2.0"}`)
+	}
+	const manifest = `{"engines": {"node": ">=8"}, "scripts": {"dev": "vite"}, "dependencies": {%s}}`
+	h.Write("package.json", fmt.Sprintf(manifest, strings.Join(dependencies, ",")))
+	h.Write("package-lock.json", strings.Repeat(" ", 1<<20))
+	h.Write("node_modules/.package-lock.json", "")
+	h.Prepare("git init -q")
+}
+
 // BenchmarkFix times a process that finds the fix for a mistyped git subcommand. thefuck runs the command again for
 // its output, and copsh is given that.
 func BenchmarkFix(b *testing.B) {
 	harness.Need(b, "git")
 	each(b, []string{"thefuck", "copsh"}, func(b *testing.B, h *harness.Home, program string) {
-		output, args := h.Run("", "git", "brnch").Stderr, []string{"fix", "--status", "1", "--command", "git brnch"}
+		output := h.Run("", "git", "brnch").Stderr
+		args := []string{"fix", "--status", "1", "--command", "git brnch"}
 		if filepath.Base(program) == "thefuck" {
 			args = []string{"--yes", "git", "brnch"}
 		}

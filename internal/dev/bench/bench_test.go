@@ -14,6 +14,7 @@ import (
 	"copsh/internal/dev/harness"
 )
 
+// built is the directory that has the executables, once they have been built.
 var built string
 
 func TestMain(m *testing.M) {
@@ -22,8 +23,10 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
+// build makes copsh, and copsh-lean without the Gemini SDK, the first time that it is called.
 var build = sync.OnceValue(func() (err error) {
-	if built, err = os.MkdirTemp("", "copsh-bench"); err != nil {
+	built, err = os.MkdirTemp("", "copsh-bench")
+	if err != nil {
 		return err
 	}
 	// The shells may run as another user.
@@ -34,7 +37,8 @@ var build = sync.OnceValue(func() (err error) {
 	for name, tags := range map[string]string{"copsh": "", "copsh-lean": "lean"} {
 		cmd := exec.Command("go", "build", "-tags", tags, "-o", filepath.Join(built, name), "copsh")
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-		if output, err := cmd.CombinedOutput(); err != nil {
+		output, err := cmd.CombinedOutput()
+		if err != nil {
 			return fmt.Errorf("%w: %s", err, output)
 		}
 	}
@@ -83,7 +87,8 @@ func measure(b *testing.B, h *harness.Home, shell, script string, rounds int) {
 	want := h.Run("", "bash", path, "100")
 	harness.Equal(b, script, h.Run("", shell, path, "100"), want)
 	for b.Loop() {
-		if r := h.Run("", shell, path, strconv.Itoa(rounds)); r.Status != 0 || r.Stderr != "" {
+		r := h.Run("", shell, path, strconv.Itoa(rounds))
+		if r.Status != 0 || r.Stderr != "" {
 			b.Fatal(r)
 		}
 	}
@@ -92,14 +97,19 @@ func measure(b *testing.B, h *harness.Home, shell, script string, rounds int) {
 func BenchmarkScripts(b *testing.B) {
 	scripts, _ := filepath.Glob("testdata/*sh")
 	for _, script := range scripts {
-		name, shells := filepath.Base(script), []string{"bash", "dash", "copsh"}
+		name := filepath.Base(script)
+		shells := []string{"bash", "dash", "copsh"}
 		if filepath.Ext(name) == ".bash" {
 			shells = []string{"bash", "copsh"}
 		}
 		b.Run(name, func(b *testing.B) {
-			each(b, shells, func(b *testing.B, h *harness.Home, shell string) { measure(b, h, shell, script, rounds(name)) })
+			each(b, shells, func(b *testing.B, h *harness.Home, shell string) {
+				measure(b, h, shell, script, rounds(name))
+			})
 			b.Run("tenfold", func(b *testing.B) {
-				each(b, []string{"copsh"}, func(b *testing.B, h *harness.Home, shell string) { measure(b, h, shell, script, 10*rounds(name)) })
+				each(b, []string{"copsh"}, func(b *testing.B, h *harness.Home, shell string) {
+					measure(b, h, shell, script, 10*rounds(name))
+				})
 			})
 		})
 	}

@@ -3,6 +3,7 @@ package bench_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 const (
 	historySize = 100_000
 	prompt      = "ready>"
+	killLine    = "\x15" // Ctrl-U
 )
 
 var interactiveShells = []string{"bash", "fish", "copsh"}
@@ -43,7 +45,7 @@ func prepare(b *testing.B, h *harness.Home, shell string) {
 	h.Write(".config/fish/config.fish", "set fish_greeting; function fish_prompt; echo -n '"+prompt+" '; end")
 	h.Setenv("PS1="+prompt+" ", "PAGER=cat")
 	if filepath.Base(shell) == "bash" {
-		// It would keep 500. copsh searches all that it has, whatever these are.
+		// By default bash keeps 500 lines. copsh searches its whole history, whatever these are set to.
 		h.Setenv(fmt.Sprint("HISTSIZE=", historySize), fmt.Sprint("HISTFILESIZE=", historySize))
 	}
 	open(b, h, shell).close() // copsh imports them
@@ -54,10 +56,11 @@ func open(b *testing.B, h *harness.Home, shell string) *console {
 	if filepath.Base(shell) == "bash" {
 		c.cmd.Args = append(c.cmd.Args, "--norc")
 	}
-	var err error
-	if c.pty, err = h.StartOnPty(c.cmd, &pty.Winsize{Cols: 100, Rows: 24}); err != nil {
+	master, err := h.StartOnPty(c.cmd, &pty.Winsize{Cols: 100, Rows: 24})
+	if err != nil {
 		b.Fatal(err)
 	}
+	c.pty = master
 	c.await(prompt)
 	return c
 }
@@ -70,7 +73,11 @@ func (c *console) await(text string) {
 		if err != nil {
 			c.b.Fatalf("no %q: %v", text, err)
 		}
-		c.seen = append(c.seen[max(len(c.seen)-len(text), 0):], chunk[:n]...)
+		// Keep only as much of the earlier output as could be the start of the text.
+		if len(c.seen) > len(text) {
+			c.seen = c.seen[len(c.seen)-len(text):]
+		}
+		c.seen = append(c.seen, chunk[:n]...)
 	}
 	_, c.seen, _ = bytes.Cut(c.seen, []byte(text))
 }
@@ -84,6 +91,7 @@ func (c *console) press(keys string) {
 // run times a line from Enter to the next prompt. The line has to end by printing DONE.
 func (c *console) run(line string) {
 	c.b.StopTimer()
+	// Once the ø is shown, the shell has drawn the whole line.
 	c.press(line + " #ø")
 	c.await("ø")
 	c.b.StartTimer()
@@ -93,13 +101,13 @@ func (c *console) run(line string) {
 }
 
 func (c *console) close() {
-	c.press("\x15exit\r")
-	for chunk, err := make([]byte, 4096), error(nil); err == nil; {
-		_, err = c.pty.Read(chunk)
-	}
-	_, _ = c.cmd.Wait(), c.pty.Close()
+	c.press(killLine + "exit\r")
+	_, _ = io.Copy(io.Discard, c.pty)
+	_ = c.cmd.Wait()
+	_ = c.pty.Close()
 }
 
+// eachConsole runs a benchmark at the prompt of each shell. The file "done" holds the word DONE.
 func eachConsole(b *testing.B, f func(b *testing.B, h *harness.Home, c *console)) {
 	each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
 		prepare(b, h, shell)
@@ -133,12 +141,15 @@ func BenchmarkCommand(b *testing.B) {
 // BenchmarkKey types letters that no earlier line starts with, so that a search for a suggestion passes them all.
 func BenchmarkKey(b *testing.B) {
 	eachConsole(b, func(b *testing.B, _ *harness.Home, c *console) {
-		letters, typed := []rune("абвгдежзиклмнопрстуф"), 0
+		letters := []rune("абвгдежзиклмнопрстуф")
+		typed := 0
 		for b.Loop() {
 			letter := string(letters[typed%len(letters)])
-			if typed++; typed%len(letters) == 1 {
+			startsLine := typed%len(letters) == 0
+			typed++
+			if startsLine {
 				b.StopTimer()
-				c.press("\x15cat done\r")
+				c.press(killLine + "cat done\r")
 				c.await("DONE")
 				c.await(prompt)
 				c.press("git commit -m ø")

@@ -12,7 +12,7 @@ import (
 	"copsh/internal/sys"
 )
 
-// Result is how a program ended.
+// Result is what a program printed, and its exit status.
 type Result struct {
 	Stdout, Stderr string
 	Status         int
@@ -25,7 +25,7 @@ func (r Result) String() string {
 // Command returns a command that runs in the home, as its user, with no controlling terminal.
 // A program that is not given by a path is looked for in the home's PATH, but not in ~/.stubs.
 func (h *Home) Command(program string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.Background(), h.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), h.Timeout)
 	h.t.Cleanup(cancel)
 	cmd := sys.CommandContext(ctx, program, args...)
 	if path := findProgram(program, h.path); path != "" {
@@ -35,12 +35,12 @@ func (h *Home) Command(program string, args ...string) *exec.Cmd {
 	cmd.Dir = h.Dir
 	cmd.Env = h.Env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Credential: h.user}
-	cmd.WaitDelay = patience
+	cmd.WaitDelay = defaultTimeout
 	return cmd
 }
 
-// Run runs a program to its end, and reads its output until all that it started have closed that.
-// A death by signal gives the status that a shell would report.
+// Run runs a program to its end. It goes on reading until the program's background children have closed the output
+// too. If a signal kills the program, the status is 128 plus the signal's number, as in a shell.
 func (h *Home) Run(stdin, program string, args ...string) Result {
 	h.t.Helper()
 	inReader, inWriter := h.Pipe()
@@ -49,7 +49,9 @@ func (h *Home) Run(stdin, program string, args ...string) Result {
 	defer closeAll(inWriter, outReader, errReader)
 
 	cmd := h.Command(program, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = inReader, outWriter, errWriter
+	cmd.Stdin = inReader
+	cmd.Stdout = outWriter
+	cmd.Stderr = errWriter
 	err := cmd.Start()
 	closeAll(inReader, outWriter, errWriter)
 	if err != nil {
@@ -66,7 +68,7 @@ func (h *Home) Run(stdin, program string, args ...string) Result {
 	if cmd.ProcessState == nil {
 		h.t.Fatal(err)
 	}
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(defaultTimeout)
 	_ = outReader.SetReadDeadline(deadline)
 	_ = errReader.SetReadDeadline(deadline)
 	return Result{Stdout: <-stdout, Stderr: <-stderr, Status: statusOf(cmd)}
@@ -99,13 +101,14 @@ func closeAll(files ...*os.File) {
 }
 
 func statusOf(cmd *exec.Cmd) int {
-	if ws := cmd.ProcessState.Sys().(syscall.WaitStatus); ws.Signaled() {
-		return 128 + int(ws.Signal())
+	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signaled() {
+		return 128 + int(status.Signal())
 	}
 	return cmd.ProcessState.ExitCode()
 }
 
-// Prepare runs a script with /bin/sh, which has to succeed, and returns its output.
+// Prepare runs a set-up script with /bin/sh and returns its output. The test ends at once if the script fails.
 func (h *Home) Prepare(script string) string {
 	h.t.Helper()
 	r := h.Run("", "/bin/sh", "-ec", script)

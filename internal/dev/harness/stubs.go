@@ -35,8 +35,8 @@ func writeStopperStubs(dir string) error {
 	return nil
 }
 
-// writeProgram makes an executable file. No child starts meanwhile, since one that inherited the open file
-// would keep it too busy to run.
+// writeProgram makes an executable file. It keeps any child from starting meanwhile: one that inherited the open
+// file would make running the program fail with "text file busy".
 func writeProgram(path string, content []byte) error {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()

@@ -19,9 +19,20 @@ import (
 	"copsh/internal/sys"
 )
 
-// PS1 is the prompt that a Terminal can wait for. It counts, so that an old one is never taken for a new one.
+// PS1 is the environment entry for the prompt that a Terminal waits for. The prompts are numbered (ready1>, ready2>),
+// so that an old one on the screen is never taken for a new one.
 const PS1 = `PS1=ready$((++prompts))> `
 
+// The size of a new terminal.
+const (
+	defaultColumns = 100
+	defaultRows    = 24
+)
+
+// pollInterval is how often Until looks at the screen.
+const pollInterval = 2 * time.Millisecond
+
+// promptPattern matches a prompt such as "ready12> ", and captures its number.
 var promptPattern = regexp.MustCompile(`ready(\d+)> ?`)
 
 // Terminal is a program on a pty, with an emulated screen. Tests wait for what it shows, never for a time.
@@ -29,13 +40,13 @@ type Terminal struct {
 	Cmd *exec.Cmd
 	Pty *os.File
 
-	t        testing.TB
-	ended    chan struct{}
-	patience time.Duration // only ends a test whose screen never shows what it waits for
-	prompts  int           // the number of the last prompt that was waited for
-	chosen   int           // how long the screen was when a menu was last answered
+	t          testing.TB
+	ended      chan struct{} // closed when the program has ended and all its output has been read
+	timeout    time.Duration // how long any one wait may last before the test fails
+	lastPrompt int           // the number of the last prompt that was waited for
+	answeredAt int           // the offset in Screen of the last menu's Cancel, so that no menu is answered twice
 
-	mu     sync.Mutex
+	mu     sync.Mutex // guards screen and raw
 	screen *vt.Emulator
 	raw    strings.Builder
 }
@@ -53,14 +64,22 @@ func (h *Home) Start(program string, args ...string) *Terminal {
 	h.t.Helper()
 	cmd := h.Command(program, args...)
 	cmd.Env = append([]string{PS1}, cmd.Env...)
-	master, err := h.StartOnPty(cmd, &pty.Winsize{Cols: 100, Rows: 24})
+	master, err := h.StartOnPty(cmd, &pty.Winsize{Cols: defaultColumns, Rows: defaultRows})
 	if err != nil {
 		h.t.Fatal(err)
 	}
-	term := &Terminal{Cmd: cmd, Pty: master, t: h.t, patience: h.Patience / 3, ended: make(chan struct{}), screen: vt.NewEmulator(100, 24)}
+	term := &Terminal{
+		Cmd:     cmd,
+		Pty:     master,
+		t:       h.t,
+		ended:   make(chan struct{}),
+		timeout: h.Timeout / 3,
+		screen:  vt.NewEmulator(defaultColumns, defaultRows),
+	}
+	// Like a real terminal, the emulator answers queries such as "where is the cursor?".
 	go func() { _, _ = io.Copy(master, term.screen) }()
 	go func() {
-		_, _ = io.Copy(display{term}, master)
+		_, _ = io.Copy(screenWriter{term: term}, master)
 		_ = cmd.Wait()
 		close(term.ended)
 	}()
@@ -81,7 +100,9 @@ func (h *Home) StartOnPty(cmd *exec.Cmd, size *pty.Winsize) (*os.File, error) {
 	}
 	defer tty.Close()
 	h.ownStream(tty)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
+	cmd.Stdin = tty
+	cmd.Stdout = tty
+	cmd.Stderr = tty
 	cmd.SysProcAttr.Setctty = true
 	err = pty.Setsize(master, size)
 	if err == nil {
@@ -93,13 +114,14 @@ func (h *Home) StartOnPty(cmd *exec.Cmd, size *pty.Winsize) (*os.File, error) {
 	return master, nil
 }
 
-type display struct{ *Terminal }
+// screenWriter passes a program's output to the emulated screen.
+type screenWriter struct{ term *Terminal }
 
-func (d display) Write(p []byte) (int, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.raw.Write(p)
-	return d.screen.Write(p)
+func (w screenWriter) Write(p []byte) (int, error) {
+	w.term.mu.Lock()
+	defer w.term.mu.Unlock()
+	w.term.raw.Write(p)
+	return w.term.screen.Write(p)
 }
 
 // Wait waits for the program to end, and returns its status.
@@ -107,7 +129,7 @@ func (t *Terminal) Wait() int {
 	t.t.Helper()
 	select {
 	case <-t.ended:
-	case <-time.After(t.patience):
+	case <-time.After(t.timeout):
 		t.t.Fatalf("the program has not ended; the screen:\n%s", t.Screen())
 	}
 	return statusOf(t.Cmd)
@@ -118,7 +140,7 @@ func (t *Terminal) Signal(sig syscall.Signal) error {
 	return sys.SignalProcess(t.Cmd.Process, sig)
 }
 
-// Ended reports whether the program has.
+// Ended reports whether the program has ended.
 func (t *Terminal) Ended() bool {
 	select {
 	case <-t.ended:
@@ -161,7 +183,8 @@ func (t *Terminal) Styled() string {
 	return t.screen.Render()
 }
 
-// Screen returns the text of the screen, after what has scrolled off it.
+// Screen returns the text of the scrollback followed by that of the screen, without trailing blanks.
+// While a full-screen program is running, it returns only what that program has drawn.
 func (t *Terminal) Screen() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -181,16 +204,22 @@ func (t *Terminal) Screen() string {
 // Recent returns the screen from the last prompt that was waited for.
 func (t *Terminal) Recent() string {
 	screen := t.Screen()
-	return screen[max(strings.Index(screen, "ready"+strconv.Itoa(t.prompts)+">"), 0):]
+	start := strings.Index(screen, "ready"+strconv.Itoa(t.lastPrompt)+">")
+	if start < 0 {
+		return screen
+	}
+	return screen[start:]
 }
 
-// Until waits for a condition.
+// Until waits until a condition is true. If the wait times out, the test fails with what and the screen.
 func (t *Terminal) Until(what string, condition func() bool) {
 	t.t.Helper()
-	for start := time.Now(); !condition(); time.Sleep(2 * time.Millisecond) {
-		if time.Since(start) > t.patience {
-			t.t.Fatalf("waited in vain for %s; the screen:\n%s", what, t.Screen())
+	start := time.Now()
+	for !condition() {
+		if time.Since(start) > t.timeout {
+			t.t.Fatalf("timed out waiting for %s; the screen:\n%s", what, t.Screen())
 		}
+		time.Sleep(pollInterval)
 	}
 }
 
@@ -202,23 +231,33 @@ func (t *Terminal) Expect(texts ...string) {
 	}
 }
 
-// Prompt waits for the next prompt, and returns the rows between the last one's and it.
-func (t *Terminal) Prompt() (between string) {
+// Prompt waits for the next prompt, and returns what was shown after the row of the previous one.
+func (t *Terminal) Prompt() string {
 	t.t.Helper()
+	var shown string
+	var number int
 	t.Until("a prompt", func() bool {
-		recent := t.Recent()
-		for _, at := range promptPattern.FindAllStringSubmatchIndex(recent, -1) {
-			if n, _ := strconv.Atoi(recent[at[2]:at[3]]); n > t.prompts {
-				if between = recent[:at[0]]; t.prompts > 0 {
-					_, between, _ = strings.Cut(between, "\n")
-				}
-				t.prompts = n
-				return true
-			}
-		}
-		return false
+		shown, number = cutAtPrompt(t.Recent(), t.lastPrompt)
+		return number > 0
 	})
-	return between
+	if t.lastPrompt > 0 {
+		// The first row has the previous prompt and the line that was typed at it.
+		_, shown, _ = strings.Cut(shown, "\n")
+	}
+	t.lastPrompt = number
+	return shown
+}
+
+// cutAtPrompt finds the first prompt whose number is greater than last. It returns the text before that prompt and its
+// number, which is 0 if there is no such prompt yet.
+func cutAtPrompt(screen string, last int) (before string, number int) {
+	for _, match := range promptPattern.FindAllStringSubmatchIndex(screen, -1) {
+		number, _ := strconv.Atoi(screen[match[2]:match[3]])
+		if number > last {
+			return screen[:match[0]], number
+		}
+	}
+	return "", 0
 }
 
 // Run types a line that fits on one row, and returns what is shown before the next prompt.
@@ -228,25 +267,32 @@ func (t *Terminal) Run(line string) string {
 	return t.Prompt()
 }
 
-// Choose waits for a new menu with an item that starts so, and chooses that.
+// Choose waits for a new menu that has an item starting with the given text, and chooses that item.
 func (t *Terminal) Choose(item string) {
 	t.t.Helper()
+	// This matches a row such as "  1  git push", if the screen ends with "  3  Cancel" at most 12 rows below it.
 	entry := regexp.MustCompile(`(?m)^  (\d)  ` + regexp.QuoteMeta(item) + `.*\n(?:.*\n){0,12}?  \d  Cancel\n\z`)
 	var found []string
 	t.Until("the menu with "+strconv.Quote(item), func() bool {
 		screen := t.Screen()
-		found = entry.FindStringSubmatch(screen[min(t.chosen, len(screen)):])
+		if len(screen) < t.answeredAt {
+			return false
+		}
+		found = entry.FindStringSubmatch(screen[t.answeredAt:])
 		return found != nil
 	})
-	t.chosen = len(t.Screen()) - len("Cancel\n")
-	t.Type(found[1] + "\r")
+	t.answeredAt = len(t.Screen()) - len("Cancel\n")
+	digit := found[1]
+	t.Type(digit + "\r")
 }
 
-// Dismiss waits for a menu, leaves it, and returns what is shown before the next prompt.
+// Dismiss waits for a new menu, leaves it with Enter, and returns what is shown before the next prompt.
 func (t *Terminal) Dismiss() string {
 	t.t.Helper()
+	const lastItem = "  Cancel\n"
 	t.Until("a menu", func() bool {
-		return strings.HasSuffix(t.Screen(), "  Cancel\n") && len(t.Screen()) > t.chosen+len("  Cancel\n")
+		screen := t.Screen()
+		return strings.HasSuffix(screen, lastItem) && len(screen) > t.answeredAt+len(lastItem)
 	})
 	t.Type("\r")
 	return t.Prompt()

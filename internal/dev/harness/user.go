@@ -15,11 +15,12 @@ const (
 	// nobodyID is the user and the group of a home's programs when the tests run as root. It has an entry
 	// in the list of users, without which some tools do not start.
 	nobodyID = 65534
-	// strangerID is in no list, and owns nothing.
+	// strangerID is a user who is not in the list of users, and owns nothing.
 	strangerID = 61234
 )
 
-// AsRoot makes the home's programs run as root, for a test that cannot do without. It skips unless the tests do.
+// AsRoot makes the home's programs run as root, for a test that cannot do without.
+// It skips the test if the tests themselves do not run as root.
 func (h *Home) AsRoot() {
 	h.t.Helper()
 	if os.Geteuid() != 0 {
@@ -29,8 +30,8 @@ func (h *Home) AsRoot() {
 	h.setSystemPath(os.Getenv("PATH"))
 }
 
-// AsRootIfOnlyRootHas is Need, and also AsRoot if one of the tools is installed where no other user can reach it,
-// as rustup and pyenv are in root's home.
+// AsRootIfOnlyRootHas skips the test unless the tools are installed, as Need does. If one of them is installed where
+// only root can reach it, such as rustup or pyenv in root's home, it also calls AsRoot.
 func (h *Home) AsRootIfOnlyRootHas(tools ...string) {
 	h.t.Helper()
 	Need(h.t, tools...)
@@ -45,8 +46,8 @@ func (h *Home) AsRootIfOnlyRootHas(tools ...string) {
 	}
 }
 
-// Disown gives the home to a user who has nothing else, as whom its programs then run.
-// It skips unless the tests run as root.
+// Disown gives the home to a user who owns nothing else on the machine, and runs the home's programs as that user.
+// It skips the test if the tests do not run as root.
 func (h *Home) Disown() {
 	h.t.Helper()
 	if os.Geteuid() != 0 {
@@ -131,7 +132,7 @@ func (h *Home) setSystemPath(path string) {
 }
 
 // publicPath returns PATH without the directories that are closed to other users. With one of those in it,
-// a missing program would be reported as forbidden.
+// a missing program would give "permission denied" in place of "not found".
 var publicPath = sync.OnceValue(func() string {
 	var public []string
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
@@ -153,11 +154,15 @@ func isPublic(path string) bool {
 
 func isSearchable(path string) bool {
 	const othersMaySearch = 0o001
-	for ; path != "/"; path = filepath.Dir(path) {
+	for path != "/" {
 		info, err := os.Stat(path)
-		if err != nil || info.IsDir() && info.Mode()&othersMaySearch == 0 {
+		if err != nil {
 			return false
 		}
+		if info.IsDir() && info.Mode()&othersMaySearch == 0 {
+			return false
+		}
+		path = filepath.Dir(path)
 	}
 	return true
 }

@@ -6,7 +6,6 @@ package main
 
 import (
 	"fmt"
-	"html"
 	"log"
 	"os"
 	"os/exec"
@@ -15,106 +14,132 @@ import (
 	"syscall"
 	"time"
 
-	uv "github.com/charmbracelet/ultraviolet"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
 
 	"copsh/internal/sys"
 )
 
-const columns, rows = 92, 40
+// The size of the terminal.
+const (
+	columns = 92
+	rows    = 40
+)
 
-const project = `git init -q --bare origin.git; git init -q -b main shop; cd shop; git remote add origin ../origin.git
+// timeout ends a run in which copsh never shows what a step waits for.
+const timeout = time.Minute
+
+// makeProject is a script that makes a small Node project in a git repository with a remote.
+const makeProject = `git init -q --bare origin.git; git init -q -b main shop; cd shop
+	git remote add origin ../origin.git
 	echo '{"dependencies": {"left-pad": "1.3.0"}, "scripts": {"test": "node test.js"}}' >package.json
 	echo 'console.log("3 passed")' >test.js; git add .; git commit -qm 'Open the shop'`
 
-// script pairs what is waited for with what is then typed.
-var script = [][2]string{
-	{"$ ", "gti switch -c cart\r"}, {"never for gti) ", "y"}, {"$ ", "npm test --silent\r"}, {"$ ", "git push -q\r"}, {"Cancel", "1\r"}, {"$ ", ""},
+// step waits until the screen ends with a text, and then types some keys.
+type step struct {
+	await, keys string
+}
+
+var steps = []step{
+	{await: "$ ", keys: "gti switch -c cart\r"},
+	{await: "never for gti) ", keys: "y"},
+	{await: "$ ", keys: "npm test --silent\r"},
+	{await: "$ ", keys: "git push -q\r"},
+	{await: "Cancel", keys: "1\r"},
+	{await: "$ "},
 }
 
 func main() {
-	home, err := os.MkdirTemp("", "copsh-picture")
-	if err == nil {
-		err = draw(home)
-		_ = os.RemoveAll(home)
-	}
-	if err != nil {
+	if err := run(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func draw(home string) error {
-	env := []string{
-		"HOME=" + home, "PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "LANG=C.UTF-8", "npm_config_update_notifier=false",
-		"GIT_AUTHOR_NAME=Test", "GIT_COMMITTER_NAME=Test", "EMAIL=test@example.com", `PS1=\[\e[1;34m\]\w\[\e[0m\]${COPSH_PROMPT} $ `,
-	}
-	setUp, shell := exec.Command("sh", "-ec", project), exec.Command(filepath.Join(home, "copsh"))
-	setUp.Dir, setUp.Env, shell.Dir, shell.Env = home, env, filepath.Join(home, "shop"), env
-	for _, cmd := range []*exec.Cmd{exec.Command("go", "build", "-o", shell.Path, "copsh"), setUp} {
-		if output, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w: %s", cmd.Args[0], err, output)
-		}
-	}
-	master, err := pty.StartWithSize(shell, &pty.Winsize{Cols: columns, Rows: rows})
+func run() error {
+	home, err := os.MkdirTemp("", "copsh-picture")
 	if err != nil {
 		return err
 	}
-	defer func() { _, _ = master.Close(), shell.Wait() }()
-	defer time.AfterFunc(time.Minute, func() { _ = sys.SignalProcess(shell.Process, syscall.SIGKILL) }).Stop()
-	screen, chunk := vt.NewEmulator(columns, rows), make([]byte, 4096)
-	typedAt := -1
-	for _, step := range script {
-		for !shows(screen, step[0], typedAt) {
-			n, err := master.Read(chunk)
-			if _, _ = screen.Write(chunk[:n]); err != nil {
-				return fmt.Errorf("waited in vain for %q: %w\n%s", step[0], err, screen.String())
-			}
-		}
-		typedAt = screen.CursorPosition().Y
-		if _, err := master.WriteString(step[1]); err != nil {
-			return err
-		}
+	defer os.RemoveAll(home)
+	shell, err := prepare(home)
+	if err != nil {
+		return err
+	}
+	screen, err := play(shell)
+	if err != nil {
+		return err
 	}
 	fmt.Print(svg(screen))
 	return nil
 }
 
-// shows reports whether the screen ends with a text, below a row.
-func shows(screen *vt.Emulator, text string, row int) bool {
-	return screen.CursorPosition().Y > row && strings.HasSuffix(strings.TrimSpace(screen.String()), strings.TrimSpace(text))
-}
-
-func attributes(style uv.Style) (text string) {
-	palette := []string{"#5c6370", "#f47067", "#8ddb8c", "#e5c07b", "#6cb6ff", "#dcbdfb", "#56d4dd", "#d7dae0"}
-	if colour, ok := style.Fg.(ansi.BasicColor); ok {
-		text += ` fill="` + palette[int(colour)%len(palette)] + `"`
+// prepare builds copsh and makes the project in a scratch home. It returns the command that starts copsh there.
+func prepare(home string) (*exec.Cmd, error) {
+	env := []string{
+		"HOME=" + home,
+		"PATH=" + os.Getenv("PATH"),
+		"TERM=xterm-256color",
+		"LANG=C.UTF-8",
+		"npm_config_update_notifier=false",
+		"GIT_AUTHOR_NAME=Test",
+		"GIT_COMMITTER_NAME=Test",
+		"EMAIL=test@example.com",
+		`PS1=\[\e[1;34m\]\w\[\e[0m\]${COPSH_PROMPT} $ `,
 	}
-	if style.Attrs&uv.AttrBold != 0 {
-		text += ` font-weight="bold"`
-	}
-	if style.Attrs&uv.AttrFaint != 0 {
-		text += ` fill-opacity="0.6"`
-	}
-	return text
-}
-
-func svg(screen *vt.Emulator) string {
-	const width, height, margin = 8.5, 19, 14
-	used := screen.CursorPosition().Y + 1
-	text := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%d" font-family="monospace" font-size="14" fill="#d7dae0">`+"\n"+
-		`<rect width="100%%" height="100%%" rx="8" fill="#1e2228"/>`+"\n", columns*width+2*margin, used*height+2*margin)
-	for y := range used {
-		row, style := "", ""
-		for x := range columns {
-			if cell := screen.CellAt(x, y); attributes(cell.Style) != style {
-				style = attributes(cell.Style)
-				row += "</tspan><tspan" + style + ">"
-			}
-			row += html.EscapeString(screen.CellAt(x, y).Content)
+	executable := filepath.Join(home, "copsh")
+	build := exec.Command("go", "build", "-o", executable, "copsh")
+	setUp := exec.Command("sh", "-ec", makeProject)
+	setUp.Dir = home
+	setUp.Env = env
+	for _, cmd := range []*exec.Cmd{build, setUp} {
+		output, err := cmd.CombinedOutput()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w: %s", cmd.Args[0], err, output)
 		}
-		text += fmt.Sprintf(`<text x="%d" y="%d" xml:space="preserve"><tspan>%s</tspan></text>`+"\n", margin, margin+(y+1)*height-5, strings.TrimRight(row, " "))
 	}
-	return text + "</svg>\n"
+	shell := exec.Command(executable)
+	shell.Dir = filepath.Join(home, "shop")
+	shell.Env = env
+	return shell, nil
+}
+
+// play starts the shell on a terminal, goes through the steps, and returns the screen as they have left it.
+func play(shell *exec.Cmd) (*vt.Emulator, error) {
+	master, err := pty.StartWithSize(shell, &pty.Winsize{Cols: columns, Rows: rows})
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		_ = master.Close()
+		_ = shell.Wait()
+	}()
+	killer := time.AfterFunc(timeout, func() { _ = sys.SignalProcess(shell.Process, syscall.SIGKILL) })
+	defer killer.Stop()
+
+	screen := vt.NewEmulator(columns, rows)
+	chunk := make([]byte, 4096)
+	lastTypedRow := -1
+	for _, step := range steps {
+		for !endsWith(screen, step.await, lastTypedRow) {
+			n, err := master.Read(chunk)
+			_, _ = screen.Write(chunk[:n])
+			if err != nil {
+				return nil, fmt.Errorf("waited in vain for %q: %w\n%s", step.await, err, screen.String())
+			}
+		}
+		lastTypedRow = screen.CursorPosition().Y
+		if _, err := master.WriteString(step.keys); err != nil {
+			return nil, err
+		}
+	}
+	return screen, nil
+}
+
+// endsWith reports whether the screen ends with a text, and the cursor has moved below a row. The row keeps an old
+// prompt from being taken for the next one.
+func endsWith(screen *vt.Emulator, text string, row int) bool {
+	if screen.CursorPosition().Y <= row {
+		return false
+	}
+	return strings.HasSuffix(strings.TrimSpace(screen.String()), strings.TrimSpace(text))
 }

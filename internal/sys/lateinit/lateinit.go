@@ -1,6 +1,8 @@
 // Package lateinit lets a program run before all of its packages have initialised, and initialise the rest when it
 // first needs them. Go has no lazy import, but it initialises one package at a time, and other goroutines run
 // meanwhile.
+//
+// copsh uses it so that a start of the shell does not pay for the Gemini SDK. Start with [Pause].
 package lateinit
 
 import "sync"
@@ -12,9 +14,10 @@ var (
 	once     sync.Once
 )
 
-// Pause starts a program in a goroutine, and holds initialisation until that calls Wait. It is for the init function of
-// a package that imports the program: the language then ensures that all which the program imports is ready.
-// The program has to end with os.Exit, and the main function has to call Finish.
+// Pause starts program in a goroutine, and blocks the initialisation of further packages until program calls Wait.
+//
+// Call it from the init function of a package that imports the program, since Go has then already initialised
+// everything that the program imports. The program has to end with os.Exit, and main has to call Finish.
 func Pause(program func()) {
 	isPaused = true
 	go program()
@@ -27,7 +30,8 @@ func Finish() {
 	select {}
 }
 
-// Wait returns once every package has initialised. In a program that did not call Pause, it returns at once.
+// Wait lets initialisation go on, and returns once every package has initialised.
+// In a program that did not call Pause, it returns at once.
 func Wait() {
 	if !isPaused {
 		return

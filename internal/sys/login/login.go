@@ -16,7 +16,7 @@ import (
 	"copsh/internal/sys/cmdline"
 )
 
-// Account is the user's.
+// Account is the user's entry in the system's list of users, with what copsh has recorded about its own installation.
 type Account struct {
 	Name, Shell string
 
@@ -27,15 +27,17 @@ type Account struct {
 	record     record
 }
 
-// record is what installations have changed.
+// record is the content of install.json: what copsh install has changed, so that --undo can change it back.
 type record struct {
+	// Before is the login shell that the user had before copsh.
 	Before string `json:"before"`
 	// Listed is the line that was last added to /etc/shells, if any, and ListedEarlier has those before it.
 	Listed        string   `json:"listed"`
 	ListedEarlier []string `json:"listed_earlier,omitempty"`
 }
 
-// Current looks the user up. The record of an installation is in a directory.
+// Current looks up the user who runs this process. here supplies PATH and the environment for getent and the like,
+// and dir is where the record of an installation is kept.
 func Current(here cmdline.Command, dir string) (Account, error) {
 	return lookUp(runtime.GOOS, here, dir)
 }
@@ -46,6 +48,7 @@ func lookUp(goos string, here cmdline.Command, dir string) (Account, error) {
 	if goos == "darwin" {
 		query = []string{"id", "-P"}
 	}
+	// An entry looks like "ada:x:1000:1000:Ada:/home/ada:/bin/bash". Darwin's has more fields before the shell.
 	const minFields = 7
 	fields := strings.Split(a.output(query...), ":")
 	if len(fields) < minFields {
@@ -56,10 +59,12 @@ func lookUp(goos string, here cmdline.Command, dir string) (Account, error) {
 	}
 	a.Name = fields[0]
 	a.Shell = cmp.Or(fields[len(fields)-1], "/bin/sh")
-	_ = json.Unmarshal([]byte(here.Dir.Read(a.recordFile)), &a.record) // without one, the way back is to bash
+	// If there is no record, or it is broken, --undo goes back to bash.
+	_ = json.Unmarshal([]byte(here.Dir.Read(a.recordFile)), &a.record)
 	return a, nil
 }
 
+// output runs a program and returns what it prints, or "" if it cannot be run.
 func (a Account) output(args ...string) string {
 	cmd := exec.Command(a.here.Dir.Path(a.here.Which(args[0])), args[1:]...)
 	cmd.Env = a.here.Env
@@ -84,7 +89,7 @@ func (a Account) isAnothersShell(path string) bool {
 	return false
 }
 
-// Previous returns the shell to go back to, which exists.
+// Previous returns the shell that --undo goes back to. If the recorded one has since been removed, it is bash or sh.
 func (a Account) Previous() string {
 	if !isCopsh(a.Shell) {
 		return a.Shell

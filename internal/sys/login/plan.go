@@ -9,33 +9,36 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/sys/cmdline"
-
 	"golang.org/x/sys/unix"
+
+	"copsh/internal/sys/cmdline"
 )
 
-// Step is a change, and the line that makes it.
+// Step is one change to the system. Line is the shell command that makes it, and Purpose says what it is for.
 type Step struct {
 	Purpose, Line string
 
+	// undo is the command that reverses the step, or "" if there is none.
 	undo string
 	// harmless is set if the step needs no undoing when a later one fails.
 	harmless bool
-	// forLink is set if copsh under its own name can do without the step.
+	// forLink is set if the step is needed only for the link named bash, and not to install copsh under its own name.
 	forLink bool
 }
 
-// Plan is some steps.
+// Plan is a list of steps, which can be shown to the user before it is run.
 type Plan struct {
 	Steps []Step
 
 	recordFile string
-	after      *record // nil if none is to be kept
+	after      *record // the record to keep, or nil if it is to be removed
 }
 
-// ErrNoLink is in the error of a plan that failed at a step which [Account.Adopt] does not need.
+// ErrNoLink means that a plan of [Account.AdoptAsBash] failed at a step that only the link needs.
+// The caller can then try [Account.Adopt].
 var ErrNoLink = errors.New("copsh cannot have the name bash here")
 
+// shells returns the lines of /etc/shells.
 func (a Account) shells() []string {
 	return strings.Split(strings.TrimRight(a.here.Dir.Read(a.shellsFile), "\n"), "\n")
 }
@@ -51,17 +54,19 @@ func (a Account) asRoot(args ...string) string {
 	return "command sudo " + cmdline.Join(args...)
 }
 
-// writeShells returns a line that gives some lines to tee, for /etc/shells.
+// writeShells returns a command that writes lines to /etc/shells as root. The options are for tee, such as -a.
 func (a Account) writeShells(lines []string, options ...string) string {
 	tee := slices.Concat([]string{"tee"}, options, []string{a.shellsFile})
 	return `printf '%s\n' ` + cmdline.Join(lines...) + " | " + a.asRoot(tee...) + " >/dev/null"
 }
 
+// unlist returns a command that rewrites /etc/shells without the paths.
 func (a Account) unlist(paths ...string) string {
 	kept := slices.DeleteFunc(a.shells(), func(line string) bool { return slices.Contains(paths, line) })
 	return a.writeShells(kept)
 }
 
+// list returns the step that adds a path to /etc/shells, without which chsh refuses it.
 func (a Account) list(path string) Step {
 	added := []string{path}
 	content := a.here.Dir.Read(a.shellsFile)
@@ -115,14 +120,15 @@ func (a Account) AdoptAsBash(executable string) Plan {
 	return p
 }
 
-// LeadsTo reports whether two paths are of one file.
+// LeadsTo reports whether link and executable are the same file, once symbolic links are followed.
 func LeadsTo(link, executable string) bool {
 	linked, linkErr := os.Stat(link)
 	wanted, err := os.Stat(executable)
 	return linkErr == nil && err == nil && os.SameFile(linked, wanted)
 }
 
-// makeLink replaces nothing that is there. install gives new directories their mode whatever the umask is.
+// makeLink returns the step that creates the link, and fails if something else is in its place. It uses install and
+// not mkdir, since install gives new directories their mode whatever the umask is.
 func (a Account) makeLink(link, executable string) Step {
 	dir := filepath.Dir(link)
 	command := a.asRoot
@@ -168,24 +174,27 @@ func (a Account) Revert() Plan {
 	return p
 }
 
-// Run has each step's line run. If one fails, those before it are undone where they can be.
+// Run passes each step's line to run, in order. If one fails, the steps before it are undone where that is possible.
 func (p Plan) Run(run func(line string) (ok bool)) error {
-	// The way back is written down before it is needed.
+	// Write the record first, so that --undo works even if a step fails halfway.
 	err := p.writeRecord()
 	if err != nil {
 		return fmt.Errorf("nothing has changed, since the way back cannot be recorded: %w", err)
 	}
 	for i, step := range p.Steps {
-		switch {
-		case run(step.Line):
-		case step.forLink:
+		succeeded := run(step.Line)
+		if succeeded {
+			continue
+		}
+		if step.forLink {
 			return fmt.Errorf("%w: could not %s", ErrNoLink, step.Purpose)
-		case undo(p.Steps[:i], run):
+		}
+		undone := undo(p.Steps[:i], run)
+		if undone {
 			const advice = "if you lack the rights, ask whoever runs this machine"
 			return fmt.Errorf("could not %s, so nothing has changed; %s", step.Purpose, advice)
-		default:
-			return fmt.Errorf("could not %s; copsh install --undo tidies up", step.Purpose)
 		}
+		return fmt.Errorf("could not %s; copsh install --undo tidies up", step.Purpose)
 	}
 	if p.after == nil {
 		_ = os.Remove(p.recordFile) // there may be none
@@ -197,7 +206,7 @@ func (p Plan) writeRecord() error {
 	if p.after == nil {
 		return nil
 	}
-	content, _ := json.Marshal(p.after) // text cannot fail
+	content, _ := json.Marshal(p.after) // a struct of strings always encodes
 	err := os.MkdirAll(filepath.Dir(p.recordFile), 0o700)
 	if err != nil {
 		return err
@@ -205,10 +214,17 @@ func (p Plan) writeRecord() error {
 	return os.WriteFile(p.recordFile, content, 0o600)
 }
 
-// undo reports whether all of some steps that have run could be undone.
+// undo reverses steps that have run, the last one first, and reports whether it could reverse them all.
 func undo(steps []Step, run func(line string) (ok bool)) bool {
 	for _, step := range slices.Backward(steps) {
-		if !step.harmless && (step.undo == "" || !run(step.undo)) {
+		if step.harmless {
+			continue
+		}
+		if step.undo == "" {
+			return false
+		}
+		succeeded := run(step.undo)
+		if !succeeded {
 			return false
 		}
 	}

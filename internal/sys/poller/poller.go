@@ -10,25 +10,35 @@ import (
 	"time"
 )
 
-// lastToFill is the highest number that is kept free.
+// lastToFill is the highest descriptor that is kept free for scripts.
 const lastToFill = 19
 
 func init() {
 	// Go cannot go on if its poller finds no free number.
 	var limit syscall.Rlimit
-	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil || limit.Cur < 2*lastToFill {
+	err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit)
+	if err != nil || limit.Cur < 2*lastToFill {
 		return
 	}
-	var fillers []int
-	for last := 0; last < lastToFill; {
-		filler, err := syscall.Dup(0)
-		if err != nil {
-			break
-		}
-		fillers, last = append(fillers, filler), filler
-	}
+	fillers := fillLowDescriptors()
+	// The first timer makes the runtime open its poller.
 	time.AfterFunc(time.Hour, func() {}).Stop()
 	for _, filler := range fillers {
 		syscall.Close(filler)
+	}
+}
+
+// fillLowDescriptors opens every free descriptor up to lastToFill, and returns those that it has opened.
+func fillLowDescriptors() []int {
+	var fillers []int
+	for {
+		filler, err := syscall.Dup(0)
+		if err != nil {
+			return fillers
+		}
+		fillers = append(fillers, filler)
+		if filler >= lastToFill {
+			return fillers
+		}
 	}
 }

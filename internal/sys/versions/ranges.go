@@ -7,6 +7,9 @@ import (
 
 const operatorCharacters = "<>=!~^"
 
+// comparisons are the operators that a condition can have.
+var comparisons = []string{"<", "<=", "==", "!=", ">=", ">"}
+
 // ParseNPM reads a range of package.json, such as "^16.0.0 || >=18.1 <19" or "14 - 17", and reports whether the text
 // is one. A version of fewer than three numbers stands for all that start with them.
 func ParseNPM(text string) (Range, bool) { return parseRange(text, npmConditions) }
@@ -91,10 +94,12 @@ func parseTerm(word string) (term, bool) {
 	}
 	// As in npm, what follows a wildcard counts for nothing: 1.x.0 is 1.x.
 	wildcard, _, _ := strings.Cut(strings.TrimPrefix(rest, "."), ".")
-	ok = strings.HasPrefix(rest, ".") && slices.Contains([]string{"*", "x", "X"}, wildcard)
+	isWildcard := wildcard == "*" || wildcard == "x" || wildcard == "X"
+	ok = strings.HasPrefix(rest, ".") && isWildcard
 	return term{operator: operator, version: Version{numbers: numbers}, hasWildcard: true}, ok
 }
 
+// npmConditions translates a term of npm's. For example, ^1.2.3 becomes ">= 1.2.3" and "starts with 1".
 func npmConditions(t term) ([]condition, bool) {
 	count := len(t.version.numbers)
 	if count > 3 {
@@ -117,13 +122,14 @@ func npmConditions(t term) ([]condition, bool) {
 		operator = ">="
 	case "=<":
 		operator = "<="
-	case "<", "<=", "!=", ">=", ">":
-	default:
+	}
+	if !slices.Contains(comparisons, operator) || t.operator == "==" { // npm writes == as =
 		return nil, false
 	}
 	return []condition{{operator: operator, bound: t.version, isPrefix: count < 3}}, true
 }
 
+// pep440Conditions translates a term of Python's. For example, ~=3.9.1 becomes ">= 3.9.1" and "starts with 3.9".
 func pep440Conditions(t term) ([]condition, bool) {
 	count := len(t.version.numbers)
 	operator := t.operator
@@ -135,12 +141,12 @@ func pep440Conditions(t term) ([]condition, bool) {
 		return compatible(t.version, count-1), true
 	case "", "=", "===":
 		operator = "=="
-	case "==", "!=":
 	case "<", "<=", ">=", ">":
 		if t.hasWildcard {
 			return nil, false
 		}
-	default:
+	}
+	if !slices.Contains(comparisons, operator) {
 		return nil, false
 	}
 	return []condition{{operator: operator, bound: t.version, isPrefix: t.hasWildcard}}, true

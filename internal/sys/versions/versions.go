@@ -1,6 +1,6 @@
 // Package versions compares a tool's version with the range that a project asks for, in the notations of npm, pip and
 // Poetry. The libraries for these compile large regular expressions when they load, which every start of the shell
-// would pay for.
+// would pay for. Start with [Parse] and [ParseNPM].
 package versions
 
 import (

@@ -31,7 +31,9 @@ func TestOrder(t *testing.T) {
 }
 
 func TestNotVersions(t *testing.T) {
-	for _, text := range []string{"", "v", "stable", "1.", "1..2", "1.x", "1.2-", "1.2 3", "^1", "99999999999999999999"} {
+	for _, text := range []string{
+		"", "v", "stable", "1.", "1..2", "1.x", "1.2-", "1.2 3", "^1", "99999999999999999999",
+	} {
 		_, ok := versions.Parse(text)
 		if ok {
 			t.Errorf("%q is taken for a version", text)

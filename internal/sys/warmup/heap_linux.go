@@ -10,14 +10,16 @@ const (
 	populateWrite = 23
 	// startHeap is about what a start of the shell adds to the heap. More only makes the exit slower.
 	startHeap = 512 << 10
+	// markerSize is just over 32 KiB, above which the runtime gives an object pages of its own.
+	markerSize = 33 << 10
 )
 
-// marker is too large to share a span, so the runtime puts it where the unused part of the heap begins.
-var marker *[33 << 10]byte
+// marker shows where the unused part of the heap begins, since that is where the runtime puts so large an object.
+var marker *[markerSize]byte
 
-// prefaultHeap has another thread map the heap's next pages in one call, where this one would fault on each.
+// prefaultHeap has another thread map the heap's next pages in one call, to save this thread a page fault on each.
 func prefaultHeap() {
-	marker = new([33 << 10]byte)
+	marker = new([markerSize]byte)
 	pageSize := uintptr(syscall.Getpagesize())
 	start := uintptr(unsafe.Pointer(marker)) &^ (pageSize - 1)
 	go func() {

@@ -1,8 +1,8 @@
 // Package warmup makes the initialisation of other packages cheaper, most of whose time goes to page faults.
 // A program imports it for its effect, and would behave the same without it.
 //
-// It has to initialise before them, and so imports only what the runtime nearly has ready: Go takes first, of the
-// packages whose imports are ready, the one whose path sorts first. TestExecutable in package shell checks the order.
+// It has to initialise before those packages. Among the packages whose imports are ready, Go initialises first the one
+// whose path sorts first, so this one imports next to nothing. TestExecutable in package shell checks the order.
 package warmup
 
 func init() {
