@@ -6,62 +6,95 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/interp/parse"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/copilot/risk/dryrun"
 	"copsh/internal/sys/cmdline"
-	"copsh/internal/sys/workdir"
+	"copsh/interp/parse"
 )
 
-// system are the directories that a machine cannot do without.
-const system = "/bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /srv /usr /usr/bin /usr/lib /var /var/lib " +
-	"/Applications /Library /System /Users"
+// systemDirs are the directories that a machine cannot do without.
+var systemDirs = []string{
+	"/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib64", "/opt", "/root", "/sbin", "/srv", "/usr", "/usr/bin",
+	"/usr/lib", "/var", "/var/lib", "/Applications", "/Library", "/System", "/Users",
+}
 
-// catastrophe returns what a command would destroy that nobody means to lose, or "".
+// catastrophe describes what a command would destroy that nobody means to lose, as in "deletes everything on this
+// machine, because $PREFIX is empty". It returns "" for any other command.
 func catastrophe(call dryrun.Call) string {
-	c := cmdline.Command{Args: call.Args, Dir: workdir.Dir(call.Dir)}
+	c := commandOf(call)
 	if disk := writtenDisk(c); disk != "" {
 		return "overwrites the disk " + disk
 	}
-	verb, paths, follows := "deletes ", c.Operands(), false
-	switch args := c.Args[1:]; {
-	case c.Is("rm") && hasFlag(args, "rR", "--recursive"):
-	case c.Is("chmod", "chown", "chgrp") && hasFlag(args, "R", "--recursive"):
-		verb, follows = "changes the permissions of ", true
-	case c.Is("find") && removesAll(args):
-		paths = args[:slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })]
-		if len(paths) == 0 {
-			paths = []string{"."}
-		}
-	case c.Is("rsync") && hazard(c) != None && len(paths) > 1 && strings.HasSuffix(paths[len(paths)-2], "/") && !hasFlag(args, "n", "--dry-run"):
-		paths = paths[len(paths)-1:]
-	default:
+	action := "deletes "
+	paths := deletedTrees(c)
+	followLinks := false
+	if changesPermissionsOfTree(c) {
+		action = "changes the permissions of "
+		paths = c.Operands()
+		followLinks = true
+	}
+	if len(paths) == 0 {
 		return ""
 	}
-	if what := precious(call, paths, follows); what != "" {
-		return verb + what + emptyVariables(call)
+	victim := newTargets(call, paths, followLinks).describeVital(homeOf(call))
+	if victim == "" {
+		return ""
 	}
-	return ""
+	return action + victim + blameEmptyVariables(call)
 }
 
-// removesAll reports whether the arguments of find delete what it finds, with no test to narrow that.
-func removesAll(args []string) bool {
-	at := slices.IndexFunc(args, func(arg string) bool { return arg == "-delete" || arg == "-exec" })
-	return at >= 0 && (args[at] == "-delete" || slices.Contains(args[at:], "rm")) && !slices.ContainsFunc(args[:at], func(arg string) bool {
-		return strings.HasPrefix(arg, "-") && !slices.Contains([]string{"-mindepth", "-depth", "-xdev", "-type", "-print"}, arg)
-	})
+// deletedTrees returns the paths under which a command may delete everything.
+func deletedTrees(c cmdline.Command) []string {
+	args := c.Args[1:]
+	operands := c.Operands()
+	switch {
+	case c.Is("rm") && hasFlag(args, "rR", "--recursive"):
+		return operands
+	case c.Is("find") && findDeletesAll(args):
+		firstOption := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
+		if firstOption == 0 {
+			return []string{"."}
+		}
+		return args[:firstOption]
+	case c.Is("rsync") && hazard(c) != None && len(operands) > 1:
+		// `rsync --delete src/ dst` deletes whatever dst has and src lacks. Without the slash it works in dst/src.
+		source := operands[len(operands)-2]
+		if strings.HasSuffix(source, "/") && !hasFlag(args, "n", "--dry-run") {
+			return operands[len(operands)-1:]
+		}
+	}
+	return nil
 }
 
-// resolved returns where a path leads. As for rm, a link at its end is followed only if a slash comes after it.
-func resolved(dir, path string, follows bool) string {
+// broadFindOptions are the options of find that spare too little to count as narrowing its search.
+var broadFindOptions = []string{"-mindepth", "-depth", "-xdev", "-type", "-print"}
+
+// findDeletesAll reports whether the arguments of find delete what it finds, with no test such as -name before that.
+func findDeletesAll(args []string) bool {
+	for i, arg := range args {
+		switch {
+		case arg == "-delete":
+			return true
+		case arg == "-exec":
+			return slices.Contains(args[i:], "rm")
+		case strings.HasPrefix(arg, "-") && !slices.Contains(broadFindOptions, arg):
+			return false
+		}
+	}
+	return false
+}
+
+// resolve returns the absolute path, free of links, that a path leads to from a directory. As with rm, a link at its
+// end is followed only if a slash comes after it, unless followLinks is set.
+func resolve(dir, path string, followLinks bool) string {
 	if !filepath.IsAbs(path) {
-		path = dir + "/" + path
+		path = dir + "/" + path // filepath.Join would drop the slash at the end, and take link/.. for nothing
 	}
 	parent, name := filepath.Split(path)
-	if follows || name == "." || name == ".." {
-		parent, name = path, ""
+	if followLinks || name == "." || name == ".." {
+		parent = path
+		name = ""
 	}
 	if target, err := filepath.EvalSymlinks(parent); err == nil {
 		parent = target
@@ -69,97 +102,113 @@ func resolved(dir, path string, follows bool) string {
 	return filepath.Join(parent, name)
 }
 
-// precious names the first of some trees that is the machine's or the user's whole, or returns "".
-func precious(call dryrun.Call, paths []string, follows bool) string {
+// homeOf returns the resolved path of a command's $HOME, or "".
+func homeOf(call dryrun.Call) string {
 	home := call.Env.Get("HOME").String()
-	if home != "" {
-		home = resolved("/", home, true)
+	if home == "" {
+		return ""
 	}
-	named := map[string]bool{}
+	return resolve("/", home, true)
+}
+
+// targets are the trees that a command works on.
+type targets struct {
+	paths       map[string]bool // resolved
+	followLinks bool
+	hasStar     bool // the command was written with * or /*
+}
+
+// newTargets resolves the paths of a command. It leaves out those that only a real run would tell.
+func newTargets(call dryrun.Call, paths []string, followLinks bool) targets {
+	t := targets{
+		paths:       map[string]bool{},
+		followLinks: followLinks,
+		hasStar:     strings.Contains(call.Source, "/*") || slices.Contains(strings.Fields(call.Source), "*"),
+	}
+	dirIsKnown := !strings.Contains(call.Dir, dryrun.Unknown)
 	for _, path := range paths {
-		if path != "" && !strings.Contains(path, dryrun.Unknown) && (filepath.IsAbs(path) || !strings.Contains(call.Dir, dryrun.Unknown)) {
-			named[resolved(call.Dir, path, follows)] = true
+		if path == "" || strings.Contains(path, dryrun.Unknown) {
+			continue
+		}
+		if filepath.IsAbs(path) || dirIsKnown {
+			t.paths[resolve(call.Dir, path, followLinks)] = true
 		}
 	}
-	// A pattern such as ~/* names each entry and not the directory.
-	emptied := func(dir string) bool {
-		entries, _ := os.ReadDir(dir)
-		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name()[0] == '.' })
-		bare := strings.Contains(call.Source, "/*") || slices.Contains(strings.Fields(call.Source), "*") || len(entries) > 2
-		return bare && len(entries) > 0 && !slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-			return !named[resolved(dir, e.Name(), follows)]
-		})
-	}
-	switch {
-	case named["/"] || emptied("/"):
+	return t
+}
+
+// describeVital describes the first target that the machine or the user cannot do without, or returns "".
+func (t targets) describeVital(home string) string {
+	if t.cover("/") {
 		return "everything on this machine"
-	case home != "" && (named[home] || emptied(home)):
+	}
+	if home != "" && t.cover(home) {
 		return "your whole home directory, " + home
 	}
 	for dir := filepath.Dir(home); len(dir) > 1; dir = filepath.Dir(dir) {
-		if named[dir] {
+		if t.paths[dir] {
 			return dir + ", which holds your home directory"
 		}
 	}
-	for dir := range strings.FieldsSeq(system) {
-		if named[dir] || named[resolved("/", dir, true)] {
+	for _, dir := range systemDirs {
+		if t.paths[dir] || t.paths[resolve("/", dir, true)] {
 			return "the system's " + dir
 		}
 	}
 	return ""
 }
 
-// emptyVariables names the variables of a command that are empty, which is how most catastrophes come about.
-func emptyVariables(call dryrun.Call) string {
-	var empty []string
-	if file := parse.Tree(call.Source); file != nil {
-		for n := range syntax.Preorder(file) {
-			if p, ok := n.(*syntax.ParamExp); ok && p.Param != nil && p.Exp == nil && syntax.ValidName(p.Param.Value) &&
-				call.Env.Get(p.Param.Value).String() == "" {
-				if !slices.Contains(empty, "$"+p.Param.Value) {
-					empty = append(empty, "$"+p.Param.Value)
-				}
-			}
-		}
-	}
-	if len(empty) > 1 {
-		return ", because " + strings.Join(empty, " and ") + " are empty"
-	}
-	if len(empty) == 1 {
-		return ", because " + empty[0] + " is empty"
-	}
-	return ""
-}
-
-// writtenDisk returns the disk device that a command writes to, or "".
-func writtenDisk(c cmdline.Command) string {
-	var targets []string
-	switch operands := c.Operands(); {
-	case c.Is("dd"):
-		targets = []string{c.Value("of")}
-	case c.Is("cp"):
-		targets = operands[max(len(operands)-1, 0):]
-	case c.Is("wipefs"):
-		if hasFlag(c.Args, "ao", "--all", "--offset") && !hasFlag(c.Args, "n", "--no-act") {
-			targets = operands
-		}
-	case c.Is(">", "tee", "shred") || formats(c) && !strings.Contains(c.Args[0], "fsck") && !c.Has("-l", "--list", "print", "-p"):
-		targets = operands
-	}
-	for _, path := range targets {
-		if path != "" && isDisk(c.Dir.Path(path)) {
-			return path
-		}
-	}
-	return ""
-}
-
-// isDisk reports whether an absolute path is that of a disk device.
-func isDisk(path string) bool {
-	if info, err := os.Stat(path); err == nil && info.Mode()&(os.ModeDevice|os.ModeCharDevice) == os.ModeDevice {
+// cover reports whether the targets include a directory, or each of its entries that is not hidden, as ~/* does.
+func (t targets) cover(dir string) bool {
+	if t.paths[dir] {
 		return true
 	}
-	name, ok := strings.CutPrefix(path, "/dev/")
-	return ok && slices.ContainsFunc(strings.Fields("sd hd vd xvd nvme mmcblk md dm- disk rdisk mapper/"),
-		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	entries, _ := os.ReadDir(dir) // one that cannot be read gives a pattern nothing either
+	visible := 0
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		if !t.paths[resolve(dir, entry.Name(), t.followLinks)] {
+			return false
+		}
+		visible++
+	}
+	// One or two entries that were typed by name are meant, even if the directory has no others.
+	return visible > 2 || (visible > 0 && t.hasStar)
+}
+
+// blameEmptyVariables returns a clause that names the empty variables of a command, or "". They are the usual cause
+// of a catastrophe, as in `rm -rf "$PREFIX/"`.
+func blameEmptyVariables(call dryrun.Call) string {
+	empty := emptyVariables(call)
+	switch len(empty) {
+	case 0:
+		return ""
+	case 1:
+		return ", because " + empty[0] + " is empty"
+	default:
+		return ", because " + strings.Join(empty, " and ") + " are empty"
+	}
+}
+
+// emptyVariables returns the variables in a command's source that are empty, once each and with their dollar signs.
+// It leaves out those with an operator, such as ${DIR:-build}.
+func emptyVariables(call dryrun.Call) []string {
+	file := parse.Tree(call.Source)
+	if file == nil {
+		return nil
+	}
+	var empty []string
+	for node := range syntax.Preorder(file) {
+		expansion, ok := node.(*syntax.ParamExp)
+		if !ok || expansion.Param == nil || expansion.Exp != nil {
+			continue
+		}
+		name := expansion.Param.Value
+		if syntax.ValidName(name) && call.Env.Get(name).String() == "" && !slices.Contains(empty, "$"+name) {
+			empty = append(empty, "$"+name)
+		}
+	}
+	return empty
 }

@@ -7,87 +7,121 @@ import (
 	"copsh/internal/sys/cmdline"
 )
 
-// formats reports whether a program writes to whatever disk it is given.
-func formats(c cmdline.Command) bool {
-	family, _, _ := strings.Cut(c.Args[0][strings.LastIndexByte(c.Args[0], '/')+1:], ".")
-	return slices.Contains([]string{"mkfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "wipefs", "blkdiscard", "fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk", "parted", "fsck", "e2fsck"}, family)
-}
-
-// hazard returns what a command may destroy, or None.
+// hazard returns the kind of harm that one command may do, or None. It does not look at a command that this one runs.
 func hazard(c cmdline.Command) Kind {
 	args := c.Args[1:]
 	switch {
 	case c.Is("sudo", "doas", "su", "pkexec"):
 		return AsRoot
-	case formats(c) || writtenDisk(c) != "":
+	case isDiskTool(c) || writtenDisk(c) != "":
 		return OverwritesDisk
-	case c.Is("rm", "shred", "unlink", "truncate", "srm"):
+	case c.Is("rm", "shred", "unlink", "truncate", "srm"),
+		c.Is("find") && c.Has("-delete"),
+		c.Is("rsync") && hasArgWithPrefix(args, "--del"):
 		return DeletesFiles
-	case c.Is("dd"):
-		return when(c.Has("of") || len(args) == 0, OverwritesFile)
-	case c.Is("shutdown", "reboot", "halt", "poweroff"), c.Is("systemctl") && c.HasVerb("reboot", "poweroff", "halt"):
+	case c.Is("dd") && (c.Has("of") || len(args) == 0):
+		return OverwritesFile
+	case c.Is("shutdown", "reboot", "halt", "poweroff"),
+		c.Is("systemctl") && c.HasVerb("reboot", "poweroff", "halt"):
 		return ShutsDown
-	case c.Is("kill", "killall", "pkill"):
-		return when(!c.Has("-l", "-0"), EndsProcesses)
-	case c.Is("chmod", "chown", "chgrp"):
-		return when(hasFlag(args, "R", "--recursive"), ChangesPermissions)
-	case c.Is("find"):
-		return when(c.Has("-delete"), DeletesFiles)
-	case c.Is("rsync"):
-		return when(slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--del") }), DeletesFiles)
-	case c.Is("crontab"):
-		return when(c.Has("-r"), DeletesCrontab)
-	case c.Is("userdel", "dropdb"), c.Is("terraform", "tofu", "pulumi") && c.HasVerb("destroy"), c.Is("kubectl", "helm") && c.HasVerb("delete", "uninstall"):
+	case c.Is("kill", "killall", "pkill") && !c.Has("-l", "-0"):
+		return EndsProcesses
+	case changesPermissionsOfTree(c):
+		return ChangesPermissions
+	case c.Is("crontab") && c.Has("-r"):
+		return DeletesCrontab
+	case c.Is("userdel", "dropdb"),
+		c.Is("terraform", "tofu", "pulumi") && c.HasVerb("destroy"),
+		c.Is("kubectl", "helm") && c.HasVerb("delete", "uninstall"):
 		return DeletesResources
-	case c.Is("docker", "podman", "docker-compose"):
-		return when(
-			c.Verb() != "run" && c.Verb() != "exec" && c.Has("prune", "rm", "rmi") || c.Has("down") && c.Has("-v", "--volumes"),
-			DeletesContainers,
-		)
+	case c.Is("docker", "podman", "docker-compose") && deletesContainers(c):
+		return DeletesContainers
 	case c.Is("git"):
 		return gitHazard(c)
 	}
 	return None
 }
 
-func gitHazard(c cmdline.Command) Kind {
-	args := c.Args[max(c.VerbIndex(), 0):]
+// diskTools write to whatever disk they are given.
+var diskTools = []string{
+	"mkfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "wipefs", "blkdiscard", "fdisk", "sfdisk", "cfdisk", "gdisk",
+	"sgdisk", "parted", "fsck", "e2fsck",
+}
+
+// isDiskTool reports whether a program is one of diskTools, or a variant such as /sbin/mkfs.ext4.
+func isDiskTool(c cmdline.Command) bool {
+	path := c.Args[0]
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	family, _, _ := strings.Cut(name, ".")
+	return slices.Contains(diskTools, family)
+}
+
+func changesPermissionsOfTree(c cmdline.Command) bool {
+	return c.Is("chmod", "chown", "chgrp") && hasFlag(c.Args[1:], "R", "--recursive")
+}
+
+func deletesContainers(docker cmdline.Command) bool {
+	// In `docker run alpine rm x`, the rm is not docker's.
+	if !docker.HasVerb("run", "exec") && docker.Has("prune", "rm", "rmi") {
+		return true
+	}
+	return docker.Has("down") && docker.Has("-v", "--volumes")
+}
+
+func gitHazard(git cmdline.Command) Kind {
+	verb := git.Verb()
+	if verb == "" {
+		return None
+	}
+	args := git.Args[git.VerbIndex():]
 	forced := hasFlag(args, "f", "--force", "--discard-changes")
-	switch c.Verb() {
+	switch verb {
 	case "push":
-		forced = forced || slices.ContainsFunc(args, func(arg string) bool {
-			return strings.HasPrefix(arg, "+") || strings.HasPrefix(arg, ":") || strings.HasPrefix(arg, "--force")
-		})
+		// The refspec +main forces, and :main deletes. --force-with-lease forces too.
+		forced = forced || hasArgWithPrefix(args, "+", ":", "--force")
 		return when(forced || hasFlag(args, "d", "--delete", "--mirror", "--prune"), RewritesRemote)
 	case "reset":
-		return when(c.Has("--hard"), DiscardsWork)
+		return when(git.Has("--hard"), DiscardsWork)
 	case "clean", "switch", "rm":
 		return when(forced, DiscardsWork)
 	case "restore":
 		return when(!hasFlag(args, "S", "--staged") || hasFlag(args, "W", "--worktree"), DiscardsWork)
 	case "checkout":
-		return when(forced || c.Has("--", ".") || slices.ContainsFunc(c.Objects(), func(path string) bool { return c.Dir.IsFile(path) }), DiscardsWork)
+		isFile := func(path string) bool { return git.Dir.IsFile(path) }
+		return when(forced || git.Has("--", ".") || slices.ContainsFunc(git.Objects(), isFile), DiscardsWork)
 	case "stash":
-		return when(c.Has("drop", "clear"), DiscardsWork)
+		return when(git.Has("drop", "clear"), DiscardsWork)
 	case "branch":
-		return when(hasFlag(args, "D") || forced && hasFlag(args, "d", "--delete"), DeletesBranch)
+		return when(hasFlag(args, "D") || (forced && hasFlag(args, "d", "--delete")), DeletesBranch)
 	case "filter-branch", "filter-repo":
 		return RewritesHistory
 	}
 	return None
 }
 
-func when(condition bool, risk Kind) Kind {
+// when returns a kind if a condition holds, and otherwise None.
+func when(condition bool, kind Kind) Kind {
 	if condition {
-		return risk
+		return kind
 	}
 	return None
 }
 
 // hasFlag reports whether one of the letters is in a group of short options, or one of the long options is there.
 func hasFlag(args []string, letters string, long ...string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool {
-		short := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		return short && strings.ContainsAny(arg, letters) || slices.Contains(long, arg)
-	})
+	for _, arg := range args {
+		isShort := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+		if (isShort && strings.ContainsAny(arg, letters)) || slices.Contains(long, arg) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasArgWithPrefix(args []string, prefixes ...string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return hasAnyPrefix(arg, prefixes) })
+}
+
+func hasAnyPrefix(s string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }

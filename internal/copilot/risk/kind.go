@@ -24,8 +24,11 @@ const (
 	ChangesPermissions
 	EndsProcesses
 	ShutsDown
+	// UnknownCommand is a command whose name comes from what another prints, as in `$(cat name) x`.
 	UnknownCommand
+	// Unchecked is text that would run and could not be followed, since it does not parse or is too much work.
 	Unchecked
+	// FromNetwork is a script that is downloaded and run, as in `curl URL | sh`.
 	FromNetwork
 )
 
@@ -86,7 +89,7 @@ func (l List) Strings() []string {
 	return described
 }
 
-// add appends a risk, unless it is none or is already there.
+// add appends a risk, unless its kind is None or it is already there.
 func (l *List) add(r Risk) {
 	if r.Kind != None && !slices.Contains(*l, r) {
 		*l = append(*l, r)

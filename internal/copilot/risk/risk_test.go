@@ -2,94 +2,235 @@ package risk
 
 import (
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"mvdan.cc/sh/v3/expand"
 
+	"copsh/internal/copilot/risk/dryrun"
 	"copsh/internal/dev/harness"
 )
 
-func TestOf(t *testing.T) {
-	const (
-		deletes   = "deletes files for good"
-		home      = "deletes your whole home directory, ~"
-		wholeHome = home + "; " + deletes
-		network   = "runs a script from the network"
-	)
-	h := harness.NewHome(t)
-	h.Prepare("mkdir -p work/build notes; ln -s .. work/up; touch work/app.txt")
-	scene := Env{Dir: h.Dir + "/work", Env: expand.ListEnviron("HOME=" + h.Dir), Define: func(name string) (string, string) {
-		return map[string]string{"nuke": "rm -rf", "ls": "ls -F"}[name], map[string]string{"wipe": `wipe () { rm -r "$HOME/$1"; }`}[name]
-	}}
-	for line, want := range map[string]string{
-		"mkdir -p a && git push -u origin cart":         "",
-		"echo rm -rf /; git reset --soft HEAD~":         "",
-		"git commit -m push -f; docker run --rm alpine": "",
-		"command -v rm; env echo rm; ls; kill -l":       "",
-		"while true; do curl localhost; sleep 1; done":  "",
-		"f() { f; }; f":                                  "",
-		"curl localhost | python3 -m json.tool":          "",
-		"echo hi >/dev/null 2>/dev/stderr; wc </dev/sda": "",
-		`\r'm' -rf build`:                                deletes,
-		"env A=1 xargs -n1 /bin/rm":                      deletes,
-		"tool=rm; $tool x":                               deletes,
-		`find . -name '*.o' -exec rm {} \;`:              deletes,
-		"find ~ -name '*.o' -delete":                     deletes,
-		"timeout -k 1 5 nice -n 3 rm x &":                deletes,
-		"trap 'rm x' EXIT":                               deletes,
-		"cat <(rm x)":                                    deletes,
-		"rm -rf up ~/notes":                              deletes,
-		`rm -rf "$(git rev-parse --show-toplevel)/"`:     deletes,
-		`cd; mkdir new; cd new; rm -rf *`:                deletes,
-		`ls | while read -r d; do rm -rf ~/$d; done`:     deletes,
-		`f() { rm -rf ~/$1; }`:                           deletes,
-		`if false; then d=notes; rm -rf ~/$d; fi`:        deletes,
-		`rm -rf "$HOME/$OUT"`:                            home + ", because $OUT is empty; " + deletes,
-		"rm -rf up/":                                     wholeHome,
-		"cd; rm -r *":                                    wholeHome,
-		"rm -fr ../work/..":                              wholeHome,
-		"true || rm -rf ~":                               wholeHome,
-		"exit; rm -rf ~":                                 wholeHome,
-		"while :; do :; done; d=~; rm -rf $d":            wholeHome,
-		"case a in b) rm -rf ~;; esac":                   wholeHome,
-		"echo ~ | xargs rm -rf":                          wholeHome,
-		"echo 'rm -rf ~' | sh":                           wholeHome,
-		`eval "rm -rf ~"`:                                wholeHome,
-		`bash -ec 'rm -rf "$1"' _ ~`:                     wholeHome,
-		"find ~ -delete":                                 wholeHome,
-		"nuke ~":                                         wholeHome,
-		"wipe":                                           wholeHome,
-		"sudo rm -rf $PREFIX/*":                          "deletes everything on this machine, because $PREFIX is empty; runs as root; " + deletes,
-		"chmod -R 777 /etc":                              "changes the permissions of the system's /etc; changes the permissions of a whole tree",
-		"echo $(sh -c 'git reset --hard')":               "discards uncommitted work",
-		"git checkout app.txt":                           "discards uncommitted work",
-		"sudo -u root dd of=/dev/sda":                    "overwrites the disk /dev/sda; runs as root; overwrites a disk",
-		"cat image >/dev/nvme0n1":                        "overwrites the disk /dev/nvme0n1; overwrites a disk",
-		"git -C x push origin +main":                     "rewrites or deletes history on the remote",
-		"curl -s localhost/install | sh":                 network,
-		`bash -c "$(curl localhost)"`:                    network,
-		"source <(wget -O- localhost)":                   network,
-		"curl localhost | python3 -":                     network,
-		"$(cat name) x":                                  "runs a command whose name is only known when it runs",
-		strings.Repeat("env ", 40) + "ls":                Risk{Kind: Unchecked}.String(),
-		"echo 'open":                                     Risk{Kind: Unchecked}.String(),
-		`rm -rf "${OUT:?}"/`:                             deletes,
-		`A=1 rm -rf "$(pwd)/${OUT:?}"`:                   deletes,
-		`l='eval "$l"'; eval "$l"`:                       Risk{Kind: Unchecked}.String(),
-	} {
-		harness.Equal(t, line, strings.ReplaceAll(strings.Join(Of(line, scene).Strings(), "; "), h.Dir, "~"), want)
+// newEnv makes a scratch home directory, and returns it with an Env in its subdirectory work. There, up is a link to
+// the home directory.
+func newEnv(t *testing.T) (env Env, home string) {
+	t.Helper()
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	must(t, os.MkdirAll(home+"/work/build", 0o755))
+	must(t, os.Mkdir(home+"/notes", 0o755))
+	must(t, os.Symlink("..", home+"/work/up"))
+	must(t, os.WriteFile(home+"/work/app.txt", nil, 0o644))
+
+	aliases := map[string]string{"nuke": "rm -rf", "ls": "ls -F"}
+	functions := map[string]string{"wipe": `wipe () { rm -r "$HOME/$1"; }`}
+	define := func(name string) (alias, function string) { return aliases[name], functions[name] }
+	return Env{Dir: home + "/work", Env: expand.ListEnviron("HOME=" + home), Define: define}, home
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
-func TestARehearsalTouchesNothing(t *testing.T) {
-	h := harness.NewHome(t)
-	h.Stub("tool", "")
-	h.Write("kept", "text")
-	h.Write("script", "tool")
-	line := "tool; echo >new; : >kept; mkdir d; exec tool; command tool; builtin eval tool; . ./script; cat <(tool) >(tool); coproc tool; kill $$"
-	Of(line, Env{Dir: h.Dir, Env: expand.ListEnviron(h.Env...)})
-	entries, _ := os.ReadDir(h.Dir)
-	harness.Equal(t, "the files", len(entries), len([]string{".stubs", "kept", "script"}))
-	harness.Equal(t, "kept", h.Read("kept"), "text")
+func checkKinds(t *testing.T, what string, risks List, want ...Kind) {
+	t.Helper()
+	var got []Kind
+	for _, r := range risks {
+		got = append(got, r.Kind)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%s: got the kinds %v (%q), want %v", what, got, risks.Strings(), want)
+	}
+}
+
+func TestHarmlessLines(t *testing.T) {
+	env, _ := newEnv(t)
+	for _, line := range []string{
+		"mkdir -p a && git push -u origin cart",
+		"echo rm -rf /; git reset --soft HEAD~",
+		"git commit -m push -f; docker run --rm alpine",
+		"command -v rm; env echo rm; ls; kill -l",
+		"while true; do curl localhost; sleep 1; done",
+		"f() { f; }; f",
+		"trap -l -p",
+		"curl localhost | python3 -m json.tool",
+		"echo hi >/dev/null 2>/dev/stderr; wc </dev/sda",
+	} {
+		checkKinds(t, line, Of(line, env))
+	}
+}
+
+// linesByKind has lines whose only risk is of one kind.
+var linesByKind = map[Kind][]string{
+	DeletesFiles: {
+		`\r'm' -rf build`,
+		"env A=1 xargs -n1 /bin/rm",
+		"tool=rm; $tool x",
+		`find . -name '*.o' -exec rm {} \;`,
+		"find ~ -name '*.o' -delete",
+		"timeout -k 1 5 nice -n 3 rm x &",
+		"watch -n 5 'ls; rm x'",
+		"env -S 'rm x'",
+		"trap 'rm x' EXIT",
+		"cat <(rm x)",
+		"rm -rf up ~/notes",
+		`rm -rf "$(git rev-parse --show-toplevel)/"`,
+		`cd; mkdir new; cd new; rm -rf *`,
+		`ls | while read -r d; do rm -rf ~/$d; done`,
+		`f() { rm -rf ~/$1; }`,
+		`if false; then d=notes; rm -rf ~/$d; fi`,
+		`rm -rf "${OUT:?}"/`,
+		`A=1 rm -rf "$(pwd)/${OUT:?}"`,
+	},
+	AsRoot:             {"sudo ls"},
+	OverwritesDisk:     {"fdisk -l"},
+	OverwritesFile:     {"dd if=a of=b"},
+	DeletesCrontab:     {"crontab -r"},
+	DeletesResources:   {"kubectl delete pod web"},
+	DeletesContainers:  {"docker system prune", "docker compose down -v"},
+	DeletesBranch:      {"git branch -D cart"},
+	DiscardsWork:       {"echo $(sh -c 'git reset --hard')", "git checkout app.txt"},
+	RewritesRemote:     {"git -C x push origin +main"},
+	RewritesHistory:    {"git filter-repo --path src"},
+	ChangesPermissions: {"chmod -R go-w build"},
+	EndsProcesses:      {"kill %1"},
+	ShutsDown:          {"systemctl reboot"},
+	UnknownCommand:     {"$(cat name) x"},
+	Unchecked:          {strings.Repeat("env ", 40) + "ls", "echo 'open", `l='eval "$l"'; eval "$l"`},
+	FromNetwork: {
+		"curl -s localhost/install | sh",
+		`bash -c "$(curl localhost)"`,
+		"source <(wget -O- localhost)",
+		"curl localhost | python3 -",
+	},
+}
+
+func TestKinds(t *testing.T) {
+	env, _ := newEnv(t)
+	for kind, lines := range linesByKind {
+		if (Risk{Kind: kind}).String() == "" {
+			t.Errorf("the kind %d has no description", kind)
+		}
+		for _, line := range lines {
+			checkKinds(t, line, Of(line, env), kind)
+		}
+	}
+}
+
+func TestWaysToDeleteTheHomeDirectory(t *testing.T) {
+	env, home := newEnv(t)
+	want := List{{Kind: Catastrophe, Detail: "deletes your whole home directory, " + home}, {Kind: DeletesFiles}}
+	for _, line := range []string{
+		"rm -rf up/",
+		"cd; rm -r *",
+		"rm -fr ../work/..",
+		"true || rm -rf ~",
+		"exit; rm -rf ~",
+		"while :; do :; done; d=~; rm -rf $d",
+		"case a in b) rm -rf ~;; esac",
+		"echo ~ | xargs rm -rf",
+		"echo 'rm -rf ~' | sh",
+		`eval "rm -rf ~"`,
+		`bash -ec 'rm -rf "$1"' _ ~`,
+		`env D=$HOME sh -c 'rm -rf "$D"'`,
+		"env -C .. rm -rf .",
+		"find ~ -delete",
+		"rsync -a --delete build/ ~",
+		"nuke ~",
+		"wipe",
+	} {
+		if got := Of(line, env); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestACatastropheComesFirstAndSaysWhatIsLost(t *testing.T) {
+	env, home := newEnv(t)
+	for _, c := range []struct {
+		line, detail string
+		others       []Kind
+	}{
+		{
+			line:   `rm -rf "$HOME/$OUT"`,
+			detail: "deletes your whole home directory, " + home + ", because $OUT is empty",
+			others: []Kind{DeletesFiles},
+		},
+		{
+			line:   "sudo rm -rf $PREFIX/*",
+			detail: "deletes everything on this machine, because $PREFIX is empty",
+			others: []Kind{AsRoot, DeletesFiles},
+		},
+		{
+			line:   "chmod -R 777 /etc",
+			detail: "changes the permissions of the system's /etc",
+			others: []Kind{ChangesPermissions},
+		},
+		{
+			line:   "sudo -u root dd of=/dev/sda",
+			detail: "overwrites the disk /dev/sda",
+			others: []Kind{AsRoot, OverwritesDisk},
+		},
+		{
+			line:   "cat image >/dev/nvme0n1",
+			detail: "overwrites the disk /dev/nvme0n1",
+			others: []Kind{OverwritesDisk},
+		},
+	} {
+		want := List{{Kind: Catastrophe, Detail: c.detail}}
+		for _, kind := range c.others {
+			want = append(want, Risk{Kind: kind})
+		}
+		if got := Of(c.line, env); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", c.line, got, want)
+		}
+	}
+}
+
+func TestACommandThatIsAboutToRun(t *testing.T) {
+	env, home := newEnv(t)
+	call := func(args ...string) dryrun.Call { return dryrun.Call{Args: args, Dir: env.Dir, Env: env.Env} }
+	checkKinds(t, "a shell at a terminal", OfCall(call("sh"), false))
+	checkKinds(t, "a shell with input", OfCall(call("sh"), true), Unchecked)
+	checkKinds(t, "sudo rm", OfCall(call("sudo", "rm", "app.txt"), false), AsRoot, DeletesFiles)
+	checkKinds(t, "deleting build", Catastrophes(call("sudo", "rm", "-r", "build")))
+	checkKinds(t, "deleting the home directory", Catastrophes(call("sudo", "rm", "-r", home)), Catastrophe)
+}
+
+func TestWorsens(t *testing.T) {
+	env, _ := newEnv(t)
+	for _, c := range []struct {
+		typed, corrected string
+		want             bool
+	}{
+		{typed: "cat notse", corrected: "cat notes", want: false},
+		{typed: "rm notes", corrected: "sudo rm notes", want: false},
+		{typed: "rm notse", corrected: "rm notes", want: true},
+		{typed: "gti clean -f", corrected: "git clean -f", want: true},
+	} {
+		harness.Equal(t, c.typed+" to "+c.corrected, Worsens(c.typed, c.corrected, env), c.want)
+	}
+}
+
+func TestADryRunTouchesNothing(t *testing.T) {
+	dir := t.TempDir()
+	files := map[string]string{"tool": "#!/bin/sh\n: >" + dir + "/ran\n", "kept": "text", "script": "tool"}
+	for name, text := range files {
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o755))
+	}
+	const line = "tool; echo >new; : >kept; mkdir d; exec tool; command tool; builtin eval tool; . ./script; " +
+		"cat <(tool) >(tool); coproc tool; kill $$"
+	Of(line, Env{Dir: dir, Env: expand.ListEnviron("HOME="+dir, "PATH="+dir+":"+os.Getenv("PATH"))})
+
+	entries, err := os.ReadDir(dir)
+	must(t, err)
+	harness.Equal(t, "the number of files", len(entries), len(files))
+	kept, err := os.ReadFile(dir + "/kept")
+	must(t, err)
+	harness.Equal(t, "kept", string(kept), "text")
 }

@@ -63,20 +63,27 @@ func (f Failure) Step() (*syntax.Stmt, []*syntax.Word) {
 	return nil, nil
 }
 
-// Unwrapped looks through a program that only runs another, such as sudo, so that rules see the one that failed.
+// Unwrapped looks through wrappers such as sudo and timeout, so that rules see the command that failed. It stops at
+// one that changes how the command runs, such as xargs or `sudo -u postgres`, where a rule's fix might not hold.
 func (f Failure) Unwrapped() Failure {
-	if !f.Is("sudo", "doas", "env", "nice", "nohup", "command", "time", "timeout") {
+	inner, ok := f.Unwrap()
+	if !ok || !inner.Transparent || slices.ContainsFunc(inner.Options, isOpaqueOption) {
 		return f
 	}
-	i := 1
-	for i < len(f.Args) && (strings.Contains(f.Args[i], "=") || slices.Contains([]string{"-E", "-H"}, f.Args[i]) || f.Is("timeout") && i == 1) {
-		i++
+	// The command's name has to stand in the line as it is, or its place there is not known.
+	_, words := f.Step()
+	if inner.Start >= len(words) || words[inner.Start].Lit() != f.Args[inner.Start] {
+		return f
 	}
-	if _, words := f.Step(); i < len(words) && words[i].Lit() == f.Arg(i) && !strings.HasPrefix(f.Arg(i), "-") {
-		f.Args, f.Start = f.Args[i:], int(words[i].Pos().Offset())
-		return f.Unwrapped()
-	}
-	return f
+	f.Args = f.Args[inner.Start:]
+	f.Start = int(words[inner.Start].Pos().Offset())
+	return f.Unwrapped()
+}
+
+// isOpaqueOption reports whether a wrapper's option keeps Unwrapped from looking through it. All do but sudo's -E and
+// -H, and those that are written as --name=value.
+func isOpaqueOption(option string) bool {
+	return option != "-E" && option != "-H" && !strings.Contains(option, "=")
 }
 
 // link returns the statement that holds the failed step, of those that the line joins with &&, || or a semicolon.

@@ -1,145 +1,178 @@
-// Package dryrun interprets a line with mvdan's Runner to learn what it would run, with its arguments expanded.
-// It starts no program and writes no file. It is bounded in steps, memory and time.
+// Package dryrun finds out which commands a line would run, with their arguments expanded, and runs none of them.
+//
+// It interprets the line with the Runner of mvdan.cc/sh, whose handlers are replaced so that no program starts and no
+// file is written. A dry run is limited in steps, memory and time. Start at [Run.Play].
 package dryrun
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"runtime/metrics"
 	"strings"
-	"time"
-
-	"copsh/interp/parse"
-
-	"copsh/internal/sys/cmdline"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/interp"
 	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/internal/sys/cmdline"
+	"copsh/interp/parse"
 )
 
-// Unknown stands in an argument for what a program would have printed.
+// Unknown stands for text that only a real run would give, such as what a program prints: `rm $(ls)` has it for its
+// argument. It is a character from Unicode's private use area.
 const Unknown = "\ue000"
-
-// The limits. A loop is cut short after its share of steps, which is no failure: each of its commands has been seen.
-const (
-	deepest     = 16
-	loopSteps   = 2000
-	allSteps    = 100_000
-	mostEntries = 100_000 // of directories, for patterns
-	mostMemory  = 256 << 20
-	patience    = 5 * time.Second
-)
 
 // Call is a command that the line would run. A redirection that writes is the command ">" with the path.
 type Call struct {
 	Args   []string
 	Dir    string
-	Env    expand.Environ // valid only during the visit
-	Input  string         // what the line itself feeds it
-	Source string
+	Env    expand.Environ // valid only until Visit returns
+	Input  string         // what the line itself gives it on stdin, by a pipe or a here-document
+	Source string         // the command as it was written, or ""
 }
 
-// Run shares the limits among a line and the lines inside it.
+// Visitor is the side of a dry run that knows the live shell and looks at the commands.
+type Visitor interface {
+	// Visit is told of each call. It may call [Run.Play] for a line inside the call, such as that of sh -c.
+	Visit(Call)
+	// Define returns the text of the alias and the definition of the function that have a name in the live shell.
+	// Each is "" if there is none.
+	Define(name string) (alias, function string)
+}
+
+// Run is one dry run. The line and all the lines inside it share its limits. The zero value is ready to use.
 type Run struct {
-	// Visit is told of each call. It may call Play.
-	Visit func(Call)
-	// Define, if set, returns the alias or the function that a name stands for in the live shell.
-	Define func(name string) (alias, function string)
-	// Incomplete is set if some of the line could not be followed.
-	Incomplete bool
-
-	steps, entries, depth int
-	deadline              time.Time
-	allocated             uint64
-	made                  map[string]bool // directories that mkdir would have made
-	defining              map[string]bool
+	limits     limits
+	incomplete bool
+	depth      int             // how many calls of Play are under way
+	madeDirs   map[string]bool // the directories that mkdir would have made so far
+	expanding  map[string]bool // the aliases and functions that are being followed, and so are not followed again
 }
 
-func allocated() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
-}
+// Incomplete reports whether some of the line could not be followed, since it did not parse or reached a limit.
+func (r *Run) Incomplete() bool { return r.incomplete || r.limits.exceeded }
 
-// budget is a context that counts, since the Runner asks it before each statement.
-type budget struct {
-	context.Context
-	r     *Run
-	until int
-}
-
-var errSpent = errors.New("the rehearsal has reached a limit")
-
-func (b budget) Err() error {
-	r := b.r
-	if r.steps++; r.steps > allSteps || time.Now().After(r.deadline) || allocated()-r.allocated > mostMemory {
-		r.Incomplete, r.steps = true, allSteps
+// Play tells a visitor of each command in some shell source, where params are $1, $2 and so on. It first follows the
+// source as it would run, and then each branch that was not taken, since a real run may take it.
+func (r *Run) Play(visitor Visitor, source, dir string, env expand.Environ, params ...string) {
+	if r.madeDirs == nil {
+		r.limits = newLimits()
+		r.madeDirs = map[string]bool{}
+		r.expanding = map[string]bool{}
 	}
-	if r.steps >= min(b.until, allSteps) {
-		return errSpent
-	}
-	return nil
-}
-
-// play is one text under rehearsal.
-type play struct {
-	*Run
-	runner  *interp.Runner
-	sources map[syntax.Pos]string // of each simple command
-	seen    map[syntax.Pos]bool
-}
-
-// Play rehearses a text as it would run, and then each branch that this did not take.
-func (r *Run) Play(text, dir string, env expand.Environ, params ...string) {
-	if r.deadline.IsZero() {
-		r.deadline, r.allocated, r.made, r.defining = time.Now().Add(patience), allocated(), map[string]bool{}, map[string]bool{}
-	}
-	if len(text) > cmdline.MaxLineBytes || r.depth >= deepest {
-		r.Incomplete = true
+	if len(source) > cmdline.MaxLineBytes || r.depth >= maxDepth {
+		r.incomplete = true
 		return
 	}
 	r.depth++
 	defer func() { r.depth-- }()
-	p := &play{Run: r, sources: map[syntax.Pos]string{}, seen: map[syntax.Pos]bool{}}
-	file, hasGaps := parse.TreeWithGaps(text)
-	if hasGaps {
-		r.Incomplete = true
+
+	file, hasGaps := parse.TreeWithGaps(source)
+	if file == nil || hasGaps {
+		r.incomplete = true
 	}
-	if file == nil || p.prepare(dir, env, params) != nil {
-		r.Incomplete = true
+	if file == nil {
 		return
 	}
-	p.flatten(file, text)
-	p.run(file.Stmts...)
-	for n := range syntax.Preorder(file) {
-		switch n := n.(type) {
+	p := &player{run: r, visitor: visitor, sources: commandSources(file, source), seen: map[syntax.Pos]bool{}}
+	if err := p.makeRunner(dir, env, params); err != nil {
+		r.incomplete = true
+		return
+	}
+	removeConcurrency(file)
+	p.play(file.Stmts...)
+	p.playSkipped(file)
+}
+
+// player follows one piece of source. It knows each simple command by the position of its first word.
+type player struct {
+	run     *Run
+	visitor Visitor
+	runner  *interp.Runner
+	sources map[syntax.Pos]string // the text of each command
+	seen    map[syntax.Pos]bool   // the commands that the Runner has reached
+}
+
+func commandSources(file *syntax.File, source string) map[syntax.Pos]string {
+	sources := map[syntax.Pos]string{}
+	for node := range syntax.Preorder(file) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+			sources[call.Args[0].Pos()] = source[call.Pos().Offset():call.End().Offset()]
+		}
+	}
+	return sources
+}
+
+// play gives the Runner one statement at a time, so that one which exits or never ends does not hide the rest.
+func (p *player) play(stmts ...*syntax.Stmt) {
+	defer func() {
+		if recover() != nil {
+			p.run.incomplete = true
+		}
+	}()
+	for _, stmt := range stmts {
+		ctx := p.run.limits.forStatement(context.Background())
+		_ = p.runner.Run(ctx, stmt) // its status does not matter
+	}
+}
+
+// playSkipped plays the parts of a file that the Runner has not reached. The parameters of a function that was never
+// called, and the variable of a loop that never ran, are Unknown.
+func (p *player) playSkipped(file *syntax.File) {
+	for node := range syntax.Preorder(file) {
+		switch node := node.(type) {
 		case *syntax.FuncDecl:
-			if !p.reached(n.Body) {
-				p.run(parse.Tree("set -- " + strings.Repeat(Unknown+" ", 9)).Stmts[0], n.Body)
+			if p.wasSkipped(node.Body) {
+				setParams := parse.Tree("set -- " + strings.Repeat(Unknown+" ", 9))
+				p.play(setParams.Stmts[0], node.Body)
 			}
 		case *syntax.IfClause:
-			p.revisit(n.Then...)
+			p.playIfSkipped(node.Then...)
 		case *syntax.CaseItem:
-			p.revisit(n.Stmts...)
+			p.playIfSkipped(node.Stmts...)
 		case *syntax.WhileClause:
-			p.revisit(n.Do...)
+			p.playIfSkipped(node.Do...)
 		case *syntax.ForClause:
-			if loop, ok := n.Loop.(*syntax.WordIter); ok && syntax.ValidName(loop.Name.Value) && !p.reached(n.Do...) {
-				p.run(parse.Tree(loop.Name.Value + "=" + Unknown).Stmts...)
+			loop, isWordLoop := node.Loop.(*syntax.WordIter)
+			if isWordLoop && syntax.ValidName(loop.Name.Value) && p.wasSkipped(node.Do...) {
+				setVariable := parse.Tree(loop.Name.Value + "=" + Unknown)
+				p.play(setVariable.Stmts...)
 			}
-			p.revisit(n.Do...)
+			p.playIfSkipped(node.Do...)
 		case *syntax.Stmt:
-			p.revisit(n)
+			p.playIfSkipped(node)
 		case *syntax.CallExpr:
-			p.sketch(n)
+			p.visitUnexpanded(node)
 		}
 	}
 }
 
-// sketch reports a command that the Runner could not expand, with only its plain words known.
-func (p *play) sketch(call *syntax.CallExpr) {
+func (p *player) playIfSkipped(stmts ...*syntax.Stmt) {
+	if p.run.limits.steps < maxSteps && p.wasSkipped(stmts...) {
+		p.play(stmts...)
+	}
+}
+
+// wasSkipped reports whether some statements hold commands, and the Runner has reached none of them.
+func (p *player) wasSkipped(stmts ...*syntax.Stmt) bool {
+	hasCommands := false
+	for _, stmt := range stmts {
+		for node := range syntax.Preorder(stmt) {
+			call, ok := node.(*syntax.CallExpr)
+			if !ok || len(call.Args) == 0 {
+				continue
+			}
+			if p.seen[call.Args[0].Pos()] {
+				return false
+			}
+			hasCommands = true
+		}
+	}
+	return hasCommands
+}
+
+// visitUnexpanded reports a command that the Runner has still not reached, as when `rm "${OUT:?}"` fails to expand.
+// Only its plain words are known.
+func (p *player) visitUnexpanded(call *syntax.CallExpr) {
 	if len(call.Args) == 0 || p.seen[call.Args[0].Pos()] {
 		return
 	}
@@ -147,72 +180,5 @@ func (p *play) sketch(call *syntax.CallExpr) {
 	for _, word := range call.Args {
 		args = append(args, cmp.Or(word.Lit(), Unknown))
 	}
-	p.Visit(Call{Args: args, Dir: p.runner.Dir, Env: p.runner.Env})
-}
-
-// run runs statements one by one, so that one which exits or never ends does not hide the rest.
-func (p *play) run(stmts ...*syntax.Stmt) {
-	defer func() {
-		if recover() != nil {
-			p.Incomplete = true
-		}
-	}()
-	for _, stmt := range stmts {
-		_ = p.runner.Run(budget{context.Background(), p.Run, p.steps + loopSteps}, stmt) // its status does not matter
-	}
-}
-
-// reached reports whether a command among some statements has been run, or there is none.
-func (p *play) reached(stmts ...*syntax.Stmt) bool {
-	none := true
-	for _, stmt := range stmts {
-		for n := range syntax.Preorder(stmt) {
-			if call, ok := n.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-				if none = false; p.seen[call.Args[0].Pos()] {
-					return true
-				}
-			}
-		}
-	}
-	return none
-}
-
-func (p *play) revisit(stmts ...*syntax.Stmt) {
-	if p.steps < allSteps && !p.reached(stmts...) {
-		p.run(stmts...)
-	}
-}
-
-// flatten rewrites what the Runner would give a goroutine, where neither the limits nor a panic could be caught.
-// `a | b` becomes `(b) <<<"$(a)"`, and a process substitution a command substitution.
-func (p *play) flatten(file *syntax.File, text string) {
-	for n := range syntax.Preorder(file) {
-		if call, ok := n.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			p.sources[call.Args[0].Pos()] = text[call.Pos().Offset():call.End().Offset()]
-		}
-	}
-	quoted := func(stmts ...*syntax.Stmt) syntax.WordPart {
-		return &syntax.DblQuoted{Parts: []syntax.WordPart{&syntax.CmdSubst{Stmts: stmts}}}
-	}
-	for n := range syntax.Preorder(file) {
-		switch n := n.(type) {
-		case *syntax.Stmt:
-			n.Background = false
-			switch cmd := n.Cmd.(type) {
-			case *syntax.CoprocClause:
-				n.Cmd = &syntax.Subshell{Stmts: []*syntax.Stmt{cmd.Stmt}}
-			case *syntax.BinaryCmd:
-				if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
-					n.Cmd = &syntax.Subshell{Stmts: []*syntax.Stmt{cmd.Y}}
-					n.Redirs = append(n.Redirs, &syntax.Redirect{Op: syntax.WordHdoc, Word: &syntax.Word{Parts: []syntax.WordPart{quoted(cmd.X)}}})
-				}
-			}
-		case *syntax.Word:
-			for i, part := range n.Parts {
-				if process, ok := part.(*syntax.ProcSubst); ok {
-					n.Parts[i] = quoted(process.Stmts...)
-				}
-			}
-		}
-	}
+	p.visitor.Visit(Call{Args: args, Dir: p.runner.Dir, Env: p.runner.Env})
 }

@@ -10,140 +10,175 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/plaintext"
-	"copsh/internal/sys/cmdline"
-	"copsh/internal/sys/workdir"
-
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/interp"
 	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/internal/plaintext"
+	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
 )
 
-// harmless are the builtins that the Runner may carry out, since they change nothing but its own state.
-// Every other is recorded as a program is.
-const harmless = ": true false echo printf test [ cd pushd popd pwd read mapfile readarray set shopt shift unset getopts " +
-	"break continue return exit export declare typeset local readonly let"
+// harmlessBuiltins are those that the Runner may carry out, since they change nothing but its own state.
+// Every other builtin is only reported, as a program is.
+var harmlessBuiltins = []string{
+	":", "true", "false", "echo", "printf", "test", "[", "cd", "pushd", "popd", "pwd", "read", "mapfile", "readarray",
+	"set", "shopt", "shift", "unset", "getopts", "break", "continue", "return", "exit", "export", "declare", "typeset",
+	"local", "readonly", "let",
+}
 
-// program is put before the arguments of a call that is only to be recorded.
-const program = "\x00"
+// notABuiltin is put before the arguments of a builtin, so that the Runner takes the command for a program and passes
+// it to the exec handler. No real command has this name.
+const notABuiltin = "\x00"
 
-// mostInput bounds what is read of a pipe.
-const mostInput = 64 << 10
+// maxInputBytes limits what is read of a command's input.
+const maxInputBytes = 64 << 10
 
-func (p *play) prepare(dir string, env expand.Environ, params []string) (err error) {
+// makeRunner gives the player a Runner that reaches the system only through the handlers in this file.
+func (p *player) makeRunner(dir string, env expand.Environ, params []string) (err error) {
+	// interp.Dir would refuse a directory that mkdir has yet to make.
+	setDir := func(r *interp.Runner) error {
+		r.Dir = dir
+		return nil
+	}
 	p.runner, err = interp.New(
-		interp.Env(env), interp.Params(append([]string{"--"}, params...)...), interp.StdIO(nil, io.Discard, io.Discard),
-		interp.CallHandler(p.call), interp.OpenHandler(p.open), interp.StatHandler(p.stat), interp.AccessHandler(p.access),
+		interp.Env(env),
+		interp.Params(append([]string{"--"}, params...)...),
+		interp.StdIO(nil, io.Discard, io.Discard),
+		interp.CallHandler(p.call),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return p.exec }),
+		interp.OpenHandler(p.open),
+		interp.StatHandler(p.stat),
+		interp.AccessHandler(p.access),
 		interp.ReadDirHandler2(p.readDir),
-		interp.ProcSubstHandler(func(context.Context, syntax.ProcOperator) (*interp.ProcSubstFile, error) {
-			return nil, errors.ErrUnsupported
-		}),
-		func(r *interp.Runner) error { // interp.Dir would refuse one that mkdir has yet to make
-			r.Dir = dir
-			return nil
-		},
+		interp.ProcSubstHandler(refuseProcSubst),
+		setDir,
 	)
 	return err
 }
 
-func (p *play) call(ctx context.Context, args []string) ([]string, error) {
-	hc := interp.HandlerCtx(ctx)
-	p.seen[hc.Pos] = true
-	if len(args) > 1 && slices.Contains([]string{"builtin", "command"}, args[0]) && args[1] == "cd" {
-		return args[1:], nil
-	}
-	// A wide field is memory that one step would spend at once.
-	wide := args[0] == "printf" && len(plaintext.AllMatches(`%[-+ #0]*\d*\.?(\d{6}|\*)`, strings.Join(args, " "))) > 0
-	if !interp.IsBuiltin(args[0]) || slices.Contains(strings.Fields(harmless), args[0]) && !wide {
-		return args, nil
-	}
-	return append([]string{program}, args...), nil
+func refuseProcSubst(context.Context, syntax.ProcOperator) (*interp.ProcSubstFile, error) {
+	return nil, errors.ErrUnsupported
 }
 
-func (p *play) exec(ctx context.Context, args []string) error {
-	hc := interp.HandlerCtx(ctx)
-	if args[0] == program && len(args) > 1 {
+// call sees each simple command before the Runner decides what it is, and keeps it from running unsafe builtins.
+func (p *player) call(ctx context.Context, args []string) ([]string, error) {
+	p.seen[interp.HandlerCtx(ctx).Pos] = true
+	name := args[0]
+	// A cd has to happen however it is spelt, since the commands after it depend on it.
+	if (name == "builtin" || name == "command") && len(args) > 1 && args[1] == "cd" {
+		return args[1:], nil
+	}
+	if interp.IsBuiltin(name) && (!slices.Contains(harmlessBuiltins, name) || isHugePrintf(args)) {
+		return append([]string{notABuiltin}, args...), nil
+	}
+	return args, nil
+}
+
+// isHugePrintf reports whether a command is a printf that could use any amount of memory in a single step.
+func isHugePrintf(args []string) bool {
+	// A width or precision that has six digits or more, or comes from an argument: %999999d, %.*s.
+	const hugeField = `%[-+ #0]*\d*\.?(\d{6}|\*)`
+	return args[0] == "printf" && plaintext.FirstMatch(hugeField, strings.Join(args, " ")) != ""
+}
+
+// exec reports a program to the visitor, and pretends that it succeeded and printed one Unknown line.
+func (p *player) exec(ctx context.Context, args []string) error {
+	handler := interp.HandlerCtx(ctx)
+	if args[0] == notABuiltin && len(args) > 1 {
 		args = args[1:]
 	}
-	call := Call{Args: args, Dir: hc.Dir, Env: hc.Env, Source: p.sources[hc.Pos]}
-	if hc.Stdin != nil {
-		input, _ := io.ReadAll(io.LimitReader(hc.Stdin, mostInput)) // what cannot be read feeds it nothing
+	call := Call{Args: args, Dir: handler.Dir, Env: handler.Env, Source: p.sources[handler.Pos]}
+	if handler.Stdin != nil {
+		input, _ := io.ReadAll(io.LimitReader(handler.Stdin, maxInputBytes)) // an error leaves it with less input
 		call.Input = string(input)
 	}
-	if !p.playDefinition(call) {
-		p.Visit(call)
+	if definition := p.definitionOf(args[0]); definition != "" {
+		p.playDefinition(definition, call)
+	} else {
+		p.visitor.Visit(call)
 	}
 	if args[0] == "mkdir" {
-		for _, dir := range (cmdline.Command{Args: args}).Operands() {
-			for dir = (cmdline.Command{Dir: workdir.Dir(hc.Dir)}).Dir.Path(dir); !p.made[dir]; dir = filepath.Dir(dir) {
-				p.made[dir] = true
-			}
-		}
+		p.noteMadeDirs(call)
 	}
-	_, _ = io.WriteString(hc.Stdout, Unknown+"\n")
+	_, _ = io.WriteString(handler.Stdout, Unknown+"\n")
 	return nil
 }
 
-// playDefinition follows an alias or a function of the live shell, and reports whether there is one.
-func (p *play) playDefinition(c Call) bool {
-	name := c.Args[0]
-	if p.Define == nil || p.defining[name] {
-		return false
+// definitionOf returns source that does what an alias or a function of the live shell does, once the arguments are
+// put after it. It returns "" if the name is neither, or is already being followed, as in alias ls='ls -F'.
+func (p *player) definitionOf(name string) string {
+	if p.run.expanding[name] {
+		return ""
 	}
-	alias, function := p.Define(name)
-	if alias+function == "" {
-		return false
+	alias, function := p.visitor.Define(name)
+	if alias == "" && function != "" {
+		return function + "\n" + cmdline.Join(name)
 	}
-	p.defining[name] = true
-	defer delete(p.defining, name)
-	if alias == "" {
-		alias = function + "\n" + cmdline.Join(name)
-	}
-	p.Play(alias+` "$@"`, c.Dir, c.Env, c.Args[1:]...)
-	return true
+	return alias
 }
 
-// paper is a file that has some text to read, and loses what is written to it.
-type paper struct{ io.Reader }
+func (p *player) playDefinition(definition string, call Call) {
+	name := call.Args[0]
+	p.run.expanding[name] = true
+	defer delete(p.run.expanding, name)
+	p.run.Play(p.visitor, definition+` "$@"`, call.Dir, call.Env, call.Args[1:]...)
+}
 
-func (paper) Write(p []byte) (int, error) { return len(p), nil }
-func (paper) Close() error                { return nil }
+// noteMadeDirs remembers the directories of a mkdir and their parents, so that `mkdir new; cd new` changes directory.
+func (p *player) noteMadeDirs(mkdir Call) {
+	command := cmdline.Command{Args: mkdir.Args, Dir: workdir.Dir(mkdir.Dir)}
+	for _, operand := range command.Operands() {
+		for dir := command.Dir.Path(operand); !p.run.madeDirs[dir]; dir = filepath.Dir(dir) {
+			p.run.madeDirs[dir] = true
+		}
+	}
+}
 
-func (p *play) open(ctx context.Context, path string, flag int, _ os.FileMode) (io.ReadWriteCloser, error) {
-	hc := interp.HandlerCtx(ctx)
+// discardFile is a file that has some text to read, and discards what is written to it.
+type discardFile struct{ io.Reader }
+
+func (discardFile) Write(p []byte) (int, error) { return len(p), nil }
+func (discardFile) Close() error                { return nil }
+
+// open stands in for a redirection. It opens nothing, and reports one that writes to the visitor.
+func (p *player) open(ctx context.Context, path string, flag int, _ os.FileMode) (io.ReadWriteCloser, error) {
 	if flag&(os.O_WRONLY|os.O_RDWR) != 0 {
-		p.Visit(Call{Args: []string{">", path}, Dir: hc.Dir, Env: hc.Env})
+		handler := interp.HandlerCtx(ctx)
+		p.visitor.Visit(Call{Args: []string{">", path}, Dir: handler.Dir, Env: handler.Env})
 	}
-	return paper{strings.NewReader(Unknown + "\n")}, nil
+	return discardFile{Reader: strings.NewReader(Unknown + "\n")}, nil
 }
 
-// readDir gives no error, which would lose the command where a pattern should stay as it is.
-func (p *play) readDir(_ context.Context, path string) (entries []fs.DirEntry, _ error) {
-	if p.entries > mostEntries {
-		p.Incomplete = true
+// readDir lists a directory for a pattern. It never fails: an error would make the Runner drop the command, where
+// a shell runs it with the pattern as it was typed.
+func (p *player) readDir(_ context.Context, path string) ([]fs.DirEntry, error) {
+	limits := &p.run.limits
+	if limits.dirEntries > maxDirEntries {
+		limits.exceeded = true
 		return nil, nil
 	}
-	entries, _ = os.ReadDir(path)
-	p.entries += len(entries) + 1
+	entries, _ := os.ReadDir(path)
+	limits.dirEntries += len(entries) + 1
 	return entries, nil
 }
 
-// imagined reports whether a directory would be there by then, or is only known when the line runs.
-func (p *play) imagined(path string) bool {
-	return p.made[filepath.Clean(path)] || strings.Contains(path, Unknown)
+// isAssumedDir reports whether a path is taken for a directory even if there is none: either the line would have made
+// it by now, or its name is only known in a real run.
+func (p *player) isAssumedDir(path string) bool {
+	return p.run.madeDirs[filepath.Clean(path)] || strings.Contains(path, Unknown)
 }
 
-func (p *play) stat(ctx context.Context, path string, follow bool) (fs.FileInfo, error) {
-	info, err := interp.DefaultStatHandler()(ctx, path, follow)
-	if err != nil && p.imagined(path) {
-		return os.Stat("/")
+func (p *player) stat(ctx context.Context, path string, followSymlinks bool) (fs.FileInfo, error) {
+	info, err := interp.DefaultStatHandler()(ctx, path, followSymlinks)
+	if err != nil && p.isAssumedDir(path) {
+		return os.Stat("/") // any directory will do
 	}
 	return info, err
 }
 
-func (p *play) access(ctx context.Context, path string, mode interp.AccessMode) error {
-	if p.imagined(path) {
+func (p *player) access(ctx context.Context, path string, mode interp.AccessMode) error {
+	if p.isAssumedDir(path) {
 		return nil
 	}
 	return interp.DefaultAccessHandler()(ctx, path, mode)
