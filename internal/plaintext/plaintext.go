@@ -9,19 +9,32 @@ import (
 	"unicode"
 )
 
-// Escapes matches control sequences, strings such as a window's title, and two-byte escapes.
+// The forms of a terminal's escape sequences, after their ESC.
+const (
+	controlSequence = `\[[0-?]*[ -/]*[@-~]`                // ESC [1;31m sets a colour
+	controlString   = `[\]P^_X][^\x07\x1b]*(\x07|\x1b\\)?` // ESC ]0;title BEL names the window; the end may be missing
+	shortEscape     = `[ -/]*[0-~]`                        // ESC 7 saves the cursor, and ESC (B chooses a character set
+)
+
+// Escapes returns a regular expression that matches one escape sequence of a terminal.
 var Escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|[\]P^_X][^\x07\x1b]*(\x07|\x1b\\)?|[ -/]*[0-~])`)
+	return regexp.MustCompile(`\x1b(` + controlSequence + `|` + controlString + `|` + shortEscape + `)`)
 })
 
-// Safe makes text from outside fit to print: it can neither move the cursor nor reorder what is shown.
+// Safe makes text from outside fit to print, so that it can neither move the cursor nor reorder what is shown.
+// It removes escape sequences, marks of writing direction, and control characters other than newline and tab.
 func Safe(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
+	return strings.Map(dropControl, Escapes().ReplaceAllString(text, ""))
+}
+
+func dropControl(r rune) rune {
+	if r == '\n' || r == '\t' {
 		return r
-	}, Escapes().ReplaceAllString(text, ""))
+	}
+	if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		return -1
+	}
+	return r
 }
 
 // FromOutput turns what a program wrote to a terminal into the text that stayed on it. A line that was
@@ -35,18 +48,23 @@ func FromOutput(output []byte) string {
 	return Safe(strings.Join(lines, "\n"))
 }
 
-// KeepColours removes every escape and control character but those that set a colour, and with them the text
-// unless that is asked for.
-func KeepColours(s string, andText bool) (kept string) {
-	at := 0
-	for _, span := range append(Escapes().FindAllStringIndex(s, -1), []int{len(s), len(s)}) {
-		if andText {
-			kept += Safe(s[at:span[0]])
+// KeepColours is like [Safe], but keeps the sequences that set a colour or a style. Without withText it returns only
+// those, which is how text that is not shown still colours what follows it.
+func KeepColours(s string, withText bool) string {
+	var kept strings.Builder
+	textStart := 0
+	for _, span := range Escapes().FindAllStringIndex(s, -1) {
+		if withText {
+			kept.WriteString(Safe(s[textStart:span[0]]))
 		}
-		if escape := s[span[0]:span[1]]; strings.HasPrefix(escape, "\x1b[") && strings.HasSuffix(escape, "m") {
-			kept += escape
+		escape := s[span[0]:span[1]]
+		if strings.HasPrefix(escape, "\x1b[") && strings.HasSuffix(escape, "m") {
+			kept.WriteString(escape)
 		}
-		at = span[1]
+		textStart = span[1]
 	}
-	return kept
+	if withText {
+		kept.WriteString(Safe(s[textStart:]))
+	}
+	return kept.String()
 }

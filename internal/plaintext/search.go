@@ -10,8 +10,10 @@ import (
 func AllMatches(expr, text string) (found []string) {
 	seen := map[string]bool{}
 	for _, match := range regexp.MustCompile(expr).FindAllStringSubmatch(text, -1) {
-		if !seen[match[1]] {
-			found, seen[match[1]] = append(found, match[1]), true
+		group := match[1]
+		if !seen[group] {
+			seen[group] = true
+			found = append(found, group)
 		}
 	}
 	return found
@@ -25,22 +27,32 @@ func FirstMatch(expr, text string) string {
 	return ""
 }
 
-// Mentions reports whether a text has a word that is not part of a longer one.
+// Mentions reports whether a text has a word that is not part of a longer one. "cannot open main." mentions main, but
+// "main.go" and "main-menu" do not.
 func Mentions(text, word string) bool {
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' }
-	for from := 0; word != ""; from++ {
-		at := strings.Index(text[from:], word)
-		if from += at; at < 0 {
-			break
+	if word == "" {
+		return false
+	}
+	from := 0
+	for {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			return false
 		}
-		before, after := text[max(from-1, 0):from], text[from+len(word):min(from+len(word)+1, len(text))]
-		// A dot ends a sentence, or starts an extension.
-		if rest := text[from+len(word):]; after == "." {
-			after = rest[1:min(2, len(rest))]
-		}
-		if !strings.ContainsFunc(before+after, inWord) {
+		start := from + i
+		// A dot after the word may end a sentence or start an extension, so what follows the dot decides.
+		after := strings.TrimPrefix(text[start+len(word):], ".")
+		joinedBefore := start > 0 && isWordByte(text[start-1])
+		joinedAfter := after != "" && isWordByte(after[0])
+		if !joinedBefore && !joinedAfter {
 			return true
 		}
+		from = start + 1
 	}
-	return false
+}
+
+// isWordByte reports whether a byte is an ASCII letter or digit, an underscore or a hyphen.
+func isWordByte(b byte) bool {
+	r := rune(b)
+	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-')
 }

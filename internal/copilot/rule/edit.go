@@ -4,71 +4,103 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/sys/cmdline"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/internal/sys/cmdline"
 )
 
-// mostGuesses is how many candidates for one word are offered.
-const mostGuesses = 3
+// The methods in this file make fixes by editing the failed line. Each changes only the failed step, and leaves the
+// rest of the line as it was typed. Each gives no fix if the step cannot be found in the line.
 
-// run is the arguments that a word of the source gave.
-type run struct {
-	source string
-	fields []string
+// maxGuesses is how many candidates for one word are offered.
+const maxGuesses = 3
+
+func firstGuesses(candidates []string) []string {
+	if len(candidates) > maxGuesses {
+		return candidates[:maxGuesses]
+	}
+	return candidates
 }
 
-// runs returns those of some words, each by its first argument.
-func (f Failure) runs(words []*syntax.Word) map[string]run {
-	runs, rest := map[string]run{}, f.Args
+// spelling is a word as it was typed, and the arguments that it expanded to: *.go may give a.go and b.go.
+type spelling struct {
+	source string
+	args   []string
+}
+
+// startsArgs reports whether some arguments start with those of the word.
+func (s spelling) startsArgs(args []string) bool {
+	return len(args) >= len(s.args) && slices.Equal(s.args, args[:len(s.args)])
+}
+
+// spellings works out which of the step's words gave which of its arguments, and returns each spelling under its
+// first argument. It goes from the last word to the first, and gives up at one that it cannot account for.
+func (f Failure) spellings(words []*syntax.Word) map[string]spelling {
+	found := map[string]spelling{}
+	rest := f.Args
 	for i, word := range slices.Backward(words) {
-		fields := f.Fields(word)
-		switch at := len(rest) - len(fields); {
+		args := f.Fields(word)
+		endsRest := len(args) <= len(rest) && slices.Equal(args, rest[len(rest)-len(args):])
+		switch {
 		case i == 0 && word.Lit() != "" && len(rest) > 0:
-			fields = rest // an alias may have given more
-		case at >= 0 && slices.Equal(rest[at:], fields):
-		case len(rest) == i+1:
-			fields = rest[i:] // only running it would tell, but it can be nothing else
-		default:
-			return runs
+			// The first word may be an alias, and so gave all that is left.
+			args = rest
+		case !endsRest && len(rest) == i+1:
+			// A word such as $(date) cannot be expanded here, but just one argument is left for each word.
+			args = rest[i:]
+		case !endsRest:
+			return found
 		}
-		if rest = rest[:len(rest)-len(fields)]; len(fields) > 0 {
-			runs[fields[0]] = run{f.source(word), fields}
+		rest = rest[:len(rest)-len(args)]
+		if len(args) > 0 {
+			found[args[0]] = spelling{source: f.source(word), args: args}
 		}
 	}
-	return runs
+	return found
 }
 
-// Changed returns the failure with other arguments in its step. An argument that stays keeps its spelling, and
-// a new one is quoted. If the step cannot be found in the line, the result has none, and edits of it give no fix.
+// spell returns a word of shell source for each argument, or for each run of them that one typed word gave.
+func spell(args []string, typed map[string]spelling) []string {
+	var words []string
+	for len(args) > 0 {
+		if s, ok := typed[args[0]]; ok && s.startsArgs(args) {
+			words = append(words, s.source)
+			args = args[len(s.args):]
+			continue
+		}
+		if len(words) == 0 {
+			words = append(words, cmdline.Join(args[0]))
+		} else {
+			words = append(words, cmdline.Quote(args[0]))
+		}
+		args = args[1:]
+	}
+	return words
+}
+
+// Changed returns the failure with other arguments in its step, ready for further edits. An argument that stays keeps
+// its spelling, so that ~ and *.go are still there, and a new one is quoted. If the step cannot be found, the
+// result's Line is empty.
 func (f Failure) Changed(args ...string) Failure {
 	stmt, words := f.Step()
 	if stmt == nil || len(args) == 0 {
 		f.Line = ""
 		return f
 	}
-	runs := f.runs(words)
-	var text []string
-	for rest := args; len(rest) > 0; {
-		r, known := runs[rest[0]]
-		if !known || !slices.Equal(r.fields, rest[:min(len(r.fields), len(rest))]) {
-			if r = (run{cmdline.Quote(rest[0]), rest[:1]}); text == nil {
-				r.source = cmdline.Join(rest[0])
-			}
-		}
-		text, rest = append(text, r.source), rest[len(r.fields):]
-	}
+	text := spell(args, f.spellings(words))
+	// A redirection among the words, as in `echo >file text`, moves to after them.
 	end := words[len(words)-1].End()
-	for _, r := range stmt.Redirs {
-		if r.Pos().After(words[0].Pos()) && end.After(r.Pos()) {
-			text = append(text, f.source(r))
+	for _, redirect := range stmt.Redirs {
+		if redirect.Pos().After(words[0].Pos()) && end.After(redirect.Pos()) {
+			text = append(text, f.source(redirect))
 		}
 	}
-	f.Line, f.Args = f.Line[:f.Start]+strings.Join(text, " ")+f.Line[end.Offset():], args
+	f.Line = f.Line[:f.Start] + strings.Join(text, " ") + f.Line[end.Offset():]
+	f.Args = args
 	return f
 }
 
-// Again returns the line as a fix.
+// Again returns the line, with any edits made so far, as a fix.
 func (f Failure) Again() Lines {
 	if f.Line == "" {
 		return nil
@@ -76,56 +108,72 @@ func (f Failure) Again() Lines {
 	return Lines{f.Line}
 }
 
-// With returns the line with other arguments in the failed step.
+// With returns the line with all the step's arguments replaced, the program's name included.
 func (f Failure) With(args ...string) Lines { return f.Changed(args...).Again() }
 
-// Splicing is With for the arguments from one index up to another, which give way to some new ones.
+// Splicing returns the line with Args[from:to] replaced by some arguments. Indexes out of range give no fix.
 func (f Failure) Splicing(from, to int, args ...string) Lines {
 	if from < 0 || from > to || to > len(f.Args) {
 		return nil
 	}
-	return f.With(slices.Replace(slices.Clone(f.Args), from, to, args...)...)
+	return f.With(slices.Concat(f.Args[:from], args, f.Args[to:])...)
 }
 
-// Replacing is With for one argument that gives way to some others, or to none.
+// Replacing returns the line with one argument replaced by some others, or by none.
 func (f Failure) Replacing(old string, args ...string) Lines {
 	i := slices.Index(f.Args, old)
 	return f.Splicing(i, i+1, args...)
 }
 
-// Inserting is With for arguments that are added at an index.
+// Inserting returns the line with arguments inserted at an index. At 0 they come before the program, as sudo does.
 func (f Failure) Inserting(at int, args ...string) Lines { return f.Splicing(at, at, args...) }
 
-// Adding is With for arguments that are added at the end.
+// Adding returns the line with arguments added at the end of the step.
 func (f Failure) Adding(args ...string) Lines { return f.Inserting(len(f.Args), args...) }
 
-// Flagging is With for options that are added after the subcommand.
+// Flagging returns the line with options inserted after the subcommand, or after the program if there is none.
 func (f Failure) Flagging(options ...string) Lines {
-	return f.Inserting(max(f.VerbIndex(), 0)+1, options...)
+	verb := f.VerbIndex()
+	if verb < 0 {
+		return f.Inserting(1, options...)
+	}
+	return f.Inserting(verb+1, options...)
 }
 
-// Respelling returns a line for each of the first few candidates, put in place of a word. That is an argument,
-// or a part of one that ends at an equals sign, a comma or a colon.
-func (f Failure) Respelling(word string, candidates []string) (lines Lines) {
-	at, prefix, suffix := slices.Index(f.Args, word), "", ""
-	for i := 1; at < 0 && i < len(f.Args); i++ {
-		before, after, found := strings.Cut(f.Args[i], word)
-		if found && (before == "" || strings.TrimRight(before, "=,:") != before) && (after == "" || strings.TrimLeft(after, "=,:") != after) {
-			at, prefix, suffix = i, before, after
-		}
-	}
-	for _, candidate := range candidates[:min(len(candidates), mostGuesses)] {
-		lines = append(lines, f.Splicing(at, at+1, prefix+candidate+suffix)...)
+// Respelling returns a line for each of the first few candidates, put in place of a word. The word is a whole
+// argument, or a part of one between equals signs, commas or colons, such as "jsno" in --format=jsno.
+func (f Failure) Respelling(word string, candidates []string) Lines {
+	i, prefix, suffix := f.findWord(word)
+	var lines Lines
+	for _, candidate := range firstGuesses(candidates) {
+		lines = append(lines, f.Splicing(i, i+1, prefix+candidate+suffix)...)
 	}
 	return lines
 }
 
-// Correcting is Respelling with those of some words that are near.
+// findWord returns the index of the argument that holds a word, or -1, and the rest of that argument.
+func (f Failure) findWord(word string) (index int, prefix, suffix string) {
+	if i := slices.Index(f.Args, word); i >= 0 {
+		return i, "", ""
+	}
+	const separators = "=,:"
+	for i := 1; i < len(f.Args); i++ {
+		before, after, found := strings.Cut(f.Args[i], word)
+		startsPart := before == "" || strings.ContainsAny(before[len(before)-1:], separators)
+		endsPart := after == "" || strings.ContainsAny(after[:1], separators)
+		if found && startsPart && endsPart {
+			return i, before, after
+		}
+	}
+	return -1, "", ""
+}
+
+// Correcting returns a line for each of the few known words that a mistyped word is nearest to, put in its place.
 func (f Failure) Correcting(word string, known []string) Lines {
 	return f.Respelling(word, Nearest(word, known))
 }
 
-// Setting returns the line with a variable set for the failed step.
+// Setting returns the line with a variable set for the failed step, as in `PORT=3001 npm start`.
 func (f Failure) Setting(name, value string) Lines {
 	stmt, _ := f.Step()
 	if stmt == nil {
@@ -135,72 +183,40 @@ func (f Failure) Setting(name, value string) Lines {
 	return Lines{f.Line[:at] + name + "=" + cmdline.Quote(value) + " " + f.Line[at:]}
 }
 
-// Preceded returns the failure with a command that runs just before its step, or before the pipeline or the loop
-// that holds it.
+// Preceded returns the failure with `COMMAND && ` before its step, or before the pipeline or the loop that holds the
+// step, ready for further edits. If the step cannot be found, the result's Line is empty.
 func (f Failure) Preceded(args ...string) Failure {
-	link := f.link(true)
-	if link == nil {
+	item := f.listItem(insideGroups)
+	if item == nil {
 		f.Line = ""
 		return f
 	}
-	at, first := link.Pos().Offset(), cmdline.Join(args...)+" && "
-	f.Line, f.Start = f.Line[:at]+first+f.Line[at:], f.Start+len(first)
+	at := item.Pos().Offset()
+	inserted := cmdline.Join(args...) + " && "
+	f.Line = f.Line[:at] + inserted + f.Line[at:]
+	f.Start += len(inserted)
 	return f
 }
 
-// After returns the line that Preceded makes.
+// After returns the line with a command that runs before the failed step, as in `npm install && npm test`.
 func (f Failure) After(args ...string) Lines { return f.Preceded(args...).Again() }
 
 // Then returns the line with a command that runs just after the failed step, if that succeeds.
 func (f Failure) Then(args ...string) Lines {
-	link := f.link(true)
-	if link == nil {
+	item := f.listItem(insideGroups)
+	if item == nil {
 		return nil
 	}
-	at := int(link.Pos().Offset()) + len(strings.TrimRight(f.source(link), ";& \t"))
+	withoutTerminator := strings.TrimRight(f.source(item), ";& \t")
+	at := int(item.Pos().Offset()) + len(withoutTerminator)
 	return Lines{f.Line[:at] + " && " + cmdline.Join(args...) + f.Line[at:]}
 }
 
-// Inside returns a line for each of the first few directories, which goes there first.
-func (f Failure) Inside(dirs []string) (lines Lines) {
-	for _, dir := range dirs[:min(len(dirs), mostGuesses)] {
+// Inside returns a line for each of the first few directories, which changes to it before the failed step.
+func (f Failure) Inside(dirs []string) Lines {
+	var lines Lines
+	for _, dir := range firstGuesses(dirs) {
 		lines = append(lines, f.After("cd", dir)...)
 	}
 	return lines
-}
-
-// When returns some fixes if a condition holds.
-func When(condition bool, lines Lines) Lines {
-	if condition {
-		return lines
-	}
-	return nil
-}
-
-// Either returns one of two words.
-func Either(condition bool, then, otherwise string) string {
-	if condition {
-		return then
-	}
-	return otherwise
-}
-
-// Flag returns a rule's Fix that adds options after the subcommand.
-func Flag(options ...string) func(Failure) Lines {
-	return func(f Failure) Lines { return When(!f.Has(options[0]), f.Flagging(options...)) }
-}
-
-// Option returns a rule's Fix that adds options after the program's name.
-func Option(options ...string) func(Failure) Lines {
-	return func(f Failure) Lines { return When(!f.Has(options[0]), f.Inserting(1, options...)) }
-}
-
-// First returns a rule's Fix that runs the same program with other arguments before the step.
-func First(args ...string) func(Failure) Lines {
-	return func(f Failure) Lines { return f.After(append([]string{f.Args[0]}, args...)...) }
-}
-
-// Elsewhere returns a rule's Fix that runs the step in a directory nearby that holds one of some names.
-func Elsewhere(names ...string) func(Failure) Lines {
-	return func(f Failure) Lines { return f.Inside(f.Dir.Nearby(names...)) }
 }

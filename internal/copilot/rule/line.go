@@ -15,48 +15,63 @@ import (
 // MaxLineWords is the limit on a line that is to be repaired.
 const MaxLineWords = 1000
 
-// Fields expands a word as the failed step's shell would have, and runs nothing. What a command would have
-// printed stays as its source.
+// maxGlobDirs limits how many directories are read to expand one word.
+const maxGlobDirs = 500
+
+// Fields expands a word of the line as the shell would have, and runs nothing. A word that cannot be expanded so,
+// such as $(date), gives its own source.
 func (f Failure) Fields(word *syntax.Word) []string {
-	const mostDirectories = 500
-	read := 0
-	config := &expand.Config{ReadDir2: func(path string) ([]os.DirEntry, error) {
-		if read++; read > mostDirectories {
+	for node := range syntax.Preorder(word) {
+		if _, ok := node.(*syntax.ProcSubst); ok {
+			return []string{f.source(word)}
+		}
+	}
+	dirsRead := 0
+	readDir := func(path string) ([]os.DirEntry, error) {
+		dirsRead++
+		if dirsRead > maxGlobDirs {
 			return nil, errors.ErrUnsupported
 		}
 		return os.ReadDir(path)
-	}, Env: expand.FuncEnviron(func(name string) string {
+	}
+	// Patterns are matched from $PWD, which has to be the step's directory and not the shell's.
+	getVariable := func(name string) string {
 		if name == "PWD" {
 			return string(f.Dir)
 		}
 		return f.Shell.Get(name)
-	})}
-	for n := range syntax.Preorder(word) {
-		if _, runs := n.(*syntax.ProcSubst); runs {
-			return []string{f.source(word)}
-		}
 	}
-	fields, err := expand.Fields(config, word)
+	fields, err := expand.Fields(&expand.Config{ReadDir2: readDir, Env: expand.FuncEnviron(getVariable)}, word)
 	if err != nil {
 		return []string{f.source(word)}
 	}
 	return fields
 }
 
-func (f Failure) source(n syntax.Node) string { return f.Line[n.Pos().Offset():n.End().Offset()] }
+// source returns the text of a part of the line.
+func (f Failure) source(node syntax.Node) string {
+	return f.Line[node.Pos().Offset():node.End().Offset()]
+}
 
-// Step returns the failed step's statement and its words, or nil if it cannot be found in the line.
+// Step returns the failed step's statement, and its words from the one at Start on. It returns nil if the step cannot
+// be found in the line.
 func (f Failure) Step() (*syntax.Stmt, []*syntax.Word) {
 	file := parse.Tree(f.Line)
 	if file == nil || len(f.Args) == 0 {
 		return nil, nil
 	}
-	for n := range syntax.Preorder(file) {
-		if stmt, ok := n.(*syntax.Stmt); ok {
-			if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
-				if i := slices.IndexFunc(call.Args, func(w *syntax.Word) bool { return int(w.Pos().Offset()) == f.Start }); i >= 0 {
-					return stmt, call.Args[i:]
-				}
+	for node := range syntax.Preorder(file) {
+		stmt, ok := node.(*syntax.Stmt)
+		if !ok {
+			continue
+		}
+		call, ok := stmt.Cmd.(*syntax.CallExpr)
+		if !ok {
+			continue
+		}
+		for i, word := range call.Args {
+			if int(word.Pos().Offset()) == f.Start {
+				return stmt, call.Args[i:]
 			}
 		}
 	}
@@ -86,62 +101,95 @@ func isOpaqueOption(option string) bool {
 	return option != "-E" && option != "-H" && !strings.Contains(option, "=")
 }
 
-// link returns the statement that holds the failed step, of those that the line joins with &&, || or a semicolon.
-// With enter it goes on into ( ) and { }.
-func (f Failure) link(enter bool) (found *syntax.Stmt) {
+// listDepth says whether listItem looks into ( ) and { }.
+type listDepth int
+
+const (
+	topLevel listDepth = iota
+	insideGroups
+)
+
+// listItem returns the statement that holds the failed step, of those that the line joins with &&, || or semicolons.
+// If grep failed in `cd src && cat *.c | grep main`, that is the pipeline. It returns nil if there is none.
+func (f Failure) listItem(depth listDepth) *syntax.Stmt {
 	file := parse.Tree(f.Line)
 	if file == nil {
 		return nil
 	}
-	for list := file.Stmts; ; {
-		i := slices.IndexFunc(list, func(s *syntax.Stmt) bool { return int(s.Pos().Offset()) <= f.Start && f.Start < int(s.End().Offset()) })
+	holdsStep := func(stmt *syntax.Stmt) bool {
+		return int(stmt.Pos().Offset()) <= f.Start && f.Start < int(stmt.End().Offset())
+	}
+	var item *syntax.Stmt
+	list := file.Stmts
+	for {
+		i := slices.IndexFunc(list, holdsStep)
 		if i < 0 {
-			return found
+			return item
 		}
-		found, list = list[i], nil
-		switch cmd := found.Cmd.(type) {
-		case *syntax.BinaryCmd:
-			if cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt {
-				list = []*syntax.Stmt{cmd.X, cmd.Y}
-			}
-		case *syntax.Subshell:
-			if enter {
-				list = cmd.Stmts
-			}
-		case *syntax.Block:
-			if enter {
-				list = cmd.Stmts
-			}
-		}
+		item = list[i]
+		list = subList(item, depth)
 	}
 }
 
-// Resumed drops from the line the commands before the failed step, which have already run, but for those that
-// keep accepts.
-func (f Failure) Resumed(keep func(source string) bool) Failure {
-	link := f.link(false)
-	if link == nil {
-		return f
-	}
-	at, kept := int(link.Pos().Offset()), ""
-	var visit func(stmt *syntax.Stmt)
-	visit = func(stmt *syntax.Stmt) {
-		if both, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && both.Op == syntax.AndStmt {
-			visit(both.X)
-			visit(both.Y)
-		} else if int(stmt.End().Offset()) <= at {
-			if source := strings.TrimRight(f.source(stmt), "; \t"); !stmt.Background && keep(source) {
-				kept += source + " && "
-			}
+// subList returns the statements that one is a list of, or nil.
+func subList(stmt *syntax.Stmt, depth listDepth) []*syntax.Stmt {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt {
+			return []*syntax.Stmt{cmd.X, cmd.Y}
+		}
+	case *syntax.Subshell:
+		if depth == insideGroups {
+			return cmd.Stmts
+		}
+	case *syntax.Block:
+		if depth == insideGroups {
+			return cmd.Stmts
 		}
 	}
-	for _, stmt := range parse.Tree(f.Line).Stmts {
-		visit(stmt)
-	}
-	// The body of a here-document may stand after the step.
-	if strings.Contains(f.Line[:at], "<<") || parse.Tree(kept+f.Line[at:]) == nil {
+	return nil
+}
+
+// Resumed drops the commands before the failed step from the line, so that a fix does not run them a second time.
+// Those that keep accepts stay, joined by &&: `cd app; git pull; mkae` may become `cd app && mkae`.
+func (f Failure) Resumed(keep func(source string) bool) Failure {
+	item := f.listItem(topLevel)
+	if item == nil {
 		return f
 	}
-	f.Line, f.Start = kept+f.Line[at:], f.Start-at+len(kept)
+	itemStart := int(item.Pos().Offset())
+	// The body of an earlier here-document may stand after the step, and would be left without its command.
+	if strings.Contains(f.Line[:itemStart], "<<") {
+		return f
+	}
+	kept := ""
+	for _, stmt := range splitAndLists(parse.Tree(f.Line).Stmts...) {
+		if int(stmt.End().Offset()) > itemStart || stmt.Background {
+			continue
+		}
+		source := strings.TrimRight(f.source(stmt), "; \t")
+		if keep(source) {
+			kept += source + " && "
+		}
+	}
+	line := kept + f.Line[itemStart:]
+	if parse.Tree(line) == nil {
+		return f
+	}
+	f.Line = line
+	f.Start += len(kept) - itemStart
 	return f
+}
+
+// splitAndLists returns some statements in their order, with each `a && b` replaced by a and b.
+func splitAndLists(stmts ...*syntax.Stmt) []*syntax.Stmt {
+	var flat []*syntax.Stmt
+	for _, stmt := range stmts {
+		if list, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && list.Op == syntax.AndStmt {
+			flat = append(flat, splitAndLists(list.X, list.Y)...)
+		} else {
+			flat = append(flat, stmt)
+		}
+	}
+	return flat
 }

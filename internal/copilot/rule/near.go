@@ -7,47 +7,76 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"copsh/internal/sys/workdir"
+	"unicode/utf8"
 )
 
-// The costs of slips. The likelier, the cheaper.
+// The costs of typing mistakes. The likelier a mistake is, the less it costs.
 const (
-	caseCost      = 1
-	separatorCost = 3
-	swapCost      = 6
-	doubleCost    = 6 // a doubled letter typed once, or a single one twice
-	neighbourCost = 8
-	gapCost       = 9
-	letterCost    = 10
-	// numberCost rules a change out: release-12 is no slip for release-13.
+	caseCost          = 1  // README for readme, for each letter
+	separatorCost     = 3  // test-unit for test:unit
+	skipSeparatorCost = 4  // testunit for test:unit
+	swapCost          = 6  // gti for git
+	doubleCost        = 6  // comit for commit, or gitt for git
+	neighbourCost     = 8  // cst for cat: the key next to the right one
+	gapCost           = 9  // a letter too few or too many
+	letterCost        = 10 // any other wrong letter
+	// numberCost rules a change out: release-12 is not a typo for release-13.
 	numberCost = 100
 )
 
-// longestWord bounds the work of comparing.
-const longestWord = 255
+// maxCostByLength is how much the mistakes in a word of each length may cost. Longer words count as the longest here.
+var maxCostByLength = [...]int{
+	0: caseCost,
+	1: skipSeparatorCost,
+	2: neighbourCost,
+	3: gapCost,
+	4: letterCost,
+	5: swapCost + gapCost,
+	6: swapCost + gapCost,
+	7: swapCost + gapCost,
+	8: 2 * letterCost,
+}
 
-// keyboard has each row half a key to the right of the one above.
+// Words that are longer than this, or differ more in length, are not compared. Both are in bytes.
+const (
+	maxWordLength       = 255
+	maxLengthDifference = 4
+)
+
+// keyboard has the rows of a QWERTY keyboard. Each lies half a key to the right of the one above.
 var keyboard = [...]string{"1234567890-", "qwertyuiop", "asdfghjkl;", "zxcvbnm,./"}
 
-func areNeighbours(a, b rune) bool {
+func findKey(r rune) (row, column int, found bool) {
 	for row, keys := range keyboard {
-		column := strings.IndexRune(keys, a)
-		if column < 0 {
-			continue
+		if column := strings.IndexRune(keys, r); column >= 0 {
+			return row, column, true
 		}
-		for _, step := range [...][2]int{{0, -1}, {0, 1}, {-1, 0}, {-1, 1}, {1, -1}, {1, 0}} {
-			r, c := row+step[0], column+step[1]
-			if r >= 0 && r < len(keyboard) && c >= 0 && c < len(keyboard[r]) && rune(keyboard[r][c]) == b {
-				return true
-			}
-		}
+	}
+	return 0, 0, false
+}
+
+// areNeighbours reports whether two keys touch. Those that touch s are a, d, w, e, z and x.
+func areNeighbours(a, b rune) bool {
+	rowA, columnA, foundA := findKey(a)
+	rowB, columnB, foundB := findKey(b)
+	if !foundA || !foundB {
+		return false
+	}
+	right := columnB - columnA
+	switch rowB {
+	case rowA - 1:
+		return right == 0 || right == 1
+	case rowA:
+		return right == -1 || right == 1
+	case rowA + 1:
+		return right == -1 || right == 0
 	}
 	return false
 }
 
 func isSeparator(r rune) bool { return strings.ContainsRune("-_:./ ", r) }
 
+// changeCost returns the cost of typing one character for another.
 func changeCost(a, b rune) int {
 	switch {
 	case a == b:
@@ -64,40 +93,50 @@ func changeCost(a, b rune) int {
 	return letterCost
 }
 
+// skipCost returns the cost of a character that one word has at an index and the other lacks.
 func skipCost(word []rune, i int) int {
 	switch {
 	case isSeparator(word[i]):
-		return separatorCost + 1
+		return skipSeparatorCost
 	case i > 0 && word[i] == word[i-1]:
 		return doubleCost
 	}
 	return gapCost
 }
 
-// slips returns the cost of the edits that turn what was typed into a word.
-func slips(typed, word []rune) int {
+// editCost returns the least cost of the mistakes that turn a word into what was typed. It is an edit distance that
+// allows swaps of adjacent characters, with the costs above.
+func editCost(typed, word []rune) int {
+	// The cell in row i and column j has the cost for typed[:i] and word[:j].
 	width := len(word) + 1
-	cost := make([]int, (len(typed)+1)*width)
-	for at := 1; at < len(cost); at++ {
-		i, j, best := at/width, at%width, numberCost*longestWord
-		if i > 0 {
-			best = cost[at-width] + skipCost(typed, i-1)
-		}
-		if j > 0 {
-			best = min(best, cost[at-1]+skipCost(word, j-1))
-		}
-		if i > 0 && j > 0 {
-			best = min(best, cost[at-width-1]+changeCost(typed[i-1], word[j-1]))
-		}
-		if i > 1 && j > 1 && changeCost(typed[i-1], word[j-2])+changeCost(typed[i-2], word[j-1]) <= 2*caseCost {
-			best = min(best, cost[at-2*width-2]+swapCost)
-		}
-		cost[at] = best
+	costs := make([]int, (len(typed)+1)*width)
+	cell := func(i, j int) *int { return &costs[i*width+j] }
+	for j := 1; j <= len(word); j++ {
+		*cell(0, j) = *cell(0, j-1) + skipCost(word, j-1)
 	}
-	return cost[len(cost)-1]
+	for i := 1; i <= len(typed); i++ {
+		*cell(i, 0) = *cell(i-1, 0) + skipCost(typed, i-1)
+		for j := 1; j <= len(word); j++ {
+			best := min(
+				*cell(i-1, j)+skipCost(typed, i-1),
+				*cell(i, j-1)+skipCost(word, j-1),
+				*cell(i-1, j-1)+changeCost(typed[i-1], word[j-1]),
+			)
+			if i > 1 && j > 1 && areSwapped(typed[i-2:i], word[j-2:j]) {
+				best = min(best, *cell(i-2, j-2)+swapCost)
+			}
+			*cell(i, j) = best
+		}
+	}
+	return *cell(len(typed), len(word))
 }
 
-func digits(word string) string {
+// areSwapped reports whether two pairs of characters are each other's reverse, apart from case.
+func areSwapped(a, b []rune) bool {
+	return changeCost(a[0], b[1]) <= caseCost && changeCost(a[1], b[0]) <= caseCost
+}
+
+func digitsOf(word string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) {
 			return r
@@ -106,99 +145,72 @@ func digits(word string) string {
 	}, word)
 }
 
-// Distance returns how unlikely a slip what was typed is for a word, and whether it is plausible at all.
-// Longer words are allowed more, but an extension or a prefix that the two share does not make them longer.
-func Distance(typed, word string) (cost int, near bool) {
-	const mostGaps = 4
-	if typed == word || len(typed) > longestWord || max(len(typed)-len(word), len(word)-len(typed)) > mostGaps {
-		return 0, false
-	}
-	if a, b := digits(typed), digits(word); a != "" && b != "" && a != b {
-		return 0, false
-	}
+func haveDifferentNumbers(a, b string) bool {
+	digitsA := digitsOf(a)
+	digitsB := digitsOf(b)
+	return digitsA != "" && digitsB != "" && digitsA != digitsB
+}
+
+// maxCost returns how much the mistakes may cost if what was typed is to count as a typo for a word. A longer word is
+// allowed more, but its leading dashes do not count, nor does a directory or an extension that the two share.
+func maxCost(typed, word string) int {
+	extension := filepath.Ext(word)
 	core := strings.TrimLeft(typed, "-")
-	if ext := filepath.Ext(core); ext == filepath.Ext(word) {
-		core = strings.TrimSuffix(core, ext)
+	if filepath.Ext(core) == extension {
+		core = strings.TrimSuffix(core, extension)
 	}
 	if dir, name := filepath.Split(core); strings.HasPrefix(word, dir) {
 		core = name
 	}
-	allowed := [...]int{caseCost, separatorCost + 1, neighbourCost, gapCost, letterCost, 15, 15, 15, 2 * letterCost}[min(len([]rune(core)), 8)]
-	if len(core) == 2 && strings.HasSuffix(typed, core+filepath.Ext(word)) && filepath.Ext(word) != "" {
-		allowed = gapCost
+	// Two letters may lack a third if the extension agrees: ap.js for amp.js.
+	if len(core) == 2 && extension != "" && strings.HasSuffix(typed, core+extension) {
+		return gapCost
+	}
+	length := min(utf8.RuneCountInString(core), len(maxCostByLength)-1)
+	return maxCostByLength[length]
+}
+
+// typoCost returns the cost of what was typed as a typo for a word, and whether it is a plausible one.
+// A word is not a typo for itself.
+func typoCost(typed, word string) (cost int, plausible bool) {
+	lengthDifference := max(len(typed)-len(word), len(word)-len(typed))
+	if typed == word || len(typed) > maxWordLength || lengthDifference > maxLengthDifference {
+		return 0, false
+	}
+	if haveDifferentNumbers(typed, word) {
+		return 0, false
 	}
 	if strings.EqualFold(typed, word) {
 		return caseCost, true
 	}
-	cost = slips([]rune(typed), []rune(word))
-	return cost, cost <= allowed
+	cost = editCost([]rune(typed), []rune(word))
+	return cost, cost <= maxCost(typed, word)
 }
 
-// IsNear reports whether what was typed is plausibly a slip for a word.
+// IsNear reports whether what was typed is a plausible typo for a word.
 func IsNear(typed, word string) bool {
-	_, near := Distance(typed, word)
-	return near
+	_, plausible := typoCost(typed, word)
+	return plausible
 }
 
-// Nearest returns the words that IsNear accepts, once each and the closest first. Ties keep their order.
+// Nearest returns the words that [IsNear] accepts, once each and the closest first. Ties keep their order.
 func Nearest(typed string, words []string) []string { return Likeliest(typed, words, nil) }
 
-// Likeliest is Nearest where a word gains from how often it has been used, though never as much as a whole slip.
-func Likeliest(typed string, words []string, uses map[string]int) (near []string) {
+// Likeliest is like [Nearest], but a word moves up by how often it has been used. Each doubling of its uses counts for
+// one unit of cost, and all of them for less than a swap of two letters.
+func Likeliest(typed string, words []string, uses map[string]int) []string {
+	var near []string
 	costs := map[string]int{}
 	for _, word := range words {
-		if _, seen := costs[word]; !seen {
-			if cost, ok := Distance(typed, word); ok {
-				near, costs[word] = append(near, word), cost-min(bits.Len(uint(uses[word])), swapCost-1)
-			}
+		if _, seen := costs[word]; seen {
+			continue
+		}
+		if cost, plausible := typoCost(typed, word); plausible {
+			bonus := min(bits.Len(uint(uses[word])), swapCost-1)
+			costs[word] = cost - bonus
+			near = append(near, word)
 		}
 	}
 	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(costs[a], costs[b]) })
 	return near
-}
-
-// sameKind are the extensions that mean the same kind of file.
-var sameKind = []string{".yml .yaml", ".jpg .jpeg", ".htm .html", ".js .mjs .cjs", ".cpp .cc .cxx", ".md .markdown", ".gz .gzip", ".txt .text"}
-
-// nearNames returns the names in a directory that one may stand for, be it misspelt or short of its extension.
-func nearNames(top workdir.Dir, dir, name string) (near []string) {
-	names := top.List(dir)
-	for _, other := range names {
-		stem, ext := strings.TrimSuffix(other, filepath.Ext(other)), filepath.Ext(other)
-		typedExt, sameStem := strings.CutPrefix(name, stem)
-		if stem != "" && sameStem &&
-			(typedExt == "" || slices.ContainsFunc(sameKind, func(exts string) bool {
-				return slices.Contains(strings.Fields(exts), ext) && slices.Contains(strings.Fields(exts), typedExt)
-			})) ||
-			strings.Replace(name, ".tgz", ".tar.gz", 1) == strings.Replace(other, ".tgz", ".tar.gz", 1) {
-			near = append(near, other)
-		}
-	}
-	return append(near, Nearest(name, names)...)
-}
-
-// NearPaths returns the existing paths that a missing one may be a slip for, in any of its parts.
-func NearPaths(top workdir.Dir, path string) []string {
-	const widest = 5
-	if path == "" || top.Exists(path) {
-		return nil
-	}
-	found := []string{""}
-	for part := range strings.SplitAfterSeq(path, "/") {
-		name := strings.TrimSuffix(part, "/")
-		var longer []string
-		for _, dir := range found {
-			names := []string{name}
-			if name != "" && !top.Exists(dir+name) {
-				names = nearNames(top, dir, name)
-			}
-			for _, near := range names {
-				if next := workdir.Operand(dir + near + part[len(name):]); (name == part || top.IsDir(next)) && !slices.Contains(longer, next) {
-					longer = append(longer, next)
-				}
-			}
-		}
-		found = longer[:min(len(longer), widest)]
-	}
-	return found
 }

@@ -13,23 +13,25 @@ func (f Failure) NotFound() bool {
 	return f.Status == 127 && len(f.Args) > 0 && !f.Shell.IsCommandWord(f.Args[0])
 }
 
-// Says returns the groups of the first match of a regular expression in the output, or nil.
+// Says returns the first match of a regular expression in the output and then its groups, or nil.
 func (f Failure) Says(expr string) []string {
 	return regexp.MustCompile(expr).FindStringSubmatch(f.Output)
 }
 
-// The ways in which programs say that a file is missing, and that a word means nothing to them. Phrases are
-// separated by bars.
+// Lists of phrases to look for in an output. They are in lower case and separated by bars, and are not regular
+// expressions.
 const (
-	Missing = "no such file|no such path|not found|cannot find|can't find|could not find|couldn't find|not exist|doesn't exist|can't open|" +
-		"cannot open|could not open|couldn't read|unable to access|cannot access|cannot stat|did not match any|" +
-		"bad source|enoent|path not in the working tree|not matched"
-	Unknown = "unknown|unrecognized|unrecognised|not recognized|invalid|illegal|unexpected|unsupported|not a valid|not valid|" +
-		"is not a|no such|not found|not defined|bad option|ambiguous|don't know|do not know|named|does not contain|must be one of|" +
-		"can't be assumed|not understood"
+	// Missing has the ways in which programs say that a file is missing.
+	Missing = "no such file|no such path|not found|cannot find|can't find|could not find|couldn't find|not exist|" +
+		"doesn't exist|can't open|cannot open|could not open|couldn't read|unable to access|cannot access|" +
+		"cannot stat|did not match any|bad source|enoent|path not in the working tree|not matched"
+	// Unknown has the ways in which programs say that a word means nothing to them.
+	Unknown = "unknown|unrecognized|unrecognised|not recognized|invalid|illegal|unexpected|unsupported|not a valid|" +
+		"not valid|is not a|no such|not found|not defined|bad option|ambiguous|don't know|do not know|named|" +
+		"does not contain|must be one of|can't be assumed|not understood"
 )
 
-// Complaints returns the lines of the output that have one of some phrases.
+// Complaints returns the lines of the output that have one of some phrases, which are separated by bars.
 func (f Failure) Complaints(phrases string) string {
 	var complaints strings.Builder
 	list := strings.Split(phrases, "|")
@@ -42,25 +44,44 @@ func (f Failure) Complaints(phrases string) string {
 	return complaints.String()
 }
 
-// Blamed returns the arguments that those lines name. Of an option with an equals sign it returns the side
-// that is named.
-func (f Failure) Blamed(phrases string) (blamed []string) {
-	const mostArguments = 200
+// maxBlamedArgs limits how many arguments are looked for in an output.
+const maxBlamedArgs = 200
+
+// Blamed returns the arguments that the output names in a line with one of some phrases: "notse.txt" for
+// "cat: notse.txt: No such file or directory". The name and the value of --name=value count as two arguments.
+func (f Failure) Blamed(phrases string) []string {
 	complaints := f.Complaints(phrases)
-	for _, arg := range f.Args[min(1, len(f.Args)):min(mostArguments, len(f.Args))] {
+	var blamed []string
+	for i := 1; i < len(f.Args) && i < maxBlamedArgs; i++ {
+		arg := f.Args[i]
 		words := []string{arg}
 		if name, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {
 			words = []string{name, value}
 		}
 		for _, word := range words {
-			// Some programs quote an option without its dashes, or name a path without its ./ or its last slash.
-			bare := strings.Trim(word, "-./")
-			shortened := len(word) > 3 && (plaintext.Mentions(complaints, word[1:]) || plaintext.Mentions(complaints, bare) &&
-				(word[0] != '-' || strings.Contains(complaints, bare+"'") || strings.Contains(complaints, bare+`"`)))
-			if plaintext.Mentions(complaints, word) || shortened {
+			if namesArgument(complaints, word) {
 				blamed = append(blamed, word)
 			}
 		}
 	}
 	return blamed
+}
+
+// namesArgument reports whether a message names an argument, in full or in one of the ways that programs shorten one.
+func namesArgument(message, arg string) bool {
+	if plaintext.Mentions(message, arg) {
+		return true
+	}
+	const shortestToShorten = 4
+	if len(arg) < shortestToShorten {
+		return false
+	}
+	// Go's flag package, for one, prints --name as -name.
+	if plaintext.Mentions(message, arg[1:]) {
+		return true
+	}
+	// A path may be named without its ./ or its last slash. An option without its dashes only counts in quotes.
+	bare := strings.Trim(arg, "-./")
+	quoted := strings.Contains(message, bare+"'") || strings.Contains(message, bare+`"`)
+	return plaintext.Mentions(message, bare) && (arg[0] != '-' || quoted)
 }

@@ -31,7 +31,8 @@ func TestNearest(t *testing.T) {
 // Whatever a fix takes from output or from a file's name has to reach the program as that one argument.
 func TestBashReadsJoinedWordsBack(t *testing.T) {
 	harness.Need(t, "bash")
-	random, pieces := rand.New(rand.NewPCG(1, 2)), strings.Split("a|=|-|~|*|$(x)|`|'|\"|\\|!|#|{a,b}|;|&|\n| |é|\x1b|\xff|%|if", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := strings.Split("a|=|-|~|*|$(x)|`|'|\"|\\|!|#|{a,b}|;|&|\n| |é|\x1b|\xff|%|if", "|")
 	args := []string{"printf", `%s\0`}
 	for range 500 {
 		word := ""
@@ -41,7 +42,8 @@ func TestBashReadsJoinedWordsBack(t *testing.T) {
 		args = append(args, word)
 	}
 	printed, err := exec.Command("bash", "-c", cmdline.Join(args...)).Output()
-	if got := strings.Split(string(printed), "\x00"); err != nil || !slices.Equal(got[:len(got)-1], args[2:]) {
+	got := strings.Split(string(printed), "\x00")
+	if err != nil || !slices.Equal(got[:len(got)-1], args[2:]) {
 		t.Errorf("%v: got %q, want %q", err, got, args[2:])
 	}
 }

@@ -12,11 +12,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The limits on what is looked at around a command.
+// The limits on what is looked at.
 const (
-	largestFile = 32 << 20
-	mostEntries = 5000
-	deepest     = 4
+	maxFileBytes = 32 << 20
+	headBytes    = 512
+	maxEntries   = 5000 // of one directory, and roughly of one search
+	maxDepth     = 4    // of a search, in parts of a path
 )
 
 // Dir is the absolute path of a directory. Its methods take relative paths from there.
@@ -25,7 +26,7 @@ type Dir string
 // In returns another directory, whose path is taken from this one.
 func (d Dir) In(path string) Dir { return Dir(d.Path(path)) }
 
-// Path returns where a path that the command was given leads.
+// Path joins the parts of a path, and makes it absolute if it is not.
 func (d Dir) Path(path ...string) string {
 	if len(path) > 0 && filepath.IsAbs(path[0]) {
 		return filepath.Join(path...)
@@ -33,7 +34,7 @@ func (d Dir) Path(path ...string) string {
 	return filepath.Join(string(d), filepath.Join(path...))
 }
 
-// Relative returns a path as it would be typed in the command's directory.
+// Relative returns a path as it would be typed in this directory.
 func (d Dir) Relative(path string) string {
 	if relative, err := filepath.Rel(string(d), d.Path(path)); err == nil {
 		return Operand(relative)
@@ -41,7 +42,7 @@ func (d Dir) Relative(path string) string {
 	return path
 }
 
-// Operand keeps a path from being taken for an option.
+// Operand returns a path in a form that no program takes for an option: ./-x for -x.
 func Operand(path string) string {
 	if strings.HasPrefix(path, "-") {
 		return "./" + path
@@ -49,7 +50,7 @@ func Operand(path string) string {
 	return path
 }
 
-// stat does not clean a path first, since x/.. is only there if x is.
+// stat is os.Stat from this directory. It does not clean a path such as x/../y, which only exists if x does.
 func (d Dir) stat(path ...string) (os.FileInfo, error) {
 	if len(path) == 1 && strings.Contains(path[0], "/..") && !filepath.IsAbs(path[0]) {
 		return os.Stat(string(d) + "/" + path[0])
@@ -82,33 +83,36 @@ func (d Dir) IsProgram(path ...string) bool {
 
 // FirstOf returns the first of some paths that exists, or "".
 func (d Dir) FirstOf(paths ...string) string {
-	if i := slices.IndexFunc(paths, func(path string) bool { return d.Exists(path) }); i >= 0 {
-		return paths[i]
+	for _, path := range paths {
+		if d.Exists(path) {
+			return path
+		}
 	}
 	return ""
 }
 
 // Load returns the text of a file, without a byte order mark. It refuses a FIFO, which would hang the prompt.
 func (d Dir) Load(path ...string) (string, error) {
-	switch info, err := d.stat(path...); {
+	info, err := d.stat(path...)
+	switch {
 	case err != nil:
 		return "", err
 	case !info.Mode().IsRegular():
 		return "", errors.New("it is not a regular file")
-	case info.Size() > largestFile:
+	case info.Size() > maxFileBytes:
 		return "", errors.New("it is larger than 32 MiB")
 	}
 	content, err := os.ReadFile(d.Path(path...))
 	return strings.TrimPrefix(string(content), "\ufeff"), err
 }
 
-// Read is Load for a file that counts as empty if it cannot be read.
+// Read is like [Dir.Load], but a file that cannot be read counts as empty.
 func (d Dir) Read(path ...string) string {
 	text, _ := d.Load(path...)
 	return text
 }
 
-// Head returns the start of a regular file.
+// Head returns the first bytes of a regular file, which are enough to tell its type, or "".
 func (d Dir) Head(path string) string {
 	if !d.IsFile(path) {
 		return ""
@@ -118,18 +122,20 @@ func (d Dir) Head(path string) string {
 		return ""
 	}
 	defer file.Close()
-	var head [512]byte
+	var head [headBytes]byte
 	n, _ := file.Read(head[:])
 	return string(head[:n])
 }
 
+// entries returns the sorted entries of a directory. Of a very large one it returns only some.
 func (d Dir) entries(dir string) []os.DirEntry {
+	// Without O_DIRECTORY, opening a FIFO would wait for a writer.
 	file, err := os.OpenFile(d.Path(dir), os.O_RDONLY|unix.O_DIRECTORY, 0)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	entries, _ := file.ReadDir(mostEntries)
+	entries, _ := file.ReadDir(maxEntries)
 	slices.SortFunc(entries, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries
 }
@@ -142,7 +148,7 @@ func (d Dir) List(dir string) (names []string) {
 	return names
 }
 
-// Above returns the nearest directory, from the command's upwards, that holds one of some names, or "".
+// Above returns the nearest directory, from this one upwards, that holds one of some names, or "".
 func (d Dir) Above(names ...string) string {
 	for dir := string(d); ; dir = filepath.Dir(dir) {
 		if d.In(dir).FirstOf(names...) != "" {
@@ -154,17 +160,26 @@ func (d Dir) Above(names ...string) string {
 	}
 }
 
-// Below returns the paths under the command's directory that keep accepts, the shallowest first.
+// dependencyDirs hold what a project has installed or built, and not its own files.
+var dependencyDirs = []string{"node_modules", "vendor", "target", "venv", "__pycache__", "site-packages", "Library"}
+
+// Below returns the relative paths under this directory that keep accepts, the shallowest first.
 // It stays out of hidden directories and those of dependencies.
-func (d Dir) Below(keep func(path string) bool) (found []string) {
-	for queue, seen := []string{"."}, 0; len(queue) > 0 && seen < mostEntries; queue = queue[1:] {
-		for _, entry := range d.entries(queue[0]) {
-			path := filepath.Join(queue[0], entry.Name())
-			if seen++; keep(path) {
+func (d Dir) Below(keep func(path string) bool) []string {
+	var found []string
+	queue := []string{"."}
+	seen := 0
+	for len(queue) > 0 && seen < maxEntries {
+		dir := queue[0]
+		queue = queue[1:]
+		for _, entry := range d.entries(dir) {
+			seen++
+			path := filepath.Join(dir, entry.Name())
+			if keep(path) {
 				found = append(found, Operand(path))
 			}
-			foreign := entry.Name()[0] == '.' || slices.Contains([]string{"node_modules", "vendor", "target", "venv", "__pycache__", "site-packages", "Library"}, entry.Name())
-			if entry.IsDir() && !foreign && strings.Count(path, "/") < deepest-1 {
+			depth := strings.Count(path, "/") + 1
+			if depth < maxDepth && isWorthSearching(entry) {
 				queue = append(queue, path)
 			}
 		}
@@ -172,24 +187,38 @@ func (d Dir) Below(keep func(path string) bool) (found []string) {
 	return found
 }
 
-// Nearby returns the other directories that hold one of some names: those below, or else the nearest one above,
-// or else those beside this one in its repository.
-func (d Dir) Nearby(names ...string) (dirs []string) {
-	search := func(top string) {
-		for _, path := range d.In(top).Below(func(path string) bool { return slices.Contains(names, filepath.Base(path)) }) {
-			if dir := d.Relative(filepath.Join(top, filepath.Dir(path))); dir != "." && !slices.Contains(dirs, dir) {
-				dirs = append(dirs, dir)
-			}
-		}
-	}
-	if search(string(d)); dirs != nil {
+func isWorthSearching(entry os.DirEntry) bool {
+	name := entry.Name()
+	return entry.IsDir() && !strings.HasPrefix(name, ".") && !slices.Contains(dependencyDirs, name)
+}
+
+// Nearby returns the relative paths of other directories that hold one of some names: those below this one, or else
+// the nearest above it, or else those anywhere in its git repository.
+func (d Dir) Nearby(names ...string) []string {
+	if dirs := d.dirsHolding(string(d), names); dirs != nil {
 		return dirs
 	}
-	if above := d.In("..").Above(names...); above != "" && above != string(d) {
+	above := d.In("..").Above(names...)
+	if above != "" && above != string(d) {
 		return []string{d.Relative(above)}
 	}
-	if top := d.Above(".git"); top != "" && top != string(d) {
-		search(top)
+	top := d.Above(".git")
+	if top != "" && top != string(d) {
+		return d.dirsHolding(top, names)
+	}
+	return nil
+}
+
+// dirsHolding returns the directories from top downwards that hold one of some names. They are relative to d, and
+// d itself is left out.
+func (d Dir) dirsHolding(top string, names []string) []string {
+	hasName := func(path string) bool { return slices.Contains(names, filepath.Base(path)) }
+	var dirs []string
+	for _, path := range d.In(top).Below(hasName) {
+		dir := d.Relative(filepath.Join(top, filepath.Dir(path)))
+		if dir != "." && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
 	}
 	return dirs
 }
