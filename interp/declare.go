@@ -7,29 +7,37 @@ import (
 	"copsh/interp/vars"
 )
 
-// declarer is one call of declare, typeset, local, export or readonly.
+// declarer is one call of declare, typeset, local, export or readonly, with its options read.
+//
+// Its methods that return a bool print their own error message before they return false.
 type declarer struct {
-	sh                 *Shell
-	name               string
-	on, off            vars.Attr
-	scope              int  // that of the function whose locals the variables become, or 0
-	global             bool // -g
-	isExportOrReadonly bool // it is export or readonly, which act on the variables that are visible now
-	inherit            bool
+	sh      *Shell
+	name    string    // of the builtin
+	on, off vars.Attr // the attributes that were given with - and with +
+	scope   int       // that of the function whose locals the variables become, or 0 to make no locals
+	global  bool      // -g
+	inherit bool      // -I or localvar_inherit: a new local starts as a copy of the variable that it hides
+	// isExportOrReadonly is set for those two, which never make a local and act on the variables that are visible now.
+	isExportOrReadonly bool
 }
 
-// declaration is an operand of a declarer.
+// declaration is an operand of a declarer: name, name=value or name+=value.
 type declaration struct {
 	place
-	value              string
-	assigns, appending bool
-	list               bool // a compound assignment follows
+	value     string
+	assigns   bool // it has an =
+	appending bool
+	list      bool // its value is a list, which the caller assigns
 }
 
 func newDeclarer(sh *Shell, name string, flags Flags) *declarer {
-	d := &declarer{sh: sh, name: name, isExportOrReadonly: name == "export" || name == "readonly"}
-	d.global = flags.Has('g')
-	d.inherit = flags.Has('I') || sh.opts[optLocalvarInherit]
+	d := &declarer{
+		sh:                 sh,
+		name:               name,
+		global:             flags.Has('g'),
+		inherit:            flags.Has('I') || sh.opts[optLocalvarInherit],
+		isExportOrReadonly: name == "export" || name == "readonly",
+	}
 	if !d.isExportOrReadonly && !d.global {
 		d.scope = sh.functionScope()
 	}
@@ -40,19 +48,20 @@ func newDeclarer(sh *Shell, name string, flags Flags) *declarer {
 			d.on |= vars.AttrOf(flag.Letter)
 		}
 	}
-	// Two cases cancel each other, and one replaces any other.
-	switch cases := d.on & vars.AnyCase; {
-	case cases&(cases-1) != 0:
-		d.off |= vars.AnyCase
-	case cases != 0:
+	// One of -l, -u and -c replaces any other that the variable has. Two at once cancel each other.
+	cases := d.on & vars.AnyCase
+	if cases == vars.Lower || cases == vars.Upper || cases == vars.Capital {
 		d.off |= vars.AnyCase &^ cases
+	} else if cases != 0 {
+		d.off |= vars.AnyCase
 	}
 	return d
 }
 
 // declare is declare, typeset and local.
 func declare(sh *Shell, args []string) int {
-	if args[0] == "local" && sh.functionScope() == 0 && (len(args) < 2 || args[1] != "--help") {
+	wantsHelp := len(args) > 1 && args[1] == "--help"
+	if args[0] == "local" && sh.functionScope() == 0 && !wantsHelp {
 		return sh.Errorf("local: can only be used in a function")
 	}
 	flags, operands, ok := sh.Flags(args, "+aAfFgiIlnprtuxc")
@@ -77,6 +86,7 @@ func declare(sh *Shell, args []string) int {
 	return status
 }
 
+// fail prints an error under the name of the running builtin, and returns false.
 func (d *declarer) fail(format string, args ...any) bool {
 	d.sh.errorAs(d.sh.language.Builtin, format, args...)
 	return false
@@ -89,10 +99,14 @@ func (d *declarer) parse(operand string) (o declaration, ok bool) {
 	o.global = d.global
 	rest, o.appending = strings.CutPrefix(rest, "+")
 	o.value, o.assigns = strings.CutPrefix(rest, "=")
-	if o.sym == nil || o.assigns {
-		return o, o.sym != nil
+	if o.sym == nil {
+		return o, false
 	}
-	return o, rest == "" && !o.appending && (o.index == nil || o.index.text != "")
+	if o.assigns {
+		return o, true
+	}
+	emptySubscript := o.index != nil && o.index.text == ""
+	return o, rest == "" && !o.appending && !emptySubscript
 }
 
 func (d *declarer) declareOperand(operand string) bool {
@@ -108,8 +122,8 @@ func (d *declarer) declareOperand(operand string) bool {
 	return d.declare(o)
 }
 
+// declare makes the variable of one operand, gives it its attributes, and assigns any value.
 func (d *declarer) declare(o declaration) bool {
-	sh := d.sh
 	if d.on&vars.Nameref != 0 {
 		return d.declareNameref(o)
 	}
@@ -120,58 +134,61 @@ func (d *declarer) declare(o declaration) bool {
 	if !ok {
 		return false
 	}
-	v := sh.bound(p)
-	isList := strings.HasPrefix(o.value, "(") && strings.HasSuffix(o.value, ")")
-	switch {
-	case !o.assigns:
-	case isList && v.Is(vars.AnyArray) && (p.index == nil || d.on&vars.AnyArray != 0):
+	if o.assigns && d.takesAsList(p, o.value) {
 		p.index = nil
 		ok = d.storeListText(p, o)
-	default:
-		ok = sh.store(p, o.value, o.appending)
+	} else if o.assigns {
+		ok = d.sh.store(p, o.value, o.appending)
 	}
 	d.finish(p)
 	return ok
 }
 
-// finish gives a variable the attributes that have to wait for its value.
+// takesAsList reports whether a value in parentheses is a list for the variable at p. `declare -a 'a=(1 2)'` assigns
+// two elements, but without -a, and unless a is already an array, it assigns the text "(1 2)".
+func (d *declarer) takesAsList(p place, value string) bool {
+	if !strings.HasPrefix(value, "(") || !strings.HasSuffix(value, ")") {
+		return false
+	}
+	return d.sh.bound(p).Is(vars.AnyArray) && (p.index == nil || d.on&vars.AnyArray != 0)
+}
+
+// finish does what has to wait until the value is assigned: it makes the variable readonly if that was asked for, and
+// lets an assignment that precedes the command outlast it, as in `x=1 export x`.
 func (d *declarer) finish(p place) {
-	v := d.sh.writable(p)
+	sh := d.sh
+	v := sh.writable(p)
 	v.Attr |= d.on & vars.Readonly &^ d.off
-	// declare does not take over an assignment that precedes eval or source, as export and readonly do.
-	own := d.isExportOrReadonly || !d.sh.vars.Temporary(v) || d.sh.vars.Scope(v.Scope).Command == d.name
-	if d.on&(vars.Readonly|vars.Export) != 0 && own {
-		d.sh.makeLasting(v)
+	// In `x=1 eval 'declare -x x'` the assignment is eval's. Only export and readonly take it over.
+	precedesOtherCommand := sh.vars.Temporary(v) && sh.vars.Scope(v.Scope).Command != d.name
+	mayKeep := d.isExportOrReadonly || !precedesOtherCommand
+	if d.on&(vars.Readonly|vars.Export) != 0 && mayKeep {
+		sh.makeLasting(v)
 	}
 }
 
-// followsNameref reports whether p is a nameref that passes the declaration on. A new local hides one instead.
+// followsNameref reports whether p is a nameref whose target the declaration acts on. A nameref of an outer scope is
+// not followed when a local is made: the new local hides it.
 func (d *declarer) followsNameref(p place) bool {
 	v := d.sh.bound(p)
 	return v.Is(vars.Nameref) && (d.scope == 0 || v.Scope == d.scope)
 }
 
-// prepare finds or makes the variable of a declaration, and gives it its attributes.
-func (d *declarer) prepare(o declaration) (p place, ok bool) {
+// prepare finds or makes the variable of a declaration, gives it its attributes, and returns where it is.
+func (d *declarer) prepare(o declaration) (place, bool) {
 	sh := d.sh
-	p = o.place
-	switch {
-	case !d.followsNameref(p):
-	case p.index != nil && d.scope == 0:
-		sh.dropNameref(p, sh.writable(p))
-	default:
-		p, ok = sh.follow(p)
-		if !ok {
-			return p, false
-		}
+	p, ok := d.resolve(o.place)
+	if !ok {
+		return p, false
 	}
 	fromPrefix := d.scope > 0 && sh.vars.Temporary(sh.bound(p))
 	v := d.bind(p)
 	if v == nil {
 		return p, false
 	}
-	if fromPrefix && (o.list || p.index != nil || d.on&vars.AnyArray != 0) && !v.Is(vars.AnyArray|vars.Readonly) {
-		// Only a scalar local starts with the value of an assignment that precedes the command.
+	becomesArray := o.list || p.index != nil || d.on&vars.AnyArray != 0
+	if fromPrefix && becomesArray && !v.Is(vars.AnyArray|vars.Readonly) {
+		// After `x=1 f`, a scalar local x of f starts with that value, and an array starts empty.
 		v.CopyValue(&vars.Variable{})
 	}
 	if v.Is(vars.Readonly) && (o.assigns || d.off&vars.Readonly != 0) {
@@ -184,7 +201,21 @@ func (d *declarer) prepare(o declaration) (p place, ok bool) {
 	return p, true
 }
 
-// bind finds or makes the variable at p. It reports one that cannot be made, and then returns nil.
+// resolve returns the place that the declaration of p acts on, which for a nameref is usually its target.
+func (d *declarer) resolve(p place) (place, bool) {
+	if !d.followsNameref(p) {
+		return p, true
+	}
+	if p.index != nil && d.scope == 0 {
+		// `declare 'ref[0]'` makes an array of the nameref itself.
+		d.sh.dropNameref(p, d.sh.writable(p))
+		return p, true
+	}
+	return d.sh.follow(p)
+}
+
+// bind finds or makes the variable at p, in the scope that the declaration is for.
+// It reports one that cannot be made, and then returns nil.
 func (d *declarer) bind(p place) *vars.Variable {
 	sh := d.sh
 	outer := sh.bound(p)
@@ -198,6 +229,7 @@ func (d *declarer) bind(p place) *vars.Variable {
 	case outer == nil || outer.Scope == d.scope:
 		return sh.vars.BindIn(p.sym, d.scope)
 	case outer.Is(vars.Readonly) && outer.Scope == 0:
+		// A local may hide a caller's readonly local, but not a readonly global.
 		d.fail("%s: readonly variable", p.sym.Name)
 		return nil
 	case outer.Is(vars.Computed) && specials[p.sym.Special].fixed:
@@ -207,6 +239,7 @@ func (d *declarer) bind(p place) *vars.Variable {
 		return d.bindOverPrefix(p.sym, outer)
 	}
 	if p.sym == symOptind {
+		// With `local OPTIND`, the caller's getopts later goes on from where it was in a group such as -abc.
 		sh.vars.Scope(d.scope).OptionOffset = sh.language.OptOffset
 	}
 	v := sh.vars.BindIn(p.sym, d.scope)
@@ -217,19 +250,21 @@ func (d *declarer) bind(p place) *vars.Variable {
 	return v
 }
 
-// bindOverPrefix makes a local of a name whose variable comes from an assignment that precedes a command.
+// bindOverPrefix makes a local of a name whose variable comes from an assignment that precedes a command, as when
+// `x=1 f` runs `local x`. The local starts with that value.
 func (d *declarer) bindOverPrefix(sym *vars.Symbol, temporary *vars.Variable) *vars.Variable {
 	sh := d.sh
 	command := sh.vars.Scope(temporary.Scope).Command
-	if temporary.Scope > d.scope && command != d.name {
-		// The command is eval or source, and the local ends with that.
+	insideFunction := temporary.Scope > d.scope
+	if insideFunction && command != d.name {
+		// As in `x=1 eval 'local x'`, the command is eval or source, and the local ends with it.
 		v := sh.vars.Writable(sym)
 		v.Attr |= vars.Claimed
 		return v
 	}
-	// A local replaces what precedes its own declaration or its function's call, and does not hide it.
+	// In `x=1 local x` and in `x=1 f`, the local replaces the temporary variable and does not hide it.
 	precedesCall := temporary.Scope == d.scope-1 && sh.HasFunction(command)
-	if precedesCall || temporary.Scope > d.scope {
+	if precedesCall || insideFunction {
 		sh.vars.Remove(sym)
 	}
 	v := sh.vars.BindIn(sym, d.scope)
@@ -242,14 +277,16 @@ func (d *declarer) bindOverPrefix(sym *vars.Symbol, temporary *vars.Variable) *v
 	return v
 }
 
+// inheritValue gives a new local the value of an outer variable, with the attributes that can be inherited.
 func inheritValue(v, outer *vars.Variable) {
 	v.Attr = outer.Attr &^ (vars.Nameref | vars.Readonly | vars.Computed | vars.Claimed | vars.Lasting)
 	v.CopyValue(outer)
 }
 
-// setKind makes v the kind of array that was asked for, if any. It reports what goes wrong, and then returns false.
+// setKind makes v the kind of array that was asked for, if any. An array can never change its kind.
 func (d *declarer) setKind(p place, v *vars.Variable) bool {
-	switch name := p.sym.Name; {
+	name := p.sym.Name
+	switch {
 	case v.Is(d.off & vars.AnyArray):
 		return d.fail("%s: cannot destroy array variables in this way", name)
 	case d.on&vars.Assoc != 0 && v.Is(vars.Indexed):
@@ -264,47 +301,42 @@ func (d *declarer) setKind(p place, v *vars.Variable) bool {
 	return true
 }
 
-// setAttributes gives v all but its kind and the readonly attribute.
+// setAttributes changes the attributes of v, except for those that setKind and finish see to.
 func (d *declarer) setAttributes(p place, v *vars.Variable) {
-	v.Attr = (v.Attr | d.on&^(vars.AnyArray|vars.Readonly)) &^ d.off
+	v.Attr |= d.on &^ (vars.AnyArray | vars.Readonly)
+	v.Attr &^= d.off
 	if (d.on|d.off)&vars.Export != 0 {
 		d.sh.env = nil
 	}
+	// Only an assignment to OPTIND may restart getopts.
 	if p.sym != symOptind {
 		d.sh.touched(p.sym, v)
 	}
 }
 
-// storeListText serves declare -a 'name=(words)', where the list only appears once the argument is expanded.
+// storeListText assigns the list of `declare -a 'name=(words)'`, which only appears once the argument is expanded,
+// and so has to be parsed now.
 func (d *declarer) storeListText(p place, o declaration) bool {
-	unit, tree, err := parse.Array(o.value, d.sh.line)
+	sh := d.sh
+	unit, tree, err := parse.Array(o.value, sh.line)
 	if err != nil {
 		d.fail("%v", err)
-		d.sh.abandon()
+		sh.abandon()
 	}
-	return d.sh.storeList(p, compiler{unit}.arrayLiteral(tree).expand(d.sh, d.sh.isAssoc(p)), o.appending)
+	elements := compiler{unit: unit}.arrayLiteral(tree).expand(sh, sh.isAssoc(p))
+	return sh.storeList(p, elements, o.appending)
 }
 
-// declareList makes a compound assignment that is an argument of a declaration. As in bash that happens while the
-// arguments are expanded, and the builtin is given only the name. command is the fields that precede it.
+// declareList makes the compound assignment in `declare -A m=(...)`. As in bash, that happens while the arguments are
+// expanded, before the builtin runs, and the builtin is given only the name. command is the fields that precede it.
 func (sh *Shell) declareList(a *assignment, command []string) {
-	var flags Flags
-	for _, group := range command[1:] {
-		if !strings.HasPrefix(group, "-") {
-			break
-		}
-		for _, letter := range []byte(group) {
-			if strings.IndexByte("aAcgiIlu", letter) >= 0 {
-				flags = append(flags, Flag{Letter: letter})
-			}
-		}
-	}
-	d := newDeclarer(sh, command[0], flags)
+	d := newDeclarer(sh, command[0], listFlags(command[1:]))
 	o := declaration{place: a.place, assigns: true, list: true}
 	o.global = d.global
 	v := sh.bound(o.place)
-	reused := v != nil && (d.scope == 0 || v.Scope == d.scope || d.inherit)
-	elements := a.list.expand(sh, d.on&vars.Assoc != 0 || reused && sh.isAssoc(o.place))
+	keepsKind := v != nil && (d.scope == 0 || v.Scope == d.scope || d.inherit)
+	assoc := d.on&vars.Assoc != 0 || keepsKind && sh.isAssoc(o.place)
+	elements := a.list.expand(sh, assoc)
 	if sh.opts[optXtrace] {
 		sh.trace(a.prefix() + quotedList(elements))
 	}
@@ -315,4 +347,21 @@ func (sh *Shell) declareList(a *assignment, command []string) {
 	if !ok && d.scope == 0 {
 		sh.abandon()
 	}
+}
+
+// listFlags picks out the options of a declaration that bear on how a list is stored. The others, such as -r, are
+// left to the builtin.
+func listFlags(args []string) Flags {
+	var flags Flags
+	for _, group := range args {
+		if !strings.HasPrefix(group, "-") {
+			break
+		}
+		for _, letter := range []byte(group) {
+			if strings.IndexByte("aAcgiIlu", letter) >= 0 {
+				flags = append(flags, Flag{Letter: letter})
+			}
+		}
+	}
+	return flags
 }

@@ -8,121 +8,166 @@ import (
 	"copsh/interp/text"
 )
 
+// standardPath is where `command -p` looks for programs.
 const standardPath = "/bin:/usr/bin"
 
-// meaning is one thing that a command's name stands for.
-type meaning struct {
-	kind, detail string
-	hashed       bool
+// commandKind is what sort of thing a command's name stands for, in the words of `type -t`.
+type commandKind string
+
+const (
+	kindAlias    commandKind = "alias"
+	kindKeyword  commandKind = "keyword"
+	kindFunction commandKind = "function"
+	kindBuiltin  commandKind = "builtin"
+	kindFile     commandKind = "file"
+)
+
+// commandMatch is one thing that a command's name stands for.
+type commandMatch struct {
+	name   string
+	kind   commandKind
+	detail string // the text of an alias, or the path of a file
+	hashed bool   // the path is the one that the shell remembers
 }
 
-type search struct {
-	all, noFunctions, filesOnly bool
-	path                        string // instead of $PATH
+// commandSearch says how to look a command's name up. Its zero value finds what the shell would run.
+type commandSearch struct {
+	all         bool   // type -a: go on after the first match
+	noFunctions bool   // type -f
+	filesOnly   bool   // type -P
+	absolute    bool   // use gives a full path for a program in a relative directory of $PATH
+	path        string // where to look instead of $PATH
 }
 
-func (sh *Shell) meanings(name string, s search) []meaning {
-	var found []meaning
-	add := func(is bool, kind, detail string) {
-		if is && !s.filesOnly && (s.all || found == nil) {
-			found = append(found, meaning{kind: kind, detail: detail})
-		}
+// find returns what a name stands for, in the order in which the shell tries them.
+func (s commandSearch) find(sh *Shell, name string) []commandMatch {
+	dirs := cmp.Or(s.path, sh.value(symPath))
+	var found []commandMatch
+	if !s.filesOnly {
+		found = s.findInShell(sh, name)
 	}
-	value, isAlias := sh.Table(Aliases)[name]
-	add(isAlias && sh.opts[optExpandAliases], "alias", value)
-	add(slices.Contains(Keywords(), name), "keyword", "")
-	add(!s.noFunctions && sh.HasFunction(name), "function", "")
-	add(sh.builtin(name) != nil, "builtin", "")
-	list := cmp.Or(s.path, sh.value(symPath))
-	hashed, isHashed := sh.Table(Hashed)[name]
-	switch {
-	case found != nil && !s.all, name == "":
-	case strings.Contains(name, "/"):
-		if sh.isExecutable(name) {
-			found = append(found, meaning{kind: "file", detail: name})
-		}
-	case s.all:
-		for path := range candidates(list, name) {
-			if sh.isExecutable(path) {
-				found = append(found, meaning{kind: "file", detail: path})
-			}
-		}
-	case isHashed && s.path == "":
-		found = append(found, meaning{"file", hashed, true})
-	default:
-		path := sh.searchIn(list, name)
-		if path != "" && (!sh.opts[optPosix] && list != "" || sh.isExecutable(path)) {
-			found = append(found, meaning{kind: "file", detail: path})
-		}
+	if len(found) > 0 && !s.all {
+		return found[:1]
+	}
+	return append(found, s.findFiles(sh, dirs, name)...)
+}
+
+// findInShell returns the alias, the keyword, the function and the builtin of a name, as far as they exist.
+func (s commandSearch) findInShell(sh *Shell, name string) []commandMatch {
+	var found []commandMatch
+	if value, ok := sh.Table(Aliases)[name]; ok && sh.opts[optExpandAliases] {
+		found = append(found, commandMatch{name: name, kind: kindAlias, detail: value})
+	}
+	if slices.Contains(Keywords(), name) {
+		found = append(found, commandMatch{name: name, kind: kindKeyword})
+	}
+	if !s.noFunctions && sh.HasFunction(name) {
+		found = append(found, commandMatch{name: name, kind: kindFunction})
+	}
+	if sh.builtin(name) != nil {
+		found = append(found, commandMatch{name: name, kind: kindBuiltin})
 	}
 	return found
 }
 
-// lookUp is meanings for type and command, which count as a use of a remembered path.
-// With absolute, a program that was found in a relative directory of $PATH gets its full path.
-func (sh *Shell) lookUp(name string, s search, absolute bool) []meaning {
-	found := sh.meanings(name, s)
+func (s commandSearch) findFiles(sh *Shell, dirs, name string) []commandMatch {
+	if name == "" {
+		return nil
+	}
+	if strings.Contains(name, "/") {
+		if !sh.isExecutable(name) {
+			return nil
+		}
+		return []commandMatch{{name: name, kind: kindFile, detail: name}}
+	}
+	if s.all {
+		var found []commandMatch
+		for path := range candidates(dirs, name) {
+			if sh.isExecutable(path) {
+				found = append(found, commandMatch{name: name, kind: kindFile, detail: path})
+			}
+		}
+		return found
+	}
+	if path, ok := sh.Table(Hashed)[name]; ok && s.path == "" {
+		return []commandMatch{{name: name, kind: kindFile, detail: path, hashed: true}}
+	}
+	path := sh.searchIn(dirs, name)
+	// For want of a program, bash names a file in $PATH that cannot be run, except in POSIX mode.
+	mustBeExecutable := sh.opts[optPosix] || dirs == ""
+	if path == "" || mustBeExecutable && !sh.isExecutable(path) {
+		return nil
+	}
+	return []commandMatch{{name: name, kind: kindFile, detail: path}}
+}
+
+// use is find for type and `command -v`, which count as a hit on a remembered path, as `hash` shows.
+func (s commandSearch) use(sh *Shell, name string) []commandMatch {
+	found := s.find(sh, name)
 	for i, m := range found {
-		switch {
-		case m.hashed:
+		foundInPath := m.kind == kindFile && !strings.Contains(name, "/")
+		if m.hashed {
 			sh.countHit(name)
-		case absolute && m.kind == "file" && m.detail[0] != '/' && !strings.Contains(name, "/"):
+		} else if s.absolute && foundInPath && m.detail[0] != '/' {
 			found[i].detail = strings.TrimSuffix(sh.Dir(false), "/") + "/" + strings.TrimPrefix(m.detail, "./")
 		}
 	}
 	return found
 }
 
-// withShortOptions spells the long options that type has had since before POSIX as letters.
+// withShortOptions rewrites the obsolete long options of type, so that -type and --type both become -t.
 func withShortOptions(args []string) []string {
 	args = slices.Clone(args)
 	for i := 1; i < len(args) && strings.HasPrefix(args[i], "-"); i++ {
-		if long := strings.TrimPrefix(args[i][1:], "-"); long == "type" || long == "path" || long == "all" {
+		long := strings.TrimPrefix(args[i][1:], "-")
+		if long == "type" || long == "path" || long == "all" {
 			args[i] = "-" + long[:1]
 		}
 	}
 	return args
 }
 
-func (sh *Shell) sentence(name string, m meaning) string {
+// describe returns what type and `command -V` print for the match.
+func (m commandMatch) describe(sh *Shell) string {
 	switch {
-	case m.kind == "alias":
-		return name + " is aliased to `" + m.detail + "'\n"
-	case m.kind == "function":
-		return name + " is a function\n" + sh.FunctionSource(name)
+	case m.kind == kindAlias:
+		return m.name + " is aliased to `" + m.detail + "'\n"
+	case m.kind == kindFunction:
+		return m.name + " is a function\n" + sh.FunctionSource(m.name)
 	case m.hashed:
-		return name + " is hashed (" + m.detail + ")\n"
-	case m.kind == "file":
-		return name + " is " + m.detail + "\n"
-	case sh.opts[optPosix] && slices.Contains(specialBuiltins, name):
-		return name + " is a special shell builtin\n"
+		return m.name + " is hashed (" + m.detail + ")\n"
+	case m.kind == kindFile:
+		return m.name + " is " + m.detail + "\n"
+	case sh.opts[optPosix] && IsSpecialBuiltin(m.name):
+		return m.name + " is a special shell builtin\n"
 	}
-	return name + " is a shell " + m.kind + "\n"
+	return m.name + " is a shell " + string(m.kind) + "\n"
 }
 
-// typeBuiltin is the type builtin.
+// typeBuiltin is type. It fails if any of the names is not found.
 func typeBuiltin(sh *Shell, args []string) (status int) {
 	flags, names, ok := sh.Flags(withShortOptions(args), "afptP")
 	if !ok {
 		return 2
 	}
-	s := search{all: flags.Has('a'), noFunctions: flags.Has('f'), filesOnly: flags.Has('P')}
-	brief := flags.Has('t') || flags.Has('p') || flags.Has('P')
+	search := commandSearch{all: flags.Has('a'), noFunctions: flags.Has('f'), filesOnly: flags.Has('P')}
+	format := flags.Last("tpP")
+	verbose := format == 0
 	for _, name := range names {
-		found := sh.lookUp(name, s, false)
+		found := search.use(sh, name)
 		if len(found) == 0 {
 			status = 1
-			if !brief {
+			if verbose {
 				sh.Errorf("type: %s: not found", name)
 			}
 		}
 		for _, m := range found {
 			switch {
-			case !brief:
-				sh.Print("type", sh.sentence(name, m))
-			case flags.Last("tpP") == 't':
-				sh.Print("type", m.kind+"\n")
-			case m.kind == "file":
+			case verbose:
+				sh.Print("type", m.describe(sh))
+			case format == 't':
+				sh.Print("type", string(m.kind)+"\n")
+			case m.kind == kindFile:
 				sh.Print("type", m.detail+"\n")
 			}
 		}
@@ -130,43 +175,52 @@ func typeBuiltin(sh *Shell, args []string) (status int) {
 	return status
 }
 
+// command is the builtin of that name. It runs a builtin or a program even if a function has its name, or with -v or
+// -V says what a name stands for.
 func command(sh *Shell, args []string) int {
 	flags, args, ok := sh.Flags(args, "pvV")
-	var s search
-	if flags.Has('p') {
-		s.path = standardPath
-	}
-	switch {
-	case !ok:
+	if !ok {
 		return 2
-	case len(args) == 0:
-		return 0
-	case flags.Has('p') && sh.RefuseIfRestricted("command: -p"):
-		return 1
-	case flags.Has('v') || flags.Has('V'):
-		return sh.identify(args, s, flags.Last("vV") == 'V')
-	case s.path != "" && sh.builtin(args[0]) == nil:
-		sh.announce(args...)
-		return sh.runPath(&simple{site: *sh.command}, sh.searchIn(s.path, args[0]), args)
 	}
-	sh.excused, sh.language.Builtin = sh.command, args[0]
+	if len(args) == 0 {
+		return 0
+	}
+	var path string
+	if flags.Has('p') {
+		if sh.RefuseIfRestricted("command: -p") {
+			return 1
+		}
+		path = standardPath
+	}
+	if format := flags.Last("vV"); format != 0 {
+		return identifyCommands(sh, args, path, format == 'V')
+	}
+	if path != "" && sh.builtin(args[0]) == nil {
+		sh.announce(args...)
+		return sh.runPath(&simple{site: *sh.command}, sh.searchIn(path, args[0]), args)
+	}
+	sh.excused = sh.command
+	sh.language.Builtin = args[0]
 	return sh.runCommand(&simple{site: *sh.command}, args)
 }
 
-func (sh *Shell) identify(names []string, s search, verbose bool) int {
+// identifyCommands is `command -v`, or if verbose `command -V`. Unlike type, it succeeds if any name is found.
+func identifyCommands(sh *Shell, names []string, path string, verbose bool) int {
+	search := commandSearch{path: path, absolute: verbose || sh.opts[optPosix]}
 	status := 1
 	for _, name := range names {
-		found := sh.lookUp(name, s, verbose || sh.opts[optPosix])
+		found := search.use(sh, name)
 		if len(found) == 0 {
 			if verbose {
 				sh.Errorf("command: %s: not found", name)
 			}
 			continue
 		}
-		switch m := found[0]; {
+		m := found[0]
+		switch {
 		case verbose:
-			status = sh.Print("command", sh.sentence(name, m))
-		case m.kind == "alias":
+			status = sh.Print("command", m.describe(sh))
+		case m.kind == kindAlias:
 			status = sh.Print("command", "alias "+name+"="+text.Single(m.detail)+"\n")
 		default:
 			status = sh.Print("command", cmp.Or(m.detail, name)+"\n")
@@ -175,6 +229,7 @@ func (sh *Shell) identify(names []string, s search, verbose bool) int {
 	return status
 }
 
+// runBuiltin is `builtin`, which runs a builtin even if a function has its name.
 func runBuiltin(sh *Shell, args []string) int {
 	_, args, ok := sh.Flags(args, "")
 	if !ok {
@@ -183,9 +238,11 @@ func runBuiltin(sh *Shell, args []string) int {
 	if len(args) == 0 {
 		return 0
 	}
-	if builtin := sh.builtin(args[0]); builtin != nil {
-		sh.excused, sh.language.Builtin = sh.command, args[0]
-		return builtin(sh, args)
+	builtin := sh.builtin(args[0])
+	if builtin == nil {
+		return sh.Errorf("builtin: %s: not a shell builtin", args[0])
 	}
-	return sh.Errorf("builtin: %s: not a shell builtin", args[0])
+	sh.excused = sh.command
+	sh.language.Builtin = args[0]
+	return builtin(sh, args)
 }

@@ -9,12 +9,16 @@ import (
 	"copsh/interp/vars"
 )
 
-// adoptDirectory keeps the inherited $PWD, with its symbolic links, if it is the current directory.
+// adoptDirectory sets $PWD and $OLDPWD for a new shell. An inherited $PWD is kept, with its symbolic links, if it
+// names the current directory. An inherited $OLDPWD is kept if it names any directory.
 func (sh *Shell) adoptDirectory() {
 	sh.pwd = sh.proc.Dir()
 	given := sh.Get("PWD")
-	if given != sh.pwd && filepath.IsAbs(given) && (sh.pwd == "" || sh.sameFile(given, ".")) {
-		sh.pwd = filepath.Clean(given)
+	if given != sh.pwd && filepath.IsAbs(given) {
+		// The physical directory is "" if it cannot be found out.
+		if sh.pwd == "" || sh.sameFile(given, ".") {
+			sh.pwd = filepath.Clean(given)
+		}
 	}
 	sh.define("PWD", vars.Text(sh.pwd), vars.Export)
 	if old := sh.Get("OLDPWD"); old == "" || !sh.IsDir(old) {
@@ -22,7 +26,7 @@ func (sh *Shell) adoptDirectory() {
 	}
 }
 
-// Dir returns the current directory, as the way there names it or without symbolic links.
+// Dir returns the current directory as `pwd` prints it, or if physical is set as `pwd -P` does.
 func (sh *Shell) Dir(physical bool) string {
 	if !physical {
 		return sh.pwd
@@ -30,7 +34,8 @@ func (sh *Shell) Dir(physical bool) string {
 	return sh.proc.Dir()
 }
 
-// Path turns a path as the script means it into one that this process can open.
+// Path turns a path as the script means it into one that this process can open. The two differ in a subshell that
+// shares the process but has a directory of its own, so a builtin must pass every path through Path.
 func (sh *Shell) Path(path string) string { return sh.proc.Path(path) }
 
 // IsDir reports whether path is a directory.
@@ -60,10 +65,11 @@ func (sh *Shell) Chdir(path string, physical bool) error {
 // DirStack returns the stack of pushd, with the current directory first.
 func (sh *Shell) DirStack() []string { return append([]string{sh.pwd}, sh.dirStack...) }
 
-// SetDirStack takes over the directories that follow the current one in the stack.
+// SetDirStack replaces the stack of pushd, apart from the current directory.
 func (sh *Shell) SetDirStack(dirs []string) { sh.dirStack = dirs }
 
-// Files returns the sorted paths in a directory, which is "" or ends in a slash, and may start with a tilde.
+// Files returns the sorted paths in a directory, each starting with dir. That has to be "" or end in a slash, and may
+// start with a tilde.
 func (sh *Shell) Files(dir string) (paths []string) {
 	entries, _ := os.ReadDir(sh.Path(sh.ExpandTilde(dir + ".")))
 	for _, entry := range entries {

@@ -1,11 +1,13 @@
 package interp
 
-import "slices"
-
-// dispatch runs a function, a builtin or a program.
+// dispatch runs a simple command whose words are expanded: a function, a builtin or a program, in that order.
+// In POSIX mode a special builtin comes before a function.
+//
+// While a job's command is only being prepared, in the hope that it names a program, anything else panics with
+// mustFork, and is then run in a real subshell.
 func (sh *Shell) dispatch(c *simple, args []string) int {
 	f := sh.functions.entries[args[0]]
-	if f == nil || sh.opts[optPosix] && slices.Contains(specialBuiltins, args[0]) {
+	if f == nil || sh.opts[optPosix] && IsSpecialBuiltin(args[0]) {
 		return sh.runCommand(c, args)
 	}
 	if sh.stage != nil {
@@ -17,13 +19,13 @@ func (sh *Shell) dispatch(c *simple, args []string) int {
 	return sh.call(f, args)
 }
 
-// runCommand runs a builtin or a program.
+// runCommand is dispatch without the functions.
 func (sh *Shell) runCommand(c *simple, args []string) int {
 	builtin := sh.builtin(args[0])
-	switch {
-	case builtin == nil:
+	if builtin == nil {
 		return sh.runProgram(c, args)
-	case sh.stage != nil:
+	}
+	if sh.stage != nil {
 		panic(mustFork)
 	}
 	return builtin(sh, args)

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"strings"
@@ -9,26 +8,37 @@ import (
 	"copsh/interp/text"
 )
 
-// EditText lets the user change some commands with an editor, which is a command line or "" for the system's.
-// It reports false if the editor failed, which is how a user says that nothing should run.
+// EditText lets the user change some commands with an editor, as fc does. The editor is a command line, or "" for the
+// system's default. It reports false if the editor failed, which is how a user says that nothing should run.
 func (sh *Shell) EditText(editor, commands string) (edited string, ok bool) {
-	if editor == "" && sh.SearchPath("editor") != "" {
-		editor = "editor"
+	if editor == "" {
+		editor = "vi"
+		// Debian links this name to the editor that the administrator has chosen.
+		if sh.SearchPath("editor") != "" {
+			editor = "editor"
+		}
 	}
+	fail := func(err error) { sh.Errorf("cannot edit the command: %v", err) }
+
 	file, err := os.CreateTemp(sh.Get("TMPDIR"), "copsh-*.sh")
-	if err == nil {
-		defer os.Remove(file.Name())
-		_, err = file.WriteString(commands + "\n")
-		err = errors.Join(err, file.Close())
-	}
-	if err == nil && sh.Eval(cmp.Or(editor, "vi")+" "+text.Single(file.Name())) != 0 {
+	if err != nil {
+		fail(err)
 		return "", false
 	}
-	if err == nil {
-		edited, err = sh.readSource(file.Name())
+	defer os.Remove(file.Name())
+	_, writeErr := file.WriteString(commands + "\n")
+	if err := errors.Join(writeErr, file.Close()); err != nil {
+		fail(err)
+		return "", false
 	}
+
+	status := sh.Eval(editor + " " + text.Single(file.Name()))
+	if status != 0 {
+		return "", false
+	}
+	edited, err = sh.readSource(file.Name())
 	if err != nil {
-		sh.Errorf("cannot edit the command: %v", err)
+		fail(err)
 	}
 	return strings.TrimRight(edited, "\n"), err == nil
 }

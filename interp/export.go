@@ -9,30 +9,36 @@ func export(sh *Shell, args []string) int {
 		return 2
 	}
 	d := newDeclarer(sh, args[0], flags)
+	// Here -n does not mean a nameref. It removes the export attribute, and keeps readonly from adding its own.
 	d.on &^= vars.Nameref
+	removes := flags.Has('n') && len(operands) > 0
 	switch {
-	case d.name == "export" && flags.Has('n') && len(operands) > 0:
+	case d.name == "export" && removes:
 		d.off |= vars.Export
 	case d.name == "export":
 		d.on |= vars.Export
-	case !flags.Has('n') || len(operands) == 0:
+	case !removes:
 		d.on |= vars.Readonly
 	}
-	switch {
-	case flags.Has('f'):
+	if flags.Has('f') {
 		return d.functions(operands, flags)
-	case len(operands) == 0:
+	}
+	if len(operands) == 0 {
 		return d.listAll(false)
 	}
-	status, assignmentFailed := 0, false
+	status := 0
+	assignmentFailed := false
 	for _, operand := range operands {
 		o, ok := d.parse(operand)
-		switch {
-		case ok && o.index != nil:
-			status = sh.InvalidName(o.String())
-		case !ok:
+		if !ok {
 			status = sh.InvalidName(operand)
-		case !d.export(o):
+			continue
+		}
+		if o.index != nil {
+			status = sh.InvalidName(o.String())
+			continue
+		}
+		if !d.export(o) {
 			assignmentFailed = true
 		}
 	}
@@ -42,7 +48,8 @@ func export(sh *Shell, args []string) int {
 	return status
 }
 
-// export makes the assignment of an operand, and marks its variable even if that fails.
+// export makes the assignment of an operand, and reports whether it could. The variable gets its attribute either way:
+// `readonly x; export x=1` fails and still exports x.
 func (d *declarer) export(o declaration) bool {
 	sh := d.sh
 	ok := true
@@ -52,11 +59,17 @@ func (d *declarer) export(o declaration) bool {
 		ok = sh.store(o.place, o.value, o.appending)
 	}
 	p, found := sh.follow(o.place)
-	switch v := sh.bound(p); {
-	case !found, v == nil && d.on&^vars.AnyArray == 0:
+	v := sh.bound(p)
+	// `export -n x` does not create x.
+	addsAttribute := d.on&^vars.AnyArray != 0
+	if !found || v == nil && !addsAttribute {
+		return ok
+	}
+	switch {
 	case p.index != nil:
 		sh.InvalidName(p.String())
 	case v.Is(vars.Nameref):
+		// It is a nameref with no target yet.
 		sh.InvalidName("")
 	default:
 		d.setAttributes(p, sh.writable(p))

@@ -17,16 +17,16 @@ type Flag struct {
 	Value  string
 }
 
-// Flags reads the options of a builtin. In spec a colon follows each letter that takes an argument, and a
-// leading + allows the +x form. A bad option or --help is answered, and the builtin should then return 2.
+// Flags reads the options of a builtin, whose name is args[0]. The spec is like that of getopts: in "rd:" -r stands
+// alone and -d takes an argument. A leading + also allows the form +x.
+//
+// For a bad option or --help it prints the message and returns false. The builtin should then return 2.
 func (sh *Shell) Flags(args []string, spec string) (flags Flags, operands []string, ok bool) {
-	name, operands := args[0], args[1:]
+	name := args[0]
+	operands = args[1:]
 	spec, allowPlus := strings.CutPrefix(spec, "+")
-	for len(operands) > 0 {
+	for len(operands) > 0 && isFlagGroup(operands[0], allowPlus) {
 		group := operands[0]
-		if len(group) < 2 || group[0] != '-' && (group[0] != '+' || !allowPlus) {
-			break
-		}
 		operands = operands[1:]
 		if group == "--" {
 			break
@@ -35,23 +35,27 @@ func (sh *Shell) Flags(args []string, spec string) (flags Flags, operands []stri
 			sh.printHelp(name)
 			return nil, nil, false
 		}
-		for i := 1; i < len(group); i++ {
-			flag := Flag{Letter: group[i], Plus: group[0] == '+'}
+		for letters := group[1:]; letters != ""; {
+			flag := Flag{Letter: letters[0], Plus: group[0] == '+'}
+			letters = letters[1:]
 			at := strings.IndexByte(spec, flag.Letter)
-			switch {
-			case at < 0 || flag.Letter == ':':
+			if at < 0 || flag.Letter == ':' {
 				sh.Errorf("%s: %c%c: invalid option", name, group[0], flag.Letter)
 				sh.Usage(name)
 				return nil, nil, false
-			case !strings.HasPrefix(spec[at+1:], ":"):
-			case i+1 < len(group):
-				flag.Value, i = group[i+1:], len(group)
-			case len(operands) > 0:
-				flag.Value, operands = operands[0], operands[1:]
-			default:
-				sh.Errorf("%s: -%c: option requires an argument", name, flag.Letter)
-				sh.Usage(name)
-				return nil, nil, false
+			}
+			if strings.HasPrefix(spec[at+1:], ":") {
+				// The argument is the rest of the group, as in -d:, or else the next word.
+				switch {
+				case letters != "":
+					flag.Value, letters = letters, ""
+				case len(operands) > 0:
+					flag.Value, operands = operands[0], operands[1:]
+				default:
+					sh.Errorf("%s: -%c: option requires an argument", name, flag.Letter)
+					sh.Usage(name)
+					return nil, nil, false
+				}
 			}
 			flags = append(flags, flag)
 		}
@@ -59,11 +63,19 @@ func (sh *Shell) Flags(args []string, spec string) (flags Flags, operands []stri
 	return flags, operands, true
 }
 
-// Usage shows how a builtin is called, and returns the status of a wrong call.
-// For a special builtin in POSIX mode, that ends a script.
+// isFlagGroup reports whether an argument holds options, as -abc does. A lone - is an operand.
+func isFlagGroup(arg string, allowPlus bool) bool {
+	if len(arg) < 2 {
+		return false
+	}
+	return arg[0] == '-' || arg[0] == '+' && allowPlus
+}
+
+// Usage prints a builtin's synopsis after a wrong call, and returns the status for that, 2.
+// For a special builtin in POSIX mode, it ends a script instead.
 func (sh *Shell) Usage(name string) int {
 	sh.PrintStderr(name + ": usage: " + manual.Find(name).Synopsis + "\n")
-	if slices.Contains(specialBuiltins, name) {
+	if IsSpecialBuiltin(name) {
 		return sh.specialFailure(2)
 	}
 	return 2
@@ -80,12 +92,12 @@ func (sh *Shell) askedForHelp(args []string) bool {
 	return asked
 }
 
-// Has reports whether an option was given.
+// Has reports whether an option was given with a -.
 func (f Flags) Has(letter byte) bool {
 	return slices.ContainsFunc(f, func(flag Flag) bool { return flag.Letter == letter && !flag.Plus })
 }
 
-// Last returns the one of some letters that was given last, or 0.
+// Last returns whichever of some letters was given last, or 0. It is for options that override each other.
 func (f Flags) Last(letters string) (last byte) {
 	for _, flag := range f {
 		if !flag.Plus && strings.IndexByte(letters, flag.Letter) >= 0 {
@@ -105,6 +117,7 @@ func (f Flags) Value(letter byte) (value string) {
 	return value
 }
 
+// dropDashes drops a leading "--".
 func dropDashes(args []string) []string {
 	if len(args) > 0 && args[0] == "--" {
 		return args[1:]

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,37 +11,49 @@ import (
 	"copsh/interp/vars"
 )
 
-// function is a defined function. It is never changed in place.
+// function is a defined function. Subshells share it, so it is replaced and never changed in place.
 type function struct {
-	body func() *code // a new process only parses the functions that it calls
-	file string
+	body func() *code // lazy, so that a new process only parses the functions that it calls
+	file string       // where it was defined, for $BASH_SOURCE
 	line int
-	attr vars.Attr
+	attr vars.Attr // export, readonly and trace
 }
 
-func newFunction(body func() *code, file string, line int, a vars.Attr) *function {
-	return &function{sync.OnceValue(body), file, line, a}
+func newFunction(body func() *code, file string, line int, attr vars.Attr) *function {
+	return &function{body: sync.OnceValue(body), file: file, line: line, attr: attr}
 }
 
-func (f *function) layout() string { return f.body().unit.Function(f.body().stmts[0]) }
+// layout returns the body as `declare -f` prints it.
+func (f *function) layout() string {
+	body := f.body()
+	return body.unit.Function(body.stmts[0])
+}
 
-// definition is name() body.
+// bodyLine returns the line on which the body starts.
+func (f *function) bodyLine() int {
+	body := f.body()
+	return body.unit.LineOf(body.stmts[0].Pos())
+}
+
+// definition is the command `name() body`.
 type definition struct {
 	site
 	name string
 	body *code
 }
 
+// run defines the function, which keeps the attributes of one that it replaces. bash allows names such as a-b and a.b,
+// except in POSIX mode, where a bad name ends a script.
 func (d *definition) run(sh *Shell) {
 	sh.line = d.line
-	f := &function{body: func() *code { return d.body }, file: cmp.Or(sh.currentFile(), sh.topFile()), line: d.line}
+	var attr vars.Attr
 	if old := sh.functions.entries[d.name]; old != nil {
-		f.attr = old.attr
+		attr = old.attr
 	}
 	switch {
 	case strings.ContainsAny(d.name, "$`'\"\\"):
 		sh.finish(sh.Errorf("`%s': not a valid identifier", d.name))
-	case f.attr&vars.Readonly != 0:
+	case attr&vars.Readonly != 0:
 		sh.finish(sh.Errorf("%s: readonly function", d.name))
 	case sh.opts[optPosix] && !IsName(d.name):
 		sh.Errorf("`%s': not a valid identifier", d.name)
@@ -50,7 +61,7 @@ func (d *definition) run(sh *Shell) {
 			sh.Exit(2)
 		}
 		sh.finish(1)
-	case sh.opts[optPosix] && slices.Contains(specialBuiltins, d.name):
+	case sh.opts[optPosix] && IsSpecialBuiltin(d.name):
 		sh.Errorf("`%s': is a special builtin", d.name)
 		if sh.Interactive() {
 			sh.status = 2
@@ -58,16 +69,22 @@ func (d *definition) run(sh *Shell) {
 		}
 		sh.Exit(2)
 	default:
-		sh.defineFunction(d.name, f)
+		d.define(sh, attr)
 		sh.status = 0
 	}
 }
 
-func (sh *Shell) defineFunction(name string, f *function) {
+func (d *definition) define(sh *Shell, attr vars.Attr) {
 	if sh.opts[optAllexport] {
-		f.attr |= vars.Export
+		attr |= vars.Export
 	}
-	sh.functions.own(sh)[name], sh.env = f, nil
+	sh.functions.own(sh)[d.name] = &function{
+		body: func() *code { return d.body },
+		file: cmp.Or(sh.currentFile(), sh.topFile()),
+		line: d.line,
+		attr: attr,
+	}
+	sh.env = nil
 }
 
 // FunctionNames returns the sorted names of the functions.
@@ -84,72 +101,26 @@ func (sh *Shell) FunctionSource(name string) string {
 // HasFunction reports whether a function is defined.
 func (sh *Shell) HasFunction(name string) bool { return sh.functions.entries[name] != nil }
 
-// frame is a running function, sourced file or script.
-type frame struct {
-	Name, File string
-	Line       int // where it was called from
-	Function   bool
-	Args       []string // kept under extdebug
-	// StatusBeforeReturn is $? when return was called, which is what the RETURN trap sees.
-	StatusBeforeReturn int
-}
-
-func (sh *Shell) currentFile() string {
-	if len(sh.frames) == 0 {
-		return ""
-	}
-	return sh.frames[len(sh.frames)-1].File
-}
-
-// topFile is what bash calls the source of commands that come from no file.
-func (sh *Shell) topFile() string {
-	if sh.source == "c" {
-		return "environment"
-	}
-	return "main"
-}
-
-func (sh *Shell) pushFrame(f frame, args []string) {
-	sh.descend()
-	f.Line = sh.line
-	if sh.opts[optExtdebug] {
-		f.Args = slices.Clone(args)
-	}
-	sh.frames = append(sh.frames, f)
-}
-
-func (sh *Shell) topFrame() *frame { return &sh.frames[len(sh.frames)-1] }
-
-// canReturn reports whether a function or a sourced file is running.
-func (sh *Shell) canReturn() bool {
-	return slices.ContainsFunc(sh.frames, func(f frame) bool { return f.Function || f.Name == "source" })
-}
-
-func (sh *Shell) popFrame() {
-	sh.frames = sh.frames[:len(sh.frames)-1]
-	sh.depth--
-}
-
+// call runs a function, and returns its status. args starts with its name.
 func (sh *Shell) call(f *function, args []string) int {
-	if limit, _ := sh.vars.Get(symFuncnest).Scalar(); limit != "" {
-		if n, _ := strconv.Atoi(limit); n > 0 && sh.functionDepth() >= n {
-			sh.abort("%s: maximum function nesting level exceeded (%d)", args[0], n)
-		}
-	}
+	checkFuncnest(sh, args[0])
 	sh.pushFrame(frame{Name: args[0], File: f.file, Function: true}, args[1:])
 	sh.pushScope(true)
-	params, loops, outer := sh.params, sh.loops, sh.traps
-	sh.params, sh.loops = args[1:], 0
+	callerParams, callerLoops, callerTraps := sh.params, sh.loops, sh.traps
+	sh.params = args[1:]
+	// A break in the function cannot leave a loop of its caller.
+	sh.loops = 0
 	traced := f.attr&vars.Trace != 0
 	defer func() {
-		sh.params, sh.loops = params, loops
+		sh.params, sh.loops = callerParams, callerLoops
 		sh.popScope()
 		sh.popFrame()
-		sh.restoreHiddenTraps(outer, traced)
+		sh.restoreHiddenTraps(callerTraps, traced)
 	}()
 	sh.hideTraps(traced)
 	if sh.traps.isSet(trapDebug) {
-		sh.line = f.body().unit.LineOf(f.body().stmts[0].Pos())
+		// If the function inherits the DEBUG trap, that also runs once on entry.
+		sh.line = f.bodyLine()
 		sh.runTrap(trapDebug)
 	}
 	if sh.flow == flowOn {
@@ -157,13 +128,25 @@ func (sh *Shell) call(f *function, args []string) int {
 	}
 	if sh.flow != flowReturn && sh.traps.isSet(trapReturn) {
 		// Without a return, the trap sees the line on which the body starts.
-		sh.line = f.body().unit.LineOf(f.body().stmts[0].Pos())
+		sh.line = f.bodyLine()
 	}
 	sh.returned(sh.topFrame().StatusBeforeReturn)
 	return sh.status
 }
 
-// returned ends a function or a sourced file.
+// checkFuncnest abandons the command line if one more call would nest deeper than $FUNCNEST allows.
+func checkFuncnest(sh *Shell, name string) {
+	value, _ := sh.vars.Get(symFuncnest).Scalar()
+	if value == "" {
+		return
+	}
+	limit, _ := strconv.Atoi(value)
+	if limit > 0 && sh.functionDepth() >= limit {
+		sh.abort("%s: maximum function nesting level exceeded (%d)", name, limit)
+	}
+}
+
+// returned ends a function or a sourced file: it stops a return from going further, and runs the RETURN trap.
 func (sh *Shell) returned(statusBeforeReturn int) {
 	status := sh.status
 	if sh.flow == flowReturn {
@@ -178,76 +161,4 @@ func (sh *Shell) returned(statusBeforeReturn int) {
 		return
 	}
 	sh.status = status
-}
-
-func (sh *Shell) functionDepth() (n int) {
-	for _, f := range sh.frames {
-		n += failure(f.Function)
-	}
-	return n
-}
-
-// stack returns one field of each frame, the innermost first.
-func (sh *Shell) stack(field func(frame) string) vars.Variable {
-	values := make([]string, 0, len(sh.frames))
-	for _, f := range slices.Backward(sh.frames) {
-		values = append(values, field(f))
-	}
-	return vars.List(values)
-}
-
-func (sh *Shell) funcname() vars.Variable {
-	if sh.functionDepth() == 0 {
-		v := vars.List(nil)
-		v.Holds = vars.HoldsNothing
-		return v
-	}
-	return sh.stack(func(f frame) string { return f.Name })
-}
-
-func (sh *Shell) argumentCounts() vars.Variable {
-	if !sh.opts[optExtdebug] {
-		return vars.List(nil)
-	}
-	return sh.stack(func(f frame) string { return strconv.Itoa(len(f.Args)) })
-}
-
-func (sh *Shell) argumentStack() vars.Variable {
-	var args []string
-	for _, f := range sh.frames {
-		args = append(args, f.Args...)
-	}
-	slices.Reverse(args)
-	return vars.List(args)
-}
-
-func caller(sh *Shell, args []string) int {
-	if sh.askedForHelp(args) {
-		return 2
-	}
-	top := len(sh.frames) - 1
-	if top < 0 {
-		return 1
-	}
-	_, args, ok := sh.Flags(args, "")
-	if !ok {
-		return 2
-	}
-	if len(args) == 0 {
-		file := "NULL"
-		if top > 0 {
-			file = sh.frames[top-1].File
-		}
-		return sh.Print("caller", fmt.Sprintf("%d %s\n", sh.frames[top].Line, file))
-	}
-	n, err := strconv.Atoi(args[0])
-	if err != nil {
-		sh.Errorf("caller: %s: invalid number", args[0])
-		return sh.Usage("caller")
-	}
-	if n < 0 || n >= top {
-		return 1
-	}
-	above := sh.frames[top-n-1]
-	return sh.Print("caller", fmt.Sprintf("%d %s %s\n", sh.frames[top-n].Line, above.Name, above.File))
 }

@@ -14,35 +14,37 @@ import (
 // It returns [context.Canceled] to give up the whole line, as Ctrl-C does.
 type Handler func(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc
 
-// Step is a simple command of a typed line.
+// Step is a simple command that runs on behalf of a typed line.
 type Step struct {
 	Shell *Shell
-	Args  []string // nil for a command that ran out of sight, such as a subshell
+	Args  []string // nil if they are not known, as for a subshell
 	Dir   string
 	// Line is the typed line, if this process has it.
 	Line string
-	// Typed is set if the command stands in the line itself, and not in a function or a script that it ran.
+	// Typed is set if the command stands in the line itself, and not in a function or a script that the line ran.
 	Typed bool
-	// Start is where its name stands in the line, or 0 if that is not known.
+	// Start is the offset of the command's name in the line, or 0 if that is not known.
 	Start int
 	// Source is the command as it was written, wherever that was.
 	Source string
-	// Handled is set if the line deals with its failure, through if, ||, ! or the like.
+	// Handled is set if the line deals with the command's failure, through if, ||, ! or the like.
 	Handled bool
-	Status  int
+	// Status is only set in a step that has ended, such as the one that RunTyped returns.
+	Status int
 
-	command *simple // nil if the handlers are only shown what the shell itself is about to do
+	command *simple // nil if the step is only announced, and the shell carries it out afterwards
 }
 
+// stepKey is the key of the *Step in a handler's context.
 type stepKey struct{}
 
 // StepOf returns the step that a Handler was called for.
 func StepOf(ctx context.Context) *Step { return ctx.Value(stepKey{}).(*Step) }
 
-// handlers is the chain of a shell.
+// handlers is a shell's chain of [Handler] functions.
 type handlers struct {
-	launch mvdan.ExecHandlerFunc
-	// forGoroutine, if set, installs another chain in a subshell that runs beside this one.
+	launch mvdan.ExecHandlerFunc // the whole chain; nil if there is none
+	// forGoroutine, if set, installs another chain in a subshell that runs on another goroutine.
 	forGoroutine func(sub *Shell) (release func())
 }
 
@@ -55,12 +57,13 @@ func (sh *Shell) SetHandlers(chain ...Handler) {
 	}
 }
 
-// SeparateHandlers is for a chain that only one goroutine may use. install gives a subshell one of its own,
-// and what it returns is called when that subshell has ended.
+// SeparateHandlers is for a chain that only one goroutine may use. Each subshell on another goroutine then calls
+// install to get a chain of its own, and calls release when it has ended.
 func (sh *Shell) SeparateHandlers(install func(sub *Shell) (release func())) {
 	sh.handlers.forGoroutine = install
 }
 
+// installOwnHandlers is called by a subshell as its goroutine starts.
 func (sh *Shell) installOwnHandlers() (release func()) {
 	if sh.typed == nil || sh.handlers.forGoroutine == nil {
 		return func() {}
@@ -68,11 +71,11 @@ func (sh *Shell) installOwnHandlers() (release func()) {
 	return sh.handlers.forGoroutine(sh)
 }
 
-// isAssisted reports whether programs pass the handlers.
+// isAssisted reports whether programs pass through the handlers, as they do while a typed line runs.
 func (sh *Shell) isAssisted() bool { return sh.typed != nil && sh.handlers.launch != nil }
 
-// TakeTurn lets a handler ask the user something, until it calls done. It reports false in a subshell that is no
-// longer a part of what the user is waiting for.
+// TakeTurn lets a handler ask the user something, until it calls done. The stages of a pipeline run at once, and so
+// have to take turns. It reports false in a subshell that the user is no longer waiting for.
 func (sh *Shell) TakeTurn() (done func(), ok bool) {
 	if !sh.proc.IsConcurrent() {
 		return func() {}, true
@@ -85,20 +88,24 @@ func (sh *Shell) TakeTurn() (done func(), ok bool) {
 	return done, ok
 }
 
-// launch ends every chain. A corrected name may be that of a function or a builtin.
+// launch is the end of every chain, and runs the command. If a handler has corrected its name, the new name may be
+// that of a function or a builtin.
 func launch(ctx context.Context, args []string) error {
 	step := StepOf(ctx)
 	sh := step.Shell
 	if step.command == nil {
 		return nil
 	}
+	name := args[0]
+	renamed := name != step.Args[0]
 	var status int
-	if name := args[0]; name != step.Args[0] && (sh.HasFunction(name) || sh.builtin(name) != nil) {
+	if renamed && (sh.HasFunction(name) || sh.builtin(name) != nil) {
 		status = sh.dispatch(step.command, args)
 	} else {
 		status = sh.runPath(step.command, sh.findProgram(name), args)
 	}
-	if sh.typed.corrected = nil; !slices.Equal(args, step.Args) {
+	sh.typed.corrected = nil
+	if !slices.Equal(args, step.Args) {
 		sh.typed.corrected = args
 	}
 	if status == 0 {
@@ -107,30 +114,38 @@ func launch(ctx context.Context, args []string) error {
 	return mvdan.ExitStatus(status)
 }
 
-// announce shows the handlers a program that is started outside the chain, or as the command ">" a device that
-// is opened for writing. All that they can do is to give up the line.
+// announce shows the handlers something that the shell is about to do outside the chain: start a program, as exec
+// does, or open a device for writing, which is shown as the command ">". They can only cancel the line.
 func (sh *Shell) announce(args ...string) {
 	if sh.isAssisted() {
 		sh.runThroughHandlers(&Step{Shell: sh, Args: args, Dir: sh.pwd, Source: sh.command.source()}, args)
 	}
 }
 
+// runThroughHandlers passes a command down the chain, and returns its status.
 func (sh *Shell) runThroughHandlers(step *Step, args []string) int {
 	ctx := mvdan.WithHandlerContext(context.Background(), mvdan.HandlerContext{
-		Env: expand.FuncEnviron(sh.Get), Dir: sh.pwd, Stdin: sh.Input(0), Stdout: sh.Writer(1), Stderr: sh.Writer(2),
+		Env:    expand.FuncEnviron(sh.Get),
+		Dir:    sh.pwd,
+		Stdin:  sh.Input(0),
+		Stdout: sh.Writer(1),
+		Stderr: sh.Writer(2),
 	})
-	var status mvdan.ExitStatus
 	err := sh.handlers.launch(context.WithValue(ctx, stepKey{}, step), args)
-	switch {
-	case err == nil || errors.As(err, &status):
+	if err == nil {
+		return 0
+	}
+	var status mvdan.ExitStatus
+	if errors.As(err, &status) {
 		return int(status)
-	case errors.Is(err, context.Canceled):
+	}
+	if errors.Is(err, context.Canceled) {
 		if sh.parent != nil && sh.stage == nil {
+			// The panic stops at the edge of this subshell, so the shells above it have to be interrupted too.
 			sh.typed.state.refused.Store(true)
 			sh.Interrupt()
 		}
 		panic(interrupted)
-	default:
-		return sh.Errorf("%s: %v", args[0], err)
 	}
+	return sh.Errorf("%s: %v", args[0], err)
 }

@@ -15,16 +15,17 @@ import (
 	"copsh/interp/wire"
 )
 
-// ResumeVariable starts the executable as a subshell, whose state is on the descriptor that it names.
-// It is no flag because a subshell has the command line of its shell, for ps and pkill to find.
+// ResumeVariable is the environment variable that makes the executable start as a subshell. Its value is the
+// descriptor that holds the state. A flag would not do: as after a fork, a subshell has the same command line as its
+// shell, for ps and pkill to find.
 const ResumeVariable = "COPSH_SUBSHELL"
 
-// handoff is the state of a subshell on its way to a new process.
+// handoff is the state of a subshell on its way to a new process. Package wire encodes it.
 type handoff struct {
 	Inherited   inherited
 	ProcessName string
-	Readiness   int  // the descriptor to close when it is about to run its task
-	Assisted    bool // it is a part of a typed line
+	Readiness   int  // the descriptor that the process closes when it is about to run its task
+	Assisted    bool // it runs on behalf of a typed line, and so needs the handlers
 	Typed       bool // its task stands in that line itself
 
 	Variables vars.Snapshot
@@ -32,10 +33,11 @@ type handoff struct {
 	Tables    [tableCount]map[string]string
 	History   history.List
 
-	Units []savedUnit
-	Task  savedCode
+	Units []savedUnit // the source of the task and of the functions
+	Task  savedCode   // what the subshell is to run
 }
 
+// savedFunction is a function in a handoff.
 type savedFunction struct {
 	Name, File string
 	Line       int
@@ -43,7 +45,8 @@ type savedFunction struct {
 	Body       savedCode
 }
 
-func (sh *Shell) save(task *code) *handoff {
+// newHandoff collects what a new process needs to run task as the subshell sh.
+func newHandoff(sh *Shell, task *code) *handoff {
 	h := &handoff{
 		Inherited:   sh.inherited,
 		ProcessName: proc.Name(),
@@ -52,75 +55,80 @@ func (sh *Shell) save(task *code) *handoff {
 		Variables:   sh.vars.Snapshot(),
 	}
 	// The history is large, and few subshells look at it.
-	if sh.reaches(task, func(s *survey) bool { return s.unforeseen || s.callsAny("history", "fc") }) {
+	mayUseHistory := func(s *survey) bool { return s.unforeseen || s.callsAny("history", "fc") }
+	if sh.reaches(task, mayUseHistory) {
 		h.History = sh.History
 	}
-	var source codeArchive
-	h.Task = source.save(task)
+	var archive codeArchive
+	h.Task = archive.save(task)
 	for name, f := range sh.functions.entries {
-		h.Functions = append(h.Functions, savedFunction{name, f.file, f.line, f.attr, source.save(f.body())})
+		saved := savedFunction{Name: name, File: f.file, Line: f.line, Attr: f.attr, Body: archive.save(f.body())}
+		h.Functions = append(h.Functions, saved)
 	}
 	for i, t := range sh.tables {
 		h.Tables[i] = t.entries
 	}
-	h.Units = source.units
+	h.Units = archive.units
 	return h
 }
 
-// load takes the state over, and returns the subshell's task.
-func (sh *Shell) load(h *handoff) *code {
+// restore gives the state to the shell of the new process, and returns its task.
+func (h *handoff) restore(sh *Shell) *code {
 	sh.inherited = h.Inherited
-	source := &codeArchive{units: h.Units}
+	archive := &codeArchive{units: h.Units}
 	sys.SetName(h.ProcessName)
 	sh.History = h.History
 	sh.restoreVariables(h.Variables)
 	for _, f := range h.Functions {
-		body := func() *code { return source.load(f.Body) }
+		body := func() *code { return archive.load(f.Body) }
 		sh.functions.own(sh)[f.Name] = newFunction(body, f.File, f.Line, f.Attr)
 	}
 	for i, entries := range h.Tables {
 		sh.tables[i].entries = entries
 	}
-	return source.load(h.Task)
+	return archive.load(h.Task)
 }
 
-// processStage makes a stage that starts this executable again, with the state of a subshell that fork returned.
+// processStage makes a stage that runs c in a new process, by starting this executable again. sh is a subshell that
+// fork returned: the process gets its state, and sh itself is ended.
 func (sh *Shell) processStage(c *code) *stage {
 	defer sh.proc.End()
 	// A process costs far more than a call, so it counts for more against the limit on nesting.
-	const weight = 20
-	sh.depth += weight
+	const processDepth = 20
+	sh.depth += processDepth
 	sh.descend()
 	sh.lastPid = sh.lastJobPid()
 
-	h := sh.save(c)
-	readiness, theirs := sh.pipe()
+	const firstAfterStderr = 3
+	h := newHandoff(sh, c)
+	readiness, childEnd := sh.pipe()
 	defer readiness.Release()
-	h.Readiness = sh.proc.Files.FirstFree(3)
-	sh.setFile(h.Readiness, theirs)
+	h.Readiness = sh.proc.Files.FirstFree(firstAfterStderr)
+	sh.setFile(h.Readiness, childEnd)
 
 	state, err := proc.FileHolding(wire.Encode(h))
 	sh.check(err)
-	fd := sh.proc.Files.FirstFree(3)
+	fd := sh.proc.Files.FirstFree(firstAfterStderr)
 	sh.setFile(fd, state)
-	program := sh.newProgram(proc.SelfPath(), os.Args, append(os.Environ(), ResumeVariable+"="+strconv.Itoa(fd)))
+	environ := append(os.Environ(), ResumeVariable+"="+strconv.Itoa(fd))
+	program := sh.newProgram(proc.SelfPath(), os.Args, environ)
 	program.AwaitReadiness(readiness.Retain())
 	return &stage{program: program}
 }
 
-// Resume runs the subshell that ResumeVariable names, and returns its status. If the subshell is part of a typed
-// line, assist is called first, to install the handlers.
+// Resume is the whole life of a process that was started with [ResumeVariable] set: it runs the subshell, and returns
+// its status. If the subshell is part of a typed line, assist is called first, to install the handlers.
 func Resume(builtins map[string]Builtin, assist func(*Shell)) (int, error) {
 	fd, _ := descriptorNumber(os.Getenv(ResumeVariable))
 	if err := os.Unsetenv(ResumeVariable); err != nil {
 		return 2, err
 	}
 	sh := newShell(builtins)
-	h, err := sh.receive(fd)
+	h, err := readHandoff(sh, fd)
 	if err != nil {
 		return 2, fmt.Errorf("%s is for the shell's own use: %w", ResumeVariable, err)
 	}
-	task := sh.load(h)
+	task := h.restore(sh)
 	if h.Assisted {
 		sh.typed = &typedLine{offsets: map[*parse.Unit]int{}, state: &lineState{}}
 		if h.Typed {
@@ -136,8 +144,8 @@ func Resume(builtins map[string]Builtin, assist func(*Shell)) (int, error) {
 	return sh.Close(), nil
 }
 
-// receive reads the state from a descriptor, and closes that.
-func (sh *Shell) receive(fd int) (*handoff, error) {
+// readHandoff reads the state from a descriptor, and closes the descriptor.
+func readHandoff(sh *Shell, fd int) (*handoff, error) {
 	defer sh.setFile(fd, nil)
 	var data strings.Builder
 	if _, err := io.Copy(&data, sh.Input(fd)); err != nil {

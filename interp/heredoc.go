@@ -16,17 +16,19 @@ func (c compiler) document(r *syntax.Redirect, quoted bool) *word {
 	}
 	line := c.unit.LineOf(r.OpPos)
 	plain := compileText(parse.Document, body, line, inQuotes|inDocument)
+	// Aliases only act inside $( ), and POSIX mode changes what a single quote means inside ${ }.
 	if !strings.Contains(body, "$(") && !strings.Contains(body, "'") {
 		return plain
 	}
-	return newWord([]part{&document{body, line, plain}})
+	return newWord([]part{&document{source: body, line: line, plain: plain}})
 }
 
-// document is a body that aliases or POSIX mode may change. Bash reads it each time that it is used.
+// document is the body of a here-document whose meaning may depend on aliases or POSIX mode. bash parses a body each
+// time that it is used, so what counts is the aliases and the mode at that time.
 type document struct {
 	source string
 	line   int
-	plain  *word // how it reads with neither
+	plain  *word // the body compiled with no aliases and outside POSIX mode
 }
 
 func (d *document) expand(b *builder) {
@@ -40,5 +42,5 @@ func (d *document) expand(b *builder) {
 		unparsed(d.source, err).expand(b)
 		return
 	}
-	compiler{unit}.word(unit.Word, inQuotes|inDocument).expand(b)
+	compiler{unit: unit}.word(unit.Word, inQuotes|inDocument).expand(b)
 }

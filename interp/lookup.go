@@ -59,7 +59,7 @@ func Keywords() []string {
 
 // IsCommandWord reports whether a word at the start of a command would be something that can be run.
 func (sh *Shell) IsCommandWord(name string) bool {
-	return len(sh.meanings(name, search{})) > 0
+	return len(commandSearch{}.find(sh, name)) > 0
 }
 
 // IsRunnable reports whether a name is that of a function, a builtin or a program.
