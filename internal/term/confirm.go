@@ -1,69 +1,74 @@
 package term
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/muesli/termenv"
-)
-
-// Cancelled is the answer that Ctrl-C gives.
+// Cancelled is what [UI.Ask] returns for Ctrl-C.
 const Cancelled = 0
 
-// Ask asks a question that one of some letters answers, and returns that letter in lower case.
-// Enter gives the one in upper case, if there is one. Esc, or a missing terminal, gives 'n'.
+// Ask asks a question that one key answers, and returns that letter in lower case. With the letters "Yn" it shows
+// [Y/n], and Enter gives the one in upper case. Esc, Ctrl-D, a paste or a missing terminal gives 'n'.
 func (u *UI) Ask(question, letters string) byte { return u.AskOr(question, letters, "") }
 
-// AskOr is Ask with one more answer, which is rarely wanted and so stands apart: a sign, and then what it means.
+// AskOr is Ask with one more answer, which is rarely wanted and so is shown apart from the others.
+// The first byte of rare is its key, and the rest says what it does.
 func (u *UI) AskOr(question, letters, rare string) byte {
-	restore, err := u.listen()
+	restore, err := u.beginQuestion()
 	if err != nil {
 		return 'n'
 	}
 	defer restore()
-	u.print(strings.ReplaceAll(u.bold(question), "\n", "\r\n"), " [", strings.Join(strings.Split(letters, ""), "/"), "] ")
+
+	choices := strings.Join(strings.Split(letters, ""), "/")
+	u.print(strings.ReplaceAll(u.style.bold(question), "\n", "\r\n"), " [", choices, "] ")
 	if rare != "" {
-		u.print(u.Faint("("+rare+")"), " ")
+		u.print(u.style.faint("("+rare+")"), " ")
 		letters += rare[:1]
 	}
+	defaultAt := strings.IndexFunc(letters, func(r rune) bool { return 'A' <= r && r <= 'Z' })
 	for {
-		key := strings.ToLower(u.Keys.answer())
-		if i := strings.IndexFunc(letters, func(r rune) bool { return 'A' <= r && r <= 'Z' }); key == "\r" && i >= 0 {
-			key = strings.ToLower(letters[i : i+1])
+		key := u.Keys.readAnswer()
+		if key == KeyEnter && defaultAt >= 0 {
+			key = letters[defaultAt : defaultAt+1]
 		}
+		key = strings.ToLower(key)
 		switch {
-		case key == keyInterrupt:
+		case key == KeyCtrlC:
 			u.print("^C")
 			return Cancelled
 		case len(key) == 1 && strings.Contains(strings.ToLower(letters), key):
 			u.print(key, "\r\n")
 			return key[0]
-		case key == keyEscape || key == keyEnd || key == pasteStart:
+		case key == KeyEscape || key == KeyCtrlD || key == KeyPasteStart:
 			u.print("n\r\n")
 			return 'n'
 		}
 	}
 }
 
-// ConfirmRisks shows the risks of a line, and reports whether the user typed yes. With no risks there is nothing to ask.
+// ConfirmRisks shows the risks of a line, and reports whether the user typed yes and Enter.
+// With no risks it asks nothing and reports true.
 func (u *UI) ConfirmRisks(risks []string) bool {
 	if len(risks) == 0 {
 		return true
 	}
-	restore, err := u.listen()
+	restore, err := u.beginQuestion()
 	if err != nil {
 		return false
 	}
 	defer restore()
 	defer u.print("\r\n")
-	u.print(u.paint(termenv.ANSIRed, "This "+strings.Join(risks, ", and ")+"."), " Type yes to run it: ")
-	for typed := ""; ; {
-		switch key := u.Keys.answer(); {
-		case key == "\r":
+
+	u.print(u.style.red("This "+strings.Join(risks, ", and ")+"."), " Type yes to run it: ")
+	typed := ""
+	for {
+		key := u.Keys.readAnswer()
+		switch {
+		case key == KeyEnter:
 			return strings.EqualFold(strings.TrimSpace(typed), "yes")
-		case key == "\x7f" || key == "\b":
+		case IsBackspace(key):
 			if typed != "" {
 				typed = typed[:len(typed)-1]
-				u.print("\b \b")
+				u.print(eraseLastColumn)
 			}
 		case len(key) == 1 && key[0] >= ' ':
 			typed += key

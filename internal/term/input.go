@@ -5,54 +5,77 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"copsh/internal/plaintext"
-
 	"github.com/rivo/uniseg"
+
+	"copsh/internal/plaintext"
 )
 
-// edit applies a key to a short text that is being typed or pasted.
-func edit(text, key string) string {
-	switch r, _ := utf8.DecodeRuneInString(key); {
-	case key == "\x7f" || key == "\b":
+// editText applies a key to a short text: a character is added, Backspace removes one, and Ctrl-U removes all.
+// Any other key changes nothing.
+func editText(text, key string) string {
+	first, _ := utf8.DecodeRuneInString(key)
+	switch {
+	case IsBackspace(key):
 		_, size := utf8.DecodeLastRuneInString(text)
 		return text[:len(text)-size]
-	case key == "\x15":
+	case key == KeyCtrlU:
 		return ""
-	case !unicode.IsControl(r):
+	case !unicode.IsControl(first):
 		return text + key
 	}
 	return text
 }
 
-// Hidden reads a line that is not shown. It reports false if the user gives up, or there is no terminal.
-func (u *UI) Hidden(prompt string) (string, bool) { return u.readLine(prompt, false) }
-
-// Line is Hidden for a line that is shown.
+// Line reads a line of text. It reports false if the user gives up, or there is no terminal.
 func (u *UI) Line(prompt string) (string, bool) { return u.readLine(prompt, true) }
 
-func (u *UI) readLine(prompt string, shown bool) (text string, ok bool) {
-	restore, err := u.listen()
+// Hidden is like Line, but does not show what is typed. It is for passwords and API keys.
+func (u *UI) Hidden(prompt string) (string, bool) { return u.readLine(prompt, false) }
+
+func (u *UI) readLine(prompt string, echo bool) (string, bool) {
+	restore, err := u.beginQuestion()
 	if err != nil {
 		return "", false
 	}
 	defer restore()
 	defer u.print("\r\n")
-	u.print(u.bold(prompt), " ")
-	for pasting := false; ; {
-		switch key, err := u.Keys.key(false); {
-		case err != nil || key == keyInterrupt || key == keyEscape || (key == keyEnd || key == keyTurn) && text == "":
+
+	u.print(u.style.bold(prompt), " ")
+	text := ""
+	pasting := false
+	for {
+		key, err := u.Keys.readKey(false)
+		switch {
+		case err != nil || givesUp(key, text):
 			return "", false
-		case key == pasteStart || key == pasteEnd:
-			pasting = key == pasteStart
-		case (key == "\r" || key == "\n") && !pasting:
+		case key == KeyPasteStart || key == KeyPasteEnd:
+			pasting = key == KeyPasteStart
+		case (key == KeyEnter || key == KeyNewline) && !pasting:
 			return text, true
 		default:
 			before := text
-			if text = edit(text, key); shown && len(text) > len(before) {
-				u.print(plaintext.Safe(key))
-			} else if shown {
-				u.print(strings.Repeat("\b \b", uniseg.StringWidth(before[len(text):])))
+			text = editText(text, key)
+			if echo {
+				u.echoEdit(before, text)
 			}
 		}
 	}
+}
+
+// givesUp reports whether a key abandons a line that holds text so far. Ctrl-T counts because it is the key that
+// hands the keyboard back to the agent.
+func givesUp(key, text string) bool {
+	if key == KeyCtrlD || key == KeyCtrlT {
+		return text == ""
+	}
+	return key == KeyCtrlC || key == KeyEscape
+}
+
+// echoEdit shows a change at the end of a text: it prints what was added, or erases what was removed.
+func (u *UI) echoEdit(before, after string) {
+	if len(after) > len(before) {
+		u.print(plaintext.Safe(after[len(before):]))
+		return
+	}
+	u.print(strings.Repeat(eraseLastColumn, uniseg.StringWidth(before[len(after):])))
 }

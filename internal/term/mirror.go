@@ -26,7 +26,7 @@ func (m *Mirror) Write(piece []byte) {
 	const longestEscape = 4096
 	text := m.pending + string(piece)
 	end := len(text)
-	if at := strings.LastIndexByte(text, keyEscape[0]); at >= 0 && end-at < longestEscape && isOpenEscape(text[at+1:]) {
+	if at := strings.LastIndexByte(text, KeyEscape[0]); at >= 0 && end-at < longestEscape && isOpenEscape(text[at+1:]) {
 		end = at
 	} else if _, size := utf8.DecodeLastRuneInString(text); size == 1 {
 		for at := end - 1; at >= max(end-utf8.UTFMax, 0); at-- {

@@ -1,102 +1,104 @@
 package term
 
 import (
-	"cmp"
 	"strings"
 
 	"copsh/internal/plaintext"
-
-	"github.com/muesli/termenv"
-	"github.com/rivo/uniseg"
 )
 
-// Report is text for a subcommand's output.
+// Report builds the text of a subcommand's output. It prints nothing: the caller takes the text and writes it to
+// standard output, which may be redirected.
 type Report struct {
-	*UI
 	text  strings.Builder
+	ui    *UI // writes to text
 	width int
 }
 
-// NewReport returns an empty report. With a width of 0, long lines stay whole.
+// NewReport returns an empty report for a window of the given width. With a width of 0, long lines stay whole.
 func NewReport(colour bool, width int) *Report {
 	r := &Report{width: width}
-	r.UI = New(&r.text, nil, colour)
+	r.ui = New(&r.text, nil, colour)
 	return r
 }
 
-// Take returns the text so far, and starts again.
+// Take returns the text so far, and empties the report.
 func (r *Report) Take() string {
-	defer r.text.Reset()
-	return r.text.String()
+	text := r.text.String()
+	r.text.Reset()
+	return text
 }
 
-// Show prints a report that is copsh's own talk, and no subcommand's output.
+// Show prints a report on the terminal and empties it. It is for a notice that is no part of a subcommand's output.
 func (u *UI) Show(r *Report) { u.print(r.Take()) }
 
-// column is where a field's value starts.
-const column = 9
+// Note adds a remark, as [UI.Note] prints it.
+func (r *Report) Note(text string) { r.ui.Note(text) }
+
+// Warn adds a warning, as [UI.Warn] prints it.
+func (r *Report) Warn(message, hint string) { r.ui.Warn(message, hint) }
+
+// Fail adds an error, as [UI.Fail] prints it.
+func (r *Report) Fail(message, cause string) { r.ui.Fail(message, cause) }
+
+// Done adds a success, as [UI.Done] prints it.
+func (r *Report) Done(message string) { r.ui.Done(message) }
+
+// valueColumn is where a field's value starts.
+const valueColumn = 9
 
 func (r *Report) label(name string) string {
-	return r.Faint(name + strings.Repeat(" ", max(column-len(name), 1)))
+	padding := max(valueColumn-len(name), 1)
+	return r.ui.style.faint(name + strings.Repeat(" ", padding))
 }
 
-// Field adds a line with a name and its value.
+// Field adds a name and its value. Further lines of the value are indented to start below the first.
 func (r *Report) Field(name, value string) {
-	r.print(r.label(name), strings.ReplaceAll(plaintext.Safe(value), "\n", "\n"+strings.Repeat(" ", column)), "\n")
+	indented := strings.ReplaceAll(plaintext.Safe(value), "\n", "\n"+strings.Repeat(" ", valueColumn))
+	r.ui.print(r.label(name), indented, "\n")
 }
 
-// Verdict adds a field that is green or red.
+// Verdict adds a field whose value is green if it is good, and red if not.
 func (r *Report) Verdict(name, value string, good bool) {
-	colour := termenv.ANSIRed
+	paint := r.ui.style.red
 	if good {
-		colour = termenv.ANSIGreen
+		paint = r.ui.style.green
 	}
-	r.print(r.label(name), r.paint(colour, value), "\n")
+	r.ui.print(r.label(name), paint(value), "\n")
 }
 
-// Check adds the result of a check.
+// Check adds the result of a check, with a hint unless that is empty.
 func (r *Report) Check(ok bool, name, message, hint string) {
-	mark := r.paint(termenv.ANSIGreen, "✓ ")
+	style := r.ui.style
+	mark := style.green("✓ ")
 	if !ok {
-		mark = r.paint(termenv.ANSIRed, "✗ ")
+		mark = style.red("✗ ")
 	}
 	if hint != "" {
-		hint = r.Faint(" · " + hint)
+		hint = style.faint(" · " + hint)
 	}
-	r.print(mark, r.bold(name), ": ", plaintext.Safe(message), hint, "\n")
+	r.ui.print(mark, style.bold(name), ": ", plaintext.Safe(message), hint, "\n")
 }
 
-// Panel adds a text in a frame. The frame is open to the right, so that a narrower window does not break it.
+// Panel adds a text in a frame. The frame is open to the right, so that making the window narrower does not break it.
 func (r *Report) Panel(title, text string) {
-	const rule = 40
-	r.print(r.Faint("╭─ "), r.bold(title), r.Faint(" "+strings.Repeat("─", max(min(rule, cmp.Or(r.width, rule))-len(title)-4, 2))), "\n")
-	for line := range strings.Lines(plaintext.Safe(text)) {
-		for _, row := range fold(strings.TrimSuffix(line, "\n"), r.width-2) {
-			r.print(r.Faint("│ "), row, "\n")
-		}
+	const (
+		maxTopWidth = 40
+		titleMargin = 4 // "╭─ " before the title, and a space after it
+		textMargin  = 2 // "│ "
+		minDashes   = 2
+	)
+	topWidth := maxTopWidth
+	if r.width != 0 {
+		topWidth = min(maxTopWidth, r.width)
 	}
-	r.print(r.Faint("╰─"), "\n")
-}
+	dashes := strings.Repeat("─", max(topWidth-len(title)-titleMargin, minDashes))
 
-// fold breaks a line into rows of some columns, or with none to speak of leaves it whole.
-func fold(line string, columns int) (rows []string) {
-	const narrowest, tab = 8, 8
-	if columns < narrowest {
-		return []string{line}
-	}
-	var row strings.Builder
-	used := 0
-	for cluster, state, width := "", -1, 0; line != ""; {
-		if cluster, line, width, state = uniseg.FirstGraphemeClusterInString(line, state); cluster == "\t" {
-			width = tab - used%tab
-			cluster = strings.Repeat(" ", width)
+	style := r.ui.style
+	r.ui.print(style.faint("╭─ "), style.bold(title), style.faint(" "+dashes), "\n")
+	for line := range strings.Lines(plaintext.Safe(text)) {
+		for _, row := range fold(strings.TrimSuffix(line, "\n"), r.width-textMargin) {
+			r.ui.print(style.faint("│ "), row, "\n")
 		}
-		if used+width > columns {
-			rows, used = append(rows, row.String()), 0
-			row.Reset()
-		}
-		used += width
-		row.WriteString(cluster)
 	}
-	return append(rows, row.String())
+	r.ui.print(style.faint("╰─"), "\n")
 }

@@ -5,17 +5,17 @@ import (
 	"time"
 )
 
-// Spinner shows in the current row that something is being waited for. A nil one shows nothing.
+// Spinner shows in the current row that something is being waited for. Its methods do nothing on a nil Spinner.
 type Spinner struct {
 	ui *UI
 
 	mu    sync.Mutex
 	text  string
-	turns int
+	frame int
 	timer *time.Timer // nil once it has stopped
 }
 
-// Spin starts a spinner, if the terminal can redraw.
+// Spin starts a spinner. It returns nil if there is no terminal that can redraw.
 func (u *UI) Spin(text string) *Spinner {
 	if !u.CanAsk() || !u.Keys.Redraws {
 		return nil
@@ -27,20 +27,22 @@ func (u *UI) Spin(text string) *Spinner {
 	return s
 }
 
+// draw shows the current frame and schedules the next. The caller holds the lock.
 func (s *Spinner) draw() {
 	const interval = 100 * time.Millisecond
 	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	s.ui.Progress(string(frames[s.turns%len(frames)]) + " " + s.text)
+	s.ui.Progress(string(frames[s.frame%len(frames)]) + " " + s.text)
 	s.timer = time.AfterFunc(interval, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.turns++; s.timer != nil {
+		s.frame++
+		if s.timer != nil {
 			s.draw()
 		}
 	})
 }
 
-// Say changes the text.
+// Say changes the text, from the next frame on.
 func (s *Spinner) Say(text string) {
 	if s != nil {
 		s.mu.Lock()

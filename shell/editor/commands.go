@@ -8,76 +8,101 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"copsh/internal/term"
 	"copsh/shell/editor/keymap"
 )
 
-// effect is the kind of thing that a command did, where the next may go on from it.
+// commandTable holds editing commands by their readline names, which are what inputrc and bind refer to.
+type commandTable = map[string]func()
+
+// effect is the kind of thing that a command did. Some commands act differently just after another of their kind:
+// two kills in a row, for example, make one entry of the kill ring.
 type effect uint8
 
 const (
-	killed effect = iota + 1
+	noEffect effect = iota
+	killed
 	yanked
-	tookArgument
-	cycled
-	stepped
-	sought
+	insertedLastArgument
+	cycledCompletion
+	steppedInHistory
+	searchedHistory
 )
 
-// register adds commands to the library's, or puts them in their place.
-func (e *editor) register() {
-	library := e.rl.Keymap.Commands()
-	// With a suggestion on show, a move at the end of the line takes that in.
-	orSuggestion := func(take string, move func()) func() {
-		return func() {
-			if e.rl.GetInlineSuggestion() == "" {
-				move()
-			} else {
-				e.call(take)
-			}
-		}
+// registerCommands adds this package's commands to the library's, replacing those of the same name.
+func (e *editor) registerCommands() {
+	tables := []commandTable{
+		e.basicCommands(),
+		e.wordCommands(),
+		e.killCommands(),
+		e.historyCommands(),
+		e.shellCommands(),
+		e.completionCommands(),
+		e.viCommands(),
 	}
-	switchTo := func(mode string) func() {
-		enter := library[mode+"-editing-mode"]
-		return func() { e.Shell.SetOption(mode, false, true); enter() }
+	for _, table := range tables {
+		e.rl.Keymap.Register(table)
 	}
-	commands := map[string]func(){
-		"accept-line": e.acceptLine, "abort": e.abort, "end-of-file": e.endOfFile, "vi-eof-maybe": e.endOfFile,
-		"self-insert": e.selfInsert, "bracketed-paste-begin": func() { e.insert(e.pasted()) }, "quoted-insert": e.quotedInsert,
-		"end-of-line":   orSuggestion("inline-suggest-accept", library["end-of-line"]),
-		"forward-word":  orSuggestion("inline-suggest-accept-word", func() { e.moveTo(e.wordEnd(inWord)) }),
-		"backward-word": func() { e.moveTo(e.wordStart(inWord)) },
-		"upcase-word":   e.changeWord(strings.ToUpper), "downcase-word": e.changeWord(strings.ToLower),
-		"shell-forward-word":  func() { e.moveTo(e.wordEnd(inShellWord)) },
-		"shell-backward-word": func() { e.moveTo(e.wordStart(inShellWord)) },
-		"transpose-words":     func() { e.transposeWords(inWord) }, "shell-transpose-words": func() { e.transposeWords(inShellWord) },
-		"delete-horizontal-space": func() {
-			e.replace(e.backOver(e.cursor(), unicode.IsSpace), e.onOver(e.cursor(), unicode.IsSpace), "")
-		},
-		"insert-comment": func() {
-			e.setText("#" + strings.ReplaceAll(e.text(), "\n", "\n#"))
-			e.finish(nil)
-		},
-		"clear-screen": e.clear("\x1b[H\x1b[2J"), "clear-display": e.clear("\x1b[H\x1b[2J\x1b[3J"), "redraw-current-line": func() {},
-		"emacs-editing-mode": switchTo("emacs"), "vi-editing-mode": switchTo("vi"),
-		"re-read-init-file": func() { e.outside(e.keys.ReadInitFile) },
-	}
-	for _, family := range []map[string]func(){commands, e.killCommands(), e.historyCommands(), e.shellCommands(), e.tabCommands(), e.viCommands()} {
-		e.rl.Keymap.Register(family)
-	}
-	for name, command := range library {
-		library[name] = e.tracked(command)
+	all := e.rl.Keymap.Commands()
+	for name, command := range all {
+		all[name] = e.tracked(command)
 	}
 }
 
-// tracked keeps the record of what is running. Several of the library's commands index beyond the line when the
-// cursor is at its edge; such a fault rings the bell, and leaves the line as it was.
+func (e *editor) basicCommands() commandTable {
+	const (
+		eraseScreen     = "\x1b[H\x1b[2J"
+		eraseScrollback = "\x1b[3J"
+	)
+	libraryEndOfLine := e.rl.Keymap.Commands()["end-of-line"]
+	return commandTable{
+		"accept-line":           e.acceptLine,
+		"abort":                 e.abort,
+		"end-of-file":           e.endOfFile,
+		"vi-eof-maybe":          e.endOfFile,
+		"self-insert":           e.selfInsert,
+		"quoted-insert":         e.quotedInsert,
+		"bracketed-paste-begin": func() { e.insert(e.readPaste()) },
+		"insert-comment":        e.insertComment,
+		"end-of-line":           e.moveOrAcceptSuggestion(libraryEndOfLine, "inline-suggest-accept"),
+		"clear-screen":          func() { e.clearScreen(eraseScreen) },
+		"clear-display":         func() { e.clearScreen(eraseScreen + eraseScrollback) },
+		"redraw-current-line":   func() {}, // the line is drawn after every command anyway
+		"emacs-editing-mode":    e.editingModeCommand("emacs"),
+		"vi-editing-mode":       e.editingModeCommand("vi"),
+		"re-read-init-file":     func() { e.withCookedTerminal(e.keys.ReadInitFile) },
+	}
+}
+
+func (e *editor) wordCommands() commandTable {
+	forwardWord := func() { e.moveTo(e.wordEnd(inWord)) }
+	return commandTable{
+		"forward-word":            e.moveOrAcceptSuggestion(forwardWord, "inline-suggest-accept-word"),
+		"backward-word":           func() { e.moveTo(e.wordStart(inWord)) },
+		"shell-forward-word":      func() { e.moveTo(e.wordEnd(inShellWord)) },
+		"shell-backward-word":     func() { e.moveTo(e.wordStart(inShellWord)) },
+		"upcase-word":             func() { e.convertWord(strings.ToUpper) },
+		"downcase-word":           func() { e.convertWord(strings.ToLower) },
+		"transpose-words":         func() { e.transposeWords(inWord) },
+		"shell-transpose-words":   func() { e.transposeWords(inShellWord) },
+		"delete-horizontal-space": e.deleteHorizontalSpace,
+	}
+}
+
+// tracked wraps a command to keep the record of effects and of nesting, and to survive a panic. Several of the
+// library's commands index beyond the line when the cursor is at its edge. Such a fault rings the bell, and leaves
+// the line as it was.
 func (e *editor) tracked(command func()) func() {
 	return func() {
-		line, cursor := slices.Clone(*e.rl.Line()), e.cursor()
-		e.previous, e.current = e.current, 0
-		e.running++
+		line := slices.Clone(e.runes())
+		cursor := e.cursor()
+		e.previous = e.current
+		e.current = noEffect
+		e.commandDepth++
 		defer func() {
-			if e.running--; recover() != nil {
+			e.commandDepth--
+			fault := recover()
+			if fault != nil {
 				fmt.Fprint(os.Stderr, "\a")
 				e.rl.Selection().Reset()
 				e.rl.Line().Set(line...)
@@ -88,27 +113,57 @@ func (e *editor) tracked(command func()) func() {
 	}
 }
 
+// call runs a command by its name.
 func (e *editor) call(name string) { e.rl.Keymap.Commands()[name]() }
 
-func (e *editor) selfInsert() {
-	key := string(e.rl.Keys.Caller())
-	// The library inserts every character of several bytes, even one that is bound.
-	if action := e.keymaps[string(e.rl.Keymap.Main())][key]; len(key) > 1 && action != "" && action != "self-insert" {
-		e.call(action)
-		return
-	}
-	if e.rl.History.SkipSave(); e.rl.Keymap.Main() != keymap.ViCommand {
-		const most = 1 << 16
-		e.insert(strings.Repeat(key, min(max(e.rl.Iterations.Get(), 0), most)) + e.typedAhead())
+// moveOrAcceptSuggestion returns a command that moves, unless a suggestion is shown. The cursor is then at the end of
+// the line, and the named command takes in some of the suggestion instead.
+func (e *editor) moveOrAcceptSuggestion(move func(), accept string) func() {
+	return func() {
+		if e.rl.GetInlineSuggestion() == "" {
+			move()
+		} else {
+			e.call(accept)
+		}
 	}
 }
 
-// typedAhead takes the plain text that is waiting, so that a paste without brackets is not drawn for each character.
-func (e *editor) typedAhead() string {
+// editingModeCommand returns a command that switches to emacs or vi mode, in the shell's options too.
+func (e *editor) editingModeCommand(mode string) func() {
+	libraryCommand := e.rl.Keymap.Commands()[mode+"-editing-mode"]
+	return func() {
+		e.Shell.SetOption(mode, false, true)
+		libraryCommand()
+	}
+}
+
+func (e *editor) selfInsert() {
+	const maxRepeat = 1 << 16
+	key := e.pressedKeys()
+	// The library sends every character of several bytes here, even one that is bound to something else.
+	action := e.activeKeys()[key]
+	if len(key) > 1 && action != "" && action != "self-insert" {
+		e.call(action)
+		return
+	}
+	e.rl.History.SkipSave() // one character is not an undo step of its own
+	if e.inViCommandMode() {
+		return
+	}
+	count := min(max(e.takeCount(), 0), maxRepeat)
+	e.insert(strings.Repeat(key, count) + e.readTypedAhead())
+}
+
+// readTypedAhead reads the plain text that is waiting, so that a paste without brackets is drawn once and not for
+// each character.
+func (e *editor) readTypedAhead() string {
 	var text strings.Builder
-	for keys := e.keymaps[string(e.rl.Keymap.Main())]; e.UI.Keys.Pending(); {
+	keys := e.activeKeys()
+	for e.UI.Keys.Pending() {
 		key := e.nextKey()
-		if action := keys[key]; action != "self-insert" && (action != "" || key[0] < utf8.RuneSelf) || goesOn(keys, key) {
+		unboundNonASCII := keys[key] == "" && key[0] >= utf8.RuneSelf
+		insertsItself := keys[key] == "self-insert" || unboundNonASCII
+		if !insertsItself || startsLongerBinding(keys, key) {
 			e.unread(key)
 			break
 		}
@@ -117,27 +172,58 @@ func (e *editor) typedAhead() string {
 	return text.String()
 }
 
-func (e *editor) changeWord(change func(string) string) func() {
-	return func() {
-		from, to := e.cursor(), e.wordEnd(inWord)
-		e.replace(from, to, change(textOf((*e.rl.Line())[from:to])))
-	}
-}
-
-func (e *editor) transposeWords(in func(rune) bool) {
-	line := *e.rl.Line()
-	end := e.backOver(e.wordEnd(in), not(in))
-	second := e.backOver(end, in)
-	gap := e.backOver(second, not(in))
-	if first := e.backOver(gap, in); first < gap {
-		e.replace(first, end, textOf(slices.Concat(line[second:end], line[gap:second], line[first:gap])))
-	}
-}
-
+// quotedInsert is Ctrl-V, which inserts the next key whatever it is bound to. A paste is still pasted.
 func (e *editor) quotedInsert() {
-	if key := e.nextKey(); key == pasteStart {
+	key := e.nextKey()
+	if key == term.KeyPasteStart {
 		e.unread(key)
-	} else {
-		e.insert(key)
+		return
 	}
+	e.insert(key)
 }
+
+// insertComment is Alt-#, which enters the command as a comment, so that it is kept in the history without running.
+func (e *editor) insertComment() {
+	e.setText("#" + strings.ReplaceAll(e.text(), "\n", "\n#"))
+	e.finish(nil)
+}
+
+func (e *editor) deleteHorizontalSpace() {
+	from := e.skipBackward(e.cursor(), unicode.IsSpace)
+	to := e.skipForward(e.cursor(), unicode.IsSpace)
+	e.replace(from, to, "")
+}
+
+// convertWord converts the text from the cursor to the end of the word.
+func (e *editor) convertWord(convert func(string) string) {
+	from := e.cursor()
+	to := e.wordEnd(inWord)
+	e.replace(from, to, convert(textOf(e.runes()[from:to])))
+}
+
+// transposeWords swaps the word at the cursor, or at the end of the line the last word, with the one before it.
+func (e *editor) transposeWords(class charClass) {
+	secondEnd := e.skipBackward(e.wordEnd(class), not(class))
+	secondStart := e.skipBackward(secondEnd, class)
+	firstEnd := e.skipBackward(secondStart, not(class))
+	firstStart := e.skipBackward(firstEnd, class)
+	if firstStart == firstEnd {
+		return
+	}
+	line := e.runes()
+	swapped := slices.Concat(line[secondStart:secondEnd], line[firstEnd:secondStart], line[firstStart:firstEnd])
+	e.replace(firstStart, secondEnd, textOf(swapped))
+}
+
+// keymapName returns the name of the keymap in use: emacs, or one of vi's two.
+func (e *editor) keymapName() string { return string(e.rl.Keymap.Main()) }
+
+func (e *editor) activeKeys() keymap.Keys { return e.keymaps[e.keymapName()] }
+func (e *editor) inViCommandMode() bool   { return e.keymapName() == keymap.ViCommand }
+
+// inLocalKeymap reports whether the library has put a keymap in front of the main one, as it does in vi's visual mode
+// and while d waits for a motion.
+func (e *editor) inLocalKeymap() bool { return e.rl.Keymap.Local() != "" }
+
+// pressedKeys returns the keys that started the running command.
+func (e *editor) pressedKeys() string { return string(e.rl.Keys.Caller()) }

@@ -2,84 +2,16 @@ package editor
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
-	"copsh/internal/plaintext"
-	"copsh/shell/editor/keymap"
+	"copsh/internal/term"
 )
 
-// Printable removes the bytes that mark the parts of a prompt which take no room.
-func Printable(prompt string) string {
-	return strings.NewReplacer("\x01", "", "\x02", "").Replace(prompt)
-}
-
-// lastRow returns the part of a prompt that shares a row with the line.
-func lastRow(prompt string) string {
-	start, hidden := 0, false
-	for i, c := range []byte(prompt) {
-		if hidden = c == 1 || hidden && c != 2; c == '\n' || c == '\r' && !hidden {
-			start = i + 1
-		}
-	}
-	return prompt[start:]
-}
-
-// measurable reduces a prompt to its text and colours, which is all that the library can measure.
-func measurable(prompt string) (visible string) {
-	for piece := range strings.SplitSeq(prompt, "\x02") {
-		shown, hidden, _ := strings.Cut(piece, "\x01")
-		visible += plaintext.KeepColours(shown, true) + plaintext.KeepColours(hidden, false)
-	}
-	return visible
-}
-
-func widthOf(coloured string) int { return uniseg.StringWidth(plaintext.Safe(coloured)) }
-
-// prompt is called several times for each key. The whole prompt is printed here just once, with the escapes that
-// set a title or mark its ends, and after that the library draws only what is visible of the last row.
-func (e *editor) prompt() string {
-	if e.searchLabel != "" {
-		return e.searchLabel
-	}
-	visible := measurable(e.modeString() + lastRow(e.Prompt))
-	if e.header != "" {
-		wrapped := max(widthOf(measurable(lastRow(e.header)))-1, 0) / e.UI.Keys.Width()
-		fmt.Fprint(os.Stderr, Printable(e.header), strings.Repeat("\x1b[A", wrapped))
-		e.header = ""
-		return ""
-	}
-	// The cursor is at the margin already, but Midnight Commander takes all since the last return for the prompt.
-	return "\r" + visible
-}
-
-func (e *editor) modeString() string {
-	if !e.keys.On("show-mode-in-prompt") {
-		return ""
-	}
-	names := map[string]string{keymap.ViInsert: "vi-ins", keymap.ViCommand: "vi-cmd"}
-	return keymap.Decode(e.keys.Setting(cmp.Or(names[string(e.rl.Keymap.Main())], "emacs") + "-mode-string"))
-}
-
-// startAgain prints a prompt where the cursor is, and has the line drawn there from now on.
-func (e *editor) startAgain(header string) {
-	e.header, e.drawn = header, ""
-	e.rl.Display.PrintPrimaryPrompt()
-}
-
-func (e *editor) clear(escapes string) func() {
-	return func() {
-		fmt.Fprint(os.Stderr, escapes)
-		e.startAgain(e.Prompt)
-	}
-}
-
-// beforeDrawing is the one hook that runs just before the line is drawn. What it returns is shown below that.
+// beforeDrawing is the library's only hook that runs just before the line is drawn, so it also does what has to
+// happen then. What it returns is shown below the line.
 func (e *editor) beforeDrawing([]rune, int) []rune {
-	// Programs that a key starts would inherit this pipe, and the keyboard has no use for it.
+	// The library opens a pipe to interrupt its own reads. keyReader has no use for it, and programs that a key
+	// starts would inherit it.
 	e.rl.Keys.CloseWake()
 	if e.UI.Prefill != "" && !e.ending {
 		e.setText(e.UI.Prefill)
@@ -87,41 +19,64 @@ func (e *editor) beforeDrawing([]rune, int) []rune {
 	}
 	suggestion := e.suggestion()
 	e.rl.SetInlineSuggestion(suggestion)
-	e.makeRoom(cmp.Or(suggestion, string(*e.rl.Line())))
+	e.makeRoom(cmp.Or(suggestion, string(e.runes())))
 	if e.menu == nil {
 		return nil
 	}
-	return []rune(e.menu.draw(e.UI))
+	rows := e.menu.Render(e.UI.Keys.Width(), e.UI.Keys.Height())
+	return []rune(strings.Join(rows, "\r\n"))
 }
 
-// suggestion returns the earlier line to show beyond the cursor. There is none while keys are waiting, so that
-// no macro takes one in that nobody has seen, nor without colours, where it would look as if it had been typed.
+// suggestion returns the earlier line whose rest is shown after the cursor, or "".
 func (e *editor) suggestion() string {
-	line := *e.rl.Line()
-	if e.History == nil || len(line) == 0 || e.cursor() < len(line) || !e.UI.Coloured() || e.UI.Keys.Pending() ||
-		e.ending || e.menu != nil || e.searchLabel != "" || e.current == stepped || e.rl.Keymap.Main() == keymap.ViCommand {
+	if !e.canSuggest() {
 		return ""
 	}
-	if suggestion := e.History.Suggest(string(line)); string(runesOf(suggestion)) == suggestion {
-		return suggestion
+	suggestion := e.History.Suggest(string(e.runes()))
+	// The library prints a suggestion as it is, so one with a control character cannot be shown.
+	if string(runesOf(suggestion)) != suggestion {
+		return ""
 	}
-	return ""
+	return suggestion
 }
 
-// paint returns the line as it is drawn. The library has a second prompt for the last row only, so it is put here
-// in the margin of each.
+func (e *editor) canSuggest() bool {
+	// Without colours a suggestion would look as if it had been typed.
+	if e.History == nil || !e.UI.Coloured() {
+		return false
+	}
+	if e.length() == 0 || e.cursor() < e.length() {
+		return false
+	}
+	// A waiting key, perhaps from a macro, must not accept a suggestion that nobody has seen.
+	if e.UI.Keys.Pending() {
+		return false
+	}
+	choosing := e.menu != nil || e.searchPrompt != "" || e.current == steppedInHistory
+	return !choosing && !e.ending && !e.inViCommandMode()
+}
+
+// paint returns the line as it is to be drawn: highlighted, and with $PS2 in front of each row but the first.
+// The library would show $PS2 on the last row only.
 func (e *editor) paint(line []rune) string {
+	const (
+		saveCursor    = "\x1b7"
+		restoreCursor = "\x1b8"
+		plainStyle    = "\x1b[0m"
+	)
 	e.drawn = string(line)
-	text := strings.Map(picture, e.drawn)
+	text := strings.Map(displayRune, e.drawn)
 	if e.rl.Selection().IsVisual() {
-		return text // the library would mark its ends in the middle of an escape
+		return text // the library would mark the ends of the selection in the middle of an escape
 	}
 	if e.History != nil && e.UI.Coloured() {
 		text = highlight(e.Shell, text)
 	}
+	// The library indents each row by the width of the first prompt, and $PS2 has to fit in that.
 	margin := measurable(lastRow(e.Continuation))
-	if widthOf(margin) > e.rl.Prompt.LastUsed() {
+	if term.TextWidth(margin) > e.rl.Prompt.LastUsed() {
 		margin = ""
 	}
-	return strings.ReplaceAll(text, "\n", "\x1b[K\n\x1b7\r\x1b[0m"+margin+"\x1b8")
+	rowBreak := term.EraseToEndOfRow + "\n" + saveCursor + "\r" + plainStyle + margin + restoreCursor
+	return strings.ReplaceAll(text, "\n", rowBreak)
 }

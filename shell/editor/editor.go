@@ -1,5 +1,12 @@
-// Package editor reads lines from a terminal. reeflective/readline holds the line, draws it, matches keys and
-// has vi's commands. What depends on the shell, or has to act exactly as in bash, is a command of this package.
+// Package editor reads lines from a terminal, as GNU readline does for bash.
+//
+// It is built on reeflective/readline, which the comments here call the library. The library holds the line, draws it,
+// runs the command that is bound to a key, and has most of vi's commands. A command that depends on the shell, or has
+// to act exactly as in bash, is replaced by one of this package.
+//
+// Start at [Read]. From there a key goes through input.go to the library, which calls a command that commands.go has
+// registered, and then draws the line through the hooks in draw.go. library.go has the workarounds for the library's
+// faults, and package keymap has inputrc and the bind builtin.
 package editor
 
 import (
@@ -19,24 +26,24 @@ import (
 	"copsh/shell/editor/keymap"
 )
 
-// ErrInterrupted is Ctrl-C at the prompt.
+// ErrInterrupted is returned by [Read] for Ctrl-C at the prompt.
 var ErrInterrupted = readline.ErrInterrupt
 
-// History is the earlier lines.
+// History gives the editor the earlier command lines.
 type History interface {
-	// Lines returns those to walk through, the latest last.
+	// Lines returns the lines that Up and Down walk through, the latest last.
 	Lines() []string
-	// Suggest returns one that goes on from a prefix, or "".
+	// Suggest returns a longer line that starts with prefix, or "".
 	Suggest(prefix string) string
-	// Search returns the nth latest that holds a text.
+	// Search returns the nth latest line that contains text, counting from 0.
 	Search(text string, n int) (line string, found bool)
 }
 
-// Request asks for a line.
+// Request is what [Read] needs to read one line.
 type Request struct {
 	Shell *interp.Shell
 	UI    *term.UI // its keyboard has to be one that redraws
-	// The prompts have what takes no room between the bytes 1 and 2.
+	// Prompt and Continuation are $PS1 and $PS2, expanded. What was between \[ and \] is between the bytes 1 and 2.
 	Prompt, Continuation string
 	Complete             func(line string, cursor int) completion.Result
 	// History and Unfinished are nil if the line is data, as for read -e, and not a command.
@@ -47,48 +54,55 @@ type Request struct {
 	Unfinished func(text string) bool
 }
 
-// editor is the line editor. A process has one, since the library keeps its terminal in globals.
+// editor is the line editor. A process has only one, since the library keeps its terminal in global variables.
 type editor struct {
 	rl       *readline.Shell
 	defaults keymap.Defaults
-	busy     sync.Mutex
+	busy     sync.Mutex // held during Read
 
-	bindings   map[string]string // the shell's table, as it was when keymaps was made
-	keymaps    map[string]keymap.Keys
-	binds      map[string]map[string]inputrc.Bind // the same, for the library
-	lastChange string                             // the keys that . types in vi mode
-	ring       []string                           // killed text, the latest last
-	searched   string
+	bindings     map[string]string                  // the shell's table of bindings when keymaps was last built
+	keymaps      map[string]keymap.Keys             // by the name of the keymap
+	libraryBinds map[string]map[string]inputrc.Bind // the same, in the library's form
+	lastChange   string                             // the keys that vi's . command types again
+	killRing     []string                           // killed text, the latest last
+	lastSearch   string                             // the text of the last Ctrl-R
 
-	reading
+	lineState
 }
 
-// reading is what lasts for one line.
-type reading struct {
+// lineState is the part of the editor that starts afresh with each call of [Read].
+type lineState struct {
 	Request
-	keys   keymap.Map
-	cooked *xterm.State // the terminal's modes for commands
+	keys        keymap.Map
+	cookedModes *xterm.State // the terminal's modes before the library made it raw
 
-	header      string // what has yet to be printed in front of the line
-	drawn       string // the line as it is on the screen
-	searchLabel string // stands in for the prompt
-	menu        *menu
-	ending      bool
+	unprintedPrompt string     // what has yet to be printed in front of the line
+	drawn           string     // the line as it is on the screen
+	searchPrompt    string     // replaces the prompt during Ctrl-R
+	menu            *term.List // the completion menu, or nil
+	ending          bool       // the line is being drawn for the last time
 
 	previous, current effect // of the last command and the running one
-	running           int    // how deep commands are nested
-	change            string // the keys since vi's command mode was last at rest
-	macros            int    // how many have run since a key was pressed
+	commandDepth      int    // how many commands are running, each called by the one before
+	change            string // the keys of the vi command that is being typed
+	macroCount        int    // how many macros have run since the user pressed a key
 	mark              int
-	inserted          struct{ length, turn int } // what a yank or the like has put before the cursor
-	cycling           []completion.Candidate
-	walk              walk
+	inserted          insertion
+	cycling           []completion.Candidate // what menu-complete is going through
+	walk              historyWalk
 }
 
-var shared = sync.OnceValue(func() *editor {
+// insertion describes text that a command has put before the cursor, and that the next command may replace,
+// as each further Alt-. does.
+type insertion struct {
+	length int // in runes
+	turn   int // which of the alternatives it is
+}
+
+var sharedEditor = sync.OnceValue(func() *editor {
 	e := &editor{rl: newLibrary()}
-	e.register()
-	e.mend()
+	e.registerCommands()
+	e.configureLibrary()
 	e.defaults = e.collectDefaults()
 	return e
 })
@@ -96,57 +110,65 @@ var shared = sync.OnceValue(func() *editor {
 // Bind is the bind builtin.
 func Bind(sh *interp.Shell, args []string) int {
 	InitSize(sh)
-	return shared().defaults.Of(sh).Bind(args)
+	return sharedEditor().defaults.Of(sh).Bind(args)
 }
 
-// Read returns a line, or the lines of one command. The error is ErrInterrupted, or ends the input.
-// While another line is being edited it is [errors.ErrUnsupported].
+// Read returns a line, or the lines of one command. [ErrInterrupted] means that the user gave the line up.
+// [errors.ErrUnsupported] means that another line is being edited, as when a command of bind -x runs read -e.
+// Any other error is the end of the input.
 func Read(r Request) (string, error) {
-	e := shared()
+	e := sharedEditor()
 	if !e.busy.TryLock() {
 		return "", errors.ErrUnsupported
 	}
 	defer e.busy.Unlock()
-	cooked, err := xterm.GetState(0)
+	cookedModes, err := xterm.GetState(syscall.Stdin)
 	if err != nil {
 		return "", err
 	}
+
 	// The library writes to standard output, and a prompt belongs on standard error.
 	stdout := os.Stdout
 	os.Stdout = os.Stderr
 	defer func() { os.Stdout = stdout }()
-	e.reading = reading{Request: r, keys: e.defaults.Of(r.Shell), cooked: cooked, header: r.Prompt}
+
+	e.lineState = lineState{
+		Request:         r,
+		keys:            e.defaults.Of(r.Shell),
+		cookedModes:     cookedModes,
+		unprintedPrompt: r.Prompt,
+	}
 	e.applyBindings()
 	e.rl.Keymap.SetMain(e.keys.Main())
 	if r.History != nil {
 		r.UI.FreshLine()
 	}
-	// The library would leave a channel behind for each line.
+	// The library subscribes to SIGWINCH for each line and never unsubscribes.
 	defer r.Shell.Process().ReleaseSignal(syscall.SIGWINCH)
 	line, err := e.rl.Readline()
 	return textOf([]rune(line)), err
 }
 
+// acceptLine is Enter. It ends the editing, unless the command is unfinished, as "if true; then" is.
 func (e *editor) acceptLine() {
-	line := *e.rl.Line()
 	if e.Unfinished == nil || !e.Unfinished(e.text()) {
 		e.finish(nil)
 		return
 	}
-	// On the last row Enter goes on from the end, as in bash. On a row above, it splits that.
-	if e.rowEnd() == len(line) {
-		e.moveTo(len(line))
+	// On the last row, Enter continues from the end wherever the cursor is, as in bash. It splits an earlier row.
+	if e.rowEnd() == e.length() {
+		e.moveTo(e.length())
 	}
 	e.insert("\n")
 	e.rl.Keymap.SetMain(e.keys.Main())
 }
 
-// finish leaves the line on the screen without what was only offered, and ends Read.
+// finish leaves the line on the screen without any suggestion or menu, and makes Read return with err.
 func (e *editor) finish(err error) {
 	e.ending = true
 	e.rl.Hint.Reset()
-	// A text taller than the window leaves a copy above it each time that it is drawn.
-	if e.drawn != string(*e.rl.Line()) || e.rl.Selection().IsVisual() {
+	// Draw only if needed: a text taller than the window leaves a copy in the scrollback each time it is drawn.
+	if e.drawn != string(e.runes()) || e.rl.Selection().IsVisual() {
 		e.rl.Selection().Reset()
 		e.rl.Display.Refresh()
 	}
@@ -154,10 +176,12 @@ func (e *editor) finish(err error) {
 	e.rl.History.Accept(false, false, err)
 }
 
+// abort cancels a numeric argument, a selection or a half-typed vi command. For Ctrl-C it also gives the line up.
 func (e *editor) abort() {
 	e.rl.Iterations.Reset()
 	e.rl.Selection().Reset()
-	if e.rl.Keymap.ResetLocal(); string(e.rl.Keys.Caller()) == keyInterrupt {
+	e.rl.Keymap.ResetLocal()
+	if e.pressedKeys() == term.KeyCtrlC {
 		e.setText(e.text() + "^C")
 		e.finish(ErrInterrupted)
 	}
@@ -165,10 +189,10 @@ func (e *editor) abort() {
 
 // endOfFile is Ctrl-D. On the empty last row of an unfinished command it ends that, as it does a here-document.
 func (e *editor) endOfFile() {
-	switch length := e.rl.Line().Len(); {
-	case length == 0:
+	switch {
+	case e.length() == 0:
 		e.finish(io.EOF)
-	case e.rowStart() == length:
+	case e.rowStart() == e.length():
 		e.finish(nil)
 	default:
 		e.call("delete-char")

@@ -10,21 +10,30 @@ import (
 	"copsh/interp/parse"
 )
 
-// style is one of the terminal's own colours, so that it suits the user's background.
+// style is how a part of the line is highlighted.
 type style uint8
 
 const (
 	plain style = iota
 	comment
-	unknown
-	known
+	unknownCommand
+	knownCommand
 	quoted
-	grammar
+	grammar // keywords and operators
 	variable
 )
 
-// styleCodes have no yellow, which cannot be read on a light background.
-var styleCodes = [...]string{plain: "0", comment: "0;2", unknown: "0;31", known: "0;32", quoted: "0;36", grammar: "0;35", variable: "0;1"}
+// styleEscapes use the terminal's own colours, so that they suit the user's background. There is no yellow, which
+// cannot be read on a light one.
+var styleEscapes = [...]string{
+	plain:          "\x1b[0m",
+	comment:        "\x1b[0;2m",  // faint
+	unknownCommand: "\x1b[0;31m", // red
+	knownCommand:   "\x1b[0;32m", // green
+	quoted:         "\x1b[0;36m", // cyan
+	grammar:        "\x1b[0;35m", // magenta
+	variable:       "\x1b[0;1m",  // bold
+}
 
 const (
 	// maxHighlighted is the size of the longest text that is parsed at each key.
@@ -38,7 +47,7 @@ type painter struct {
 	sh      *interp.Shell
 	text    string
 	styles  []style
-	defined map[string]bool // the functions of the text itself
+	defined map[string]bool // the functions that the text itself defines
 }
 
 // highlight colours commands as they are typed. It expands and runs nothing.
@@ -46,21 +55,28 @@ func highlight(sh *interp.Shell, text string) string {
 	if len(text) > maxHighlighted {
 		return text
 	}
-	p := painter{sh, text, make([]style, len(text)), map[string]bool{}}
+	p := painter{sh: sh, text: text, styles: make([]style, len(text)), defined: map[string]bool{}}
 	if strings.HasPrefix(text, "??") {
-		p.fill(0, len("??"), grammar)
+		p.fill(0, len("??"), grammar) // the rest is a question for the model, and not shell syntax
 	} else {
-		p.parse()
+		p.paintCommands()
 	}
+	return p.render()
+}
+
+// render returns the text with an escape wherever the style changes. It ends in the plain style.
+func (p painter) render() string {
 	var out strings.Builder
-	last := plain
-	for i, s := range append(p.styles, plain) {
-		if s != last {
-			out.WriteString("\x1b[" + styleCodes[s] + "m")
+	current := plain
+	for i, next := range p.styles {
+		if next != current {
+			out.WriteString(styleEscapes[next])
+			current = next
 		}
-		if last = s; i < len(text) {
-			out.WriteByte(text[i])
-		}
+		out.WriteByte(p.text[i])
+	}
+	if current != plain {
+		out.WriteString(styleEscapes[plain])
 	}
 	return out.String()
 }
@@ -71,13 +87,22 @@ func (p painter) fill(from, to int, s style) {
 	}
 }
 
-func (p painter) parse() {
+// paintFirstWord is for a text that does not parse. Its first word can still show whether the command exists.
+func (p painter) paintFirstWord() {
+	word := p.text
+	if end := strings.IndexAny(word, " \t\n;|&<>()"); end >= 0 {
+		word = word[:end]
+	}
+	if !strings.Contains(word, "=") {
+		p.fill(0, len(word), p.commandStyle(word))
+	}
+}
+
+// paintCommands paints each node of the syntax tree over the one that contains it.
+func (p painter) paintCommands() {
 	file := parse.Unfinished(p.text, maxMissing)
 	if file == nil {
-		// The first word still says whether the line can start.
-		if name := p.text[:strings.IndexAny(p.text+" ", " \t\n;|&<>()")]; !strings.Contains(name, "=") {
-			p.fill(0, len(name), p.ofCommand(name))
-		}
+		p.paintFirstWord()
 		return
 	}
 	// Whatever no word covers is a keyword or an operator.
@@ -100,31 +125,43 @@ func (p painter) parse() {
 				p.defined[n.Name.Value] = true
 			}
 		case *syntax.CallExpr:
-			names = append(names, n.Args[:min(len(n.Args), 1)]...)
+			if len(n.Args) > 0 {
+				names = append(names, n.Args[0])
+			}
 		}
 	}
+	// The names of commands come last, when all the functions of the text are known.
 	for _, name := range names {
 		if name.Lit() != "" {
-			p.cover(name, p.ofCommand(name.Lit()))
+			p.cover(name, p.commandStyle(name.Lit()))
 		}
 	}
 }
 
 // cover paints a node. One whose end has not been typed yet reaches to the end of the text.
 func (p painter) cover(n syntax.Node, s style) {
-	if end := n.End(); n.Pos().IsValid() && end.IsValid() {
-		p.fill(int(n.Pos().Offset()), int(end.Offset()), s)
-	} else if n.Pos().IsValid() {
-		p.fill(int(n.Pos().Offset()), len(p.text), s)
+	if !n.Pos().IsValid() {
+		return
 	}
+	end := len(p.text)
+	if n.End().IsValid() {
+		end = int(n.End().Offset())
+	}
+	p.fill(int(n.Pos().Offset()), end, s)
 }
 
-func (p painter) ofCommand(word string) style {
-	switch name := p.sh.ExpandTilde(compspec.Unquote(word)); {
-	case strings.ContainsAny(word, "!^*?$`%#"):
+// commandStyle says whether a word names something that can be run. A word whose meaning depends on an expansion,
+// such as !! or ./*.sh, stays plain.
+func (p painter) commandStyle(word string) style {
+	if strings.ContainsAny(word, "!^*?$`%#") {
 		return plain
-	case p.defined[name] || p.sh.IsCommandWord(name) || p.sh.Option("autocd") && p.sh.IsDir(name):
-		return known
 	}
-	return unknown
+	name := p.sh.ExpandTilde(compspec.Unquote(word))
+	if p.defined[name] || p.sh.IsCommandWord(name) {
+		return knownCommand
+	}
+	if p.sh.Option("autocd") && p.sh.IsDir(name) {
+		return knownCommand
+	}
+	return unknownCommand
 }

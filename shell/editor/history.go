@@ -1,161 +1,155 @@
 package editor
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"copsh/interp/history"
 )
 
-// walk is the place in the history. Its last line is the one that was being typed.
-type walk struct {
-	lines  []string
-	at     int
-	wanted string // what the lines of a search by prefix or substring have to hold
+// The directions in which a command can go through the history or the completions.
+const (
+	backward = -1
+	forward  = 1
+)
+
+// historyWalk is a copy of the history that Up and Down move through. Edits to its lines last until Read returns.
+type historyWalk struct {
+	lines  []string // the last is the line that was being typed
+	index  int      // of the line in the editor
+	wanted string   // what a run of history-search commands looks for
 }
 
-func (e *editor) historyCommands() map[string]func() {
-	step := func(by int) func() { return func() { e.step(by) } }
-	seek := func(by int, holds func(line, text string) bool) func() { return func() { e.seek(by, holds) } }
-	again := func(by int) func() {
-		return func() { e.find(by, func(line string) bool { return strings.Contains(line, e.searched) }) }
-	}
-	first, last := func() { e.goTo(0) }, func() { e.goTo(len(e.lines()) - 1) }
-	return map[string]func(){
-		"previous-history": step(-1), "up-line-or-history": step(-1), "next-history": step(1), "down-line-or-history": step(1),
-		"beginning-of-history": first, "end-of-history": last,
-		"history-search-backward": seek(-1, strings.HasPrefix), "history-substring-search-backward": seek(-1, strings.Contains),
-		"history-search-forward": seek(1, strings.HasPrefix), "history-substring-search-forward": seek(1, strings.Contains),
-		"reverse-search-history": e.search, "forward-search-history": again(1),
-		"vi-search": e.search, "vi-search-again-backward": again(-1), "vi-search-again-forward": again(1),
-		"yank-last-arg": e.lastArgument, "insert-last-argument": e.lastArgument, "vi-yank-arg": e.lastArgument,
-		"operate-and-get-next": func() {
-			if lines := e.lines(); e.walk.at+2 < len(lines) {
-				e.UI.Prefill = lines[e.walk.at+1]
-			}
-			e.finish(nil)
-		},
+func (e *editor) historyCommands() commandTable {
+	previous := func() { e.stepHistory(backward) }
+	next := func() { e.stepHistory(forward) }
+	return commandTable{
+		"previous-history":     previous,
+		"up-line-or-history":   previous,
+		"next-history":         next,
+		"down-line-or-history": next,
+		"beginning-of-history": func() { e.recall(0) },
+		"end-of-history":       func() { e.recall(len(e.historyLines()) - 1) },
+		"operate-and-get-next": e.operateAndGetNext,
+
+		"history-search-backward":           func() { e.searchTyped(backward, strings.HasPrefix) },
+		"history-search-forward":            func() { e.searchTyped(forward, strings.HasPrefix) },
+		"history-substring-search-backward": func() { e.searchTyped(backward, strings.Contains) },
+		"history-substring-search-forward":  func() { e.searchTyped(forward, strings.Contains) },
+
+		"reverse-search-history":   e.incrementalSearch,
+		"vi-search":                e.incrementalSearch,
+		"forward-search-history":   func() { e.searchAgain(forward) },
+		"vi-search-again-forward":  func() { e.searchAgain(forward) },
+		"vi-search-again-backward": func() { e.searchAgain(backward) },
+
+		"yank-last-arg":        e.insertLastArgument,
+		"insert-last-argument": e.insertLastArgument,
+		"vi-yank-arg":          e.insertLastArgument,
 	}
 }
 
-// lines fetches the history when it is first wanted, and so has what other shells ran while the prompt was up.
-func (e *editor) lines() []string {
-	if w := &e.walk; w.lines == nil {
-		if w.lines = slices.Clone(e.Earlier); e.History != nil {
-			w.lines = e.History.Lines()
-		}
-		w.at, w.lines = len(w.lines), append(w.lines, "")
+// historyLines returns the lines of the walk, and starts it if need be. The history is fetched only when it is first
+// wanted, so that it has what other shells ran while the prompt was up.
+func (e *editor) historyLines() []string {
+	if e.walk.lines != nil {
+		return e.walk.lines
 	}
+	lines := slices.Clone(e.Earlier)
+	if e.History != nil {
+		lines = e.History.Lines()
+	}
+	e.walk.index = len(lines)
+	e.walk.lines = append(lines, "")
 	return e.walk.lines
 }
 
-func (e *editor) goTo(at int) {
-	if lines := e.lines(); 0 <= at && at < len(lines) {
-		lines[e.walk.at], e.walk.at = e.text(), at
-		e.setText(lines[at])
-	}
-}
-
-// step moves by a row within a command of several, and beyond those to another command.
-// Just after a step, it goes straight on to the next.
-func (e *editor) step(by int) {
-	lines := e.lines()
-	edge := by < 0 && e.rowStart() == 0 || by > 0 && e.rowEnd() == e.rl.Line().Len()
-	if !edge && e.previous != stepped {
-		e.rl.Cursor().LineMove(by)
+// recall puts a line of the walk into the editor, and keeps the edits to the one that was there.
+func (e *editor) recall(index int) {
+	lines := e.historyLines()
+	if index < 0 || index >= len(lines) {
 		return
 	}
-	e.goTo(min(max(e.walk.at+by*e.rl.Iterations.Get(), 0), len(lines)-1))
-	e.current = stepped
+	lines[e.walk.index] = e.text()
+	e.walk.index = index
+	e.setText(lines[index])
 }
 
-// find goes to the next line in some direction that passes a test and differs from this one.
-func (e *editor) find(by int, test func(line string) bool) {
-	lines, now := e.lines(), e.text()
-	for at := e.walk.at + by; 0 <= at && at < len(lines); at += by {
-		if at == len(lines)-1 || lines[at] != now && test(lines[at]) {
-			e.goTo(at)
+// stepHistory is Up and Down. In a command of several rows it moves by a row, and from the first or last row to
+// another command. Repeated, it goes from command to command without passing through their rows.
+func (e *editor) stepHistory(direction int) {
+	lines := e.historyLines()
+	atEdge := e.rowStart() == 0
+	if direction == forward {
+		atEdge = e.rowEnd() == e.length()
+	}
+	if !atEdge && e.previous != steppedInHistory {
+		e.rl.Cursor().LineMove(direction)
+		return
+	}
+	index := e.walk.index + direction*e.takeCount()
+	e.recall(min(max(index, 0), len(lines)-1))
+	e.current = steppedInHistory
+}
+
+// operateAndGetNext is Ctrl-O. It runs a recalled line, and starts the next prompt with the line that came after it.
+func (e *editor) operateAndGetNext() {
+	lines := e.historyLines()
+	next := e.walk.index + 1
+	if next < len(lines)-1 {
+		e.UI.Prefill = lines[next]
+	}
+	e.finish(nil)
+}
+
+// recallMatching recalls the nearest line in a direction that matches and differs from the present one.
+// Going forward, it stops in any case at the line that was being typed.
+func (e *editor) recallMatching(direction int, matches func(line string) bool) {
+	lines := e.historyLines()
+	present := e.text()
+	for i := e.walk.index + direction; 0 <= i && i < len(lines); i += direction {
+		isMatch := lines[i] != present && matches(lines[i])
+		if isMatch || i == len(lines)-1 {
+			e.recall(i)
 			return
 		}
 	}
 }
 
-// seek looks for what stood before the cursor when the run of searches began.
-func (e *editor) seek(by int, holds func(line, text string) bool) {
-	if e.previous != sought {
-		e.walk.wanted = e.before()
+// searchAgain looks for the text of the last incremental search.
+func (e *editor) searchAgain(direction int) {
+	e.recallMatching(direction, func(line string) bool { return strings.Contains(line, e.lastSearch) })
+}
+
+// searchTyped looks for the text that stood before the cursor when this run of searches began.
+func (e *editor) searchTyped(direction int, matches func(line, text string) bool) {
+	if e.previous != searchedHistory {
+		e.walk.wanted = e.textBeforeCursor()
 	}
 	wanted := e.walk.wanted
-	e.find(by, func(line string) bool { return holds(line, wanted) })
-	if e.current = sought; wanted != "" && strings.HasPrefix(e.text(), wanted) {
+	e.recallMatching(direction, func(line string) bool { return matches(line, wanted) })
+	e.current = searchedHistory
+	if wanted != "" && strings.HasPrefix(e.text(), wanted) {
 		e.moveTo(len(runesOf(wanted)))
 	}
 }
 
-// lastArgument inserts the last word of the previous command, and each time after that of the one before.
-func (e *editor) lastArgument() {
-	if e.inserted.turn++; e.previous != tookArgument {
+// insertLastArgument is Alt-., which inserts the last word of the previous command. Each repeat replaces that by the
+// last word of the command before.
+func (e *editor) insertLastArgument() {
+	if e.previous == insertedLastArgument {
+		e.inserted.turn++
+	} else {
 		e.inserted.turn = 1
 	}
-	word, lines := "", e.lines()
-	if at := e.walk.at - e.inserted.turn; at >= 0 {
-		if words := history.Words(lines[at]); len(words) > 0 {
+	lines := e.historyLines()
+	index := e.walk.index - e.inserted.turn
+	word := ""
+	if index >= 0 {
+		words := history.Words(lines[index])
+		if len(words) > 0 {
 			word = words[len(words)-1]
 		}
 	}
-	e.offer(tookArgument, word)
-}
-
-// search is Ctrl-R. A key that it has no use for ends it, and then does what it always does.
-func (e *editor) search() {
-	if e.History == nil {
-		return
-	}
-	typed, cursor := e.text(), e.cursor()
-	text, n, failed := "", 0, ""
-	for {
-		e.searchLabel = "(" + failed + "reverse-i-search)`" + strings.Map(picture, string(runesOf(text))) + "': "
-		e.rl.Display.Refresh()
-		key := e.nextKey()
-		switch r, _ := utf8.DecodeRuneInString(key); {
-		case key == "\x12" && text == "":
-			text = e.searched
-		case key == "\x12":
-			n++
-		case key == "\x13":
-			n = max(n-1, 0)
-		case key == "\x7f" || key == "\b":
-			_, size := utf8.DecodeLastRuneInString(text)
-			text, n = text[:len(text)-size], 0
-		case key == pasteStart:
-			text, n = text+strings.ReplaceAll(e.pasted(), "\n", " "), 0
-		case !unicode.IsControl(r):
-			text, n = text+key, 0
-		default:
-			found := e.text()
-			if e.searchLabel, e.searched = "", cmp.Or(text, e.searched); key == "\a" {
-				e.setText(typed)
-				e.moveTo(cursor)
-			} else if key != keyEscape {
-				e.unread(key)
-			}
-			for at, line := range slices.Backward(e.lines()) {
-				if line == found && e.text() != typed {
-					e.walk.lines[e.walk.at], e.walk.at = typed, at
-					break
-				}
-			}
-			return
-		}
-		line, found := e.History.Search(text, n)
-		if failed = ""; !found {
-			failed, n = "failed ", max(n-1, 0)
-		} else if text != "" {
-			e.setText(line)
-			e.moveTo(len(runesOf(line[:strings.LastIndex(line, text)])))
-		}
-	}
+	e.replaceInsertion(insertedLastArgument, word)
 }

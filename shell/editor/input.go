@@ -8,62 +8,67 @@ import (
 
 	"github.com/reeflective/readline/inputrc"
 
+	"copsh/internal/term"
 	"copsh/shell/editor/keymap"
 )
 
-const (
-	keyEscape    = "\x1b"
-	keyInterrupt = "\x03"
-	pasteStart   = "\x1b[200~"
-	pasteEnd     = "\x1b[201~"
+// maxMacros stops a macro that types its own key.
+const maxMacros = 256
 
-	// maxMacros ends a macro that types its own key.
-	maxMacros = 256
-)
+// keyReader is what the library reads in place of standard input. Each read gives it the keys of exactly one command.
+// If the library had to find where they end, it would wait for ever after a key that may start a longer binding,
+// lose the key after that, and insert the tail of an unbound key such as F5.
+type keyReader struct{ editor *editor }
 
-// input gives the library the keys of one command at a time. Left to find where they end, it would wait for ever
-// after a key that may start a longer binding, lose the key after that, and insert the end of one such as F5.
-type input struct{ *editor }
+func (keyReader) Close() error { return nil }
 
-func (input) Close() error { return nil }
-
-func (in input) Read(p []byte) (int, error) {
-	if in.running > 0 {
-		return copy(p, in.cancelling(in.nextKey())), nil
+func (r keyReader) Read(buffer []byte) (int, error) {
+	e := r.editor
+	if e.commandDepth > 0 {
+		// A command of the library is reading its argument, as vi's f does.
+		return copy(buffer, e.cancelBefore(e.nextKey())), nil
 	}
-	if !in.UI.Keys.Pending() {
-		in.macros = 0
-	}
-	main := string(in.rl.Keymap.Main())
-	keys := in.keymaps[main]
-	for {
-		sequence, err := in.nextSequence(keys)
-		if sequence == "" && err == nil {
-			continue
-		}
-		if in.rl.Keymap.Local() != "" {
-			sequence = in.cancelling(sequence)
-		}
-		if in.rl.Config.Binds[main] = in.binds[main]; keys[sequence] != "" && goesOn(keys, sequence) {
-			in.rl.Config.Binds[main] = map[string]inputrc.Bind{sequence: {Action: keys[sequence]}}
-		}
-		in.noteChange(sequence)
-		return copy(p, sequence), err
-	}
+	sequence, err := e.nextCommandKeys()
+	return copy(buffer, sequence), err
 }
 
-// cancelling puts an Escape in front of Ctrl-C or a paste, for a command of the library that waits for more keys,
-// as vi's R and d do. It would take the one for text, and let the lines of the other run.
-func (e *editor) cancelling(key string) string {
-	if key != keyInterrupt && key != pasteStart {
+// nextCommandKeys reads the keys of the next command, and prepares the library to run it without waiting for more.
+func (e *editor) nextCommandKeys() (string, error) {
+	if !e.UI.Keys.Pending() {
+		e.macroCount = 0
+	}
+	name := e.keymapName()
+	keys := e.keymaps[name]
+	var sequence string
+	var err error
+	for sequence == "" && err == nil {
+		sequence, err = e.nextSequence(keys)
+	}
+	if e.inLocalKeymap() {
+		sequence = e.cancelBefore(sequence)
+	}
+	e.rl.Config.Binds[name] = e.libraryBinds[name]
+	if keys[sequence] != "" && startsLongerBinding(keys, sequence) {
+		// Until the next read, hide the longer bindings that the library would wait for.
+		e.rl.Config.Binds[name] = map[string]inputrc.Bind{sequence: {Action: keys[sequence]}}
+	}
+	e.recordChange(sequence)
+	return sequence, err
+}
+
+// cancelBefore returns Esc in place of Ctrl-C or the start of a paste, and puts that key back to be read next.
+// It is for a command of the library that waits for more keys, as vi's R and d do. Such a command would take Ctrl-C
+// for text, and would let the lines of a paste run.
+func (e *editor) cancelBefore(key string) string {
+	if key != term.KeyCtrlC && key != term.KeyPasteStart {
 		return key
 	}
 	e.UI.Keys.Unread(key)
 	e.change = ""
-	return keyEscape
+	return term.KeyEscape
 }
 
-func goesOn(keys keymap.Keys, start string) bool {
+func startsLongerBinding(keys keymap.Keys, start string) bool {
 	for sequence := range keys {
 		if len(sequence) > len(start) && strings.HasPrefix(sequence, start) {
 			return true
@@ -74,51 +79,70 @@ func goesOn(keys keymap.Keys, start string) bool {
 
 // nextSequence returns the longest sequence that is bound, or a character, or "" for keys that mean nothing.
 func (e *editor) nextSequence(keys keymap.Keys) (string, error) {
-	patience, _ := strconv.Atoi(e.keys.Setting("keyseq-timeout"))
 	first, err := e.UI.Keys.Key()
-	sequence := first
-	for err == nil && goesOn(keys, sequence) {
-		if keys[sequence] != "" && (sequence == keyEscape || !e.UI.Keys.Arrives(time.Duration(max(patience, 0))*time.Millisecond)) {
-			break
-		}
-		var next string
-		next, err = e.UI.Keys.Key()
-		sequence += next
-	}
-	bound := len(sequence)
-	for bound > 0 && keys[sequence[:bound]] == "" {
-		bound--
-	}
-	switch {
-	case err != nil || bound < len(first) && len(first) > 2 && first[:1] == keyEscape:
+	if err != nil {
 		return "", err
-	case bound == 0 && strings.HasSuffix(sequence, keyInterrupt):
-		return keyInterrupt, nil
-	case bound == 0 && strings.HasSuffix(sequence, pasteStart):
-		return pasteStart, nil
-	case bound > 0:
-		e.UI.Keys.Unread(sequence[bound:])
-		return sequence[:bound], nil
-	case sequence == first && (first[0] >= utf8.RuneSelf || e.rl.Keymap.Local() != ""):
+	}
+	sequence, err := e.extendSequence(keys, first)
+	if err != nil {
+		return "", err
+	}
+	bound := sequence
+	for bound != "" && keys[bound] == "" {
+		bound = bound[:len(bound)-1]
+	}
+
+	isEscapeSequence := len(first) > 2 && strings.HasPrefix(first, term.KeyEscape)
+	switch {
+	case isEscapeSequence && len(bound) < len(first):
+		return "", nil // an unbound key such as F5 is dropped whole, even where Esc alone is bound
+	case bound != "":
+		e.UI.Keys.Unread(sequence[len(bound):])
+		return bound, nil
+	case strings.HasSuffix(sequence, term.KeyCtrlC):
+		return term.KeyCtrlC, nil // it still works after a prefix such as Ctrl-X
+	case strings.HasSuffix(sequence, term.KeyPasteStart):
+		return term.KeyPasteStart, nil
+	case sequence == first && (first[0] >= utf8.RuneSelf || e.inLocalKeymap()):
 		return first, nil
 	}
 	return "", nil
 }
 
-// typeMacro puts keys in front of the keyboard's, where those after an Enter wait for the next line.
+// extendSequence reads further keys for as long as they may lead to a binding. If the keys so far are bound
+// themselves, it waits only for readline's keyseq-timeout, and after a lone Esc not at all.
+func (e *editor) extendSequence(keys keymap.Keys, sequence string) (string, error) {
+	milliseconds, _ := strconv.Atoi(e.keys.Setting("keyseq-timeout"))
+	timeout := time.Duration(max(milliseconds, 0)) * time.Millisecond
+	for startsLongerBinding(keys, sequence) {
+		isBound := keys[sequence] != ""
+		if isBound && (sequence == term.KeyEscape || !e.UI.Keys.Arrives(timeout)) {
+			break
+		}
+		next, err := e.UI.Keys.Key()
+		if err != nil {
+			return "", err
+		}
+		sequence += next
+	}
+	return sequence, nil
+}
+
+// typeMacro makes keys the next to be read. Any that follow an Enter among them go to the next line.
 func (e *editor) typeMacro(keys string) {
-	if e.macros++; e.macros <= maxMacros {
+	e.macroCount++
+	if e.macroCount <= maxMacros {
 		e.UI.Keys.Unread(keys)
 	}
 }
 
-// nextKey reads a key for a command. A terminal that has gone away gives Ctrl-C.
+// nextKey reads a key for a running command. A terminal that has gone away gives Ctrl-C.
 func (e *editor) nextKey() string {
 	key, err := e.UI.Keys.Key()
 	if err != nil {
-		return keyInterrupt
+		return term.KeyCtrlC
 	}
-	e.noteChange(key)
+	e.recordChange(key)
 	return key
 }
 
@@ -128,14 +152,19 @@ func (e *editor) unread(key string) {
 	e.UI.Keys.Unread(key)
 }
 
-// pasted reads the rest of a paste, which keeps no control character but the tab and the newline.
-func (e *editor) pasted() string {
+// readPaste reads the rest of a bracketed paste. It drops all control characters but tabs and newlines.
+func (e *editor) readPaste() string {
 	var text strings.Builder
-	for key, err := e.UI.Keys.Key(); err == nil && key != pasteEnd; key, err = e.UI.Keys.Key() {
-		if key[0] >= ' ' && key != "\x7f" || key == "\t" || key == "\r" || key == "\n" {
+	for {
+		key, err := e.UI.Keys.Key()
+		if err != nil || key == term.KeyPasteEnd {
+			break
+		}
+		isPrintable := key[0] >= ' ' && key != term.KeyBackspace
+		if isPrintable || key == term.KeyTab || key == term.KeyEnter || key == term.KeyNewline {
 			text.WriteString(key)
 		}
 	}
-	e.noteChange(text.String() + pasteEnd)
+	e.recordChange(text.String() + term.KeyPasteEnd)
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.String())
 }

@@ -2,75 +2,106 @@ package editor
 
 import "unicode"
 
-// ringSize is how many kills readline keeps.
-const ringSize = 10
+// killRingSize is how many kills readline keeps.
+const killRingSize = 10
 
-// killCommands cut and paste exactly as readline does, since macros such as fzf's count on that.
-func (e *editor) killCommands() map[string]func() {
-	to := func(place func() int) func() { return func() { e.kill(place()) } }
-	back := func(in func(rune) bool) func() { return func() { e.kill(e.wordStart(in)) } }
-	on := func(in func(rune) bool) func() { return func() { e.kill(e.wordEnd(in)) } }
-	return map[string]func(){
-		"kill-line": to(e.rowEnd), "backward-kill-line": to(e.rowStart), "unix-line-discard": to(e.rowStart),
-		"kill-whole-line": func() { e.moveTo(0); e.kill(e.rl.Line().Len()) },
-		"kill-word":       on(inWord), "backward-kill-word": back(inWord), "vi-unix-word-rubout": back(inWord),
-		"shell-kill-word": on(inShellWord), "shell-backward-kill-word": back(inShellWord),
-		"unix-word-rubout":     back(not(unicode.IsSpace)),
-		"unix-filename-rubout": back(func(r rune) bool { return r != '/' && !unicode.IsSpace(r) }),
-		"kill-region":          to(e.markPlace),
-		"copy-region-as-kill":  func() { e.keep(e.markPlace()) },
-		"set-mark":             func() { e.mark = e.cursor() },
-		"exchange-point-and-mark": func() {
-			mark := e.markPlace()
-			e.mark = e.cursor()
-			e.moveTo(mark)
-		},
-		"yank": e.yank,
-		"yank-pop": func() {
-			if last := len(e.ring) - 1; e.previous == yanked {
-				e.ring = append(e.ring[last:], e.ring[:last]...)
-				e.offer(yanked, e.ring[last])
-			}
-		},
+// killCommands returns the commands that cut ("kill") and paste ("yank"). They act exactly as readline's do,
+// since macros such as fzf's count on that.
+func (e *editor) killCommands() commandTable {
+	return commandTable{
+		"kill-line":                func() { e.killTo(e.rowEnd()) },
+		"backward-kill-line":       func() { e.killTo(e.rowStart()) },
+		"unix-line-discard":        func() { e.killTo(e.rowStart()) },
+		"kill-whole-line":          e.killWholeLine,
+		"kill-word":                func() { e.killTo(e.wordEnd(inWord)) },
+		"backward-kill-word":       func() { e.killTo(e.wordStart(inWord)) },
+		"vi-unix-word-rubout":      func() { e.killTo(e.wordStart(inWord)) },
+		"shell-kill-word":          func() { e.killTo(e.wordEnd(inShellWord)) },
+		"shell-backward-kill-word": func() { e.killTo(e.wordStart(inShellWord)) },
+		"unix-word-rubout":         func() { e.killTo(e.wordStart(not(unicode.IsSpace))) },
+		"unix-filename-rubout":     func() { e.killTo(e.wordStart(inFileName)) },
+		"kill-region":              func() { e.killTo(e.markPosition()) },
+		"copy-region-as-kill":      func() { e.copyTo(e.markPosition()) },
+		"set-mark":                 func() { e.mark = e.cursor() },
+		"exchange-point-and-mark":  e.exchangeCursorAndMark,
+		"yank":                     e.yank,
+		"yank-pop":                 e.yankPop,
 	}
 }
 
-func (e *editor) markPlace() int { return min(e.mark, e.rl.Line().Len()) }
+// markPosition returns the mark, or the end of the line if that has become shorter since the mark was set.
+func (e *editor) markPosition() int { return min(e.mark, e.length()) }
 
-// keep saves the text between the cursor and a place. Kills that follow each other make one entry.
-func (e *editor) keep(place int) {
-	text := textOf((*e.rl.Line())[min(place, e.cursor()):max(place, e.cursor())])
-	switch last := len(e.ring) - 1; {
+func (e *editor) exchangeCursorAndMark() {
+	mark := e.markPosition()
+	e.mark = e.cursor()
+	e.moveTo(mark)
+}
+
+// regionTo returns the cursor and a position, the earlier first.
+func (e *editor) regionTo(position int) (from, to int) {
+	return min(position, e.cursor()), max(position, e.cursor())
+}
+
+// copyTo saves the text between the cursor and a position in the kill ring. Kills in a row make one entry.
+func (e *editor) copyTo(position int) {
+	from, to := e.regionTo(position)
+	text := textOf(e.runes()[from:to])
+	last := len(e.killRing) - 1
+	switch {
 	case e.previous != killed && text == "":
 		return
 	case e.previous != killed:
-		e.ring = append(e.ring[max(len(e.ring)+1-ringSize, 0):], text)
-	case place < e.cursor():
-		e.ring[last] = text + e.ring[last]
+		e.killRing = append(e.killRing, text)
+		if len(e.killRing) > killRingSize {
+			e.killRing = e.killRing[1:]
+		}
+	case position < e.cursor():
+		e.killRing[last] = text + e.killRing[last]
 	default:
-		e.ring[last] += text
+		e.killRing[last] += text
 	}
 	e.current = killed
 }
 
-func (e *editor) kill(place int) {
-	e.rl.History.Save()
-	e.keep(place)
-	e.replace(min(place, e.cursor()), max(place, e.cursor()), "")
+// killTo moves the text between the cursor and a position to the kill ring.
+func (e *editor) killTo(position int) {
+	e.saveUndoPoint()
+	e.copyTo(position)
+	from, to := e.regionTo(position)
+	e.replace(from, to, "")
 }
 
+func (e *editor) killWholeLine() {
+	e.moveTo(0)
+	e.killTo(e.length())
+}
+
+// yank is Ctrl-Y, which inserts the latest kill.
 func (e *editor) yank() {
-	if e.previous = 0; len(e.ring) > 0 {
-		e.offer(yanked, e.ring[len(e.ring)-1])
+	e.previous = noEffect // a second yank adds a copy, and does not replace the first
+	if len(e.killRing) > 0 {
+		e.replaceInsertion(yanked, e.killRing[len(e.killRing)-1])
 	}
 }
 
-// offer inserts a text, in place of the one that the last command inserted if that was of the same kind.
-func (e *editor) offer(kind effect, text string) {
+// yankPop is Alt-Y. Just after a yank, it rotates the ring and replaces the yanked text by the kill before it.
+func (e *editor) yankPop() {
+	if e.previous != yanked {
+		return
+	}
+	last := len(e.killRing) - 1
+	e.killRing = append(e.killRing[last:], e.killRing[:last]...)
+	e.replaceInsertion(yanked, e.killRing[last])
+}
+
+// replaceInsertion inserts a text. If the last command had the same effect, the text replaces what that one inserted.
+func (e *editor) replaceInsertion(kind effect, text string) {
 	if e.previous != kind {
 		e.inserted.length = 0
 	}
 	from := max(e.cursor()-e.inserted.length, 0)
 	e.replace(from, e.cursor(), text)
-	e.current, e.inserted.length = kind, e.cursor()-from
+	e.current = kind
+	e.inserted.length = e.cursor() - from
 }

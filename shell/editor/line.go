@@ -7,28 +7,43 @@ import (
 	"unicode/utf8"
 )
 
-// rawBytes is where, in a private area of Unicode, the line holds control characters and bytes that are not UTF-8.
-// There the library gives each a column, and they come back unchanged.
-const rawBytes = 0x10fe00
+// The library holds the line as runes, so it would lose bytes that are not UTF-8, and it would send control characters
+// to the terminal. Each such byte is therefore stored as the rune rawByteBase plus its value, which is in a private
+// use area of Unicode. The library gives that rune one column, and textOf turns it back into the byte.
+const rawByteBase = 0x10fe00
 
-func isRaw(r rune) bool { return rawBytes <= r && r <= rawBytes+0xff }
+func isRawByte(r rune) bool { return rawByteBase <= r && r <= rawByteBase+0xff }
 
-func runesOf(text string) (runes []rune) {
+// isUnprintable reports whether a character would move the cursor or reorder the text in a way that is not tracked.
+func isUnprintable(r rune) bool {
+	if r == '\n' || r == '\t' {
+		return false
+	}
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+}
+
+// runesOf converts text to the form in which the line holds it. Every position in the line counts these runes.
+func runesOf(text string) []rune {
+	var runes []rune
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 || isRaw(r) || r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			r, size = rawBytes+rune(text[0]), 1
+		invalid := r == utf8.RuneError && size == 1
+		if invalid || isRawByte(r) || isUnprintable(r) {
+			r = rawByteBase + rune(text[0])
+			size = 1
 		}
-		runes, text = append(runes, r), text[size:]
+		runes = append(runes, r)
+		text = text[size:]
 	}
 	return runes
 }
 
+// textOf is the reverse of runesOf.
 func textOf(runes []rune) string {
 	var text strings.Builder
 	for _, r := range runes {
-		if isRaw(r) {
-			text.WriteByte(byte(r - rawBytes))
+		if isRawByte(r) {
+			text.WriteByte(byte(r - rawByteBase))
 		} else {
 			text.WriteRune(r)
 		}
@@ -36,70 +51,90 @@ func textOf(runes []rune) string {
 	return text.String()
 }
 
-// picture is what is drawn for a character of the line.
-func picture(r rune) rune {
-	switch {
-	case !isRaw(r):
+// displayRune returns what is drawn for a rune of the line: a symbol such as ␛ for a control character,
+// and the replacement character for any other raw byte.
+func displayRune(r rune) rune {
+	if !isRawByte(r) {
 		return r
-	case r-rawBytes < ' ':
-		return '␀' + r - rawBytes
+	}
+	value := r - rawByteBase
+	if value < ' ' {
+		return '␀' + value
 	}
 	return utf8.RuneError
 }
 
-func (e *editor) text() string   { return textOf(*e.rl.Line()) }
-func (e *editor) before() string { return textOf((*e.rl.Line())[:e.cursor()]) }
-func (e *editor) cursor() int    { return e.rl.Cursor().Pos() }
-func (e *editor) moveTo(at int)  { e.rl.Cursor().Set(at) }
+func (e *editor) runes() []rune            { return *e.rl.Line() }
+func (e *editor) length() int              { return e.rl.Line().Len() }
+func (e *editor) text() string             { return textOf(e.runes()) }
+func (e *editor) textBeforeCursor() string { return textOf(e.runes()[:e.cursor()]) }
+func (e *editor) cursor() int              { return e.rl.Cursor().Pos() }
+func (e *editor) moveTo(position int)      { e.rl.Cursor().Set(position) }
 
 // replace replaces a part of the line, and puts the cursor after the new text.
 func (e *editor) replace(from, to int, text string) {
-	line, runes := *e.rl.Line(), runesOf(text)
-	e.rl.Line().Set(slices.Concat(line[:from], runes, line[to:])...)
-	e.moveTo(from + len(runes))
+	line := e.runes()
+	inserted := runesOf(text)
+	e.rl.Line().Set(slices.Concat(line[:from], inserted, line[to:])...)
+	e.moveTo(from + len(inserted))
 }
 
 func (e *editor) insert(text string)  { e.replace(e.cursor(), e.cursor(), text) }
-func (e *editor) setText(text string) { e.replace(0, e.rl.Line().Len(), text) }
+func (e *editor) setText(text string) { e.replace(0, e.length(), text) }
 
-// backOver and onOver return the place beyond the run of characters that pass a test, from some place.
-func (e *editor) backOver(at int, test func(rune) bool) int {
-	for line := *e.rl.Line(); at > 0 && test(line[at-1]); {
-		at--
-	}
-	return at
-}
+// charClass reports whether a character is of some kind, such as those that make up a word.
+type charClass func(rune) bool
 
-func (e *editor) onOver(at int, test func(rune) bool) int {
-	for line := *e.rl.Line(); at < len(line) && test(line[at]); {
-		at++
-	}
-	return at
-}
+func not(class charClass) charClass { return func(r rune) bool { return !class(r) } }
 
-func not(test func(rune) bool) func(rune) bool { return func(r rune) bool { return !test(r) } }
-
-func inRow(r rune) bool  { return r != '\n' }
-func inWord(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
-
+func inRow(r rune) bool       { return r != '\n' }
+func inWord(r rune) bool      { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
 func inShellWord(r rune) bool { return !strings.ContainsRune(" \t\n;&|<>()", r) }
+func inFileName(r rune) bool  { return r != '/' && !unicode.IsSpace(r) }
 
-func (e *editor) rowStart() int { return e.backOver(e.cursor(), inRow) }
-func (e *editor) rowEnd() int   { return e.onOver(e.cursor(), inRow) }
-
-// wordStart and wordEnd go over as many words as the numeric argument says.
-func (e *editor) wordStart(in func(rune) bool) int {
-	at := e.cursor()
-	for n := e.rl.Iterations.Get(); n > 0 && at > 0; n-- {
-		at = e.backOver(e.backOver(at, not(in)), in)
+// skipBackward returns the start of the run of characters of a class that ends at a position.
+func (e *editor) skipBackward(position int, class charClass) int {
+	line := e.runes()
+	for position > 0 && class(line[position-1]) {
+		position--
 	}
-	return at
+	return position
 }
 
-func (e *editor) wordEnd(in func(rune) bool) int {
-	at := e.cursor()
-	for n := e.rl.Iterations.Get(); n > 0 && at < e.rl.Line().Len(); n-- {
-		at = e.onOver(e.onOver(at, not(in)), in)
+// skipForward returns the end of the run of characters of a class that starts at a position.
+func (e *editor) skipForward(position int, class charClass) int {
+	line := e.runes()
+	for position < len(line) && class(line[position]) {
+		position++
 	}
-	return at
+	return position
+}
+
+// A command of several lines is edited as one text. A row is the part of it between two newlines.
+func (e *editor) rowStart() int { return e.skipBackward(e.cursor(), inRow) }
+func (e *editor) rowEnd() int   { return e.skipForward(e.cursor(), inRow) }
+
+// takeCount returns the numeric argument, as the 3 of Alt-3 Alt-f, or else 1. The library then forgets it.
+func (e *editor) takeCount() int { return e.rl.Iterations.Get() }
+
+// wordStart returns the start of the word before the cursor, or of an earlier one if there is a numeric argument.
+func (e *editor) wordStart(class charClass) int {
+	position := e.cursor()
+	count := e.takeCount()
+	for ; count > 0 && position > 0; count-- {
+		position = e.skipBackward(position, not(class))
+		position = e.skipBackward(position, class)
+	}
+	return position
+}
+
+// wordEnd returns the end of the word after the cursor, or of a later one if there is a numeric argument.
+func (e *editor) wordEnd(class charClass) int {
+	position := e.cursor()
+	count := e.takeCount()
+	for ; count > 0 && position < e.length(); count-- {
+		position = e.skipForward(position, not(class))
+		position = e.skipForward(position, class)
+	}
+	return position
 }

@@ -7,45 +7,61 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 
 	xterm "golang.org/x/term"
 
+	"copsh/internal/term"
 	"copsh/interp/parse"
 )
 
-// shellCommands are those that expand the line or run something.
-func (e *editor) shellCommands() map[string]func() {
-	return map[string]func(){
-		"history-expand-line":      func() { e.expandHistory(e.rl.Line().Len()) },
-		"magic-space":              func() { e.expandHistory(e.cursor()); e.insert(" ") },
+// shellCommands returns the commands that expand the line or run something.
+func (e *editor) shellCommands() commandTable {
+	return commandTable{
+		"history-expand-line":      func() { e.expandHistory(e.length()) },
+		"magic-space":              e.magicSpace,
 		"shell-expand-line":        e.expandLine,
-		"edit-and-execute-command": e.editInEditor,
+		"edit-and-execute-command": e.editAndExecute,
 	}
 }
 
+// expandHistory expands the likes of !! in the line up to end. If that fails, the line stays as it is.
 func (e *editor) expandHistory(end int) {
-	if text, _, err := e.Shell.ExpandHistory("", textOf((*e.rl.Line())[:end])); err == nil {
+	text, _, err := e.Shell.ExpandHistory("", textOf(e.runes()[:end]))
+	if err == nil {
 		e.replace(0, end, text)
 	}
 }
 
+func (e *editor) magicSpace() {
+	e.expandHistory(e.cursor())
+	e.insert(" ")
+}
+
+// expandLine is Ctrl-Alt-E, which replaces the line by its expansion. As in bash, that runs any $(...) in it.
 func (e *editor) expandLine() {
 	sh := e.Shell
-	e.expandHistory(e.rl.Line().Len())
-	e.outside(func() {
+	e.expandHistory(e.length())
+	e.withCookedTerminal(func() {
 		sh.RunHookFunc(func() {
-			if fields, ok := sh.ExpandWords(e.text()); ok && !parse.Incomplete(e.text(), sh.ParseOptions()) {
+			fields, ok := sh.ExpandWords(e.text())
+			if ok && !parse.Incomplete(e.text(), sh.ParseOptions()) {
 				e.setText(strings.Join(fields, " "))
 			}
 		})
 	})
 }
 
-// editInEditor runs what the user saves, as bash does.
-func (e *editor) editInEditor() {
-	sh, edited, saved := e.Shell, "", false
-	e.outside(func() {
-		sh.RunTopLevel(func() { edited, saved = sh.EditText(cmp.Or(sh.Get("VISUAL"), sh.Get("EDITOR")), e.text()) })
+// editAndExecute is Ctrl-X Ctrl-E. It opens the line in the user's editor and, as bash does, runs what is saved.
+func (e *editor) editAndExecute() {
+	sh := e.Shell
+	var edited string
+	var saved bool
+	e.withCookedTerminal(func() {
+		sh.RunTopLevel(func() {
+			program := cmp.Or(sh.Get("VISUAL"), sh.Get("EDITOR"))
+			edited, saved = sh.EditText(program, e.text())
+		})
 	})
 	if saved {
 		e.setText(edited)
@@ -53,27 +69,26 @@ func (e *editor) editInEditor() {
 	}
 }
 
-// runBound runs the commands of bind -x, which may change the line through variables.
-func (e *editor) runBound(commands string) {
+// runBoundCommand runs a command of bind -x, which can read and change the line through $READLINE_LINE.
+func (e *editor) runBoundCommand(source string) {
 	sh := e.Shell
 	variables := map[string]string{
-		"READLINE_LINE": e.text(), "READLINE_POINT": strconv.Itoa(e.cursor()), "READLINE_MARK": strconv.Itoa(e.markPlace()),
+		"READLINE_LINE":  e.text(),
+		"READLINE_POINT": strconv.Itoa(e.cursor()),
+		"READLINE_MARK":  strconv.Itoa(e.markPosition()),
 	}
-	e.outside(func() {
+	e.withCookedTerminal(func() {
 		sh.RunTopLevel(func() {
 			for name, value := range variables {
 				sh.Export(name, value)
 			}
-			sh.Eval(commands)
+			sh.Eval(source)
 		})
+		// This is a run of its own, so that it happens even if the command was interrupted.
 		sh.RunTopLevel(func() {
-			place := func(name string) int {
-				n, _ := strconv.ParseInt(sh.Get(name), 0, 0)
-				return min(max(int(n), 0), e.rl.Line().Len())
-			}
 			e.setText(sh.Get("READLINE_LINE"))
-			e.moveTo(place("READLINE_POINT"))
-			e.mark = place("READLINE_MARK")
+			e.moveTo(e.positionIn("READLINE_POINT"))
+			e.mark = e.positionIn("READLINE_MARK")
 			for name := range variables {
 				sh.Unset(name)
 			}
@@ -81,24 +96,39 @@ func (e *editor) runBound(commands string) {
 	})
 }
 
-// outside takes the line off the screen, and gives the terminal to f as a command would get it.
-func (e *editor) outside(f func()) {
-	defer e.Shell.KeepStatus()()
-	e.rl.History.Save()
+// positionIn returns the number in a shell variable, limited to the positions of the line.
+func (e *editor) positionIn(variable string) int {
+	n, _ := strconv.ParseInt(e.Shell.Get(variable), 0, 0)
+	return min(max(int(n), 0), e.length())
+}
+
+// withCookedTerminal takes the line off the screen, calls run with the terminal as a command would get it,
+// and then starts the line again below whatever was printed. $? is left as it was.
+func (e *editor) withCookedTerminal(run func()) {
+	restoreStatus := e.Shell.KeepStatus()
+	defer restoreStatus()
+	e.saveUndoPoint()
 	e.rl.Display.CursorToLineStart()
-	fmt.Fprint(os.Stderr, "\r\x1b[J\x1b[?2004l")
-	// A terminal that fails these has hung up, which the next key shows.
-	raw, err := xterm.GetState(0)
-	_ = xterm.Restore(0, e.cooked)
-	f()
+	fmt.Fprint(os.Stderr, "\r"+term.EraseToEndOfScreen+term.DisableBracketedPaste)
+
+	// These calls fail only if the terminal has hung up, which reading the next key will show.
+	rawModes, err := xterm.GetState(syscall.Stdin)
+	_ = xterm.Restore(syscall.Stdin, e.cookedModes)
+	run()
 	if err == nil {
-		_ = xterm.Restore(0, raw)
+		_ = xterm.Restore(syscall.Stdin, rawModes)
 	}
-	if e.applyBindings(); e.keys.On("enable-bracketed-paste") {
-		fmt.Fprint(os.Stderr, "\x1b[?2004h")
+
+	e.applyBindings() // the command may have run bind
+	if e.keys.On("enable-bracketed-paste") {
+		fmt.Fprint(os.Stderr, term.EnableBracketedPaste)
 	}
 	e.UI.FreshLine()
-	if e.startAgain(lastRow(e.Prompt)); e.Shell.Ended() {
+	e.reprintPrompt(lastRow(e.Prompt))
+	if e.Shell.Ended() {
 		e.finish(io.EOF)
 	}
 }
+
+// saveUndoPoint makes the line as it is now a state that undo returns to. The library keeps those in its history.
+func (e *editor) saveUndoPoint() { e.rl.History.Save() }

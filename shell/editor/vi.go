@@ -4,39 +4,70 @@ import (
 	"strings"
 	"unicode"
 
-	"copsh/shell/editor/keymap"
+	"copsh/internal/term"
 )
 
-// viCommands are those that the library has otherwise than vi.
-func (e *editor) viCommands() map[string]func() {
-	changeTo := e.rl.Keymap.Commands()["vi-change-to"]
-	return map[string]func(){
+// changingCommands are the first keys of the vi commands that change the line, which are those that . repeats.
+const changingCommands = "aAiIcCdDsSxXpPrR~"
+
+// viCommands replaces the commands in which the library differs from vi.
+func (e *editor) viCommands() commandTable {
+	libraryChangeTo := e.rl.Keymap.Commands()["vi-change-to"]
+	return commandTable{
 		"vi-redo":          func() { e.typeMacro(e.lastChange) },
-		"vi-backward-char": func() { e.moveTo(max(e.cursor()-e.rl.Iterations.Get(), e.rowStart())) },
-		"vi-forward-char":  func() { e.moveTo(min(e.cursor()+e.rl.Iterations.Get(), e.rowEnd())) },
-		"vi-change-to": func() {
-			if string(e.rl.Keys.Caller()) != "c" || e.rl.Keymap.Local() != "" {
-				changeTo()
-				return
-			}
-			if key := e.nextKey(); key == "w" || key == "W" {
-				e.changeWords(key == "W")
-			} else {
-				e.unread(key)
-				changeTo()
-			}
-		},
+		"vi-backward-char": func() { e.moveTo(max(e.cursor()-e.takeCount(), e.rowStart())) },
+		"vi-forward-char":  func() { e.moveTo(min(e.cursor()+e.takeCount(), e.rowEnd())) },
+		"vi-change-to":     func() { e.viChangeTo(libraryChangeTo) },
 	}
 }
 
+// viChangeTo is vi's c. It handles cw and cW, and leaves every other motion to the library's command.
+func (e *editor) viChangeTo(libraryCommand func()) {
+	if e.pressedKeys() != "c" || e.inLocalKeymap() {
+		libraryCommand()
+		return
+	}
+	motion := e.nextKey()
+	switch motion {
+	case "w":
+		e.changeWords(viWordClass)
+	case "W":
+		e.changeWords(viBigWordClass)
+	default:
+		e.unread(motion)
+		libraryCommand()
+	}
+}
+
+// viWordClass returns the class that a character is in for vi's w: blanks, the characters of names, or punctuation.
+func viWordClass(r rune) charClass {
+	inName := func(r rune) bool { return inWord(r) || r == '_' }
+	switch {
+	case unicode.IsSpace(r):
+		return unicode.IsSpace
+	case inName(r):
+		return inName
+	}
+	return func(r rune) bool { return !unicode.IsSpace(r) && !inName(r) }
+}
+
+// viBigWordClass returns the class that a character is in for vi's W: blanks, or everything else.
+func viBigWordClass(r rune) charClass {
+	if unicode.IsSpace(r) {
+		return unicode.IsSpace
+	}
+	return not(unicode.IsSpace)
+}
+
 // changeWords is cw, which unlike dw leaves the blanks after the last word.
-func (e *editor) changeWords(big bool) {
-	class := func(r rune) [2]bool { return [2]bool{unicode.IsSpace(r), !big && (inWord(r) || r == '_')} }
-	line, end := *e.rl.Line(), e.cursor()
-	for n := e.rl.Iterations.Get(); n > 0 && end < len(line); n-- {
-		first := class(line[end])
-		if end = e.onOver(end, func(r rune) bool { return class(r) == first }); n > 1 {
-			end = e.onOver(end, unicode.IsSpace)
+func (e *editor) changeWords(classOf func(rune) charClass) {
+	line := e.runes()
+	end := e.cursor()
+	count := e.takeCount()
+	for ; count > 0 && end < len(line); count-- {
+		end = e.skipForward(end, classOf(line[end]))
+		if count > 1 {
+			end = e.skipForward(end, unicode.IsSpace)
 		}
 	}
 	e.call("vi-insertion-mode")
@@ -44,17 +75,25 @@ func (e *editor) changeWords(big bool) {
 	e.replace(e.cursor(), end, "")
 }
 
-// noteChange collects the keys of a change, from command mode until it is back there, for . to type again.
-func (e *editor) noteChange(keys string) {
-	switch {
-	case e.running == 0 && e.rl.Keymap.Main() == keymap.ViCommand && e.rl.Keymap.Local() == "" && !e.rl.Iterations.IsSet():
-		// Typed again, an Enter might run the line.
-		command := strings.TrimLeft(e.change, "0123456789")
-		if strings.IndexAny(command, "aAiIcCdDsSxXpPrR~") == 0 && !strings.ContainsAny(command, "\r\n"+keyInterrupt) {
-			e.lastChange = e.change
+// recordChange is told of every key that is read, and collects those of one vi command for . to type again.
+// A command lasts until the editor is back in command mode, so "cwnew" and the Esc after it are one.
+func (e *editor) recordChange(keys string) {
+	midCommand := e.commandDepth != 0 || e.inLocalKeymap() || e.rl.Iterations.IsSet()
+	if midCommand || !e.inViCommandMode() {
+		if e.change != "" {
+			e.change += keys
 		}
-		e.change = keys
-	case e.change != "":
-		e.change += keys
+		return
 	}
+	if isRepeatable(e.change) {
+		e.lastChange = e.change
+	}
+	e.change = keys
+}
+
+// isRepeatable reports whether keys are a change that is safe to type again. One with an Enter might run the line.
+func isRepeatable(keys string) bool {
+	command := strings.TrimLeft(keys, "0123456789")
+	changesLine := strings.IndexAny(command, changingCommands) == 0
+	return changesLine && !strings.ContainsAny(command, term.KeyEnter+term.KeyNewline+term.KeyCtrlC)
 }

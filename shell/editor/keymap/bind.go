@@ -10,66 +10,59 @@ import (
 	"copsh/interp"
 )
 
+// optionOrder is the order in which bind acts on its options, whatever their order on the command line.
+const optionOrder = "lpPsSvVfqurxX"
+
 // Bind is the bind builtin.
-func (m Map) Bind(args []string) (status int) {
+func (m Map) Bind(args []string) int {
 	sh := m.sh
-	if !sh.Option("emacs") && !sh.Option("vi") {
+	if !m.editingEnabled() {
 		sh.Errorf("bind: warning: line editing not enabled")
 	}
 	flags, lines, ok := sh.Flags(args, "f:lm:pPq:r:sSu:vVx:X")
 	if !ok {
 		return 2
 	}
-	r := &reader{Map: m, target: targets[flags.Value('m')]}
-	if flags.Has('m') && r.keymap == "" {
+	named, known := targetNamed(flags.Value('m'))
+	if flags.Has('m') && !known {
 		return sh.Errorf("bind: `%s': invalid keymap name", flags.Value('m'))
 	}
-	for _, letter := range []byte("lpPsSvVfqurxX") {
+	r := &reader{Map: m, target: named}
+	status := 0
+	for _, letter := range []byte(optionOrder) {
 		if flags.Has(letter) {
-			status = max(status, r.option(letter, flags.Value(letter)))
+			status = max(status, r.runOption(letter, flags.Value(letter)))
 		}
 	}
 	for _, line := range lines {
-		if err := r.line(line); err != nil {
+		if err := r.readLine(line); err != nil {
 			status = sh.Errorf("bind: %v", err)
 		}
 	}
 	return status
 }
 
-// sequences returns, for each action, the keys that the target has bound to it.
-func (r *reader) sequences() map[string][]string {
-	keys, bound := r.Keys(cmp.Or(r.keymap, r.Main())), map[string][]string{}
-	for _, sequence := range slices.Sorted(maps.Keys(keys)) {
-		if rest, ok := strings.CutPrefix(sequence, r.prefix); ok {
-			bound[keys[sequence]] = append(bound[keys[sequence]], rest)
-		}
-	}
-	return bound
-}
-
-func (r *reader) option(letter byte, value string) int {
+// runOption does what one option of bind asks for, and returns the status.
+func (r *reader) runOption(letter byte, value string) int {
 	sh := r.sh
-	switch {
-	case (letter == 'q' || letter == 'u') && !slices.Contains(r.Functions, value):
+	takesFunction := letter == 'q' || letter == 'u'
+	if takesFunction && !slices.Contains(r.Functions, value) {
 		return sh.Errorf("bind: `%s': unknown function name", value)
-	case letter == 'q':
-		bound := r.sequences()[value]
-		if len(bound) == 0 {
-			return max(sh.Print("bind", value+" is not bound to any keys.\n"), 1)
+	}
+	switch letter {
+	case 'q':
+		return r.printKeysOf(value)
+	case 'u':
+		for _, sequence := range r.sequencesByAction()[value] {
+			r.bind(r.target, sequence, unbound)
 		}
-		return sh.Print("bind", value+" can be invoked via "+enumerate(bound)+"\n")
-	case letter == 'u':
-		for _, sequence := range r.sequences()[value] {
-			r.bind(r.target, sequence, "")
-		}
-	case letter == 'r':
-		r.bind(r.target, Decode(value), "")
-	case letter == 'f':
-		if err := r.file(value); err != nil {
+	case 'r':
+		r.bind(r.target, Decode(value), unbound)
+	case 'f':
+		if err := r.readFile(value); err != nil {
 			return sh.Errorf("bind: %s: cannot read: %s", value, interp.ErrorText(err))
 		}
-	case letter == 'x':
+	case 'x':
 		return r.bindCommand(strings.TrimSpace(value))
 	default:
 		return sh.Print("bind", r.listing(letter))
@@ -77,8 +70,31 @@ func (r *reader) option(letter byte, value string) int {
 	return 0
 }
 
+// sequencesByAction returns, for each action, the sorted key sequences that are bound to it in the target.
+func (r *reader) sequencesByAction() map[string][]string {
+	keys := r.Keys(cmp.Or(r.target.keymap, r.Main()))
+	byAction := map[string][]string{}
+	for _, sequence := range slices.Sorted(maps.Keys(keys)) {
+		if rest, ok := strings.CutPrefix(sequence, r.target.prefix); ok {
+			action := keys[sequence]
+			byAction[action] = append(byAction[action], rest)
+		}
+	}
+	return byAction
+}
+
+// printKeysOf is bind -q.
+func (r *reader) printKeysOf(function string) int {
+	sequences := r.sequencesByAction()[function]
+	if len(sequences) == 0 {
+		return max(r.sh.Print("bind", function+" is not bound to any keys.\n"), 1)
+	}
+	return r.sh.Print("bind", function+" can be invoked via "+enumerate(sequences)+"\n")
+}
+
+// bindCommand is bind -x, whose argument looks like `"\C-t": command`.
 func (r *reader) bindCommand(spec string) int {
-	notation, rest, ok := quoted(spec)
+	notation, rest, ok := cutQuoted(spec)
 	if !ok || spec[0] != '"' || notation == "" {
 		return r.sh.Errorf("bind: %s: the keys have to be between double quotes", spec)
 	}
@@ -87,67 +103,95 @@ func (r *reader) bindCommand(spec string) int {
 		return r.sh.Errorf("bind: %s: missing colon separator", spec)
 	}
 	command = strings.TrimSpace(command)
-	if text, _, ok := quoted(command); ok {
+	if text, _, ok := cutQuoted(command); ok {
 		command = text
 	}
 	r.bind(r.target, Decode(notation), Command+command)
 	return 0
 }
 
+// enumerate lists the first few key sequences, as the end of a sentence.
 func enumerate(sequences []string) string {
-	const most = 5
+	const maxShown = 5
+	ending := "."
+	if len(sequences) > maxShown {
+		sequences = sequences[:maxShown]
+		ending = ", ..."
+	}
 	var shown []string
-	for _, sequence := range sequences[:min(len(sequences), most)] {
-		shown = append(shown, encode(sequence))
+	for _, sequence := range sequences {
+		shown = append(shown, encodeQuoted(sequence))
 	}
-	if len(sequences) > most {
-		return strings.Join(shown, ", ") + ", ..."
-	}
-	return strings.Join(shown, ", ") + "."
+	return strings.Join(shown, ", ") + ending
 }
 
-// listing lists functions, variables, macros or commands: as sentences for P, V and S, and else as inputrc has them.
+// listing returns the output of an option that lists something. -P, -V and -S write sentences, while -p, -v and -s
+// write the same in the syntax of inputrc.
 func (r *reader) listing(letter byte) string {
-	var out strings.Builder
-	bound := r.sequences()
 	switch letter {
 	case 'l':
 		return strings.Join(r.Functions, "\n") + "\n"
 	case 'p', 'P':
-		out.WriteString("\n")
-		for _, name := range r.Functions {
-			out.WriteString(describe(name, bound[name], letter == 'P'))
-		}
+		return r.listFunctions(letter == 'P')
 	case 'v', 'V':
-		for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
-			fmt.Fprintf(&out, map[byte]string{'v': "set %s %s\n", 'V': "%s is set to `%s'\n"}[letter], name, r.Setting(name))
-		}
+		return r.listSettings(letter == 'V')
+	case 's', 'S':
+		return r.listUserActions(Macro, letter == 'S')
 	default:
-		for _, action := range slices.Sorted(maps.Keys(bound)) {
-			text, ok := strings.CutPrefix(action, map[byte]string{'s': Macro, 'S': Macro, 'X': Command}[letter])
-			for _, sequence := range bound[action] {
-				if keys, text := encode(sequence), encode(text); ok && letter == 'S' {
-					fmt.Fprintf(&out, "%s outputs %s\n", keys[1:len(keys)-1], text[1:len(text)-1])
-				} else if ok {
-					fmt.Fprintf(&out, "%s: %s\n", keys, text)
-				}
+		return r.listUserActions(Command, false)
+	}
+}
+
+func (r *reader) listFunctions(asSentences bool) string {
+	var out strings.Builder
+	out.WriteString("\n")
+	byAction := r.sequencesByAction()
+	for _, function := range r.Functions {
+		sequences := byAction[function]
+		switch {
+		case asSentences && len(sequences) == 0:
+			fmt.Fprintf(&out, "%s is not bound to any keys\n", function)
+		case asSentences:
+			fmt.Fprintf(&out, "%s can be found on %s\n", function, enumerate(sequences))
+		case len(sequences) == 0:
+			fmt.Fprintf(&out, "# %s (not bound)\n", function)
+		default:
+			for _, sequence := range sequences {
+				fmt.Fprintf(&out, "%s: %s\n", encodeQuoted(sequence), function)
 			}
 		}
 	}
 	return out.String()
 }
 
-func describe(function string, sequences []string, sentence bool) (lines string) {
-	switch {
-	case sentence && len(sequences) == 0:
-		return function + " is not bound to any keys\n"
-	case sentence:
-		return function + " can be found on " + enumerate(sequences) + "\n"
-	case len(sequences) == 0:
-		return "# " + function + " (not bound)\n"
+func (r *reader) listSettings(asSentences bool) string {
+	var out strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
+		if asSentences {
+			fmt.Fprintf(&out, "%s is set to `%s'\n", name, r.Setting(name))
+		} else {
+			fmt.Fprintf(&out, "set %s %s\n", name, r.Setting(name))
+		}
 	}
-	for _, sequence := range sequences {
-		lines += encode(sequence) + ": " + function + "\n"
+	return out.String()
+}
+
+// listUserActions lists the bindings of one kind, which is Macro or Command.
+func (r *reader) listUserActions(kind string, asSentences bool) string {
+	var out strings.Builder
+	byAction := r.sequencesByAction()
+	for _, action := range slices.Sorted(maps.Keys(byAction)) {
+		text, ok := strings.CutPrefix(action, kind)
+		if !ok {
+			continue
+		}
+		for _, sequence := range byAction[action] {
+			if asSentences {
+				fmt.Fprintf(&out, "%s outputs %s\n", encode(sequence), encode(text))
+			} else {
+				fmt.Fprintf(&out, "%s: %s\n", encodeQuoted(sequence), encodeQuoted(text))
+			}
+		}
 	}
-	return lines
+	return out.String()
 }

@@ -16,10 +16,12 @@ import (
 // readlineVersion is the one that goes with bash 5.2, for $if version.
 const readlineVersion = 8.2
 
-// ReadInitFile reads $INPUTRC, ~/.inputrc or /etc/inputrc, whichever comes first.
+// ReadInitFile reads $INPUTRC, or ~/.inputrc if that is not set. If the file does not exist it reads /etc/inputrc.
 func (m Map) ReadInitFile() {
-	for _, path := range []string{cmp.Or(m.sh.Get("INPUTRC"), "~/.inputrc"), "/etc/inputrc"} {
-		err := (&reader{Map: m}).file(path)
+	userFile := cmp.Or(m.sh.Get("INPUTRC"), "~/.inputrc")
+	for _, path := range []string{userFile, "/etc/inputrc"} {
+		r := &reader{Map: m}
+		err := r.readFile(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -33,28 +35,32 @@ func (m Map) ReadInitFile() {
 // reader reads the language of inputrc, which bind also takes.
 type reader struct {
 	Map
-	target
-	conditions []bool   // of each open $if, whether its lines count
-	open       []string // the files that are being read
+	target     target   // where bindings go, which "set keymap" changes
+	conditions []bool   // for each open $if, whether the lines of its current branch count
+	openFiles  []string // the files that are being read, each included by the one before
 }
 
-// file reads a file. A bad line is reported, and the rest still counts.
-func (r *reader) file(path string) error {
-	if path = r.sh.Path(r.sh.ExpandTilde(path)); slices.Contains(r.open, path) {
+// readFile reads an inputrc file. A bad line is reported, and the other lines still count.
+func (r *reader) readFile(path string) error {
+	const byteOrderMark = "\ufeff"
+	path = r.sh.Path(r.sh.ExpandTilde(path))
+	if slices.Contains(r.openFiles, path) {
 		return errors.New("it includes itself")
 	}
 	content, err := os.ReadFile(path)
-	r.open = append(r.open, path)
-	for i, line := range strings.Split(strings.TrimPrefix(string(content), "\ufeff"), "\n") {
-		if err := r.line(line); err != nil {
+	r.openFiles = append(r.openFiles, path)
+	text := strings.TrimPrefix(string(content), byteOrderMark)
+	for i, line := range strings.Split(text, "\n") {
+		if err := r.readLine(line); err != nil {
 			r.sh.PrintStderr(fmt.Sprintf("copsh: %s: line %d: %v\n", path, i+1, err))
 		}
 	}
-	r.open = r.open[:len(r.open)-1]
+	r.openFiles = r.openFiles[:len(r.openFiles)-1]
 	return err
 }
 
-func firstWord(s string) (word, rest string) {
+// cutWord returns the first word of s and what follows it, both without blanks around them.
+func cutWord(s string) (word, rest string) {
 	s = strings.TrimSpace(s)
 	if i := strings.IndexAny(s, " \t"); i >= 0 {
 		return s[:i], strings.TrimSpace(s[i:])
@@ -62,56 +68,96 @@ func firstWord(s string) (word, rest string) {
 	return s, ""
 }
 
-func (r *reader) line(line string) error {
-	word, rest := firstWord(line)
-	switch word, last := strings.ToLower(word), len(r.conditions)-1; {
+// readLine acts on one line of inputrc.
+func (r *reader) readLine(line string) error {
+	word, rest := cutWord(line)
+	word = strings.ToLower(word)
+	switch {
 	case word == "" || word[0] == '#':
-	case word == "$if":
-		r.conditions = append(r.conditions, r.holds(strings.ToLower(rest)))
-	case (word == "$else" || word == "$endif") && last < 0:
-		return fmt.Errorf("%s has no $if", word)
-	case word == "$else":
-		r.conditions[last] = !r.conditions[last]
-	case word == "$endif":
-		r.conditions = r.conditions[:last]
+		return nil
+	case word == "$if" || word == "$else" || word == "$endif":
+		return r.readConditional(word, rest)
 	case slices.Contains(r.conditions, false):
+		return nil // the line is in a branch that is not taken
 	case word == "$include":
-		if err := r.file(rest); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("%s: %s", rest, interp.ErrorText(err))
-		}
+		return r.include(rest)
 	case word == "set":
-		return r.set(firstWord(rest))
-	default:
-		return r.binding(line)
+		return r.set(cutWord(rest))
+	}
+	return r.readBinding(line)
+}
+
+func (r *reader) readConditional(directive, test string) error {
+	if directive == "$if" {
+		r.conditions = append(r.conditions, r.evaluate(strings.ToLower(test)))
+		return nil
+	}
+	last := len(r.conditions) - 1
+	if last < 0 {
+		return fmt.Errorf("%s has no $if", directive)
+	}
+	if directive == "$else" {
+		r.conditions[last] = !r.conditions[last]
+	} else {
+		r.conditions = r.conditions[:last]
 	}
 	return nil
 }
 
-func (r *reader) holds(test string) bool {
-	i := strings.IndexAny(test, "=!<>")
-	if i < 0 {
-		name, _ := firstWord(test)
-		return name == "bash" || name == "copsh"
+// include reads the file of an $include. One that does not exist is no error.
+func (r *reader) include(path string) error {
+	err := r.readFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: %s", path, interp.ErrorText(err))
 	}
-	rest := strings.TrimLeft(test[i:], "=!<>")
-	name, operator := strings.TrimSpace(test[:i]), test[i:len(test)-len(rest)]
-	value, _ := firstWord(rest)
-	switch term := strings.ToLower(r.sh.Get("TERM")); name {
+	return nil
+}
+
+// evaluate returns the result of the test of an $if, such as "bash", "mode=vi", "term=xterm" or "version >= 7.0".
+func (r *reader) evaluate(test string) bool {
+	const operatorCharacters = "=!<>"
+	at := strings.IndexAny(test, operatorCharacters)
+	if at < 0 {
+		application, _ := cutWord(test)
+		return application == "bash" || application == "copsh"
+	}
+	name := strings.TrimSpace(test[:at])
+	rest := strings.TrimLeft(test[at:], operatorCharacters)
+	operator := strings.TrimSuffix(test[at:], rest)
+	value, _ := cutWord(rest)
+	switch name {
 	case "version":
-		n, _ := strconv.ParseFloat(value, 64)
-		order := []string{"<", "=", ">"}[cmp.Compare(readlineVersion, n)+1]
-		return strings.Contains(operator, order) != (operator == "!=")
+		return compareVersion(operator, value)
 	case "term":
-		return term == value || strings.HasPrefix(term, value+"-")
+		// term=xterm also holds for xterm-256color.
+		terminal := strings.ToLower(r.sh.Get("TERM"))
+		return terminal == value || strings.HasPrefix(terminal, value+"-")
 	case "mode":
 		name = "editing-mode"
 	}
-	return strings.EqualFold(r.Setting(name), value) != (operator == "!=")
+	equal := strings.EqualFold(r.Setting(name), value)
+	if operator == "!=" {
+		return !equal
+	}
+	return equal
 }
 
-// quoted splits off the text between the quotes that s starts with, still in its notation.
-func quoted(s string) (text, rest string, ok bool) {
-	if s == "" || s[0] != '"' && s[0] != '\'' {
+func compareVersion(operator, value string) bool {
+	version, _ := strconv.ParseFloat(value, 64)
+	switch {
+	case operator == "!=":
+		return readlineVersion != version
+	case readlineVersion < version:
+		return strings.Contains(operator, "<")
+	case readlineVersion == version:
+		return strings.Contains(operator, "=")
+	}
+	return strings.Contains(operator, ">")
+}
+
+// cutQuoted returns the text between the quotes that s starts with, not yet decoded, and what follows them.
+func cutQuoted(s string) (text, rest string, ok bool) {
+	if !strings.HasPrefix(s, `"`) && !strings.HasPrefix(s, "'") {
 		return "", s, false
 	}
 	for i := 1; i < len(s); i++ {
@@ -125,59 +171,90 @@ func quoted(s string) (text, rest string, ok bool) {
 	return "", s, false
 }
 
+// set acts on a line such as "set editing-mode vi".
 func (r *reader) set(name, value string) error {
 	name = strings.ToLower(name)
-	word, _ := firstWord(strings.ToLower(value))
-	usual, known := r.Settings[name]
-	if text, _, ok := quoted(value); ok {
+	defaultValue, known := r.Settings[name]
+	if !known {
+		return fmt.Errorf("%s: unknown variable name", name)
+	}
+	word, _ := cutWord(strings.ToLower(value))
+	if text, _, ok := cutQuoted(value); ok {
 		value = text
 	}
+	valid := true
 	switch {
-	case !known:
-		return fmt.Errorf("%s: unknown variable name", name)
-	case name == "keymap" && targets[word].keymap != "":
-		r.target = targets[word]
-	case name == "editing-mode" && (word == "emacs" || word == "vi"):
-		if r.target = (target{}); r.sh.Option("emacs") || r.sh.Option("vi") {
-			r.sh.SetOption(word, false, true)
-		}
-	case name == "keymap" || name == "editing-mode":
-		return fmt.Errorf("%s: could not set value to `%s'", name, value)
-	case usual != "on" && usual != "off":
-		r.sh.EditTable(interp.EditorSettings)[name] = value
-	case word == "" || word == "on" || word == "1":
-		r.sh.EditTable(interp.EditorSettings)[name] = "on"
+	case name == "keymap":
+		valid = r.setKeymap(word)
+	case name == "editing-mode":
+		valid = r.setEditingMode(word)
+	case defaultValue == "on" || defaultValue == "off":
+		r.sh.EditTable(interp.EditorSettings)[name] = switchValue(word)
 	default:
-		r.sh.EditTable(interp.EditorSettings)[name] = "off"
+		r.sh.EditTable(interp.EditorSettings)[name] = value
+	}
+	if !valid {
+		return fmt.Errorf("%s: could not set value to `%s'", name, value)
 	}
 	return nil
+}
+
+// switchValue reads the value of an on/off variable. As in readline, any word but "on" and "1" means off.
+func switchValue(word string) string {
+	if word == "" || word == "on" || word == "1" {
+		return "on"
+	}
+	return "off"
+}
+
+func (r *reader) setKeymap(name string) (valid bool) {
+	named, valid := targetNamed(name)
+	if valid {
+		r.target = named
+	}
+	return valid
+}
+
+// setEditingMode switches between emacs and vi, but does not turn line editing on in a shell that has it off.
+func (r *reader) setEditingMode(mode string) (valid bool) {
+	if mode != "emacs" && mode != "vi" {
+		return false
+	}
+	r.target = target{}
+	if r.editingEnabled() {
+		r.sh.SetOption(mode, false, true)
+	}
+	return true
 }
 
 // splitBinding separates the keys of a binding from what follows its colon.
 func splitBinding(line string) (sequence, rest string, err error) {
 	line = strings.TrimSpace(line)
-	if notation, after, ok := quoted(line); ok {
-		sequence, rest = Decode(notation), after
+	if notation, after, ok := cutQuoted(line); ok {
+		sequence = Decode(notation)
+		rest = after
 	} else if i := strings.IndexAny(line, ": \t"); i > 0 {
-		sequence, rest = decodeName(line[:i]), line[i:]
+		sequence = decodeName(line[:i])
+		rest = line[i:]
 	}
 	if sequence == "" {
 		return "", "", fmt.Errorf("%s: no key sequence and colon", line)
 	}
-	return sequence, strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(rest), ":")), nil
+	rest = strings.TrimPrefix(strings.TrimSpace(rest), ":")
+	return sequence, strings.TrimSpace(rest), nil
 }
 
-// binding reads a line such as "\C-a": beginning-of-line. As in readline, an unknown function unbinds the keys.
-func (r *reader) binding(line string) error {
+// readBinding reads a line such as `"\C-a": beginning-of-line`. As in readline, an unknown function unbinds the keys.
+func (r *reader) readBinding(line string) error {
 	sequence, rest, err := splitBinding(line)
 	if err != nil {
 		return err
 	}
-	action, _ := firstWord(strings.ToLower(rest))
-	if notation, _, ok := quoted(rest); ok {
+	action, _ := cutWord(strings.ToLower(rest))
+	if notation, _, ok := cutQuoted(rest); ok {
 		action = Macro + Decode(notation)
 	} else if !slices.Contains(r.Functions, action) {
-		action = ""
+		action = unbound
 	}
 	r.bind(r.target, sequence, action)
 	return nil

@@ -1,5 +1,8 @@
-// Package keymap is what the keys of the editor do: the defaults, and what ~/.inputrc and the bind builtin
-// have changed. The changes live in the shell's tables, so that a subshell has its own.
+// Package keymap says what the keys of the editor do: the defaults, and what ~/.inputrc and the bind builtin
+// have changed. The changes are kept in the shell's tables, so that those of a subshell do not reach its parent.
+//
+// Start with [Map], which is the editor's view of one shell. inputrc.go reads the language that the file and the
+// builtin share, and notation.go the way that it writes keys.
 package keymap
 
 import (
@@ -7,21 +10,25 @@ import (
 	"maps"
 	"strings"
 
+	"copsh/internal/term"
 	"copsh/interp"
 )
 
-// The keymaps.
+// The names of the keymaps.
 const (
 	Emacs     = "emacs"
 	ViInsert  = "vi-insert"
 	ViCommand = "vi-command"
 )
 
-// An action is the name of a function, or one of these marks and then a text.
+// An action is what a key is bound to: the name of a function, or one of these prefixes and then a text.
 const (
 	Macro   = `"` // keys to type
 	Command = "$" // commands for the shell to run
 )
+
+// unbound is the action that removes a default binding.
+const unbound = ""
 
 // Keys holds the actions of one keymap by their sequences of keys.
 type Keys map[string]string
@@ -39,12 +46,12 @@ type Map struct {
 	sh *interp.Shell
 }
 
-// initFileRead is the entry among the settings that says so.
+// initFileRead is the name of a setting that is on once inputrc has been read. No real setting has an empty name.
 const initFileRead = ""
 
 // Of returns the map of a shell. The first use reads the inputrc file, as in bash.
 func (d *Defaults) Of(sh *interp.Shell) Map {
-	m := Map{d, sh}
+	m := Map{Defaults: d, sh: sh}
 	if sh.Table(interp.EditorSettings)[initFileRead] == "" {
 		sh.EditTable(interp.EditorSettings)[initFileRead] = "on"
 		m.ReadInitFile()
@@ -60,20 +67,26 @@ func (m Map) Main() string {
 	return Emacs
 }
 
-// Keys returns one keymap.
+func (m Map) editingEnabled() bool { return m.sh.Option("emacs") || m.sh.Option("vi") }
+
+// Keys returns a copy of one keymap, with the shell's changes applied.
 func (m Map) Keys(keymap string) Keys {
 	keys := maps.Clone(m.Keymaps[keymap])
 	for entry, action := range m.sh.Table(interp.Bindings) {
-		if sequence, ok := strings.CutPrefix(entry, keymap+" "); ok && action == "" {
+		sequence, ok := strings.CutPrefix(entry, keymap+" ")
+		if !ok {
+			continue
+		}
+		if action == unbound {
 			delete(keys, sequence)
-		} else if ok {
+		} else {
 			keys[sequence] = action
 		}
 	}
 	return keys
 }
 
-// Setting returns the value of a variable. A switch is "on" or "off".
+// Setting returns the value of a readline variable. A switch is "on" or "off".
 func (m Map) Setting(name string) string {
 	switch name {
 	case "editing-mode":
@@ -90,15 +103,29 @@ func (m Map) Setting(name string) string {
 // On reports whether a switch is on.
 func (m Map) On(name string) bool { return m.Setting(name) == "on" }
 
-// target is where bindings go: a keymap, and the keys that lead into a part of it.
+// target is where bindings go. Readline treats the keys that follow Esc or Ctrl-X as keymaps of their own, and here
+// they are the sequences with that prefix. The zero target is the main keymap.
 type target struct{ keymap, prefix string }
 
-var targets = map[string]target{
-	"emacs": {Emacs, ""}, "emacs-standard": {Emacs, ""}, "emacs-meta": {Emacs, "\x1b"}, "emacs-ctlx": {Emacs, "\x18"},
-	"vi": {ViCommand, ""}, "vi-move": {ViCommand, ""}, "vi-command": {ViCommand, ""}, "vi-insert": {ViInsert, ""},
+// targetNamed returns the target that `bind -m` or `set keymap` means by a name.
+func targetNamed(name string) (target, bool) {
+	switch name {
+	case "emacs", "emacs-standard":
+		return target{keymap: Emacs}, true
+	case "emacs-meta":
+		return target{keymap: Emacs, prefix: term.KeyEscape}, true
+	case "emacs-ctlx":
+		return target{keymap: Emacs, prefix: term.KeyCtrlX}, true
+	case "vi", "vi-move", "vi-command":
+		return target{keymap: ViCommand}, true
+	case "vi-insert":
+		return target{keymap: ViInsert}, true
+	}
+	return target{}, false
 }
 
-// bind binds keys to an action, or to nothing if that is "". The zero target is the main keymap.
+// bind records a binding in the shell's table, under the name of the keymap, a space and the keys.
 func (m Map) bind(t target, sequence, action string) {
-	m.sh.EditTable(interp.Bindings)[cmp.Or(t.keymap, m.Main())+" "+t.prefix+sequence] = action
+	keymap := cmp.Or(t.keymap, m.Main())
+	m.sh.EditTable(interp.Bindings)[keymap+" "+t.prefix+sequence] = action
 }

@@ -1,73 +1,111 @@
 package keymap
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
-// Decode turns readline's notation, such as \C-x\e[A, into bytes. Meta is Escape and then the key.
-// The library's own reader takes it for the eighth bit, and so confuses Meta-i with é.
+const (
+	escapeByte = '\x1b'
+	deleteByte = '\x7f'
+)
+
+// Decode turns readline's notation, such as \C-x\e[A, into the bytes that a terminal sends. \M- is Esc and then the
+// key. The library's own reader takes it for the eighth bit, and so confuses Meta-i with é.
 func Decode(notation string) string {
 	var out []byte
-	for control := false; notation != ""; {
-		c, size := notation[0], 1
-		switch {
-		case strings.HasPrefix(notation, `\C-`) && len(notation) > 3:
-			notation, control = notation[3:], true
+	control := false
+	for notation != "" {
+		if rest, ok := strings.CutPrefix(notation, `\C-`); ok && rest != "" {
+			control = true
+			notation = rest
 			continue
-		case strings.HasPrefix(notation, `\M-`):
-			notation, out = notation[3:], append(out, '\x1b')
+		}
+		if rest, ok := strings.CutPrefix(notation, `\M-`); ok {
+			out = append(out, escapeByte)
+			notation = rest
 			continue
-		case c == '\\' && len(notation) > 1:
-			c, size = decodeEscape(notation[1:])
-			size++
 		}
-		if control && c == '?' {
-			c = '\x7f'
-		} else if control {
-			c &= 0x1f
+		c := notation[0]
+		notation = notation[1:]
+		if c == '\\' && notation != "" {
+			c, notation = decodeEscape(notation)
 		}
-		out, notation, control = append(out, c), notation[size:], false
+		if control {
+			c = withControl(c)
+			control = false
+		}
+		out = append(out, c)
 	}
 	return string(out)
 }
 
-func decodeEscape(s string) (c byte, size int) {
-	for size = min(len(s), 3); size > 0; size-- {
-		digits, base := s[:size], 8
-		if s[0] == 'x' {
-			digits, base = s[1:size], 16
+// withControl returns the byte that a key gives while Ctrl is held.
+func withControl(c byte) byte {
+	if c == '?' {
+		return deleteByte
+	}
+	return c & 0x1f
+}
+
+// decodeEscape reads what follows a backslash: up to three octal digits, x and up to two hex digits, or a letter.
+func decodeEscape(s string) (c byte, rest string) {
+	const maxLength = 3
+	for length := min(len(s), maxLength); length > 0; length-- {
+		digits, isHex := strings.CutPrefix(s[:length], "x")
+		base := 8
+		if isHex {
+			base = 16
 		}
 		if n, err := strconv.ParseUint(digits, base, 16); err == nil {
-			return byte(n), size
+			return byte(n), s[length:]
 		}
 	}
-	if i := strings.IndexByte("abdefnrtv", s[0]); i >= 0 {
-		return "\a\b\x7f\x1b\f\n\r\t\v"[i], 1
+	const (
+		letters  = "abdefnrtv"
+		meanings = "\a\b\x7f\x1b\f\n\r\t\v"
+	)
+	if i := strings.IndexByte(letters, s[0]); i >= 0 {
+		return meanings[i], s[1:]
 	}
-	return s[0], 1
+	return s[0], s[1:]
 }
 
-var keyNames = map[string]string{
-	"del": `\d`, "rubout": `\d`, "esc": `\e`, "escape": `\e`, "lfd": `\n`, "newline": `\n`,
-	"ret": `\r`, "return": `\r`, "spc": " ", "space": " ", "tab": `\t`,
+// namedKey returns the notation of a key that inputrc knows by a name, or "".
+func namedKey(name string) string {
+	switch strings.ToLower(name) {
+	case "del", "rubout":
+		return `\d`
+	case "esc", "escape":
+		return `\e`
+	case "lfd", "newline":
+		return `\n`
+	case "ret", "return":
+		return `\r`
+	case "spc", "space":
+		return " "
+	case "tab":
+		return `\t`
+	}
+	return ""
 }
 
-// decodeName reads a key that is spelt out, such as Control-o or Meta-Rubout. It gives "" for no such key.
+// decodeName reads a key that is spelt out, such as Control-o or Meta-Rubout. It returns "" if there is no such key.
 func decodeName(name string) string {
 	var modifiers string
 	for {
-		modifier, rest, _ := strings.Cut(name, "-")
-		switch modifier = strings.ToLower(modifier); {
-		case rest == "" && keyNames[modifier] != "":
-			return Decode(modifiers + keyNames[modifier])
-		case utf8.RuneCountInString(name) == 1:
+		word, rest, _ := strings.Cut(name, "-")
+		if rest == "" && namedKey(word) != "" {
+			return Decode(modifiers + namedKey(word))
+		}
+		if utf8.RuneCountInString(name) == 1 {
 			return Decode(modifiers + name)
-		case modifier == "c" || modifier == "ctrl" || modifier == "control":
+		}
+		switch strings.ToLower(word) {
+		case "c", "ctrl", "control":
 			modifiers += `\C-`
-		case modifier == "m" || modifier == "meta":
+		case "m", "meta":
 			modifiers += `\M-`
 		default:
 			return ""
@@ -76,22 +114,27 @@ func decodeName(name string) string {
 	}
 }
 
-// encode is the reverse of Decode, between double quotes.
+// encode is the reverse of Decode.
 func encode(keys string) string {
 	var out strings.Builder
 	for _, c := range []byte(keys) {
 		switch {
-		case c == '\x1b':
+		case c == escapeByte:
 			out.WriteString(`\e`)
-		case c == '\x7f':
+		case c == deleteByte:
 			out.WriteString(`\C-?`)
 		case c < ' ':
-			out.WriteString(`\C-` + strings.ReplaceAll(strings.ToLower(string(rune(c+'@'))), `\`, `\\`))
+			key := strings.ToLower(string(rune(c + '@')))
+			out.WriteString(`\C-` + strings.ReplaceAll(key, `\`, `\\`))
 		case c == '\\' || c == '"':
-			fmt.Fprintf(&out, `\%c`, c)
+			out.WriteByte('\\')
+			out.WriteByte(c)
 		default:
 			out.WriteByte(c)
 		}
 	}
-	return `"` + out.String() + `"`
+	return out.String()
 }
+
+// encodeQuoted is encode between double quotes, which is how inputrc has a key sequence or a macro.
+func encodeQuoted(keys string) string { return `"` + encode(keys) + `"` }

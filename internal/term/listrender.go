@@ -1,0 +1,144 @@
+package term
+
+import (
+	"fmt"
+	"strings"
+
+	"copsh/internal/plaintext"
+)
+
+const (
+	// The selected row of a Numbered or Filtered list starts with the pointer, and the others with the indent.
+	pointer = "❯ "
+	indent  = "  "
+
+	// maxFilteredRows and maxGridRows keep a list from pushing the output above it out of sight.
+	maxFilteredRows = 10
+	maxGridRows     = 12
+
+	// gridGap separates the columns of a Grid, and an item's text from its remark.
+	gridGap = "  "
+)
+
+// Render returns the rows that show the list in a window of the given size, without line endings.
+// The rows of a [Numbered] list may be wider than the window, because a command must be seen whole before it is run.
+func (l *List) Render(width, height int) []string {
+	switch l.kind {
+	case Filtered:
+		return l.renderFiltered(width, height)
+	case Grid:
+		return l.renderGrid(width, height)
+	default:
+		return l.renderNumbered()
+	}
+}
+
+func (l *List) renderNumbered() []string {
+	var rows []string
+	for i := range l.items {
+		rows = append(rows, strings.Split(l.numberedEntry(i), "\n")...)
+	}
+	return rows
+}
+
+// numberedEntry returns one item of a Numbered list. It has as many lines as the item's text.
+func (l *List) numberedEntry(index int) string {
+	item := l.items[index]
+	// Further lines are indented to start below the first.
+	text := strings.NewReplacer("\n", "\n     ", "\t", "    ").Replace(item.Text)
+	marker := indent
+	switch {
+	case index == l.Selected():
+		marker = l.style.cyan(pointer)
+		text = l.style.bold(text)
+	case item.Command:
+		text = plaintext.Safe(text)
+	default:
+		text = l.style.faint(text)
+	}
+	if item.Verified {
+		text += l.style.green("  ✓ worked before")
+	}
+	if item.Remark != "" {
+		text += l.style.faint("  " + item.Remark)
+	}
+	if len(item.Risks) > 0 {
+		text += l.style.red("  ⚠ " + strings.Join(item.Risks, "; "))
+	}
+	return fmt.Sprintf("%s%d  %s", marker, index+1, text)
+}
+
+// clipFilteredRow cuts a text to leave room for the pointer, and to keep off the last column, where it would wrap.
+func clipFilteredRow(text string, width int) string { return clip(text, width-len(indent)-1) }
+
+// renderFiltered shows the matches around the selected one, and below them how many there are.
+func (l *List) renderFiltered(width, height int) []string {
+	const reservedRows = 3 // the title, the count, and one to spare
+	size := max(min(maxFilteredRows, height-reservedRows), 1)
+	// The selection stays in the middle, except near either end.
+	first := min(l.selected-size/2, len(l.matches)-size)
+	first = max(first, 0)
+	end := min(first+size, len(l.matches))
+
+	var rows []string
+	for position := first; position < end; position++ {
+		text := clipFilteredRow(l.items[l.matches[position]].Text, width)
+		if position == l.selected {
+			rows = append(rows, l.style.cyan(pointer)+l.style.bold(text))
+		} else {
+			rows = append(rows, indent+text)
+		}
+	}
+	footer := fmt.Sprintf("  %d of %d · type to narrow, Enter to choose", len(l.matches), len(l.items))
+	return append(rows, l.style.faint(clipFilteredRow(footer, width)))
+}
+
+// renderGrid shows the page that has the selection. Items run down each column, as those of ls do.
+func (l *List) renderGrid(width, height int) []string {
+	count := len(l.matches)
+	if count == 0 {
+		return nil
+	}
+	room := max(width-1, 1) // text in the last column would wrap
+	textWidth := min(l.textWidth, room)
+	remarkWidth := min(l.remarkWidth, max(room-textWidth-len(gridGap), 0))
+	cellWidth := textWidth
+	if remarkWidth > 0 {
+		cellWidth += len(gridGap) + remarkWidth
+	}
+	columns := (room + len(gridGap)) / (cellWidth + len(gridGap))
+	rowsNeeded := (count + columns - 1) / columns
+	l.columnHeight = min(rowsNeeded, maxGridRows, max(height/2, 1))
+
+	pageSize := l.columnHeight * columns
+	page := max(l.selected, 0) / pageSize
+	first := page * pageSize
+	end := min(first+pageSize, count)
+
+	rows := make([]string, l.columnHeight)
+	for i := range end - first {
+		cell := l.gridCell(first+i, textWidth, remarkWidth)
+		if i >= l.columnHeight {
+			cell = gridGap + cell
+		}
+		rows[i%l.columnHeight] += cell
+	}
+	if end-first < count {
+		footer := fmt.Sprintf("%d to %d of %d", first+1, end, count)
+		rows = append(rows, l.style.faint(fit(footer, room)))
+	}
+	return rows
+}
+
+// gridCell returns one item of a Grid. The selection is in reverse video, which shows even without colours.
+func (l *List) gridCell(position, textWidth, remarkWidth int) string {
+	item := l.items[l.matches[position]]
+	cell := fit(item.Text, textWidth)
+	if position == l.selected {
+		cell = reverseVideoOn + cell + reverseVideoOff
+	}
+	if remarkWidth > 0 {
+		cell += gridGap + l.style.faint(fit(item.Remark, remarkWidth))
+	}
+	return cell
+}
