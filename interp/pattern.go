@@ -9,7 +9,7 @@ import (
 	"copsh/interp/parse"
 )
 
-// pattern is a word that is matched against. One without expansions is compiled once.
+// pattern is a word that is used as a pattern, as in `case $x in *.go)`. One without expansions is compiled only once.
 type pattern struct {
 	word     *word
 	constant bool
@@ -20,6 +20,7 @@ func newPattern(w *word) *pattern {
 	return &pattern{word: w, constant: isConstant(w.parts)}
 }
 
+// isConstant reports whether parts hold no expansion, and so give the same text each time.
 func isConstant(parts []part) bool {
 	for _, p := range parts {
 		switch p := p.(type) {
@@ -35,6 +36,7 @@ func isConstant(parts []part) bool {
 	return true
 }
 
+// get expands the pattern and compiles it. Subshells on several goroutines may call it at once.
 func (p *pattern) get(sh *Shell, flags match.Flags) *match.Pattern {
 	if compiled := p.compiled.Load(); compiled != nil && compiled.Flags() == flags {
 		return compiled
@@ -51,12 +53,15 @@ type patternKey struct {
 	flags  match.Flags
 }
 
+// patterns holds the patterns that were compiled lately.
 var patterns cache[patternKey, *match.Pattern]
 
 func compilePattern(source string, flags match.Flags) *match.Pattern {
-	return patterns.get(patternKey{source, flags}, func() *match.Pattern { return match.Compile(source, flags) })
+	key := patternKey{source: source, flags: flags}
+	return patterns.get(key, func() *match.Pattern { return match.Compile(source, flags) })
 }
 
+// matchFlags returns the flags that the shell's options and locale call for.
 func (sh *Shell) matchFlags(foldCase bool) (flags match.Flags) {
 	if sh.opts[optExtglob] {
 		flags |= match.Extended
@@ -75,21 +80,14 @@ func (sh *Shell) Matches(pattern, s string) bool {
 	return compilePattern(pattern, sh.matchFlags(sh.opts[optNocasematch])).Match(s)
 }
 
-// expandGlob adds the files that the current field matches, and reports whether they replace it.
+// expandGlob adds the files that the current field matches, and reports whether they replace the field.
 func (b *builder) expandGlob() bool {
-	var source []byte
-	end := 0
-	for i := 0; i < len(b.quoted); i += 2 {
-		source = append(source, b.buf[end:b.quoted[i]]...)
-		end = b.quoted[i+1]
-		source = match.Quote(source, string(b.buf[b.quoted[i]:end]))
-	}
-	source = append(source, b.buf[end:]...)
 	sh := b.sh
-	if !match.HasMeta(string(source), sh.matchFlags(false)) {
+	source := b.globPattern()
+	if !match.HasMeta(source, sh.matchFlags(false)) {
 		return false
 	}
-	paths := sh.Glob(string(source))
+	paths := sh.Glob(source)
 	if len(paths) == 0 && sh.opts[optFailglob] {
 		sh.abort("no match: %s", b.buf)
 	}
@@ -97,55 +95,83 @@ func (b *builder) expandGlob() bool {
 	return len(paths) > 0 || sh.opts[optNullglob]
 }
 
-// Glob returns the sorted paths that a pattern matches.
-func (sh *Shell) Glob(pattern string) []string {
-	g := match.Globber{
-		Flags: sh.matchFlags(sh.opts[optNocaseglob]), Dots: sh.opts[optDotglob], DotDirs: !sh.opts[optGlobskipdots],
-		Globstar: sh.opts[optGlobstar], Resolve: sh.Path, Poll: sh.pollInterrupt,
+// globPattern returns the current field as a pattern in which the quoted text is escaped: "*"* becomes \**.
+func (b *builder) globPattern() string {
+	var source []byte
+	end := 0
+	for i := 0; i < len(b.quoted); i += 2 {
+		start := b.quoted[i]
+		source = append(source, b.buf[end:start]...)
+		end = b.quoted[i+1]
+		source = match.Quote(source, string(b.buf[start:end]))
 	}
-	paths := g.Glob(pattern)
-	if ignored := sh.value(symGlobignore); ignored != "" {
-		patterns := splitIgnored(ignored)
-		paths = slices.DeleteFunc(paths, func(path string) bool {
-			base := path[strings.LastIndexByte(path, '/')+1:]
-			return base == "." || base == ".." ||
-				slices.ContainsFunc(patterns, func(p string) bool { return matchPath(p, path, g.Flags) })
-		})
+	source = append(source, b.buf[end:]...)
+	return string(source)
+}
+
+// Glob returns the sorted paths that a pattern matches, without those that $GLOBIGNORE rules out.
+func (sh *Shell) Glob(pattern string) []string {
+	globber := match.Globber{
+		Flags:    sh.matchFlags(sh.opts[optNocaseglob]),
+		Dots:     sh.opts[optDotglob],
+		DotDirs:  !sh.opts[optGlobskipdots],
+		Globstar: sh.opts[optGlobstar],
+		Resolve:  sh.Path,
+		Poll:     sh.pollInterrupt,
+	}
+	paths := globber.Glob(pattern)
+	if globIgnore := sh.value(symGlobignore); globIgnore != "" {
+		ignored := splitGlobIgnore(globIgnore)
+		paths = slices.DeleteFunc(paths, func(path string) bool { return isIgnoredPath(path, ignored, globber.Flags) })
 	}
 	slices.SortFunc(paths, sh.locale.Compare)
 	return paths
 }
 
-// globIgnoreChanged turns dotglob on with $GLOBIGNORE, and off when that is unset. An empty value does neither.
+// isIgnoredPath reports whether the patterns of $GLOBIGNORE rule out a path. They always rule out . and .. too.
+func isIgnoredPath(path string, ignored []string, flags match.Flags) bool {
+	base := path[strings.LastIndexByte(path, '/')+1:]
+	if base == "." || base == ".." {
+		return true
+	}
+	return slices.ContainsFunc(ignored, func(pattern string) bool { return matchPath(pattern, path, flags) })
+}
+
+// globIgnoreChanged follows a change to $GLOBIGNORE. As in bash, giving it a value turns dotglob on, unsetting it
+// turns dotglob off, and an empty value does neither.
 func (sh *Shell) globIgnoreChanged() {
 	if value, set := sh.Lookup("GLOBIGNORE"); value != "" || !set {
 		sh.opts[optDotglob] = set
 	}
 }
 
-// splitIgnored cuts $GLOBIGNORE at the colons that are outside brackets and groups.
-func splitIgnored(s string) []string {
-	var patterns []string
+// splitGlobIgnore cuts $GLOBIGNORE at its colons, except those inside brackets or parentheses, as in [[:digit:]].
+func splitGlobIgnore(s string) []string {
+	var ignored []string
 	start := 0
 	for i := 0; i < len(s); i++ {
 		switch s[i] {
 		case '\\':
 			i++
 		case '[', '(':
-			i = max(i, parse.Closing(s, i))
+			if end := parse.Closing(s, i); end > i {
+				i = end
+			}
 		case ':':
-			patterns, start = append(patterns, s[start:i]), i+1
+			ignored = append(ignored, s[start:i])
+			start = i + 1
 		}
 	}
-	return append(patterns, s[start:])
+	return append(ignored, s[start:])
 }
 
-// matchPath matches so that only a slash matches a slash, but for a * that ends the pattern.
+// matchPath matches a path one component at a time, so that only a slash matches a slash.
+// The exception is a * at the end of the pattern, which also covers everything below: a* matches a/b.
 func matchPath(pattern, path string, flags match.Flags) bool {
 	parts := strings.Split(pattern, "/")
 	names := strings.Split(path, "/")
-	if strings.HasSuffix(pattern, "*") {
-		names = names[:min(len(names), len(parts))]
+	if strings.HasSuffix(pattern, "*") && len(names) > len(parts) {
+		names = names[:len(parts)]
 	}
 	return slices.EqualFunc(parts, names, func(p, name string) bool { return compilePattern(p, flags).Match(name) })
 }

@@ -1,15 +1,15 @@
 package interp
 
 import (
-	"cmp"
 	"os"
-
-	"copsh/interp/proc"
 
 	"golang.org/x/sys/unix"
 	"mvdan.cc/sh/v3/syntax"
+
+	"copsh/interp/proc"
 )
 
+// pipeline is commands joined by | or |&. A single command that ends in & is a pipeline of one stage.
 type pipeline struct {
 	site
 	stages []*code
@@ -18,24 +18,27 @@ type pipeline struct {
 func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
 
 func (c compiler) pipeline(cmd *syntax.BinaryCmd) *pipeline {
-	p := &pipeline{site: c.site(cmd.Pos(), cmd.End())}
-	var add func(s *syntax.Stmt, merged bool)
-	add = func(s *syntax.Stmt, merged bool) {
-		if inner, ok := s.Cmd.(*syntax.BinaryCmd); ok && isPipe(inner) {
-			add(inner.X, inner.Op == syntax.PipeAll)
-			add(inner.Y, merged)
-			return
-		}
-		stage := c.bare(s)
-		stage.merged = merged
-		p.stages = append(p.stages, stage)
+	return &pipeline{
+		site:   c.site(cmd.Pos(), cmd.End()),
+		stages: c.appendStages(nil, &syntax.Stmt{Cmd: cmd}, false),
 	}
-	add(&syntax.Stmt{Cmd: cmd}, false)
-	return p
 }
 
-// prepare connects the first count stages. If that leaves one out, the end of the pipe is returned for it.
+// appendStages flattens the parser's tree of pipes to a list of commands. pipesStderr says that |& follows s.
+func (c compiler) appendStages(stages []*code, s *syntax.Stmt, pipesStderr bool) []*code {
+	if pipe, ok := s.Cmd.(*syntax.BinaryCmd); ok && isPipe(pipe) {
+		stages = c.appendStages(stages, pipe.X, pipe.Op == syntax.PipeAll)
+		return c.appendStages(stages, pipe.Y, pipesStderr)
+	}
+	command := c.bare(s)
+	command.merged = pipesStderr
+	return append(stages, command)
+}
+
+// prepare makes a subshell for each of the first count commands, and connects them with pipes. Nothing starts yet.
+// If count leaves out the last command, input is the end of the pipe that it is to read.
 func (p *pipeline) prepare(sh *Shell, j *proc.Job, count int) (stages []*stage, input *proc.File) {
+	// If an error unwinds this function, sub is still set, and all that was prepared has to be released.
 	var sub *Shell
 	defer func() {
 		if sub != nil {
@@ -51,7 +54,7 @@ func (p *pipeline) prepare(sh *Shell, j *proc.Job, count int) (stages []*stage, 
 			sh.begin(&s.site)
 		}
 		sub = sh.fork()
-		sub.traps = sub.stageTraps(c)
+		sub.traps = stageTraps(sub, c)
 		if j.Kind == proc.Background {
 			sub.sendToBackground(sh, i == 0)
 		}
@@ -70,15 +73,22 @@ func (p *pipeline) prepare(sh *Shell, j *proc.Job, count int) (stages []*stage, 
 	return stages, input
 }
 
-// stageTraps leaves out the DEBUG and ERR traps for a simple command: they are its parent's to run.
-func (sh *Shell) stageTraps(c *code) *traps {
-	if s, ok := c.compiled().(*simple); ok && sh.traps.Any && (s.name == nil || !sh.HasFunction(s.name.Lit())) {
-		return sh.traps.with(trapDebug, "", false).with(trapErr, "", false)
+// stageTraps returns the traps for the subshell that runs c. For a simple command that calls no function, it leaves
+// out DEBUG and ERR, because the parent runs those.
+func stageTraps(sub *Shell, c *code) *traps {
+	s, isSimple := c.compiled().(*simple)
+	if !isSimple || !sub.traps.Any {
+		return sub.traps
 	}
-	return sh.traps
+	if s.name != nil && sub.HasFunction(s.name.Lit()) {
+		return sub.traps
+	}
+	return sub.traps.without(trapDebug).without(trapErr)
 }
 
-// sendToBackground shields a subshell from the terminal, where no process group does that.
+// sendToBackground readies a subshell for a job that ends in &. Without job control, the job has no process group to
+// keep it from the terminal, so it has to ignore Ctrl-C and must not read the keyboard. first is set for the first
+// command of a pipeline.
 func (sh *Shell) sendToBackground(parent *Shell, first bool) {
 	sh.loops = 0
 	if parent.ControlsJobs() {
@@ -87,7 +97,7 @@ func (sh *Shell) sendToBackground(parent *Shell, first bool) {
 	shielded := *sh.traps
 	shielded.Ignored |= sh.proc.Shield()
 	sh.traps = &shielded
-	// As in bash, a stdin that the script has redirected or piped is kept.
+	// The job reads from /dev/null. As in bash, a stdin that the script has redirected or piped is kept.
 	if first && (sh.file(0) == nil || sh.file(0).IsOriginalInput()) {
 		null, err := sh.open(os.DevNull, unix.O_RDONLY)
 		sh.check(err)
@@ -99,6 +109,7 @@ func (p *pipeline) run(sh *Shell) {
 	sh.line = p.line
 	count := len(p.stages)
 	if sh.opts[optLastpipe] && !sh.ControlsJobs() {
+		// The last command runs in the shell itself, so that `echo a | read x` sets x.
 		count--
 	}
 	j := sh.newJob(proc.Foreground, &p.site)
@@ -112,25 +123,30 @@ func (p *pipeline) run(sh *Shell) {
 	if sh.typed != nil {
 		p.record(sh, stages, j.Decisive(), status)
 	}
-	sh.status, sh.line = status, p.line
+	sh.status = status
+	sh.line = p.line
 	if status != 0 {
 		sh.failed()
 	}
 }
 
-// record notes the stage that has decided the status, for the help with a typed line.
+// record notes the command that decided the status of a typed pipeline, so that a failure can be diagnosed.
 func (p *pipeline) record(sh *Shell, stages []*stage, decisive, status int) {
 	var args []string
 	if decisive < len(stages) && stages[decisive].isPlainProgram() {
 		args = stages[decisive].program.Args
 	}
-	culprit, _ := p.stages[decisive].compiled().(*simple)
-	sh.typed.record(sh, cmp.Or(culprit, &simple{site: p.site}), args, status)
+	cmd, ok := p.stages[decisive].compiled().(*simple)
+	if !ok {
+		cmd = &simple{site: p.site}
+	}
+	sh.typed.record(sh, cmd, args, status)
 }
 
 // runLast runs the last stage in the shell itself, for lastpipe.
 func (p *pipeline) runLast(sh *Shell, input *proc.File) int {
-	defer sh.restoreFiles([]savedFile{{0, sh.proc.Files.Swap(0, input)}})
+	stdin := sh.proc.Files.Swap(0, input)
+	defer sh.restoreFiles([]savedFile{{fd: 0, old: stdin}})
 	p.stages[len(p.stages)-1].compiled().run(sh)
 	return sh.status
 }

@@ -7,7 +7,7 @@ import (
 	"copsh/interp/vars"
 )
 
-// place is a variable, or an element of one.
+// place is a variable such as x, or an element of one such as a[1]: something that can be read or assigned to.
 type place struct {
 	sym    *vars.Symbol
 	index  *subscript
@@ -21,7 +21,7 @@ func (p place) String() string {
 	return p.sym.Name + "[" + p.index.text + "]"
 }
 
-// cutPlace splits off the name or name[subscript] that s starts with. Its sym is nil if there is none.
+// cutPlace splits off the name or name[subscript] that s starts with. If there is none, p.sym is nil.
 func cutPlace(s string) (p place, rest string) {
 	n := parse.NameLen(s)
 	if n == 0 {
@@ -39,11 +39,14 @@ func cutPlace(s string) (p place, rest string) {
 	return p, s[end+1:]
 }
 
+// placeOf parses a name or name[subscript]. It returns false if s is anything else, or the subscript is empty.
 func placeOf(s string) (place, bool) {
 	p, rest := cutPlace(s)
-	return p, p.sym != nil && rest == "" && (p.index == nil || p.index.text != "")
+	emptySubscript := p.index != nil && p.index.text == ""
+	return p, p.sym != nil && rest == "" && !emptySubscript
 }
 
+// isReference reports whether s is a name or name[subscript].
 func isReference(s string) bool {
 	_, ok := placeOf(s)
 	return ok
@@ -55,7 +58,7 @@ func (sh *Shell) IsReference(s string) bool {
 	return ok
 }
 
-// bound returns the variable at p as it is stored, or nil. It follows no nameref.
+// bound returns the variable at p as it is stored, or nil. It does not follow namerefs.
 func (sh *Shell) bound(p place) *vars.Variable {
 	if p.global {
 		return sh.vars.Global(p.sym)
@@ -63,10 +66,10 @@ func (sh *Shell) bound(p place) *vars.Variable {
 	return sh.vars.Get(p.sym)
 }
 
-// current is bound for a reader of the value, which the shell may have to compute.
+// current returns the variable at p for reading, or nil. It works out the value of one such as $RANDOM.
 func (sh *Shell) current(p place) *vars.Variable { return sh.computed(p.sym, sh.bound(p)) }
 
-// writable is bound for a change. If there is no variable it makes a global.
+// writable returns the variable at p for changing. If there is none, it makes a global.
 func (sh *Shell) writable(p place) *vars.Variable {
 	if p.global {
 		return sh.vars.BindIn(p.sym, 0)
@@ -74,10 +77,13 @@ func (sh *Shell) writable(p place) *vars.Variable {
 	return sh.vars.Writable(p.sym)
 }
 
+// maxNamerefs is the longest chain of namerefs that is followed.
 const maxNamerefs = 8
 
-// follow resolves namerefs, up to one that has no target yet. If that fails it returns the last one and false.
-// A circle gets a warning, and inside a function it stands for the global variable of that name.
+// follow returns the place that p refers to through namerefs. It stops at a nameref that has no target yet.
+// If the chain is invalid or too long, it returns the last nameref and false.
+//
+// A circular chain gets a warning. Inside a function, as with `local -n x=x`, it stands for the global of that name.
 func (sh *Shell) follow(p place) (place, bool) {
 	start := p.sym
 	for range maxNamerefs + 1 {
@@ -86,7 +92,8 @@ func (sh *Shell) follow(p place) (place, bool) {
 			return p, true
 		}
 		target, ok := placeOf(v.Str)
-		if !ok || target.index != nil && p.index != nil {
+		twoSubscripts := target.index != nil && p.index != nil
+		if !ok || twoSubscripts {
 			return p, false
 		}
 		if target.sym == start || target.sym == p.sym {
@@ -117,22 +124,27 @@ func (sh *Shell) lastNameref(p place) place {
 	return p
 }
 
+// isAssoc reports whether p is an associative array, or a nameref to one. It only looks ahead, so it leaves the
+// warning for a circular nameref to the code that goes on to use the place.
 func (sh *Shell) isAssoc(p place) bool {
-	// This is only a look ahead, so it leaves any warning to whoever uses the place.
 	for range maxNamerefs + 1 {
 		v := sh.bound(p)
 		if !v.Is(vars.Nameref) || !IsName(v.Str) {
 			return v.Is(vars.Assoc)
 		}
-		p.global = p.global || v.Str == p.sym.Name
+		if v.Str == p.sym.Name {
+			p.global = true
+		}
 		p.sym = vars.Intern(v.Str)
 	}
 	return false
 }
 
+// badSubscript reports a subscript that is empty or out of range, and returns 1.
 func (sh *Shell) badSubscript(what string) int { return sh.Errorf("%s: bad array subscript", what) }
 
-// keyOf evaluates the subscript of p. It returns false for one that is empty or out of range.
+// keyOf evaluates the subscript of p. With no subscript the key is 0, since $a means ${a[0]}.
+// It returns false for a subscript that is empty or out of range.
 func (sh *Shell) keyOf(p place) (k vars.Key, ok bool) {
 	switch {
 	case p.index == nil:
@@ -140,24 +152,26 @@ func (sh *Shell) keyOf(p place) (k vars.Key, ok bool) {
 	case p.index.fixed != nil:
 		return *p.index.fixed, !p.index.bad
 	}
-	// A subscript is only read when it is used, so no parser has seen how deep it goes.
-	sh.depth += heavyLevel
+	// A subscript is only parsed when it is used, so nothing has limited the nesting of a[a[a[...]]] so far.
+	sh.depth += costlyDepth
 	if sh.depth > maxDepth {
 		sh.abort("%.200s: %s", p, tooDeep)
 	}
 	switch {
 	case p.index.text == "":
+		ok = false
 	case sh.bound(p).Is(vars.Assoc):
 		k.Name = p.index.word().text(sh)
 		ok = k.Name != ""
 	case !p.index.all():
 		k.Index, ok = sh.position(p, p.index.number().value(sh))
 	}
-	sh.depth -= heavyLevel
+	sh.depth -= costlyDepth
 	return k, ok
 }
 
-// position counts a negative index from the end of an array.
+// position turns a negative index, as in ${a[-1]}, into one that counts from the start of the array.
+// It returns false if that lies before the start.
 func (sh *Shell) position(p place, index int64) (int64, bool) {
 	if index < 0 {
 		if v := sh.current(p); v.Is(vars.Indexed) {
@@ -191,6 +205,7 @@ func (sh *Shell) get(p place) (string, bool) {
 	return sh.current(p).Element(k)
 }
 
+// value returns the value of a variable, or "".
 func (sh *Shell) value(sym *vars.Symbol) string {
 	s, _ := sh.get(place{sym: sym})
 	return s

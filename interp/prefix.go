@@ -6,46 +6,48 @@ import (
 	"copsh/interp/vars"
 )
 
-// prefixed is an assignment that precedes a command, once it is expanded.
-type prefixed struct {
+// prefixAssignment is an assignment that precedes a command, such as the LANG=C of `LANG=C sort`, once it is expanded.
+type prefixAssignment struct {
 	sym   *vars.Symbol
 	value string
 }
 
-// runWithContext runs a command that has assignments or redirections, or is traced.
+// runWithContext runs a command that needs more than a call: it has assignments or redirections, or set -x is on.
 func (c *simple) runWithContext(sh *Shell, args []string) int {
-	special := sh.opts[optPosix] && slices.Contains(specialBuiltins, args[0])
-	var room [4]prefixed
-	prefixes := sh.expandPrefixes(c.assignments, special, room[:0])
+	isSpecial := sh.opts[optPosix] && slices.Contains(specialBuiltins, args[0])
+	var buffer [4]prefixAssignment // saves an allocation for most commands
+	prefixes := sh.expandPrefixes(c.assignments, isSpecial, buffer[:0])
 	if sh.opts[optXtrace] {
 		sh.traceCommand(args)
 	}
-	// The redirections do not see the assignments.
+	// The redirections come first, so that in `f=new cmd >$f` they see the old value.
 	var saved []savedFile
 	defer func() { sh.restoreFiles(saved) }()
 	if c.redirects != nil && !sh.redirect(c.redirects, &saved) {
-		if special && !sh.Interactive() {
+		if isSpecial && !sh.Interactive() {
 			sh.Exit(1)
 		}
 		return 1
 	}
-	sh.keepFds = false
-	status := c.runWithPrefixes(sh, args, prefixes, special)
-	if sh.keepFds && (args[0] == "exec" || args[0] == "command") {
-		sh.forget(saved)
+	sh.keepRedirects = false
+	status := c.runWithPrefixes(sh, args, prefixes, isSpecial)
+	if sh.keepRedirects && (args[0] == "exec" || args[0] == "command") {
+		sh.makeRedirectsPermanent(saved)
 		saved = nil
 	}
 	return status
 }
 
-// runWithPrefixes runs a command in a scope that holds its assignments. Those of a special builtin stay.
-func (c *simple) runWithPrefixes(sh *Shell, args []string, prefixes []prefixed, special bool) int {
-	if len(prefixes) > 0 && !special {
-		sh.vars.Push(false).Command = args[0]
+// runWithPrefixes runs a command in a scope that holds its assignments. isSpecial marks a special builtin in POSIX
+// mode, whose assignments stay: after `x=1 :`, x is 1.
+func (c *simple) runWithPrefixes(sh *Shell, args []string, prefixes []prefixAssignment, isSpecial bool) int {
+	if len(prefixes) > 0 && !isSpecial {
+		scope := sh.vars.Push(false)
+		scope.Command = args[0]
 		defer sh.popScope()
 	}
 	for _, p := range prefixes {
-		if special {
+		if isSpecial {
 			sh.keepPrefix(p)
 		} else {
 			sh.bindPrefix(p)
@@ -55,60 +57,71 @@ func (c *simple) runWithPrefixes(sh *Shell, args []string, prefixes []prefixed, 
 	return sh.dispatch(c, args)
 }
 
-// expandPrefixes expands the assignments that precede a command. Each sees those before it, and then they are gone.
-func (sh *Shell) expandPrefixes(assignments []*assignment, special bool, prefixes []prefixed) []prefixed {
+// expandPrefixes expands the assignments that precede a command, and appends them to prefixes. Each sees those
+// before it, as in `a=1 b=$a cmd`, but none is left in force.
+func (sh *Shell) expandPrefixes(
+	assignments []*assignment, isSpecial bool, prefixes []prefixAssignment,
+) []prefixAssignment {
 	if len(assignments) > 1 {
 		sh.pushScope(false)
 		defer sh.popScope()
 	}
 	for i, a := range assignments {
 		p, ok := a.expandPrefix(sh)
-		switch {
-		case ok:
-			prefixes = append(prefixes, p)
-			if i+1 < len(assignments) {
-				sh.bindPrefix(p)
-			}
-		case !sh.opts[optPosix]:
-		case special:
-			sh.abandon()
-		default:
-			// POSIX gives up the command line, and lets the shell live.
-			sh.status = 1
-			panic(abandoned)
+		if !ok {
+			sh.prefixFailed(isSpecial)
+			continue
+		}
+		prefixes = append(prefixes, p)
+		if i+1 < len(assignments) {
+			sh.bindPrefix(p)
 		}
 	}
 	return prefixes
 }
 
+// prefixFailed follows an assignment that cannot be made, such as one to a readonly variable. Bash still runs the
+// command. In POSIX mode it gives up the command line, and before a special builtin it ends a script.
+func (sh *Shell) prefixFailed(isSpecial bool) {
+	if !sh.opts[optPosix] {
+		return
+	}
+	if isSpecial {
+		sh.abandon()
+	}
+	sh.status = 1
+	panic(abandoned)
+}
+
 // expandPrefix expands an assignment that precedes a command. It reports what goes wrong, and then returns false.
-func (a *assignment) expandPrefix(sh *Shell) (prefixed, bool) {
+func (a *assignment) expandPrefix(sh *Shell) (prefixAssignment, bool) {
 	if a.invalid != "" {
 		sh.InvalidName(a.invalid)
-		return prefixed{}, false
+		return prefixAssignment{}, false
 	}
 	value := a.expand(sh)
 	p, ok := sh.target(a.place)
 	if p.index != nil {
+		// An element cannot be exported, so a nameref to one is assigned to under its own name.
 		p = a.place
 	}
 	if v := sh.bound(p); ok && a.appending && v != nil {
 		old, _ := sh.get(p)
 		value = sh.convert(v.Attr, old, value, true)
 	}
-	return prefixed{sym: p.sym, value: value}, ok
+	return prefixAssignment{sym: p.sym, value: value}, ok
 }
 
-// bindPrefix makes an assignment in the innermost scope.
-func (sh *Shell) bindPrefix(p prefixed) {
+// bindPrefix makes an exported variable in the innermost scope.
+func (sh *Shell) bindPrefix(p prefixAssignment) {
 	v := sh.vars.BindIn(p.sym, sh.vars.Depth())
 	v.Attr = vars.Export
 	v.SetText(p.value)
 	sh.touched(p.sym, v)
 }
 
-// keepPrefix makes an assignment that precedes a special builtin in POSIX mode, which lasts.
-func (sh *Shell) keepPrefix(p prefixed) {
+// keepPrefix makes an assignment that outlasts its command, as one before a special builtin does in POSIX mode.
+func (sh *Shell) keepPrefix(p prefixAssignment) {
 	sh.store(place{sym: p.sym}, p.value, false)
 	v := sh.vars.Writable(p.sym)
 	v.Attr |= vars.Export

@@ -44,29 +44,35 @@ func (sh *Shell) UnaryTest(op byte, s string) bool {
 	return unix.Stat(sh.Path(s), &st) == nil && testStat(op, &st)
 }
 
-// testSet evaluates -v. With literalKey, the key of an associative array is not expanded.
+// testSet evaluates -v, which asks whether a variable, an element or a positional parameter is set.
+// With literalKey, the key of an associative array is not expanded.
 func (sh *Shell) testSet(s string, literalKey bool) bool {
 	if n, ok := descriptorNumber(s); ok {
 		return n <= len(sh.params)
 	}
 	p, ok := placeOf(s)
-	switch {
-	case !ok:
+	if !ok {
 		return false
-	case p.index == nil || !sh.isAssoc(p):
-	case p.index.all() && sh.compatible(51):
-		return len(sh.Array(p.sym.Name)) > 0
-	case literalKey:
-		p.index = literalSubscript(p.index.text)
+	}
+	if p.index != nil && sh.isAssoc(p) {
+		// Up to bash 5.1, -v m[@] asks for any element. Since then it asks for the key "@".
+		if p.index.all() && sh.compatible(51) {
+			return len(sh.Array(p.sym.Name)) > 0
+		}
+		if literalKey {
+			p.index = literalSubscript(p.index.text)
+		}
 	}
 	_, set := sh.get(p)
 	return set
 }
 
+// accessible reports whether the effective user may use a file in a mode such as [unix.R_OK].
 func accessible(path string, mode uint32) bool {
 	return unix.Faccessat(unix.AT_FDCWD, path, mode, unix.AT_EACCESS) == nil
 }
 
+// testStat evaluates a primary that only needs the result of stat. -a and -e are true of any file that exists.
 func testStat(op byte, st *unix.Stat_t) bool {
 	kind := st.Mode & unix.S_IFMT
 	switch op {
@@ -100,17 +106,24 @@ func testStat(op byte, st *unix.Stat_t) bool {
 	return true
 }
 
-// CompareFiles evaluates -nt, -ot or -ef.
+// CompareFiles evaluates -nt, -ot or -ef. A file that exists is newer than one that does not.
 func (sh *Shell) CompareFiles(op, a, b string) bool {
 	switch op {
 	case "-ef":
 		return sh.sameFile(a, b)
 	case "-ot":
-		a, b = b, a
+		return isNewer(sh.Path(b), sh.Path(a))
 	}
-	x, errX := os.Stat(sh.Path(a))
-	y, errY := os.Stat(sh.Path(b))
-	return errX == nil && (errY != nil || x.ModTime().After(y.ModTime()))
+	return isNewer(sh.Path(a), sh.Path(b))
+}
+
+func isNewer(path, otherPath string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	other, err := os.Stat(otherPath)
+	return err != nil || info.ModTime().After(other.ModTime())
 }
 
 // CompareNumbers evaluates -eq, -ne, -lt, -le, -gt or -ge.

@@ -11,19 +11,20 @@ import (
 	"copsh/interp/proc"
 )
 
-// Umask returns the file creation mask.
-func (sh *Shell) Umask() int { return sh.proc.Umask }
+// The statuses that POSIX gives to a command that did not start.
+const (
+	statusCannotExecute = 126
+	statusNotFound      = 127
+)
 
-// SetUmask sets the file creation mask.
-func (sh *Shell) SetUmask(mask int) { sh.proc.Umask = mask }
-
+// newProgram describes a program that is to start with the shell's descriptors and directory as they are now.
 func (sh *Shell) newProgram(path string, args, env []string) *proc.Program {
 	program, err := sh.proc.NewProgram(path, args, env)
 	sh.check(err)
 	return program
 }
 
-// runProgram runs a command that is neither a function nor a builtin.
+// runProgram runs a command that is neither a function nor a builtin. On a typed line it passes the handlers first.
 func (sh *Shell) runProgram(c *simple, args []string) int {
 	if sh.refusesCommand(args[0]) {
 		return 1
@@ -34,8 +35,10 @@ func (sh *Shell) runProgram(c *simple, args []string) int {
 	return sh.runPath(c, sh.findProgram(args[0]), args)
 }
 
+// runPath runs the program at path, which is "" if the search found none, and waits for it.
+// While a stage of a job is being prepared, it only leaves the program in that stage.
 func (sh *Shell) runPath(c *simple, path string, args []string) int {
-	if sh.opts[optAutocd] && sh.Interactive() && (path == "" || path == args[0]) && sh.IsDir(args[0]) {
+	if sh.isAutoCd(path, args[0]) {
 		sh.PrintStderr("cd -- " + args[0] + "\n")
 		return sh.dispatch(c, append([]string{"cd", "--"}, args...))
 	}
@@ -43,9 +46,12 @@ func (sh *Shell) runPath(c *simple, path string, args []string) int {
 		return sh.notFound(args)
 	}
 	if c == sh.tail && sh.hasNothingLeft() {
-		program := sh.newProgram(path, args, append(sh.outerEnviron(), "_="+path))
-		// A stand-in's parent is always the real process, so only right below that can it be the program unnoticed.
-		return sh.endWith(program, sh.parent == nil || sh.parent.parent == nil)
+		// As in bash, the last program takes the shell's place: `bash -c 'sleep 9'` is one process.
+		program := sh.newProgram(path, args, append(sh.environForExec(), "_="+path))
+		// The parent of a stand-in is always the real process. In a subshell that is nested more deeply, the
+		// program would see the wrong parent if it took over the stand-in's pid.
+		samePid := sh.parent == nil || sh.parent.parent == nil
+		return sh.runFinalProgram(program, samePid)
 	}
 	program := sh.newProgram(path, args, append(sh.Environ(), "_="+path))
 	if sh.stage != nil {
@@ -57,71 +63,92 @@ func (sh *Shell) runPath(c *simple, path string, args []string) int {
 	return sh.waitForeground(j)
 }
 
+// isAutoCd reports whether `shopt -s autocd` turns a command into a change of directory.
+func (sh *Shell) isAutoCd(path, name string) bool {
+	if !sh.opts[optAutocd] || !sh.Interactive() {
+		return false
+	}
+	foundInPath := path != "" && path != name
+	return !foundInPath && sh.IsDir(name)
+}
+
 // notFoundHandler is the function that bash calls for a command that does not exist.
 const notFoundHandler = "command_not_found_handle"
 
+// notFound deals with a command that does not exist, and returns its status.
 func (sh *Shell) notFound(args []string) int {
-	f := sh.functions.entries[notFoundHandler]
-	if f == nil {
-		remark := ""
-		if sh.NotFound != nil {
-			remark = sh.NotFound(sh, args[0])
-		}
-		name := args[0]
-		if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }) {
-			name = sh.locale.IfNeeded(name)
-		}
-		sh.Errorf("%s: command not found%s", name, remark)
-		return 127
+	handler := sh.functions.entries[notFoundHandler]
+	if handler == nil {
+		sh.reportNotFound(args[0])
+		return statusNotFound
 	}
 	if sh.stage != nil {
 		panic(mustFork)
 	}
-	return sh.fork().subshell(func(sub *Shell) {
+	return sh.fork().runSubshell(func(sub *Shell) {
+		// A missing command inside the handler must not call it again.
 		delete(sub.functions.own(sub), notFoundHandler)
 		sub.typed = nil
-		sub.call(f, append([]string{notFoundHandler}, args...))
+		sub.call(handler, append([]string{notFoundHandler}, args...))
 	})
 }
 
-// explain reports why a program did not start, and returns the status for that.
-func (sh *Shell) explain(program *proc.Program, err error) int {
-	// It may have been for a signal that has killed this subshell.
+func (sh *Shell) reportNotFound(name string) {
+	remark := ""
+	if sh.NotFound != nil {
+		remark = sh.NotFound(sh, name)
+	}
+	// A name with a control character is quoted, as in $'ls\r'.
+	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }) {
+		name = sh.locale.IfNeeded(name)
+	}
+	sh.Errorf("%s: command not found%s", name, remark)
+}
+
+// reportStartFailure says why a program did not start, and returns the status for that.
+func (sh *Shell) reportStartFailure(program *proc.Program, err error) int {
+	// The cause may be a signal that has killed this subshell, and then there is nothing to report.
 	sh.pollInterrupt()
-	message, status := ErrorText(err), 126
-	info, missing := os.Stat(program.Located())
+
+	message := ErrorText(err)
+	status := statusCannotExecute
+	info, statErr := os.Stat(program.Located())
+	exists := statErr == nil
 	switch {
 	case errors.Is(err, syscall.ENOEXEC):
 		message = "cannot execute binary file: " + message
-	case missing == nil && info.IsDir():
+	case exists && info.IsDir():
 		message = ErrorText(syscall.EISDIR)
 	case errors.Is(err, syscall.ENOENT):
-		status = 127
-		if missing == nil {
+		status = statusNotFound
+		if exists {
+			// What is missing is its interpreter, such as the one on its #! line.
 			message = "cannot execute: required file not found"
 		}
 	}
-	own := sh.proc.Files.Swap(2, program.Stderr())
-	defer sh.proc.Files.Swap(2, own)
+
+	// Bash prints this from the child, so it goes wherever the program's stderr was redirected.
+	ownStderr := sh.proc.Files.Swap(2, program.Stderr())
+	defer sh.proc.Files.Swap(2, ownStderr)
 	sh.Errorf("%s: %s", program.Path, message)
 	return status
 }
 
-// hasNothingLeft reports whether the shell or subshell would have nothing to do after its last command.
+// hasNothingLeft reports whether the shell or subshell would have nothing to do after its last command: no trap
+// to run, no subshell on another goroutine, and no prompt to go back to.
 func (sh *Shell) hasNothingLeft() bool {
-	if sh.parent == nil && (sh.proc.HasCompany() || sh.typed != nil && sh.typed.text != "") {
-		return false
-	}
-	for n := 0; n < trapCount && sh.traps.Any; n++ {
-		if sh.traps.Set[n] && sh.traps.Actions[n] != "" {
+	if sh.parent == nil {
+		returnsToPrompt := sh.typed != nil && sh.typed.text != ""
+		if sh.proc.HasCompany() || returnsToPrompt {
 			return false
 		}
 	}
-	return true
+	return !sh.traps.hasActions()
 }
 
-// outerEnviron is the environment for a program that takes the shell's place, and so its $SHLVL.
-func (sh *Shell) outerEnviron() []string {
+// environForExec returns the environment for a program that replaces the shell. Its $SHLVL is one lower, so that
+// `exec bash` stays at the same level.
+func (sh *Shell) environForExec() []string {
 	env := sh.Environ()
 	i := slices.IndexFunc(env, func(entry string) bool { return strings.HasPrefix(entry, "SHLVL=") })
 	if i < 0 || sh.level > 0 {
@@ -133,19 +160,21 @@ func (sh *Shell) outerEnviron() []string {
 	return env
 }
 
-// endWith runs the program that is the last thing which the shell does, and returns its status. The shell that owns
-// the process is replaced by it, and only returns if that fails. See [proc.Job.StartLast] for samePid.
-func (sh *Shell) endWith(program *proc.Program, samePid bool) int {
+// runFinalProgram runs a program as the last thing that the shell does, and returns its status. Where it can, the
+// shell that owns the process is replaced by the program, and only returns if that fails.
+// See [proc.Job.StartLast] for samePid.
+func (sh *Shell) runFinalProgram(program *proc.Program, samePid bool) int {
 	defer program.Release()
 	if sh.parent == nil && (!sh.proc.HasCompany() || sh.Interactive()) {
-		return sh.explain(program, sh.proc.Replace(program))
+		err := sh.proc.Replace(program)
+		return sh.reportStartFailure(program, err)
 	}
 	j := sh.newJob(proc.Foreground, sh.command)
 	if err := j.StartLast(program, samePid); err != nil {
-		return sh.explain(program, err)
+		return sh.reportStartFailure(program, err)
 	}
 	j.Launch()
-	// Whoever reads the program's output has to see it end when the program closes it.
+	// The shell closes its own descriptors, so that a reader sees the end of the output when the program closes it.
 	program.Release()
 	sh.proc.Files.CloseAll()
 	sh.awaitJob(j)
@@ -153,86 +182,4 @@ func (sh *Shell) endWith(program *proc.Program, samePid bool) int {
 		sh.proc.MarkDying(ending)
 	}
 	return j.Status()
-}
-
-func exec(sh *Shell, args []string) int {
-	flags, args, ok := sh.Flags(args, "cla:")
-	if !ok {
-		return sh.specialFailure(2)
-	}
-	if len(args) == 0 {
-		sh.keepFds = true
-		return 0
-	}
-	if sh.RefuseIfRestricted("exec") {
-		return 1
-	}
-	sh.announce(args...)
-	mustExit := sh.level > 0 || !sh.interactive && !sh.opts[optExecfail]
-	status := 127
-	path := sh.findProgram(args[0])
-	switch {
-	case path != "":
-		if mustExit {
-			// Bash has dropped its traps by the time that it learns of a failure.
-			sh.traps = sh.traps.with(trapExit, "", false)
-		}
-		status = sh.execPath(sh.fullPath(path), args, flags)
-	case args[0] != "" && sh.IsDir(args[0]):
-		sh.Errorf("exec: %s: cannot execute: %s", args[0], ErrorText(syscall.EISDIR))
-		status = 126
-	default:
-		sh.Errorf("exec: %s: not found", args[0])
-	}
-	if mustExit {
-		sh.Exit(status)
-	}
-	sh.keepFds = true
-	return status
-}
-
-// fullPath returns the path by which exec starts a program, which a script then has as its $0.
-func (sh *Shell) fullPath(path string) string {
-	if strings.HasPrefix(path, "/") || !sh.IsDir(sh.pwd) {
-		return path
-	}
-	return strings.TrimSuffix(sh.pwd, "/") + "/" + strings.TrimPrefix(path, "./")
-}
-
-// execPath is exec of a program that has been found. It only returns, with a status, if that has not started.
-func (sh *Shell) execPath(path string, args []string, flags Flags) int {
-	if sh.fileKind(path) != 0 && !sh.isExecutable(path) {
-		reason := ErrorText(syscall.EACCES)
-		if sh.IsDir(path) {
-			reason = ErrorText(syscall.EISDIR)
-		}
-		sh.Errorf("%s: %s", path, reason)
-		sh.Errorf("exec: %s: cannot execute: %s", path, reason)
-		return 126
-	}
-	args = slices.Clone(args)
-	if flags.Has('a') {
-		args[0] = flags.Value('a')
-	}
-	if flags.Has('l') {
-		args[0] = "-" + args[0]
-	}
-	var env []string
-	if !flags.Has('c') {
-		env = sh.outerEnviron()
-	}
-	return sh.become(sh.newProgram(path, args, env))
-}
-
-// become is exec of a program. It only returns, with the status of the failure, if that has not started.
-func (sh *Shell) become(program *proc.Program) int {
-	if sh.parent == nil {
-		sh.leaveHistory()
-	}
-	status := sh.endWith(program, true)
-	if sh.parent != nil || sh.proc.Files.IsClosed() {
-		sh.traps = sh.traps.with(trapExit, "", false)
-		sh.Exit(status)
-	}
-	return status
 }

@@ -13,39 +13,26 @@ import (
 	"copsh/interp/vars"
 )
 
-// maxPrompts bounds the nesting of ${name@P}. It is far below maxDepth: a prompt survives the errors that arithmetic
-// gives near that, so one that names itself twice would go on to try every branch.
-const maxPrompts = 100
+// maxPromptDepth bounds the nesting of ${name@P}. It is far below maxDepth, because a prompt survives the errors
+// that arithmetic gives near that limit: one that names itself twice would go on to try every branch.
+const maxPromptDepth = 100
 
-// ExpandPrompt expands a prompt such as $PS1. With a line editor, \[ and \] become the bytes 1 and 2.
+// The line editor is told with these bytes, which \[ and \] give, what takes up no room on the screen.
+const (
+	startInvisible = "\x01"
+	endInvisible   = "\x02"
+)
+
+// ExpandPrompt expands a prompt such as $PS1: first its backslash escapes, and then, unless promptvars is off, its
+// variables and substitutions. With a line editor, \[ and \] become the bytes 1 and 2.
 func (sh *Shell) ExpandPrompt(prompt string) string {
-	defer func() { sh.prompts-- }()
 	sh.prompts++
-	if sh.prompts > maxPrompts {
-		sh.overflow(maxPrompts)
+	defer func() { sh.prompts-- }()
+	if sh.prompts > maxPromptDepth {
+		sh.overflow(maxPromptDepth)
 	}
 	expands := sh.opts[optPromptvars] || sh.opts[optPosix]
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(prompt, `\`)
-		if sh.opts[optPosix] {
-			out.WriteString(strings.NewReplacer("!!", "!", "!", strconv.Itoa(sh.historyNumber())).Replace(before))
-		} else {
-			out.WriteString(before)
-		}
-		if !found || rest == "" {
-			out.WriteString(prompt[len(before):])
-			break
-		}
-		value, size, isData := sh.promptEscape(rest)
-		if isData && expands {
-			// A directory named $(cmd) must not run.
-			value = strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`", `"`, `\"`).Replace(value)
-		}
-		out.WriteString(value)
-		prompt = rest[size:]
-	}
-	prompt = out.String()
+	prompt = decodePrompt(sh, prompt, expands)
 	if expands {
 		status := sh.status
 		sh.Attempt(func() { prompt = sh.Expand(prompt) })
@@ -54,62 +41,133 @@ func (sh *Shell) ExpandPrompt(prompt string) string {
 	return prompt
 }
 
-func (sh *Shell) editsLines() bool { return sh.opts[optEmacs] || sh.opts[optVi] }
-
-var promptTimes = map[byte]string{'d': "%a %b %d", 't': "%H:%M:%S", 'T': "%I:%M:%S", '@': "%I:%M %p", 'A': "%H:%M"}
-
-// promptEscape decodes the escape that s starts with, after its backslash.
-func (sh *Shell) promptEscape(s string) (value string, size int, isData bool) {
-	c := s[0]
-	if n, err := strconv.ParseUint(s[:min(len(s), 3)], 8, 16); err == nil {
-		return strings.TrimPrefix(string([]byte{byte(n)}), "\x00"), min(len(s), 3), false
-	}
-	if format, ok := strings.CutPrefix(s, "D{"); ok {
-		format, _, _ = strings.Cut(format, "}")
-		return text.Strftime(cmp.Or(format, "%X"), sh.LocalTime(time.Now())), min(len(format)+3, len(s)), true
-	}
-	if format, ok := promptTimes[c]; ok {
-		return text.Strftime(format, sh.LocalTime(time.Now())), 1, true
-	}
-	if c == 'n' && sh.editsLines() {
-		return "\r\n", 1, false
-	}
-	if i := strings.IndexByte(`aenr\`, c); i >= 0 {
-		return "\a\x1b\n\r\\"[i : i+1], 1, false
-	}
-	if i := strings.IndexByte("[]", c); i >= 0 {
-		if sh.editsLines() {
-			value = "\x01\x02"[i : i+1]
+// decodePrompt replaces the backslash escapes of a prompt. If the result is going to be expanded, the data that they
+// give is quoted, so that a directory named $(cmd) does not run cmd.
+func decodePrompt(sh *Shell, prompt string, quoteData bool) string {
+	var out strings.Builder
+	for {
+		before, escape, found := strings.Cut(prompt, `\`)
+		if sh.opts[optPosix] {
+			// In POSIX mode ! is the history number, and !! is an exclamation mark.
+			before = strings.NewReplacer("!!", "!", "!", strconv.Itoa(sh.historyNumber())).Replace(before)
 		}
-		return value, 1, false
-	}
-	value, ok := sh.promptFact(c)
-	if !ok {
-		return `\` + s[:1], 1, false
-	}
-	return sh.locale.Map(value, func(r rune) rune {
-		if r < ' ' || r == 0x7f {
-			return '?'
+		out.WriteString(before)
+		if !found {
+			return out.String()
 		}
-		return r
-	}), 1, true
+		if escape == "" {
+			return out.String() + `\`
+		}
+		value, size, isData := promptEscape(sh, escape)
+		if isData && quoteData {
+			value = strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`", `"`, `\"`).Replace(value)
+		}
+		out.WriteString(value)
+		prompt = escape[size:]
+	}
 }
 
-func (sh *Shell) promptFact(c byte) (string, bool) {
-	switch c {
-	case 'h', 'H':
-		host, _ := os.Hostname()
-		if c == 'h' {
-			host, _, _ = strings.Cut(host, ".")
+// promptTimeFormats are the strftime formats of the escapes that show the date or the time.
+var promptTimeFormats = map[byte]string{
+	'd': "%a %b %d",
+	't': "%H:%M:%S",
+	'T': "%I:%M:%S",
+	'@': "%I:%M %p",
+	'A': "%H:%M",
+}
+
+// promptEscape decodes the escape that s starts with, after its backslash. size is how much of s that takes.
+// isData is set for a value that does not come from the prompt's own text, such as the directory.
+func promptEscape(sh *Shell, s string) (value string, size int, isData bool) {
+	if value, size, ok := promptOctal(s); ok {
+		return value, size, false
+	}
+	if rest, ok := strings.CutPrefix(s, "D{"); ok {
+		format, after, _ := strings.Cut(rest, "}")
+		return text.Strftime(cmp.Or(format, "%X"), sh.LocalTime(time.Now())), len(s) - len(after), true
+	}
+	letter := s[0]
+	if format, ok := promptTimeFormats[letter]; ok {
+		return text.Strftime(format, sh.LocalTime(time.Now())), 1, true
+	}
+	hasEditor := sh.opts[optEmacs] || sh.opts[optVi]
+	if value, ok := promptControl(letter, hasEditor); ok {
+		return value, 1, false
+	}
+	if value, ok := promptData(sh, letter); ok {
+		return sh.locale.Map(value, hideControl), 1, true
+	}
+	return `\` + s[:1], 1, false
+}
+
+// promptOctal decodes an escape such as \033. It has three digits, or fewer at the end of the prompt.
+func promptOctal(s string) (value string, size int, ok bool) {
+	size = min(len(s), len("033"))
+	n, err := strconv.ParseUint(s[:size], 8, 16)
+	if err != nil {
+		return "", 0, false
+	}
+	if byte(n) == 0 {
+		return "", size, true
+	}
+	return string([]byte{byte(n)}), size, true
+}
+
+// promptControl decodes the escapes that stand for a fixed character.
+func promptControl(letter byte, hasEditor bool) (string, bool) {
+	switch letter {
+	case 'a':
+		return "\a", true
+	case 'e':
+		return "\x1b", true
+	case 'r':
+		return "\r", true
+	case '\\':
+		return `\`, true
+	case 'n':
+		if hasEditor {
+			return "\r\n", true
 		}
+		return "\n", true
+	case '[':
+		if hasEditor {
+			return startInvisible, true
+		}
+		return "", true
+	case ']':
+		if hasEditor {
+			return endInvisible, true
+		}
+		return "", true
+	}
+	return "", false
+}
+
+// hideControl keeps a control character, in the name of a directory for example, from reaching the terminal.
+func hideControl(r rune) rune {
+	if r < ' ' || r == '\x7f' {
+		return '?'
+	}
+	return r
+}
+
+// promptData decodes the escapes that show something about the shell or the machine, such as \u and \w.
+func promptData(sh *Shell, letter byte) (string, bool) {
+	switch letter {
+	case 'H':
+		host, _ := os.Hostname()
 		return host, true
+	case 'h':
+		host, _ := os.Hostname()
+		short, _, _ := strings.Cut(host, ".")
+		return short, true
 	case 'u':
 		if u, err := user.Current(); err == nil {
 			return u.Username, true
 		}
 		return sh.Get("USER"), true
 	case 'w':
-		return sh.trimmedDirectory(), true
+		return promptDirectory(sh), true
 	case 'W':
 		return path.Base(sh.AbbreviateHome(sh.Get("PWD"))), true
 	case 's':
@@ -117,15 +175,12 @@ func (sh *Shell) promptFact(c byte) (string, bool) {
 	case 'v':
 		return BashVersion[:len("5.2")], true
 	case 'V':
-		return BashVersion[:strings.IndexByte(BashVersion, '(')], true
+		version, _, _ := strings.Cut(BashVersion, "(")
+		return version, true
 	case 'j':
 		return strconv.Itoa(len(sh.Jobs())), true
 	case 'l':
-		name := sh.file(0).Name()
-		if !sh.UnaryTest('t', "0") || name == "" {
-			name = "tty"
-		}
-		return path.Base(name), true
+		return promptTerminal(sh), true
 	case '!':
 		return strconv.Itoa(sh.historyNumber()), true
 	case '#':
@@ -134,25 +189,43 @@ func (sh *Shell) promptFact(c byte) (string, bool) {
 		}
 		return strconv.Itoa(sh.line), true
 	case '$':
-		return "$#"[failure(os.Geteuid() == 0):][:1], true
+		if os.Geteuid() == 0 {
+			return "#", true
+		}
+		return "$", true
 	}
 	return "", false
 }
 
-func (sh *Shell) trimmedDirectory() string {
+// promptTerminal returns the value of \l: the last part of the terminal's name, such as 3 for /dev/pts/3.
+func promptTerminal(sh *Shell) string {
+	name := sh.file(0).Name()
+	if !sh.UnaryTest('t', "0") || name == "" {
+		return "tty"
+	}
+	return path.Base(name)
+}
+
+// promptDirectory returns the value of \w. With PROMPT_DIRTRIM=2, ~/a/b/c becomes ~/.../b/c, and /a/b/c .../b/c.
+func promptDirectory(sh *Shell) string {
 	dir := sh.AbbreviateHome(sh.Get("PWD"))
 	keep, _ := strconv.Atoi(sh.Get("PROMPT_DIRTRIM"))
 	parts := strings.Split(dir, "/")
 	if keep <= 0 || len(parts)-1 <= keep {
 		return dir
 	}
-	return strings.TrimPrefix(parts[0]+"/.../", "/") + strings.Join(parts[len(parts)-keep:], "/")
+	trimmed := ".../" + strings.Join(parts[len(parts)-keep:], "/")
+	if parts[0] == "" {
+		return trimmed
+	}
+	return parts[0] + "/" + trimmed
 }
 
-// LocalTime puts a time in the zone that an exported $TZ names.
+// LocalTime puts a time in the zone that $TZ names. As in bash, $TZ only counts if it is exported.
 func (sh *Shell) LocalTime(t time.Time) time.Time {
-	if sym := vars.Intern("TZ"); sh.vars.Get(sym).Is(vars.Export) {
-		return t.In(text.Zone(sh.value(sym)))
+	sym := vars.Intern("TZ")
+	if !sh.vars.Get(sym).Is(vars.Export) {
+		return t
 	}
-	return t
+	return t.In(text.Zone(sh.value(sym)))
 }

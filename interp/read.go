@@ -14,39 +14,45 @@ import (
 type origin uint8
 
 const (
-	nested origin = iota // a sourced file or a hook
-	evaluated
+	fromSource origin = iota // a sourced file or a hook
+	fromEval
 	edited // what fc has had the user edit
-	backquoted
-	inSignalTrap
-	inExitTrap
-	inErrorTrap
-	inDebugTrap
-	inReturnTrap
-	script
-	typed
+	fromBackquotes
+	fromSignalTrap
+	fromExitTrap
+	fromErrTrap
+	fromDebugTrap
+	fromReturnTrap
+	fromScript // a script file, the argument of -c, or stdin
+	fromPrompt
 )
 
-func (from origin) isNested() bool { return from < script }
+// isNested reports whether the commands run inside another command, and are not the shell's main input.
+func (from origin) isNested() bool { return from != fromScript && from != fromPrompt }
 
-// originNames are what bash puts before the line number of a syntax error.
-var originNames = [typed + 1]string{
-	evaluated: "eval", backquoted: "command substitution", inSignalTrap: "trap", inExitTrap: "exit trap",
-	inErrorTrap: "error trap", inDebugTrap: "debug trap", inReturnTrap: "return trap",
+// originNames are what bash puts before the line number of a syntax error, as in "bash: eval: line 1: ...".
+var originNames = [fromPrompt + 1]string{
+	fromEval:       "eval",
+	fromBackquotes: "command substitution",
+	fromSignalTrap: "trap",
+	fromExitTrap:   "exit trap",
+	fromErrTrap:    "error trap",
+	fromDebugTrap:  "debug trap",
+	fromReturnTrap: "return trap",
 }
 
 func originOfTrap(n int) origin {
 	switch n {
 	case trapExit:
-		return inExitTrap
+		return fromExitTrap
 	case trapErr:
-		return inErrorTrap
+		return fromErrTrap
 	case trapDebug:
-		return inDebugTrap
+		return fromDebugTrap
 	case trapReturn:
-		return inReturnTrap
+		return fromReturnTrap
 	}
-	return inSignalTrap
+	return fromSignalTrap
 }
 
 // ParseOptions returns the state that decides how the next command is read.
@@ -63,29 +69,33 @@ type lineSource struct {
 	sh      *Shell
 	lines   parse.Lines
 	from    origin
-	number  int    // of the next line
-	command []byte // the lines of the command so far, if it is for the history
-	// historyWasOn is set while the option has been on ever since the first line.
+	number  int    // the number of the next line
+	command []byte // the lines of the command so far, if it is to go to the history
+	// historyWasOn is true as long as `set -o history` has been on ever since the first line.
 	historyWasOn bool
 }
 
-// forHistory reports whether the next line goes to the history. That of a sourced file only does if the file itself
-// has turned the option on.
-func (s *lineSource) forHistory() bool {
-	if !s.sh.opts[optHistory] {
-		s.historyWasOn = false
-		return false
-	}
-	if s.from == edited || s.from == script && s.sh.source != "c" {
+// goesToHistory reports whether the next line is added to the history, given that `set -o history` is on.
+// A line of a sourced file or of -c is only added if that text has turned the option on itself.
+func (s *lineSource) goesToHistory() bool {
+	switch {
+	case s.from == edited:
 		return true
+	case s.from == fromScript && s.sh.source != "c":
+		return true
+	case s.from == fromScript || s.from == fromSource:
+		return !s.historyWasOn && !s.sh.interactive
 	}
-	return (s.from == script || s.from == nested) && !s.historyWasOn && !s.sh.interactive
+	return false
 }
 
+// next returns the next line, or "" at the end of the input.
 func (s *lineSource) next() string {
 	line := s.lines()
-	if s.forHistory() {
-		line = s.expanded(line)
+	if !s.sh.opts[optHistory] {
+		s.historyWasOn = false
+	} else if s.goesToHistory() {
+		line = s.expandHistory(line)
 		s.command = append(s.command, line...)
 	}
 	if line != "" && (s.sh.opts[optVerbose] || s.from == edited) {
@@ -95,15 +105,21 @@ func (s *lineSource) next() string {
 	return line
 }
 
-// expanded applies history expansion to a line. If it is then not to run, the next takes its place and its number.
-func (s *lineSource) expanded(line string) string {
-	for ; line != "" && s.from != edited; line = s.lines() {
+// expandHistory expands !! and the like in a line. If the result is not to run, the next line takes its place and
+// its number.
+func (s *lineSource) expandHistory(line string) string {
+	if s.from == edited {
+		return line
+	}
+	for line != "" {
 		s.sh.line = s.number
-		if expanded, runs := s.sh.expandScriptLine(string(s.command), line); runs {
+		expanded, runs := s.sh.expandScriptLine(string(s.command), line)
+		if runs {
 			return expanded
 		}
+		line = s.lines()
 	}
-	return line
+	return ""
 }
 
 // endCommand adds the command that has been read to the history.
@@ -114,103 +130,126 @@ func (s *lineSource) endCommand() {
 	}
 }
 
-// readAndRun reads and runs one command line at a time, since each may change how the next is read.
-// It reports false if a syntax error has ended that.
-func (sh *Shell) readAndRun(lines parse.Lines, first int, from origin) (parsed bool) {
+// readAndRun is the interpreter's main loop. It reads and runs one command line at a time, since each may change how
+// the next is read, by defining an alias for example. It returns false if it has stopped at a syntax error.
+func (sh *Shell) readAndRun(lines parse.Lines, firstLine int, from origin) (parsed bool) {
 	sh.descend()
-	source := &lineSource{sh: sh, lines: lines, from: from, number: first, historyWasOn: sh.opts[optHistory]}
-	reader := parse.NewReader(source.next, first)
-	offset, ran := 0, from == typed
+	input := &lineSource{sh: sh, lines: lines, from: from, number: firstLine, historyWasOn: sh.opts[optHistory]}
+	reader := parse.NewReader(input.next, firstLine)
+	offset := 0
+	isEmpty := true
 	parsed = true
 	for parsed && sh.flow == flowOn {
 		unit, err := reader.Next(sh.ParseOptions())
-		source.endCommand()
+		input.endCommand()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
-			ran, parsed = true, sh.syntaxError(err, from)
+			isEmpty = false
+			parsed = sh.handleSyntaxError(err, from)
 			continue
 		}
-		if from == typed {
+		if from == fromPrompt {
 			sh.typed.offsets[unit] = offset
 			offset += len(unit.Source)
 		}
 		if len(unit.Stmts) == 0 {
 			continue
 		}
-		ran = true
+		isEmpty = false
 		sh.runUnit(unit, from)
-		if from == script && sh.opts[optOnecmd] {
+		if from == fromScript && sh.opts[optOnecmd] {
 			break
 		}
 	}
 	sh.depth--
-	if !ran {
+	// `eval ""` succeeds, but an empty line at the prompt leaves $? as it was.
+	if isEmpty && from != fromPrompt {
 		sh.status = 0
 	}
 	return parsed
 }
 
+// runUnit compiles and runs one command line.
 func (sh *Shell) runUnit(unit *parse.Unit, from origin) {
-	sh.warnOfSource(unit.Warnings)
+	sh.printParseWarnings(unit.Warnings)
 	sh.line = unit.Line
 	if sh.opts[optNoexec] {
 		return
 	}
-	n := compiler{unit}.list(unit.Stmts)
-	if from == script && sh.atEnd != nil && sh.atEnd() {
+	n := compiler{unit: unit}.list(unit.Stmts)
+	if from == fromScript && sh.atEndOfInput != nil && sh.atEndOfInput() {
 		sh.tail = lastCommand(n)
 	}
-	passing := len(sh.passing)
+	openSubstitutions := len(sh.passing)
 	how := sh.catch(func() {
 		n.run(sh)
 		sh.poll()
 	})
-	switch {
-	case how == 0:
-	case how == abandoned && (!from.isNested() || sh.level == 0), how == overflowed && !from.isNested():
-		sh.closePassed(passing)
-		sh.pipeStatus = append(sh.pipeStatus[:0], sh.status)
-	default:
+	if how == notUnwound {
+		return
+	}
+	if !sh.resumesAfter(how, from) {
 		panic(how)
+	}
+	sh.closePassed(openSubstitutions)
+	sh.pipeStatus = append(sh.pipeStatus[:0], sh.status)
+}
+
+// resumesAfter reports whether reading goes on with the next command line, after an error has unwound this one.
+func (sh *Shell) resumesAfter(how unwind, from origin) bool {
+	switch how {
+	case abandoned:
+		// In a subshell, such an error inside eval or source ends the whole subshell.
+		return !from.isNested() || sh.level == 0
+	case overflowed:
+		return !from.isNested()
+	default:
+		return false
 	}
 }
 
-func (sh *Shell) warnOfSource(warnings []parse.Warning) {
+func (sh *Shell) printParseWarnings(warnings []parse.Warning) {
 	for _, w := range warnings {
 		sh.line = w.Line
 		sh.Errorf("warning: %s", w.Message)
 	}
 }
 
-// syntaxError reports an error of the parser and sets the status. It returns whether reading goes on.
-func (sh *Shell) syntaxError(err error, from origin) bool {
-	syntaxErr := &parse.Error{Line: sh.line, Message: err.Error()}
-	errors.As(err, &syntaxErr)
-	if from == script && sh.source == "c" {
-		sh.reportSyntaxError(syntaxErr, "-c")
-	} else {
-		sh.reportSyntaxError(syntaxErr, originNames[from])
+// handleSyntaxError reports an error of the parser and sets the status. It returns whether reading goes on.
+func (sh *Shell) handleSyntaxError(err error, from origin) bool {
+	var syntaxErr *parse.Error
+	if !errors.As(err, &syntaxErr) {
+		syntaxErr = &parse.Error{Line: sh.line, Message: err.Error()}
+	}
+	input := originNames[from]
+	if from == fromScript && sh.source == "c" {
+		input = "-c"
+	}
+	sh.reportSyntaxError(syntaxErr, input)
+
+	if syntaxErr.InList {
+		// An error in the list of an array, as in a=(x;y), costs a script only that command line.
+		sh.status = 1
+		return from != fromPrompt && !sh.opts[optPosix]
 	}
 	sh.status = 2
-	switch {
-	case syntaxErr.InList:
-		sh.status = 1
-		return from != typed && !sh.opts[optPosix]
-	case !syntaxErr.InSubstitution || sh.interactive:
-	case sh.source == "c" && sh.level == 0:
-		// Bash gives up on an error inside $( ), even in eval, as it does on an unbound variable.
-		sh.Exit(127)
-	case from.isNested():
-		sh.Exit(1)
+	if syntaxErr.InSubstitution && !sh.interactive {
+		// Bash exits on an error inside $( ), even in eval, as it does on an unbound variable.
+		if sh.source == "c" && sh.level == 0 {
+			sh.Exit(statusFatalInString)
+		}
+		if from.isNested() {
+			sh.Exit(1)
+		}
 	}
 	return false
 }
 
-// reportSyntaxError prints an error. input names what was being read, if that was not the file.
+// reportSyntaxError prints an error. input names what was being read, such as "eval", or is "" for the file itself.
 func (sh *Shell) reportSyntaxError(err *parse.Error, input string) {
-	sh.warnOfSource(err.Warnings)
+	sh.printParseWarnings(err.Warnings)
 	sh.line = err.Line
 	if sh.interactive {
 		sh.Errorf("%s", err.Message)

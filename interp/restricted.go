@@ -9,15 +9,18 @@ import (
 
 // A restricted shell, which set -r or the name rbash makes, cannot change its directory or the variables that
 // choose what runs, name a command or a sourced file by a path, redirect output, or replace itself.
-// Each check here reports what it refuses.
+// Each check here prints an error for what it refuses.
 
-// Restrict makes the shell a restricted one, for good.
+// restrictedVariables become readonly in a restricted shell.
+var restrictedVariables = []string{"PATH", "SHELL", "HISTFILE", "ENV", "BASH_ENV"}
+
+// Restrict makes the shell a restricted one. That cannot be undone.
 func (sh *Shell) Restrict() {
 	sh.language.Restricted = true
-	for _, name := range []string{"PATH", "SHELL", "HISTFILE", "ENV", "BASH_ENV"} {
-		// A local that hides the variable must not be a way round.
+	for _, name := range restrictedVariables {
 		sym := vars.Intern(name)
 		sh.vars.BindIn(sym, 0).Attr |= vars.Readonly
+		// The locals that hide the global become readonly too, or they would be a way round it.
 		for v := sh.vars.Get(sym); v.Scope > 0; v = v.Hidden() {
 			sh.vars.BindIn(sym, v.Scope).Attr |= vars.Readonly
 		}
@@ -35,7 +38,7 @@ func (sh *Shell) DistrustEnvironment() {
 	sh.env = nil
 }
 
-// RefuseIfRestricted reports whether the shell is restricted, and if so says that what was asked for is not allowed.
+// RefuseIfRestricted reports whether the shell is restricted, and if so prints an error such as "cd: restricted".
 func (sh *Shell) RefuseIfRestricted(what string) bool {
 	if sh.language.Restricted {
 		sh.Errorf("%s: restricted", what)
@@ -43,7 +46,8 @@ func (sh *Shell) RefuseIfRestricted(what string) bool {
 	return sh.language.Restricted
 }
 
-// RefusePathIfRestricted is Refuses for a file that a builtin was given, which may not be named by a path.
+// RefusePathIfRestricted reports whether the shell is restricted and a builtin's file is named with a slash, as in
+// `source ./x`. If so, it prints the error.
 func (sh *Shell) RefusePathIfRestricted(builtin, file string) bool {
 	if !sh.language.Restricted || !strings.Contains(file, "/") {
 		return false
@@ -52,6 +56,7 @@ func (sh *Shell) RefusePathIfRestricted(builtin, file string) bool {
 	return true
 }
 
+// refusesCommand checks the name of a command, which must not have a slash.
 func (sh *Shell) refusesCommand(name string) bool {
 	if !sh.language.Restricted || !strings.Contains(name, "/") {
 		return false
@@ -60,7 +65,7 @@ func (sh *Shell) refusesCommand(name string) bool {
 	return true
 }
 
-// refusesOutput checks a redirection that would write to a file. bash names its {variable}, if it has one.
+// refusesOutput checks a redirection that would write to a file. For {fd}>file, bash's message names the variable.
 func (sh *Shell) refusesOutput(variable, file string) bool {
 	if sh.language.Restricted {
 		sh.Errorf("%s: restricted: cannot redirect output", cmp.Or(variable, file))
@@ -68,16 +73,17 @@ func (sh *Shell) refusesOutput(variable, file string) bool {
 	return sh.language.Restricted
 }
 
-// refusesHashing allows a command to be hashed only to a program that it could run by that name anyway.
+// refusesHashing checks `hash -p path name`. The path must be the bare name of a program in $PATH.
 func (sh *Shell) refusesHashing(path string) bool {
-	switch {
-	case !sh.language.Restricted:
+	if !sh.language.Restricted {
 		return false
-	case sh.RefusePathIfRestricted(sh.language.Builtin, path):
-	case sh.isExecutable(sh.SearchPath(path)):
-		return false
-	default:
-		sh.errorAs(sh.language.Builtin, "%s: not found", path)
 	}
-	return true
+	if sh.RefusePathIfRestricted(sh.language.Builtin, path) {
+		return true
+	}
+	if !sh.isExecutable(sh.SearchPath(path)) {
+		sh.errorAs(sh.language.Builtin, "%s: not found", path)
+		return true
+	}
+	return false
 }

@@ -13,51 +13,51 @@ import (
 // RunString runs the argument of -c. Its last command may replace the process.
 func (sh *Shell) RunString(source string) {
 	sh.define("BASH_EXECUTION_STRING", vars.Text(source), 0)
-	lines, left := parse.LinesOf(source), len(strings.TrimRight(source, " \t\n"))
-	sh.atEnd = func() bool { return left <= 0 && !sh.interactive }
-	sh.top(func() {
-		sh.readAndRun(func() string {
-			line := lines()
-			left -= len(line)
-			return line
-		}, 1, script)
-	})
+	lines := parse.LinesOf(source)
+	unread := len(strings.TrimRight(source, " \t\n"))
+	nextLine := func() string {
+		line := lines()
+		unread -= len(line)
+		return line
+	}
+	sh.atEndOfInput = func() bool { return unread <= 0 && !sh.interactive }
+	sh.top(func() { sh.readAndRun(nextLine, 1, fromScript) })
 }
 
-// RunInput runs the commands on stdin, and leaves to them what follows each.
+// RunInput runs the commands on stdin. It never reads ahead, so that a command such as read gets the next line.
 func (sh *Shell) RunInput() {
-	sh.top(func() {
-		sh.readAndRun(func() string {
-			line, err := sh.Input(0).ReadUntil(nil, '\n')
-			if err == nil {
-				line = append(line, '\n')
-			}
-			return strings.ReplaceAll(string(line), "\x00", "")
-		}, 1, script)
-	})
+	nextLine := func() string {
+		line, err := sh.Input(0).ReadUntil(nil, '\n')
+		if err == nil {
+			line = append(line, '\n')
+		}
+		return strings.ReplaceAll(string(line), "\x00", "")
+	}
+	sh.top(func() { sh.readAndRun(nextLine, 1, fromScript) })
 }
 
-// RunScript runs a script file, which is looked for in $PATH if it is not here.
+// RunScript runs a script file, which is looked for in $PATH if it is not in the current directory.
+// shellName starts the message if the file cannot be read.
 func (sh *Shell) RunScript(path, shellName string) {
 	if sh.fileKind(path) == 0 && sh.SearchPath(path) != "" {
 		path = sh.SearchPath(path)
 	}
 	source, err := sh.readSource(path)
 	if isBinaryError(err) || errors.Is(err, syscall.EISDIR) {
-		// Bash has opened these, and has taken their name by then.
+		// Bash can open these, and by then it calls itself by the script's name.
 		shellName = path
 	}
 	if err != nil {
 		sh.PrintStderr(shellName + ": " + path + ": " + ErrorText(err) + "\n")
-		sh.status = 126
+		sh.status = statusCannotExecute
 		if errors.Is(err, syscall.ENOENT) {
-			sh.status = 127
+			sh.status = statusNotFound
 		}
 		return
 	}
 	sh.top(func() {
 		sh.pushFrame(frame{Name: "main", File: path}, sh.params)
-		sh.readAndRun(parse.LinesOf(source), 1, script)
+		sh.readAndRun(parse.LinesOf(source), 1, fromScript)
 	})
 }
 
@@ -72,17 +72,24 @@ func (sh *Shell) RunStartupFile(path string) bool {
 
 // RunHook runs commands on the shell's own behalf, such as $PROMPT_COMMAND. $? stays as it was.
 func (sh *Shell) RunHook(source string) {
-	defer sh.KeepStatus()()
-	sh.RunHookFunc(func() { sh.readAndRun(parse.LinesOf(source), 1, nested) })
+	restoreStatus := sh.KeepStatus()
+	defer restoreStatus()
+	sh.RunHookFunc(func() { sh.readAndRun(parse.LinesOf(source), 1, fromSource) })
 }
 
 // KeepStatus returns a function that puts back what the last command left: $?, $PIPESTATUS and $_.
+// That does nothing if the shell has exited meanwhile.
 func (sh *Shell) KeepStatus() (restore func()) {
-	status, pipeStatus, lastArg := sh.status, slices.Clone(sh.pipeStatus), sh.lastArg
+	status := sh.status
+	pipeStatus := slices.Clone(sh.pipeStatus)
+	lastArg := sh.lastArg
 	return func() {
-		if !sh.ended {
-			sh.status, sh.pipeStatus, sh.lastArg = status, pipeStatus, lastArg
+		if sh.ended {
+			return
 		}
+		sh.status = status
+		sh.pipeStatus = pipeStatus
+		sh.lastArg = lastArg
 	}
 }
 
@@ -91,15 +98,18 @@ func (sh *Shell) RunLogoutFile(path string) {
 	status := sh.status
 	sh.ended = false
 	sh.RunStartupFile(path)
-	sh.status, sh.ended = status, true
+	sh.status = status
+	sh.ended = true
 }
 
+// eval is the builtin that joins its arguments and runs them as commands.
 func eval(sh *Shell, args []string) int {
 	_, operands, ok := sh.Flags(args, "")
 	if !ok {
 		return 2
 	}
-	if !sh.evalSource(strings.Join(operands, " ")) {
+	parsed := sh.evalSource(strings.Join(operands, " "))
+	if !parsed {
 		return sh.sourceFailure(sh.status)
 	}
 	return sh.status
@@ -111,11 +121,11 @@ func (sh *Shell) Eval(source string) int {
 	return sh.status
 }
 
-// evalSource reports false if the commands have a syntax error.
+// evalSource runs commands as eval does. It returns false if they have a syntax error.
 func (sh *Shell) evalSource(source string) bool {
 	command := sh.command
 	sh.evals++
-	parsed := sh.readAndRun(parse.LinesOf(source), sh.line, evaluated)
+	parsed := sh.readAndRun(parse.LinesOf(source), sh.line, fromEval)
 	sh.evals--
 	sh.command = command
 	return parsed

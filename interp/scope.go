@@ -7,31 +7,34 @@ import (
 // pushScope opens the scope of a function's locals, or of the assignments that precede a command.
 func (sh *Shell) pushScope(function bool) { sh.vars.Push(function) }
 
-// popScope closes the innermost scope.
+// popScope closes the innermost scope, and brings back the variables and options that it hid.
 func (sh *Shell) popScope() {
-	top := sh.vars.Scope(sh.vars.Depth())
-	options, offset := top.Options, top.OptionOffset
+	scope := sh.vars.Scope(sh.vars.Depth())
+	savedOptions := scope.Options
+	savedOffset := scope.OptionOffset
 	sh.vars.Pop(func(sym *vars.Symbol, v *vars.Variable) {
 		if v.Is(vars.Lasting) {
-			sh.outlast(sym, v)
+			sh.propagate(sym, v)
 		}
 		if v.Hidden().Is(vars.Export) {
 			sh.env = nil
 		}
 		sh.touched(sym, v)
 		if sym == symOptind {
-			sh.language.OptOffset = offset
+			// The caller's getopts goes on from where it was when `local OPTIND` hid it.
+			sh.language.OptOffset = savedOffset
 		}
 	})
-	if options != nil {
-		sh.restoreOptions(options)
+	if savedOptions != nil {
+		sh.restoreOptions(savedOptions)
 	}
 }
 
-// outlast hands a variable whose scope has closed on to the one that it hid.
-func (sh *Shell) outlast(sym *vars.Symbol, closed *vars.Variable) {
+// propagate copies the value and attributes of a variable whose scope has closed to the variable that it hid.
+func (sh *Shell) propagate(sym *vars.Symbol, closed *vars.Variable) {
 	v := sh.vars.Writable(sym)
-	switch value, set := closed.Scalar(); {
+	value, set := closed.Scalar()
+	switch {
 	case v.Is(vars.Readonly):
 		return
 	case !v.Is(vars.AnyArray):
@@ -43,7 +46,8 @@ func (sh *Shell) outlast(sym *vars.Symbol, closed *vars.Variable) {
 	v.Attr |= closed.Attr &^ (vars.AnyArray | vars.Claimed | vars.Lasting)
 }
 
-// makeLasting lets a variable outlast its command, if it comes from an assignment that precedes one.
+// makeLasting keeps a variable after its command has ended, if it comes from an assignment that precedes the command.
+// After `x=1 export x`, x is still 1.
 func (sh *Shell) makeLasting(v *vars.Variable) {
 	if sh.vars.Temporary(v) || v.Is(vars.Claimed) {
 		v.Attr |= vars.Lasting
@@ -53,17 +57,15 @@ func (sh *Shell) makeLasting(v *vars.Variable) {
 // functionScope returns the number of the innermost function's scope, or 0.
 func (sh *Shell) functionScope() int { return sh.vars.FunctionScope() }
 
-// unbind unsets a variable. A local of the running function stays local; that of a caller
-// goes altogether and shows what it hid, which bash-completion relies on to return values.
-func (sh *Shell) unbind(sym *vars.Symbol) {
+// unsetVariable unsets a variable. A local of the running function stays local, with no value. A local of a caller
+// is removed and uncovers the variable that it hid, which bash-completion relies on to return values.
+func (sh *Shell) unsetVariable(sym *vars.Symbol) {
 	v := sh.vars.Get(sym)
 	if v == nil {
 		return
 	}
 	sh.vars.Remove(sym)
-	local := sh.functionScope()
-	own := v.Scope == local || v.Scope > local && v.Is(vars.Claimed)
-	if local > 0 && (own || v.Scope > 0 && sh.opts[optLocalvarUnset]) {
+	if sh.staysLocalWhenUnset(v) {
 		emptied := sh.vars.BindIn(sym, v.Scope)
 		if v.Is(vars.Claimed) {
 			emptied.Attr = vars.Claimed | vars.Export
@@ -71,4 +73,14 @@ func (sh *Shell) unbind(sym *vars.Symbol) {
 	}
 	sh.env = nil
 	sh.touched(sym, v)
+}
+
+// staysLocalWhenUnset reports whether v is a local of the running function, or with localvar_unset of any function.
+func (sh *Shell) staysLocalWhenUnset(v *vars.Variable) bool {
+	scope := sh.functionScope()
+	if scope == 0 || v.Scope == 0 {
+		return false
+	}
+	isOwnLocal := v.Scope == scope || (v.Scope > scope && v.Is(vars.Claimed))
+	return isOwnLocal || sh.opts[optLocalvarUnset]
 }

@@ -8,21 +8,26 @@ import (
 // separators is $IFS, prepared for splitting.
 type separators struct {
 	chars string
-	first string // joins the elements of "$*"
+	first string // the first character, which joins the elements of "$*"
 	class [256]byteClass
 }
 
+// byteClass is what a byte means for splitting.
 type byteClass uint8
 
 const (
-	ordinary byteClass = iota
-	whiteSeparator
-	hardSeparator
-	leadsSeparator // the first byte of a separator that has several
+	notSeparator       byteClass = iota
+	whiteSeparator               // white space, of which a run counts as one separator
+	hardSeparator                // any other separator: with IFS=:, a::b has an empty field
+	multibyteSeparator           // the first byte of a separator that has several
 )
 
-var defaultSeparators = newSeparators(" \t\n", false)
+var (
+	defaultSeparators = newSeparators(" \t\n", false)
+	noSeparators      = newSeparators("", false)
+)
 
+// newSeparators prepares a value of $IFS. multibyte says that the locale is UTF-8.
 func newSeparators(chars string, multibyte bool) *separators {
 	s := &separators{chars: chars}
 	for i := 0; i < len(chars); {
@@ -30,10 +35,11 @@ func newSeparators(chars string, multibyte bool) *separators {
 		if multibyte {
 			_, size = utf8.DecodeRuneInString(chars[i:])
 		}
-		switch c := chars[i]; {
+		c := chars[i]
+		switch {
 		case size > 1:
-			s.class[c] = leadsSeparator
-		case c == ' ' || '\t' <= c && c <= '\r':
+			s.class[c] = multibyteSeparator
+		case strings.IndexByte(" \t\n\v\f\r", c) >= 0:
 			s.class[c] = whiteSeparator
 		default:
 			s.class[c] = hardSeparator
@@ -46,10 +52,10 @@ func newSeparators(chars string, multibyte bool) *separators {
 	return s
 }
 
-var noSeparators = newSeparators("", false)
-
+// readSeparators follows a change to $IFS.
 func (sh *Shell) readSeparators() {
-	switch chars, set := sh.get(place{sym: symIFS}); {
+	chars, set := sh.get(place{sym: symIFS})
+	switch {
 	case !set || chars == defaultSeparators.chars:
 		sh.ifs = defaultSeparators
 	case chars == "":
@@ -62,14 +68,17 @@ func (sh *Shell) readSeparators() {
 // next finds the first separator in text. If there is none, at is len(text) and size is 0.
 func (s *separators) next(text string) (at, size int, white bool) {
 	for i := range len(text) {
-		switch class := s.class[text[i]]; class {
-		case ordinary:
-		case leadsSeparator:
-			if _, size := utf8.DecodeRuneInString(text[i:]); size > 1 && strings.Contains(s.chars, text[i:i+size]) {
-				return i, size, false
-			}
-		default:
+		class := s.class[text[i]]
+		if class == notSeparator {
+			continue
+		}
+		if class != multibyteSeparator {
 			return i, 1, class == whiteSeparator
+		}
+		// Other characters may start with the same byte.
+		_, width := utf8.DecodeRuneInString(text[i:])
+		if width > 1 && strings.Contains(s.chars, text[i:i+width]) {
+			return i, width, false
 		}
 	}
 	return len(text), 0, false

@@ -1,13 +1,3 @@
-// Package interp runs bash's language: statements, words, variables, descriptors, processes, jobs and traps,
-// with the builtins that are part of the language itself.
-//
-// mvdan/sh parses each command line, and the tree is compiled to nodes that run against a [Shell].
-// Package vars holds its variables, and package proc its descriptors, signals and jobs. Go cannot fork, so a subshell
-// is a copy of all three inside the process. What has to be a process starts the executable again; see [Resume].
-//
-// Three things are kept apart. An exit status is a field of the Shell. break, continue and return set its
-// flow, which every loop and list checks. An error that abandons the command line, like exit itself,
-// is a panic with an unwind, which stops at the top level or at the edge of the subshell.
 package interp
 
 import (
@@ -27,14 +17,14 @@ type Config struct {
 	Environ  []string
 	Builtins map[string]Builtin // the regular builtins
 
-	// Source is how commands arrive, as $- shows it: "c", "s" or nothing.
+	// Source is how commands arrive, as $- shows it: "c" for the -c option, "s" for stdin, and "" for a script.
 	Source      string
 	Interactive bool
 	Login       bool
 }
 
 // Shell is the state of a shell or a subshell. It belongs to one goroutine.
-// Its fields are grouped by how a subshell comes by them.
+// Its fields are grouped by how a subshell gets them.
 type Shell struct {
 	inherited
 	activity
@@ -42,7 +32,7 @@ type Shell struct {
 	// NotFound, if set, returns a remark to add to the message for a missing command.
 	NotFound func(sh *Shell, name string) string
 	// EditLine, if set, reads a line from the process's terminal with the editor, for read -e.
-	// Where it cannot, its error is [errors.ErrUnsupported].
+	// If the editor cannot be used, its error is [errors.ErrUnsupported].
 	EditLine func(sh *Shell, prompt, initial string) (string, error)
 
 	// A subshell shares these until it changes them. A new process is sent copies.
@@ -53,14 +43,14 @@ type Shell struct {
 
 	// A subshell inside the process takes these as they are. A new process works them out again.
 	builtins map[string]Builtin
-	env      []string // what programs are given; nil when it has to be built again
-	ifs      *separators
+	env      []string    // the environment for programs; nil when it has to be built again
+	ifs      *separators // $IFS, prepared for splitting
 	locale   text.Locale
 	command  *site       // $BASH_COMMAND
-	lastJob  *proc.Child // $!, unless lastPid is
+	lastJob  *proc.Child // $!; if it is nil, lastPid is used
 	handlers handlers
-	typed    *typedLine
-	sealed   bool // it may make no subshell, so that no expansion can run a command; set by fuzz targets
+	typed    *typedLine // nil unless a line that was typed at the prompt is running
+	sealed   bool       // forbids subshells, so that no expansion can run a command; set by fuzz targets
 
 	proc   *proc.Process
 	parent *Shell // nil for the shell that owns the process
@@ -69,67 +59,70 @@ type Shell struct {
 // inherited is the plain data that every subshell starts with. A copy inside the process takes it by assignment,
 // and a new process gets it through package wire, so a field that is added here needs no other mention.
 type inherited struct {
-	name        string
-	params      []string
-	paramsSet   int // how often set has replaced them outside a function
-	source      string
-	interactive bool
-	bashHistory string // the usual history file, in the home that the shell started with
-	opts        [optionCount]bool
-	language    language
+	name          string   // $0
+	params        []string // $1 and on
+	paramsVersion int      // counts how often set has replaced params outside a function
+	source        string   // see [Config.Source]
+	interactive   bool
+	bashHistory   string // the usual history file, in the home that the shell started with
+	opts          [optionCount]bool
+	language      language
 
-	level      int // $BASH_SUBSHELL
-	pid        int // $$
-	lastPid    int // $!, for a job of another process
-	started    time.Time
-	seed       uint32
-	typedLines int // how many have been run
+	level      int       // $BASH_SUBSHELL
+	pid        int       // $$
+	lastPid    int       // $!, for a job that another process started
+	started    time.Time // $SECONDS counts from here
+	seed       uint32    // the state of $RANDOM
+	typedLines int       // how many typed lines have been run, for \# in a prompt
 
-	pwd      string // logical
+	pwd      string // the logical directory, with its symbolic links unresolved
 	dirStack []string
 
-	status     int
-	pipeStatus []int
-	substFail  int // the status of the last command substitution
-	lastArg    string
-	line       int
-	loops      int
-	tested     int // how many enclosing constructs test the status, so that a failure is no error
-	handled    int // how many of those also deal with it, as && does not
-	frames     []frame
-	depth      int // nesting, against maxDepth
-	evals      int // nesting that set -x shows
-	prompts    int // nesting of prompt expansions, against maxPrompts
+	status      int    // $?
+	pipeStatus  []int  // $PIPESTATUS
+	substStatus int    // the status of the current command's last command substitution
+	lastArg     string // $_
+	line        int    // $LINENO
+	loops       int    // how many enclosing loops break can leave
+	// tested counts the enclosing constructs that test the status, such as if and &&. Inside one, a failure
+	// triggers neither set -e nor the ERR trap.
+	tested int
+	// handled counts those of them that also deal with a failure: `a || b` does, and `a && b` does not.
+	handled int
+	frames  []frame // the call stack
+	depth   int     // how deeply everything is nested, limited by maxDepth
+	evals   int     // the nesting that set -x shows by repeating the first character of $PS4
+	prompts int     // how deeply prompt expansions are nested, limited by maxPromptDepth
 
 	traps      *traps
-	shownTraps *traps // those of the parent, which trap prints until a subshell sets its own
-	inTrap     [trapCount]bool
-	trapStatus int // $? when the running trap began; -1 outside traps
+	shownTraps *traps          // the parent's traps, which `trap` prints until a subshell sets its own
+	inTrap     [trapCount]bool // which traps are running
+	trapStatus int             // $? when the running trap began; -1 outside traps
 }
 
-// activity is what a shell is in the middle of. A subshell starts with none.
+// activity is the state of the commands that a shell is running now. A subshell starts with the zero value.
 type activity struct {
 	flow       flow
-	flowLevels int
-	ended      bool
+	flowLevels int  // how many loops a break or a continue has yet to leave
+	ended      bool // the shell has exited
 
-	excused *site       // a command that `command` has relieved of being special
-	tail    *simple     // the command that may replace the process
-	stage   *stage      // non-nil while a job's command is prepared and not yet started
-	atEnd   func() bool // whether the text of -c has all been read
+	excused      *site       // a special builtin run through `command`, whose errors then do not end the shell
+	tail         *simple     // the shell's last command, whose program may replace the process
+	stage        *stage      // non-nil while a job's command is prepared and not yet started
+	atEndOfInput func() bool // reports whether the text of -c has all been read
 
-	passing     []int // the descriptors of process substitutions, closed after their command
-	keepFds     bool  // exec has made its redirections permanent
-	coprocesses []runningCoprocess
-	scratch     scratch
+	passing       []int // the descriptors of process substitutions, closed after their command
+	keepRedirects bool  // set by exec, whose redirections outlast the command
+	coprocesses   []runningCoprocess
+	scratch       scratch
 }
 
-// scratch is memory that is used again from one command to the next.
+// scratch is memory that is reused from one command to the next, to save allocations.
 type scratch struct {
-	builders []*builder
-	args     []string
-	holes    []int64
-	frame    int // where the holes of the current expression start
+	builders []*builder // idle builders
+	args     []string   // a stack of the arguments of the running commands
+	holes    []int64    // a stack of the values of expansions inside arithmetic, such as $x in $(($x + 1))
+	frame    int        // where the values of the current expression start in that stack
 }
 
 // newShell returns a shell with no variables yet, which owns the process.
@@ -140,10 +133,16 @@ func newShell(builtins map[string]Builtin) *Shell {
 // New returns the shell that owns this process: its directory, descriptors and signals.
 func New(c Config) *Shell {
 	sh := newShell(c.Builtins)
-	sh.name, sh.params, sh.source, sh.interactive = c.Name, c.Params, c.Source, c.Interactive
-	sh.pid, sh.started = sh.proc.ID(), time.Now()
+	sh.name = c.Name
+	sh.params = c.Params
+	sh.source = c.Source
+	sh.interactive = c.Interactive
+	sh.pid = sh.proc.ID()
+	sh.started = time.Now()
 	sh.seed = uint32(sh.started.UnixNano())
-	sh.traps, sh.trapStatus = sh.inheritedTraps(), -1
+	sh.traps = initialTraps(sh.proc.Ignored(), sh.interactive)
+	sh.trapStatus = -1
+
 	sh.defaultOptions(c.Login)
 	sh.importEnviron(c.Environ)
 	sh.Unset(proc.IgnoredVariable)
@@ -154,7 +153,8 @@ func New(c Config) *Shell {
 	return sh
 }
 
-// fork returns a subshell that runs while sh waits. The caller ends it with subshell, or else with proc.End.
+// fork returns a subshell: a copy of sh inside this process, which may run while sh waits.
+// The caller must end it, either with runSubshell or with [proc.Process.End].
 func (sh *Shell) fork() *Shell {
 	if sh.sealed {
 		panic(abandoned)
@@ -165,12 +165,13 @@ func (sh *Shell) fork() *Shell {
 	sub.proc = sh.proc.Fork()
 	sub.vars = sh.vars.Fork()
 	sub.History = sh.History.Fork()
-	// These two are changed in place.
+	// These two slices are changed in place, so they cannot be shared.
 	sub.frames = slices.Clone(sh.frames)
 	sub.pipeStatus = slices.Clone(sh.pipeStatus)
 
 	sub.level++
 	sub.opts[optMonitor] = false
+	// Each subshell gets its own sequence of $RANDOM.
 	sub.seed = sh.seed*31 + uint32(sub.vars.Generation())
 	sub.resetTraps()
 	return &sub
@@ -198,7 +199,13 @@ func (sh *Shell) Params() []string { return sh.params }
 // Locale returns the locale that the shell's variables name.
 func (sh *Shell) Locale() text.Locale { return sh.locale }
 
-// Interactive reports whether this is an interactive shell, and no subshell of one.
+// Umask returns the file creation mask.
+func (sh *Shell) Umask() int { return sh.proc.Umask }
+
+// SetUmask sets the file creation mask.
+func (sh *Shell) SetUmask(mask int) { sh.proc.Umask = mask }
+
+// Interactive reports whether this is an interactive shell. It is false in the subshells of one.
 func (sh *Shell) Interactive() bool { return sh.interactive && sh.level == 0 }
 
 // InProcessSubshell reports whether sh shares its process with the shell that started it.

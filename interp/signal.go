@@ -6,17 +6,18 @@ import (
 	"copsh/interp/proc"
 )
 
-// survived are the signals that do not end an interactive shell. Its own history may outgrow ulimit -f.
-var survived = proc.Stopping |
+// interactiveSurvives are the signals that do not end or stop an interactive shell. SIGXFSZ is among them because the
+// history file may outgrow ulimit -f.
+var interactiveSurvives = proc.Stopping |
 	proc.SetOf(syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGXFSZ, syscall.SIGPIPE)
 
 func (sh *Shell) catchInteractiveSignals() {
-	for sig := range (proc.Terminating | survived).All() {
+	for sig := range (proc.Terminating | interactiveSurvives).All() {
 		sh.applyTrap(sig)
 	}
 }
 
-// applyTrap makes the process treat a signal as the shell's traps and its kind require.
+// applyTrap tells the process what to do with a signal, given the traps and whether the shell is interactive.
 func (sh *Shell) applyTrap(sig syscall.Signal) {
 	action := proc.Default
 	switch {
@@ -24,21 +25,23 @@ func (sh *Shell) applyTrap(sig syscall.Signal) {
 		action = proc.Ignore
 	case sh.traps.isSet(int(sig)):
 		action = proc.Trap
-	case sh.Interactive() && survived.Has(sig):
+	case sh.Interactive() && interactiveSurvives.Has(sig):
 		action = proc.Survive
 	case proc.Terminating.Has(sig) && (sh.Interactive() || sh.traps.isSet(trapExit)):
+		// The signal still ends the shell, but only after the history is saved and the EXIT trap has run.
 		action = proc.Tidy
 	}
 	sh.proc.SetAction(sig, action)
 }
 
-// poll runs between commands, where traps may.
+// poll acts on pending signals, and runs their traps. It is called between commands, which is when bash runs traps.
 func (sh *Shell) poll() {
 	if sh.proc.Alerted() {
 		sh.handleSignals()
 	}
 }
 
+// handleSignals runs the pending traps, until there are no more or one has used break, continue or return.
 func (sh *Shell) handleSignals() {
 	for {
 		sh.pollInterrupt()
@@ -55,7 +58,10 @@ func (sh *Shell) handleSignals() {
 
 // runningTraps returns the signals whose traps are running.
 func (sh *Shell) runningTraps() (set proc.SignalSet) {
-	for n := 1; n <= proc.LastSignal && sh.trapStatus >= 0; n++ {
+	if sh.trapStatus < 0 {
+		return 0
+	}
+	for n := 1; n <= proc.LastSignal; n++ {
 		if sh.inTrap[n] {
 			set |= proc.SetOf(syscall.Signal(n))
 		}
@@ -63,7 +69,8 @@ func (sh *Shell) runningTraps() (set proc.SignalSet) {
 	return set
 }
 
-// pollInterrupt acts on a signal that ends what the shell is doing, and may be called anywhere.
+// pollInterrupt acts on a pending signal that ends what the shell is doing, such as Ctrl-C. It runs no trap for a
+// signal, so it may be called in the middle of a command.
 func (sh *Shell) pollInterrupt() {
 	if !sh.proc.Alerted() {
 		return
@@ -73,7 +80,8 @@ func (sh *Shell) pollInterrupt() {
 	}
 }
 
-// die ends a subshell, the line of an interactive shell, or else the process, as a signal does. It does not return.
+// die does what a fatal signal would. It ends a subshell or the whole process, except that SIGINT only ends the
+// current line of an interactive shell. It does not return.
 func (sh *Shell) die(sig syscall.Signal) {
 	if sh.parent != nil {
 		sh.proc.MarkDying(proc.Ending{Signal: sig})
@@ -90,21 +98,25 @@ func (sh *Shell) die(sig syscall.Signal) {
 	proc.Die(sig)
 }
 
-// brokenPipe does what the SIGPIPE of a write would.
+// brokenPipe does what SIGPIPE would, after a builtin has written to a pipe that has no reader. The real signal
+// cannot do that, because it goes to the process, which subshells share.
 func (sh *Shell) brokenPipe() {
+	if sh.traps.Ignored.Has(syscall.SIGPIPE) || sh.Interactive() {
+		return
+	}
 	switch {
-	case sh.traps.Ignored.Has(syscall.SIGPIPE) || sh.Interactive():
 	case !sh.traps.isSet(int(syscall.SIGPIPE)):
 		sh.die(syscall.SIGPIPE)
 	case sh.parent != nil:
 		sh.proc.Raise(syscall.SIGPIPE)
 	default:
-		// The real process has been sent it.
+		// The process has been sent the real signal. Wait until it is pending, so that the trap runs next.
 		sh.proc.Settle()
 	}
 }
 
-// Interrupt acts as Ctrl-C would, where a raw terminal or a subcommand has kept that from the shell.
+// Interrupt acts as Ctrl-C would. It is for code that has received the key itself, from a terminal in raw mode for
+// example, so that no signal has reached the shell.
 func (sh *Shell) Interrupt() { sh.proc.InterruptAll() }
 
 // ClearInterrupt drops a Ctrl-C that came when there was nothing to interrupt, even one still on its way.

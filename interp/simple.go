@@ -10,31 +10,30 @@ import (
 	"copsh/interp/vars"
 )
 
-// simple is a simple command.
+// simple is a simple command: assignments, words and redirections, as in `LANG=C sort -u <in`.
 type simple struct {
 	site
 	name        *syntax.Word   // nil if it has no words
-	words       []*syntax.Word // those of args, unless it is a declaration
+	words       []*syntax.Word // the source of args; nil for a declaration such as `local x=1`
 	assignments []*assignment
 	args        []argument
 	redirects   []*redirect
 }
 
+// argument is a compiled word of a command.
 type argument interface {
+	// fields expands the argument, and appends the results to fields.
 	fields(sh *Shell, fields []string) []string
 }
 
+// declaringBuiltins take arguments of the form name=value, which are not split: `export x=$y` needs no quotes.
 var declaringBuiltins = []string{"alias", "declare", "export", "local", "readonly", "typeset"}
 
+// elementBuiltins may be given an element of an array, as in `unset m[$k]`.
+var elementBuiltins = []string{"builtin", "printf", "read", "unset", "wait"}
+
 func (c compiler) simple(s *syntax.Stmt) node {
-	from, to := s.Pos(), s.Pos()
-	if s.Cmd != nil {
-		from, to = s.Cmd.Pos(), s.Cmd.End()
-	}
-	if n := len(s.Redirs); n > 0 && s.Redirs[n-1].Word.End().After(to) {
-		to = s.Redirs[n-1].Word.End()
-	}
-	n := &simple{site: c.site(from, to), redirects: c.redirects(s.Redirs)}
+	n := &simple{site: c.simpleSite(s), redirects: c.redirects(s.Redirs)}
 	var assigns []*syntax.Assign
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:
@@ -51,103 +50,153 @@ func (c compiler) simple(s *syntax.Stmt) node {
 	for _, a := range assigns {
 		n.assignments = append(n.assignments, c.assignment(a))
 	}
-	if last := lineDecider(s.Cmd); last != nil {
+	if last := lineNode(s.Cmd); last != nil {
 		n.line = max(n.line, c.unit.LineOf(last.End()))
 	}
 	return n
 }
 
-// lineDecider returns the part of a simple command whose end gives the command its line: bash notes the line once it
-// has read the first assignment, or else the word after the name.
-func lineDecider(cmd syntax.Command) syntax.Node {
+// simpleSite returns the extent of a simple command, with the redirections that follow it.
+func (c compiler) simpleSite(s *syntax.Stmt) site {
+	from := s.Pos()
+	to := from
+	if s.Cmd != nil {
+		from = s.Cmd.Pos()
+		to = s.Cmd.End()
+	}
+	if len(s.Redirs) > 0 {
+		end := s.Redirs[len(s.Redirs)-1].Word.End()
+		if end.After(to) {
+			to = end
+		}
+	}
+	return c.site(from, to)
+}
+
+// lineNode returns the part of a simple command whose end gives the command its line number, or nil. Bash notes the
+// line once it has read the first assignment, or else the word after the name.
+func lineNode(cmd syntax.Command) syntax.Node {
 	switch cmd := cmd.(type) {
 	case *syntax.CallExpr:
-		if len(cmd.Assigns) > 0 {
+		switch {
+		case len(cmd.Assigns) > 0:
 			return cmd.Assigns[0]
-		}
-		if len(cmd.Args) > 0 {
-			return cmd.Args[min(1, len(cmd.Args)-1)]
+		case len(cmd.Args) > 1:
+			return cmd.Args[1]
+		case len(cmd.Args) == 1:
+			return cmd.Args[0]
 		}
 	case *syntax.DeclClause:
-		if len(cmd.Assigns) > 0 {
+		switch {
+		case len(cmd.Assigns) > 0:
 			return cmd.Assigns[0]
-		}
-		if len(cmd.Args) > 0 {
+		case len(cmd.Args) > 0:
 			return cmd.Args[0]
 		}
 	}
 	return nil
 }
 
+// callArguments compiles the words of a command, starting with its name, and adds them to n.
 func (c compiler) callArguments(n *simple, words []*syntax.Word) {
 	if len(words) == 0 {
 		return
 	}
 	n.name = words[0]
-	// In POSIX mode a declaration stays one after `command`.
 	rest := words
 	for len(rest) > 1 && rest[0].Lit() == "command" {
 		rest = rest[1:]
 	}
 	name := parse.Unmask(rest[0].Lit())
-	declaring := slices.Contains(declaringBuiltins, name)
-	takesElements := name == "unset" || name == "read" || name == "printf" || name == "wait" || name == "builtin"
+	call := callKind{
+		declares:      slices.Contains(declaringBuiltins, name),
+		takesElements: slices.Contains(elementBuiltins, name),
+		afterCommand:  len(rest) < len(words),
+	}
 	for _, w := range words {
-		compiled := splittingLate(c.argument(w), c.unit.Of(w))
-		var arg argument = compiled
-		switch {
-		case assignmentPrefix(w) == 0 && takesElements && isElementSource(c.unit.Of(w)):
-			arg = elementArgument{compiled}
-		case assignmentPrefix(w) == 0 || compiled.braces != nil:
-		case declaring && len(rest) == len(words):
-			arg = unsplit{compiled}
-		case declaring:
-			arg = byMode{usual: compiled, posix: unsplit{compiled}}
-		case withoutTildes(compiled, 0) != compiled:
-			arg = byMode{usual: compiled, posix: withoutTildes(compiled, 0)}
-		}
-		n.args = append(n.args, arg)
+		n.args = append(n.args, c.callArgument(w, call))
 	}
 }
 
-// byMode is an argument that POSIX mode expands in another way.
-type byMode struct{ usual, posix argument }
+// callKind is what the name of a command, as it is written, means for the expansion of its arguments.
+type callKind struct {
+	declares      bool // it is one of declaringBuiltins
+	takesElements bool // it is one of elementBuiltins
+	afterCommand  bool // the word `command` precedes it
+}
 
-func (a byMode) fields(sh *Shell, fields []string) []string {
+func (c compiler) callArgument(w *syntax.Word, call callKind) argument {
+	source := c.unit.Of(w)
+	compiled := splittingLate(c.argument(w), source)
+	if assignmentPrefix(w) == 0 {
+		if call.takesElements && isElementSource(source) {
+			return elementArgument{word: compiled}
+		}
+		return compiled
+	}
+
+	// The word looks like an assignment.
+	switch {
+	case compiled.braces != nil:
+		return compiled
+	case call.declares && call.afterCommand:
+		// Only in POSIX mode is `command export x=$y` still a declaration.
+		return posixVariant{usual: compiled, posix: unsplit{word: compiled}}
+	case call.declares:
+		return unsplit{word: compiled}
+	}
+	// Bash expands the tilde in `make PREFIX=~/x`, except in POSIX mode.
+	if noTildes := withoutTildes(compiled, 0); noTildes != compiled {
+		return posixVariant{usual: compiled, posix: noTildes}
+	}
+	return compiled
+}
+
+// posixVariant is an argument that POSIX mode expands in another way. The mode is only known when it runs.
+type posixVariant struct{ usual, posix argument }
+
+func (a posixVariant) fields(sh *Shell, fields []string) []string {
 	if sh.opts[optPosix] {
 		return a.posix.fields(sh, fields)
 	}
 	return a.usual.fields(sh, fields)
 }
 
+// declArgument compiles an argument of a command that the parser has recognised as a declaration.
 func (c compiler) declArgument(a *syntax.Assign) argument {
 	switch {
-	case a.Name == nil:
+	case a.Name == nil: // an option, or a word such as "$x"
 		return c.argument(a.Value)
-	case a.Naked:
+	case a.Naked: // a name with no value
 		return newWord([]part{&literal{text: c.assignment(a).String(), quoted: true}})
 	case a.Value != nil && c.braces(a.Value) != nil:
+		// Brace expansion makes an ordinary word of it: `declare x={a,b}` is `declare x=a x=b`.
 		prefix := &syntax.Lit{Value: c.assignment(a).prefix()}
 		return c.argument(&syntax.Word{Parts: append([]syntax.WordPart{prefix}, a.Value.Parts...)})
 	}
-	return declared{c.assignment(a)}
+	return declared{assignment: c.assignment(a)}
 }
 
 func (c *simple) run(sh *Shell) {
 	if sh.opts[optNoexec] || !sh.begin(&c.site) {
 		return
 	}
-	sh.substFail, sh.language.Builtin = 0, ""
+	sh.substStatus = 0
+	sh.language.Builtin = ""
 	if sh.opts[optKeyword] {
 		c = c.withKeywords()
 	}
-	base, passing := len(sh.scratch.args), len(sh.passing)
+	openSubstitutions := len(sh.passing)
+
+	// The arguments go on a stack that all running commands share, which saves an allocation for each.
 	stack := sh.scratch.args
+	base := len(stack)
 	for _, a := range c.args {
 		stack = a.fields(sh, stack)
 	}
 	sh.scratch.args = stack
-	args := stack[base:len(stack):len(stack)]
+	args := slices.Clip(stack[base:])
+
 	var status int
 	switch {
 	case len(args) == 0:
@@ -163,22 +212,25 @@ func (c *simple) run(sh *Shell) {
 		sh.lastArg = args[len(args)-1]
 	}
 	sh.typed.record(sh, c, args, status)
+
 	sh.scratch.args = sh.scratch.args[:base]
-	sh.language.Builtin, sh.language.Elements = "", nil
-	if len(sh.passing) > passing {
-		sh.closePassed(passing)
+	sh.language.Builtin = ""
+	sh.language.Elements = nil
+	if len(sh.passing) > openSubstitutions {
+		sh.closePassed(openSubstitutions)
 	}
 	sh.line = c.line
 	sh.finish(status)
 }
 
-// withKeywords applies set -k, under which an assignment counts wherever it stands.
+// withKeywords returns the command as set -k reads it, under which `cmd x=1` means `x=1 cmd`.
 func (c *simple) withKeywords() *simple {
 	if c.words == nil {
 		return c
 	}
 	moved := *c
-	moved.assignments, moved.args = slices.Clone(c.assignments), nil
+	moved.assignments = slices.Clone(c.assignments)
+	moved.args = nil
 	for i, w := range c.words {
 		if assignmentPrefix(w) == 0 {
 			moved.args = append(moved.args, c.args[i])
@@ -195,7 +247,8 @@ func (c *simple) withKeywords() *simple {
 	return &moved
 }
 
-// assign runs a command that has no name.
+// assign runs a command that has no name, such as `x=$(cmd)` or `>file`. Its status is that of its last command
+// substitution, or else 0.
 func (c *simple) assign(sh *Shell) int {
 	for _, a := range c.assignments {
 		if !a.run(sh) {
@@ -209,5 +262,5 @@ func (c *simple) assign(sh *Shell) int {
 			return 1
 		}
 	}
-	return sh.substFail
+	return sh.substStatus
 }

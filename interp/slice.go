@@ -9,12 +9,14 @@ import (
 	"copsh/interp/vars"
 )
 
-// slice is ${name:offset:length}.
+// slice is ${name:offset:length}, which takes a part of a string or of a list.
 type slice struct {
-	offset, length *arithmetic
-	lengthSource   string
+	offset       *arithmetic
+	length       *arithmetic // nil if there is none
+	lengthSource string      // for messages
 }
 
+// slice compiles the operator of ${name:offset:length}. It returns nil for ${name:}, which is an error.
 func (c compiler) slice(p *syntax.ParamExp) operator {
 	source := strings.TrimPrefix(c.operatorSource(p), ":")
 	if source == "" {
@@ -30,7 +32,7 @@ func (c compiler) slice(p *syntax.ParamExp) operator {
 	return s
 }
 
-// valueFor is value for a part of a slice, whose errors name the parameter.
+// valueFor evaluates the offset or the length of a slice. As in bash, the message for an error names the parameter.
 func (a *arithmetic) valueFor(sh *Shell, of reference) int64 {
 	defer func() {
 		if r := recover(); r != nil {
@@ -48,43 +50,60 @@ func (s *slice) apply(sh *Shell, e expansion) expansion {
 		}
 		return e
 	}
-	var v *vars.Variable
+	var array *vars.Variable
 	if e.from.sym != nil {
-		v = sh.current(e.from.place)
-		if !v.Is(vars.AnyArray) {
+		array = sh.current(e.from.place)
+		if !array.Is(vars.AnyArray) {
+			// For a variable that is no array, ${x[@]:1} is ${x:1}.
 			return e.each(func(value string) string { return s.substring(sh, e.from, value) })
 		}
 	}
-	end := int64(len(e.list)) + 1
-	if v.Is(vars.Indexed) {
-		end = v.List.End()
+	e.list = s.sublist(sh, e.from, array, e.list)
+	return e
+}
+
+// sublist slices the values of an array, or the positional parameters if array is nil.
+func (s *slice) sublist(sh *Shell, of reference, array *vars.Variable, values []string) []string {
+	end := int64(len(values)) + 1
+	if array.Is(vars.Indexed) {
+		end = array.List.End()
 	}
-	offset := s.offset.valueFor(sh, e.from)
+	offset := s.offset.valueFor(sh, of)
 	if offset < 0 {
 		offset += end
 	}
 	switch {
 	case offset < 0 || offset > end:
-		e.list = nil
-		return e
-	case v.Is(vars.Indexed):
-		e.list = v.List.From(offset)
-	case v == nil && offset == 0:
-		e.list = append([]string{sh.name}, e.list...)
-	default:
+		return nil
+	case array.Is(vars.Indexed):
+		// The offset is an index, which matters if the array has gaps.
+		values = array.List.From(offset)
+	case array == nil && offset == 0:
+		// ${@:0} starts with $0.
+		values = append([]string{sh.name}, values...)
+	case offset > 0:
 		// Positional parameters count from 1, and so, oddly, do associative arrays.
-		e.list = e.list[max(offset-1, 0):]
+		values = values[offset-1:]
 	}
-	if s.length != nil {
-		length := s.length.valueFor(sh, e.from)
-		if length < 0 && (len(e.list) > 0 || v == nil) {
+	if s.length == nil {
+		return values
+	}
+
+	length := s.length.valueFor(sh, of)
+	if length < 0 {
+		// A list cannot be cut from its end, as a string can. Bash lets that pass if no element of an array is left.
+		if len(values) > 0 || array == nil {
 			sh.abort("%s: substring expression < 0", s.lengthSource)
 		}
-		e.list = e.list[:min(max(length, 0), int64(len(e.list)))]
+		return values
 	}
-	return e
+	if length < int64(len(values)) {
+		return values[:length]
+	}
+	return values
 }
 
+// substring slices a string by characters. A negative offset or length counts from the end.
 func (s *slice) substring(sh *Shell, of reference, value string) string {
 	offset := s.offset.valueFor(sh, of)
 	if offset < 0 {
@@ -104,5 +123,6 @@ func (s *slice) substring(sh *Shell, of reference, value string) string {
 			sh.abort("%s: substring expression < 0", s.lengthSource)
 		}
 	}
-	return value[:sh.locale.Offset(value, int(min(length, int64(len(value)))))]
+	length = min(length, int64(len(value)))
+	return value[:sh.locale.Offset(value, int(length))]
 }

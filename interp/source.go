@@ -10,6 +10,7 @@ import (
 	"copsh/interp/parse"
 )
 
+// source is the builtin, also named ".", that runs the commands of a file in this shell.
 func source(sh *Shell, args []string) int {
 	name := args[0]
 	_, operands, ok := sh.Flags(args, "")
@@ -23,15 +24,17 @@ func source(sh *Shell, args []string) int {
 	if sh.RefusePathIfRestricted(name, operands[0]) {
 		return 1
 	}
-	path, found := sh.findSourced(operands[0])
+	path, found := findSourced(sh, operands[0])
 	if !found {
-		return sh.sourceFailure(sh.Errorf("%s: %s: file not found", name, path))
+		sh.Errorf("%s: %s: file not found", name, path)
+		return sh.sourceFailure(1)
 	}
 	return sh.sourceFile(name, path, operands[1:])
 }
 
-// findSourced looks in $PATH for the file that source is given. Only POSIX mode does not fall back on the name itself.
-func (sh *Shell) findSourced(name string) (path string, found bool) {
+// findSourced looks in $PATH for the file that source is given. If it is not there, bash tries the current directory,
+// except in POSIX mode.
+func findSourced(sh *Shell, name string) (path string, found bool) {
 	if strings.Contains(name, "/") {
 		return name, true
 	}
@@ -45,30 +48,35 @@ func (sh *Shell) findSourced(name string) (path string, found bool) {
 	return name, !sh.opts[optPosix]
 }
 
-// sourceFile runs a file in this shell. builtin is "" for a start-up file.
+// sourceFile runs a file in this shell, with params as $1 and on if there are any. builtin is the name for messages,
+// and is "" for a start-up file.
 func (sh *Shell) sourceFile(builtin, path string, params []string) int {
-	text, err := sh.readSource(path)
+	content, err := sh.readSource(path)
 	if err != nil {
-		sh.status = sh.reportUnreadable(builtin, path, err)
+		sh.status = reportUnreadable(sh, builtin, path, err)
 		return sh.status
 	}
-	outerParams, paramsSet, outerTraps := sh.params, sh.paramsSet, sh.traps
+	outerParams := sh.params
+	outerVersion := sh.paramsVersion
+	outerTraps := sh.traps
 	defer func() {
-		// Parameters that the file has set outside any function stay.
-		if len(params) > 0 && (sh.functionScope() > 0 || sh.paramsSet == paramsSet) {
+		// If the file has run `set -- a b` outside any function, those parameters stay.
+		keepParams := sh.functionScope() == 0 && sh.paramsVersion != outerVersion
+		if len(params) > 0 && !keepParams {
 			sh.params = outerParams
 		}
 		if outerTraps.isSet(trapDebug) && !sh.traps.isSet(trapDebug) && !sh.inherits(trapDebug) {
-			sh.traps = sh.traps.with(trapDebug, outerTraps.Actions[trapDebug], true)
+			sh.traps = sh.traps.with(trapDebug, outerTraps.Actions[trapDebug])
 		}
 	}()
 	if len(params) > 0 {
 		sh.params = params
 	}
+	// Like a function, a sourced file only inherits the DEBUG trap under set -T.
 	if sh.traps.isSet(trapDebug) && !sh.inherits(trapDebug) {
-		sh.traps = sh.traps.with(trapDebug, "", false)
+		sh.traps = sh.traps.without(trapDebug)
 	}
-	parsed, statusBeforeReturn := sh.runSourced(path, text)
+	parsed, statusBeforeReturn := sh.runSourced(path, content)
 	sh.returned(statusBeforeReturn)
 	if !parsed {
 		return sh.sourceFailure(sh.status)
@@ -76,20 +84,20 @@ func (sh *Shell) sourceFile(builtin, path string, params []string) int {
 	return sh.status
 }
 
-// runSourced runs the text of a file in a frame of its own, which is gone by the time of the RETURN trap.
-func (sh *Shell) runSourced(path, text string) (parsed bool, statusBeforeReturn int) {
+// runSourced runs the text of a file in a frame of the call stack, which is gone again before the RETURN trap runs.
+func (sh *Shell) runSourced(path, content string) (parsed bool, statusBeforeReturn int) {
 	line, command := sh.line, sh.command
 	sh.pushFrame(frame{Name: "source", File: path}, []string{path})
 	defer sh.popFrame()
 	sh.evals++
-	parsed = sh.readAndRun(parse.LinesOf(text), 1, nested)
+	parsed = sh.readAndRun(parse.LinesOf(content), 1, fromSource)
 	sh.evals--
 	sh.line, sh.command = line, command
 	return parsed, sh.topFrame().StatusBeforeReturn
 }
 
 // reportUnreadable says why a file cannot be sourced, and returns the status for that.
-func (sh *Shell) reportUnreadable(builtin, path string, err error) int {
+func reportUnreadable(sh *Shell, builtin, path string, err error) int {
 	subject := path
 	if builtin != "" {
 		subject = builtin + ": " + path
@@ -99,12 +107,14 @@ func (sh *Shell) reportUnreadable(builtin, path string, err error) int {
 		return sh.Errorf("%s: is a directory", subject)
 	case isBinaryError(err):
 		sh.Errorf("%s: %s", subject, ErrorText(err))
-		return 126
+		return statusCannotExecute
 	}
-	return sh.sourceFailure(sh.Errorf("%s: %s", path, ErrorText(err)))
+	sh.Errorf("%s: %s", path, ErrorText(err))
+	return sh.sourceFailure(1)
 }
 
-// isBinaryError reports whether readSource has refused what it read. Its other errors come from the system.
+// isBinaryError reports whether an error from reading a script means that the file is binary. That is the only one
+// which does not come from the system.
 func isBinaryError(err error) bool {
 	var errno syscall.Errno
 	return err != nil && !errors.As(err, &errno)

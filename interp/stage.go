@@ -6,39 +6,45 @@ import (
 	"copsh/interp/proc"
 )
 
-// stage is a command of a job that is ready to start: a program, a goroutine, or neither if it is already over.
+// stage is a command of a job that is ready to start. It takes one of three forms: a program, a subshell that is to
+// run on a goroutine, or only a status, if the command ended while it was being prepared.
 type stage struct {
 	program *proc.Program
-	sh      *Shell // the subshell of the goroutine
-	code    *code
-	status  int
+
+	sh   *Shell // the subshell for the goroutine
+	code *code  // what that runs
+
+	status int
 }
 
-// prepare makes a stage for a job of a subshell that fork returned.
-// A simple command that names a program is expanded here, and started directly.
+// prepare makes the stage that runs c. sh is a subshell that fork has returned, and the stage takes it over.
+// A simple command that names a program is expanded here, and later started directly.
 func (sh *Shell) prepare(c *code, j *proc.Job) *stage {
 	if st := sh.prepareProgram(c); st != nil {
 		sh.proc.End()
 		return st
 	}
-	return sh.apart(c, j)
+	return sh.subshellStage(c, j)
 }
 
+// prepareProgram tries to make a stage that needs no subshell, as each command of `ls | wc -l` does. It runs a simple
+// command with sh.stage set, so that it stops short of starting its program. Whatever cannot be done that early
+// panics with mustFork. The result is nil if c needs a subshell after all.
 func (sh *Shell) prepareProgram(c *code) *stage {
-	s, ok := c.compiled().(*simple)
-	if !ok || s.name == nil || c.survey().substitutes {
-		return nil
-	}
-	if name := s.name.Lit(); sh.builtin(name) != nil || sh.HasFunction(name) {
+	s, name, ok := plainCommand(c)
+	if !ok || sh.builtin(name) != nil || sh.HasFunction(name) {
 		return nil
 	}
 	// The attempt has a subshell of its own, so that its expansions leave no trace if it is given up.
 	attempt := sh.fork()
 	defer attempt.proc.End()
 	st := &stage{}
-	attempt.level, attempt.stage = sh.level, st
+	attempt.level = sh.level
+	attempt.stage = st
 	how := attempt.catch(func() { s.run(attempt) })
-	if how == 0 || st.program == nil && how != mustFork && how != interrupted {
+
+	endedEarly := st.program == nil && how != mustFork && how != interrupted
+	if how == notUnwound || endedEarly {
 		st.status = attempt.status
 		return st
 	}
@@ -50,9 +56,20 @@ func (sh *Shell) prepareProgram(c *code) *stage {
 	return nil
 }
 
-// apart makes a stage that runs code in a subshell that fork returned: on a goroutine, or else in a new process.
-func (sh *Shell) apart(c *code, j *proc.Job) *stage {
-	if !sh.mayBeGoroutine(c, j) {
+// plainCommand returns c as a simple command, with its name if that is literal text. It returns false if c is another
+// kind of command, has no words, or holds a command substitution.
+func plainCommand(c *code) (s *simple, name string, ok bool) {
+	s, ok = c.compiled().(*simple)
+	if !ok || s.name == nil || c.survey().substitutes {
+		return nil, "", false
+	}
+	return s, s.name.Lit(), true
+}
+
+// subshellStage makes a stage that runs c in sh, a subshell that fork has returned: on a goroutine if it can, and
+// otherwise in a new process.
+func (sh *Shell) subshellStage(c *code, j *proc.Job) *stage {
+	if !sh.tryGoroutine(c, j) {
 		return sh.processStage(c)
 	}
 	sh.detach()
@@ -60,37 +77,41 @@ func (sh *Shell) apart(c *code, j *proc.Job) *stage {
 	return &stage{sh: sh, code: c}
 }
 
-// printsOnly are the builtins that end by themselves and leave the terminal alone.
-var printsOnly = []string{
+// printingBuiltins end by themselves and never read the terminal, so job control need not be able to stop them.
+var printingBuiltins = []string{
 	"alias", "bind", "compgen", "complete", "declare", "dirs", "echo", "export", "hash", "help", "history", "jobs",
 	"printf", "pwd", "set", "shopt", "trap", "type",
 }
 
-// mayBeGoroutine decides that for a subshell which is a part of a job, and enrols it in the job's group if need be.
-func (sh *Shell) mayBeGoroutine(c *code, j *proc.Job) bool {
+// tryGoroutine reports whether a subshell that is a part of a job can run on a goroutine, which is much cheaper than
+// a new process. Where that needs a stand-in in the job's process group, it enrols one.
+func (sh *Shell) tryGoroutine(c *code, j *proc.Job) bool {
 	switch {
 	case j.Kind == proc.Background || sh.needsProcess(c):
 		return false
 	case j.Kind == proc.Hidden:
-		// Its pid becomes $!.
+		// A process substitution needs a pid, which becomes $!.
 		return sh.proc.CanStandIn()
 	case !j.Grouped || sh.onlyPrints(c):
 		return true
 	}
-	// What the user has typed by itself costs a process only once, and may be disowned later, to outlive the shell.
-	repeated := sh.parent.loops > 0 || len(sh.frames) > 0
-	return sh.interactive && repeated && !sh.mayUseTerminal(c) && j.Enrol(sh.proc)
-}
-
-func (sh *Shell) onlyPrints(c *code) bool {
-	s, ok := c.compiled().(*simple)
-	if !ok || s.name == nil || c.survey().substitutes {
+	// A job that the user has typed outside any loop or function gets a real process. That cost is paid only once,
+	// and the job may later be disowned, to outlive the shell.
+	mayRepeat := sh.parent.loops > 0 || len(sh.frames) > 0
+	if !sh.interactive || !mayRepeat || sh.mayUseTerminal(c) {
 		return false
 	}
-	return slices.Contains(printsOnly, s.name.Lit()) && !sh.HasFunction(s.name.Lit())
+	return j.Enrol(sh.proc)
 }
 
-// isPlainProgram reports whether the stage is a program that the script has named, and not a subshell's process.
+// onlyPrints reports whether c is a call of one of the printingBuiltins.
+func (sh *Shell) onlyPrints(c *code) bool {
+	_, name, ok := plainCommand(c)
+	return ok && slices.Contains(printingBuiltins, name) && !sh.HasFunction(name)
+}
+
+// isPlainProgram reports whether the stage is a program that the script has named, and not this executable started
+// again as a subshell.
 func (st *stage) isPlainProgram() bool {
 	return st.program != nil && st.program.Path != proc.SelfPath()
 }
@@ -106,7 +127,7 @@ func (st *stage) discard() {
 
 // startJob starts the stages of a job.
 func (sh *Shell) startJob(j *proc.Job, stages []*stage) {
-	// A signal may kill this subshell halfway through.
+	// A signal may kill this subshell halfway through, and then the remaining stages have to be released.
 	started := 0
 	defer func() {
 		for _, st := range stages[started:] {
@@ -118,7 +139,7 @@ func (sh *Shell) startJob(j *proc.Job, stages []*stage) {
 		switch {
 		case st.program != nil:
 			if err := j.Start(st.program); err != nil {
-				j.AddEnded(sh.explain(st.program, err))
+				j.AddEnded(sh.reportStartFailure(st.program, err))
 			}
 			st.program.Release()
 		case st.sh != nil:
@@ -130,7 +151,9 @@ func (sh *Shell) startJob(j *proc.Job, stages []*stage) {
 	}
 }
 
+// runGoroutine runs the stage's subshell, and returns its status.
 func (st *stage) runGoroutine() int {
-	defer st.sh.installOwnHandlers()()
-	return st.sh.live(st.code.runAsAll)
+	releaseHandlers := st.sh.installOwnHandlers()
+	defer releaseHandlers()
+	return st.sh.runToEnd(st.code.runAsAll)
 }

@@ -1,15 +1,15 @@
 package interp
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"strconv"
-	"strings"
 
 	"copsh/interp/vars"
 )
 
-// BashVersion is the release of bash whose language this is.
+// BashVersion is the release of bash that the interpreter follows, and the value of $BASH_VERSION.
 const BashVersion = "5.2.15(1)-release"
 
 // OptionOffset is how far getopts has read into a group of options. Any change to OPTIND resets it.
@@ -23,6 +23,7 @@ func (sh *Shell) defineComputed() {
 			continue
 		}
 		sym := vars.Intern(s.name)
+		// $HOSTNAME and $SHELL may come from the environment, but $BASH always names this shell.
 		if s.fallback && s.name != "BASH" && sh.vars.Get(sym) != nil {
 			continue
 		}
@@ -34,17 +35,18 @@ func (sh *Shell) defineComputed() {
 	}
 }
 
-// defineDefault makes a variable that the environment has not given.
+// defineDefault makes a variable, unless the environment has given one of that name.
 func (sh *Shell) defineDefault(name string, v vars.Variable) {
 	if sym := vars.Intern(name); sh.vars.Get(sym) == nil {
 		sh.vars.Define(sym, v)
 	}
 }
 
+// setStandardVariables makes the variables that a new bash has. The environment has been imported already.
 func (sh *Shell) setStandardVariables() {
 	sh.defineComputed()
 	triple := machine() + "-" + vendor + "-" + osType
-	sh.define("SHLVL", vars.Number(sh.nextLevel()), vars.Export)
+	sh.define("SHLVL", vars.Number(nextShellLevel(sh)), vars.Export)
 	sh.define("IFS", vars.Text(" \t\n"), 0)
 	sh.define("BASH_VERSION", vars.Text(BashVersion), 0)
 	sh.define("BASH_VERSINFO", vars.List([]string{"5", "2", "15", "1", "release", triple}), vars.Readonly)
@@ -53,10 +55,10 @@ func (sh *Shell) setStandardVariables() {
 	sh.define("COMP_WORDBREAKS", vars.Text(" \t\n\"'@><=;|&(:"), 0)
 	sh.define("PPID", vars.Number(int64(os.Getppid())), vars.Integer|vars.Readonly)
 	sh.define("UID", vars.Number(int64(os.Getuid())), vars.Integer|vars.Readonly)
-	effective := os.Geteuid()
-	sh.define("EUID", vars.Number(int64(effective)), vars.Integer|vars.Readonly)
+	euid := os.Geteuid()
+	sh.define("EUID", vars.Number(int64(euid)), vars.Integer|vars.Readonly)
 	// Root takes no PS4 from the environment, since a trace would run the commands in it.
-	if effective == 0 || !sh.isSet("PS4") {
+	if euid == 0 || !sh.isSet("PS4") {
 		sh.define("PS4", vars.Text("+ "), 0)
 	}
 	sh.defineDefault("PATH", vars.Text("/usr/local/bin:/usr/local/sbin:/usr/bin:/usr/sbin:/bin:/sbin:."))
@@ -75,19 +77,19 @@ func (sh *Shell) setStandardVariables() {
 	sh.adoptLocale()
 }
 
-// nextLevel returns the $SHLVL of a new shell.
-func (sh *Shell) nextLevel() int64 {
+// nextShellLevel returns the $SHLVL of a new shell: one more than the value in its environment.
+func nextShellLevel(sh *Shell) int64 {
 	const tooHigh = 1000
 	level, _ := strconv.ParseInt(sh.Get("SHLVL"), 10, 64)
 	level = max(level+1, 0)
 	if level >= tooHigh {
-		sh.PrintStderr(sh.name + ": warning: shell level (" + strconv.FormatInt(level, 10) + ") too high, resetting to 1\n")
+		sh.PrintStderr(fmt.Sprintf("%s: warning: shell level (%d) too high, resetting to 1\n", sh.name, level))
 		return 1
 	}
 	return level
 }
 
-// machine names the processor as GNU does.
+// machine returns the name that GNU tools have for the processor, for $HOSTTYPE.
 func machine() string {
 	switch runtime.GOARCH {
 	case "amd64":
@@ -96,28 +98,4 @@ func machine() string {
 		return "aarch64"
 	}
 	return runtime.GOARCH
-}
-
-func executable(*Shell) vars.Variable {
-	path, _ := os.Executable()
-	return vars.Text(path)
-}
-
-func hostname(*Shell) vars.Variable {
-	name, _ := os.Hostname()
-	return vars.Text(name)
-}
-
-// loginShell returns the user's shell in /etc/passwd, or this one for a user who is not listed there.
-func loginShell(sh *Shell) vars.Variable {
-	const uidField, shellField = 2, 6
-	passwd, _ := os.ReadFile("/etc/passwd")
-	uid := strconv.Itoa(os.Getuid())
-	for line := range strings.Lines(string(passwd)) {
-		fields := strings.Split(strings.TrimSuffix(line, "\n"), ":")
-		if len(fields) > shellField && fields[uidField] == uid && fields[shellField] != "" {
-			return vars.Text(fields[shellField])
-		}
-	}
-	return executable(sh)
 }

@@ -7,10 +7,14 @@ import (
 	"copsh/interp/vars"
 )
 
-// plain returns the variable at p if storing into it needs no more than a write.
-func (sh *Shell) plain(p place) *vars.Variable {
+// plainVariable is the fast path of an assignment. It returns the variable at p if that can simply be overwritten:
+// it has no attributes or special meaning, and is not shared with another shell. Otherwise it returns nil.
+func (sh *Shell) plainVariable(p place) *vars.Variable {
+	if p.index != nil || p.global || p.sym.Special != 0 {
+		return nil
+	}
 	v := sh.vars.Get(p.sym)
-	if v == nil || v.Attr != 0 || p.index != nil || p.global || p.sym.Special != 0 {
+	if v == nil || v.Attr != 0 {
 		return nil
 	}
 	if !sh.vars.Owns(v) || sh.opts[optAllexport] {
@@ -19,22 +23,27 @@ func (sh *Shell) plain(p place) *vars.Variable {
 	return v
 }
 
-// target resolves p for a change. It reports a readonly variable or a bad nameref, and then returns false.
+// target follows namerefs to the place that an assignment to p would change. If that is readonly, or a nameref is
+// invalid, it prints the error and returns false.
 func (sh *Shell) target(p place) (place, bool) {
 	p, ok := sh.follow(p)
-	switch v := sh.bound(p); {
-	case !ok && v.Is(vars.Nameref) && !IsName(v.Str):
-		sh.InvalidName(v.Str)
-	case ok && v.Is(vars.Readonly):
+	v := sh.bound(p)
+	if !ok {
+		if v.Is(vars.Nameref) && !IsName(v.Str) {
+			sh.InvalidName(v.Str)
+		}
+		return p, false
+	}
+	if v.Is(vars.Readonly) {
 		sh.Errorf("%s: readonly variable", p.sym.Name)
 		return p, false
 	}
-	return p, ok
+	return p, true
 }
 
 // store assigns to a place, or appends to it. It reports what goes wrong, and then returns false.
 func (sh *Shell) store(p place, s string, appending bool) bool {
-	if v := sh.plain(p); v != nil && !appending {
+	if v := sh.plainVariable(p); v != nil && !appending {
 		v.SetText(s)
 		return true
 	}
@@ -48,6 +57,7 @@ func (sh *Shell) store(p place, s string, appending bool) bool {
 		sh.InvalidName("")
 		return false
 	case v.Is(vars.Nameref):
+		// A nameref that has no target yet takes the value as its target: `declare -n r; r=x`.
 		return sh.retarget(p, s, false)
 	case p.index == nil && !v.Is(vars.AnyArray):
 		sh.storeScalar(p, s, appending)
@@ -83,18 +93,20 @@ func (sh *Shell) retarget(p place, s string, appending bool) bool {
 	return true
 }
 
+// storeScalar assigns to a variable that is no array. p has been resolved and checked already.
 func (sh *Shell) storeScalar(p place, s string, appending bool) {
 	if v := sh.bound(p); v.Is(vars.Integer | vars.AnyCase | vars.Computed) {
 		var old string
 		if appending {
 			old, _ = sh.current(p).Scalar()
 		}
-		s, appending = sh.convert(v.Attr, old, s, appending), false
+		s = sh.convert(v.Attr, old, s, appending)
+		appending = false // the converted value includes the old one
 	}
 	v := sh.writable(p)
 	switch {
 	case v.Is(vars.AnyArray):
-		// Evaluating the value has made it one.
+		// Evaluating the value has turned it into an array, as in `declare -i x; x='x[1]=5'`.
 		v.SetElement(vars.Key{Name: "0"}, s)
 	case appending:
 		v.Append(s)
@@ -107,6 +119,7 @@ func (sh *Shell) storeScalar(p place, s string, appending bool) {
 	sh.touched(p.sym, v)
 }
 
+// storeElement assigns to the element k of an array. p has been resolved and checked already.
 func (sh *Shell) storeElement(p place, k vars.Key, s string, appending bool) {
 	if v := sh.bound(p); v != nil && (appending || v.Is(vars.Integer|vars.AnyCase)) {
 		old, _ := v.Element(k)
@@ -118,7 +131,8 @@ func (sh *Shell) storeElement(p place, k vars.Key, s string, appending bool) {
 	sh.touched(p.sym, v)
 }
 
-// convert returns what a variable with the given attributes holds once s is assigned or appended.
+// convert returns what a variable with the given attributes holds once s is assigned or appended to old.
+// After `declare -i n=1`, n+=2*3 gives 7, and after `declare -u x`, x=a gives A.
 func (sh *Shell) convert(a vars.Attr, old, s string, appending bool) string {
 	if !appending {
 		old = ""
@@ -136,8 +150,9 @@ func (sh *Shell) convert(a vars.Attr, old, s string, appending bool) string {
 	return old + s
 }
 
+// storeNumber assigns the result of arithmetic. A plain variable keeps it as a number, which saves formatting it.
 func (sh *Shell) storeNumber(p place, n int64) bool {
-	if v := sh.plain(p); v != nil {
+	if v := sh.plainVariable(p); v != nil {
 		v.SetNumber(n)
 		return true
 	}
@@ -171,6 +186,7 @@ func (sh *Shell) MakeArray(name string) bool {
 	return ok && sh.storeList(p, nil, true)
 }
 
+// indexedTarget checks that a name can be made an indexed array. If not, it prints the error and returns false.
 func (sh *Shell) indexedTarget(name string) (place, bool) {
 	if !IsName(name) {
 		sh.InvalidName(name)
@@ -187,7 +203,8 @@ func (sh *Shell) indexedTarget(name string) (place, bool) {
 // SetElement assigns to an element of an indexed array. It reports what goes wrong, and then returns false.
 func (sh *Shell) SetElement(name string, index int, value string) bool {
 	k := vars.Key{Index: int64(index), Name: strconv.Itoa(index)}
-	return sh.store(place{sym: vars.Intern(name), index: &subscript{text: k.Name, fixed: &k}}, value, false)
+	p := place{sym: vars.Intern(name), index: &subscript{text: k.Name, fixed: &k}}
+	return sh.store(p, value, false)
 }
 
 // IsReadonly reports whether a variable, or the one that it refers to, cannot be changed.
@@ -198,12 +215,13 @@ func (sh *Shell) IsReadonly(name string) bool {
 
 // Unset removes a variable, unless it is readonly.
 func (sh *Shell) Unset(name string) {
-	if sym := vars.Intern(name); !sh.vars.Get(sym).Is(vars.Readonly) {
-		sh.unbind(sym)
+	sym := vars.Intern(name)
+	if !sh.vars.Get(sym).Is(vars.Readonly) {
+		sh.unsetVariable(sym)
 	}
 }
 
-// define makes a global for the shell's own use, whatever the name held.
+// define makes a global for the shell's own use. It replaces any variable of that name, even a readonly one.
 func (sh *Shell) define(name string, v vars.Variable, a vars.Attr) {
 	v.Attr |= a
 	sh.vars.Define(vars.Intern(name), v)

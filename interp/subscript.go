@@ -9,16 +9,19 @@ import (
 	"copsh/interp/vars"
 )
 
-// A subscript is expanded when its element is used. Where text such as m[$k] is expanded first as a whole, and only
-// then read as an element, the value of $k must not be expanded again. This file has the two ways in which bash sees
-// to that: arithmetic and [[ ]] escape what lands between brackets, and some builtins take a key as it stands.
+// A subscript is expanded when its element is used. In `(( m[$k]++ ))` or `unset m[$k]`, though, the text has been
+// expanded as a whole before it is read as an element. The value of $k must not be expanded a second time, or a key
+// such as $(cmd) would run. This file has bash's two ways to prevent that: arithmetic and [[ ]] escape what an
+// expansion puts between brackets, and some builtins take a key as it stands.
 
-// subscript is the text between brackets. Only the array says whether that is arithmetic or a word.
+// subscript is the text between the brackets of an element. It is arithmetic for an indexed array and a word for an
+// associative one, and which of the two applies is only known when it is used.
 type subscript struct {
 	text  string
-	fixed *vars.Key // set once it has been evaluated for good
-	bad   bool      // that gave no valid key
-	// Both forms are compiled on first use.
+	fixed *vars.Key // the key, if it is known already and must not be evaluated again
+	bad   bool      // the evaluation that set fixed gave no valid key
+
+	// Each form is compiled on first use.
 	number func() *arithmetic
 	word   func() *word
 }
@@ -27,13 +30,15 @@ func newSubscript(text string, line int) *subscript {
 	return &subscript{
 		text:   text,
 		number: sync.OnceValue(func() *arithmetic { return compileArithmetic(text, line) }),
-		word:   sync.OnceValue(func() *word { return withoutTildes(compileText(parse.Operand, text, line, 0), 0) }),
+		word: sync.OnceValue(func() *word {
+			return withoutTildes(compileText(parse.Operand, text, line, 0), 0)
+		}),
 	}
 }
 
 var subscripts cache[string, *subscript]
 
-// subscriptOf returns a subscript that is only known at run time.
+// subscriptOf returns the subscript for text that is only known at run time, such as the target of a nameref.
 func subscriptOf(text string) *subscript {
 	return subscripts.get(text, func() *subscript { return newSubscript(text, 0) })
 }
@@ -43,8 +48,13 @@ func literalSubscript(text string) *subscript {
 	return &subscript{text: text, fixed: &vars.Key{Name: text}}
 }
 
-// all reports whether the subscript stands for every element.
-func (s *subscript) all() bool { return s != nil && (s.text == "@" || s.text == "*") && s.fixed == nil }
+// all reports whether the subscript is @ or *, and so stands for every element. s may be nil.
+func (s *subscript) all() bool {
+	if s == nil || s.fixed != nil {
+		return false
+	}
+	return s.text == "@" || s.text == "*"
+}
 
 // escaping returns a subscript like s, in which the results of expansions are escaped before they are evaluated.
 func (s *subscript) escaping() *subscript {
@@ -59,14 +69,14 @@ func (s *subscript) escaping() *subscript {
 
 // escapeSubscript returns the text that gives s when it is expanded as a subscript.
 func escapeSubscript(s string) string {
-	const special = "[]$`~\\'\""
-	if !strings.ContainsAny(s, special) && !strings.Contains(s, "(") {
+	const unsafeChars = "[]$`~\\'\""
+	if !strings.ContainsAny(s, unsafeChars) && !strings.Contains(s, "(") {
 		return s
 	}
 	var out strings.Builder
 	for i := range len(s) {
 		startsProcess := (s[i] == '<' || s[i] == '>') && strings.HasPrefix(s[i+1:], "(")
-		if startsProcess || strings.IndexByte(special, s[i]) >= 0 {
+		if startsProcess || strings.IndexByte(unsafeChars, s[i]) >= 0 {
 			out.WriteByte('\\')
 		}
 		out.WriteByte(s[i])
@@ -78,16 +88,15 @@ func escapeSubscript(s string) string {
 type escapedSubscript struct{ word func() *word }
 
 func newEscapedSubscript(source string, line int) escapedSubscript {
-	return escapedSubscript{sync.OnceValue(func() *word {
-		return escapingSubscripts(compileText(parse.Operand, source, line, 0))
-	})}
+	compile := func() *word { return escapingSubscripts(compileText(parse.Operand, source, line, 0)) }
+	return escapedSubscript{word: sync.OnceValue(compile)}
 }
 
 func (s escapedSubscript) expand(b *builder) { b.add(s.word().text(b.sh), false) }
 
-// cutSubscript splits the source of an expression around the first brackets that stand outside its expansions.
-// The subscript keeps its brackets, and is empty if there is none.
-func cutSubscript(s string) (before, subscript, after string) {
+// cutSubscript splits the source of an expression around the first brackets that stand outside its expansions:
+// "1+a[$i]*2" gives "1+a", "[$i]" and "*2". If there are none, all of s is in before.
+func cutSubscript(s string) (before, brackets, after string) {
 	for i := 0; i < len(s); i++ {
 		switch {
 		case s[i] == '\\':
@@ -95,13 +104,17 @@ func cutSubscript(s string) (before, subscript, after string) {
 		case s[i] == '`':
 			i += 1 + strings.IndexByte(s[i+1:], '`')
 		case s[i] == '$' && i+1 < len(s) && strings.IndexByte("({[", s[i+1]) >= 0:
-			i = max(parse.Closing(s, i+1), i+1)
+			// Skip $( ), ${ } or $[ ].
+			i++
+			if end := parse.Closing(s, i); end > i {
+				i = end
+			}
 		case s[i] == '[':
-			end := parse.Closing(s, i) + 1
-			if end == 0 {
+			end := parse.Closing(s, i)
+			if end < 0 {
 				return s, "", ""
 			}
-			return s[:i], s[i:end], s[end:]
+			return s[:i], s[i : end+1], s[end+1:]
 		}
 	}
 	return s, "", ""
@@ -110,32 +123,39 @@ func cutSubscript(s string) (before, subscript, after string) {
 // escapingSubscripts returns a word like w, for an operand of [[ ]] that is read as an element or as arithmetic.
 // Whatever is quoted or expanded between the brackets of its source comes out escaped.
 func escapingSubscripts(w *word) *word {
-	depth := 0
-	var convert func(parts []part, inDoubleQuotes bool) []part
-	convert = func(parts []part, inDoubleQuotes bool) []part {
-		converted := slices.Clone(parts)
-		for i, p := range parts {
-			l, isLiteral := p.(*literal)
-			group, isGroup := p.(doubleQuoted)
-			switch {
-			case isLiteral && (depth == 0 || !l.quoted || inDoubleQuotes):
-				depth = max(depth+strings.Count(l.text, "[")-strings.Count(l.text, "]"), 0)
-			case depth > 0:
-				converted[i] = escapedPart{newWord([]part{p})}
-			case isGroup:
-				converted[i] = doubleQuoted(convert(group, true))
-			}
-		}
-		return converted
-	}
-	return newWord(convert(w.parts, false))
+	var escaper subscriptEscaper
+	return newWord(escaper.convert(w.parts, false))
 }
 
+// subscriptEscaper walks the parts of a word, and counts the brackets that are open.
+type subscriptEscaper struct{ depth int }
+
+// convert returns a copy of parts in which those between brackets are escaped.
+func (e *subscriptEscaper) convert(parts []part, inDoubleQuotes bool) []part {
+	converted := slices.Clone(parts)
+	for i, p := range parts {
+		lit, isLiteral := p.(*literal)
+		group, isGroup := p.(doubleQuoted)
+		switch {
+		case isLiteral && (e.depth == 0 || !lit.quoted || inDoubleQuotes):
+			opened := strings.Count(lit.text, "[") - strings.Count(lit.text, "]")
+			e.depth = max(e.depth+opened, 0)
+		case e.depth > 0:
+			converted[i] = escapedPart{inner: newWord([]part{p})}
+		case isGroup:
+			converted[i] = doubleQuoted(e.convert(group, true))
+		}
+	}
+	return converted
+}
+
+// escapedPart is a part of a word that stands between brackets, and whose expansion is escaped.
 type escapedPart struct{ inner *word }
 
 func (p escapedPart) expand(b *builder) { b.add(escapeSubscript(p.inner.text(b.sh)), true) }
 
-// elementArgument is an argument of unset, read or printf that is written as name[subscript].
+// elementArgument is an argument of one of the elementBuiltins that is written as name[subscript].
+// It notes its expansion in sh.language.Elements, so that the builtin knows not to expand the key again.
 type elementArgument struct{ *word }
 
 func (a elementArgument) fields(sh *Shell, fields []string) []string {
@@ -153,6 +173,7 @@ func isElementSource(source string) bool {
 	return n > 0 && strings.HasPrefix(source[n:], "[") && parse.Closing(source, n) == len(source)-1
 }
 
+// firstBracket returns the offset of the first ] after s[open], whatever the nesting, or -1.
 func firstBracket(s string, open int) int {
 	if n := strings.IndexByte(s[open:], ']'); n >= 0 {
 		return open + n
@@ -160,16 +181,16 @@ func firstBracket(s string, open int) int {
 	return -1
 }
 
-// cutLiteralElement is cutPlace for an element of an associative array whose key has been expanded already.
-// If whole is set the key runs to the last bracket, and otherwise to the first. For anything else it returns false.
-func (sh *Shell) cutLiteralElement(s string, whole bool) (p place, rest string, ok bool) {
+// cutLiteralElement splits off the element of an associative array that s starts with, and takes its key as it stands.
+// The key runs to the first ], or with toLastBracket to the last. It returns false if s starts with anything else.
+func (sh *Shell) cutLiteralElement(s string, toLastBracket bool) (p place, rest string, ok bool) {
 	n := parse.NameLen(s)
 	if n == 0 || !strings.HasPrefix(s[n:], "[") {
 		return p, s, false
 	}
 	p.sym = vars.Intern(s[:n])
 	end := firstBracket(s, n)
-	if whole {
+	if toLastBracket {
 		end = strings.LastIndexByte(s, ']')
 	}
 	if end <= n+1 || !sh.isAssoc(p) {
@@ -182,9 +203,9 @@ func (sh *Shell) cutLiteralElement(s string, whole bool) (p place, rest string, 
 // argumentPlace reads the argument of a builtin as a variable or an element. The key of an associative array is
 // expanded, unless assoc_expand_once is on, or trustSource is set and the argument was written as an element.
 func (sh *Shell) argumentPlace(s string, trustSource bool) (place, bool) {
-	written := slices.Contains(sh.language.Elements, s)
-	if sh.opts[optAssocExpandOnce] || written && trustSource {
-		if p, rest, ok := sh.cutLiteralElement(s, written); ok {
+	writtenAsElement := slices.Contains(sh.language.Elements, s)
+	if sh.opts[optAssocExpandOnce] || (writtenAsElement && trustSource) {
+		if p, rest, ok := sh.cutLiteralElement(s, writtenAsElement); ok {
 			return p, rest == ""
 		}
 	}

@@ -6,19 +6,21 @@ import (
 	"copsh/interp/proc"
 )
 
-// subshell runs f in a shell that fork returned, while the parent waits. It ends that shell, and returns its status.
-func (sh *Shell) subshell(f func(sub *Shell)) int {
-	status := sh.live(f)
+// runSubshell runs f in a subshell that fork has returned, while its parent waits. It ends the subshell, and returns
+// its status.
+func (sh *Shell) runSubshell(f func(sub *Shell)) int {
+	status := sh.runToEnd(f)
 	sh.parent.proc.Follow(sh.proc)
 	sh.parent.pollInterrupt()
 	return status
 }
 
-// live is the whole life of a subshell inside the process. It returns its status.
-func (sh *Shell) live(f func(sub *Shell)) int {
+// runToEnd runs f in a subshell inside the process, then runs its EXIT trap and releases what it holds. It returns the
+// status. An exit or a fatal error in f unwinds no further than this.
+func (sh *Shell) runToEnd(f func(sub *Shell)) int {
 	defer sh.proc.End()
 	how := sh.catch(func() {
-		sh.depth += heavyLevel - 1
+		sh.depth += costlyDepth - 1 // descend adds the last one
 		sh.descend()
 		f(sh)
 		sh.poll()
@@ -36,7 +38,7 @@ func (sh *Shell) live(f func(sub *Shell)) int {
 	return sh.status
 }
 
-// parenthesized is ( ).
+// parenthesized is a subshell that is written as ( commands ).
 type parenthesized struct {
 	site
 	code *code
@@ -46,22 +48,26 @@ func (p *parenthesized) run(sh *Shell) {
 	sh.line = p.line
 	sub := sh.fork()
 	sub.loops = 0
+	// Under job control the subshell is a job, so that Ctrl-Z can stop it.
 	if sh.ControlsJobs() || sh.needsProcess(p.code) {
 		j := sh.newJob(proc.Foreground, &p.site)
-		sh.startJob(j, []*stage{sub.apart(p.code, j)})
+		sh.startJob(j, []*stage{sub.subshellStage(p.code, j)})
 		status := sh.waitForeground(j)
 		sh.typed.record(sh, &simple{site: p.site}, nil, status)
 		sh.finish(status)
 		return
 	}
-	status := sub.subshell(p.code.runAsAll)
+	status := sub.runSubshell(p.code.runAsAll)
 	sh.reportDeath(sub.proc.Death(), &p.site, false)
 	sh.finish(status)
 }
 
-// runAsProcess hands all that a subshell does to a real process, and waits for that.
+// runAsProcess hands all that a subshell has to do to a real process, and waits for that.
 func (sh *Shell) runAsProcess(c *code) {
 	copied := sh.fork()
-	copied.level, copied.shownTraps = sh.level, sh.shownTraps
-	sh.status = sh.endWith(copied.processStage(c).program, false)
+	// The copy only carries the state to the new process, so it must not count as a further subshell.
+	copied.level = sh.level
+	copied.shownTraps = sh.shownTraps
+	program := copied.processStage(c).program
+	sh.status = sh.runFinalProgram(program, false)
 }

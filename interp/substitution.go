@@ -13,39 +13,46 @@ import (
 	"copsh/interp/proc"
 )
 
-// substitution is $( ) or backquotes.
+// substitution is a command substitution: $( ) or backquotes.
 type substitution struct {
-	code   *code
-	file   *word  // the operand of $(<file)
-	source string // the text of backquotes, which is only read when it runs
+	code   *code  // nil for backquotes
+	file   *word  // the operand of $(<file), or nil
+	source string // the text in backquotes, which bash only parses when it runs
 	line   int
 	quoted bool
 }
 
 func (c compiler) substitution(p *syntax.CmdSubst, ctx wordContext) part {
-	s := &substitution{quoted: ctx&inQuotes != 0, line: c.unit.LineOf(p.Left)}
+	s := &substitution{quoted: ctx.has(inQuotes), line: c.unit.LineOf(p.Left)}
 	switch {
 	case p.TempFile || p.ReplyVar:
+		// The parser accepts ${ cmd; } and ${| cmd; }, which bash 5.2 does not have.
 		return badPart(c.unit.Of(p) + ": bad substitution")
 	case p.Backquotes:
-		s.source = unescapeBackquoted(c.unit.Between(int(p.Left.Offset())+1, int(p.Right.Offset())), ctx&(inQuotes|inDocument) == inQuotes)
+		inside := c.unit.Between(int(p.Left.Offset())+1, int(p.Right.Offset()))
+		inDoubleQuotes := ctx.has(inQuotes) && !ctx.has(inDocument)
+		s.source = unescapeBackquoted(inside, inDoubleQuotes)
 	default:
 		s.code = newCode(c.unit, p.Stmts...)
-		s.file = c.fileOnly(p.Stmts)
+		s.file = c.inputOnlyFile(p.Stmts)
 	}
 	return s
 }
 
-func (c compiler) fileOnly(stmts []*syntax.Stmt) *word {
+// inputOnlyFile returns the file of $(<file), which is short for $(cat file). For other statements it returns nil.
+func (c compiler) inputOnlyFile(stmts []*syntax.Stmt) *word {
 	if len(stmts) != 1 || stmts[0].Cmd != nil || len(stmts[0].Redirs) != 1 {
 		return nil
 	}
-	if r := stmts[0].Redirs[0]; r.Op == syntax.RdrIn && (r.N == nil || r.N.Value == "0") {
-		return c.argument(r.Word)
+	r := stmts[0].Redirs[0]
+	isStdin := r.N == nil || r.N.Value == "0"
+	if r.Op != syntax.RdrIn || !isStdin {
+		return nil
 	}
-	return nil
+	return c.argument(r.Word)
 }
 
+// unescapeBackquoted removes the backslashes that bash removes from the text in backquotes before it parses that.
 func unescapeBackquoted(s string, inDoubleQuotes bool) string {
 	pairs := []string{`\\`, `\`, "\\\n", "", "\\`", "`", `\$`, "$"}
 	if inDoubleQuotes {
@@ -56,18 +63,23 @@ func unescapeBackquoted(s string, inDoubleQuotes bool) string {
 
 func (s *substitution) expand(b *builder) { b.result(s.value(b.sh), s.quoted) }
 
+// value runs the commands, and returns their output without its trailing newlines. It sets $?.
 func (s *substitution) value(sh *Shell) string {
 	output, status := sh.capture(func(sub *Shell) {
 		sub.evals++
-		sub.opts[optErrexit] = sub.opts[optErrexit] && sub.opts[optInheritErrexit]
+		// As in bash, set -e does not reach into a substitution by default.
+		if !sub.opts[optInheritErrexit] {
+			sub.opts[optErrexit] = false
+		}
 		sub.opts[optVerbose] = false
 		if s.code == nil {
 			s.runBackquoted(sub)
 		} else {
-			s.run(sub, s.code, s.file)
+			runSubstitution(sub, s.code, s.file)
 		}
 	})
-	sh.status, sh.substFail = status, status
+	sh.status = status
+	sh.substStatus = status
 	if bytes.IndexByte(output, 0) >= 0 {
 		sh.Errorf("warning: command substitution: ignored null byte in input")
 		output = bytes.ReplaceAll(output, []byte{0}, nil)
@@ -75,38 +87,45 @@ func (s *substitution) value(sh *Shell) string {
 	return string(bytes.TrimRight(output, "\n"))
 }
 
-func (s *substitution) run(sub *Shell, code *code, file *word) {
+// runSubstitution runs the commands of a substitution in its subshell. If file is not nil, it prints that instead.
+func runSubstitution(sub *Shell, commands *code, file *word) {
 	switch {
 	case file != nil:
-		sub.status = sub.copyFile(file)
-	case len(code.stmts) == 0:
+		sub.status = printFile(sub, file)
+	case len(commands.stmts) == 0:
 		sub.status = 0
-	case sub.needsProcess(code):
-		sub.runAsProcess(code)
+	case sub.needsProcess(commands):
+		sub.runAsProcess(commands)
 	default:
-		code.runAsAll(sub)
+		commands.runAsAll(sub)
 	}
 }
 
+// runBackquoted parses and runs the text in backquotes. A single line gets the shortcuts of $( ).
 func (s *substitution) runBackquoted(sub *Shell) {
 	if strings.Contains(s.source, "\n") {
-		sub.readAndRun(parse.LinesOf(s.source), s.line, backquoted)
+		sub.readAndRun(parse.LinesOf(s.source), s.line, fromBackquotes)
 		return
 	}
-	switch unit, err := parse.NewReader(parse.LinesOf(s.source+"\n"), s.line).Next(sub.ParseOptions()); {
-	case err != nil:
-		sub.syntaxError(err, backquoted)
-	default:
-		s.run(sub, newCode(unit, unit.Stmts...), compiler{unit}.fileOnly(unit.Stmts))
+	reader := parse.NewReader(parse.LinesOf(s.source+"\n"), s.line)
+	unit, err := reader.Next(sub.ParseOptions())
+	if err != nil {
+		sub.handleSyntaxError(err, fromBackquotes)
+		return
 	}
+	file := compiler{unit: unit}.inputOnlyFile(unit.Stmts)
+	runSubstitution(sub, newCode(unit, unit.Stmts...), file)
 }
 
-func (sh *Shell) copyFile(name *word) int {
-	if !(&redirect{op: syntax.RdrIn, word: name}).apply(sh, new([]savedFile)) {
+// printFile runs $(<name) in its subshell, and returns the status.
+func printFile(sub *Shell, name *word) int {
+	input := &redirect{op: syntax.RdrIn, word: name}
+	var saved []savedFile // never restored, since the subshell ends after this
+	if !input.apply(sub, &saved) {
 		return 1
 	}
-	content, _ := io.ReadAll(sh.Input(0))
-	return sh.Write("$(<)", content)
+	content, _ := io.ReadAll(sub.Input(0))
+	return sub.Write("$(<)", content)
 }
 
 // capture runs f in a subshell, and returns its output and its status.
@@ -114,9 +133,9 @@ func (sh *Shell) capture(f func(sub *Shell)) ([]byte, int) {
 	sub := sh.fork()
 	output, writer := sh.proc.NewCapture()
 	sub.setFile(1, writer)
-	status := sub.subshell(f)
+	status := sub.runSubshell(f)
 	if sub.proc.Death().Signal == syscall.SIGINT {
-		// As in bash, a substitution that is interrupted takes its command along.
+		// As in bash, SIGINT in a substitution also interrupts the command that was being expanded.
 		sh.proc.Raise(syscall.SIGINT)
 		sh.pollInterrupt()
 	}
@@ -125,58 +144,69 @@ func (sh *Shell) capture(f func(sub *Shell)) ([]byte, int) {
 
 // Output runs commands as $( ) does, and returns all that they print.
 func (sh *Shell) Output(source string) string {
-	output, _ := sh.capture(func(sub *Shell) { sub.readAndRun(parse.LinesOf(source), sh.line, nested) })
+	output, _ := sh.capture(func(sub *Shell) { sub.readAndRun(parse.LinesOf(source), sh.line, fromSource) })
 	return string(output)
 }
 
 // processSubstitution is <( ) or >( ).
 type processSubstitution struct {
 	code   *code
-	writes bool // the command that is given the path writes to it
+	writes bool // it is >( ): the command that is given the path writes to it
 }
 
 func (c compiler) processSubstitution(p *syntax.ProcSubst, quoted bool) part {
 	if quoted {
 		return &literal{text: c.unit.Of(p), quoted: true}
 	}
-	return &processSubstitution{newCode(c.unit, p.Stmts...), p.Op == syntax.CmdOut}
+	return &processSubstitution{code: newCode(c.unit, p.Stmts...), writes: p.Op == syntax.CmdOut}
 }
 
+// expand starts the commands, and gives a path such as /dev/fd/63 for the shell's end of their pipe.
 func (p *processSubstitution) expand(b *builder) {
 	sh := b.sh
 	if sh.stage != nil {
 		panic(mustFork)
 	}
-	ours, theirs := sh.pipe()
-	sub, fd := sh.fork(), 1
+	reader, writer := sh.pipe()
+	sub := sh.fork()
+	ours := reader
 	if p.writes {
-		ours, theirs, fd = theirs, ours, 0
+		ours = writer
+		sub.setFile(0, reader)
+	} else {
+		sub.setFile(1, writer)
 	}
-	sub.setFile(fd, theirs)
 	sub.evals++
 	j := sh.newJob(proc.Hidden, sh.command)
-	st := sub.prepareProgram(p.code)
-	switch {
-	case st != nil:
-		sub.proc.End()
-	case p.writes:
-		// A reader may outlive the shell, as in `exec > >(tee log)`, so it has to be a process.
-		st = sub.processStage(p.code)
-	default:
-		st = sub.apart(p.code, j)
-	}
-	sh.startJob(j, []*stage{st})
+	sh.startJob(j, []*stage{p.prepare(sub, j)})
 	sh.leaveInBackground(j)
-	fd = sh.lastFree(highDescriptor)
+
+	fd := sh.lastFree(highDescriptor)
 	sh.setFile(fd, ours)
 	sh.passing = append(sh.passing, fd)
 	b.add("/dev/fd/"+strconv.Itoa(fd), true)
 }
 
-// closePassed closes the process substitutions that were made since there were n of them.
-func (sh *Shell) closePassed(n int) {
-	for _, fd := range sh.passing[min(n, len(sh.passing)):] {
+// prepare makes the stage that runs the commands in sub.
+func (p *processSubstitution) prepare(sub *Shell, j *proc.Job) *stage {
+	if st := sub.prepareProgram(p.code); st != nil {
+		sub.proc.End()
+		return st
+	}
+	if p.writes {
+		// A reader may outlive the shell, as in `exec > >(tee log)`, so it has to be a process.
+		return sub.processStage(p.code)
+	}
+	return sub.subshellStage(p.code, j)
+}
+
+// closePassed closes the descriptors of process substitutions, except for the first keep of them.
+func (sh *Shell) closePassed(keep int) {
+	if keep >= len(sh.passing) {
+		return
+	}
+	for _, fd := range sh.passing[keep:] {
 		sh.setFile(fd, nil)
 	}
-	sh.passing = sh.passing[:min(n, len(sh.passing))]
+	sh.passing = sh.passing[:keep]
 }

@@ -9,25 +9,27 @@ import (
 	"copsh/interp/parse"
 )
 
-// survey is what the text of some code shows of what it may do. It decides whether a subshell is better off as a
-// real process. Where stand-ins exist, a subshell that it misjudges still has a pid, traps and limits of its own.
+// survey is what can be told about some code by reading its text. It decides whether a subshell had better be a real
+// process than a copy inside this one. A wrong guess is not fatal on a system that has stand-ins (see package proc),
+// because a stand-in still gives the copy a pid, traps and limits of its own.
 type survey struct {
 	calls       []string // the commands that it names, each once
-	unforeseen  bool     // it runs commands that are only known at run time
+	unforeseen  bool     // it runs commands that are only known at run time, as eval and "$cmd" do
 	substitutes bool     // it holds a command substitution
 	asksForPid  bool     // it mentions BASHPID
-	// standsAlone is set if it does what only a real process does in full: it may outlive the shell by a trap, puts
-	// limits on its own builtins, controls jobs, or looks at itself in /proc.
-	standsAlone bool
-	killsShell  bool // it signals $$, and may go on after that
+	// needsOwnProcess is set if it does what a stand-in can only do in part: it traps a signal, sets a limit,
+	// controls jobs, or looks at itself in /proc.
+	needsOwnProcess bool
+	killsShell      bool // it signals $$, and may go on after that
 }
 
+// survey returns the survey of c, which is made on first use.
 func (c *code) survey() *survey {
 	c.surveyOnce.Do(func() {
 		s := &c.findings
 		source := c.source()
 		s.asksForPid = strings.Contains(source, "BASHPID")
-		s.standsAlone = s.asksForPid && strings.Contains(source, "/proc/")
+		s.needsOwnProcess = s.asksForPid && strings.Contains(source, "/proc/")
 		for _, stmt := range c.stmts {
 			syntax.Walk(stmt, func(n syntax.Node) bool {
 				s.note(c.unit, n)
@@ -40,18 +42,22 @@ func (c *code) survey() *survey {
 	return &c.findings
 }
 
+// note looks at one node of the syntax tree.
 func (s *survey) note(unit *parse.Unit, n syntax.Node) {
 	switch n := n.(type) {
 	case *syntax.CmdSubst:
 		s.substitutes = true
-		// The text in backquotes is only read when it runs.
-		s.unforeseen = s.unforeseen || n.Backquotes
+		// The text in backquotes is only parsed when it runs.
+		if n.Backquotes {
+			s.unforeseen = true
+		}
 	case *syntax.Redirect:
 		if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
 			s.noteHeredoc(unit.Heredoc(n))
 		}
 	case *syntax.ForClause:
 		if n.Select {
+			// select reads its replies as read does.
 			s.calls = append(s.calls, "read")
 		}
 	case *syntax.CallExpr:
@@ -61,24 +67,33 @@ func (s *survey) note(unit *parse.Unit, n syntax.Node) {
 	}
 }
 
-// noteHeredoc looks at a body that is not in the tree, since it is only read when it is expanded.
+// noteHeredoc looks at the body of a here-document. That is not in the tree, since it is only parsed when it is used.
 func (s *survey) noteHeredoc(h parse.Heredoc) {
 	if h.Quoted {
 		return
 	}
-	s.asksForPid = s.asksForPid || strings.Contains(h.Body, "BASHPID")
+	if strings.Contains(h.Body, "BASHPID") {
+		s.asksForPid = true
+	}
 	if strings.Contains(h.Body, "$(") || strings.Contains(h.Body, "`") {
-		s.substitutes, s.unforeseen = true, true
+		s.substitutes = true
+		s.unforeseen = true
 	}
 }
 
+// literalName returns the name of a command without its backslashes, or "" if it has quotes or expansions.
 func literalName(w *syntax.Word) string { return strings.ReplaceAll(parse.Unmask(w.Lit()), `\`, "") }
 
 func looksLikeOption(w *syntax.Word) bool { return strings.HasPrefix(w.Lit(), "-") }
 
-// withoutWrappers drops the builtins that only run the rest of their arguments.
+// withoutWrappers drops a leading `command` or `builtin` with its options, since those only run what follows.
+// It returns nil for `command -v`, which runs nothing.
 func withoutWrappers(args []*syntax.Word) []*syntax.Word {
-	for len(args) > 0 && slices.Contains([]string{"command", "builtin"}, literalName(args[0])) {
+	for len(args) > 0 {
+		name := literalName(args[0])
+		if name != "command" && name != "builtin" {
+			break
+		}
 		args = args[1:]
 		for len(args) > 0 && looksLikeOption(args[0]) {
 			if strings.ContainsAny(args[0].Lit(), "vV") {
@@ -90,21 +105,32 @@ func withoutWrappers(args []*syntax.Word) []*syntax.Word {
 	return args
 }
 
+// noteCall looks at a simple command. args starts with its name.
 func (s *survey) noteCall(unit *parse.Unit, args []*syntax.Word) {
-	name, operands := literalName(args[0]), args[1:]
+	name := literalName(args[0])
+	operands := args[1:]
 	s.calls = append(s.calls, name)
 	switch name {
 	case "", "eval", "source", ".":
 		s.unforeseen = true
 	case "ulimit":
-		s.standsAlone = s.standsAlone || len(operands) > 0 && !looksLikeOption(operands[len(operands)-1])
+		setsLimit := len(operands) > 0 && !looksLikeOption(operands[len(operands)-1])
+		if setsLimit {
+			s.needsOwnProcess = true
+		}
 	case "trap":
-		s.standsAlone = s.standsAlone || trapsSignal(operands)
+		if trapsSignal(operands) {
+			s.needsOwnProcess = true
+		}
 	case "set":
-		s.standsAlone = s.standsAlone || slices.ContainsFunc(operands, turnsOnJobControl)
+		if slices.ContainsFunc(operands, turnsOnJobControl) {
+			s.needsOwnProcess = true
+		}
 	case "kill":
 		namesShell := func(w *syntax.Word) bool { return strings.Contains(unit.Of(w), "$$") }
-		s.killsShell = s.killsShell || slices.ContainsFunc(operands, namesShell)
+		if slices.ContainsFunc(operands, namesShell) {
+			s.killsShell = true
+		}
 	}
 }
 
@@ -122,39 +148,45 @@ func trapsSignal(operands []*syntax.Word) bool {
 	})
 }
 
+// turnsOnJobControl reports whether an argument of set looks like -m, or like the name in -o monitor.
 func turnsOnJobControl(w *syntax.Word) bool {
-	return w.Lit() == "monitor" || looksLikeOption(w) && strings.Contains(w.Lit(), "m")
+	return w.Lit() == "monitor" || (looksLikeOption(w) && strings.Contains(w.Lit(), "m"))
 }
 
 // needsProcess reports whether a subshell for some code has to be a real process.
 func (sh *Shell) needsProcess(c *code) bool {
-	if c.survey().killsShell || sh.reaches(c, func(s *survey) bool { return s.standsAlone }) {
+	if c.survey().killsShell || sh.reaches(c, func(s *survey) bool { return s.needsOwnProcess }) {
 		return true
 	}
-	// Without a stand-in nothing can be put right later, so any doubt decides it.
+	// Without stand-ins, a subshell cannot get a pid later, so it is a process if it may need one.
 	mayNeedPid := func(s *survey) bool { return s.asksForPid || s.unforeseen }
 	return !sh.proc.CanStandIn() && sh.reaches(c, mayNeedPid)
 }
 
-// readsTerminal are the builtins that may read the terminal or change its modes.
-var readsTerminal = []string{"copsh", "fc", "mapfile", "read", "readarray", "suspend"}
+// terminalBuiltins are the builtins that may read the terminal or change its modes.
+var terminalBuiltins = []string{"copsh", "fc", "mapfile", "read", "readarray", "suspend"}
 
 // mayUseTerminal reports whether some code may need the shell itself to be in the terminal's foreground.
 func (sh *Shell) mayUseTerminal(c *code) bool {
-	uses := func(s *survey) bool { return s.unforeseen || s.callsAny(readsTerminal...) }
+	uses := func(s *survey) bool { return s.unforeseen || s.callsAny(terminalBuiltins...) }
+	if sh.reaches(c, uses) {
+		return true
+	}
+	// Any command may turn out to be missing, and then this function runs.
 	handler := sh.functions.entries[notFoundHandler]
-	return sh.reaches(c, uses) || handler != nil && sh.reaches(handler.body(), uses)
+	return handler != nil && sh.reaches(handler.body(), uses)
 }
 
 func (s *survey) callsAny(names ...string) bool {
 	return slices.ContainsFunc(s.calls, func(name string) bool { return slices.Contains(names, name) })
 }
 
-// reaches reports whether a test holds for some code, or for a function that it calls.
+// reaches reports whether a test holds for the survey of c, or of any function that c calls, directly or not.
 func (sh *Shell) reaches(c *code, test func(*survey) bool) bool {
 	var seen map[*function]bool
-	for waiting := []*code{c}; len(waiting) > 0; waiting = waiting[1:] {
-		s := waiting[0].survey()
+	queue := []*code{c}
+	for i := 0; i < len(queue); i++ {
+		s := queue[i].survey()
 		if test(s) {
 			return true
 		}
@@ -167,7 +199,7 @@ func (sh *Shell) reaches(c *code, test func(*survey) bool) bool {
 				seen = map[*function]bool{}
 			}
 			seen[f] = true
-			waiting = append(waiting, f.body())
+			queue = append(queue, f.body())
 		}
 	}
 	return false

@@ -1,21 +1,20 @@
 package interp
 
-import (
-	"maps"
-	"sync"
-)
+import "maps"
 
-// table is a map that subshells share until one of them changes it.
+// table is a copy-on-write map: subshells share it until one of them changes it.
 type table[V any] struct {
-	entries map[string]V
-	gen     uint64
+	entries map[string]V // only for reading; see own
+	owner   uint64       // the [vars.Store.Generation] of the shell that may change entries in place
 }
 
+// own returns the entries for sh to change. If they are shared with another shell, it copies them first.
 func (t *table[V]) own(sh *Shell) map[string]V {
-	if t.gen != sh.vars.Generation() {
+	if t.owner != sh.vars.Generation() {
 		entries := make(map[string]V, len(t.entries))
 		maps.Copy(entries, t.entries)
-		t.entries, t.gen = entries, sh.vars.Generation()
+		t.entries = entries
+		t.owner = sh.vars.Generation()
 	}
 	return t.entries
 }
@@ -23,16 +22,16 @@ func (t *table[V]) own(sh *Shell) map[string]V {
 // Table names one of the maps that builtins keep in the shell, and that subshells inherit.
 type Table uint8
 
-// The tables, each by the name of a command.
+// The tables.
 const (
-	Aliases        Table = iota
-	Hashed               // its path
-	Hits                 // how often that was used
-	Completions          // the arguments of complete
-	Disabled             // the builtins that enable -n has turned off
-	Completing           // under the name "", the specification that Tab is running
-	Bindings             // by keymap and keys instead, what the user has bound
-	EditorSettings       // by variable instead, what inputrc and bind have set
+	Aliases        Table = iota // the value of each alias
+	Hashed                      // the remembered path of each command
+	Hits                        // how often each of those paths was used
+	Completions                 // for each command, the arguments that complete was given
+	Disabled                    // the builtins that enable -n has turned off
+	Completing                  // under the key "", the specification that Tab is running
+	Bindings                    // what the user has bound, by keymap and keys
+	EditorSettings              // the editor's variables that inputrc and bind have set
 	tableCount
 )
 
@@ -41,28 +40,3 @@ func (sh *Shell) Table(t Table) map[string]string { return sh.tables[t].entries 
 
 // EditTable returns a table for changing.
 func (sh *Shell) EditTable(t Table) map[string]string { return sh.tables[t].own(sh) }
-
-// cache keeps what was compiled from text that is only known at run time. It starts afresh when it is full.
-type cache[K comparable, V any] struct {
-	mu      sync.Mutex
-	entries map[K]V
-}
-
-const cacheSize = 1024
-
-func (c *cache[K, V]) get(key K, build func() V) V {
-	c.mu.Lock()
-	v, ok := c.entries[key]
-	c.mu.Unlock()
-	if ok {
-		return v
-	}
-	v = build()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.entries == nil || len(c.entries) >= cacheSize {
-		c.entries = map[K]V{}
-	}
-	c.entries[key] = v
-	return v
-}

@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// tilde is what follows a ~ up to the first slash.
+// tilde is a part of a word such as ~ or ~alice. It holds the text between the tilde and the first slash.
 type tilde string
 
 func (t tilde) expand(b *builder) {
-	dir, ok := b.sh.directoryOf(string(t))
+	dir, ok := tildeDirectory(b.sh, string(t))
 	if !ok {
 		dir = "~" + string(t)
 	}
@@ -19,8 +19,8 @@ func (t tilde) expand(b *builder) {
 	b.started = true
 }
 
-// withoutTildes returns a word like w in which a tilde stands for itself, except in the first parts.
-// If that changes nothing it returns w.
+// withoutTildes returns a word like w in which each tilde stands for itself, from the part with the index first on.
+// If that changes nothing, it returns w.
 func withoutTildes(w *word, first int) *word {
 	var parts []part
 	for i, p := range w.parts {
@@ -39,8 +39,8 @@ func withoutTildes(w *word, first int) *word {
 	return changed
 }
 
-// directoryOf returns the directory that ~name stands for.
-func (sh *Shell) directoryOf(name string) (string, bool) {
+// tildeDirectory returns the directory that ~name stands for, or false if there is none.
+func tildeDirectory(sh *Shell, name string) (string, bool) {
 	switch name {
 	case "":
 		if home, set := sh.Lookup("HOME"); set {
@@ -56,6 +56,8 @@ func (sh *Shell) directoryOf(name string) (string, bool) {
 	if err != nil {
 		return homeOf(user.Lookup(name))
 	}
+
+	// A number picks an entry of the directory stack: ~1 counts from its top, and ~-1 from its bottom.
 	stack := sh.DirStack()
 	if name[0] == '-' {
 		n += len(stack) - 1
@@ -76,20 +78,24 @@ func homeOf(u *user.User, err error) (string, bool) {
 	return u.HomeDir, true
 }
 
-// AbbreviateHome writes the home directory in a path as ~.
+// AbbreviateHome writes the home directory in a path as ~. A $HOME that is empty or / is not abbreviated.
 func (sh *Shell) AbbreviateHome(path string) string {
 	home := sh.Get("HOME")
-	if rest, ok := strings.CutPrefix(path, home); ok && len(home) > 1 && (rest == "" || rest[0] == '/') {
-		return "~" + rest
+	rest, ok := strings.CutPrefix(path, home)
+	if !ok || len(home) <= 1 {
+		return path
 	}
-	return path
+	if rest != "" && rest[0] != '/' {
+		return path
+	}
+	return "~" + rest
 }
 
 // ExpandTilde expands the ~ or ~name that a path starts with.
 func (sh *Shell) ExpandTilde(path string) string {
 	first, _, _ := strings.Cut(path, "/")
 	if name, ok := strings.CutPrefix(first, "~"); ok {
-		if dir, ok := sh.directoryOf(name); ok {
+		if dir, ok := tildeDirectory(sh, name); ok {
 			return dir + path[len(first):]
 		}
 	}

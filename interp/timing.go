@@ -12,11 +12,11 @@ import (
 // timed is a command after the keyword time.
 type timed struct {
 	body  node
-	posix bool
+	posix bool // time -p
 }
 
 // totalUsage returns the time that the shell and its children have used.
-func (sh *Shell) totalUsage() (user, system time.Duration) {
+func totalUsage(sh *Shell) (user, system time.Duration) {
 	own, children := sh.proc.Usage()
 	return own.User + children.User, own.System + children.System
 }
@@ -26,24 +26,26 @@ type spentTime struct{ elapsed, user, system time.Duration }
 
 func (t *timed) run(sh *Shell) {
 	if inner, ok := t.body.(*timed); ok {
-		// A second keyword only repeats the request.
-		(&timed{body: inner.body, posix: t.posix || inner.posix}).run(sh)
+		// `time time cmd` prints only one report.
+		merged := timed{body: inner.body, posix: t.posix || inner.posix}
+		merged.run(sh)
 		return
 	}
 	start := time.Now()
-	userBefore, systemBefore := sh.totalUsage()
+	userBefore, systemBefore := totalUsage(sh)
 	// The times are also reported for a command that ends the shell.
 	how := sh.catch(func() { t.body.run(sh) })
 	if how != interrupted {
-		user, system := sh.totalUsage()
+		user, system := totalUsage(sh)
 		spent := spentTime{elapsed: time.Since(start), user: user - userBefore, system: system - systemBefore}
-		sh.reportTime(t.format(sh), spent)
+		spent.report(sh, t.format(sh))
 	}
-	if how != 0 {
+	if how != notUnwound {
 		panic(how)
 	}
 }
 
+// format returns the format of the report, in the language of $TIMEFORMAT.
 func (t *timed) format(sh *Shell) string {
 	format, set := sh.Lookup("TIMEFORMAT")
 	commands, isList := t.body.(list)
@@ -53,13 +55,14 @@ func (t *timed) format(sh *Shell) string {
 	case set:
 		return format
 	case sh.opts[optPosix] && isList && len(commands) == 0:
+		// In POSIX mode, time with no command has a format of its own.
 		return "user\t%2lU\nsys\t%2lS"
 	}
 	return "\nreal\t%3lR\nuser\t%3lU\nsys\t%3lS"
 }
 
-// reportTime prints times in the language of $TIMEFORMAT.
-func (sh *Shell) reportTime(format string, spent spentTime) {
+// report prints the times on stderr, in a format such as $TIMEFORMAT.
+func (s spentTime) report(sh *Shell, format string) {
 	if format == "" {
 		return
 	}
@@ -70,9 +73,9 @@ func (sh *Shell) reportTime(format string, spent spentTime) {
 			sh.PrintStderr(out.String() + format + "\n")
 			return
 		}
-		value, rest, ok := spent.expandField(field)
+		value, rest, ok := s.expandField(field)
 		if !ok {
-			sh.Errorf("TIMEFORMAT: `%s': invalid format character", rest[:min(len(rest), 1)])
+			sh.Errorf("TIMEFORMAT: `%s': invalid format character", firstByteOf(rest))
 			return
 		}
 		out.WriteString(before + value)
@@ -80,35 +83,61 @@ func (sh *Shell) reportTime(format string, spent spentTime) {
 	}
 }
 
-// expandField expands what follows a percent sign. If that is no field, rest starts with the character at fault.
+// maxTimeDigits is the most digits that a time has after its decimal point, and also the default.
+const maxTimeDigits = 3
+
+// expandField expands what follows a percent sign, such as the 2lR of %2lR: an optional number of digits, an optional
+// l to show minutes, and a letter. If the field is invalid, rest starts with the character at fault.
 func (s spentTime) expandField(field string) (value, rest string, ok bool) {
-	digits := 3
-	switch first := field[0]; {
+	digits := maxTimeDigits
+	first := field[0]
+	switch {
 	case first == '%':
 		return "%", field[1:], true
 	case first == 'P':
-		return fmt.Sprintf("%.2f", 100*float64(s.user+s.system)/float64(max(s.elapsed, 1))), field[1:], true
+		percent := 100 * float64(s.user+s.system) / float64(max(s.elapsed, 1))
+		return fmt.Sprintf("%.2f", percent), field[1:], true
 	case '0' <= first && first <= '9':
-		digits, field = min(int(first-'0'), 3), field[1:]
+		digits = min(int(first-'0'), maxTimeDigits)
+		field = field[1:]
 	}
 	field, withMinutes := strings.CutPrefix(field, "l")
-	durations := map[string]time.Duration{"R": s.elapsed, "E": s.elapsed, "U": s.user, "S": s.system}
-	duration, ok := durations[field[:min(len(field), 1)]]
-	if !ok {
+	var duration time.Duration
+	switch firstByteOf(field) {
+	case "R", "E":
+		duration = s.elapsed
+	case "U":
+		duration = s.user
+	case "S":
+		duration = s.system
+	default:
 		return "", field, false
 	}
 	return formatSeconds(duration, digits, withMinutes), field[1:], true
 }
 
-func formatSeconds(d time.Duration, digits int, withMinutes bool) string {
-	minutes := ""
-	if withMinutes {
-		minutes, d = fmt.Sprintf("%dm", d/time.Minute), d%time.Minute
+// firstByteOf returns the first byte of s as a string, or "" if s is empty.
+func firstByteOf(s string) string {
+	if s == "" {
+		return ""
 	}
-	fraction := fmt.Sprintf(".%03d", d.Milliseconds()%1000)[:digits+min(digits, 1)]
-	return minutes + strconv.Itoa(int(d/time.Second)) + fraction + "s"[:min(len(minutes), 1)]
+	return s[:1]
 }
 
+// formatSeconds gives "61.50" for 61.5 seconds and two digits, or with minutes "1m1.50s". It does not round.
+func formatSeconds(d time.Duration, digits int, withMinutes bool) string {
+	if withMinutes {
+		return fmt.Sprintf("%dm%ss", d/time.Minute, formatSeconds(d%time.Minute, digits, false))
+	}
+	seconds := strconv.Itoa(int(d / time.Second))
+	if digits == 0 {
+		return seconds
+	}
+	milliseconds := fmt.Sprintf("%03d", d.Milliseconds()%1000)
+	return seconds + "." + milliseconds[:digits]
+}
+
+// times is the builtin that prints the processor time used by the shell, and then that used by its children.
 func times(sh *Shell, args []string) int {
 	_, _, ok := sh.Flags(args, "")
 	if !ok {
@@ -117,7 +146,9 @@ func times(sh *Shell, args []string) int {
 	var out strings.Builder
 	own, children := sh.proc.Usage()
 	for _, u := range []proc.Usage{own, children} {
-		out.WriteString(formatSeconds(u.User, 3, true) + " " + formatSeconds(u.System, 3, true) + "\n")
+		user := formatSeconds(u.User, maxTimeDigits, true)
+		system := formatSeconds(u.System, maxTimeDigits, true)
+		out.WriteString(user + " " + system + "\n")
 	}
 	return sh.Print("times", out.String())
 }

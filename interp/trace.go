@@ -5,20 +5,33 @@ import (
 	"strings"
 )
 
-// trace prints a line for set -x.
+// trace prints a line for set -x, after $PS4. The first character of that is repeated for each level of eval, source
+// or substitution, as in "++ date".
 func (sh *Shell) trace(line string) {
-	status, substFail := sh.status, sh.substFail
-	sh.opts[optXtrace] = false
-	prefix := sh.ExpandPrompt(sh.Get("PS4"))
-	sh.opts[optXtrace], sh.status, sh.substFail = true, status, substFail
+	prefix := sh.expandTracePrompt()
 	out := sh.file(2)
 	if fd, ok := descriptorNumber(sh.Get("BASH_XTRACEFD")); ok && sh.file(fd) != nil {
 		out = sh.file(fd)
 	}
+	firstChar := prefix[:sh.locale.Offset(prefix, 1)]
+	line = strings.Repeat(firstChar, sh.evals) + prefix + line + "\n"
 	// As in bash, a trace that cannot be written is dropped.
-	_ = sh.proc.Write(out, []byte(strings.Repeat(prefix[:sh.locale.Offset(prefix, 1)], sh.evals)+prefix+line+"\n"))
+	_ = sh.proc.Write(out, []byte(line))
 }
 
+// expandTracePrompt expands $PS4. Commands in it are not traced themselves, and leave the status alone.
+func (sh *Shell) expandTracePrompt() string {
+	status := sh.status
+	substStatus := sh.substStatus
+	sh.opts[optXtrace] = false
+	prefix := sh.ExpandPrompt(sh.Get("PS4"))
+	sh.opts[optXtrace] = true
+	sh.status = status
+	sh.substStatus = substStatus
+	return prefix
+}
+
+// traceCommand prints a simple command after expansion, with its arguments quoted where they need it.
 func (sh *Shell) traceCommand(args []string) {
 	words := make([]string, len(args))
 	for i, arg := range args {
@@ -28,20 +41,26 @@ func (sh *Shell) traceCommand(args []string) {
 	if args[0] != "export" && args[0] != "readonly" {
 		return
 	}
-	// These two also show each assignment by itself.
+	// For these two, bash also shows each assignment by itself: "+ export x=1" and then "+ x=1".
 	for _, arg := range args[1:] {
-		if name, value, ok := strings.Cut(arg, "="); ok && IsName(name) && value == "" {
-			sh.trace(arg)
-		} else if ok && IsName(name) {
-			sh.trace(name + "=" + sh.locale.Traced(value))
+		name, value, ok := strings.Cut(arg, "=")
+		if !ok || !IsName(name) {
+			continue
 		}
+		if value != "" {
+			value = sh.locale.Traced(value)
+		}
+		sh.trace(name + "=" + value)
 	}
 }
 
-// checkTraceDescriptor follows a change to $BASH_XTRACEFD.
+// checkTraceDescriptor follows a change to $BASH_XTRACEFD, and complains if that names no open descriptor.
 func (sh *Shell) checkTraceDescriptor() {
 	value := sh.Get("BASH_XTRACEFD")
-	if fd, ok := descriptorNumber(value); value != "" && (!ok || sh.file(fd) == nil) {
+	if value == "" {
+		return
+	}
+	if fd, ok := descriptorNumber(value); !ok || sh.file(fd) == nil {
 		sh.Errorf("BASH_XTRACEFD: %s: invalid value for trace file descriptor", value)
 	}
 }

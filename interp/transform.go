@@ -17,13 +17,13 @@ func (t transform) apply(sh *Shell, e expansion) expansion {
 		v = sh.current(e.from.place)
 	}
 	if v.Is(vars.Nameref) {
-		// It has no target yet.
+		// A nameref that has no target yet counts as unset.
 		v = nil
 	}
 	switch t {
-	case 'E':
+	case 'E': // backslash escapes, as in $'...'
 		return e.each(func(s string) string { return escaped(s).value(sh) })
-	case 'P':
+	case 'P': // as a prompt
 		return e.each(sh.ExpandPrompt)
 	case 'U':
 		return (&caseChange{to: unicode.ToUpper, all: true}).apply(sh, e)
@@ -32,19 +32,29 @@ func (t transform) apply(sh *Shell, e expansion) expansion {
 	case 'L':
 		return (&caseChange{to: unicode.ToLower, all: true}).apply(sh, e)
 	case 'a':
-		e.set = true
-		if e.many && len(e.list) == 0 && v != nil && (v.Holds == vars.HoldsNothing || !v.Is(vars.AnyArray)) {
-			e.list = []string{""}
-		}
-		return e.each(func(string) string { return v.Letters() })
-	case 'A':
-		return sh.asAssignment(e, v)
+		return attributeLetters(e, v)
+	case 'A': // as a command that would assign it
+		return asAssignment(sh, e, v)
 	case 'K', 'k':
 		if e.many && v.Is(vars.AnyArray) {
 			return keysAndValues(e, v, t == 'K', sh.locale)
 		}
 	}
+	// What is left is Q, which quotes the value. K and k do the same to anything but a whole array.
 	return e.each(sh.locale.Always)
+}
+
+// attributeLetters applies @a, which replaces each value with the variable's attributes, such as "rx".
+func attributeLetters(e expansion, v *vars.Variable) expansion {
+	e.set = true
+	if e.many && len(e.list) == 0 && v != nil {
+		// ${a[@]@a} gives the letters once after `declare -a a`, but not at all after `a=()`.
+		isEmptyArray := v.Is(vars.AnyArray) && v.Holds != vars.HoldsNothing
+		if !isEmptyArray {
+			e.list = []string{""}
+		}
+	}
+	return e.each(func(string) string { return v.Letters() })
 }
 
 // badTransform is ${name@word} with no such transformation, which bash only notices if there is a value.
@@ -57,7 +67,8 @@ func (t badTransform) apply(sh *Shell, e expansion) expansion {
 	return e
 }
 
-func (sh *Shell) asAssignment(e expansion, v *vars.Variable) expansion {
+// asAssignment applies @A, which gives a command such as `declare -x v='1'`, or for $@ `set -- 'a' 'b'`.
+func asAssignment(sh *Shell, e expansion, v *vars.Variable) expansion {
 	switch {
 	case e.from.sym == nil && len(e.list) > 0:
 		e.list = append([]string{"set", "--"}, e.each(sh.locale.Always).list...)
@@ -65,6 +76,7 @@ func (sh *Shell) asAssignment(e expansion, v *vars.Variable) expansion {
 	case v == nil:
 		return expansion{}
 	case e.many && v.Is(vars.AnyArray):
+		// The result is three words: declare, its options, and the assignment.
 		e.list = strings.SplitN(sh.declarationOf(e.from.sym.Name, v), " ", 3)
 		return e
 	}
@@ -80,6 +92,8 @@ func (sh *Shell) asAssignment(e expansion, v *vars.Variable) expansion {
 	return expansion{str: s, set: true}
 }
 
+// keysAndValues applies @k to an array, which gives each key and each value as a word, or if quoted is set @K, which
+// gives them all in one string: 0 "a" 1 "b".
 func keysAndValues(e expansion, v *vars.Variable, quoted bool, locale text.Locale) expansion {
 	var words []string
 	for i, k := range v.Keys() {
@@ -92,6 +106,7 @@ func keysAndValues(e expansion, v *vars.Variable, quoted bool, locale text.Local
 	e.list = words
 	if quoted && len(words) > 0 {
 		if v.Is(vars.Assoc) {
+			// Bash ends that of an associative array with a space.
 			words = append(words, "")
 		}
 		e.list = []string{strings.Join(words, " ")}

@@ -3,16 +3,14 @@ package interp
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"copsh/interp/parse"
 	"copsh/interp/proc"
-	"copsh/interp/text"
 )
 
-// The conditions that are no signal. The signals lie between the first two.
+// Each condition that can be trapped has a number. A signal has its own, and these are the others.
 const (
 	trapExit   = 0
 	trapDebug  = proc.LastSignal + 1
@@ -21,33 +19,12 @@ const (
 	trapCount  = proc.LastSignal + 4
 )
 
+// pseudoSignals are the names of the conditions from trapDebug on.
 var pseudoSignals = []string{"DEBUG", "ERR", "RETURN"}
-
-// traps is never changed in place, so subshells can share it. Its fields go to other processes.
-type traps struct {
-	Set     [trapCount]bool
-	Actions [trapCount]string
-	Any     bool
-	Ignored proc.SignalSet
-	Fixed   proc.SignalSet // ignored when the shell started, which a script cannot change
-}
-
-func (t *traps) isSet(n int) bool { return t.Set[n] }
-
-func (t *traps) with(n int, action string, set bool) *traps {
-	changed := *t
-	changed.Set[n], changed.Actions[n], changed.Any = set, action, true
-	if isSignal(n) {
-		changed.Ignored &^= proc.SetOf(syscall.Signal(n))
-		if set && action == "" {
-			changed.Ignored |= proc.SetOf(syscall.Signal(n))
-		}
-	}
-	return &changed
-}
 
 func isSignal(n int) bool { return trapExit < n && n < trapDebug }
 
+// trapNumber returns the number of a condition such as INT, SIGINT, 2 or ERR.
 func trapNumber(name string) (int, bool) {
 	if i := slices.Index(pseudoSignals, strings.ToUpper(name)); i >= 0 {
 		return trapDebug + i, true
@@ -58,177 +35,210 @@ func trapNumber(name string) (int, bool) {
 	return proc.SignalNumber(name)
 }
 
-// inheritedTraps returns those that stand for the signals which the parent has left ignored.
-// An interactive shell does its own job control, whatever tmux or the like has done with those signals.
-func (sh *Shell) inheritedTraps() *traps {
-	ignored := sh.proc.Ignored()
-	if sh.interactive {
+// traps holds the action for each condition. It is never changed in place, so subshells can share it.
+// Its fields are exported because they are sent to other processes.
+type traps struct {
+	Set     [trapCount]bool
+	Actions [trapCount]string // an action that is set and empty ignores the signal
+	Any     bool              // false if no trap was ever set or reset, which saves looking at each
+	Ignored proc.SignalSet
+	// IgnoredAtStart are the signals that the shell's parent left ignored, as nohup does. A script cannot trap them.
+	IgnoredAtStart proc.SignalSet
+}
+
+// initialTraps returns the traps of a new shell, whose parent has left some signals ignored.
+// An interactive shell does its own job control, whatever tmux or the like has done with the signals for that.
+func initialTraps(ignored proc.SignalSet, interactive bool) *traps {
+	if interactive {
 		ignored &^= proc.Stopping
 	}
 	t := &traps{}
 	for sig := range ignored.All() {
-		t = t.with(int(sig), "", true)
+		t = t.with(int(sig), "")
 	}
-	t.Fixed = t.Ignored
+	t.IgnoredAtStart = t.Ignored
 	return t
 }
 
-// inherits reports whether functions and subshells keep one of the DEBUG, ERR and RETURN traps.
-func (sh *Shell) inherits(n int) bool {
-	return n == trapErr && sh.opts[optErrtrace] || (n == trapDebug || n == trapReturn) && sh.opts[optFunctrace]
+func (t *traps) isSet(n int) bool { return t.Set[n] }
+
+// hasAction reports whether a condition has commands to run.
+func (t *traps) hasAction(n int) bool { return t.Set[n] && t.Actions[n] != "" }
+
+// hasActions reports whether any condition has commands to run.
+func (t *traps) hasActions() bool {
+	if !t.Any {
+		return false
+	}
+	for n := range trapCount {
+		if t.hasAction(n) {
+			return true
+		}
+	}
+	return false
 }
 
-// resetTraps leaves a subshell with what a child process would have.
+// with returns a copy of t in which condition n has the given action.
+func (t *traps) with(n int, action string) *traps {
+	changed := t.without(n)
+	changed.Set[n] = true
+	changed.Actions[n] = action
+	if isSignal(n) && action == "" {
+		changed.Ignored |= proc.SetOf(syscall.Signal(n))
+	}
+	return changed
+}
+
+// without returns a copy of t in which condition n has no trap.
+func (t *traps) without(n int) *traps {
+	changed := *t
+	changed.Set[n] = false
+	changed.Actions[n] = ""
+	changed.Any = true
+	if isSignal(n) {
+		changed.Ignored &^= proc.SetOf(syscall.Signal(n))
+	}
+	return &changed
+}
+
+// inherits reports whether functions and subshells keep a trap: ERR under set -E, and DEBUG and RETURN under set -T.
+func (sh *Shell) inherits(n int) bool {
+	switch n {
+	case trapErr:
+		return sh.opts[optErrtrace]
+	case trapDebug, trapReturn:
+		return sh.opts[optFunctrace]
+	}
+	return false
+}
+
+// resetTraps leaves a new subshell with what a child process would have: the ignored signals and the inherited traps.
 func (sh *Shell) resetTraps() {
 	if !sh.traps.Any {
 		return
 	}
 	kept := *sh.traps
 	for n, set := range kept.Set {
-		kept.Set[n] = set && (isSignal(n) && kept.Actions[n] == "" || sh.inherits(n))
+		if !set {
+			continue
+		}
+		isIgnoredSignal := isSignal(n) && kept.Actions[n] == ""
+		kept.Set[n] = isIgnoredSignal || sh.inherits(n)
 	}
-	sh.shownTraps, sh.traps = cmp.Or(sh.shownTraps, sh.traps), &kept
-	// The parent may be running one of these, which does not hold back the subshell's own.
+	// `saved=$(trap)` has to list the parent's traps.
+	sh.shownTraps = cmp.Or(sh.shownTraps, sh.traps)
+	sh.traps = &kept
+	// The parent may be running the trap for EXIT or a signal, which must not hold back the subshell's own.
 	clear(sh.inTrap[:trapDebug])
 }
 
-// reachesFunction is inherits for a function, which may have the trace attribute. Nobody is tracing the return of one
-// that the DEBUG trap calls.
-func (sh *Shell) reachesFunction(n int, traced bool) bool {
+// functionInherits reports whether a function keeps the DEBUG, ERR or RETURN trap. traced is set if it has the
+// attribute of `declare -ft`, which acts as set -T does.
+func (sh *Shell) functionInherits(n int, traced bool) bool {
 	if traced && n != trapErr {
 		return true
 	}
-	return sh.inherits(n) && (n != trapReturn || !sh.inTrap[trapDebug])
+	if n == trapReturn && sh.inTrap[trapDebug] {
+		// A function that the DEBUG trap calls does not trigger the RETURN trap.
+		return false
+	}
+	return sh.inherits(n)
 }
 
 // hideTraps turns off the traps that a function does not inherit.
 func (sh *Shell) hideTraps(traced bool) {
 	for n := trapDebug; n < trapCount; n++ {
-		if sh.traps.Set[n] && !sh.reachesFunction(n, traced) {
-			sh.traps = sh.traps.with(n, "", false)
+		if sh.traps.Set[n] && !sh.functionInherits(n, traced) {
+			sh.traps = sh.traps.without(n)
 		}
 	}
 }
 
-// restoreHiddenTraps brings them back, unless the function has set its own.
+// restoreHiddenTraps brings back the caller's traps when a function returns, except where it has set its own.
 func (sh *Shell) restoreHiddenTraps(outer *traps, traced bool) {
-	for n := trapDebug; n < trapCount && sh.traps != outer; n++ {
-		if outer.Set[n] && !sh.traps.Set[n] && !sh.reachesFunction(n, traced) {
-			sh.traps = sh.traps.with(n, outer.Actions[n], true)
+	if sh.traps == outer {
+		return
+	}
+	for n := trapDebug; n < trapCount; n++ {
+		if outer.Set[n] && !sh.traps.Set[n] && !sh.functionInherits(n, traced) {
+			sh.traps = sh.traps.with(n, outer.Actions[n])
 		}
 	}
 }
 
-// runTrap runs a trap if it is set, and returns its status. $? stays as it was.
+// runTrap runs a trap, unless it is not set or is running already, and returns its status. The interrupted commands
+// then go on as if nothing had happened, with the same $?, unless the trap has used break, continue or return.
 func (sh *Shell) runTrap(n int) int {
-	if !sh.traps.Set[n] || sh.traps.Actions[n] == "" || sh.inTrap[n] {
+	if !sh.traps.hasAction(n) || sh.inTrap[n] {
 		return 0
 	}
-	status, pipeStatus, outer := sh.status, slices.Clone(sh.pipeStatus), sh.trapStatus
-	line, lastArg, flow, typed, tail, stage := sh.line, sh.lastArg, sh.flow, sh.typed, sh.tail, sh.stage
-	sh.inTrap[n], sh.trapStatus, sh.flow, sh.typed, sh.stage = true, status, flowOn, nil, nil
-	defer func() { sh.inTrap[n], sh.trapStatus, sh.typed, sh.tail, sh.stage = false, outer, typed, tail, stage }()
-	first := 1
-	if n >= trapDebug {
-		first = line
-	}
-	sh.evals += failure(n != trapExit)
-	sh.readAndRun(parse.LinesOf(sh.traps.Actions[n]), first, originOfTrap(n))
-	sh.evals -= failure(n != trapExit)
-	result := sh.status
+	status := sh.status
+	pipeStatus := slices.Clone(sh.pipeStatus)
+	line := sh.line
+	lastArg := sh.lastArg
+	pendingFlow := sh.flow
+
+	sh.flow = flowOn
+	result := sh.runTrapAction(n)
 	if sh.flow == flowOn {
-		sh.status, sh.pipeStatus, sh.line, sh.lastArg, sh.flow = status, pipeStatus, line, lastArg, flow
+		sh.status = status
+		sh.pipeStatus = pipeStatus
+		sh.line = line
+		sh.lastArg = lastArg
+		sh.flow = pendingFlow
 	}
-	// This is how a debugger makes a function return.
-	if n == trapDebug && result == 2 && sh.opts[optExtdebug] && sh.flow == flowOn && sh.canReturn() {
-		sh.status, sh.flow = result, flowReturn
+
+	// Under extdebug, a DEBUG trap that ends with status 2 makes the function return. Debuggers use that.
+	forcesReturn := n == trapDebug && result == 2 && sh.opts[optExtdebug]
+	if forcesReturn && sh.flow == flowOn && sh.canReturn() {
+		sh.status = result
+		sh.flow = flowReturn
 	}
 	return result
 }
 
+// runTrapAction runs the commands of a trap, and returns their status. They are no part of the typed line or of the
+// job that is being prepared.
+func (sh *Shell) runTrapAction(n int) int {
+	outerStatus := sh.trapStatus
+	outerTyped := sh.typed
+	outerTail := sh.tail
+	outerStage := sh.stage
+	defer func() {
+		sh.inTrap[n] = false
+		sh.trapStatus = outerStatus
+		sh.typed = outerTyped
+		sh.tail = outerTail
+		sh.stage = outerStage
+	}()
+	sh.inTrap[n] = true
+	sh.trapStatus = sh.status
+	sh.typed = nil
+	sh.stage = nil
+
+	// In the DEBUG, ERR and RETURN traps, $LINENO is the line of the command that triggered them.
+	firstLine := 1
+	if n >= trapDebug {
+		firstLine = sh.line
+	}
+	// set -x shows each trap but EXIT one level deeper.
+	traceLevels := 1
+	if n == trapExit {
+		traceLevels = 0
+	}
+	sh.evals += traceLevels
+	sh.readAndRun(parse.LinesOf(sh.traps.Actions[n]), firstLine, originOfTrap(n))
+	sh.evals -= traceLevels
+	return sh.status
+}
+
+// runExitTrap runs the EXIT trap and removes it, so that it runs only once.
 func (sh *Shell) runExitTrap() {
-	if sh.traps.Set[trapExit] {
-		defer func() { sh.traps = sh.traps.with(trapExit, "", false) }()
-		sh.tested = 0
-		sh.runTrap(trapExit)
-	}
-}
-
-func trap(sh *Shell, args []string) int {
-	flags, args, ok := sh.Flags(args, "lp")
-	switch {
-	case !ok:
-		return 2
-	case flags.Has('l'):
-		return sh.Print("trap", proc.SignalTable())
-	case flags.Has('p') || len(args) == 0:
-		return sh.printTraps(args, flags.Has('p') && sh.opts[optPosix])
-	}
-	action, set := args[0], args[0] != "-"
-	_, isNumber := descriptorNumber(action)
-	_, known := trapNumber(action)
-	switch {
-	case known && (isNumber || len(args) == 1 && !sh.opts[optPosix]):
-		set = false
-	case len(args) == 1:
-		return sh.Usage("trap")
-	default:
-		args = args[1:]
-	}
-	return sh.eachCondition(args, func(n int) { sh.setTrap(n, action, set) })
-}
-
-func (sh *Shell) eachCondition(names []string, f func(n int)) (status int) {
-	for _, name := range names {
-		if n, ok := trapNumber(name); ok {
-			f(n)
-		} else {
-			status = sh.Errorf("trap: %s: invalid signal specification", name)
-		}
-	}
-	return status
-}
-
-func (sh *Shell) setTrap(n int, action string, set bool) {
-	if isSignal(n) && sh.traps.Fixed.Has(syscall.Signal(n)) && !sh.Interactive() {
+	if !sh.traps.Set[trapExit] {
 		return
 	}
-	sh.traps, sh.shownTraps = sh.traps.with(n, action, set), nil
-	if isSignal(n) {
-		sh.applyTrap(syscall.Signal(n))
-	} else if n == trapExit {
-		for sig := range proc.Terminating.All() {
-			sh.applyTrap(sig)
-		}
-	}
-}
-
-// printTraps prints the commands that would set the named traps, or all of them, to what they are now.
-func (sh *Shell) printTraps(names []string, withDefaults bool) int {
-	shown := cmp.Or(sh.shownTraps, sh.traps)
-	var out strings.Builder
-	show := func(n int) {
-		if shown.Set[n] {
-			out.WriteString("trap -- " + text.Single(shown.Actions[n]) + " " + sh.conditionName(n) + "\n")
-		} else if withDefaults {
-			out.WriteString("trap -- - " + sh.conditionName(n) + "\n")
-		}
-	}
-	status := sh.eachCondition(names, show)
-	for n := 0; n < trapCount && len(names) == 0; n++ {
-		show(n)
-	}
-	return max(sh.Print("trap", out.String()), status)
-}
-
-func (sh *Shell) conditionName(n int) string {
-	switch {
-	case n >= trapDebug:
-		return pseudoSignals[n-trapDebug]
-	case proc.SignalName(n) == "":
-		return strconv.Itoa(n)
-	case n == trapExit || sh.opts[optPosix]:
-		return proc.SignalName(n)
-	}
-	return "SIG" + proc.SignalName(n)
+	defer func() { sh.traps = sh.traps.without(trapExit) }()
+	// set -e applies inside the trap, even if exit was called in the condition of an if.
+	sh.tested = 0
+	sh.runTrap(trapExit)
 }

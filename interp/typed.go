@@ -9,29 +9,32 @@ import (
 	"copsh/interp/proc"
 )
 
-// typedLine is what a person typed, while it runs.
+// typedLine is a line that the user has typed at the prompt, while it runs. Its programs pass the handlers, and it
+// remembers which command failed, so that the failure can be diagnosed. In a script, Shell.typed is nil.
 type typedLine struct {
-	text      string
+	text      string              // "" in a subshell on another goroutine or in another process
 	offsets   map[*parse.Unit]int // where each of its units starts in text
 	state     *lineState
-	last      *Step
+	failed    *Step    // the command that ran last, if it failed and the line does not handle that
 	corrected []string // what a handler made of the arguments of the command that has just run
 }
 
 // lineState is what a line shares with its subshells on other goroutines.
 type lineState struct {
-	over    bool        // the shell has gone on to its prompt; only used during a turn
+	over    bool        // the shell has gone back to its prompt; guarded by [proc.Process.TakeTurn]
 	refused atomic.Bool // a handler has given the line up
 }
 
-// isRefused reports whether an interrupt stands for a handler's refusal, which ends the line and not the shell.
+// isRefused reports whether a handler has refused a command of the line. That interrupts the line, but must not end
+// the shell. t may be nil.
 func (t *typedLine) isRefused() bool { return t != nil && t.state.refused.Load() }
 
-// unknownOffset is that of a unit in a subshell which lacks the text of the line.
+// unknownOffset is the offset of a unit in a subshell that does not have the text of the line.
 const unknownOffset = -1
 
-// forStage returns the line for a subshell on another goroutine. That is guarded too. A stage of a pipeline is also
-// corrected and checked, which a process substitution is not, since it runs beside whatever has the terminal.
+// forStage returns the typedLine for a subshell that runs c on another goroutine, so that its programs pass the
+// handlers too. A stage of a pipeline counts as typed, and so may be corrected and checked. A process substitution does
+// not, because it runs beside whatever has the terminal.
 func (t *typedLine) forStage(c *code, kind proc.JobKind) *typedLine {
 	if t == nil {
 		return nil
@@ -43,6 +46,8 @@ func (t *typedLine) forStage(c *code, kind proc.JobKind) *typedLine {
 	return own
 }
 
+// holds reports whether a unit is a part of the line itself, and not of a function or a file that the line runs.
+// t may be nil.
 func (t *typedLine) holds(unit *parse.Unit) bool {
 	if t == nil {
 		return false
@@ -51,9 +56,18 @@ func (t *typedLine) holds(unit *parse.Unit) bool {
 	return ok
 }
 
+// step describes a command for the handlers, or for the diagnosis of its failure.
 func (t *typedLine) step(sh *Shell, c *simple, args []string) *Step {
-	s := &Step{Shell: sh, Args: slices.Clone(args), Dir: sh.pwd, Line: t.text, Source: c.source(), command: c}
-	s.Typed, s.Handled = t.holds(c.unit), sh.handled > 0
+	s := &Step{
+		Shell:   sh,
+		Args:    slices.Clone(args),
+		Dir:     sh.pwd,
+		Line:    t.text,
+		Typed:   t.holds(c.unit),
+		Source:  c.source(),
+		Handled: sh.handled > 0,
+		command: c,
+	}
 	if offset := t.offsets[c.unit]; s.Typed && offset != unknownOffset {
 		from := c.from
 		if c.name != nil {
@@ -64,39 +78,45 @@ func (t *typedLine) step(sh *Shell, c *simple, args []string) *Step {
 	return s
 }
 
-// record notes how a command of the line ended.
+// record notes how a command ended. t may be nil.
 func (t *typedLine) record(sh *Shell, c *simple, args []string, status int) {
 	if t != nil {
 		t.recordStep(sh, c, args, status)
 	}
 }
 
+// recordStep does the work of record, which is kept small enough to be inlined, since scripts call it too.
 func (t *typedLine) recordStep(sh *Shell, c *simple, args []string, status int) {
 	if t.corrected != nil {
-		args, t.corrected = t.corrected, nil
+		args = t.corrected
+		t.corrected = nil
 	}
-	if t.last = nil; status != 0 && sh.handled == 0 && t.holds(c.unit) {
-		t.last = t.step(sh, c, args)
-		t.last.Status = status
+	t.failed = nil
+	if status != 0 && sh.handled == 0 && t.holds(c.unit) {
+		t.failed = t.step(sh, c, args)
+		t.failed.Status = status
 	}
 }
 
-// RunTyped runs what a person typed, through the handlers. If the line ends in a failure that it does not
-// deal with itself, RunTyped returns the step that failed.
+// RunTyped runs a line that the user has typed, through the handlers. number is its $LINENO. If the line ends in a
+// failure that it does not deal with itself, RunTyped returns the step that failed.
 func (sh *Shell) RunTyped(line string, number int) (failed *Step) {
-	t, outer := &typedLine{text: line, offsets: map[*parse.Unit]int{}, state: &lineState{}}, sh.typed
+	t := &typedLine{text: line, offsets: map[*parse.Unit]int{}, state: &lineState{}}
+	outer := sh.typed
 	sh.typed = t
 	sh.typedLines++
 	defer func() {
 		sh.typed = outer
+		// From now on, subshells that are still running must not ask the user anything.
 		if done, ok := sh.proc.TakeTurn(); ok {
 			t.state.over = true
 			done()
 		}
 	}()
-	how := sh.top(func() { sh.readAndRun(parse.LinesOf(strings.TrimSuffix(line, "\n")+"\n"), number, typed) })
-	if how != 0 || t.last == nil || t.last.Status != sh.status {
+	lines := parse.LinesOf(strings.TrimSuffix(line, "\n") + "\n")
+	how := sh.top(func() { sh.readAndRun(lines, number, fromPrompt) })
+	if how != notUnwound || t.failed == nil || t.failed.Status != sh.status {
 		return nil
 	}
-	return t.last
+	return t.failed
 }

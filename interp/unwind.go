@@ -1,29 +1,28 @@
 package interp
 
-import (
-	"errors"
-	"fmt"
-	"runtime/debug"
-	"strings"
-	"syscall"
-)
+import "runtime/debug"
+
+// A command can end in three ways, which are kept apart. Its exit status is a field of the Shell. break, continue
+// and return set the shell's flow, which every list and loop checks. What has to leave everything at once, such as
+// exit or an error in an expansion, panics with an unwind.
 
 // unwind is the value of the panic that leaves everything up to the top level or the edge of a subshell.
 type unwind uint8
 
 const (
-	abandoned   unwind = iota + 1 // an error gives up the command line
-	overflowed                    // so does a limit, and eval does not stop it
-	exited                        // the shell or subshell ends
-	interrupted                   // Ctrl-C
-	mustFork                      // a job's command turned out to need a process or a goroutine
+	notUnwound  unwind = iota // there was no panic
+	abandoned                 // an error gives up the command line
+	overflowed                // the same for a limit, except that it does not stop at eval or source
+	exited                    // the shell or subshell ends
+	interrupted               // Ctrl-C, or a signal that kills a subshell
+	mustFork                  // a job's command turned out to need a process or a goroutine
 )
 
-// flow says which statement is being left by break, continue or return.
+// flow says whether break, continue or return is leaving the current statement.
 type flow uint8
 
 const (
-	flowOn flow = iota
+	flowOn flow = iota // none of them is
 	flowBreak
 	flowContinue
 	flowReturn
@@ -32,34 +31,73 @@ const (
 // maxDepth bounds nested calls of functions, eval, source, traps and subshells, far below Go's stack limit.
 const maxDepth = 10000
 
-// heavyLevel is what a level counts for where the cost grows with the square of the depth: a subshell copies
-// the call stack, and an error in arithmetic is passed up through each variable that led to it.
-const heavyLevel = 10
+// costlyDepth is what one level counts for against maxDepth where the cost grows with the square of the depth: a
+// subshell copies the call stack, and an error in arithmetic is passed up through each variable that led to it.
+const costlyDepth = 10
 
-// catch runs f, and returns what unwound it, if anything did.
-func (sh *Shell) catch(f func()) (how unwind) {
-	loops, tested, handled, depth, evals := sh.loops, sh.tested, sh.handled, sh.depth, sh.evals
-	args, holes, frame := len(sh.scratch.args), len(sh.scratch.holes), sh.scratch.frame
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-			return
-		case unwind:
-			how = r
-		default:
-			// A fault of copsh's own ends a script or a subshell, and costs an interactive shell only the line.
-			sh.status, how = sh.Errorf("internal error: %v\n%s", r, debug.Stack()), exited
-			if sh.interactive && sh.parent == nil {
-				how = abandoned
-			}
-		}
-		sh.loops, sh.tested, sh.handled, sh.depth, sh.evals, sh.flow = loops, tested, handled, depth, evals, flowOn
-		sh.scratch.args, sh.scratch.holes, sh.scratch.frame = sh.scratch.args[:args], sh.scratch.holes[:holes], frame
-	}()
-	f()
-	return 0
+// nesting is the counters and stacks that commands raise and lower as they run. A panic skips the lowering, so
+// whoever recovers from it has to put them back.
+type nesting struct {
+	loops, tested, handled, depth, evals int
+	args, holes, frame                   int // positions in Shell.scratch
 }
 
+func nestingOf(sh *Shell) nesting {
+	return nesting{
+		loops:   sh.loops,
+		tested:  sh.tested,
+		handled: sh.handled,
+		depth:   sh.depth,
+		evals:   sh.evals,
+		args:    len(sh.scratch.args),
+		holes:   len(sh.scratch.holes),
+		frame:   sh.scratch.frame,
+	}
+}
+
+func (n nesting) restore(sh *Shell) {
+	sh.loops = n.loops
+	sh.tested = n.tested
+	sh.handled = n.handled
+	sh.depth = n.depth
+	sh.evals = n.evals
+	sh.scratch.args = sh.scratch.args[:n.args]
+	sh.scratch.holes = sh.scratch.holes[:n.holes]
+	sh.scratch.frame = n.frame
+}
+
+// catch runs f, and returns what unwound it, or notUnwound.
+func (sh *Shell) catch(f func()) (how unwind) {
+	outer := nestingOf(sh)
+	defer func() {
+		recovered := recover()
+		if recovered == nil {
+			return
+		}
+		var isUnwind bool
+		how, isUnwind = recovered.(unwind)
+		if !isUnwind {
+			how = sh.internalError(recovered)
+		}
+		outer.restore(sh)
+		sh.flow = flowOn
+	}()
+	f()
+	return notUnwound
+}
+
+// internalError reports a panic that comes from a bug in copsh. That ends a script or a subshell, but an interactive
+// shell only loses the line.
+func (sh *Shell) internalError(recovered any) unwind {
+	sh.status = sh.Errorf("internal error: %v\n%s", recovered, debug.Stack())
+	if sh.interactive && sh.parent == nil {
+		return abandoned
+	}
+	return exited
+}
+
+// descend counts one more level of nesting, and gives up the command line if there are too many.
+// The caller lowers sh.depth again.
 func (sh *Shell) descend() {
 	sh.depth++
 	if sh.depth > maxDepth {
@@ -67,67 +105,10 @@ func (sh *Shell) descend() {
 	}
 }
 
+// overflow reports that a limit on nesting was passed. It does not return.
 func (sh *Shell) overflow(limit int) {
 	sh.status = sh.Errorf("maximum nesting level exceeded (%d)", limit)
 	panic(overflowed)
-}
-
-// Errorf reports an error on the shell's stderr, naming the file and the line, and returns 1.
-func (sh *Shell) Errorf(format string, args ...any) int {
-	message := fmt.Sprintf(format, args...)
-	file := sh.currentFile()
-	if sh.interactive && (file == "" || file == "main") {
-		message = fmt.Sprintf("%s: %s\n", sh.name[strings.LastIndexByte(sh.name, '/')+1:], message)
-	} else {
-		if file == "" {
-			file = sh.name
-		}
-		message = fmt.Sprintf("%s: line %d: %s\n", file, sh.line, message)
-	}
-	sh.PrintStderr(message)
-	return 1
-}
-
-// abort reports an error that gives up the rest of the command line.
-func (sh *Shell) abort(format string, args ...any) {
-	sh.Errorf(format, args...)
-	sh.abandon()
-}
-
-func (sh *Shell) abandon() {
-	sh.status = 1
-	if !sh.Interactive() && (sh.opts[optPosix] || sh.opts[optErrexit] && sh.tested == 0) {
-		sh.Exit(1)
-	}
-	panic(abandoned)
-}
-
-// fatal reports an error that ends a shell that is not interactive.
-func (sh *Shell) fatal(format string, args ...any) {
-	sh.status = sh.Errorf(format, args...)
-	switch {
-	case sh.Interactive():
-		panic(abandoned)
-	case sh.source == "c" && sh.level == 0 && !sh.opts[optErrexit]:
-		sh.Exit(127)
-	}
-	sh.Exit(1)
-}
-
-func (sh *Shell) check(err error) {
-	if err != nil {
-		sh.abort("%s", ErrorText(err))
-	}
-}
-
-// ErrorText words an error as C's strerror does. Scripts and repair rules match those words.
-func ErrorText(err error) string {
-	var errno syscall.Errno
-	if !errors.As(err, &errno) {
-		return err.Error()
-	}
-	message := errno.Error()
-	return strings.ToUpper(message[:1]) + message[1:]
 }
 
 // Exit runs the EXIT trap and ends the shell or subshell. It does not return.
@@ -146,6 +127,7 @@ func (sh *Shell) finish(status int) {
 	}
 }
 
+// failed runs the ERR trap and applies set -e after a command has failed, unless its status is being tested.
 func (sh *Shell) failed() {
 	if sh.tested > 0 || sh.flow != flowOn {
 		return
@@ -158,6 +140,7 @@ func (sh *Shell) failed() {
 	}
 }
 
+// failure returns the exit status 1 if failed is true, and otherwise 0.
 func failure(failed bool) int {
 	if failed {
 		return 1

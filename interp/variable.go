@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"fmt"
 	"strings"
 
 	"copsh/interp/parse"
@@ -11,12 +10,12 @@ import (
 // language is the state of variables, expansion and builtins that is not in a variable.
 // It is plain data: a subshell inherits it by assignment, and a new process through an encoder.
 type language struct {
-	Alien       []string // entries of the environment whose names are no identifiers
+	Alien       []string // entries of the environment such as a-b=1, which are only passed on to programs
 	OptOffset   int      // how far getopts is into a group of options
 	Compat      int      // the version that $BASH_COMPAT names, such as 51; 0 for the current one
-	Restricted  bool
-	LevelOffset int // what an assignment has added to $BASH_SUBSHELL
-	Recursion   int // how many variables deep an arithmetic expression is
+	Restricted  bool     // see restricted.go
+	LevelOffset int      // what an assignment has added to $BASH_SUBSHELL
+	Recursion   int      // how many variables deep an arithmetic expression is
 
 	Builtin string // the command that is running, for the messages of assignments
 	// Elements are the arguments of that command that were written as name[subscript], and so are expanded already.
@@ -26,34 +25,23 @@ type language struct {
 // IsName reports whether s can name a variable.
 func IsName(s string) bool { return s != "" && parse.NameLen(s) == len(s) }
 
-// restoreVariables takes over the variables of a shell in another process. The language is restored first.
+// restoreVariables takes over the variables of a shell in another process. sh.language must be restored before this.
 func (sh *Shell) restoreVariables(snapshot vars.Snapshot) {
 	sh.vars = vars.Restore(snapshot)
 	sh.readLocale()
 }
 
-// lookup returns the variable that a name has now, for a reader of the value.
+// lookup returns the variable that a name has now, or nil, for reading. It works out the value of one such as $RANDOM.
 func (sh *Shell) lookup(sym *vars.Symbol) *vars.Variable { return sh.computed(sym, sh.vars.Get(sym)) }
 
-// errorAs reports an error of a command, or of none if its name is "".
-func (sh *Shell) errorAs(command, format string, args ...any) int {
-	if command == "" {
-		return sh.Errorf(format, args...)
-	}
-	return sh.Errorf("%s: %s", command, fmt.Sprintf(format, args...))
-}
-
-// InvalidName reports a name that no variable can have, on behalf of the running builtin if there is one.
-func (sh *Shell) InvalidName(name string) int {
-	return sh.errorAs(sh.language.Builtin, "`%s': not a valid identifier", name)
-}
-
-// compatible reports whether the shell is to act as a version of bash, such as 51, or an earlier one.
+// compatible reports whether $BASH_COMPAT asks for the behaviour of a given version of bash or an earlier one.
+// The version 5.1 is written as 51.
 func (sh *Shell) compatible(version int) bool {
 	return sh.language.Compat != 0 && sh.language.Compat <= version
 }
 
-// touched follows each change to a variable.
+// touched must be called after each change to a variable, so that the environment and the state that depends on
+// variables such as $IFS stay up to date.
 func (sh *Shell) touched(sym *vars.Symbol, v *vars.Variable) {
 	if v.Is(vars.Export) {
 		sh.env = nil
@@ -69,7 +57,10 @@ func (sh *Shell) VariableNames(attributes string) []string {
 	var names []string
 	for _, sym := range sh.vars.Symbols() {
 		v := sh.lookup(sym)
-		if v.Holds != vars.HoldsNothing && (attributes == "" || strings.ContainsAny(v.Letters(), attributes)) {
+		if v.Holds == vars.HoldsNothing {
+			continue
+		}
+		if attributes == "" || strings.ContainsAny(v.Letters(), attributes) {
 			names = append(names, sym.Name)
 		}
 	}

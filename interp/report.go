@@ -1,0 +1,92 @@
+package interp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+)
+
+// This file prints errors. They come in three strengths, as in bash: after Errorf the commands go on, abort gives up
+// the command line, and fatal ends a shell that is not interactive.
+
+// statusFatalInString is the status with which `bash -c` exits after a fatal error, where a script exits with 1.
+const statusFatalInString = 127
+
+// Errorf reports an error on the shell's stderr, and returns the status 1. The message starts with the file and the
+// line, as in "x.sh: line 3: ...", or at the prompt only with the shell's name.
+func (sh *Shell) Errorf(format string, args ...any) int {
+	message := fmt.Sprintf(format, args...)
+	file := sh.currentFile()
+	// "main" is the file of a function that was defined at the prompt.
+	if sh.interactive && (file == "" || file == "main") {
+		baseName := sh.name[strings.LastIndexByte(sh.name, '/')+1:]
+		sh.PrintStderr(fmt.Sprintf("%s: %s\n", baseName, message))
+	} else {
+		sh.PrintStderr(fmt.Sprintf("%s: line %d: %s\n", cmp.Or(file, sh.name), sh.line, message))
+	}
+	return 1
+}
+
+// errorAs is Errorf with the name of a command before the message, unless that name is "".
+func (sh *Shell) errorAs(command, format string, args ...any) int {
+	if command == "" {
+		return sh.Errorf(format, args...)
+	}
+	return sh.Errorf("%s: %s", command, fmt.Sprintf(format, args...))
+}
+
+// InvalidName reports a name that no variable can have, on behalf of the running builtin if there is one.
+// It returns the status 1.
+func (sh *Shell) InvalidName(name string) int {
+	return sh.errorAs(sh.language.Builtin, "`%s': not a valid identifier", name)
+}
+
+// abort reports an error that gives up the rest of the command line, as $((1/0)) does. It does not return.
+func (sh *Shell) abort(format string, args ...any) {
+	sh.Errorf(format, args...)
+	sh.abandon()
+}
+
+// abandon gives up the command line after an error that has been reported already. In POSIX mode or under set -e,
+// that ends a shell which is not interactive. It does not return.
+func (sh *Shell) abandon() {
+	sh.status = 1
+	errexitApplies := sh.opts[optErrexit] && sh.tested == 0
+	if !sh.Interactive() && (sh.opts[optPosix] || errexitApplies) {
+		sh.Exit(1)
+	}
+	panic(abandoned)
+}
+
+// fatal reports an error that ends the shell, as ${x?} does. An interactive shell only gives up the command line.
+// It does not return.
+func (sh *Shell) fatal(format string, args ...any) {
+	sh.status = sh.Errorf(format, args...)
+	if sh.Interactive() {
+		panic(abandoned)
+	}
+	if sh.source == "c" && sh.level == 0 && !sh.opts[optErrexit] {
+		sh.Exit(statusFatalInString)
+	}
+	sh.Exit(1)
+}
+
+// check gives up the command line if err is not nil. It is for errors such as running out of descriptors.
+func (sh *Shell) check(err error) {
+	if err != nil {
+		sh.abort("%s", ErrorText(err))
+	}
+}
+
+// ErrorText words an error as C's strerror does, as in "No such file or directory". Scripts and repair rules match
+// those words.
+func ErrorText(err error) string {
+	var errno syscall.Errno
+	if !errors.As(err, &errno) {
+		return err.Error()
+	}
+	message := errno.Error()
+	return strings.ToUpper(message[:1]) + message[1:]
+}

@@ -1,0 +1,110 @@
+package interp
+
+import (
+	"errors"
+	"strings"
+
+	"copsh/interp/parse"
+	"copsh/interp/text"
+)
+
+// This file has the parts of a word that are text, and those that stand for an error.
+// Parameters, substitutions, arithmetic and tildes have files of their own.
+
+// literal is text with its quotes and backslashes removed.
+type literal struct {
+	text   string
+	quoted bool // its pattern characters stand for themselves
+	split  bool // it is split at $IFS, as the "a b" of ${x-a b} is
+}
+
+// isOneField reports whether a word that consists of only l always gives exactly that text.
+func (l *literal) isOneField() bool {
+	if l.quoted {
+		return true
+	}
+	if l.text == "" || l.split {
+		return false
+	}
+	// The command [ is common, and a lone bracket is no pattern.
+	return l.text == "[" || !strings.ContainsAny(l.text, globChars)
+}
+
+func (l *literal) value(*Shell) string { return l.text }
+
+func (l *literal) expand(b *builder) {
+	if l.split {
+		b.result(l.text, false)
+		return
+	}
+	b.add(l.text, l.quoted)
+	if l.quoted {
+		// Even '' makes a field.
+		b.started = true
+	}
+}
+
+// escaped is the text of $'...'. It is decoded each time that it is expanded, because \u depends on the locale.
+type escaped string
+
+func (e escaped) value(sh *Shell) string {
+	decoded, _ := sh.locale.Unescape(nil, string(e), text.Dollar)
+	// As in bash, a null byte ends the string: $'a\0b' is a.
+	s, _, _ := strings.Cut(string(decoded), "\x00")
+	return s
+}
+
+func (e escaped) expand(b *builder) {
+	b.add(e.value(b.sh), true)
+	b.started = true
+}
+
+// doubleQuoted is the parts between a pair of double quotes.
+type doubleQuoted []part
+
+// expand makes a field even if the parts give no text, as "" does. The exception is "$@" with no parameters.
+func (d doubleQuoted) expand(b *builder) {
+	b.vanished = false
+	for _, p := range d {
+		p.expand(b)
+	}
+	if !b.vanished {
+		b.started = true
+	}
+}
+
+// badPart is the message for a construct that bash only rejects when it is expanded: `false && echo ${}` is no error.
+type badPart string
+
+func (p badPart) expand(b *builder) { b.sh.abort("%s", string(p)) }
+
+// unparsed returns the part that stands for text with a syntax error. Bash only parses text such as a here-document
+// when it expands it, so that is when the error is reported.
+func unparsed(source string, err error) part {
+	var syntaxErr *parse.Error
+	if !errors.As(err, &syntaxErr) {
+		return badPart(source + ": " + err.Error())
+	}
+	unclosedBackquote := strings.HasSuffix(syntaxErr.Message, "``'")
+	if last := strings.LastIndexByte(source, '`'); unclosedBackquote && last >= 0 {
+		return badPart("bad substitution: no closing \"`\" in " + source[last:])
+	}
+	unclosedBrace := strings.HasSuffix(syntaxErr.Message, "`}'")
+	if unclosedBrace || !strings.Contains(source, "$(") {
+		return badPart(source + ": bad substitution")
+	}
+	// The error is inside $( ). Bash starts to parse there, and counts that as a new line.
+	syntaxErr.Line++
+	if _, inside, ok := strings.Cut(syntaxErr.Detail, "$("); ok {
+		syntaxErr.Detail = "`" + inside
+	}
+	return badCommands{err: syntaxErr}
+}
+
+// badCommands is a command substitution with a syntax error.
+type badCommands struct{ err *parse.Error }
+
+func (p badCommands) expand(b *builder) {
+	b.sh.reportSyntaxError(p.err, originNames[fromBackquotes])
+	b.sh.abandon()
+}
