@@ -15,14 +15,14 @@ import (
 	"copsh/internal/sys"
 )
 
-// Client is a shell's end of its socket to the relay.
+// Client is a shell's end of its socket to the relay. It is safe for concurrent use.
 type Client struct {
 	mu     sync.Mutex
 	socket *os.File
 }
 
 // Connect is for the shell that a relay has started. It takes over the descriptor that [Variable] names, and
-// returns nil if that is no socket.
+// returns nil if that is not a socket.
 func Connect(descriptor string) *Client {
 	fd, err := strconv.Atoi(descriptor)
 	if err != nil || fd <= syscall.Stderr {
@@ -33,8 +33,8 @@ func Connect(descriptor string) *Client {
 		return nil
 	}
 	syscall.CloseOnExec(fd)
-	// Tools ask for the name of the shell's process, which is the one that the relay was started by.
-	sys.SetName(describe(os.Getppid()).name)
+	// Scripts run `ps -p $$` to learn which shell this is, so it takes the name under which the relay was started.
+	sys.SetName(programOf(os.Getppid()).name)
 	return newClient(fd)
 }
 
@@ -48,7 +48,7 @@ func Join() *Client {
 	if err != nil {
 		return nil
 	}
-	if !greet(fd, name) {
+	if !handshake(fd, name) {
 		_ = syscall.Close(fd)
 		return nil
 	}
@@ -56,28 +56,30 @@ func Join() *Client {
 	return newClient(fd)
 }
 
-// greet connects, and reports whether a relay of the same user answers a first request. Anyone can listen at a name.
-func greet(fd int, name string) bool {
-	if unix.Connect(fd, &unix.SockaddrUnix{Name: name}) != nil {
+// handshake connects, and reports whether a relay answers a first request. It checks that the relay belongs to the
+// same user, since anybody could be listening at the name.
+func handshake(fd int, name string) bool {
+	if err := unix.Connect(fd, &unix.SockaddrUnix{Name: name}); err != nil {
 		return false
 	}
 	relay, err := peerOf(fd)
 	if err != nil || relay.uid != os.Geteuid() {
 		return false
 	}
-	_, err = sys.WriteAll(fd, []byte{requestDiscard}, answerTimeout)
+	_, err = sys.WriteAll(fd, []byte{requestDiscard}, replyTimeout)
 	if err != nil {
 		return false
 	}
-	sys.AwaitInput(fd, answerTimeout)
-	var length [4]byte
+	sys.AwaitInput(fd, replyTimeout)
+	var length [lengthSize]byte
 	n, _ := syscall.Read(fd, length[:])
 	return n == len(length)
 }
 
 func newClient(fd int) *Client {
 	c := &Client{socket: os.NewFile(uintptr(fd), "relay")}
-	// Without this report the relay would just not start a rescue shell.
+	// The Go runtime writes a panic to the socket too, which is how the relay knows to start a rescue shell.
+	// If this fails, only that is lost.
 	_ = debug.SetCrashOutput(c.socket, debug.CrashOptions{})
 	return c
 }
@@ -116,10 +118,11 @@ func (c *Client) request(kind byte) []byte {
 	return body
 }
 
-// Leave is the last thing that a shell does.
+// Leave must be the last thing that a shell does. It keeps the programs that the shell leaves running alive.
 //
-// When the leader of a session ends, its terminal's foreground group gets SIGHUP, and without job control that group
-// has whatever the shell leaves running. A shell that leads a session only because of the relay must spare them.
+// When the leader of a session ends, the foreground group of its terminal gets SIGHUP. Without job control, that
+// group includes the shell's background jobs. A shell that leads a session only because of the relay therefore first
+// gives the foreground away, so that its jobs survive as they would under bash.
 func (c *Client) Leave() {
 	if !leadsSession(os.Getpid()) || leadsSession(os.Getppid()) {
 		return
@@ -129,7 +132,7 @@ func (c *Client) Leave() {
 		return
 	}
 	defer terminal.Close()
-	// The child takes the foreground for a group of its own, and ends when it finds nothing to execute.
+	// The child puts a new group of its own in the foreground, and then fails to execute the empty path.
 	_, _ = syscall.ForkExec("", nil, &syscall.ProcAttr{
 		Sys: &syscall.SysProcAttr{Foreground: true, Ctty: int(terminal.Fd())},
 	})

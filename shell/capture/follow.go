@@ -10,39 +10,42 @@ import (
 	"copsh/internal/sys"
 )
 
-// The relay looks at the inner foreground soon after any activity, and ever less often while there is none.
+// The relay polls the inner foreground soon after any activity, and less and less often while there is none.
 const (
-	minLookInterval = 50 * time.Millisecond
-	maxLookInterval = time.Second
+	minPollInterval = 50 * time.Millisecond
+	maxPollInterval = time.Second
 )
 
-// maxNamesakes bounds the namesakes of one job.
+// maxNamesakes is how many of one job's programs are shown.
 const maxNamesakes = 4
 
-// follower shows on the outer terminal what runs on the inner one, since tmux, ps -t and terminal emulators look
-// only there. It needs /proc, and without that it does nothing.
+// follower shows on the outer terminal which program runs on the inner one, and in which directory. tmux, `ps -t` and
+// terminal emulators look only at the outer terminal, for example to name a window or to open a new pane in the same
+// directory. It needs /proc, and does nothing without that.
 //
-// The relay does not take a program's name itself, or `pkill -9 vim` would close the terminal. See [namesake].
+// Each program is shown by a [namesake]. The relay does not take the name itself, or `pkill -9 vim` would kill it and
+// so close the user's terminal.
 type follower struct {
 	outer     *outerTerminal
 	namesakes []*namesake
-	lastSeen  []program
-	dir       string
+	lastSeen  []program // the foreground at the last poll
+	dir       string    // the directory that the relay has last changed to
 
 	interval time.Duration
-	nextLook time.Time
+	nextPoll time.Time
 }
 
-func (f *follower) untilNextLook() time.Duration { return max(time.Until(f.nextLook), 0) }
+func (f *follower) untilNextPoll() time.Duration { return max(time.Until(f.nextPoll), 0) }
 
-func (f *follower) lookSoon() {
-	f.interval = minLookInterval
-	if f.untilNextLook() > f.interval {
-		f.nextLook = time.Now().Add(f.interval)
+func (f *follower) pollSoon() {
+	f.interval = minPollInterval
+	if f.untilNextPoll() > f.interval {
+		f.nextPoll = time.Now().Add(f.interval)
 	}
 }
 
-// follow starts a namesake for each program that has lasted from one look to the next. Brief ones cost nothing.
+// follow polls the foreground. It starts a namesake only for a program that was also there at the last poll, so
+// that short commands cost nothing.
 func (r *relay) follow() {
 	f := &r.follower
 	running := r.prune()
@@ -52,25 +55,27 @@ func (r *relay) follow() {
 			f.namesakes = append(f.namesakes, startNamesake(p))
 		}
 	}
-	if !slices.Equal(running, f.lastSeen) {
-		f.interval = 0
+	if f.interval == 0 || !slices.Equal(running, f.lastSeen) {
+		f.interval = minPollInterval
+	} else {
+		f.interval = min(2*f.interval, maxPollInterval)
 	}
 	f.lastSeen = running
-	f.interval = min(max(2*f.interval, minLookInterval), maxLookInterval)
-	f.nextLook = time.Now().Add(f.interval)
+	f.nextPoll = time.Now().Add(f.interval)
 }
 
-// catchUp is called at a shell's request, so that the prompt or the program that comes next finds nothing stale.
+// catchUp updates the namesakes and the directory without waiting for the next poll. It is called for each request
+// of a shell, so that the next command does not find a namesake of the last one.
 func (r *relay) catchUp() {
 	if len(r.follower.namesakes) > 0 {
 		r.prune()
 	} else {
 		r.follower.followDirectory(r.foregroundGroup())
 	}
-	r.follower.lookSoon()
+	r.follower.pollSoon()
 }
 
-// prune dismisses the namesakes of programs that have left the foreground, and returns the programs that are in it.
+// prune stops the namesakes of programs that have left the foreground, and returns the programs that are in it.
 func (r *relay) prune() []program {
 	f := &r.follower
 	group := r.foregroundGroup()
@@ -80,23 +85,23 @@ func (r *relay) prune() []program {
 		if slices.Contains(running, s.program) {
 			return false
 		}
-		f.dismiss(s)
-		// A change of size may have been told to the namesake as it went.
+		f.stopNamesake(s)
+		// The namesake may have been sent a SIGWINCH too late to pass it on.
 		r.resize()
 		return true
 	})
 	return running
 }
 
-// foregroundGroup returns that of the inner terminal, or 0.
+// foregroundGroup returns the inner terminal's foreground process group, or 0.
 func (r *relay) foregroundGroup() int {
 	group, _ := unix.IoctlGetInt(r.masterFD, unix.TIOCGPGRP)
 	return max(group, 0)
 }
 
-// foregroundPrograms returns the leader of a group, and while keys are read one by one its other members too: that
-// finds the editor under git commit and the pager at the end of a pipeline, and not each compiler of a build.
-// The relay itself stands for a shell of its own name.
+// foregroundPrograms returns the programs of a group that should have namesakes. That is the group's leader, and
+// while the terminal reads key by key, the other members too. So it finds the editor under `git commit` and the pager
+// in `ls | less`, but not each compiler of a build. A copsh needs no namesake, since the relay has the same name.
 func (r *relay) foregroundPrograms(group int) []program {
 	if group == 0 {
 		return nil
@@ -106,11 +111,11 @@ func (r *relay) foregroundPrograms(group int) []program {
 	if err == nil && modes.Lflag&unix.ICANON == 0 {
 		pids = append(pids, otherMembers(r.shell, group)...)
 	}
-	ownName := describe(os.Getpid()).name
+	ownName := programOf(os.Getpid()).name
 	var programs []program
 	for _, pid := range pids {
-		p := describe(pid)
-		p.leads = pid == group
+		p := programOf(pid)
+		p.isLeader = pid == group
 		if p.command != "" && p.name != ownName && len(programs) < maxNamesakes {
 			programs = append(programs, p)
 		}
@@ -118,11 +123,14 @@ func (r *relay) foregroundPrograms(group int) []program {
 	return programs
 }
 
-// followDirectory goes to that of a process, and has the namesakes follow.
+// followDirectory changes to the working directory of a process, and has the namesakes do the same.
 func (f *follower) followDirectory(pid int) {
 	link := procFile(pid, "cwd")
 	dir, err := os.Readlink(link)
-	if err != nil || dir == f.dir || os.Chdir(link) != nil {
+	if err != nil || dir == f.dir {
+		return
+	}
+	if err := os.Chdir(link); err != nil {
 		return
 	}
 	f.dir = dir
@@ -139,29 +147,32 @@ func (f *follower) sockets() []int {
 	return fds
 }
 
-// hear reads from a namesake. One that has been killed stays in the list, so that its program gets no other.
-func (f *follower) hear(socket int) {
+// handleNotice reads from a namesake's socket. Once the namesake of a group's leader has its name, it is put in the
+// foreground. One that has been killed stays in the list, so that it is not started again.
+func (f *follower) handleNotice(socket int) {
 	for _, s := range f.namesakes {
-		switch {
-		case s.socket != socket:
-		case !s.hear():
-			f.dismiss(s)
-		case s.program.leads:
-			f.outer.lend(s.pid)
+		if s.socket != socket {
+			continue
+		}
+		alive := s.readNotices()
+		if !alive {
+			f.stopNamesake(s)
+		} else if s.program.isLeader {
+			f.outer.setForegroundGroup(s.pid)
 		}
 	}
 }
 
-func (f *follower) dismiss(s *namesake) {
-	if s.program.leads {
-		f.outer.lend(0)
+func (f *follower) stopNamesake(s *namesake) {
+	if s.program.isLeader {
+		f.outer.setForegroundGroup(0)
 	}
-	s.end()
+	s.stop()
 }
 
-func (f *follower) dismissAll() {
+func (f *follower) stopNamesakes() {
 	for _, s := range f.namesakes {
-		f.dismiss(s)
+		f.stopNamesake(s)
 	}
 	f.namesakes = nil
 }

@@ -13,8 +13,9 @@ import (
 // lingerVariable is set for the process that copies the output of jobs which have outlived their shell.
 const lingerVariable = "COPSH_RELAY_LINGER"
 
-// handBack leaves the outer terminal as a shell without a relay would: with its modes, with the keys that nothing
-// has read, and still showing what any jobs print. It returns why keys were lost, if any were.
+// handBack leaves the outer terminal as a shell without a relay would. It has its modes again, keys that were typed
+// ahead go to the outer shell, and background jobs can still print on it. unsent are keys that the relay has read but
+// not passed on. The error says why the keys were lost, if they were.
 func (r *relay) handBack(unsent []byte) error {
 	if r.masterFD < 0 || !r.outer.hasShell() {
 		r.outer.restore()
@@ -28,26 +29,27 @@ func (r *relay) handBack(unsent []byte) error {
 	r.outer.restore()
 	err := sys.ReturnKeys(syscall.Stdin, keys)
 
-	// From now on the outer terminal turns newlines into its own.
+	// The outer terminal now turns "\n" into "\r\n" again, so the inner one must stop doing that.
 	modes := r.outer.modes
 	modes.Oflag &^= unix.OPOST
 	_ = sys.SetTerminalModes(slave, modes)
 	r.server.close()
 	_ = r.slave.Close()
 	r.drain()
-	// With the last slave closed, a read of the master fails. If none has, a job holds one.
+	// Reading the master fails once nothing has the slave open. If it has not failed, a job is still running.
 	if r.masterFD >= 0 {
 		startLingerer(r.masterFD)
 	}
 	return err
 }
 
+// startLingerer starts a process that outlives the relay, to copy the output of the jobs that remain.
 func startLingerer(master int) {
 	self, err := sys.Self()
 	if err != nil {
 		return
 	}
-	// In a session of its own it gets none of the terminal's signals, as the jobs that it serves do not.
+	// It has a session of its own, so that a later Ctrl-C on the outer terminal does not end it.
 	_, _ = syscall.ForkExec(self, []string{"copsh"}, &syscall.ProcAttr{
 		Dir:   "/",
 		Env:   append(os.Environ(), lingerVariable+"=1"),
@@ -56,7 +58,8 @@ func startLingerer(master int) {
 	})
 }
 
-// runLingerer copies the master, its input, until the last job has closed the slave or the outer terminal has gone.
+// runLingerer copies its standard input, which is the inner terminal's master, until the last job has closed the
+// slave or the outer terminal has gone.
 func runLingerer() {
 	sys.SetName("copsh")
 	chunk := make([]byte, 4096)

@@ -10,45 +10,47 @@ import (
 )
 
 // input copies keys to the inner terminal. It has a goroutine of its own, so that Ctrl-C gets through while the
-// outer terminal takes no output.
+// relay is blocked in writing a flood of output.
 type input struct {
 	outer  *outerTerminal
 	master int
 	events *eventQueue
 
-	stopped, stopper *os.File // a pipe that is closed to end the copying
-	unsent           chan []byte
+	stopReader, stopWriter *os.File    // a pipe that is closed to end the copying
+	unsent                 chan []byte // gets the result of copy
 }
 
 func startInput(outer *outerTerminal, master int, events *eventQueue) *input {
 	in := &input{outer: outer, master: master, events: events, unsent: make(chan []byte, 1)}
-	// Without a pipe there is only no end to the copying, which stop allows for.
-	in.stopped, in.stopper, _ = os.Pipe()
+	// If the pipe cannot be made the copying cannot be ended, and stop times out.
+	in.stopReader, in.stopWriter, _ = os.Pipe()
 	go func() { in.unsent <- in.copy() }()
 	return in
 }
 
 // stop ends the copying, and returns the keys that were read but did not fit into the inner terminal.
 func (in *input) stop() []byte {
-	_ = in.stopper.Close()
+	_ = in.stopWriter.Close()
 	select {
 	case keys := <-in.unsent:
 		return keys
 	case <-time.After(time.Second):
-		// Another process took the key that a read was started for.
+		// The goroutine is stuck in a read, because another process took the key that the poll had seen.
 		return nil
 	}
 }
 
+// copy runs until it is stopped or the outer terminal hangs up, and returns the keys that it could not pass on.
 func (in *input) copy() (unsent []byte) {
-	stopped := int(in.stopped.Fd())
+	stopped := int(in.stopReader.Fd())
 	buf := make([]byte, 4096)
 	for {
 		ready := sys.Readable(sys.Forever, syscall.Stdin, stopped)
-		if ready[1] {
+		hasKeys, isStopped := ready[0], ready[1]
+		if isStopped {
 			return nil
 		}
-		if !ready[0] {
+		if !hasKeys {
 			continue
 		}
 		n, err := in.outer.read(buf)
@@ -66,7 +68,8 @@ func (in *input) copy() (unsent []byte) {
 	}
 }
 
-// send waits for as long as the inner terminal is full, and returns what is left if the copying is stopped first.
+// send writes keys to the inner terminal, and waits for as long as that is full. If the copying is stopped meanwhile,
+// it returns the keys that are left.
 func (in *input) send(keys []byte, stopped int) (unsent []byte) {
 	const checkInterval = 50 * time.Millisecond
 	for {

@@ -9,61 +9,70 @@ import (
 	"copsh/internal/sys"
 )
 
-// outerTerminal is the one that the relay was started on, as its standard input.
+// outerTerminal is the terminal that the relay was started on, as its standard input.
 //
-// While a program runs, the foreground is lent to its namesake. Only the foreground may read, so the relay takes
-// it back for the moment of each read.
+// While a program runs, its [namesake] is the foreground group here. Only the foreground group may read a terminal,
+// so the relay takes the foreground back for the moment of each read.
 type outerTerminal struct {
 	modes unix.Termios // as they were found
 	group int          // the relay's process group
 
-	mu       sync.Mutex
-	borrower int // the group that should have the foreground, or 0 for the relay's
-	holder   int // the group that the relay last gave it to
-	reading  bool
+	mu      sync.Mutex
+	wanted  int  // the group that should have the foreground, or 0 for the relay's
+	current int  // the group that the relay last gave it to
+	reading bool // whether the relay needs the foreground now
 }
 
 func newOuterTerminal() (*outerTerminal, error) {
 	modes, err := sys.TerminalModes(syscall.Stdin)
 	group := syscall.Getpgrp()
-	return &outerTerminal{modes: modes, group: group, holder: group}, err
+	return &outerTerminal{modes: modes, group: group, current: group}, err
 }
 
-// leadGroup gives the relay a foreground group of its own, as an interactive bash takes one, and returns the way back.
-// tmux looks only at the leader of the foreground group, which under `sh -c copsh` would be sh.
-func (t *outerTerminal) leadGroup() (leave func()) {
-	original, own := t.group, syscall.Getpid()
+// leadGroup puts the relay in a new foreground process group, as an interactive bash does for itself, and returns a
+// function that undoes that. tmux names a window after the leader of the foreground group, which under
+// `sh -c copsh` would otherwise be sh.
+func (t *outerTerminal) leadGroup() (undo func()) {
+	nothing := func() {}
+	original := t.group
+	own := syscall.Getpid()
+	if original <= 0 || original == own {
+		return nothing
+	}
 	foreground, err := unix.IoctlGetInt(syscall.Stdin, unix.TIOCGPGRP)
-	if err != nil || original <= 0 || original == own || foreground != original {
-		return func() {}
+	if err != nil || foreground != original {
+		return nothing
 	}
-	if syscall.Setpgid(0, 0) != nil {
-		return func() {}
+	if err := syscall.Setpgid(0, 0); err != nil {
+		return nothing
 	}
-	if setForeground(syscall.Stdin, own) != nil {
+	if err := setForeground(syscall.Stdin, own); err != nil {
 		_ = syscall.Setpgid(0, original)
-		return func() {}
+		return nothing
 	}
-	t.group, t.holder = own, own
-	// These fail only if the terminal or the other group has gone, and then nobody is waiting for it.
+	t.group = own
+	t.current = own
 	return func() {
+		// These fail only if the terminal or the original group has gone, and then nothing needs them.
 		_ = setForeground(syscall.Stdin, original)
 		_ = syscall.Setpgid(0, original)
 	}
 }
 
-// hasShell reports whether the terminal outlasts the relay, with a shell or the like that will use it next.
+// hasShell reports whether another process, usually a shell, will go on using the terminal after the relay. That is
+// so unless the relay leads the terminal's session, as it does after a login.
 func (t *outerTerminal) hasShell() bool {
 	session, err := unix.Getsid(0)
 	return err == nil && session != syscall.Getpid()
 }
 
+// makeRaw has the terminal pass every byte through unchanged. Echo, line editing and Ctrl-C are left to the inner one.
 func (t *outerTerminal) makeRaw() {
 	raw := t.modes
 	raw.Iflag &^= unix.IGNBRK | unix.BRKINT | unix.PARMRK | unix.ISTRIP | unix.IXON
 	raw.Iflag &^= unix.INLCR | unix.IGNCR | unix.ICRNL
 	raw.Oflag &^= unix.OPOST
-	// With TOSTOP the relay could not write while the foreground is lent.
+	// With TOSTOP the relay could not write while a namesake has the foreground.
 	raw.Lflag &^= unix.ECHO | unix.ECHONL | unix.ICANON | unix.ISIG | unix.IEXTEN | unix.TOSTOP
 	raw.Cflag &^= unix.CSIZE | unix.PARENB
 	raw.Cflag |= unix.CS8
@@ -80,32 +89,34 @@ func (t *outerTerminal) read(buf []byte) (int, error) {
 	return syscall.Read(syscall.Stdin, buf)
 }
 
-// lend gives the foreground to a process group, or with 0 takes it back.
-func (t *outerTerminal) lend(group int) {
-	// A group whose leader is outside this PID namespace has no id here, so it could not be given the terminal again.
+// setForegroundGroup gives the foreground to a namesake's process group, or with 0 takes it back for the relay.
+func (t *outerTerminal) setForegroundGroup(group int) {
+	// The relay's group has the id 0 if its leader is outside this PID namespace. It could not then take the
+	// foreground back, so it never gives it away.
 	if t.group > 0 {
-		t.update(func() { t.borrower = group })
+		t.update(func() { t.wanted = group })
 	}
 }
 
-// update makes a change, and then gives the foreground to the group that is due it.
+// update makes a change under the lock, and then gives the foreground to the group that should now have it.
 func (t *outerTerminal) update(change func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	change()
-	due := t.borrower
-	if due == 0 || t.reading {
-		due = t.group
+	next := t.wanted
+	if next == 0 || t.reading {
+		next = t.group
 	}
-	if due == t.holder {
+	if next == t.current {
 		return
 	}
-	// If an outer shell has taken the terminal, it is not the relay's to give.
-	current, err := unix.IoctlGetInt(syscall.Stdin, unix.TIOCGPGRP)
-	if err != nil || current != t.holder && current != t.group {
+	actual, err := unix.IoctlGetInt(syscall.Stdin, unix.TIOCGPGRP)
+	// If an outer shell has taken the foreground, the relay must leave it there.
+	takenByAnother := actual != t.current && actual != t.group
+	if err != nil || takenByAnother {
 		return
 	}
-	if setForeground(syscall.Stdin, due) == nil {
-		t.holder = due
+	if err := setForeground(syscall.Stdin, next); err == nil {
+		t.current = next
 	}
 }

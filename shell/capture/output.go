@@ -7,7 +7,8 @@ import (
 	"copsh/internal/sys"
 )
 
-// copyOutput passes on one chunk, and reports whether there may be more.
+// copyOutput copies one chunk from the inner terminal to the outer one, and adds it to each client's buffer.
+// It reports whether there may be more.
 func (r *relay) copyOutput() bool {
 	n, err := syscall.Read(r.masterFD, r.chunk[:])
 	switch {
@@ -23,6 +24,7 @@ func (r *relay) copyOutput() bool {
 	chunk := r.chunk[:n]
 	_, err = sys.WriteAll(syscall.Stdout, chunk, sys.Forever)
 	if err != nil {
+		// The outer terminal has gone.
 		_ = sys.Signal(r.shell, syscall.SIGHUP)
 	}
 	for _, c := range r.server.clients {
@@ -31,11 +33,15 @@ func (r *relay) copyOutput() bool {
 	return true
 }
 
-// drain copies what has been written so far. It is bounded, since a background job may never stop writing.
+// drain copies the output that is waiting. It stops at a limit, since a background job may never stop writing.
 func (r *relay) drain() {
 	const maxChunks = 64
 	for range maxChunks {
-		if r.masterFD < 0 || !r.copyOutput() {
+		if r.masterFD < 0 {
+			return
+		}
+		more := r.copyOutput()
+		if !more {
 			return
 		}
 	}

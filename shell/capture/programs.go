@@ -9,10 +9,10 @@ import (
 
 // program is a process on the inner terminal, as /proc describes it.
 type program struct {
-	pid     int
-	name    string // what ps and pgrep call it
-	command string // its argv[0], which tmux shows; empty if it has ended
-	leads   bool   // whether it leads the foreground group
+	pid      int
+	name     string // what ps and pgrep call it
+	command  string // its argv[0], which tmux shows; empty if it has ended
+	isLeader bool   // whether it leads the foreground group
 }
 
 func procFile(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
@@ -25,12 +25,16 @@ func readProc(pid int, name string) string {
 	}
 	defer syscall.Close(fd)
 	var content [512]byte
-	n, _ := syscall.Read(fd, content[:])
-	return string(content[:max(n, 0)])
+	n, err := syscall.Read(fd, content[:])
+	if err != nil {
+		return ""
+	}
+	return string(content[:n])
 }
 
-// describe leaves a program's arguments out, so that a script which looks for its own with pgrep -f finds one.
-func describe(pid int) program {
+// programOf describes a process. The arguments are left out, so that a namesake does not have them: a script that
+// looks for other copies of itself with `pgrep -f` must not find one.
+func programOf(pid int) program {
 	command, _, _ := strings.Cut(readProc(pid, "cmdline"), "\x00")
 	name := strings.TrimSuffix(readProc(pid, "comm"), "\n")
 	return program{pid: pid, name: name, command: command}
@@ -41,7 +45,7 @@ func otherMembers(ancestor, group int) []int {
 	const maxVisits = 32
 	var members []int
 	queue := []int{ancestor}
-	for i := 0; i < min(len(queue), maxVisits); i++ {
+	for i := 0; i < len(queue) && i < maxVisits; i++ {
 		pid := queue[i]
 		itsGroup, _ := syscall.Getpgid(pid)
 		if itsGroup == group && pid != group {
@@ -52,7 +56,7 @@ func otherMembers(ancestor, group int) []int {
 	return members
 }
 
-// children are listed under the thread that started each.
+// children returns the children of a process. /proc lists each under the thread that started it.
 func children(pid int) []int {
 	var pids []int
 	threads, _ := os.ReadDir(procFile(pid, "task"))

@@ -1,8 +1,14 @@
-// Package capture captures what commands print without their noticing. The shell runs on a terminal of its own, and a
-// small parent process copies bytes between that inner terminal and the outer one, keeping the end of the output.
+// Package capture records what commands print without their noticing. A pipe would not do, since programs behave
+// differently when their output is not a terminal. So the shell runs on a pty of its own, the inner terminal, and a
+// small parent process, the relay, copies bytes between that and the user's, the outer terminal:
 //
-// [Run] is the relay and [Client] is the shell's side. A copsh that starts on an inner terminal, by exec or as a
-// command, does not add a relay: it calls [Join] and shares the one that is there.
+//	outer terminal <-> relay <-> inner terminal <-> shell and its commands
+//
+// Start at [Run], which is the relay, and [Client], with which the shell asks it for the output. A copsh that starts
+// on an inner terminal, by exec or as a command, does not add a relay: it calls [Join] and shares the one there.
+//
+// The rest of the package hides the relay from the outside. follow.go shows tmux and ps which program is running, and
+// handback.go leaves the outer terminal as a shell without a relay would.
 package capture
 
 import (
@@ -26,9 +32,10 @@ const Variable = "COPSH_RELAY_FD"
 // Ending is how the shell behind a relay ended.
 type Ending struct {
 	sys.Status
-	// Crashed is set if a fault killed it, or if Go ended it, whose status 2 a script could give too.
+	// Crashed is set if a fault such as SIGSEGV killed it, or if it panicked. The status alone cannot tell that, since
+	// a panic gives 2, and so does `exit 2`.
 	Crashed bool
-	// LostKeys is why keys that nothing read could not be handed to the outer shell, if there were any.
+	// LostKeys is set if keys were typed ahead and could not be handed back to the outer terminal.
 	LostKeys error
 }
 
@@ -45,13 +52,14 @@ type relay struct {
 	follower follower
 }
 
-var forwarded = []os.Signal{
+// forwardedSignals are passed on to the shell, since whoever sends one to the relay takes that for the shell.
+var forwardedSignals = []os.Signal{
 	syscall.SIGWINCH, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM,
 	syscall.SIGUSR1, syscall.SIGUSR2,
 }
 
-// Run starts this executable again on a new terminal, and relays until it ends.
-// With an error nothing was started, and the caller should go on without capture.
+// Run starts this executable again, as the shell on a new inner terminal, and relays until that ends.
+// If it returns an error, nothing was started and the caller should go on without capture.
 func Run(args, environ []string, interactive bool) (Ending, error) {
 	r := &relay{server: server{listener: -1}}
 	defer r.close()
@@ -61,13 +69,13 @@ func Run(args, environ []string, interactive bool) (Ending, error) {
 	}
 
 	if interactive {
-		leave := r.outer.leadGroup()
-		defer leave()
+		undo := r.outer.leadGroup()
+		defer undo()
 	}
 
 	signals := make(chan os.Signal, 8)
-	for _, sig := range forwarded {
-		// The shell inherits that a signal is ignored, as after nohup, only while the relay leaves it so.
+	for _, sig := range forwardedSignals {
+		// A signal that is ignored, as SIGHUP is after nohup, must stay so for the shell to inherit that.
 		if !signal.Ignored(sig) {
 			signal.Notify(signals, sig)
 		}
@@ -78,14 +86,14 @@ func Run(args, environ []string, interactive bool) (Ending, error) {
 		return Ending{}, fmt.Errorf("cannot start the shell: %w", err)
 	}
 
-	// From here on the shell is running, and a terminal that fails has hung up, which ends it.
+	// From here on errors of the terminal are not returned. They mean that it has hung up, which ends the shell.
 	r.outer.makeRaw()
 	input := startInput(r.outer, r.masterFD, r.events)
-	go r.forward(signals)
+	go r.forwardSignals(signals)
 	go r.reap()
 	status := r.serve()
 
-	r.follower.dismissAll()
+	r.follower.stopNamesakes()
 	unsent := input.stop()
 	ending := Ending{Status: status, Crashed: r.server.shellCrashed || isFault(status)}
 	ending.LostKeys = r.handBack(unsent)
@@ -97,7 +105,7 @@ func isFault(status sys.Status) bool {
 	return status.Change == sys.Killed && slices.Contains(faults, status.Signal)
 }
 
-// open makes the inner terminal, in the likeness of the outer one.
+// open makes the inner terminal, with the size and the modes of the outer one.
 func (r *relay) open() error {
 	var err error
 	r.outer, err = newOuterTerminal()
@@ -109,7 +117,7 @@ func (r *relay) open() error {
 	if err != nil {
 		return err
 	}
-	// The relay keeps the slave open, so that the master never reports an end while the shell lives.
+	// The relay keeps the slave open, so that reading the master does not fail if the shell closes its own.
 	r.master, r.slave, err = pty.Open()
 	if err != nil {
 		return err
@@ -134,7 +142,8 @@ func (r *relay) startShell(args, environ []string) error {
 	if err != nil {
 		return err
 	}
-	// The shell inherits its end at a number that is free, beside whatever else the relay was given.
+	// The shell inherits its end of the socket at whatever number it has here. Putting it in Files would make it
+	// descriptor 3, and so overwrite one that the user passed, as in `copsh 3<file`.
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 	if err != nil {
 		return err
@@ -151,7 +160,7 @@ func (r *relay) startShell(args, environ []string) error {
 	return err
 }
 
-func (r *relay) forward(signals <-chan os.Signal) {
+func (r *relay) forwardSignals(signals <-chan os.Signal) {
 	for sig := range signals {
 		if sig == syscall.SIGWINCH {
 			r.resize()
@@ -174,7 +183,8 @@ func (r *relay) resize() {
 	_ = conn.Control(func(fd uintptr) { _ = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, size) })
 }
 
-// RunHelper runs one of the processes that a relay starts besides the shell, and reports false if this is none.
+// RunHelper is the main function of the other processes that a relay starts: a [namesake], or the one that copies
+// the output of jobs after the shell has ended. It returns false at once if this process is neither.
 func RunHelper(getenv func(name string) string) bool {
 	name := getenv(sys.NamesakeVariable)
 	switch {

@@ -10,13 +10,14 @@ import (
 	"copsh/internal/sys"
 )
 
-// event is news for [relay.serve] from another goroutine: a hangup, or else a change in the shell.
+// event is a message to [relay.serve] from another goroutine. Either the outer terminal has hung up, or the shell
+// has stopped or ended.
 type event struct {
 	hungUp bool
 	shell  sys.Status
 }
 
-// eventQueue is a channel that can be waited for together with descriptors: its pipe has a byte for each event.
+// eventQueue is a channel that one poll can wait for together with descriptors. Each event also puts a byte in a pipe.
 type eventQueue struct {
 	events         chan event
 	reader, writer *os.File
@@ -46,34 +47,42 @@ func (r *relay) serve() sys.Status {
 			r.server.sockets(),
 			r.follower.sockets(),
 		)
-		ready := sys.Readable(r.follower.untilNextLook(), watched...)
-		// What is done for one descriptor may close another, so only the last that is ready is served.
-		// The master, which may always be ready, comes first in the list for that reason.
+		ready := sys.Readable(r.follower.untilNextPoll(), watched...)
+		// Serving one descriptor may close another, so only one is served for each poll: the last that is ready.
+		// The master comes first in the list, so that a flood of output cannot keep the others waiting.
 		fd := lastReady(watched, ready)
-		switch {
-		case fd < 0:
-		case fd == r.masterFD:
-			r.copyOutput()
-			r.follower.lookSoon()
-		case fd == events:
-			status, ended := r.handle(r.events.receive())
+		if fd == events {
+			status, ended := r.handleEvent(r.events.receive())
 			if ended {
 				return status
 			}
-		case fd == r.server.listener:
-			r.accept()
-		case r.server.clients[fd] != nil:
-			r.answer(fd)
-		default:
-			r.follower.hear(fd)
-			r.resize()
+		} else if fd >= 0 {
+			r.serveDescriptor(fd)
 		}
-		if r.follower.untilNextLook() == 0 {
+		if r.follower.untilNextPoll() == 0 {
 			r.follow()
 		}
 	}
 }
 
+// serveDescriptor reads from the inner terminal, the listener, a client or a namesake.
+func (r *relay) serveDescriptor(fd int) {
+	switch {
+	case fd == r.masterFD:
+		r.copyOutput()
+		r.follower.pollSoon()
+	case fd == r.server.listener:
+		r.accept()
+	case r.server.clients[fd] != nil:
+		r.serveRequest(fd)
+	default:
+		// A namesake in the foreground gets the SIGWINCH that the relay would, and writes to say so.
+		r.follower.handleNotice(fd)
+		r.resize()
+	}
+}
+
+// lastReady returns the last descriptor that is ready, or -1.
 func lastReady(fds []int, ready []bool) int {
 	for i, fd := range slices.Backward(fds) {
 		if ready[i] {
@@ -83,7 +92,8 @@ func lastReady(fds []int, ready []bool) int {
 	return -1
 }
 
-func (r *relay) handle(e event) (status sys.Status, ended bool) {
+// handleEvent reports whether the shell has ended, and if so how.
+func (r *relay) handleEvent(e event) (status sys.Status, ended bool) {
 	switch {
 	case e.hungUp:
 		_ = sys.Signal(r.shell, syscall.SIGHUP)
@@ -100,12 +110,14 @@ func (r *relay) handle(e event) (status sys.Status, ended bool) {
 	return sys.Status{}, false
 }
 
-// reap waits for every child until the shell has ended. As process 1 of a container, the relay has the orphans too.
+// reap waits for every child until the shell has ended, and sends an event when the shell stops or ends. The other
+// children are namesakes, and all orphans if the relay is process 1 of a container.
 func (r *relay) reap() {
 	for {
 		var raw syscall.WaitStatus
 		pid, err := syscall.Wait4(-1, &raw, syscall.WUNTRACED, nil)
-		if errors.Is(err, syscall.EINTR) || err == nil && pid != r.shell {
+		isOtherChild := err == nil && pid != r.shell
+		if isOtherChild || errors.Is(err, syscall.EINTR) {
 			continue
 		}
 		status := sys.DecodeStatus(raw)
@@ -116,20 +128,21 @@ func (r *relay) reap() {
 	}
 }
 
-// stopWithShell stops the relay too, if an outer shell can continue it, and then continues the shell. With none,
-// the shell stays stopped behind a running relay, for whoever stopped it to continue.
+// stopWithShell makes `suspend` work. The relay stops too, so that the outer shell shows its prompt, and when that
+// continues the relay with `fg`, the relay continues the shell. If there is no outer shell, the relay goes on running
+// and the shell stays stopped until somebody continues it.
 func (r *relay) stopWithShell() {
 	// Process 1 cannot stop itself.
 	if !r.outer.hasShell() || os.Getpid() == 1 {
 		return
 	}
-	r.follower.dismissAll()
+	r.follower.stopNamesakes()
 	r.outer.restore()
-	// Another thread may take the signal, and this one must not go on before that.
+	// SIGSTOP may take effect only after kill has returned, so this goroutine waits for the SIGCONT that follows.
 	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)
 	defer signal.Stop(continued)
-	if sys.SignalOwnGroup(syscall.SIGSTOP) == nil {
+	if err := sys.SignalOwnGroup(syscall.SIGSTOP); err == nil {
 		<-continued
 	}
 	r.outer.makeRaw()

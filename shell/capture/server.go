@@ -24,8 +24,11 @@ const (
 	requestTake    = 2 // the body is an encoded [transcript.Buffer], or empty if there was no output
 )
 
-// answerTimeout is how long either side waits for the other, where it has another way to go on.
-const answerTimeout = 2 * time.Second
+// lengthSize is the size of the length at the start of a reply.
+const lengthSize = 4
+
+// replyTimeout is how long the relay waits for a client to read a reply, and [Join] for a relay to send the first.
+const replyTimeout = 2 * time.Second
 
 // server is the relay's end of the sockets of the shells on its terminal.
 type server struct {
@@ -35,14 +38,16 @@ type server struct {
 	shellCrashed bool
 }
 
+// client is what the relay keeps for one shell.
 type client struct {
 	pid    int
 	output transcript.Buffer // what it has not yet taken or discarded
-	modes  unix.Termios      // of the inner terminal when it came
+	modes  unix.Termios      // of the inner terminal when it connected
 }
 
-// address returns the name at which the relay of a terminal listens. It has the version of the protocol, since
-// exec can put a newer shell behind an older relay. Only Linux has names that need no file.
+// address returns the name of the socket at which the relay of a terminal listens. The name includes the version of
+// the protocol, since `exec copsh` after an upgrade puts a newer shell behind an older relay. On Linux it is an
+// abstract name, which needs no file.
 func address(goos string, uid int, filesystem, device uint64) string {
 	name := fmt.Sprintf("copsh-relay2-%d-%x-%x", uid, filesystem, device)
 	if goos == "linux" {
@@ -69,10 +74,14 @@ func (s *server) listen(terminal int) {
 	if err != nil {
 		return
 	}
-	// The terminal is new, so whatever left a file of this name has gone.
+	// The terminal has only just been made, so a file of this name was left by a relay that has gone.
 	removeSocketFile(name)
 	const backlog = 8
-	if unix.Bind(fd, &unix.SockaddrUnix{Name: name}) != nil || unix.Listen(fd, backlog) != nil {
+	err = unix.Bind(fd, &unix.SockaddrUnix{Name: name})
+	if err == nil {
+		err = unix.Listen(fd, backlog)
+	}
+	if err != nil {
 		_ = syscall.Close(fd)
 		return
 	}
@@ -86,7 +95,7 @@ func removeSocketFile(address string) {
 	}
 }
 
-// newSocket returns a socket that does not block. Darwin cannot set its flags as it is made.
+// newSocket returns a non-blocking socket. The flags are set afterwards, because Darwin has no SOCK_NONBLOCK.
 func newSocket() (int, error) {
 	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 	if err != nil {
@@ -115,7 +124,8 @@ func (s *server) close() {
 	}
 }
 
-// accept takes in a process of the same user that runs on the inner terminal, and turns any other away.
+// accept adds a client if it is a process of the same user in the inner terminal's session. Any other is refused,
+// since it could otherwise read what the user's commands print.
 func (r *relay) accept() {
 	fd, _, err := unix.Accept(r.server.listener)
 	if err != nil {
@@ -132,6 +142,7 @@ func (r *relay) accept() {
 		_ = syscall.Close(fd)
 		return
 	}
+	// The client is not given what was printed before it connected.
 	r.drain()
 	r.addClient(fd, peer.pid)
 }
@@ -149,8 +160,8 @@ func (r *relay) addClient(fd, pid int) {
 	r.server.clients[fd] = &client{pid: pid, modes: modes}
 }
 
-// answer serves one request.
-func (r *relay) answer(fd int) {
+// serveRequest reads one request from a client, and replies once the output so far has been copied.
+func (r *relay) serveRequest(fd int) {
 	c := r.server.clients[fd]
 	var request [1]byte
 	n, err := syscall.Read(fd, request[:])
@@ -170,20 +181,22 @@ func (r *relay) answer(fd int) {
 	r.catchUp()
 	var body []byte
 	if request[0] == requestTake {
-		if taken := c.output.Take(); taken.Len() > 0 {
+		taken := c.output.Take()
+		if taken.Len() > 0 {
 			body = taken.Encode()
 		}
 	} else {
 		c.output = transcript.Buffer{}
 	}
 	reply := binary.BigEndian.AppendUint32(nil, uint32(len(body)))
-	_, err = sys.WriteAll(fd, append(reply, body...), answerTimeout)
+	_, err = sys.WriteAll(fd, append(reply, body...), replyTimeout)
 	if err != nil {
 		r.server.drop(fd)
 	}
 }
 
-// noteCrash arranges for a rescue shell. A nested copsh needs none, but its editor may have left the terminal raw.
+// noteCrash deals with a client that has panicked. If it is the relay's own shell, the user will need a rescue shell.
+// A nested copsh just returns to its parent, but its line editor may have left the terminal raw.
 func (r *relay) noteCrash(c *client) {
 	if c.pid == r.shell {
 		r.server.shellCrashed = true

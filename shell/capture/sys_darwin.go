@@ -15,5 +15,6 @@ func peerOf(socket int) (peer, error) {
 	return peer{pid: pid, uid: int(credentials.Uid)}, err
 }
 
-// setForeground is only for namesakes, and there are none here: a process cannot change its name.
+// setForeground is not supported. It only serves to show tmux another name, and on Darwin a process cannot change its
+// name.
 func setForeground(int, int) error { return errors.ErrUnsupported }

@@ -14,7 +14,8 @@ func peerOf(socket int) (peer, error) {
 	return peer{pid: int(credentials.Pid), uid: int(credentials.Uid)}, nil
 }
 
-// setForeground gives a terminal to a process group. From the background that needs SIGTTOU to be blocked.
+// setForeground makes a process group the foreground of a terminal. A process in the background that does this is
+// stopped by SIGTTOU, so the signal is blocked on this thread meanwhile.
 func setForeground(terminal, group int) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

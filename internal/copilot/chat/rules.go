@@ -10,77 +10,97 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"copsh/internal/plaintext"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/web"
+	"copsh/internal/sys/workdir"
 )
 
+// personas are the built-in rules, one Markdown file each.
+//
 //go:embed personas
 var personas embed.FS
 
 const (
 	defaultPersona = "ponytail"
-	largestRule    = 64 << 10
+	maxRuleBytes   = 64 << 10
 )
 
-// Rule is a standing instruction.
+// errNoRule follows the name that was looked for.
+var errNoRule = errors.New("is neither a file nor a URL")
+
+// Rule is a standing instruction to the model, such as "Answer in French".
 type Rule struct {
 	Name, Text string
 
-	isPersona, isDefault bool
+	isPersona bool
+	// isDefault is set for the default persona when it is in force without having been asked for.
+	isDefault bool
 	// isFetched is set for text from a file or a URL, which the user may not have seen.
 	isFetched bool
 }
 
-// Rules finds rules.
+// Rules finds rules by name.
 type Rules struct {
-	// Dir holds rules.json and the default persona.
-	Dir  string
+	// Dir holds the default persona and rules.json, in which the user may give rules short names (aliases).
+	Dir string
+	// Here has the directory from which the path of a rule's file is taken.
 	Here cmdline.Command
-	Env  func(name string) string
+	// Env looks up the shell's variables, for HOME and any proxy.
+	Env func(name string) string
 }
 
-// Default returns the default persona. Its file is written at first use, for the user to edit or empty.
+// Default returns the default persona. Its file is written at first use, so that the user can edit or empty it.
 func (r Rules) Default() (Rule, error) {
 	path := filepath.Join(r.Dir, defaultPersona+".md")
-	rule, err := r.fromFile(path)
+	rule, err := loadRule(r.Here.Dir, path)
 	if errors.Is(err, fs.ErrNotExist) {
-		content, _ := personas.ReadFile("personas/" + defaultPersona + ".md") // it is built in
-		// A home that cannot be written to can still chat.
-		_, _ = os.MkdirAll(r.Dir, 0o700), os.WriteFile(path, content, 0o600)
-		rule, err = ruleOf(path, content)
+		content, _ := builtInPersona(defaultPersona)
+		// Errors are ignored, so that chat still works in a home that cannot be written to.
+		_ = os.MkdirAll(r.Dir, 0o700)
+		_ = os.WriteFile(path, content, 0o600)
+		rule, err = parseRule(path, content)
 	}
 	return Rule{Name: defaultPersona, Text: rule.Text, isPersona: true, isDefault: true}, err
 }
 
-func ruleOf(name string, content []byte) (Rule, error) {
-	text := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n"))
-	switch {
-	case len(content) > largestRule:
+func builtInPersona(name string) (content []byte, found bool) {
+	content, err := personas.ReadFile("personas/" + name + ".md")
+	return content, err == nil
+}
+
+// parseRule makes a rule of the content of a file or a URL.
+func parseRule(name string, content []byte) (Rule, error) {
+	if len(content) > maxRuleBytes {
 		return Rule{}, fmt.Errorf("%s is larger than 64 KiB, too much for a rule", name)
-	case strings.Contains(text, "\x00") || !utf8.ValidString(text):
+	}
+	const byteOrderMark = "\ufeff"
+	text := strings.TrimPrefix(string(content), byteOrderMark)
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	if strings.Contains(text, "\x00") || !utf8.ValidString(text) {
 		return Rule{}, fmt.Errorf("%s is binary, or not UTF-8", name)
 	}
 	return Rule{Name: name, Text: text, isFetched: true}, nil
 }
 
-func (r Rules) fromFile(path string) (Rule, error) {
-	content, err := r.Here.Dir.Load(path)
+func loadRule(dir workdir.Dir, path string) (Rule, error) {
+	content, err := dir.Load(path)
 	if err != nil {
 		return Rule{}, fmt.Errorf("%s cannot be read: %w", path, err)
 	}
-	return ruleOf(path, []byte(content))
+	return parseRule(path, []byte(content))
 }
 
-// aliases reads rules.json, with the names in lower case.
+// aliases reads rules.json, with the names in lower case. A file that is missing or empty has none.
 func (r Rules) aliases() (map[string]string, error) {
 	path := filepath.Join(r.Dir, "rules.json")
 	content, err := r.Here.Dir.Load(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(content) == "" {
+	isEmpty := err == nil && strings.TrimSpace(content) == ""
+	if isEmpty || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	var written map[string]string
@@ -88,20 +108,23 @@ func (r Rules) aliases() (map[string]string, error) {
 		err = json.Unmarshal([]byte(content), &written)
 	}
 	if err != nil {
-		return nil, fmt.Errorf(`%s must be one JSON object of the form {"alias": "persona, file, URL or text"}: %w`, path, err)
+		const form = `{"alias": "persona, file, URL or text"}`
+		return nil, fmt.Errorf("%s must be one JSON object of the form %s: %w", path, form, err)
 	}
 	aliases := map[string]string{}
 	for name, target := range written {
-		if _, twice := aliases[strings.ToLower(name)]; twice {
-			return nil, fmt.Errorf("%s has the alias %s twice, in different cases", path, strings.ToLower(name))
+		name = strings.ToLower(name)
+		if _, duplicate := aliases[name]; duplicate {
+			return nil, fmt.Errorf("%s has the alias %s twice, in different cases", path, name)
 		}
-		aliases[strings.ToLower(name)] = strings.TrimSpace(target)
+		aliases[name] = strings.TrimSpace(target)
 	}
 	return aliases, nil
 }
 
-// Names returns those of the personas and the aliases.
-func (r Rules) Names() (names []string, err error) {
+// Names returns the names of the personas and then of the aliases. With an error, it still returns the personas.
+func (r Rules) Names() ([]string, error) {
+	var names []string
 	entries, _ := personas.ReadDir("personas") // they are built in
 	for _, entry := range entries {
 		names = append(names, strings.TrimSuffix(entry.Name(), ".md"))
@@ -110,56 +133,76 @@ func (r Rules) Names() (names []string, err error) {
 	return append(names, slices.Sorted(maps.Keys(aliases))...), err
 }
 
-// Find returns the rule of an alias, a persona, a URL or a file, in that order. An alias may also give the text itself.
+// Find returns the rule that a name stands for. It is tried as an alias, a persona, a URL and a file, in that order.
 func (r Rules) Find(ctx context.Context, name string) (Rule, error) {
-	aliases, unreadable := r.aliases()
-	target, isAlias := aliases[strings.ToLower(name)]
-	if !isAlias {
-		target = name
-	} else if rest, inHome := strings.CutPrefix(target, "~/"); inHome {
-		target = filepath.Join(r.Env("HOME"), rest)
-	} else {
-		r.Here = r.Here.In(r.Dir)
+	aliases, aliasesErr := r.aliases()
+	alias := strings.ToLower(name)
+	if target, ok := aliases[alias]; ok {
+		rule, err := r.resolveAlias(ctx, name, target)
+		rule.Name = alias
+		return rule, err
 	}
-	rule, err := r.resolve(ctx, target)
-	switch {
-	case !errors.Is(err, errNoRule):
-	case isAlias && target == "":
-		err = fmt.Errorf("the alias %s is empty in rules.json", name)
-	// What looks like a name or a path has more likely been mistyped.
-	case isAlias && plaintext.FirstMatch(`^([\w./-]+|/.*|.*\.(?:md|txt))$`, target) == "":
-		rule, err = Rule{Text: target}, nil
-	case unreadable != nil:
-		err = unreadable
-	default:
-		names, _ := r.Names()
-		err = fmt.Errorf("%s %w, nor one of %s", target, err, strings.Join(names, ", "))
+	rule, err := r.resolve(ctx, r.Here.Dir, name)
+	if !errors.Is(err, errNoRule) {
+		return rule, err
 	}
-	if isAlias {
-		rule.Name = strings.ToLower(name)
+	// The name may well be an alias in a rules.json that could not be read.
+	if aliasesErr != nil {
+		return Rule{}, aliasesErr
 	}
-	return rule, err
+	return Rule{}, r.notFoundError(name)
 }
 
-var errNoRule = errors.New("is neither a file nor a URL")
+// nameOrPath matches a single word, an absolute path, or a name such as "my rules.md".
+const nameOrPath = `^([\w./-]+|/.*|.*\.(?:md|txt))$`
 
-func (r Rules) resolve(ctx context.Context, target string) (Rule, error) {
+// resolveAlias returns the rule of an alias. Its target may also be the text of the rule itself, and a relative path
+// is taken from the directory of rules.json.
+func (r Rules) resolveAlias(ctx context.Context, alias, target string) (Rule, error) {
+	dir := r.Here.Dir.In(r.Dir)
+	if rest, inHome := strings.CutPrefix(target, "~/"); inHome {
+		dir = r.Here.Dir
+		target = filepath.Join(r.Env("HOME"), rest)
+	}
+	rule, err := r.resolve(ctx, dir, target)
+	switch {
+	case !errors.Is(err, errNoRule):
+		return rule, err
+	case target == "":
+		return Rule{}, fmt.Errorf("the alias %s is empty in rules.json", alias)
+	case regexp.MustCompile(nameOrPath).MatchString(target):
+		// This is more likely a mistyped name than an instruction.
+		return Rule{}, r.notFoundError(target)
+	default:
+		return Rule{Text: target}, nil
+	}
+}
+
+// resolve returns the rule of a persona, a URL or a file, or else errNoRule.
+func (r Rules) resolve(ctx context.Context, dir workdir.Dir, target string) (Rule, error) {
 	persona := strings.ToLower(target)
-	switch content, unknown := personas.ReadFile("personas/" + persona + ".md"); {
-	case persona == defaultPersona:
+	if persona == defaultPersona {
 		rule, err := r.Default()
 		rule.isDefault = false
 		return rule, err
-	case unknown == nil:
+	}
+	if content, found := builtInPersona(persona); found {
 		return Rule{Name: persona, Text: strings.TrimSpace(string(content)), isPersona: true}, nil
-	case web.IsAddress(target):
-		body, err := web.Get(ctx, r.Env, target, nil, largestRule)
+	}
+	if web.IsAddress(target) {
+		body, err := web.Get(ctx, r.Env, target, nil, maxRuleBytes)
 		if err != nil {
 			return Rule{}, err
 		}
-		return ruleOf(target, body)
-	case target != "" && r.Here.Dir.Exists(target):
-		return r.fromFile(target)
+		return parseRule(target, body)
+	}
+	if target != "" && dir.Exists(target) {
+		return loadRule(dir, target)
 	}
 	return Rule{}, errNoRule
+}
+
+func (r Rules) notFoundError(target string) error {
+	names, _ := r.Names()
+	return fmt.Errorf("%s %w, nor one of %s", target, errNoRule, strings.Join(names, ", "))
 }

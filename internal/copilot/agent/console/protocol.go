@@ -7,84 +7,106 @@ import (
 	"copsh/internal/copilot/risk"
 )
 
+// The agent listens on a Unix socket, and messages in both directions are JSON. The shell keeps one connection, on
+// which it sends a Report when it is ready and gets an Order back. For each risky command the shell, or one of its
+// subshells, makes a new connection, sends a Report with Risks, and gets true or false back.
+
 // The flags that start this executable as the keeper, and as the shell below it. The socket's path follows each.
 const (
 	KeeperFlag = "--agent-keeper"
 	ShellFlag  = "--agent-shell"
 )
 
-// Variable has the socket's path too, for the shell's subshells.
+// Variable is the environment variable in which subshells of the agent's shell find the socket's path.
 const Variable = "COPSH_AGENT_SOCKET"
 
 // Order is a line for the shell to run.
 type Order struct {
 	Line string
-	// Lent are variables that it needs, and that the shell may lack.
+	// Lent are variables that the line needs and the shell may lack, such as a secret that the model knows by name.
 	Lent map[string]string
 }
 
-// Report says that the shell is ready for a line. With Risks, it asks instead whether a command may run.
+// Report is a message from the shell. If it has Risks, it asks whether Command may run. Otherwise it says that the
+// shell is ready for a line, and how the last one ended.
 type Report struct {
 	Pid, Status int
 	Dir         string
-	// Secrets are the values of the shell's secret variables.
+	// Secrets are the values of the shell's secret variables, by name.
 	Secrets map[string]string
 
 	Command string
 	Risks   risk.List
 
-	from net.Conn
+	conn net.Conn // that it came by
 }
 
-// Allow answers a report with Risks.
-func (r Report) Allow(allowed bool) { _ = json.NewEncoder(r.from).Encode(allowed) }
+// Allow answers a report that has Risks. The process that sent it waits until then.
+func (r Report) Allow(allowed bool) { _ = json.NewEncoder(r.conn).Encode(allowed) }
 
-// listen passes on the reports of each process that connects.
-func (c *Console) listen(reports chan<- Report) {
+// acceptConnections delivers the reports of each process that connects, until the listener is closed.
+func (c *Console) acceptConnections(reports chan<- Report) {
 	for {
 		conn, err := c.listener.Accept()
 		if err != nil {
 			return
 		}
-		go func() {
-			defer conn.Close()
-			for decoder := json.NewDecoder(conn); ; {
-				r := Report{from: conn}
-				if decoder.Decode(&r) != nil {
-					return
-				}
-				select {
-				case reports <- r:
-				case <-c.closed:
-					return
-				}
-			}
-		}()
+		go c.readReports(conn, reports)
 	}
 }
 
-// Permit asks the agent whether a risky command may run. If that cannot be asked, it may not.
-func Permit(socket, command string, risks risk.List) (allowed bool) {
+func (c *Console) readReports(conn net.Conn, reports chan<- Report) {
+	defer conn.Close()
+	decoder := json.NewDecoder(conn)
+	for {
+		report := Report{conn: conn}
+		if err := decoder.Decode(&report); err != nil {
+			return
+		}
+		select {
+		case reports <- report:
+		case <-c.closed:
+			return
+		}
+	}
+}
+
+// Permit asks the agent whether a risky command may run. If the agent cannot be reached, the answer is no.
+func Permit(socket, command string, risks risk.List) bool {
 	conn, err := net.Dial("unix", socket)
 	if err != nil {
 		return false
 	}
 	defer conn.Close()
-	return json.NewEncoder(conn).Encode(Report{Command: command, Risks: risks}) == nil && json.NewDecoder(conn).Decode(&allowed) == nil && allowed
+	if err := json.NewEncoder(conn).Encode(Report{Command: command, Risks: risks}); err != nil {
+		return false
+	}
+	var allowed bool
+	err = json.NewDecoder(conn).Decode(&allowed)
+	return err == nil && allowed
 }
 
-// Serve is the shell's side. It reports that the shell is ready, and runs the next line, for as long as run says so.
-func Serve(socket string, ready func() Report, run func(Order) (goesOn bool)) error {
+// Serve is the main loop of the agent's shell. It sends the report that ready returns, and passes the agent's next
+// order to run, until run returns false or the agent hangs up. Only a failure to connect is an error.
+func Serve(socket string, ready func() Report, run func(Order) (keepGoing bool)) error {
 	conn, err := net.Dial("unix", socket)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	for reports, orders := json.NewEncoder(conn), json.NewDecoder(conn); reports.Encode(ready()) == nil; {
-		var o Order
-		if orders.Decode(&o) != nil || !run(o) {
-			break
+	reports := json.NewEncoder(conn)
+	orders := json.NewDecoder(conn)
+	for {
+		if err := reports.Encode(ready()); err != nil {
+			return nil //nolint:nilerr // the agent has hung up, which is how a job ends
+		}
+		var order Order
+		if err := orders.Decode(&order); err != nil {
+			return nil //nolint:nilerr // as above
+		}
+		keepGoing := run(order)
+		if !keepGoing {
+			return nil
 		}
 	}
-	return nil //nolint:nilerr // the agent has gone, which is how each run ends
 }

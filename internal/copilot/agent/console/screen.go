@@ -7,11 +7,11 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// MaxLines is how far back the screen's text is kept.
+// MaxLines is how many lines are kept after they have scrolled off the screen.
 const MaxLines = 1000
 
-// Text returns the screen after what has scrolled off it. A row that is full goes on in the next, so that no secret
-// is split where a mask would miss it.
+// Text returns the lines that have scrolled off the screen, followed by the screen itself. A line that the terminal
+// wrapped is joined again, since a secret that was split over two rows would not be masked.
 func (c *Console) Text() string {
 	var rows []string
 	if !c.screen.IsAltScreen() {
@@ -19,17 +19,21 @@ func (c *Console) Text() string {
 			rows = append(rows, line.String())
 		}
 	}
+	// Once the scrollback is full its oldest line may have lost its start, so that line is left out.
+	inOldestLine := len(rows) >= MaxLines
+	rows = append(rows, strings.Split(c.screen.String(), "\n")...)
+
 	var text strings.Builder
-	// The oldest line may have lost its start.
-	partial := len(rows) >= MaxLines
-	for _, row := range append(rows, strings.Split(c.screen.String(), "\n")...) {
+	for _, row := range rows {
 		row = strings.TrimRight(row, " ")
-		room := c.screen.Width() - uniseg.StringWidth(row)
+		// A row counts as wrapped even with one column free, which may have held a space.
+		freeColumns := c.screen.Width() - uniseg.StringWidth(row)
+		isWrapped := freeColumns <= 1
 		switch {
-		case partial:
-			partial = room <= 1
-		case room <= 1:
-			text.WriteString(row + strings.Repeat(" ", max(room, 0)))
+		case inOldestLine:
+			inOldestLine = isWrapped
+		case isWrapped:
+			text.WriteString(row + strings.Repeat(" ", max(freeColumns, 0)))
 		default:
 			text.WriteString(row + "\n")
 		}
@@ -37,25 +41,31 @@ func (c *Console) Text() string {
 	return strings.TrimRight(text.String(), "\n ")
 }
 
-// Prompt returns what stands before the cursor in its row.
+// Prompt returns the text to the left of the cursor, such as "Continue? [y/N] ".
 func (c *Console) Prompt() string {
-	at, text := c.screen.CursorPosition(), ""
-	for x := range at.X {
-		if cell := c.screen.CellAt(x, at.Y); cell != nil {
-			text += cell.Content
+	cursor := c.screen.CursorPosition()
+	var text strings.Builder
+	for x := range cursor.X {
+		if cell := c.screen.CellAt(x, cursor.Y); cell != nil {
+			text.WriteString(cell.Content)
 		}
 	}
-	return text
+	return text.String()
 }
 
 // Rows returns the height of the screen.
 func (c *Console) Rows() int { return c.screen.Height() }
 
-// IsFullScreen reports whether a program has the alternate screen, as editors do.
+// IsFullScreen reports whether a program has switched to the alternate screen, as editors do.
 func (c *Console) IsFullScreen() bool { return c.screen.IsAltScreen() }
 
-// Picture returns the output that draws the screen on another terminal.
+// Picture returns the output that draws the screen on another terminal, and leaves the cursor where it is here.
 func (c *Console) Picture() string {
-	at := c.screen.CursorPosition()
-	return fmt.Sprintf("\x1b[H\x1b[2J%s\x1b[m\x1b[%d;%dH", strings.ReplaceAll(c.screen.Render(), "\n", "\r\n"), at.Y+1, at.X+1)
+	const (
+		clearScreen  = "\x1b[H\x1b[2J"
+		resetColours = "\x1b[m"
+	)
+	cursor := c.screen.CursorPosition()
+	moveCursor := fmt.Sprintf("\x1b[%d;%dH", cursor.Y+1, cursor.X+1)
+	return clearScreen + strings.ReplaceAll(c.screen.Render(), "\n", "\r\n") + resetColours + moveCursor
 }

@@ -3,32 +3,43 @@ package console
 import "golang.org/x/sys/unix"
 
 const (
-	getTermios = unix.TIOCGETA
-	countInput = 0x4004667f // FIONREAD
+	ioctlGetTermios = unix.TIOCGETA
+	ioctlCountInput = 0x4004667f // FIONREAD
 )
 
 func flushInput(fd int) {
-	const input = 1 // FREAD
-	_ = unix.IoctlSetPointerInt(fd, unix.TIOCFLUSH, input)
+	const inputQueue = 1 // FREAD
+	_ = unix.IoctlSetPointerInt(fd, unix.TIOCFLUSH, inputQueue)
 }
 
-// adoptOrphans cannot be done here, so a daemon that leaves its session is lost sight of.
+// adoptOrphans does nothing, since Darwin has no way to. A daemon that leaves its session therefore outlives the job.
 func adoptOrphans() {}
 
-// processes takes each to sleep, since this system keeps that for threads alone.
-func processes() (table []process) {
-	const zombie = 5
+// processes reports every process as sleeping, since Darwin keeps that state only for threads.
+func processes() []process {
+	const zombieState = 5 // SZOMB
+	var table []process
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	for _, p := range all {
-		session, _ := unix.Getsid(int(p.Proc.P_pid))
-		table = append(table, process{int(p.Proc.P_pid), int(p.Eproc.Ppid), int(p.Eproc.Pgid), session, true, p.Proc.P_stat == zombie})
+		pid := int(p.Proc.P_pid)
+		session, _ := unix.Getsid(pid)
+		table = append(table, process{
+			pid:      pid,
+			parent:   int(p.Eproc.Ppid),
+			group:    int(p.Eproc.Pgid),
+			session:  session,
+			sleeping: true,
+			zombie:   p.Proc.P_stat == zombieState,
+		})
 	}
 	return table
 }
 
-func describe(pid int) (args []string, dir string) {
+// argsAndDir returns the arguments of a process. Its directory is not known here.
+func argsAndDir(pid int) (args []string, dir string) {
 	raw, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return parseProcArgs(raw), ""
 }
 
-func (c *Console) isRead([]process) (reads, known bool) { return false, false }
+// isBeingRead never knows, since Darwin does not show which system call a process is in.
+func (c *Console) isBeingRead([]process) (reading, known bool) { return false, false }
