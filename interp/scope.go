@@ -46,8 +46,8 @@ func (sh *Shell) propagate(sym *vars.Symbol, closed *vars.Variable) {
 	v.Attr |= closed.Attr &^ (vars.AnyArray | vars.Claimed | vars.Lasting)
 }
 
-// makeLasting keeps a variable after its command has ended, if it comes from an assignment that precedes the command.
-// After `x=1 export x`, x is still 1.
+// makeLasting keeps a variable after its command has ended, if it comes from an assignment that precedes
+// the command. After `x=1 export x`, x is still 1.
 func (sh *Shell) makeLasting(v *vars.Variable) {
 	if sh.vars.Temporary(v) || v.Is(vars.Claimed) {
 		v.Attr |= vars.Lasting

@@ -17,7 +17,7 @@ type byteClass uint8
 
 const (
 	notSeparator       byteClass = iota
-	whiteSeparator               // white space, of which a run counts as one separator
+	whiteSeparator               // white space, where a whole run counts as one separator
 	hardSeparator                // any other separator: with IFS=:, a::b has an empty field
 	multibyteSeparator           // the first byte of a separator that has several
 )

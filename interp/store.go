@@ -23,8 +23,8 @@ func (sh *Shell) plainVariable(p place) *vars.Variable {
 	return v
 }
 
-// target follows namerefs to the place that an assignment to p would change. If that is readonly, or a nameref is
-// invalid, it prints the error and returns false.
+// target follows namerefs to the place that an assignment to p would change. If that is readonly, or a
+// nameref is invalid, it prints the error and returns false.
 func (sh *Shell) target(p place) (place, bool) {
 	p, ok := sh.follow(p)
 	v := sh.bound(p)

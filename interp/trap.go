@@ -101,7 +101,8 @@ func (t *traps) without(n int) *traps {
 	return &changed
 }
 
-// inherits reports whether functions and subshells keep a trap: ERR under set -E, and DEBUG and RETURN under set -T.
+// inherits reports whether functions and subshells keep a trap. They keep ERR under set -E, and DEBUG and
+// RETURN under set -T.
 func (sh *Shell) inherits(n int) bool {
 	switch n {
 	case trapErr:

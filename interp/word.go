@@ -18,7 +18,8 @@ type word struct {
 
 	// only is the word's one part, if that gives a single string, as in abc, $x and "$x". Otherwise it is nil.
 	only scalar
-	// whole is set if that string is always exactly one field, with no splitting or globbing: abc and "$x", but not $x.
+	// whole is set if that string is always exactly one field, with no splitting or globbing.
+	// That is so for abc and "$x", but not for $x.
 	whole bool
 	// variable is the variable that the one part reads, if any. It needs a check, as a nameref may stand for a list.
 	variable *vars.Symbol

@@ -78,8 +78,8 @@ type badPart string
 
 func (p badPart) expand(b *builder) { b.sh.abort("%s", string(p)) }
 
-// unparsed returns the part that stands for text with a syntax error. Bash only parses text such as a here-document
-// when it expands it, so that is when the error is reported.
+// unparsed returns the part that stands for text with a syntax error. Bash only parses text such as a
+// here-document when it expands it, so that is when the error is reported.
 func unparsed(source string, err error) part {
 	var syntaxErr *parse.Error
 	if !errors.As(err, &syntaxErr) {
