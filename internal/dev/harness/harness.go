@@ -13,10 +13,12 @@
 package harness
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"syscall"
 	"testing"
@@ -52,6 +54,7 @@ func Main(m *testing.M, shell func(args, environ []string) int) {
 	}
 	resetIgnoredSignals()
 	hideInheritedDescriptors()
+	raiseParallelismIfShort()
 
 	status := m.Run()
 	if reportRaces() {
@@ -108,6 +111,22 @@ func hideInheritedDescriptors() {
 		if fd > syscall.Stderr {
 			syscall.CloseOnExec(fd)
 		}
+	}
+}
+
+// raiseParallelismIfShort runs more tests at once under -short, unless -parallel is given. The quick tests spend much
+// of their time waiting for a terminal, which would leave the processors idle.
+func raiseParallelismIfShort() {
+	const name = "test.parallel"
+	flag.Parse()
+	isGiven := false
+	flag.Visit(func(f *flag.Flag) {
+		if f.Name == name {
+			isGiven = true
+		}
+	})
+	if testing.Short() && !isGiven {
+		_ = flag.Set(name, strconv.Itoa(3*runtime.GOMAXPROCS(0)))
 	}
 }
 
