@@ -14,102 +14,135 @@ import (
 	"copsh/interp/text"
 )
 
+// The actions of compgen that list files.
+const (
+	anyFile         = "file"
+	onlyDirectories = "directory"
+)
+
+// The characters that need a backslash.
+const (
+	specialUnquoted     = " !\"#$&'()*;<>?[\\]`{|}~"
+	specialDoubleQuoted = "\"$\\`"
+)
+
 // Files completes the word at the cursor as a path, whatever the command. It runs nothing.
 func Files(sh *interp.Shell, line string, cursor int) Result {
-	return locate(line, cursor).files(sh, false)
+	return completeFile(sh, locate(line, cursor), anyFile)
 }
 
-// root matches what a path may start with that the shell expands, and that a completion has to leave as it is.
-var root = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(~[\w.-]*|\$\w+|\$\{\w+\})/`) })
+// rootPattern matches a first part of a path that the shell expands: ~/, ~alice/, $HOME/ or ${HOME}/.
+// A completion looks inside the directory that it stands for, but leaves it in the line as it was typed.
+var rootPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(~[\w.-]*|\$\w+|\$\{\w+\})/`)
+})
 
 func expandRoot(sh *interp.Shell, file string) string {
-	if start := root().FindString(file); strings.HasPrefix(start, "$") {
-		return sh.Get(strings.Trim(start, "${}/")) + file[len(start)-1:]
+	root := rootPattern().FindString(file)
+	if !strings.HasPrefix(root, "$") {
+		return sh.ExpandTilde(file)
 	}
-	return sh.ExpandTilde(file)
+	variable := strings.Trim(root, "${}/")
+	return sh.Get(variable) + "/" + file[len(root):]
 }
 
-// files tries the whole word, and then what follows each = or : in it, as in --output=file and PATH=a:b.
-func (p place) files(sh *interp.Shell, directories bool) Result {
-	kind := "file"
-	if directories {
-		kind = "directory"
-	}
-	for start := p.word; ; {
-		word := compspec.Unquote(p.line[start:p.cursor])
-		expanded := expandRoot(sh, word)
-		found := compspec.Act(sh, kind, expanded)
-		if dir, _ := path.Split(word); strings.Contains(word, "/") {
-			for i, file := range found {
-				found[i] = dir + path.Base(file)
-			}
+// completeFile tries the whole word, and then what follows each = or : in it, as in --output=file and PATH=a:b.
+func completeFile(sh *interp.Shell, p place, action string) Result {
+	start := p.wordStart
+	for {
+		typed := p.line[start:p.cursor]
+		word := compspec.Unquote(typed)
+		files := listFiles(sh, action, word)
+		separator := strings.IndexAny(typed, "=:")
+		// After a quote or a backslash, the separator may be part of a file's name.
+		canRetry := separator >= 0 && !strings.ContainsAny(typed[:separator], `'"\`)
+		if len(files) > 0 || !canRetry {
+			return pathCandidates(sh, p, start, withoutHidden(files, word))
 		}
-		if path.Base(word) == ".." && !strings.HasSuffix(word, "/") {
-			found = append(found, word)
-		}
-		next := strings.IndexAny(p.line[start:p.cursor], "=:")
-		if len(found) > 0 || next < 0 || strings.ContainsAny(p.line[start:start+next], `'"\`) {
-			return p.paths(sh, start, withoutHidden(found, word))
-		}
-		start += next + 1
+		start += separator + 1
 	}
 }
 
-// withoutHidden leaves out the names that start with a dot, unless that was typed or there are no others.
-func withoutHidden(found []string, word string) []string {
-	hidden := func(file string) bool { return strings.HasPrefix(path.Base(file), ".") }
-	if _, typed := path.Split(word); typed != "" || !slices.ContainsFunc(found, func(file string) bool { return !hidden(file) }) {
-		return found
+// listFiles returns the paths that start with word. Their directory is spelt as it is in word, not expanded.
+func listFiles(sh *interp.Shell, action, word string) []string {
+	files := compspec.Act(sh, action, expandRoot(sh, word))
+	dir, name := path.Split(word)
+	if dir != "" {
+		for i, file := range files {
+			files[i] = dir + path.Base(file)
+		}
 	}
-	return slices.DeleteFunc(found, hidden)
+	if name == ".." {
+		files = append(files, word)
+	}
+	return files
 }
 
-// paths makes candidates of files, for the text from an offset to the cursor.
-func (p place) paths(sh *interp.Shell, start int, files []string) Result {
-	r := Result{Start: start}
-	// A root stays outside the quoting only if it was typed so, and is not part of a file's name.
-	typed := p.line[start:p.cursor]
-	opening := typed[:len(typed)-len(strings.TrimPrefix(typed, `"`))]
-	kept := root().FindString(typed[len(opening):])
+// withoutHidden leaves out the names that start with a dot, unless part of a name was typed or there are no others.
+func withoutHidden(files []string, word string) []string {
+	isHidden := func(file string) bool { return strings.HasPrefix(path.Base(file), ".") }
+	isVisible := func(file string) bool { return !isHidden(file) }
+	_, typedName := path.Split(word)
+	if typedName != "" || !slices.ContainsFunc(files, isVisible) {
+		return files
+	}
+	return slices.DeleteFunc(files, isHidden)
+}
+
+// pathCandidates makes candidates of files, to replace the text from start to the cursor.
+func pathCandidates(sh *interp.Shell, p place, start int, files []string) Result {
+	// A root such as $HOME/ must not be escaped, but only if it was typed so, and is not part of a file's name.
+	typed, typedQuote := strings.CutPrefix(p.line[start:p.cursor], `"`)
+	root := rootPattern().FindString(typed)
+	rootIsQuoted := typedQuote && p.quote == '"'
+
+	result := Result{Start: start}
 	for _, file := range files {
-		rest, rooted := strings.CutPrefix(file, kept)
-		isDir := strings.HasSuffix(file, "/") || sh.IsDir(expandRoot(sh, file))
+		rest, hasRoot := strings.CutPrefix(file, root)
 		display := path.Base(file)
+		isDir := strings.HasSuffix(file, "/") || sh.IsDir(expandRoot(sh, file))
 		if isDir {
-			rest, display = strings.TrimSuffix(rest, "/")+"/", display+"/"
+			rest = strings.TrimSuffix(rest, "/") + "/"
+			display += "/"
 		}
-		c := p.quoted(rest, display)
-		if rooted && opening != "" && p.quote == '"' && strings.HasPrefix(c.Text, opening) {
-			c.Text = opening + kept + c.Text[1:]
-		} else if rooted {
-			c.Text = kept + c.Text
+		candidate := p.quotedCandidate(rest, display)
+		if hasRoot {
+			candidate.Text = withRoot(root, candidate.Text, rootIsQuoted)
 		}
 		if isDir {
-			c.Ending = ""
+			candidate.Ending = "" // the path may go on
 		}
-		r.Candidates = append(r.Candidates, c)
+		result.Candidates = append(result.Candidates, candidate)
 	}
-	return r
+	return result
 }
 
-// quoted quotes a completion in the way that the word was begun.
-func (p place) quoted(s, display string) Candidate {
-	c := Candidate{Display: display, Ending: " "}
+// withRoot puts a root in front of a quoted path, or inside its opening double quote if it was typed there.
+func withRoot(root, quoted string, insideQuote bool) string {
+	if rest, ok := strings.CutPrefix(quoted, `"`); ok && insideQuote {
+		return `"` + root + rest
+	}
+	return root + quoted
+}
+
+// quotedCandidate quotes a completion in the way that the word was begun. A name with a control character or a byte
+// that is not UTF-8 gets $'...' instead.
+func (p place) quotedCandidate(name, display string) Candidate {
 	switch {
-	case !utf8.ValidString(s) || strings.ContainsFunc(s, unicode.IsControl):
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
 		locale := text.Locale{UTF8: true}
-		c.Text, c.Display = locale.Backslashes(s), locale.Backslashes(display)
+		return Candidate{Text: locale.Backslashes(name), Display: locale.Backslashes(display), Ending: " "}
 	case p.quote == '\'':
-		c.Text, c.Ending = "'"+strings.ReplaceAll(s, "'", `'\''`), "' "
+		return Candidate{Text: "'" + strings.ReplaceAll(name, "'", `'\''`), Display: display, Ending: "' "}
 	case p.quote == '"':
-		// Between double quotes a backslash would stay in front of !.
-		c.Text, c.Ending = `"`+strings.ReplaceAll(escape(s, "\"$\\`"), "!", `"\!"`), `" `
-	default:
-		c.Text = escape(s, " !\"#$&'()*;<>?[\\]`{|}~")
+		// Between double quotes the backslash of \! would stay in the word, so the quotes are closed around it.
+		escaped := strings.ReplaceAll(escape(name, specialDoubleQuoted), "!", `"\!"`)
+		return Candidate{Text: `"` + escaped, Display: display, Ending: `" `}
 	}
-	return c
+	return Candidate{Text: escape(name, specialUnquoted), Display: display, Ending: " "}
 }
 
+// escape puts a backslash before each special character.
 func escape(s, special string) string {
 	var out strings.Builder
 	for _, r := range s {

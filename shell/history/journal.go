@@ -1,5 +1,10 @@
 // Package history keeps an interactive shell's history in step with the store, and so with other shells.
 // If the store fails, the history goes on in memory, and is stored when that is possible again.
+//
+// Lines are kept in three places. The list is the shell's own, which the history builtin shows. The store is the
+// database that all shells share. The archive is a copy of the store's latest lines in memory, for searching.
+//
+// Start with [Journal]. save.go writes the list to the store, and search.go answers the editor.
 package history
 
 import (
@@ -16,8 +21,8 @@ import (
 	historylist "copsh/interp/history"
 )
 
-// recalled is how many stored lines a new shell's list starts with, where $HISTSIZE does not say.
-const recalled = 2000
+// defaultListSize is how many stored lines a new shell's list starts with, where $HISTSIZE does not say.
+const defaultListSize = 2000
 
 // busyTimeout is how long a line waits for another shell's write.
 const busyTimeout = 3 * time.Second
@@ -26,25 +31,26 @@ const busyTimeout = 3 * time.Second
 type Journal struct {
 	sh    *interp.Shell
 	warn  func(err error, consequence string)
-	dir   string
+	dir   string       // where the store is
 	store *store.Store // nil until it has been opened, and once it has been given up
 
-	trouble error // what the user has been warned of, until a write succeeds
-	givenUp bool
+	lastError error // a temporary failure that the user has been warned of, until a write succeeds
+	givenUp   bool  // the store has failed for good
 
-	first   int64          // the entries up to this ID were there at the start
-	seen    int64          // the entries up to this ID have been fetched
-	own     map[int64]bool // the later ones that this shell wrote
-	archive archive
+	lastIDAtStart int64          // the entries up to this ID were there when the store was opened
+	lastFetchedID int64          // the entries up to this ID have been fetched
+	ownIDs        map[int64]bool // the later entries that this shell wrote
+	archive       archive
 
-	waiting       []*record // lines, or ends of lines, that have yet to be stored
+	waiting       []*record // lines, or their exit statuses, that have yet to be stored
 	deleted       []int64   // stored lines that have yet to be removed
-	provisionalID int64     // the last that was given to a record
+	provisionalID int64     // the last negative ID that was given to a record
 }
 
-// Open fills a shell's history. It comes after the start-up files, which say where that is and how long.
+// Open fills a shell's history list. Call it after the start-up files, since they may set $HISTFILE and $HISTSIZE.
+// Each problem with the store is passed to warn, with what it means for the user.
 func Open(sh *interp.Shell, warn func(err error, consequence string)) *Journal {
-	j := &Journal{sh: sh, warn: warn, dir: config.StateDir(sh.Get), own: map[int64]bool{}}
+	j := &Journal{sh: sh, warn: warn, dir: config.StateDir(sh.Get), ownIDs: map[int64]bool{}}
 	if path := sh.OwnHistoryFile(); path != "" {
 		if err := sh.LoadHistory(path, false); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			warn(&fs.PathError{Op: "read", Path: path, Err: err}, "its lines are not in the history")
@@ -52,44 +58,48 @@ func Open(sh *interp.Shell, warn func(err error, consequence string)) *Journal {
 	}
 	stored := j.connect()
 	if len(stored) > 0 && sh.OwnHistoryFile() == "" {
-		// What the start-up files have read is bash's file again, and the store holds that.
+		// Lines that a start-up file has read with history -r come from bash's file, which the store has imported.
 		sh.History.Entries = slices.DeleteFunc(sh.History.Entries, func(e historylist.Entry) bool { return !e.Fresh })
-		j.list(stored, false)
+		j.appendToList(stored, false)
 		sh.History.InFile = historylist.AllSeen
 	}
 	return j
 }
 
-// connect opens the store, and returns its latest lines. After a failure the store is still closed.
+// connect opens the store, and returns its latest lines. After a failure the store is left closed.
 func (j *Journal) connect() []store.Entry {
-	var stored []store.Entry
-	var err error
-	j.store, err = store.Open(j.dir, busyTimeout)
-	if err == nil {
-		err = j.store.ImportOnce("bash", j.readBashHistory)
-	}
-	if err == nil {
-		stored, err = j.store.Between(context.Background(), 0, math.MaxInt64, j.listSize())
-	}
+	stored, err := j.openAndRead()
 	if err != nil {
-		j.close()
-		j.fail(err)
+		j.closeStore()
+		j.handleError(err)
 		return nil
 	}
 	if len(stored) > 0 {
-		j.seen = stored[len(stored)-1].ID
-		j.first = j.seen
+		j.lastFetchedID = stored[len(stored)-1].ID
+		j.lastIDAtStart = j.lastFetchedID
 		j.archive.start(j.store, stored)
 	}
 	return stored
 }
 
-// reconnect tries again a store that could not be opened. Its lines go before those that were typed meanwhile.
+func (j *Journal) openAndRead() ([]store.Entry, error) {
+	var err error
+	j.store, err = store.Open(j.dir, busyTimeout)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.store.ImportOnce("bash", j.readBashHistory); err != nil {
+		return nil, err
+	}
+	return j.store.Between(context.Background(), 0, math.MaxInt64, j.listSize())
+}
+
+// reconnect retries a store that could not be opened. Its lines go before those that were typed meanwhile.
 func (j *Journal) reconnect() {
 	if j.store != nil || j.givenUp {
 		return
 	}
-	if errors.Is(j.trouble, errLocked) && store.IsLockedIn(j.dir) {
+	if errors.Is(j.lastError, errLocked) && store.IsLockedIn(j.dir) {
 		return
 	}
 	stored := j.connect()
@@ -99,7 +109,7 @@ func (j *Journal) reconnect() {
 	h := &j.sh.History
 	typed := h.Entries
 	h.Entries = nil
-	j.list(stored, false)
+	j.appendToList(stored, false)
 	j.sh.AppendHistory(typed...)
 	h.InFile = historylist.AllSeen
 }
@@ -120,16 +130,17 @@ func (j *Journal) readBashHistory() (imported []store.Entry) {
 func (j *Journal) listSize() int {
 	_, set := j.sh.Lookup("HISTSIZE")
 	if !set {
-		return recalled
+		return defaultListSize
 	}
 	size, limited := j.sh.LimitVariable("HISTSIZE")
 	if !limited {
-		return searched
+		return maxSearched
 	}
-	return max(min(size, searched), 1)
+	return max(min(size, maxSearched), 1)
 }
 
-func (j *Journal) list(stored []store.Entry, foreign bool) {
+// appendToList adds stored lines to the shell's list. foreign marks them as coming from another running shell.
+func (j *Journal) appendToList(stored []store.Entry, foreign bool) {
 	entries := make([]historylist.Entry, len(stored))
 	for i, e := range stored {
 		entries[i] = historylist.Entry{Line: e.Line, Time: e.StartedMs / 1000, ID: e.ID, Foreign: foreign}
@@ -137,7 +148,7 @@ func (j *Journal) list(stored []store.Entry, foreign bool) {
 	j.sh.AppendHistory(entries...)
 }
 
-func (j *Journal) close() {
+func (j *Journal) closeStore() {
 	if j.store != nil {
 		j.archive.stop()
 		_ = j.store.Close() // each line has been committed
@@ -145,14 +156,14 @@ func (j *Journal) close() {
 	}
 }
 
-// Close stores what is left to store.
+// Close makes a last attempt to store what is waiting, and closes the store.
 func (j *Journal) Close() {
 	j.reconnect()
 	j.save()
 	if len(j.waiting) > 0 {
-		j.warn(j.trouble, "the last lines of the history were not saved")
+		j.warn(j.lastError, "the last lines of the history were not saved")
 	}
-	j.close()
+	j.closeStore()
 }
 
 // Sync stores what the builtins have changed, and adds the lines of other shells.
@@ -162,22 +173,31 @@ func (j *Journal) Sync() {
 	if !j.isUsable() {
 		return
 	}
-	fetched, err := j.store.Between(context.Background(), j.seen, math.MaxInt64, searched)
+	fetched, err := j.store.Between(context.Background(), j.lastFetchedID, math.MaxInt64, maxSearched)
 	if err != nil {
-		j.fail(err)
+		j.handleError(err)
 		return
 	}
 	if len(fetched) == 0 {
 		return
 	}
-	j.seen = fetched[len(fetched)-1].ID
-	fetched = slices.DeleteFunc(fetched, func(e store.Entry) bool { return j.own[e.ID] })
-	clear(j.own)
+	j.lastFetchedID = fetched[len(fetched)-1].ID
+	fetched = slices.DeleteFunc(fetched, func(e store.Entry) bool { return j.ownIDs[e.ID] })
+	clear(j.ownIDs)
 	j.archive.add(fetched...)
-	// A set-up that shares lines through history -n has brought the same ones already.
-	entries, known := j.sh.History.Entries, map[string]bool{}
-	for _, e := range entries[max(len(entries)-len(fetched)-1, 0):] {
-		known[e.Line] = known[e.Line] || e.ID == 0
+	j.appendToList(j.withoutListed(fetched), true)
+}
+
+// withoutListed drops the fetched lines that the end of the list already has from a file. A user who shares lines
+// through `history -a; history -n` would otherwise get each of them twice.
+func (j *Journal) withoutListed(fetched []store.Entry) []store.Entry {
+	entries := j.sh.History.Entries
+	start := max(len(entries)-len(fetched)-1, 0)
+	listed := map[string]bool{}
+	for _, e := range entries[start:] {
+		if e.ID == 0 {
+			listed[e.Line] = true
+		}
 	}
-	j.list(slices.DeleteFunc(fetched, func(e store.Entry) bool { return known[e.Line] }), true)
+	return slices.DeleteFunc(fetched, func(e store.Entry) bool { return listed[e.Line] })
 }

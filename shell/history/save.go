@@ -15,21 +15,21 @@ var errLocked = errors.New("the store is locked")
 // so that it can be deleted or given its status meanwhile.
 type record struct {
 	store.Entry
-	ended bool
-	took  time.Duration
+	ended    bool
+	duration time.Duration
 }
 
 // Start records a line that is about to run, and returns the function that records how it ended.
 func (j *Journal) Start(line string) (finished func(status int)) {
-	h := &j.sh.History
 	j.Sync()
 	j.sh.RecordHistoryLine(line)
-	// Nothing else is fresh after Sync, so this is the line's own record, unless it is not to be kept.
+	// Sync has stored all other new lines, so this is the line's own record, or nothing if $HISTIGNORE or the like
+	// has kept it out.
 	fresh := j.enqueueFresh()
 	j.save()
 	started := time.Now()
 	return func(status int) {
-		h.Running = false
+		j.sh.History.Running = false
 		for _, r := range fresh {
 			j.finish(r, status, time.Since(started))
 		}
@@ -37,11 +37,11 @@ func (j *Journal) Start(line string) (finished func(status int)) {
 	}
 }
 
-func (j *Journal) finish(r *record, status int, took time.Duration) {
+func (j *Journal) finish(r *record, status int, duration time.Duration) {
 	r.Status = status
-	r.took = took
+	r.duration = duration
 	r.ended = true
-	// A record that has no ID yet is still waiting, or has been deleted.
+	// A record with a negative ID is still in the queue, or has been deleted, so it needs no second write.
 	if r.ID > 0 && !j.givenUp {
 		j.archive.finish(r.ID, status)
 		j.waiting = append(j.waiting, r)
@@ -57,10 +57,10 @@ func (j *Journal) save() {
 	}
 	err := j.flush()
 	if err != nil {
-		j.fail(err)
+		j.handleError(err)
 		return
 	}
-	j.trouble = nil
+	j.lastError = nil
 }
 
 // enqueueFresh makes a record of each line that is new in the list, and returns those.
@@ -84,6 +84,7 @@ func (j *Journal) enqueueFresh() (fresh []*record) {
 	return fresh
 }
 
+// enqueueDeleted takes over the deletions that the history builtin has made in the list.
 func (j *Journal) enqueueDeleted() {
 	for _, id := range j.sh.History.Deleted {
 		j.archive.forget(id)
@@ -95,7 +96,7 @@ func (j *Journal) enqueueDeleted() {
 	j.sh.History.Deleted = nil
 }
 
-// flush writes what is waiting, in order, and keeps all from the first failure on.
+// flush writes what is waiting, in order. It stops at the first failure, and leaves the rest in the queue.
 func (j *Journal) flush() error {
 	for len(j.deleted) > 0 {
 		err := j.store.Delete(j.deleted[0])
@@ -114,6 +115,7 @@ func (j *Journal) flush() error {
 	return nil
 }
 
+// write stores a record's line if that is new, and its status if the command has ended.
 func (j *Journal) write(r *record) error {
 	if r.ID < 0 {
 		id, err := j.store.Add(r.Entry)
@@ -122,13 +124,13 @@ func (j *Journal) write(r *record) error {
 		}
 		j.renumber(r.ID, id)
 		r.ID = id
-		j.own[id] = true
+		j.ownIDs[id] = true
 		j.archive.add(r.Entry)
 	}
 	if !r.ended {
 		return nil
 	}
-	return j.store.Finish(r.ID, r.Status, r.took)
+	return j.store.Finish(r.ID, r.Status, r.duration)
 }
 
 // renumber gives an entry of the shell's list, if it is still there, the ID under which it has been stored.
@@ -148,17 +150,18 @@ func (j *Journal) isUsable() bool {
 	if j.store == nil {
 		return false
 	}
-	return !errors.Is(j.trouble, errLocked) || !j.store.IsLocked()
+	return !errors.Is(j.lastError, errLocked) || !j.store.IsLocked()
 }
 
-// fail gives up on a store that cannot recover by itself. Of other trouble it warns once, until that is over.
-func (j *Journal) fail(err error) {
+// handleError gives up on a store that cannot recover by itself. It warns of a temporary failure only once,
+// until a write has succeeded again.
+func (j *Journal) handleError(err error) {
 	if !store.IsTemporary(err) {
 		j.warn(err, "history is not being saved")
 		j.givenUp = true
 		j.waiting = nil
 		j.deleted = nil
-		j.close()
+		j.closeStore()
 		return
 	}
 	consequence := "history is not being saved for now"
@@ -166,8 +169,8 @@ func (j *Journal) fail(err error) {
 		err = errLocked
 		consequence = "the history is saved once it is free"
 	}
-	if j.trouble == nil {
+	if j.lastError == nil {
 		j.warn(err, consequence)
 	}
-	j.trouble = err
+	j.lastError = err
 }

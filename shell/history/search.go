@@ -10,27 +10,29 @@ import (
 	"copsh/internal/store"
 )
 
-// searched is how many of the latest stored lines suggestions and searches reach, whatever $HISTSIZE is.
-const searched = 100_000
+// maxSearched is how many of the latest stored lines suggestions and searches reach, whatever $HISTSIZE is.
+const maxSearched = 100_000
 
-// notFound is the status of a line whose command does not exist, which is never worth suggesting.
-const notFound = 127
+// statusNotFound is the status of a line whose command does not exist, which is never worth suggesting.
+const statusNotFound = 127
 
 // archive holds the stored lines in memory, since a query for each key would be too slow.
 type archive struct {
-	recent    []store.Entry
-	older     atomic.Pointer[[]store.Entry] // read while the first prompt is already up
-	forgotten map[int64]bool
-	cancel    context.CancelFunc
+	recent  []store.Entry
+	older   atomic.Pointer[[]store.Entry] // read in the background, while the first prompt is already up
+	deleted map[int64]bool                // the IDs that searches skip
+	cancel  context.CancelFunc            // stops the reading of older
 }
 
+// start takes the latest entries, of which there must be at least one, and begins to read the older ones.
 func (a *archive) start(s *store.Store, recent []store.Entry) {
-	var ctx context.Context
-	ctx, a.cancel = context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(context.Background())
+	a.cancel = cancel
 	a.recent = recent
-	before, limit := recent[0].ID, searched-len(recent)
+	before := recent[0].ID
+	limit := maxSearched - len(recent)
 	go func() {
-		// Without them a search only reaches less far.
+		// A failure is not reported, since its only effect is that searches reach less far.
 		older, err := readInBatches(ctx, s, before, limit)
 		if err == nil {
 			a.older.Store(&older)
@@ -64,14 +66,17 @@ func (a *archive) stop() {
 	}
 }
 
-// add keeps memory bounded in a shell that runs for months.
+// add appends entries. It drops the oldest now and then, so that memory is bounded in a shell that runs for months.
 func (a *archive) add(entries ...store.Entry) {
-	if a.recent = append(a.recent, entries...); len(a.recent) > searched+searched/10 {
-		a.recent = slices.Clone(a.recent[len(a.recent)-searched:])
+	const slack = maxSearched / 10
+	a.recent = append(a.recent, entries...)
+	if len(a.recent) > maxSearched+slack {
+		a.recent = slices.Clone(a.recent[len(a.recent)-maxSearched:])
 		a.older.Store(nil)
 	}
 }
 
+// finish records the exit status of an entry.
 func (a *archive) finish(id int64, status int) {
 	for i, e := range slices.Backward(a.recent) {
 		if e.ID == id {
@@ -82,58 +87,75 @@ func (a *archive) finish(id int64, status int) {
 }
 
 func (a *archive) forget(id int64) {
-	if a.forgotten == nil {
-		a.forgotten = map[int64]bool{}
+	if a.deleted == nil {
+		a.deleted = map[int64]bool{}
 	}
-	a.forgotten[id] = true
+	a.deleted[id] = true
 }
 
 // matching yields the entries whose lines pass a test, the latest first. The lines that only the list has,
 // such as those of the user's own history file, come after the latest stored ones.
 func (j *Journal) matching(test func(line string) bool) iter.Seq[store.Entry] {
 	return func(yield func(store.Entry) bool) {
-		each := func(entries []store.Entry) bool {
-			for i := len(entries) - 1; i >= 0; i-- {
-				if e := &entries[i]; test(e.Line) && !j.archive.forgotten[e.ID] && !yield(*e) {
-					return false
-				}
-			}
-			return true
-		}
-		if !each(j.archive.recent) {
+		if !j.archive.yieldMatching(j.archive.recent, test, yield) {
 			return
 		}
 		for _, e := range slices.Backward(j.sh.History.Entries) {
-			if e.ID <= 0 && test(e.Line) && !yield(store.Entry{Line: e.Line}) {
+			isStored := e.ID > 0
+			if isStored || !test(e.Line) {
+				continue
+			}
+			if !yield(store.Entry{Line: e.Line}) {
 				return
 			}
 		}
 		if older := j.archive.older.Load(); older != nil {
-			each(*older)
+			j.archive.yieldMatching(*older, test, yield)
 		}
 	}
 }
 
-// Suggest returns the latest line that goes on from a prefix, one that was run in this directory if there is any.
-func (j *Journal) Suggest(prefix string) (line string) {
+// yieldMatching yields those of some entries that pass a test, the last first. It reports false once yield has.
+func (a *archive) yieldMatching(entries []store.Entry, test func(string) bool, yield func(store.Entry) bool) bool {
+	for i := len(entries) - 1; i >= 0; i-- {
+		e := &entries[i]
+		if !test(e.Line) || a.deleted[e.ID] {
+			continue
+		}
+		if !yield(*e) {
+			return false
+		}
+	}
+	return true
+}
+
+// Suggest returns the latest longer line that starts with prefix, or "". One that was run in the current directory
+// is preferred to any other.
+func (j *Journal) Suggest(prefix string) string {
+	extendsPrefix := func(line string) bool { return len(line) > len(prefix) && strings.HasPrefix(line, prefix) }
 	dir := j.sh.Dir(false)
-	for e := range j.matching(func(line string) bool { return len(line) > len(prefix) && strings.HasPrefix(line, prefix) }) {
-		switch {
-		case line != "" && e.Dir != dir || e.Status == notFound || strings.Contains(e.Line, "\n"):
-		case e.Dir == dir:
-			return e.Line
-		default:
-			line = e.Line
+	elsewhere := ""
+	for e := range j.matching(extendsPrefix) {
+		if e.Dir != dir && elsewhere != "" {
+			continue
 		}
+		if e.Status == statusNotFound || strings.Contains(e.Line, "\n") {
+			continue
+		}
+		if e.Dir == dir {
+			return e.Line
+		}
+		elsewhere = e.Line
 	}
-	return line
+	return elsewhere
 }
 
-// Search returns the nth latest of the different lines that hold a text, counting from 0.
+// Search returns the nth latest of the different lines that contain a text, counting from 0.
 func (j *Journal) Search(text string, n int) (line string, found bool) {
 	seen := map[string]bool{}
 	for e := range j.matching(func(line string) bool { return strings.Contains(line, text) }) {
-		if seen[e.Line] = true; len(seen) > n {
+		seen[e.Line] = true
+		if len(seen) > n {
 			return e.Line, true
 		}
 	}
@@ -146,10 +168,11 @@ func (j *Journal) Lines() []string {
 	j.Sync()
 	var earlier, foreign, typed []string
 	for _, e := range j.sh.History.Entries {
+		afterStart := len(typed)+len(foreign) > 0 || e.ID > j.lastIDAtStart || e.ID < 0
 		switch {
 		case e.Foreign:
 			foreign = append(foreign, e.Line)
-		case len(typed)+len(foreign) > 0 || e.ID > j.first || e.ID < 0:
+		case afterStart:
 			typed = append(typed, e.Line)
 		default:
 			earlier = append(earlier, e.Line)
