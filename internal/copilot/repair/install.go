@@ -1,65 +1,138 @@
 package repair
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"copsh/internal/copilot/rule"
 )
 
-// packaged are well-known programs, each with its Debian package after a colon where that has another name.
-// A second colon brings the name that Homebrew, Fedora, Arch and Alpine mostly use, where that is not the program's.
-const packaged = "htop btop tree jq yq tmux screen vim nvim:neovim:neovim emacs nano git curl wget rsync zip unzip xz:xz-utils " +
-	"zstd 7z:p7zip-full:p7zip make cmake ninja:ninja-build meson autoconf automake gcc g++::gcc clang gdb lldb valgrind strace ltrace " +
-	"lsof nc:netcat-openbsd:netcat nmap socat mtr traceroute dig:dnsutils:bind whois tcpdump rg:ripgrep:ripgrep fd:fd-find fzf bat " +
-	"ag:silversearcher-ag:the_silver_searcher ncdu pv parallel watch:procps entr direnv shellcheck shfmt pandoc ffmpeg " +
-	"convert:imagemagick:imagemagick dot:graphviz:graphviz sqlite3::sqlite psql:postgresql-client:postgresql " +
-	"mysql:default-mysql-client:mariadb redis-cli:redis-tools:redis node:nodejs:nodejs npm python3 pipx ruby perl php lua:lua5.4 " +
-	"go:golang java:default-jre:openjdk javac:default-jdk:openjdk mvn:maven:maven gradle docker:docker.io docker-compose podman gh hg:mercurial:mercurial " +
-	"svn:subversion:subversion ssh:openssh-client:openssh gpg:gnupg:gnupg openssl nginx zsh fish less man:man-db:man-db file bc " +
-	"dos2unix xclip protoc:protobuf-compiler:protobuf pkg-config ansible cowsay figlet hyperfine http:httpie:httpie sudo"
-
-// elsewhere are programs that come from a language's own registry or from their makers.
-var elsewhere = [][2]string{
-	{"yarn pnpm eslint prettier vite nodemon tsx ts-node vercel pm2", "npm install -g %"}, {"tsc", "npm install -g typescript"},
-	{"black ruff flake8 mypy poetry uv tox pre-commit yt-dlp ipython pylint", "pipx install %"},
-	{"cargo rustc rustup", "see rustup.rs"}, {"kubectl", "see kubernetes.io/docs/tasks/tools"}, {"helm", "see helm.sh"},
-	{"terraform", "see developer.hashicorp.com/terraform"}, {"aws", "see aws.amazon.com/cli"}, {"brew", "see brew.sh"},
-	{"deno", "see deno.com"}, {"bun", "see bun.sh"},
+// packagedPrograms are well-known programs whose package has the same name.
+var packagedPrograms = []string{
+	"htop", "btop", "tree", "jq", "yq", "tmux", "screen", "vim", "emacs", "nano", "git", "curl", "wget", "rsync",
+	"zip", "unzip", "zstd", "make", "cmake", "meson", "autoconf", "automake", "gcc", "clang", "gdb", "lldb",
+	"valgrind", "strace", "ltrace", "lsof", "nmap", "socat", "mtr", "traceroute", "whois", "tcpdump", "fzf", "bat",
+	"ncdu", "pv", "parallel", "entr", "direnv", "shellcheck", "shfmt", "pandoc", "ffmpeg", "npm", "python3", "pipx",
+	"ruby", "perl", "php", "gradle", "docker-compose", "podman", "gh", "openssl", "nginx", "zsh", "fish", "less",
+	"file", "bc", "dos2unix", "xclip", "pkg-config", "ansible", "cowsay", "figlet", "hyperfine", "sudo",
 }
 
-var managers = []string{"apt install", "dnf install", "pacman -S", "apk add", "zypper install", "brew install"}
+// systemPackage names the package of a program: on Debian, and as Homebrew, Fedora, Arch and Alpine mostly call it.
+type systemPackage struct {
+	program, debian, others string
+}
 
-// installHint knows a real program that is not installed. It is no fix, since installing is the user's decision.
+// renamedPackages are those that are not called after their program everywhere.
+var renamedPackages = []systemPackage{
+	{program: "nvim", debian: "neovim", others: "neovim"},
+	{program: "xz", debian: "xz-utils", others: "xz"},
+	{program: "7z", debian: "p7zip-full", others: "p7zip"},
+	{program: "ninja", debian: "ninja-build", others: "ninja"},
+	{program: "g++", debian: "g++", others: "gcc"},
+	{program: "nc", debian: "netcat-openbsd", others: "netcat"},
+	{program: "dig", debian: "dnsutils", others: "bind"},
+	{program: "rg", debian: "ripgrep", others: "ripgrep"},
+	{program: "fd", debian: "fd-find", others: "fd"},
+	{program: "ag", debian: "silversearcher-ag", others: "the_silver_searcher"},
+	{program: "watch", debian: "procps", others: "watch"},
+	{program: "convert", debian: "imagemagick", others: "imagemagick"},
+	{program: "dot", debian: "graphviz", others: "graphviz"},
+	{program: "sqlite3", debian: "sqlite3", others: "sqlite"},
+	{program: "psql", debian: "postgresql-client", others: "postgresql"},
+	{program: "mysql", debian: "default-mysql-client", others: "mariadb"},
+	{program: "redis-cli", debian: "redis-tools", others: "redis"},
+	{program: "node", debian: "nodejs", others: "nodejs"},
+	{program: "lua", debian: "lua5.4", others: "lua"},
+	{program: "go", debian: "golang", others: "go"},
+	{program: "java", debian: "default-jre", others: "openjdk"},
+	{program: "javac", debian: "default-jdk", others: "openjdk"},
+	{program: "mvn", debian: "maven", others: "maven"},
+	{program: "docker", debian: "docker.io", others: "docker"},
+	{program: "hg", debian: "mercurial", others: "mercurial"},
+	{program: "svn", debian: "subversion", others: "subversion"},
+	{program: "ssh", debian: "openssh-client", others: "openssh"},
+	{program: "gpg", debian: "gnupg", others: "gnupg"},
+	{program: "man", debian: "man-db", others: "man-db"},
+	{program: "protoc", debian: "protobuf-compiler", others: "protobuf"},
+	{program: "http", debian: "httpie", others: "httpie"},
+}
+
+func findPackage(program string) (systemPackage, bool) {
+	for _, p := range renamedPackages {
+		if p.program == program {
+			return p, true
+		}
+	}
+	return systemPackage{program: program, debian: program, others: program}, slices.Contains(packagedPrograms, program)
+}
+
+// installCommands are those of the system's package managers. The first that is installed is used.
+var installCommands = []string{"apt install", "dnf install", "pacman -S", "apk add", "zypper install", "brew install"}
+
+// installHint says how to get a well-known program: "rg is not installed: sudo apt install ripgrep". That is not
+// offered as a fix, since installing is the user's decision.
 func installHint(f rule.Failure) string {
-	if !isMissing(f) {
+	if !isNotOnPath(f) {
 		return ""
 	}
 	name := f.Args[0]
-	for _, source := range elsewhere {
-		if slices.Contains(strings.Fields(source[0]), name) {
-			return name + " is not installed: " + strings.Replace(source[1], "%", name, 1)
-		}
+	message := name + " is not installed"
+	if hint := unpackagedHint(name); hint != "" {
+		return message + ": " + hint
 	}
-	for entry := range strings.FieldsSeq(packaged) {
-		names := append(strings.Split(entry, ":"), "", "")
-		if names[0] != name {
+	p, known := findPackage(name)
+	if !known {
+		return ""
+	}
+	if command := installCommand(f.Shell, p); command != "" {
+		return message + ": " + command
+	}
+	return message
+}
+
+// installCommand returns the command that installs a package on this machine, or "" if it has no known manager.
+func installCommand(sh rule.Shell, p systemPackage) string {
+	for _, command := range installCommands {
+		manager, _, _ := strings.Cut(command, " ")
+		if !sh.IsCommandWord(manager) {
 			continue
 		}
-		for _, manager := range managers {
-			if program, _, _ := strings.Cut(manager, " "); f.Shell.IsCommandWord(program) {
-				pkg := names[2]
-				if program == "apt" {
-					pkg = names[1]
-				}
-				if program != "brew" && f.Shell.Get("EUID") != "0" {
-					manager = "sudo " + manager
-				}
-				return name + " is not installed: " + manager + " " + cmp.Or(pkg, name)
-			}
+		if manager != "brew" && !isRoot(sh) {
+			command = "sudo " + command
 		}
-		return name + " is not installed"
+		if manager == "apt" {
+			return command + " " + p.debian
+		}
+		return command + " " + p.others
+	}
+	return ""
+}
+
+// unpackagedHint says how to get a program that comes from a language's own registry or from its makers, or returns "".
+func unpackagedHint(program string) string {
+	switch program {
+	case "yarn", "pnpm", "eslint", "prettier", "vite", "nodemon", "tsx", "ts-node", "vercel", "pm2":
+		return "npm install -g " + program
+	case "tsc":
+		return "npm install -g typescript"
+	case "black", "ruff", "flake8", "mypy", "poetry", "uv", "tox", "pre-commit", "yt-dlp", "ipython", "pylint":
+		return "pipx install " + program
+	case "cargo", "rustc", "rustup":
+		return "see rustup.rs"
+	case "kubectl":
+		return "see kubernetes.io/docs/tasks/tools"
+	case "helm":
+		return "see helm.sh"
+	case "terraform":
+		return "see developer.hashicorp.com/terraform"
+	case "aws":
+		return "see aws.amazon.com/cli"
+	case "brew":
+		return "see brew.sh"
+	case "deno":
+		return "see deno.com"
+	case "bun":
+		return "see bun.sh"
 	}
 	return ""
 }

@@ -5,107 +5,188 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/interp/parse"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
+	"copsh/interp/parse"
+)
+
+// The characters that a word processor or a web page puts in place of the shell's.
+const (
+	smartQuotes = "“”„‘’"
+	smartDashes = "—–−‑‐" // em dash, en dash, minus sign, and two kinds of hyphen
+	// oddSpaces are four spaces of other widths, two characters of no width, and the carriage return.
+	oddSpaces = "\u00a0\u202f\u2009\u3000\u200b\ufeff\r"
 )
 
 // lineRules know what copying from a page, or habits from other languages, do to a line.
 var lineRules = []rule.Rule{
+	{Name: "pasted prompt", Cause: "the line starts with a prompt sign", Why: "leave it out", Fix: dropPrompt},
 	{
-		Name: "pasted prompt", Cause: "the line starts with a prompt sign", Why: "leave it out",
-		Fix: func(f rule.Failure) rule.Lines {
-			sign := regexp.MustCompile(`(?m)^\s*(?:\(\S+\) )?(?:\S+@\S+?[$#%]|[$%❯➜›])[ \x{a0}]+`)
-			return rule.When(sign.MatchString(f.Line), rule.Lines{plainer(sign.ReplaceAllString(f.Line, ""))})
-		},
+		Name:  "pasted backquotes",
+		Cause: "the backquotes ran the line's output as a command", Why: "leave them out",
+		Fix: dropBackquotes,
 	},
 	{
-		Name: "pasted backquotes", Cause: "the backquotes ran the line's output as a command", Why: "leave them out",
-		Fix: func(f rule.Failure) rule.Lines {
-			inner := plaintext.FirstMatch("^\\s*`([^`]+)`\\s*$", f.Line)
-			return rule.When(inner != "" && f.Status == 127, rule.Lines{inner})
-		},
+		Name:  "smart quotes",
+		Cause: "the line has typographic quotes", Why: "use the shell's",
+		Fix: func(f rule.Failure) rule.Lines { return withoutTypography(f.Line, smartQuotes) },
 	},
 	{
-		Name: "smart quotes", Cause: "the line has typographic quotes", Why: "use the shell's",
-		Fix: func(f rule.Failure) rule.Lines { return typeset(f, "“”„‘’") },
+		Name:  "smart dashes",
+		Cause: "the line has a typographic dash", Why: "use hyphens",
+		Fix: func(f rule.Failure) rule.Lines { return withoutTypography(f.Line, smartDashes) },
 	},
 	{
-		Name: "smart dashes", Cause: "the line has a typographic dash", Why: "use hyphens",
-		Fix: func(f rule.Failure) rule.Lines { return typeset(f, "—–−‑‐") },
-	},
-	{
-		Name: "odd spaces", Cause: "the line has a character that only looks like a space, or cannot be seen", Why: "use plain spaces",
-		Fix: func(f rule.Failure) rule.Lines { return typeset(f, "\u00a0\u202f\u2009\u3000\u200b\ufeff\r") },
+		Name:  "odd spaces",
+		Cause: "the line has a character that only looks like a space, or cannot be seen", Why: "use plain spaces",
+		Fix: func(f rule.Failure) rule.Lines { return withoutTypography(f.Line, oddSpaces) },
 	},
 	{
 		Name: "spaced assignment", Says: `command not found|not a valid identifier`,
 		Cause: "an assignment has spaces around its =", Why: "close them up",
-		Fix: func(f rule.Failure) rule.Lines {
-			spaced := regexp.MustCompile(`(^|[;&]\s*)((?:export |local |declare |readonly )?)\$?([A-Za-z_]\w*)(?: += *|= +)(\S)`)
-			return rule.Lines{spaced.ReplaceAllString(f.Line, "$1$2$3=$4")}
-		},
+		Fix: closeUpAssignment,
 	},
 	{
 		Name: "cramped test", Says: "missing `\\]'|: \\[\\S+: command not found",
 		Cause: "[ and ] are words, and need spaces", Why: "add them",
-		Fix: func(f rule.Failure) rule.Lines {
-			return rule.Lines{regexp.MustCompile(`(^|[;&|]\s*|(?:if|while) )(\[\[?) *([^\]]*[^\] ]) *(\]\]?)`).ReplaceAllString(f.Line, "$1$2 $3 $4")}
-		},
+		Fix: spaceOutTest,
 	},
 }
 
-// typeset returns the plainer line if that does without one of some characters.
-func typeset(f rule.Failure, characters string) rule.Lines {
-	if !strings.ContainsAny(f.Line, characters) {
+// dropPrompt offers `npm test` for `$ npm test`.
+func dropPrompt(f rule.Failure) rule.Lines {
+	// Matches "$ ", "❯ " and "(venv) me@host:~$ " at the start of a line.
+	prompt := regexp.MustCompile(`(?m)^\s*(?:\(\S+\) )?(?:\S+@\S+?[$#%]|[$%❯➜›])[ \x{a0}]+`)
+	if !prompt.MatchString(f.Line) {
 		return nil
 	}
-	plain := plainer(f.Line)
-	return rule.When(slices.ContainsFunc([]rune(characters), func(r rune) bool {
-		return strings.Count(plain, string(r)) < strings.Count(f.Line, string(r))
-	}), rule.Lines{plain})
+	return rule.Lines{undoTypography(prompt.ReplaceAllString(f.Line, ""))}
 }
 
-// plainer undoes a word processor's work on a line, outside real quotes and the words that it may belong to.
-func plainer(line string) string {
-	spaces := strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u3000", " ", "\u200b", "", "\ufeff", "", "\r", "")
-	line = outsideQuotes(line, spaces.Replace)
-	line = outsideQuotes(line, func(text string) string {
-		text = regexp.MustCompile(`[“”„]([^“”„]*)[“”]`).ReplaceAllString(text, `"$1"`)
-		return regexp.MustCompile(`(^|[\s=]|\s-\w)[‘’]([^‘’]*)’`).ReplaceAllString(text, `$1'$2'`)
-	})
-	return outsideQuotes(line, func(text string) string {
-		return regexp.MustCompile(`\s-?[—–−‑‐][-—–−‑‐\w]*`).ReplaceAllStringFunc(text, plainOption)
-	})
+// dropBackquotes offers the command itself for a line that is all in backquotes, as one copied from Markdown is.
+func dropBackquotes(f rule.Failure) rule.Lines {
+	inner := plaintext.FirstMatch("^\\s*`([^`]+)`\\s*$", f.Line)
+	return rule.When(inner != "" && f.Status == statusNotFound, rule.Lines{inner})
 }
 
-// plainOption rewrites an option and the space before it. An em dash stands for two hyphens. An en dash stands
-// for one, or in some editors for two, which only a word after it tells.
-func plainOption(option string) string {
-	space, name := option[:1], strings.TrimLeft(option[1:], "-—–−‑‐")
-	dashes := []rune(option[1 : len(option)-len(name)])
-	name = strings.NewReplacer("‑", "-", "‐", "-", "–", "-").Replace(name)
-	isWord := len(name) > 3 && strings.ContainsAny(name[1:], "aeiou") && !slices.Contains([]string{"name", "iname", "type", "exec", "mtime", "size", "path", "delete", "maxdepth"}, name)
-	if len(dashes) > 1 || dashes[0] == '—' && len(name) != 1 || dashes[0] == '–' && isWord {
-		return space + "--" + name
+// closeUpAssignment offers `export NAME=value` for `export NAME = value`, and `n=1` for `$n = 1`.
+func closeUpAssignment(f rule.Failure) rule.Lines {
+	const (
+		commandStart = `(^|[;&]\s*)`
+		keyword      = `((?:export |local |declare |readonly )?)`
+		name         = `\$?([A-Za-z_]\w*)`
+		spacedEquals = `(?: += *|= +)`
+		valueStart   = `(\S)`
+	)
+	assignment := regexp.MustCompile(commandStart + keyword + name + spacedEquals + valueStart)
+	return rule.Lines{assignment.ReplaceAllString(f.Line, "$1$2$3=$4")}
+}
+
+// spaceOutTest offers `if [ -f x ]; then` for `if [-f x]; then`, and the same for [[ ]].
+func spaceOutTest(f rule.Failure) rule.Lines {
+	const (
+		commandStart = `(^|[;&|]\s*|(?:if|while) )`
+		opening      = `(\[\[?)`
+		expression   = `([^\]]*[^\] ])`
+		closing      = `(\]\]?)`
+	)
+	test := regexp.MustCompile(commandStart + opening + ` *` + expression + ` *` + closing)
+	return rule.Lines{test.ReplaceAllString(f.Line, "$1$2 $3 $4")}
+}
+
+// withoutTypography offers `ls --all "a b"` for `ls —all “a b”`, if that gets rid of one of some characters.
+func withoutTypography(line, characters string) rule.Lines {
+	if !strings.ContainsAny(line, characters) {
+		return nil
 	}
-	return space + "-" + name
-}
-
-func outsideQuotes(line string, change func(string) string) (changed string) {
-	at := 0
-	if file := parse.Tree(line); file != nil {
-		for n := range syntax.Preorder(file) {
-			switch n.(type) {
-			case *syntax.SglQuoted, *syntax.DblQuoted:
-				if from, to := int(n.Pos().Offset()), int(n.End().Offset()); from >= at {
-					changed, at = changed+change(line[at:from])+line[from:to], to
-				}
-			}
+	plain := undoTypography(line)
+	for _, r := range characters {
+		if strings.Count(plain, string(r)) < strings.Count(line, string(r)) {
+			return rule.Lines{plain}
 		}
 	}
-	return changed + change(line[at:])
+	return nil
+}
+
+// undoTypography undoes a word processor's work on a line. It leaves what is in real quotes, and an apostrophe or
+// a dash within a word. Each pass parses the line anew, since the quotes that one restores protect text from the next.
+func undoTypography(line string) string {
+	line = changeOutsideQuotes(line, plainSpaces)
+	line = changeOutsideQuotes(line, plainQuotes)
+	return changeOutsideQuotes(line, plainDashes)
+}
+
+func plainSpaces(text string) string {
+	return strings.NewReplacer(
+		"\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u3000", " ",
+		"\u200b", "", "\ufeff", "", "\r", "",
+	).Replace(text)
+}
+
+func plainQuotes(text string) string {
+	double := regexp.MustCompile(`[“”„]([^“”„]*)[“”]`)
+	// A single quote opens only at the start of a word, after =, or after a short option as in -d‘,’.
+	single := regexp.MustCompile(`(^|[\s=]|\s-\w)[‘’]([^‘’]*)’`)
+	text = double.ReplaceAllString(text, `"$1"`)
+	return single.ReplaceAllString(text, `$1'$2'`)
+}
+
+func plainDashes(text string) string {
+	// Matches a space and a word that starts with a typographic dash, such as " —dry‑run".
+	option := regexp.MustCompile(`\s-?[` + smartDashes + `][-` + smartDashes + `\w]*`)
+	return option.ReplaceAllStringFunc(text, func(match string) string {
+		return match[:1] + plainOption(match[1:])
+	})
+}
+
+// plainOption rewrites an option that starts with typographic dashes. An em dash stands for two hyphens, unless one
+// letter follows. An en dash stands for one, or in some editors for two, and only the name after it tells which.
+func plainOption(option string) string {
+	name := strings.TrimLeft(option, "-"+smartDashes)
+	dashes := []rune(strings.TrimSuffix(option, name))
+	name = strings.NewReplacer("‑", "-", "‐", "-", "–", "-").Replace(name)
+	const emDash, enDash = '—', '–'
+	switch {
+	case len(dashes) > 1,
+		dashes[0] == emDash && len(name) != 1,
+		dashes[0] == enDash && looksLikeLongOption(name):
+		return "--" + name
+	}
+	return "-" + name
+}
+
+// findOptions are words that take one dash all the same.
+var findOptions = []string{"name", "iname", "type", "exec", "mtime", "size", "path", "delete", "maxdepth"}
+
+// looksLikeLongOption tells a word such as "force" from a group of letters such as "xzvf".
+func looksLikeLongOption(name string) bool {
+	return len(name) > 3 && strings.ContainsAny(name[1:], "aeiou") && !slices.Contains(findOptions, name)
+}
+
+// changeOutsideQuotes applies a change to each stretch of a line that is not in quotes, or to all of one that does not
+// parse.
+func changeOutsideQuotes(line string, change func(string) string) string {
+	file := parse.Tree(line)
+	if file == nil {
+		return change(line)
+	}
+	var changed strings.Builder
+	done := 0
+	for node := range syntax.Preorder(file) {
+		switch node.(type) {
+		case *syntax.SglQuoted, *syntax.DblQuoted:
+			start := int(node.Pos().Offset())
+			if start < done {
+				continue // it is within quotes that have been copied
+			}
+			end := int(node.End().Offset())
+			changed.WriteString(change(line[done:start]))
+			changed.WriteString(line[start:end])
+			done = end
+		}
+	}
+	changed.WriteString(change(line[done:]))
+	return changed.String()
 }

@@ -1,5 +1,11 @@
-// Package repair decides whether a failure deserves help, and gathers the fixes for it. Its own rules are those
-// that serve any tool.
+// Package repair decides whether a failure deserves help, and gathers the fixes for it.
+//
+// Start at [Diagnose], which asks the rules in the order of [Groups]. [Investigate] first works out which command of
+// a line failed.
+//
+// The package also holds the general rules, which serve any tool. There is a table of them in each of line.go (pasted
+// text), command.go (a command that was not found), words.go (an argument that a program did not know), advice.go
+// (what the output says to do) and system.go (what the machine refused). The rules for one tool are in its plugin.
 package repair
 
 import (
@@ -8,21 +14,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
-
-	"copsh/interp/parse"
 
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
 	"copsh/internal/secret"
 	"copsh/internal/sys/cmdline"
+	"copsh/interp/parse"
 )
 
 // maxFixes leaves the menu's last two digits for its other entries.
 const maxFixes = 7
 
-// Rules read so much of each end of an output. Compilers say what matters first, and most others last.
+// Rules read only so many bytes of each end of an output. Compilers say what matters first, and most others last.
 const (
 	outputHead = 8 << 10
 	outputTail = 16 << 10
@@ -32,61 +36,45 @@ func isTooLong(line string) bool {
 	return len(line) > cmdline.MaxLineBytes || len(strings.Fields(line)) > rule.MaxLineWords
 }
 
-func ends(output string) string {
-	if len(output) <= outputHead+outputTail+1 {
+// dropMiddle cuts a long output down to its two ends.
+func dropMiddle(output string) string {
+	if len(output) <= outputHead+len("\n")+outputTail {
 		return output
 	}
 	return output[:outputHead] + "\n" + output[len(output)-outputTail:]
 }
 
-// The statuses of a program that the user ended or stopped, or whose reader went away.
-var deliberate = []int{
-	128 + int(syscall.SIGINT), 128 + int(syscall.SIGPIPE), 128 + int(syscall.SIGTERM),
-	128 + int(syscall.SIGSTOP), 128 + int(syscall.SIGTSTP), 128 + int(syscall.SIGTTIN), 128 + int(syscall.SIGTTOU),
-}
-
-// answering are the programs whose status 1 means "no".
-const answering = "grep egrep fgrep zgrep rg ag ack diff colordiff cmp test [ [[ false which type command hash printenv " +
-	"pgrep pidof pkill lsof expr let read shopt exit logout return"
-
-// Deserves reports whether a nonzero status is an error, and not an answer or the user's own doing.
-func Deserves(f rule.Failure) bool {
-	answers := f.Is(strings.Fields(answering)...) || f.Is("git") && f.HasVerb("grep", "check-ignore", "merge-base") || f.Is("git") && f.HasVerb("diff", "diff-index", "show-ref", "rev-parse") &&
-		f.Has("--exit-code", "--quiet", "-q", "--no-index") || f.Is("npm", "pnpm", "yarn") && f.HasVerb("outdated") || f.Is("jq") && f.Has("-e")
-	// What the shell itself could not do, such as a redirection, has status 1 too.
-	answers = answers && !strings.HasSuffix(f.Output, ": No such file or directory\n")
-	return f.Status != 0 && !slices.Contains(deliberate, f.Status) && (f.Status != 1 || !answers)
-}
-
-// Groups returns the rules in the order in which they are asked: slips in the whole line, each plugin's, and then
-// the general ones. The first group that knows a failure answers.
+// Groups returns the rules in the order in which they are asked: those for the whole line, each plugin's, and then
+// the other general ones. The first group that knows a failure answers. The rules of a plugin form one group and so
+// pool their fixes, while each general rule is a group by itself.
 func Groups(plugins []rule.Plugin) [][]rule.Rule {
-	groups := slices.Collect(slices.Chunk(lineRules, 1))
-	for _, p := range plugins {
-		groups = append(groups, p.Rules)
+	var groups [][]rule.Rule
+	for _, r := range lineRules {
+		groups = append(groups, []rule.Rule{r})
 	}
-	return slices.AppendSeq(groups, slices.Chunk(slices.Concat(commandRules, wordRules, adviceRules, systemRules), 1))
+	for _, plugin := range plugins {
+		groups = append(groups, plugin.Rules)
+	}
+	for _, r := range slices.Concat(commandRules, wordRules, adviceRules, systemRules) {
+		groups = append(groups, []rule.Rule{r})
+	}
+	return groups
 }
 
-// Diagnose returns the cause of a failure and its fixes, leaving out the lines that have been tried.
-func Diagnose(f rule.Failure, plugins []rule.Plugin, scene risk.Env, tried ...string) rule.Diagnosis {
-	f.Output = ends(f.Output)
+// Diagnose returns the cause of a failure and its fixes, leaving out the lines that have been tried. The cause is ""
+// if no rule knows the failure. The fixes are never nil.
+func Diagnose(f rule.Failure, plugins []rule.Plugin, env risk.Env, tried ...string) rule.Diagnosis {
+	f.Output = dropMiddle(f.Output)
 	f = f.Unwrapped()
 	found := rule.Diagnosis{Fixes: []rule.Fix{}}
 	if isTooLong(f.Line) {
 		found.Cause = "the line is too long to mend"
 		return found
 	}
+	tried = append(slices.Clone(tried), f.Line)
 	for _, group := range Groups(plugins) {
 		for _, r := range group {
-			cause, fixes := apply(r, f, scene)
-			before := len(found.Fixes)
-			if len(fixes) > 0 {
-				found.Fixes = Vet(append(found.Fixes, fixes...), scene, append(tried, f.Line)...)
-			}
-			if cause != "" && before == 0 && (len(found.Fixes) > 0 || fixes == nil && found.Cause == "") {
-				found.Cause = cause
-			}
+			found = merge(found, apply(r, f, env), env, tried)
 		}
 		if found.Cause != "" {
 			break
@@ -95,71 +83,127 @@ func Diagnose(f rule.Failure, plugins []rule.Plugin, scene risk.Env, tried ...st
 	return found
 }
 
-// apply asks one rule. The cause is "" if it does not know the failure.
-func apply(r rule.Rule, f rule.Failure, scene risk.Env) (cause string, fixes []rule.Fix) {
-	if r.On != "" && !f.Is(strings.Fields(r.On)...) || r.Verbs != "" && !slices.Contains(strings.Fields(r.Verbs), f.Verb()) {
-		return "", nil
+// merge adds one rule's answer to a diagnosis. The cause is that of the first rule to have a fix that can be offered.
+// Until there is one, it is that of the first rule that only names a cause.
+func merge(found, next rule.Diagnosis, env risk.Env, tried []string) rule.Diagnosis {
+	hadFixes := len(found.Fixes) > 0
+	if len(next.Fixes) > 0 {
+		found.Fixes = Vet(append(found.Fixes, next.Fixes...), env, tried...)
 	}
-	cause = strings.NewReplacer("$program", strings.ReplaceAll(filepath.Base(f.Arg(0)), "$", ""), "$word", "\x00").Replace(r.Cause)
+	givesFirstFix := !hadFixes && len(found.Fixes) > 0
+	givesFirstCause := !hadFixes && len(next.Fixes) == 0 && found.Cause == ""
+	if next.Cause != "" && (givesFirstFix || givesFirstCause) {
+		found.Cause = next.Cause
+	}
+	return found
+}
+
+// isFor reports whether a rule is for a failure's program and subcommand.
+func isFor(r rule.Rule, f rule.Failure) bool {
+	if r.On != "" && !f.Is(strings.Fields(r.On)...) {
+		return false
+	}
+	return r.Verbs == "" || f.HasVerb(strings.Fields(r.Verbs)...)
+}
+
+// wordMarker holds the place of $word in a cause until the fix is known. Left as it is, $word would be taken for a
+// group of the rule's regular expression.
+const wordMarker = "\x00"
+
+// apply asks one rule. The cause is "" if the rule does not know the failure.
+func apply(r rule.Rule, f rule.Failure, env risk.Env) rule.Diagnosis {
+	if !isFor(r, f) {
+		return rule.Diagnosis{}
+	}
+	// A dollar sign in the program's name would be taken for a group too.
+	program := strings.ReplaceAll(filepath.Base(f.Arg(0)), "$", "")
+	cause := strings.NewReplacer("$program", program, "$word", wordMarker).Replace(r.Cause)
 	if r.Says != "" {
 		says := regexp.MustCompile(r.Says)
-		at := says.FindStringSubmatchIndex(f.Output)
-		if at == nil {
-			return "", nil
+		indexes := says.FindStringSubmatchIndex(f.Output)
+		if indexes == nil {
+			return rule.Diagnosis{}
 		}
-		cause, f.Match = string(says.ExpandString(nil, cause, f.Output, at)), says.FindStringSubmatch(f.Output)
+		cause = string(says.ExpandString(nil, cause, f.Output, indexes))
+		f.Match = says.FindStringSubmatch(f.Output)
 	}
-	if r.Explain != nil {
-		return r.Explain(f), nil
+	switch {
+	case r.Explain != nil:
+		return rule.Diagnosis{Cause: r.Explain(f)}
+	case r.Fix == nil:
+		return rule.Diagnosis{Cause: cause}
+	default:
+		return applyFix(r, f, cause, env)
 	}
-	if r.Fix == nil {
-		return cause, nil
-	}
+}
+
+// applyFix runs the Fix of a rule that matches, and drops the guesses that would destroy something.
+func applyFix(r rule.Rule, f rule.Failure, cause string, env risk.Env) rule.Diagnosis {
 	lines := r.Fix(f)
-	if len(lines) > 0 {
-		cause = strings.ReplaceAll(cause, "\x00", changedWord(f, lines[0]))
+	if len(lines) == 0 {
+		return rule.Diagnosis{}
 	}
+	cause = strings.ReplaceAll(cause, wordMarker, changedWord(f, lines[0]))
+	why := cmp.Or(r.Why, "the nearest that exists")
+	var fixes []rule.Fix
 	for _, line := range lines {
-		switch worsens := r.Guess && risk.Worsens(f.Line, line, scene); {
-		case worsens && fixes == nil:
-			// The second likeliest is not what was meant either.
-			return cause + "; the likeliest fix is destructive, and is not offered", nil
-		case !worsens && line != f.Line:
-			fixes = append(fixes, rule.Fix{Command: line, Why: cmp.Or(r.Why, "the nearest that exists"), Source: rule.FromRule})
+		destructive := r.Guess && risk.Worsens(f.Line, line, env)
+		if destructive && fixes == nil {
+			// If the likeliest guess is right, the others are wrong, so they are not offered either.
+			return rule.Diagnosis{Cause: cause + "; the likeliest fix is destructive, and is not offered"}
+		}
+		if !destructive && line != f.Line {
+			fixes = append(fixes, rule.Fix{Command: line, Why: why, Source: rule.FromRule})
 		}
 	}
 	if fixes == nil {
-		return "", nil
+		return rule.Diagnosis{}
 	}
-	return cause, fixes
+	return rule.Diagnosis{Cause: cause, Fixes: fixes}
 }
 
-// changedWord returns the first argument that a fix no longer has.
-func changedWord(f rule.Failure, line string) string {
-	words := strings.Fields(line)
-	for _, arg := range f.Args[min(1, len(f.Args)):] {
-		if !slices.Contains(words, arg) && !strings.Contains(line, "'"+arg+"'") && !strings.Contains(line, `"`+arg+`"`) &&
-			strings.Contains(f.Line, arg) {
+// changedWord returns the first typed argument that a fix no longer has. If there is none it returns "such word",
+// so that a cause reads "git does not know such word".
+func changedWord(f rule.Failure, fix string) string {
+	words := strings.Fields(fix)
+	for i := 1; i < len(f.Args); i++ {
+		arg := f.Args[i]
+		keptInQuotes := strings.Contains(fix, "'"+arg+"'") || strings.Contains(fix, `"`+arg+`"`)
+		kept := keptInQuotes || slices.Contains(words, arg)
+		if !kept && strings.Contains(f.Line, arg) {
 			return arg
 		}
 	}
 	return "such word"
 }
 
-// Vet keeps the fixes that parse and can be shown exactly as they would run, once each. It leaves out the lines
-// that have been tried, and marks the risks.
-func Vet(fixes []rule.Fix, scene risk.Env, tried ...string) []rule.Fix {
+// Vet keeps the first few fixes that can be offered, once each, and marks their risks. It leaves out the lines that
+// have been tried. The result is never nil.
+func Vet(fixes []rule.Fix, env risk.Env, tried ...string) []rule.Fix {
 	kept := []rule.Fix{}
 	seen := slices.Clone(tried)
-	for _, f := range fixes {
-		file := parse.Tree(f.Command)
-		whole := !isTooLong(f.Command) && file != nil && len(file.Stmts) > 0 && plaintext.Safe(f.Command) == f.Command && !strings.Contains(f.Command, secret.Placeholder)
-		if whole && !slices.Contains(seen, f.Command) && len(kept) < maxFixes {
-			if f.Risks == nil {
-				f.Risks = risk.Of(f.Command, scene)
-			}
-			kept, seen = append(kept, f), append(seen, f.Command)
+	for _, fix := range fixes {
+		if len(kept) == maxFixes {
+			break
 		}
+		if slices.Contains(seen, fix.Command) || !canOffer(fix.Command) {
+			continue
+		}
+		if fix.Risks == nil {
+			fix.Risks = risk.Of(fix.Command, env)
+		}
+		kept = append(kept, fix)
+		seen = append(seen, fix.Command)
 	}
 	return kept
+}
+
+// canOffer reports whether a line parses and can be shown exactly as it would run. One with a control character
+// cannot, and one with a masked secret would run with the mask in its place.
+func canOffer(line string) bool {
+	if isTooLong(line) || plaintext.Safe(line) != line || strings.Contains(line, secret.Placeholder) {
+		return false
+	}
+	file := parse.Tree(line)
+	return file != nil && len(file.Stmts) > 0
 }

@@ -1,0 +1,54 @@
+package repair
+
+import (
+	"slices"
+	"strings"
+	"syscall"
+
+	"copsh/internal/copilot/rule"
+)
+
+// The statuses that the shell gives a command itself.
+const (
+	statusCannotExecute = 126
+	statusNotFound      = 127
+	statusSignalBase    = 128 // to which the number of the signal is added
+)
+
+// deliberateSignals end or stop a program because the user wanted that, or because its reader went away.
+var deliberateSignals = []syscall.Signal{
+	syscall.SIGINT, syscall.SIGPIPE, syscall.SIGTERM,
+	syscall.SIGSTOP, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU,
+}
+
+// Deserves reports whether a failure deserves help: its status is an error, and not an answer or the user's own doing.
+func Deserves(f rule.Failure) bool {
+	if f.Status == 0 || slices.Contains(deliberateSignals, syscall.Signal(f.Status-statusSignalBase)) {
+		return false
+	}
+	// A redirection that the shell could not open gives status 1 too, as in `grep x <missing`.
+	fileIsMissing := strings.HasSuffix(f.Output, ": No such file or directory\n")
+	return f.Status != 1 || fileIsMissing || !answersByStatus(f.Command)
+}
+
+// answeringPrograms are those whose status 1 is an answer, such as "no match", and not an error.
+var answeringPrograms = []string{
+	"grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack", "diff", "colordiff", "cmp", "test", "[", "[[", "false",
+	"which", "type", "command", "hash", "printenv", "pgrep", "pidof", "pkill", "lsof", "expr", "let", "read", "shopt",
+	"exit", "logout", "return",
+}
+
+// answersByStatus reports whether a command's status 1 means "no".
+func answersByStatus(c rule.Command) bool {
+	switch {
+	case c.Is("git") && c.HasVerb("diff", "diff-index", "show-ref", "rev-parse"):
+		return c.Has("--exit-code", "--quiet", "-q", "--no-index")
+	case c.Is("git"):
+		return c.HasVerb("grep", "check-ignore", "merge-base")
+	case c.Is("npm", "pnpm", "yarn"):
+		return c.HasVerb("outdated")
+	case c.Is("jq"):
+		return c.Has("-e")
+	}
+	return c.Is(answeringPrograms...)
+}
