@@ -1,41 +1,45 @@
 // Package answer reads what a model has written: its blocks of code, its JSON, and the commands in both.
 // Small models keep to no format, so it takes what it can be sure of and leaves the rest.
+//
+// Start at [Commands], which picks out the lines that may be offered to the user.
 package answer
 
 import (
-	"encoding/json"
+	"slices"
 	"strings"
 
 	"copsh/internal/plaintext"
 )
 
-// Block is a closed block of code.
+// Block is a Markdown block of code that has both its fences.
 type Block struct {
 	// Info is what follows the opening fence, and Language the first word of that, in lower case.
 	Info, Language string
 	Code           string
 }
 
-// Blocks returns an answer's closed blocks.
-func Blocks(answer string) (blocks []Block) {
-	var block Block
+var shellLanguages = []string{"sh", "bash", "shell", "zsh", "console", "shell-session", "terminal"}
+
+// IsShell reports whether a block says that it holds commands.
+func (b Block) IsShell() bool { return slices.Contains(shellLanguages, b.Language) }
+
+// Blocks returns the blocks of an answer. One that is not closed is left out, since the answer may have been cut off
+// in the middle of a command.
+func Blocks(answer string) []Block {
+	var blocks []Block
+	var marker, info string // of the block that is open; the marker is "" outside a block
+	var indent string       // of its opening line, which is removed from its code
 	var code strings.Builder
-	var opening, indent string
 	for line := range strings.Lines(answer) {
 		line = strings.TrimRight(line, "\r\n")
 		switch {
-		case opening == "":
-			// A small model may open a block at the end of a sentence.
-			at := max(strings.Index(line, "```"), 0)
-			if opening, block.Info = plaintext.Fence(line[at:]); at > 0 && strings.Contains(block.Info, " ") && strings.TrimSpace(line[:at]) != "" {
-				opening = ""
-			}
-			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		case marker == "":
+			marker, info = openingFence(line)
+			indent = strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
 			code.Reset()
-		case plaintext.ClosesFence(line, opening):
-			block.Language, _, _ = strings.Cut(strings.ToLower(strings.ReplaceAll(block.Info, ":", " ")), " ")
-			block.Code = code.String()
-			blocks, opening = append(blocks, block), ""
+		case plaintext.ClosesFence(line, marker):
+			blocks = append(blocks, Block{Info: info, Language: languageOf(info), Code: code.String()})
+			marker = ""
 		default:
 			code.WriteString(strings.TrimPrefix(line, indent) + "\n")
 		}
@@ -43,22 +47,25 @@ func Blocks(answer string) (blocks []Block) {
 	return blocks
 }
 
-// Objects returns the JSON objects that stand in an answer, be it among prose or in a block.
-func Objects(answer string) (objects []json.RawMessage) {
-	// Each brace that opens no object may cost a pass over the rest.
-	const mostMisses = 32
-	for misses := 0; misses < mostMisses; {
-		at := strings.IndexByte(answer, '{')
-		if at < 0 {
-			break
-		}
-		var object json.RawMessage
-		if json.NewDecoder(strings.NewReader(answer[at:])).Decode(&object) != nil {
-			answer = answer[at+1:]
-			misses++
-			continue
-		}
-		objects, answer = append(objects, object), answer[at+len(object):]
+// openingFence is like [plaintext.Fence], but also accepts a fence at the end of a sentence, as in "Fix: ```sh",
+// which small models write. If several words follow such a fence, it is only a part of the sentence.
+func openingFence(line string) (marker, info string) {
+	at := strings.Index(line, "```")
+	if at < 0 {
+		return plaintext.Fence(line)
 	}
-	return objects
+	marker, info = plaintext.Fence(line[at:])
+	followsProse := strings.TrimSpace(line[:at]) != ""
+	if followsProse && strings.Contains(info, " ") {
+		return "", ""
+	}
+	return marker, info
+}
+
+// languageOf returns "python" for "Python", "python app.py" and "python:app.py".
+func languageOf(info string) string {
+	if end := strings.IndexAny(info, " :"); end >= 0 {
+		info = info[:end]
+	}
+	return strings.ToLower(info)
 }

@@ -13,6 +13,7 @@ func known(name string) bool {
 	return slices.Contains([]string{"du", "ls", "cd", "make", "pwd", "cp", "git", "cat", "echo", "npm"}, name)
 }
 
+// answers has the commands that are to be found in each answer.
 var answers = map[string][]string{
 	"Use this.\n```sh\ndu -sh .\n```":                                {"du -sh ."},
 	"Run du -sh . there, or `ls`.":                                   nil,
@@ -43,9 +44,15 @@ func TestCommands(t *testing.T) {
 }
 
 func TestAnExplanationInJSON(t *testing.T) {
-	const answer = `{"error": "No module", "cause": "It is not installed.", "fix": "Install it.", "commands": ["npm ci"]}`
-	harness.Equal(t, "prose", Prose(answer), "**Error:** No module\n**Cause:** It is not installed.\n**Fix:** Install it.\n```sh\nnpm ci\n```")
-	for _, text := range []string{answer, "Error: a\nCause: It is not installed.\nFix: b", "## Cause\n\nIt is not installed"} {
+	const answer = `{"error": "No module", "cause": "It is not installed.",
+		"fix": "Install it.", "commands": ["npm ci"]}`
+	const prose = "**Error:** No module\n**Cause:** It is not installed.\n**Fix:** Install it.\n```sh\nnpm ci\n```"
+	harness.Equal(t, "prose", Prose(answer), prose)
+	for _, text := range []string{
+		answer,
+		"Error: a\nCause: It is not installed.\nFix: b",
+		"## Cause\n\nIt is not installed",
+	} {
 		harness.Equal(t, "cause", Cause(text), "It is not installed")
 	}
 }

@@ -1,157 +1,136 @@
 package answer
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
-
-	"copsh/interp/parse"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/copilot/classify"
-	"copsh/internal/plaintext"
 	"copsh/internal/sys/cmdline"
+	"copsh/interp/parse"
 )
 
-// IsShell reports whether a block says that it holds commands.
-func (b Block) IsShell() bool {
-	return slices.Contains([]string{"sh", "bash", "shell", "zsh", "console", "shell-session", "terminal"}, b.Language)
+// maxCommands is more than a menu shows.
+const maxCommands = 16
+
+// candidate is a part of an answer that may be a command line.
+type candidate struct {
+	text string
+	// labelled says that the model has called it a command, by a block's language or by a key in JSON. It may then
+	// name a program that is not installed. A text without a label is often output or prose.
+	labelled bool
 }
 
-// Commands returns the first few command lines of an answer, given which names can be run. Prose is never among them,
-// nor is a line that does not parse or has a blank to fill in.
-func Commands(answer string, known func(name string) bool) (commands []string) {
-	const most = 16 // more than a menu shows
-	add := func(text string, labelled bool) {
-		if line := typedPart(text); len(commands) < most && len(line) <= cmdline.MaxLineBytes && isCommand(line, labelled, known) && !slices.Contains(commands, line) {
+// Commands returns the first few command lines of an answer, once each, given which names can be run. Prose is never
+// among them, nor is a line that does not parse or has a blank to fill in.
+func Commands(answer string, known func(name string) bool) []string {
+	var commands []string
+	for _, c := range candidates(answer) {
+		line := typedPart(c.text)
+		if !slices.Contains(commands, line) && isCommand(line, c.labelled, known) {
 			commands = append(commands, line)
 		}
-	}
-	if object := soleObject(answer); object != nil {
-		for _, text := range members(object, "command commands cmd") {
-			add(text, true)
-		}
-		for _, text := range members(object, "fix fixes solution") {
-			add(strings.Trim(text, "`"), false)
-		}
-		answer += "\n" + strings.Join(members(object, "fix fixes solution"), "\n")
-	}
-	for _, b := range Blocks(answer) {
-		if b.IsShell() || b.Language == "" {
-			add(b.Code, b.Language != "")
+		if len(commands) == maxCommands {
+			break
 		}
 	}
 	return commands
 }
 
-// soleObject returns the object that an answer consists of, or that it holds in a block of JSON. One in a sentence or
-// in another block is only an example.
-func soleObject(answer string) (object map[string]any) {
-	if blocks := Blocks(answer); len(blocks) == 1 && (blocks[0].Language == "json" || blocks[0].Language == "") {
-		answer = blocks[0].Code
-	}
-	for _, line := range []int{0, strings.Index(answer, "\n{") + 1} {
-		if object == nil && json.NewDecoder(strings.NewReader(answer[line:])).Decode(&object) != nil {
-			object = nil
+func candidates(answer string) []candidate {
+	var found []candidate
+	if object := soleObject(answer); object != nil {
+		for _, text := range stringsUnder(object, commandKeys) {
+			found = append(found, candidate{text: text, labelled: true})
 		}
-		if len(Blocks(answer)) > 0 {
-			break
+		// A fix may be a command, perhaps in backquotes, or prose that has blocks of its own.
+		fixes := stringsUnder(object, fixKeys)
+		for _, text := range fixes {
+			found = append(found, candidate{text: strings.Trim(text, "`")})
+		}
+		answer += "\n" + strings.Join(fixes, "\n")
+	}
+	for _, block := range Blocks(answer) {
+		if block.IsShell() || block.Language == "" {
+			found = append(found, candidate{text: block.Code, labelled: block.IsShell()})
 		}
 	}
-	return object
+	return found
 }
 
-// members returns the texts that some keys have, at any depth.
-func members(value any, keys string) (texts []string) {
-	switch v := value.(type) {
-	case []any:
-		for _, item := range v {
-			texts = append(texts, members(item, keys)...)
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			items, isList := v[key].([]any)
-			if !isList {
-				items = []any{v[key]}
-			}
-			for _, item := range items {
-				if text, ok := item.(string); ok && slices.Contains(strings.Fields(keys), strings.ToLower(key)) {
-					texts = append(texts, text)
-				}
-			}
-			texts = append(texts, members(v[key], keys)...)
-		}
-	}
-	return texts
-}
-
-// typedPart returns a block's text without the comments around it. Of a transcript it keeps the lines after a prompt,
-// and not their output.
+// typedPart returns what the user would type of a block's text. It drops the lines that are comments, and of a
+// transcript it keeps only the commands.
 func typedPart(text string) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
+	// In a here-document such a line is data.
 	if !strings.Contains(text, "<<") {
-		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "#!") })
+		lines = slices.DeleteFunc(lines, func(line string) bool {
+			return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "#!")
+		})
 	}
-	if len(lines) == 0 || !strings.HasPrefix(lines[0], "$ ") {
-		return strings.TrimSpace(strings.Join(lines, "\n"))
+	if len(lines) > 0 && strings.HasPrefix(lines[0], "$ ") {
+		lines = promptedLines(lines)
 	}
-	var typed []string
-	for _, line := range lines {
-		if rest, prompted := strings.CutPrefix(line, "$ "); prompted || strings.HasSuffix(typed[len(typed)-1], `\`) {
-			typed = append(typed, rest)
-		}
-	}
-	return strings.TrimSpace(strings.Join(typed, "\n"))
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-// isCommand trusts a labelled text to name programs that are not installed. One without a label is often output.
-func isCommand(line string, labelled bool, known func(string) bool) bool {
-	file := parse.Tree(line)
-	if file == nil || len(file.Stmts) == 0 {
-		return false
-	}
-	for node := range syntax.Preorder(file) {
-		// cp <source> <target> x would parse, and empty a file.
-		if r, ok := node.(*syntax.Redirect); ok && r.Op == syntax.RdrIn && strings.HasPrefix(line[r.End().Offset():], ">") {
-			return false
+// promptedLines returns the lines of a transcript that follow a "$ ", or continue one that ends in a backslash.
+func promptedLines(transcript []string) []string {
+	var typed []string
+	continued := false
+	for _, line := range transcript {
+		command, prompted := strings.CutPrefix(line, "$ ")
+		if prompted || continued {
+			typed = append(typed, command)
+			continued = strings.HasSuffix(command, `\`)
 		}
 	}
+	return typed
+}
+
+// isCommand reports whether a line parses, and each simple command at its top reads as a command.
+func isCommand(line string, labelled bool, known func(string) bool) bool {
+	if len(line) > cmdline.MaxLineBytes {
+		return false
+	}
+	file := parse.Tree(line)
+	if file == nil || len(file.Stmts) == 0 || hasPlaceholder(file, line) {
+		return false
+	}
 	for i, stmt := range file.Stmts {
-		call, _ := stmt.Cmd.(*syntax.CallExpr)
-		if call == nil || len(call.Args) == 0 {
+		call, ok := stmt.Cmd.(*syntax.CallExpr)
+		if !ok || len(call.Args) == 0 {
 			continue
 		}
 		name := call.Args[0].Lit()
-		foreign := name != "" && !known(name) && !strings.Contains(name, "/")
-		odd := name != strings.ToLower(name) || strings.HasSuffix(name, ":") || strings.Trim(name, "0123456789.-*") == ""
-		if foreign && (odd || !labelled && i == 0) || classify.Classify(line[call.Pos().Offset():call.End().Offset()], known) != classify.Command {
+		isUnknown := name != "" && !known(name) && !strings.Contains(name, "/")
+		mustBeKnown := looksLikeProse(name) || (!labelled && i == 0)
+		if isUnknown && mustBeKnown {
+			return false
+		}
+		source := line[call.Pos().Offset():call.End().Offset()]
+		if classify.Classify(source, known) != classify.Command {
 			return false
 		}
 	}
 	return true
 }
 
-// Prose returns an answer as Markdown. One that is all JSON gets the three parts of an explanation.
-func Prose(answer string) string {
-	object := soleObject(answer)
-	var parts []string
-	for _, part := range [][2]string{{"Error", "error"}, {"Cause", "cause reason why explanation"}, {"Fix", "fix fixes solution"}} {
-		if texts := members(object, part[1]); len(texts) > 0 {
-			parts = append(parts, "**"+part[0]+":** "+strings.Join(texts, "\n"))
+// hasPlaceholder reports whether a line has a blank such as <file>. `cp <source> <target> x` would parse, and empty x.
+func hasPlaceholder(file *syntax.File, line string) bool {
+	for node := range syntax.Preorder(file) {
+		redirect, ok := node.(*syntax.Redirect)
+		if ok && redirect.Op == syntax.RdrIn && strings.HasPrefix(line[redirect.End().Offset():], ">") {
+			return true
 		}
 	}
-	if parts == nil {
-		return answer
-	}
-	for _, command := range members(object, "command commands cmd") {
-		parts = append(parts, "```sh\n"+command+"\n```")
-	}
-	return strings.Join(parts, "\n")
+	return false
 }
 
-// Cause returns the line of an explanation that says why, or "".
-func Cause(answer string) string {
-	return strings.TrimRight(plaintext.FirstMatch(`(?im)^[#*\s\d.-]*Cause[:*\s]+([^\n]{1,200})`, Prose(answer)), " .*")
+// looksLikeProse reports whether a first word is like "Install", "error:", "1." or a bullet, and so is no program.
+func looksLikeProse(word string) bool {
+	hasCapital := word != strings.ToLower(word)
+	isListMarker := strings.Trim(word, "0123456789.-*") == ""
+	return hasCapital || isListMarker || strings.HasSuffix(word, ":")
 }

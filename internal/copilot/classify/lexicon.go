@@ -5,34 +5,96 @@ import (
 	"sync"
 )
 
-// class is the set of parts that a word can play.
+// class is the set of roles that a word can have. "test" is a verb and a program.
 type class uint32
 
 const (
-	opener      class = 1 << iota // starts a question or a request, whatever follows
-	determiner                    // or a pronoun
-	preposition                   // or a conjunction
-	auxiliary
-	negation // such as "won't"
+	opener      class = 1 << iota // starts a question or a request, whatever follows: how, why, please
+	determiner                    // or a pronoun: the, my, it
+	preposition                   // or a conjunction: of, with, and
+	auxiliary                     // is, does, should
+	negation                      // won't, cannot
 	verb
-	request // a verb that nobody calls a program
+	request // a verb that nobody calls a program: calculate, summarise
 	noun
 	adjective
 	adverb
-	state   // what a file can be made
-	derived // not listed, but made from a word that is, as the names of programs also are
-	program // English, but also a well-known program, which need not be installed
-	seeker  // a program that is seldom given two bare words
-	runner  // a program whose operands are targets or commands
-	quoting // a program whose operands are prose
-	loop    // a keyword that takes a name and "in"
-	option
-	operator
+	state    // what a file can be made: executable, read-only
+	derived  // not listed, but made from a word that is, as the names of programs often are
+	program  // English, but also a well-known program, which need not be installed: sort, patch
+	seeker   // a program that is seldom given two bare words: find, kill
+	runner   // a program whose operands are targets or commands: make, watch
+	quoting  // a program whose operands are prose: echo, say
+	loop     // a keyword that takes a name and "in": for
+	option   // starts with a dash
+	operator // one of the shell's, such as | or >
 
+	// grammar has the small words that hold a sentence together.
 	grammar = opener | determiner | preposition | auxiliary | negation
 )
 
-// classOf looks up a word in lower case, and guesses from its form where it is not listed.
+// lexicon returns the class of each listed word. It is built on first use, so that it costs nothing at start-up.
+var lexicon = sync.OnceValue(func() map[string]class {
+	const roughSize = 1500
+	classes := make(map[string]class, roughSize)
+	add := func(c class, words string) {
+		for word := range strings.FieldsSeq(words) {
+			classes[word] |= c
+		}
+	}
+	add(opener, openers)
+	add(determiner, determiners)
+	add(preposition, prepositions)
+	add(auxiliary, auxiliaries)
+	add(negation, negations)
+	add(verb, verbs)
+	add(verb|request, requests)
+	add(noun, nouns)
+	add(adjective, adjectives)
+	add(adjective|state, states)
+	add(adverb, adverbs)
+	add(program, programs)
+	add(program|seeker, seekers)
+	add(program|runner, runners)
+	add(program|quoting, quoters)
+	add(program|loop, loops)
+	return classes
+})
+
+// inflection is a way to make a word from a listed one: "copies" is "copy" with ies in place of y.
+type inflection struct {
+	ending   string
+	replaces string // the end of the listed word that it takes the place of
+	from     class  // the listed word has to have one of these roles
+	keeps    class  // those of the listed word's roles that the new word has too
+	adds     class
+}
+
+var inflections = []inflection{
+	{ending: "s", from: verb | noun, keeps: verb | noun},
+	{ending: "es", from: verb | noun, keeps: verb | noun},
+	{ending: "ies", replaces: "y", from: verb | noun, keeps: verb | noun},
+	{ending: "ing", from: verb, keeps: verb, adds: adjective},
+	{ending: "ing", replaces: "e", from: verb, keeps: verb, adds: adjective},
+	{ending: "ed", from: verb | noun, adds: adjective},
+	{ending: "ed", replaces: "e", from: verb | noun, adds: adjective},
+	{ending: "ied", replaces: "y", from: verb, adds: adjective},
+	{ending: "er", from: adjective, adds: adjective},
+	{ending: "er", replaces: "e", from: adjective, adds: adjective},
+	{ending: "est", from: adjective, adds: adjective},
+	{ending: "est", replaces: "e", from: adjective, adds: adjective},
+	{ending: "ly", from: adjective, adds: adverb},
+}
+
+var (
+	// prefixes make a word of the same class: reformat, subfolder.
+	prefixes = []string{"re-", "re", "un", "de", "sub", "non-", "pretty-"}
+	// adverbEndings mark an adverb even if its stem is not listed.
+	adverbEndings = []string{"ively", "ally", "ently", "ously", "fully"}
+)
+
+// classOf looks up a word in lower case, and guesses from its form if it is not listed. It returns 0 for a word that
+// does not seem to be English.
 func classOf(text string) class {
 	listed := lexicon()
 	if c, ok := listed[text]; ok {
@@ -42,38 +104,19 @@ func classOf(text string) class {
 		if ending == "t" {
 			return negation
 		}
+		// It is a contraction such as "what's", or a possessive, which describes a noun as an adjective does.
 		return listed[stem]&(grammar|verb) | adjective
 	}
-	for _, e := range [...]struct {
-		ending, stem string
-		from, keeps  class
-		adds         class
-	}{
-		{"s", "", verb | noun, verb | noun, 0}, {"es", "", verb | noun, verb | noun, 0}, {"ies", "y", verb | noun, verb | noun, 0},
-		{"ing", "", verb, verb, adjective}, {"ing", "e", verb, verb, adjective},
-		{"ed", "", verb | noun, 0, adjective}, {"ed", "e", verb | noun, 0, adjective}, {"ied", "y", verb, 0, adjective},
-		{"er", "", adjective, 0, adjective}, {"er", "e", adjective, 0, adjective},
-		{"est", "", adjective, 0, adjective}, {"est", "e", adjective, 0, adjective},
-		{"ly", "", adjective, 0, adverb},
-	} {
-		stem, ok := strings.CutSuffix(text, e.ending)
-		if !ok || len(stem) < 2 {
-			continue
-		}
-		c := listed[stem+e.stem]
-		if n := len(stem) - 1; c == 0 && stem[n] == stem[n-1] {
-			c = listed[stem[:n]] // running, biggest
-		}
-		if c&e.from != 0 {
-			return c&e.keeps | e.adds | derived
+	if c := classOfInflected(text); c != 0 {
+		return c | derived
+	}
+	for _, prefix := range prefixes {
+		stem, ok := strings.CutPrefix(text, prefix)
+		if c := listed[stem] & (verb | noun | adjective); ok && c != 0 {
+			return c | derived
 		}
 	}
-	for _, prefix := range [...]string{"re-", "re", "un", "de", "sub", "non-", "pretty-"} {
-		if stem, ok := strings.CutPrefix(text, prefix); ok && listed[stem]&(verb|noun|adjective) != 0 {
-			return listed[stem]&(verb|noun|adjective) | derived
-		}
-	}
-	for _, ending := range [...]string{"ively", "ally", "ently", "ously", "fully"} {
+	for _, ending := range adverbEndings {
 		if strings.HasSuffix(text, ending) {
 			return adverb
 		}
@@ -81,119 +124,22 @@ func classOf(text string) class {
 	return 0
 }
 
-var lexicon = sync.OnceValue(func() map[string]class {
-	listed := make(map[string]class, 1500)
-	for c, words := range map[class]string{
-		opener: openers, determiner: determiners, preposition: prepositions, auxiliary: auxiliaries, negation: negations,
-		verb: verbs, verb | request: requests, noun: nouns, adjective: adjectives, adverb: adverbs, adjective | state: states,
-		program: programs, program | seeker: seekers, program | runner: runners,
-		program | quoting: quoters, program | loop: "for select case",
-	} {
-		for word := range strings.FieldsSeq(words) {
-			listed[word] |= c
+// classOfInflected returns the class of a word that is a listed one with an ending, or 0.
+func classOfInflected(text string) class {
+	listed := lexicon()
+	for _, form := range inflections {
+		stem, ok := strings.CutSuffix(text, form.ending)
+		if !ok || len(stem) < 2 {
+			continue
+		}
+		c := listed[stem+form.replaces]
+		last := len(stem) - 1
+		if c == 0 && stem[last] == stem[last-1] {
+			c = listed[stem[:last]] // the last letter was doubled: running, biggest
+		}
+		if c&form.from != 0 {
+			return c&form.keeps | form.adds
 		}
 	}
-	return listed
-})
-
-const (
-	openers = `how what whats why where wheres when who whose which i im please explain describe tell hey hi thanks`
-
-	determiners = `a an the this that these those my your our his her its their every each any some both another me you we it they
-		them there something anything everything nothing whatever someone anyone`
-
-	prepositions = `to of in on at for from with without by into onto under over below above between inside within through across
-		about after before since until during except excluding including using than as per against and or but if whether while
-		because unless so not named called containing matching`
-
-	auxiliaries = `is are am was were be been do does did has have had can could should would will must keeps says seems shall may
-		might needs`
-
-	negations = `dont doesnt didnt isnt cant cannot wont`
-
-	requests = `add calculate change check compute count create decrypt delete determine disable download encrypt erase generate list
-		remove retrieve show summarise summarize undo uninstall unmount unstage upgrade verify`
-
-	verbs = `abbreviate abort access acquire activate adjust alert align allow alter amend analyse analyze announce answer append
-		apply archive arrange assemble assign attach audit authenticate automate avoid back backup ban beautify begin benchmark bind blame
-		block blur boot break bring broadcast browse build bump burn bypass call cancel capitalize capture carry catch categorize center
-		chain checkout choose chop classify clean cleanup clear clone close collapse collect combine comment commit compare compile
-		complete compose compress concatenate condense configure confirm connect consolidate construct consume continue control convert
-		copy correct crop cut cycle deactivate debug decide decode decompress decrease decrement dedupe deduplicate define delay
-		demonstrate deny deploy deselect destroy detach detect diagnose dim discard disconnect discontinue discover dismount display
-		dissect distribute divide double downgrade downscale draw drop dump duplicate edit eject elevate eliminate embed emit empty
-		emulate enable encapsulate enclose encode end enforce enlarge ensure enter enumerate escape establish estimate evaluate examine
-		exchange exclude execute exit expand explore export expose extend extract feed fetch figure fill filter find finish fix flatten
-		flip flush fold follow forbid force forget fork format forward free freeze gather get give glue go grab grant group guess halt
-		handle harden help hide highlight hold identify ignore illustrate import include increase increment indent indicate initialize
-		initiate inject insert inspect install instruct intercept interleave interpret interrupt intersect invert investigate invoke
-		isolate issue iterate join jump keep kill label launch learn leave lengthen let lift limit link listen load locate lock log look
-		lookup loop lower lowercase make manage manipulate map mark mask match maximize measure merge migrate minify minimize mirror
-		modify monitor mount move multiply mute navigate need negate normalize nuke observe obtain offer omit open optimize order organize
-		output override overwrite pack pad parse partition paste patch pause peek perform permit persist pick pin pipe place play plot
-		poll pop populate prefix prepare prepend present preserve prettify pretty prevent preview print prioritize probe produce profile
-		prompt propagate protect provide prune publish pull purge push put query quit raise rank reach read rearrange rebase reboot
-		receive recompile reconnect record recover recurse redact redirect redo reduce refactor reformat refresh register reinstall reject
-		release reload relocate remember rename render reorder repair repeat replace report reproduce rerun reserve reset resize resolve
-		respond restart restore restrict resume retain retry return reuse reveal reverse revert review revoke rewrite rid rip roll
-		rollback rotate round run sample sanitize save scale scan schedule scrape scroll search see seek select send separate serve set
-		setup share shorten shred shrink shuffle shut sign silence simplify simulate skip slice snapshot sort spawn specify speed spin
-		spit split squash squeeze stage start stash stick stop store stream stress strip submit subscribe substitute subtract suggest sum
-		supply suppress surround suspend swap switch symlink sync synchronise synchronize tabulate take tally teach tear terminate test
-		throttle throw tidy time toggle trace track transcode transfer transform translate transmit transpose traverse treat trigger trim
-		troubleshoot truncate trust try tune tunnel turn tweak type uncomment uncompress unify unlock unpack unzip update upload uppercase
-		use utilize validate view visit visualize wait wake walk want warn watch whitelist wipe work wrap write yank zero zip`
-
-	nouns = `account action activity address admin agent alarm alias amount api app application archive argument array attribute audio
-		author background backup bandwidth battery binary bit block bluetooth body bracket branch brightness browser buffer bug build byte
-		cache calendar camera capacity card case certificate change channel character checksum child chunk client clipboard clock cluster
-		code colon color colour column comma command comment commit computer config configuration connection console container content
-		context copy core count cpu credential cron csv cursor daemon data database date day delimiter dependency deployment depth
-		description desktop detail device diff difference digit dir directory disk distro dns document domain dot download drive driver
-		duplicate editor element email endpoint entry environment error event everything executable expiry expression extension field file
-		filename filesystem filetype filter firewall flag folder font footer format frame function gateway gigabyte gpu group guest
-		hardware hash header hierarchy history home host hostname hour id identifier image index info information inode input instance
-		integer interface internet interval ip issue item job json kernel key keyboard kilobyte label language laptop layout length letter
-		level library limit line link list listing load location log login lowercase machine mailbox manual match megabyte member memory
-		message metadata microphone minute mode model modification module monitor month mouse movie music name namespace network newline
-		number object occurrence offset option order output owner ownership package page paragraph parameter parent part partition
-		password path pathname pattern pdf percentage performance permission phone photo phrase picture pid piece plugin pod point policy
-		port position power prefix printer priority privilege problem process processor profile program project prompt property protocol
-		proxy queue quote ram range record reference regex release repo repository request resolution resource response result route row
-		rule schema screen screenshot script second section selection sentence separator sequence server service session setting shell
-		signal site size slash socket software song sound source space speed stat state statistic status stderr stdin stdout storage
-		stream string structure stuff subnet suffix sum summary swap symbol symlink syntax system tab table tag tarball target temperature
-		template terminal text thing thread time timestamp timezone token tool topic total traffic trash tree type unit uppercase uptime
-		url usage usb user username utility uuid value variable version video volume warning way weather webpage website week whitespace
-		width wifi window word workspace year zombie`
-
-	adjectives = `absolute active additional all alphabetical ancient automatic available average bad bare best big binary blank
-		blocked bogus broken busy case-insensitive case-sensitive common complete corrupt current daily dangling dead default different
-		dirty duplicate dynamic early eight empty entire equal exact external extra fast few final first five four fourth free fresh full
-		given global good graphical great hard heavy hidden high huge human-readable identical idle inactive internal invalid large last
-		late little local logical long low main many maximum minimum missing more most much multiple nested new next nine normal numeric
-		numerical obsolete odd old one open original orphan other outdated pending permanent physical plain previous primary private
-		public quick quiet random raw real recent recursive redundant regular relative remote safe same second secure seven several short
-		silent similar single six slow small special specific stale standard static stuck suspicious symbolic temp temporary ten third
-		three tiny top total trailing two unique unknown unused valid verbose virtual visible weekly whole wireless wrong young zombie`
-
-	states = `executable read-only readable writable writeable immutable`
-
-	adverbs = `again ago already also always anywhere away down everywhere here instead just maybe never now nowhere off ok okay once
-		only out somewhere then today together tomorrow too twice up very yesterday`
-
-	// These count as programs even on a machine that lacks them, where the user needs "command not found" and not a model.
-	programs = `alias am archive at bind boot break bump bundle choose clear column compare complete compose compress continue convert
-		copy cut daemon date display do dump edit eject else enable exit expand export fetch file find fold fork format free get group
-		halt has help history host hostname identify if import install ip join kill last let lift link load locate lock log look merge
-		migrate more mount open pack paste patch play plot pop port print probe query read reboot release rename repeat replace reset
-		resize restore return rip route sample screen script serve service set shred snapshot sort source spin split stat stream strip sum
-		sync take test then tidy top trace transfer trash tree truncate tunnel type uncompress until unzip uptime use view wait where
-		which while who wipe write yank zip`
-
-	seekers = `display find get kill print view`
-
-	runners = `go just make time watch`
-
-	quoters = `echo printf say espeak spd-say cowsay cowthink figlet toilet banner logger wall notify-send yes man tldr apropos copsh`
-)
+	return 0
+}

@@ -15,69 +15,96 @@ import (
 	"copsh/internal/sys/probe"
 )
 
-// Facts are how things stand around a command.
+// Facts are how things stand around a command. They are stored in JSON.
 type Facts struct {
-	Program     string            `json:"program"`
-	Stamp       string            `json:"stamp"`
-	Version     string            `json:"version"`
-	Commit      string            `json:"commit"`
-	Environment string            `json:"environment"`
-	Files       map[string]string `json:"files"`
+	Program     string            `json:"program"`     // its path
+	Stamp       string            `json:"stamp"`       // changes when the program's file does
+	Version     string            `json:"version"`     // the toolchain's name and version, such as "node 22.1.0"
+	Commit      string            `json:"commit"`      // of git's HEAD
+	Environment string            `json:"environment"` // the active one of Python's venv or of conda
+	Files       map[string]string `json:"files"`       // the checksum of each watched file, by its base name
 }
 
-// Gather returns the facts but for the version, which may be slow to learn, given the files that are watched.
+// Gather returns the facts of a command, given the paths of the files that are watched. It leaves the version to the
+// caller, since that may be slow to learn.
 func Gather(c cmdline.Command, watched []string) Facts {
-	facts := Facts{Program: c.Which(c.Args[0]), Commit: gitdir.Find(string(c.Dir)).Commit(), Files: map[string]string{}}
+	facts := Facts{
+		Program:     c.Which(c.Args[0]),
+		Commit:      gitdir.Find(string(c.Dir)).Commit(),
+		Environment: cmp.Or(c.Getenv("VIRTUAL_ENV"), c.Getenv("CONDA_DEFAULT_ENV")),
+		Files:       map[string]string{},
+	}
 	if facts.Program != "" {
 		facts.Stamp = probe.Stamp(c.Dir.Path(facts.Program))
 	}
-	facts.Environment = cmp.Or(c.Getenv("VIRTUAL_ENV"), c.Getenv("CONDA_DEFAULT_ENV"))
 	for _, path := range watched {
-		facts.Files[filepath.Base(path)] = fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(c.Dir.Read(path))))
+		checksum := crc32.ChecksumIEEE([]byte(c.Dir.Read(path)))
+		facts.Files[filepath.Base(path)] = fmt.Sprintf("%08x", checksum)
 	}
 	return facts
 }
 
-// Passed stores the facts of a success. command is masked already.
+// Passed stores the facts of a command that has succeeded. The caller has masked the command.
 func (m *Memory) Passed(dir, command string, facts Facts) error {
-	text, _ := json.Marshal(facts) // text cannot fail
-	return m.NotePass(dir, command, string(text))
+	text, _ := json.Marshal(facts) // strings cannot fail
+	return m.store.NotePass(dir, command, string(text))
 }
 
-// Changes returns what differs from when a command last succeeded. gather is only called if it has.
-func (m *Memory) Changes(dir, command string, gather func() Facts) (changes []string, err error) {
-	text, err := m.Pass(dir, command)
-	var was Facts
-	if text == "" || json.Unmarshal([]byte(text), &was) != nil {
+// Changes describes what differs from when a command last succeeded in a directory, such as "go.mod has changed".
+// gather is only called if the command has ever succeeded there.
+func (m *Memory) Changes(dir, command string, gather func() Facts) ([]string, error) {
+	text, err := m.store.Pass(dir, command)
+	if text == "" {
 		return nil, err
 	}
-	is := gather()
-	differs := func(what, was, is string) bool {
-		if was != is {
-			changes = append(changes, what+" went from "+cmp.Or(was, "none")+" to "+cmp.Or(is, "none"))
-		}
-		return was != is
+	var before Facts
+	if json.Unmarshal([]byte(text), &before) != nil {
+		return nil, err // facts that cannot be read are as good as none
 	}
-	moved := differs("the program", was.Program, is.Program)
-	if tool, version, _ := strings.Cut(was.Version, " "); version != "" && is.Version != "" {
-		moved = differs(tool, version, strings.TrimPrefix(is.Version, tool+" ")) || moved
+	now := gather()
+	return slices.Concat(
+		programChanges(before, now),
+		valueChange("the active environment", before.Environment, now.Environment),
+		valueChange("the git commit", before.Commit, now.Commit),
+		fileChanges(before.Files, now.Files),
+	), nil
+}
+
+// valueChange returns a description of a change, or none if the values are equal.
+func valueChange(what, before, now string) []string {
+	if before == now {
+		return nil
 	}
-	if !moved && was.Stamp != is.Stamp {
-		changes = append(changes, is.Program+" has changed")
+	return []string{what + " went from " + cmp.Or(before, "none") + " to " + cmp.Or(now, "none")}
+}
+
+func programChanges(before, now Facts) []string {
+	changes := valueChange("the program", before.Program, now.Program)
+	tool, version, _ := strings.Cut(before.Version, " ")
+	if version != "" && now.Version != "" {
+		changes = append(changes, valueChange(tool, version, strings.TrimPrefix(now.Version, tool+" "))...)
 	}
-	differs("the active environment", was.Environment, is.Environment)
-	differs("the git commit", was.Commit, is.Commit)
-	all := maps.Clone(is.Files)
-	maps.Copy(all, was.Files)
+	// Another path or version already says that the file is another.
+	if len(changes) == 0 && before.Stamp != now.Stamp {
+		return []string{now.Program + " has changed"}
+	}
+	return changes
+}
+
+func fileChanges(before, now map[string]string) []string {
+	all := map[string]string{}
+	maps.Copy(all, before)
+	maps.Copy(all, now)
+	var changes []string
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		switch {
-		case is.Files[name] == "":
+		case now[name] == "":
 			changes = append(changes, name+" is gone")
-		case was.Files[name] == "":
+		case before[name] == "":
 			changes = append(changes, name+" is new")
-		case was.Files[name] != is.Files[name]:
+		case before[name] != now[name]:
 			changes = append(changes, name+" has changed")
 		}
 	}
-	return changes, nil
+	return changes
 }

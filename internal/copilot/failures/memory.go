@@ -1,12 +1,13 @@
 // Package failures remembers failures with their fixes, and how things stood when a command last succeeded.
-// Secrets are masked before anything is stored.
+//
+// Start at [Memory]. A failure becomes an [Incident], whose signature (shape.go) is the same each time that the error
+// occurs, whatever its paths, times and pids. [Memory.Recall] then finds the fix that was saved for it.
+// changes.go answers "what has changed since this worked?". Secrets are masked before anything is stored.
 package failures
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"copsh/internal/copilot/rule"
@@ -14,124 +15,120 @@ import (
 	"copsh/internal/store"
 )
 
-// patience is short, since the user is waiting and little is lost.
-const patience = 200 * time.Millisecond
+// busyTimeout is how long to wait for another shell's write. It is short, since the user is waiting too and little is
+// lost by giving up.
+const busyTimeout = 200 * time.Millisecond
 
-// keptOutput is how many bytes of the end of an output are stored.
-const keptOutput = 8000
+// Memory is what copsh remembers of failures, across shells.
+type Memory struct {
+	store *store.Store
+}
 
-// Memory is an open store.
-type Memory struct{ *store.Store }
-
-// Open opens the memory in a directory.
+// Open opens the memory in the store of a directory.
 func Open(dir string) (*Memory, error) {
-	s, err := store.Open(dir, patience)
+	s, err := store.Open(dir, busyTimeout)
 	if err != nil {
 		return nil, err
 	}
-	return &Memory{s}, nil
+	return &Memory{store: s}, nil
 }
 
-// Remedy is a fix as it is stored, with what it was found for.
-type Remedy struct {
-	Command     string   `json:"command"`
-	Why         string   `json:"why"`
-	Source      string   `json:"source"`
-	Verified    bool     `json:"verified"`
-	Dir         string   `json:"dir"`
-	Particulars []string `json:"particulars"`
-	Explanation string   `json:"explanation,omitempty"`
+// Close closes the store.
+func (m *Memory) Close() error { return m.store.Close() }
+
+// Failures returns the stored failures that have a signature, or all for "", the latest first.
+func (m *Memory) Failures(signature string) ([]store.Failure, error) {
+	return m.store.Failures(signature)
 }
 
-// RemedyOf returns that of a stored failure. Its Command is "" if there is none.
-func RemedyOf(f store.Failure) (r Remedy) {
-	_ = json.Unmarshal([]byte(f.Remedy), &r) // what cannot be read is no remedy
-	return r
-}
+// Forget removes all that is remembered. The history stays.
+func (m *Memory) Forget() error { return m.store.Forget() }
 
-// Incident is a failure as the memory sees it.
-type Incident struct {
-	record store.Failure
-	shape  shape
-	mask   func(string) string
-}
+// Spare records that the user never wants a command's name to be corrected.
+func (m *Memory) Spare(word string) error { return m.store.Spare(word) }
 
-// Recognise prepares a failure for the memory.
-func Recognise(f rule.Failure, mask func(string) string) *Incident {
-	const considered = 64 << 10
-	// The cut falls between lines, since half a secret would not be recognised.
-	output := f.Output
-	if len(output) > considered {
-		_, output, _ = strings.Cut(output[len(output)-considered:], "\n")
-	}
-	line := mask(f.Line)
-	output = mask(strings.TrimSpace(output))
-	output = strings.ToValidUTF8(output[max(len(output)-keptOutput, 0):], "")
-	i := &Incident{shape: shapeOf(line, output, f.Status), mask: mask}
-	i.record = store.Failure{Signature: i.shape.signature, Line: line, Dir: string(f.Dir), Output: output, Status: f.Status}
-	return i
-}
+// Spared returns the names that are never to be corrected, with spaces between them.
+func (m *Memory) Spared() (string, error) { return m.store.Spared() }
 
-func (i *Incident) remedy(f rule.Fix) string {
-	r := Remedy{i.mask(f.Command), f.Why, f.Source, f.Verified, i.record.Dir, i.shape.particulars, i.mask(f.Explanation)}
-	text, _ := json.Marshal(r) // text cannot fail
-	return string(text)
-}
-
-// Recall returns a diagnosis with the saved fix for the same error, if there is one that still applies. It comes first,
-// unless it is a model's that has yet to work.
-func (m *Memory) Recall(i *Incident, d rule.Diagnosis) (rule.Diagnosis, error) {
-	stored, err := m.Failures(i.record.Signature)
+// Recall adds the saved fix for the same error to a diagnosis, if there is one that still applies. It comes first,
+// unless it is a model's that has yet to work and that no rule offers too.
+//
+// It also loads the saved fix into the incident, so call it before the methods that store something.
+func (m *Memory) Recall(incident *Incident, d rule.Diagnosis) (rule.Diagnosis, error) {
+	stored, err := m.store.Failures(incident.record.Signature)
 	if len(stored) == 0 {
 		return d, err
 	}
-	i.record.Remedy = stored[0].Remedy
-	r := RemedyOf(stored[0])
-	line := i.shape.adapt(r.Command, r.Particulars)
-	again := slices.ContainsFunc(d.Fixes, func(f rule.Fix) bool { return f.Command == line })
-	// A rule looks at the project, and so knows better than a memory of another one, or of another day's process.
-	if line == "" || r.Source == rule.FromRule && !again && (!r.Verified || r.Dir != i.record.Dir || plaintext.Mentions(line, "kill")) {
+	earlier := stored[0]
+	incident.record.Remedy = earlier.Remedy
+	saved := RemedyOf(earlier)
+	line := incident.adapt(saved)
+	if line == "" {
 		return d, nil
 	}
-	recalled, at := rule.Fix{Command: line, Why: r.Why, Source: rule.FromMemory, Verified: r.Verified, Explanation: r.Explanation}, 0
-	if d.Cause = cmp.Or(d.Cause, stored[0].Cause); recalled.IsUntried() && !again {
-		at = len(d.Fixes)
+	offeredByRule := slices.ContainsFunc(d.Fixes, func(fix rule.Fix) bool { return fix.Command == line })
+	if saved.Source == rule.FromRule && !offeredByRule && !outlivesRule(saved, line, incident.record.Dir) {
+		return d, nil
 	}
-	if d.Fixes = slices.Insert(d.Fixes, at, recalled); r.Source == rule.FromModel {
-		d.Cause = cmp.Or(d.Cause, r.Why)
+
+	recalled := rule.Fix{
+		Command: line, Why: saved.Why, Source: rule.FromMemory,
+		Verified: saved.Verified, Explanation: saved.Explanation,
+	}
+	if recalled.IsUntried() && !offeredByRule {
+		d.Fixes = append(d.Fixes, recalled)
+	} else {
+		d.Fixes = slices.Insert(d.Fixes, 0, recalled)
+	}
+	d.Cause = cmp.Or(d.Cause, earlier.Cause)
+	if saved.Source == rule.FromModel {
+		d.Cause = cmp.Or(d.Cause, saved.Why)
 	}
 	return d, nil
 }
 
-// Note stores a diagnosis. A rule's fix replaces neither one that has worked nor a model's, which cost a request.
-func (m *Memory) Note(i *Incident, d rule.Diagnosis) error {
-	kept := RemedyOf(i.record).Verified || RemedyOf(i.record).Source == rule.FromModel
-	if i.record.Cause = i.mask(d.Cause); len(d.Fixes) > 0 && d.Fixes[0].Source != rule.FromMemory && !kept {
-		i.record.Remedy = i.remedy(d.Fixes[0])
-	}
-	return m.NoteFailure(i.record)
+// outlivesRule reports whether a rule's saved fix is still good where no rule offers it now. Rules look at the project
+// as it is, so the fix must have worked in this very directory, and must not kill a process of another day.
+func outlivesRule(saved Remedy, line, dir string) bool {
+	return saved.Verified && saved.Dir == dir && !plaintext.Mentions(line, "kill")
 }
 
-// Suggested stores a model's fix, so that the same error needs no other request. One that has worked is kept.
-func (m *Memory) Suggested(i *Incident, f rule.Fix) error {
-	if RemedyOf(i.record).Verified {
+// Note stores a failure with its cause and its best fix. That fix does not replace one that has worked, nor a model's,
+// which cost a request.
+func (m *Memory) Note(incident *Incident, d rule.Diagnosis) error {
+	incident.record.Cause = incident.mask(d.Cause)
+	saved := RemedyOf(incident.record)
+	keepSaved := saved.Verified || saved.Source == rule.FromModel
+	if !keepSaved && len(d.Fixes) > 0 && d.Fixes[0].Source != rule.FromMemory {
+		incident.record.Remedy = incident.encodeRemedy(d.Fixes[0])
+	}
+	return m.store.NoteFailure(incident.record)
+}
+
+// Suggested stores a model's fix, so that the same error needs no other request. It does not replace one that has
+// worked.
+func (m *Memory) Suggested(incident *Incident, fix rule.Fix) error {
+	if RemedyOf(incident.record).Verified {
 		return nil
 	}
-	i.record.Remedy = i.remedy(f)
-	return m.SetRemedy(i.record.Signature, i.record.Remedy)
+	incident.record.Remedy = incident.encodeRemedy(fix)
+	return m.store.SetRemedy(incident.record.Signature, incident.record.Remedy)
 }
 
-// Tried stores how a fix ended. One that failed is forgotten.
-func (m *Memory) Tried(i *Incident, f rule.Fix, worked bool) error {
-	saved, recalled := RemedyOf(i.record), f.Source == rule.FromMemory
-	if recalled {
-		f.Source = saved.Source
+// Tried stores how a fix ended. One that worked is saved as verified. If it was the saved one that failed, that is
+// forgotten.
+func (m *Memory) Tried(incident *Incident, fix rule.Fix, worked bool) error {
+	saved := RemedyOf(incident.record)
+	wasRecalled := fix.Source == rule.FromMemory
+	if worked {
+		fix.Verified = true
+		if wasRecalled {
+			fix.Source = saved.Source
+		}
+		return m.store.SetRemedy(incident.record.Signature, incident.encodeRemedy(fix))
 	}
-	if f.Verified = worked; worked {
-		return m.SetRemedy(i.record.Signature, i.remedy(f))
-	}
-	if recalled || i.shape.adapt(saved.Command, saved.Particulars) == i.mask(f.Command) {
-		return m.SetRemedy(i.record.Signature, "")
+	if wasRecalled || incident.adapt(saved) == incident.mask(fix.Command) {
+		return m.store.SetRemedy(incident.record.Signature, "")
 	}
 	return nil
 }
