@@ -137,8 +137,8 @@ func TestTheHelpAndTheManualsCoverEverything(t *testing.T) {
 		}
 	}
 	for _, entry := range config.Defaults().Entries() {
-		harness.Contains(t, read("configuration.md"), "`"+entry[0]+"`")
-		harness.Contains(t, read("copsh.1"), entry[0])
+		harness.Contains(t, read("configuration.md"), "`"+entry.Key+"`")
+		harness.Contains(t, read("copsh.1"), entry.Key)
 	}
 	harness.Equal(t, "requests", len(model.Requests()), 0)
 }

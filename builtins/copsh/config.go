@@ -44,11 +44,11 @@ func (c *Copilot) showSettings(sh *interp.Shell, only string) int {
 	}
 	text := ""
 	for _, entry := range settings.Entries() {
-		if entry[0] == only {
-			return sh.Print("copsh", plaintext.Safe(entry[1])+"\n")
+		if entry.Key == only {
+			return sh.Print("copsh", plaintext.Safe(entry.Value)+"\n")
 		}
-		if text += strings.TrimSpace(entry[0] + ": " + entry[1]); sh.Get(config.Variable(entry[0])) != "" {
-			text += "  # from $" + config.Variable(entry[0])
+		if text += strings.TrimSpace(entry.Key + ": " + entry.Value); sh.Get(config.Variable(entry.Key)) != "" {
+			text += "  # from $" + config.Variable(entry.Key)
 		}
 		text += "\n"
 	}

@@ -1,4 +1,9 @@
-// Package config reads and changes the settings, and keeps the API keys.
+// Package config reads and changes copsh's settings, and finds and saves the API keys.
+//
+// Start with [Load], which reads config.yaml and lets variables such as COPSH_MODEL override it. [Set] edits that
+// file in place. [Keys] looks for a provider's key in variables, the system's keyring, a file and the project's .env.
+//
+// To add a setting, give [Settings] a field, and list it in the table in setting.go.
 package config
 
 import (
@@ -6,36 +11,52 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/adrg/xdg"
 	"go.yaml.in/yaml/v3"
 )
 
-// Env returns the value of a variable in the live shell.
+// Env returns the value of a variable in the live shell, which need not be exported.
 type Env func(name string) string
 
-// Settings are the settings in force.
+// Settings holds a value for every setting. The manual describes each under its key.
 type Settings struct {
-	Provider, Model, BaseURL, SearchURL      string
-	Plugins                                  []string // nil for all
-	Assist, Capture, UseCache                bool
-	PreviewBeforeSend, IncludeProjectContext bool
-	AutoExplain, AutoExecute                 bool
-	MaxFixAttempts, MaxAgentSteps            int
-	ChatTokenBudget, TimeoutSeconds          int
+	Provider  string
+	Model     string
+	BaseURL   string
+	SearchURL string
+	Plugins   []string // nil means all of them
+
+	Assist                bool
+	Capture               bool
+	UseCache              bool
+	PreviewBeforeSend     bool
+	IncludeProjectContext bool
+	AutoExplain           bool
+	AutoExecute           bool
+
+	MaxFixAttempts  int
+	MaxAgentSteps   int
+	ChatTokenBudget int
+	TimeoutSeconds  int
 }
 
 // Defaults returns the settings of someone who has changed none.
 func Defaults() Settings {
 	return Settings{
-		Assist: true, Capture: true, UseCache: true, PreviewBeforeSend: true, IncludeProjectContext: true,
-		MaxFixAttempts: 3, MaxAgentSteps: 40, ChatTokenBudget: 6000, TimeoutSeconds: 120,
+		Assist:                true,
+		Capture:               true,
+		UseCache:              true,
+		PreviewBeforeSend:     true,
+		IncludeProjectContext: true,
+		MaxFixAttempts:        3,
+		MaxAgentSteps:         40,
+		ChatTokenBudget:       6000,
+		TimeoutSeconds:        120,
 	}
 }
 
@@ -44,141 +65,120 @@ func Dir(env Env) string {
 	return filepath.Join(cmp.Or(env("XDG_CONFIG_HOME"), xdg.ConfigHome), "copsh")
 }
 
-// StateDir returns the directory of the store.
+// StateDir returns the directory of the store and the saved keys.
 func StateDir(env Env) string {
 	return filepath.Join(cmp.Or(env("XDG_STATE_HOME"), xdg.StateHome), "copsh")
 }
 
-// Path returns the settings file.
+// Path returns the path of the settings file.
 func Path(env Env) string { return filepath.Join(Dir(env), "config.yaml") }
 
-type setting struct {
-	key   string
-	field any
-}
-
-func (s *Settings) fields() []setting {
-	return []setting{
-		{"provider", &s.Provider}, {"model", &s.Model}, {"base_url", &s.BaseURL}, {"plugins", &s.Plugins},
-		{"assist", &s.Assist}, {"capture", &s.Capture}, {"use_cache", &s.UseCache},
-		{"include_project_context", &s.IncludeProjectContext}, {"preview_before_send", &s.PreviewBeforeSend},
-		{"auto_explain", &s.AutoExplain}, {"auto_execute", &s.AutoExecute}, {"max_fix_attempts", &s.MaxFixAttempts},
-		{"chat_token_budget", &s.ChatTokenBudget}, {"timeout_seconds", &s.TimeoutSeconds},
-		{"max_agent_steps", &s.MaxAgentSteps}, {"search_url", &s.SearchURL},
-	}
-}
-
-var errUnknown = errors.New("is not a setting")
-
-func (s *Settings) field(key string) (setting, error) {
-	for _, f := range s.fields() {
-		if f.key == key {
-			return f, nil
-		}
-	}
-	return setting{}, errUnknown
-}
-
-// Variable returns the variable that overrides a setting.
+// Variable returns the name of the variable that overrides a setting, such as COPSH_BASE_URL for base_url.
 func Variable(key string) string { return "COPSH_" + strings.ToUpper(key) }
 
-// Load reads the file, and lets COPSH_<KEY> override it. Whatever is wrong is in the error,
-// and keeps its default in the settings, which are always usable.
+// Load reads the settings file, and then the variables that override it. The settings are usable even with an
+// error: that lists every problem, and a bad value is ignored.
 func Load(env Env) (Settings, error) {
 	s := Defaults()
 	var problems []error
 	if err := s.readFile(Path(env)); err != nil {
 		problems = append(problems, fmt.Errorf("%s: %w", Path(env), err))
 	}
-	for _, f := range s.fields() {
-		name := Variable(f.key)
-		if value := env(name); value != "" {
-			if err := f.set(value); err != nil {
-				problems = append(problems, fmt.Errorf("%s: %w", name, err))
-			}
+	for _, setting := range s.table() {
+		name := Variable(setting.key)
+		value := env(name)
+		if value == "" {
+			continue
+		}
+		if err := setting.set(value); err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", name, err))
 		}
 	}
 	s.Provider = strings.ToLower(s.Provider)
 	return s, errors.Join(problems...)
 }
 
+// Saved returns the settings as far as the file can be read, without the variables that override them.
+func Saved(env Env) Settings {
+	s := Defaults()
+	_ = s.readFile(Path(env)) // Load reports the problems
+	return s
+}
+
+// readFile takes every valid entry of a file, and returns the problems of the others. The file need not exist.
 func (s *Settings) readFile(path string) error {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	var entries []*yaml.Node
-	if err == nil {
-		entries, err = parse(content)
+	if err != nil {
+		return err
 	}
+	entries, err := parseFile(content)
 	if err != nil {
 		return err
 	}
 	var problems []error
 	var seen []string
-	for pair := range slices.Chunk(entries, 2) {
-		key := strings.ToLower(pair[0].Value)
+	for _, entry := range entries {
+		key := strings.ToLower(entry.key.Value)
 		err := errors.New("is given twice")
 		if !slices.Contains(seen, key) {
-			err = s.readEntry(key, pair[1])
+			err = s.readEntry(key, entry.value)
 		}
-		if seen = append(seen, key); err != nil {
-			problems = append(problems, fmt.Errorf("line %d: %s %w", pair[0].Line, key, err))
+		seen = append(seen, key)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("line %d: %s %w", entry.key.Line, key, err))
 		}
 	}
 	return errors.Join(problems...)
 }
 
-// parse returns a file's keys and values in turn.
-func parse(content []byte) ([]*yaml.Node, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal(content, &document); err != nil || len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
-		return nil, err
-	}
-	root := document.Content[0]
-	if root.Kind != yaml.MappingNode {
-		return nil, fmt.Errorf("line %d: expected lines of the form `key: value`", root.Line)
-	}
-	return root.Content, nil
-}
-
+// readEntry changes one setting. An entry with no value, such as `model:`, changes nothing.
+// The error is worded to follow the key.
 func (s *Settings) readEntry(key string, value *yaml.Node) error {
-	switch f, err := s.field(key); {
-	case err != nil || value.Tag == "!!null":
+	setting, err := s.lookUp(key)
+	if err != nil {
 		return err
+	}
+	switch {
+	case value.Tag == nullTag:
+		return nil
 	case value.Kind == yaml.ScalarNode:
-		return f.set(value.Value)
+		return setting.set(value.Value)
 	case value.Kind == yaml.SequenceNode && key == "plugins":
 		var names []string
 		for _, item := range value.Content {
 			names = append(names, item.Value)
 		}
-		return f.set(strings.Join(names, ","))
+		return setting.set(strings.Join(names, ","))
 	}
 	return errors.New("takes a single value")
 }
 
-func (f setting) set(value string) error {
-	value = strings.TrimSpace(value)
-	switch field := f.field.(type) {
-	case *string:
-		*field = value
-	case *[]string:
-		if *field = strings.Fields(strings.ToLower(strings.ReplaceAll(value, ",", " "))); slices.Contains(*field, "all") {
-			*field = nil
-		}
-	case *int:
-		n, err := strconv.Atoi(value)
-		if err != nil || n < 1 || n > math.MaxInt32 {
-			return fmt.Errorf("must be a number above 0, not %q", value)
-		}
-		*field = n
-	case *bool:
-		i := slices.Index([]string{"false", "true", "no", "yes", "off", "on", "0", "1"}, strings.ToLower(value))
-		if i < 0 {
-			return fmt.Errorf("must be true or false, not %q", value)
-		}
-		*field = i%2 == 1
+// nullTag is YAML's type for a missing value.
+const nullTag = "!!null"
+
+// fileEntry is one `key: value` of the settings file.
+type fileEntry struct{ key, value *yaml.Node }
+
+// parseFile returns the entries of a settings file in their order.
+func parseFile(content []byte) ([]fileEntry, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(content, &document); err != nil {
+		return nil, err
 	}
-	return nil
+	if len(document.Content) == 0 || document.Content[0].Tag == nullTag {
+		return nil, nil
+	}
+	root := document.Content[0]
+	if root.Kind != yaml.MappingNode {
+		return nil, fmt.Errorf("line %d: expected lines of the form `key: value`", root.Line)
+	}
+	// The library lists the keys and the values of a mapping in turn.
+	var entries []fileEntry
+	for pair := range slices.Chunk(root.Content, 2) {
+		entries = append(entries, fileEntry{key: pair[0], value: pair[1]})
+	}
+	return entries, nil
 }

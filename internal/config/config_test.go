@@ -22,7 +22,8 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 	want := Defaults()
 	want.Provider, want.Plugins, want.Capture, want.MaxFixAttempts = "gemini", []string{"git", "npm"}, false, 5
 	for _, content := range []string{
-		clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ToUpper(clean), "# mine\n\n" + clean + "model:\n",
+		clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ToUpper(clean),
+		"# mine\n\n" + clean + "model:\n",
 		strings.ReplaceAll(clean, " [git, npm]", "\n  - git\n  - npm"),
 	} {
 		if got, err := load(t, content, map[string]string{}); err != nil || !reflect.DeepEqual(got, want) {
@@ -56,11 +57,17 @@ func TestProblemsAreNamedAndKeepTheDefault(t *testing.T) {
 }
 
 func TestSetKeepsTheRestOfTheFile(t *testing.T) {
-	for _, c := range [][4]string{
+	for _, c := range []struct{ before, key, value, after string }{
 		{"", "model", "a: b", "model: 'a: b'\n"},
 		{"# mine", "assist", "No", "# mine\nassist: false\n"},
-		{"\ufeffMODEL: a # quick\r\n\r\n# next\r\nassist: no\r\n", "model", "b", "\ufeffmodel: b # quick\r\n\r\n# next\r\nassist: no\r\n"},
-		{"plugins:\n  - git\n  - npm\n# next\nmodel: a\n", "plugins", "go rust", "plugins: go, rust\n# next\nmodel: a\n"},
+		{
+			"\ufeffMODEL: a # quick\r\n\r\n# next\r\nassist: no\r\n", "model", "b",
+			"\ufeffmodel: b # quick\r\n\r\n# next\r\nassist: no\r\n",
+		},
+		{
+			"plugins:\n  - git\n  - npm\n# next\nmodel: a\n", "plugins", "go rust",
+			"plugins: go, rust\n# next\nmodel: a\n",
+		},
 		{"assist: perhaps\ncolour: red\n", "assist", "", "colour: red\n"},
 		{"  model: a\n", "max_fix_attempts", "5", "  model: a\n  max_fix_attempts: 5\n"},
 		{"{model: a, assist: no}\n", "model", "b", "{model: a, assist: no}\n"},
@@ -68,11 +75,11 @@ func TestSetKeepsTheRestOfTheFile(t *testing.T) {
 		{"model: a\n", "assist", "perhaps", "model: a\n"},
 	} {
 		h := harness.NewHome(t)
-		h.Write("dotfiles/copsh.yaml", c[0])
+		h.Write("dotfiles/copsh.yaml", c.before)
 		h.Prepare("mkdir copsh; ln -s ../dotfiles/copsh.yaml copsh/config.yaml")
-		err := Set(func(string) string { return h.Dir }, c[1], c[2])
-		harness.Equal(t, c[0], h.Read("dotfiles/copsh.yaml"), c[3])
-		harness.Equal(t, "it is refused", err != nil, c[0] == c[3])
+		err := Set(func(string) string { return h.Dir }, c.key, c.value)
+		harness.Equal(t, c.before, h.Read("dotfiles/copsh.yaml"), c.after)
+		harness.Equal(t, "it is refused", err != nil, c.before == c.after)
 	}
 }
 
@@ -90,7 +97,8 @@ func TestWhereKeysComeFrom(t *testing.T) {
 	check := func(source string, want ...string) {
 		t.Helper()
 		got, err := keys.Of(t.Context(), "gemini", "GEMINI_API_KEY")
-		if _, from := keys.Source("gemini", "GEMINI_API_KEY"); err != nil || !slices.Equal(got, want) || !strings.Contains(from, source) {
+		_, from := keys.Source("gemini", "GEMINI_API_KEY")
+		if err != nil || !slices.Equal(got, want) || !strings.Contains(from, source) {
 			t.Errorf("got %q from %s, and %v", got, from, err)
 		}
 	}

@@ -13,42 +13,12 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Saved returns what can be read of the file's own settings, whatever overrides them.
-func Saved(env Env) Settings {
-	s := Defaults()
-	_ = s.readFile(Path(env)) // Load reports it
-	return s
-}
+// byteOrderMark is what some editors on Windows put at the start of a file.
+const byteOrderMark = "\ufeff"
 
-// Entries returns each key with its value as text.
-func (s Settings) Entries() (entries [][2]string) {
-	for _, f := range s.fields() {
-		entries = append(entries, [2]string{f.key, fmt.Sprint(f.value())})
-	}
-	return entries
-}
-
-func (f setting) value() any {
-	switch field := f.field.(type) {
-	case *[]string:
-		return cmp.Or(strings.Join(*field, ", "), "all")
-	case *int:
-		return *field
-	case *bool:
-		return *field
-	}
-	return *f.field.(*string)
-}
-
-// Set changes one setting in the file, or with no value removes it. The other lines stay as they are.
+// Set changes one setting in the file, or removes it if the value is empty. The other lines stay as they are.
 func Set(env Env, key, value string) error {
-	f, err := new(Settings).field(key)
-	var line []byte
-	if err == nil && value != "" {
-		if err = f.set(value); err == nil {
-			line, err = yaml.Marshal(map[string]any{key: f.value()})
-		}
-	}
+	line, err := formatEntry(key, value)
 	if err != nil {
 		return fmt.Errorf("%s %w", key, err)
 	}
@@ -56,20 +26,35 @@ func Set(env Env, key, value string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	edited, err := replaceEntry(string(content), key, strings.TrimSuffix(string(line), "\n"))
+	edited, err := replaceEntry(string(content), key, line)
 	if err != nil {
 		return fmt.Errorf("%s has to be changed in an editor: %w", Path(env), err)
 	}
-	return replaceFile(Path(env), []byte(edited), 0)
+	return replaceFile(Path(env), []byte(edited), keepMode)
 }
 
-func replaceEntry(content, key, entry string) (string, error) {
-	nodes, err := parse([]byte(content))
+// formatEntry checks a key and its value, and returns their line without a newline. An empty value has no line.
+func formatEntry(key, value string) (string, error) {
+	setting, err := new(Settings).lookUp(key)
+	if err != nil || value == "" {
+		return "", err
+	}
+	if err := setting.set(value); err != nil {
+		return "", err
+	}
+	line, err := yaml.Marshal(map[string]any{key: setting.value()})
+	return strings.TrimSuffix(string(line), "\n"), err
+}
+
+// replaceEntry puts a line in the place of a key's entry, or at the end if there is none. An empty line removes the
+// entry. It edits the text and not the YAML tree, so that the user's comments, indentation and line endings stay.
+func replaceEntry(content, key, line string) (string, error) {
+	entries, err := parseFile([]byte(content))
 	if err != nil {
 		return "", err
 	}
-	text := strings.TrimPrefix(content, "\ufeff")
-	newline, indent := "\n", ""
+	text, hasMark := strings.CutPrefix(content, byteOrderMark)
+	newline := "\n"
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
 	}
@@ -77,32 +62,68 @@ func replaceEntry(content, key, entry string) (string, error) {
 		text += newline
 	}
 	lines := slices.Collect(strings.Lines(text))
-	from, to, others := len(lines), len(lines), len(nodes)
-	for pair := range slices.Chunk(nodes, 2) {
-		if indent = strings.Repeat(" ", pair[0].Column-1); strings.EqualFold(pair[0].Value, key) && others == len(nodes) {
-			last := append([]*yaml.Node{pair[1]}, pair[1].Content...)
-			from, to, others = pair[0].Line-1, min(last[len(last)-1].Line, len(lines)), others-2
-			if entry != "" && pair[1].LineComment != "" {
-				entry += " " + pair[1].LineComment
-			}
+
+	// The lines from:to are replaced.
+	from := len(lines)
+	to := len(lines)
+	wantEntries := len(entries)
+	comment := ""
+	old := slices.IndexFunc(entries, func(e fileEntry) bool { return strings.EqualFold(e.key.Value, key) })
+	if old >= 0 {
+		to = min(entries[old].lastLine(), len(lines))
+		from = min(entries[old].key.Line-1, to)
+		comment = entries[old].value.LineComment
+		wantEntries--
+	}
+	if line != "" {
+		if comment != "" {
+			line += " " + comment
 		}
+		line = indentOf(entries) + line + newline
+		wantEntries++
 	}
-	if entry != "" {
-		entry, others = indent+entry+newline, others+2
-	}
-	text = strings.Join(slices.Replace(lines, min(from, to), to, entry), "")
-	if after, err := parse([]byte(text)); err != nil || len(after) != others {
+	text = strings.Join(slices.Replace(lines, from, to, line), "")
+
+	// In a file such as `{model: a, assist: no}`, replacing a line would take other entries with it.
+	after, err := parseFile([]byte(text))
+	if err != nil || len(after) != wantEntries {
 		return "", errors.New("its entries are not each on lines of their own")
 	}
-	return content[:len(content)-len(strings.TrimPrefix(content, "\ufeff"))] + text, nil
+	if hasMark {
+		text = byteOrderMark + text
+	}
+	return text, nil
 }
 
-// replaceFile writes a file whole or not at all, and through a link. With a mode of 0 it keeps the file's.
+// lastLine returns the number of the line on which the value starts, or for a list its last item.
+func (e fileEntry) lastLine() int {
+	if items := e.value.Content; len(items) > 0 {
+		return items[len(items)-1].Line
+	}
+	return e.value.Line
+}
+
+// indentOf returns the blanks that stand before the keys of a file.
+func indentOf(entries []fileEntry) string {
+	if len(entries) == 0 {
+		return ""
+	}
+	return strings.Repeat(" ", entries[len(entries)-1].key.Column-1)
+}
+
+const (
+	// keepMode tells replaceFile to keep a file's permissions. A new file gets privateMode.
+	keepMode    fs.FileMode = 0
+	privateMode fs.FileMode = 0o600
+)
+
+// replaceFile writes a file whole or not at all. If the path is a symbolic link, as into a repository of dotfiles,
+// the link stays and its target is replaced.
 func replaceFile(path string, content []byte, mode fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if info, err := os.Stat(path); err == nil && mode == 0 {
+	if info, err := os.Stat(path); err == nil && mode == keepMode {
 		mode = info.Mode().Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -113,9 +134,22 @@ func replaceFile(path string, content []byte, mode fs.FileMode) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err := cmp.Or(err, file.Chmod(cmp.Or(mode, 0o600)), file.Sync(), file.Close()); err != nil {
+	if err := writeAndClose(file, content, cmp.Or(mode, privateMode)); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+func writeAndClose(file *os.File, content []byte, mode fs.FileMode) error {
+	defer file.Close()
+	if _, err := file.Write(content); err != nil {
+		return err
+	}
+	if err := file.Chmod(mode); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	return file.Close()
 }

@@ -11,118 +11,152 @@ import (
 	"strings"
 )
 
-// Keys finds and keeps API keys.
+// Keys finds and saves API keys. Wherever a key can stand, so can several with commas between them.
 type Keys struct {
 	Env    Env
 	DotEnv EnvFiles
 }
 
-// Rank orders the places that a key can come from. The lowest is used.
+// Rank orders the places that a key can come from. The lowest that has one is used.
 type Rank int
 
-// The places.
+// The places that a key can come from.
 const (
-	inOwnVariable Rank = iota
-	inUsualVariable
-	inSaved
-	inDotEnv
+	inOwnVariable      Rank = iota // $COPSH_API_KEY
+	inProviderVariable             // such as $GEMINI_API_KEY
+	inSaved                        // where `copsh auth` has put it
+	inDotEnv                       // either variable, in the project's .env
 	Nowhere
 )
 
-// saved is a provider's entry in the file. The keyring is only asked for a key that is known to be there,
-// since it may be locked and ask for a password.
-type saved struct {
-	Key     string `json:"key,omitempty"`
-	Keyring bool   `json:"keyring,omitempty"`
+// ownVariable holds the key for whichever provider is chosen.
+const ownVariable = "COPSH_API_KEY"
+
+// savedKey is a provider's entry in keys.json: either the key, or a note that the keyring has it. The keyring is only
+// asked for a key that is known to be there, since it may be locked and ask for a password.
+type savedKey struct {
+	Key       string `json:"key,omitempty"`
+	InKeyring bool   `json:"keyring,omitempty"`
 }
 
 // Path returns the file of saved keys. It is not beside the settings, which people put into public repositories.
 func (k Keys) Path() string { return filepath.Join(StateDir(k.Env), "keys.json") }
 
-func (k Keys) load() (map[string]saved, error) {
-	entries := map[string]saved{}
+// load returns the entries of keys.json by provider. The file need not exist.
+func (k Keys) load() (map[string]savedKey, error) {
+	entries := map[string]savedKey{}
 	content, err := os.ReadFile(k.Path())
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(content) == 0 {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return entries, err
+	}
+	if len(content) == 0 {
 		return entries, nil
 	}
-	// The library's message may quote a key.
-	if err == nil && (json.Unmarshal([]byte(strings.TrimPrefix(string(content), "\ufeff")), &entries) != nil || entries == nil) {
-		err = fmt.Errorf("%s is not a JSON object of keys; mend it, or remove it and run copsh auth", k.Path())
+	err = json.Unmarshal([]byte(strings.TrimPrefix(string(content), byteOrderMark)), &entries)
+	if err != nil || entries == nil {
+		// The library's own message may quote a key.
+		const format = "%s is not a JSON object of keys; mend it, or remove it and run copsh auth"
+		return entries, fmt.Errorf(format, k.Path())
 	}
-	return entries, err
+	return entries, nil
 }
 
-// InFile returns the keys that the file itself holds.
-func (k Keys) InFile() (keys []string) {
-	entries, _ := k.load() // it is reported when a key is needed
+// InFile returns the keys of all providers that keys.json itself holds, so that they can be masked.
+func (k Keys) InFile() []string {
+	entries, _ := k.load() // a problem is reported when a key is needed
+	var keys []string
 	for _, entry := range entries {
-		keys = append(keys, split(entry.Key)...)
+		keys = append(keys, splitList(entry.Key)...)
 	}
 	return keys
 }
 
-func split(keys string) []string { return strings.Fields(strings.ReplaceAll(keys, ",", " ")) }
-
-// Source says where a provider's keys would come from, given its usual variable.
+// Source says where a provider's keys would come from, as a rank and in words for the user.
+// The variable is the provider's usual one, such as GEMINI_API_KEY.
 func (k Keys) Source(provider, variable string) (Rank, string) {
-	rank, source, _, _ := k.find(provider, variable)
-	return rank, source
+	found, _ := k.find(provider, variable)
+	return found.rank, found.source
 }
 
-func (k Keys) find(provider, variable string) (rank Rank, source string, entry saved, err error) {
-	names := []string{"COPSH_API_KEY", variable}
-	for i, name := range names {
-		if len(split(k.Env(name))) > 0 {
-			return inOwnVariable + Rank(i), "$" + name, saved{Key: k.Env(name)}, nil
-		}
+// foundKey is the first place that has keys for a provider.
+type foundKey struct {
+	rank   Rank
+	source string
+	entry  savedKey
+}
+
+// find goes through the places in order. The error is that of keys.json, and may come with a key from a .env.
+func (k Keys) find(provider, variable string) (foundKey, error) {
+	if value := k.Env(ownVariable); hasKey(value) {
+		return foundKey{rank: inOwnVariable, source: "$" + ownVariable, entry: savedKey{Key: value}}, nil
+	}
+	if value := k.Env(variable); hasKey(value) {
+		return foundKey{rank: inProviderVariable, source: "$" + variable, entry: savedKey{Key: value}}, nil
 	}
 	entries, err := k.load()
-	if entry = entries[provider]; entry.Keyring {
-		return inSaved, keyringName, entry, nil
-	} else if entry.Key != "" {
-		return inSaved, k.Path(), entry, nil
+	entry := entries[provider]
+	if entry.InKeyring {
+		return foundKey{rank: inSaved, source: keyringName, entry: entry}, nil
 	}
-	for _, name := range names {
-		if len(split(k.DotEnv.Get(name))) > 0 {
-			return inDotEnv, name + " in .env", saved{Key: k.DotEnv.Get(name)}, err
+	if entry.Key != "" {
+		return foundKey{rank: inSaved, source: k.Path(), entry: entry}, nil
+	}
+	for _, name := range []string{ownVariable, variable} {
+		if value := k.DotEnv.Get(name); hasKey(value) {
+			return foundKey{rank: inDotEnv, source: name + " in .env", entry: savedKey{Key: value}}, err
 		}
 	}
-	return Nowhere, "", entry, err
+	return foundKey{rank: Nowhere}, err
 }
 
-// Of returns a provider's keys, from the first place that has any.
+func hasKey(value string) bool { return len(splitList(value)) > 0 }
+
+// Of returns a provider's keys, from the first place that has any. It may have to wait for the keyring.
 func (k Keys) Of(ctx context.Context, provider, variable string) ([]string, error) {
-	_, _, entry, err := k.find(provider, variable)
-	if entry.Keyring {
-		if entry.Key, err = (ring{k.Env, provider}).get(ctx); err != nil {
-			err = fmt.Errorf("the key cannot be read from %s: %w; unlock that, or run copsh auth again", keyringName, err)
-		}
+	found, err := k.find(provider, variable)
+	if !found.entry.InKeyring {
+		return splitList(found.entry.Key), err
 	}
-	return split(entry.Key), err
+	keys, err := k.keyringItem(provider).get(ctx)
+	if err != nil {
+		err = fmt.Errorf("the key cannot be read from %s: %w; unlock that, or run copsh auth again", keyringName, err)
+	}
+	return splitList(keys), err
 }
 
-// Save keeps a provider's keys in the keyring if one answers, and else in the file. It says which. With no key,
-// it forgets those that it has kept.
+// Save puts a provider's key in the keyring if one answers, and otherwise in keys.json. It returns which, in words
+// for the user. An empty key removes the one that was saved.
 func (k Keys) Save(ctx context.Context, provider, key string) (where string, err error) {
 	entries, err := k.load()
 	if err != nil {
 		return "", err
 	}
-	switch r := (ring{k.Env, provider}); {
-	case key == "" && entries[provider].Keyring:
-		if err := r.delete(ctx); err != nil {
-			return "", fmt.Errorf("the key cannot be removed from %s: %w", keyringName, err)
-		}
-		fallthrough
-	case key == "":
-		delete(entries, provider)
-	case r.set(ctx, key) == nil:
-		entries[provider], where = saved{Keyring: true}, keyringName
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	default:
-		entries[provider], where = saved{Key: key}, k.Path()
+	if key == "" {
+		return "", k.remove(ctx, entries, provider)
 	}
-	content, _ := json.MarshalIndent(entries, "", "  ") // text cannot fail
-	return where, replaceFile(k.Path(), append(content, '\n'), 0o600)
+	err = k.keyringItem(provider).set(ctx, key)
+	if err == nil {
+		entries[provider] = savedKey{InKeyring: true}
+		return keyringName, k.write(entries)
+	}
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	entries[provider] = savedKey{Key: key}
+	return k.Path(), k.write(entries)
+}
+
+func (k Keys) remove(ctx context.Context, entries map[string]savedKey, provider string) error {
+	if entries[provider].InKeyring {
+		if err := k.keyringItem(provider).delete(ctx); err != nil {
+			return fmt.Errorf("the key cannot be removed from %s: %w", keyringName, err)
+		}
+	}
+	delete(entries, provider)
+	return k.write(entries)
+}
+
+func (k Keys) write(entries map[string]savedKey) error {
+	content, _ := json.MarshalIndent(entries, "", "  ") // strings and booleans cannot fail
+	return replaceFile(k.Path(), append(content, '\n'), privateMode)
 }

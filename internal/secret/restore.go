@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,77 +12,105 @@ import (
 	"copsh/interp/parse"
 )
 
-var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(?:\{(\w+)\}|(\w+))`) })
+// variableReference matches $NAME and ${NAME}.
+var variableReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(?:\{(\w+)\}|(\w+))`) })
 
-func nameOf(reference string) string { return strings.Trim(reference, "${}") }
-
-// Mentioned returns the names of the variables that a text refers to.
-func Mentioned(text string) (names []string) {
-	for _, reference := range variable().FindAllString(text, -1) {
-		if !slices.Contains(names, nameOf(reference)) {
-			names = append(names, nameOf(reference))
+// Mentioned returns the names of the variables that a text refers to, once each.
+func Mentioned(text string) []string {
+	var names []string
+	for _, reference := range variableReference().FindAllString(text, -1) {
+		name := strings.Trim(reference, "${}")
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// Assume tells the masker of a text that was masked earlier, in which each name that it knows stands for a secret.
+// Assume tells the masker of a text that another has masked. Each name of a secret that the text mentions then
+// counts as a stand-in, as if this masker had put it there.
 func (m *Masker) Assume(masked string) {
 	for _, name := range Mentioned(masked) {
-		if slices.ContainsFunc(m.known, func(e entry) bool { return e.name == name }) {
-			m.standing = append(m.standing, name)
+		if slices.ContainsFunc(m.known, func(s knownSecret) bool { return s.name == name }) {
+			m.standIns = append(m.standIns, name)
 		}
 	}
 }
 
-// StandIn returns the first thing in a text that has stood in for a secret, or "".
+// StandIn returns something in a text that has been put in the place of a secret: the Placeholder if that is there,
+// or else the first such $NAME. It returns "" if there is none.
 func (m *Masker) StandIn(text string) string {
 	if strings.Contains(text, Placeholder) {
 		return Placeholder
 	}
 	for _, name := range Mentioned(text) {
-		if slices.Contains(m.standing, name) {
+		if slices.Contains(m.standIns, name) {
 			return "$" + name
 		}
 	}
 	return ""
 }
 
-// Restore makes a command that was written from masked text fit to run: a name that stands for a secret is taken
-// out of single quotes. It reports false if a stand-in would still be used as it is.
+func (m *Masker) hasStandIn(text string) bool { return m.StandIn(text) != "" }
+
+// Restore makes a command that a model has written from masked text fit to run. The model may have taken $API_TOKEN
+// for the secret itself and put it in single quotes, so `'X: $API_TOKEN'` becomes `'X: '"$API_TOKEN"`.
+// It reports false if a stand-in would still be used as literal text.
 func (m *Masker) Restore(command string) (restored string, ok bool) {
-	if standIn := m.StandIn(command); standIn == "" || standIn == Placeholder {
-		return command, standIn == ""
-	}
-	file := parse.Tree(command)
-	if file == nil {
+	switch m.StandIn(command) {
+	case "":
+		return command, true
+	case Placeholder:
 		return command, false
 	}
-	var quotes []*syntax.SglQuoted
+	quotes, ok := m.quotesWithStandIns(command)
+	if !ok {
+		return command, false
+	}
+	// An edit moves what comes after it, so the last comes first.
+	slices.SortFunc(quotes, func(a, b *syntax.SglQuoted) int { return cmp.Compare(b.Pos().Offset(), a.Pos().Offset()) })
+	for _, quote := range quotes {
+		from := quote.Pos().Offset()
+		to := quote.End().Offset()
+		command = command[:from] + m.unquoteStandIns(command[from:to]) + command[to:]
+	}
+	return command, true
+}
+
+// quotesWithStandIns returns the single-quoted parts of a command that hold a stand-in. It reports false if the
+// command is invalid, or has a stand-in that is literal in some other way.
+func (m *Masker) quotesWithStandIns(command string) (quotes []*syntax.SglQuoted, ok bool) {
+	file := parse.Tree(command)
+	if file == nil {
+		return nil, false
+	}
 	for node := range syntax.Preorder(file) {
 		switch n := node.(type) {
 		case *syntax.Lit:
-			// An escaped dollar sign, or a here-document that is not expanded.
-			if m.StandIn(n.Value) != "" {
-				return command, false
+			// The dollar sign is escaped, or stands in a here-document that is not expanded.
+			if m.hasStandIn(n.Value) {
+				return nil, false
 			}
 		case *syntax.SglQuoted:
-			if quotes = append(quotes, n); n.Dollar && m.StandIn(n.Value) != "" {
-				return command, false
+			if !m.hasStandIn(n.Value) {
+				continue
 			}
+			if n.Dollar {
+				return nil, false
+			}
+			quotes = append(quotes, n)
 		}
 	}
-	slices.SortFunc(quotes, func(a, b *syntax.SglQuoted) int { return int(b.Pos().Offset()) - int(a.Pos().Offset()) })
-	for _, q := range quotes {
-		if from, to := q.Pos().Offset(), q.End().Offset(); m.StandIn(q.Value) != "" {
-			opened := variable().ReplaceAllStringFunc(command[from:to], func(reference string) string {
-				if m.StandIn(reference) == "" {
-					return reference
-				}
-				return `'"` + reference + `"'`
-			})
-			command = command[:from] + strings.ReplaceAll(opened, "''", "") + command[to:]
+	return quotes, true
+}
+
+// unquoteStandIns moves the stand-ins of a single-quoted text into double quotes.
+func (m *Masker) unquoteStandIns(quoted string) string {
+	opened := variableReference().ReplaceAllStringFunc(quoted, func(reference string) string {
+		if !m.hasStandIn(reference) {
+			return reference
 		}
-	}
-	return command, true
+		return `'"` + reference + `"'`
+	})
+	return strings.ReplaceAll(opened, "''", "")
 }

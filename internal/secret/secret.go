@@ -1,8 +1,11 @@
 // Package secret hides credentials in text before it is stored or leaves the machine.
+//
+// Start with [Masker]. It is told the values of the user's secrets (secret.go), and also recognises credentials by
+// their form (shapes.go). [Masker.Mask] replaces a secret with the name of its variable, such as $API_TOKEN, so that
+// a model can still write a command that uses it. [Masker.Restore] makes such a command fit to run.
 package secret
 
 import (
-	"cmp"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -11,35 +14,31 @@ import (
 	"sync"
 )
 
-// Placeholder stands where a secret stood that has no name.
-const Placeholder = "[masked-secret]"
-
-// A value shorter than distinctive is only hidden where it stands as a word. One shorter than shortest is too
-// likely to be an ordinary word or number.
 const (
-	shortest    = 4
-	distinctive = 6
+	// minLength is the length below which a value is too likely to be an ordinary word or number.
+	minLength = 4
+	// distinctiveLength is the length from which a value is masked even in the middle of a word.
+	distinctiveLength = 6
 )
 
-// ordinary are the values of a .env that say nothing, and that errors are full of.
-const ordinary = " true false none null production development staging testing localhost 127.0.0.1 0.0.0.0 warning verbose " +
-	"enabled disabled default "
-
-// Masker hides the values that it is told of, and whatever has the shape of a credential. The zero value knows none.
-// Mask, Hide and Inherit may be called beside each other, as when an agent learns of a secret during a request.
+// Masker hides the values that it is told of, and whatever has the shape of a credential. The zero value is ready
+// to use. Mask, Hide and Inherit are safe for concurrent use, since an agent may learn of a secret during a request.
 type Masker struct {
 	mu    sync.Mutex
-	known []entry
-	// standing are the names that stand for their values in what has been masked.
-	standing []string
-	count    int
+	known []knownSecret
+	// standIns are the names that have been put in the place of their values.
+	standIns []string
+	count    int // for TakeCount
 }
 
-type entry struct{ name, value string }
+// knownSecret is a value to hide. It is shown as $name, or as the Placeholder if the name is empty.
+type knownSecret struct{ name, value string }
 
+// add adds a value, and the form that it has in a URL.
 func (m *Masker) add(name, value string) {
-	if m.known = append(m.known, entry{name, value}); url.QueryEscape(value) != value {
-		m.known = append(m.known, entry{"", url.QueryEscape(value)})
+	m.known = append(m.known, knownSecret{name: name, value: value})
+	if escaped := url.QueryEscape(value); escaped != value {
+		m.known = append(m.known, knownSecret{value: escaped})
 	}
 }
 
@@ -54,145 +53,93 @@ func (m *Masker) Hide(values ...string) {
 	}
 }
 
-// Inherit adds the values of another masker, without their names, which may no longer lead to them.
+// Inherit adds the values that another masker knows. It leaves out their names, since those variables may have
+// other values by now.
 func (m *Masker) Inherit(other *Masker) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, e := range other.known {
-		if !slices.ContainsFunc(m.known, func(have entry) bool { return have.value == e.value }) {
-			m.known = append(m.known, entry{"", e.value})
+	for _, inherited := range other.known {
+		isKnown := slices.ContainsFunc(m.known, func(s knownSecret) bool { return s.value == inherited.value })
+		if !isKnown {
+			m.known = append(m.known, knownSecret{value: inherited.value})
 		}
 	}
 }
 
-// Variable adds a variable's value if the name says that it is a secret. It is then shown as $NAME.
+// Variable adds the value of a shell variable if its name says that it is a secret. It is then shown as $NAME.
 func (m *Masker) Variable(name, value string) {
-	if Names(name) && len(value) >= shortest && !isOrdinary(name, value) {
-		if m.add(name, value); strings.Contains(value, ",") && strings.Contains(name, "KEY") {
-			m.Hide(slices.DeleteFunc(strings.Fields(strings.ReplaceAll(value, ",", " ")), func(key string) bool { return len(key) < distinctive })...)
+	if !Names(name) || len(value) < minLength || isOrdinary(name, value) {
+		return
+	}
+	m.add(name, value)
+	// A variable may hold several API keys, of which an error message quotes one.
+	if strings.Contains(name, "KEY") && strings.Contains(value, ",") {
+		for key := range strings.FieldsSeq(strings.ReplaceAll(value, ",", " ")) {
+			if len(key) >= distinctiveLength {
+				m.Hide(key)
+			}
 		}
 	}
 }
 
-// Setting adds an entry of a .env, where any name may hold a secret. If $NAME would give another value, or cannot
-// be written, the entry is not named.
-func (m *Masker) Setting(name, value string, named bool) {
-	if (len(value) >= distinctive || len(value) >= shortest && Names(name)) && !isOrdinary(name, value) {
-		if !named {
-			name = ""
-		}
-		m.add(name, value)
+// Setting adds an entry of a .env file, in which any name may hold a secret. The value is shown as $NAME only if
+// showName is set. It must not be if $NAME would give another value, or is no valid name.
+func (m *Masker) Setting(name, value string, showName bool) {
+	longEnough := len(value) >= distinctiveLength || len(value) >= minLength && Names(name)
+	if !longEnough || isOrdinary(name, value) {
+		return
 	}
+	if !showName {
+		name = ""
+	}
+	m.add(name, value)
 }
 
-// isOrdinary recognises common words and paths. A key in base64 may start with a slash too.
+// commonValues are values of a .env that give nothing away, and that error messages are full of.
+// The blanks at both ends let a search match whole words.
+const commonValues = " true false none null production development staging testing localhost 127.0.0.1 0.0.0.0 " +
+	"warning verbose enabled disabled default "
+
+// isOrdinary reports whether a variable's value is a common word or a path, and so no secret.
 func isOrdinary(name, value string) bool {
-	if strings.Contains(ordinary, " "+strings.ToLower(value)+" ") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") {
+	return strings.Contains(commonValues, " "+strings.ToLower(value)+" ") || isPath(name, value)
+}
+
+// isPath reports whether a variable's value is a path. A key in base64 may start with a slash too, so an absolute
+// path has to start in a directory that exists, or belong to a name such as SSH_KEY_FILE.
+func isPath(name, value string) bool {
+	if strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") {
 		return true
 	}
 	if !filepath.IsAbs(value) {
 		return false
 	}
 	top, _, nested := strings.Cut(value[1:], "/")
-	_, err := os.Stat("/" + top)
-	return err == nil && top != "" || nested && slices.Contains([]string{"FILE", "PATH", "DIR"}, name[strings.LastIndexByte(name, '_')+1:])
+	if _, err := os.Stat("/" + top); err == nil && top != "" {
+		return true
+	}
+	lastWord := name[strings.LastIndexByte(name, '_')+1:]
+	return nested && (lastWord == "FILE" || lastWord == "PATH" || lastWord == "DIR")
 }
 
-// Names reports whether a variable's name says that it holds a secret.
+var (
+	// secretEndings may end a longer word, as in PGPASSWORD.
+	secretEndings = []string{"KEY", "KEYS", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIALS"}
+	// secretWords count only as whole words, or else BYPASS and COMPAT would.
+	secretWords = []string{"PASS", "PIN", "PAT"}
+)
+
+// Names reports whether a variable's name says that it holds a secret, as GITHUB_TOKEN and db_pass do.
 func Names(name string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToUpper(name), "_"), func(word string) bool {
-		return slices.ContainsFunc([]string{"KEY", "KEYS", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIALS"},
-			func(ending string) bool { return strings.HasSuffix(word, ending) }) || word == "PASS" || word == "PIN" || word == "PAT"
-	})
-}
-
-// span is where a secret stands.
-type span struct {
-	from, to int
-	name     string
-	known    bool
-}
-
-func isWordByte(text string, i int) bool {
-	if i < 0 || i >= len(text) {
-		return false
-	}
-	b := text[i] | 0x20
-	return text[i] == '_' || '0' <= text[i] && text[i] <= '9' || 'a' <= b && b <= 'z'
-}
-
-func (m *Masker) spans(text string) (found []span) {
-	for _, e := range m.known {
-		for at := 0; ; {
-			i := strings.Index(text[at:], e.value)
-			if i < 0 {
-				break
-			}
-			from := at + i
-			at = from + len(e.value)
-			if len(e.value) >= distinctive || !isWordByte(text, from-1) && !isWordByte(text, at) {
-				found = append(found, span{from, at, e.name, true})
+	for word := range strings.SplitSeq(strings.ToUpper(name), "_") {
+		if slices.Contains(secretWords, word) {
+			return true
+		}
+		for _, ending := range secretEndings {
+			if strings.HasSuffix(word, ending) {
+				return true
 			}
 		}
 	}
-	return found
-}
-
-// Mask returns text with each secret replaced by its name or the Placeholder. Masking twice changes nothing more.
-func (m *Masker) Mask(text string) string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	// Parts that have been masked are passed over, since a secret could be a piece of the Placeholder.
-	pieces := strings.Split(text, Placeholder)
-	for i, piece := range pieces {
-		pieces[i] = m.mask(piece)
-	}
-	return strings.Join(pieces, Placeholder)
-}
-
-func (m *Masker) mask(text string) string {
-	spans := append(m.spans(text), shaped(text)...)
-	slices.SortStableFunc(spans, func(a, b span) int {
-		if a.from == b.from && a.known && b.known {
-			return cmp.Or(b.to-a.to, len(b.name)-len(a.name))
-		}
-		return a.from - b.from
-	})
-	var out strings.Builder
-	at := 0
-	for len(spans) > 0 {
-		s := spans[0]
-		for spans = spans[1:]; len(spans) > 0 && spans[0].from < s.to; spans = spans[1:] {
-			// A shape can only guess where a value ends.
-			overshoots := s.known && !spans[0].known && spans[0].from == s.from && isDelimiter(text[s.to:])
-			if spans[0].to > s.to && !overshoots {
-				s = span{from: s.from, to: spans[0].to}
-			}
-		}
-		out.WriteString(text[at:s.from])
-		out.WriteString(m.standIn(s.name, isWordByte(text, s.to)))
-		at = s.to
-	}
-	return out.String() + text[at:]
-}
-
-func isDelimiter(rest string) bool { return rest == "" || strings.IndexByte(",;&)]}<>|", rest[0]) >= 0 }
-
-func (m *Masker) standIn(name string, braced bool) string {
-	if m.count++; name == "" {
-		return Placeholder
-	}
-	if !slices.Contains(m.standing, name) {
-		m.standing = append(m.standing, name)
-	}
-	if braced {
-		return "${" + name + "}"
-	}
-	return "$" + name
-}
-
-// TakeCount returns how many secrets have been masked since it was last called.
-func (m *Masker) TakeCount() (count int) {
-	count, m.count = m.count, 0
-	return count
+	return false
 }

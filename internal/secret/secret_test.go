@@ -11,7 +11,8 @@ func newMasker() *Masker {
 	m := &Masker{}
 	m.Hide("plum-4471", "p@ss w0rd")
 	for name, value := range map[string]string{
-		"API_TOKEN": "plum-4471-otter", "SIM_PIN": "9902", "USE_KEY": "true", "EDITOR": "kiwi-editor", "SSH_KEY": "/etc/ssh/host_key",
+		"API_TOKEN": "plum-4471-otter", "SIM_PIN": "9902", "USE_KEY": "true", "EDITOR": "kiwi-editor",
+		"SSH_KEY":    "/etc/ssh/host_key",
 		"AWS_SECRET": "/k9Xw/2bq7Lm0Zr", "SOME_KEYS": "first-key-1,second-key-2",
 	} {
 		m.Variable(name, value)
@@ -54,9 +55,12 @@ func TestMask(t *testing.T) {
 func TestWhatIsLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"commit 3f2b1c9e-0000-4000-8000-00000000abcd 9fceb02d0ae598e95dc970b74767f19372d61af8",
-		"sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855", "tools/gen/make_thumbnails.py /etc/ssh/host_key",
-		"unexpected token near line 3", "SyntaxError: Unexpected token: punc", "npm_config_update_notifier sk-learn-course-notes-final",
-		"kiwi-editor in production", `password="$PW" token=${T} --token "$(cat f)"`, "secret: process.env.SECRET, token = next()",
+		"sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
+		"tools/gen/make_thumbnails.py /etc/ssh/host_key",
+		"unexpected token near line 3", "SyntaxError: Unexpected token: punc",
+		"npm_config_update_notifier sk-learn-course-notes-final",
+		"kiwi-editor in production", `password="$PW" token=${T} --token "$(cat f)"`,
+		"secret: process.env.SECRET, token = next()",
 		"PWD=/tmp/a private_key: /etc/ssl/a.pem", "ssh://git@example.com:22/a http://localhost:8000/@me",
 	} {
 		m := newMasker()

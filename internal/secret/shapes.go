@@ -6,79 +6,145 @@ import (
 	"sync"
 )
 
+// Parts of the patterns below.
 const (
-	telling = `(?:pass(?:w(?:or)?d|phrase)|[_.-]pass|[_.-]pwd|secret|token|(?:api|access|private|secret|account|auth|signing)[_-]?key|credentials?|_auth)`
-	quoted  = `"([^"\n]+)"|'([^'\n]+)'`
+	// secretName matches the end of a name that announces a secret, as in DB_PASSWORD, apiKey or client_secret.
+	secretName = `(?:pass(?:w(?:or)?d|phrase)|[_.-]pass|[_.-]pwd|secret|token|` +
+		`(?:api|access|private|secret|account|auth|signing)[_-]?key|credentials?|_auth)`
+	// quotedValue matches "text" or 'text' on one line.
+	quotedValue = `"([^"\n]+)"|'([^'\n]+)'`
+	// vendorPrefix matches the start of the tokens of Google, GitHub, GitLab, OpenAI, Stripe, Slack and others.
+	vendorPrefix = `(?:AIza|AQ\.|ya29\.|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|whsec_|gsk_|xai-|` +
+		`xox[abeprs]-|xapp-|npm_|hf_|pypi-|SG\.|dop_v1_|dckr_pat_|shp(?:at|ss)_|hvs\.|AGE-SECRET-KEY-)`
+	privateKeyBegin = `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----`
+	privateKeyEnd   = `-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-----`
 )
 
-// shape is a form that credentials have. Whichever of its groups has matched is the secret.
+// shape is a form that credentials have. The first group of the pattern that takes part in a match is the secret.
 type shape struct {
-	*regexp.Regexp
-	// spares, if set, recognises a match that is none after all, from the text before it too.
-	spares func(before, match, value string) bool
+	pattern *regexp.Regexp
+	// except, if set, recognises a match that holds no secret after all.
+	except func(shapeMatch) bool
 }
 
+// shapeMatch is a place where a shape's pattern has matched.
+type shapeMatch struct {
+	before string // all of the text before it
+	whole  string
+	value  string // the part that would be masked
+}
+
+func newShape(pattern string, except func(shapeMatch) bool) shape {
+	return shape{pattern: regexp.MustCompile(pattern), except: except}
+}
+
+// shapes are compiled when they are first needed, so that they cost nothing at start-up.
 var shapes = sync.OnceValue(func() []shape {
-	of := regexp.MustCompile
 	return []shape{
-		{of(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-----|\z))`), nil},
-		// What is kept of a long output may start inside a key.
-		{of(`((?:[A-Za-z0-9+/=]+\r?\n)+-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-----)`), nil},
-		{of(`\b((?:AKIA|ASIA)[0-9A-Z]{16})\b`), nil},
-		{of(`\b((?:AIza|AQ\.|ya29\.|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|whsec_|gsk_|xai-|xox[abeprs]-|xapp-|npm_|hf_|pypi-|` +
-			`SG\.|dop_v1_|dckr_pat_|shp(?:at|ss)_|hvs\.|AGE-SECRET-KEY-)[\w.-]{19,}[\w-])`), isName},
-		{of(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), nil},
-		{of(`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`), nil},
-		{of(`(?i)(?:authorization["']?:\s*["']?(?:(?:basic|bearer|token|digest) )?|bearer )([\w.~+/=-]{8,})`), isProse},
-		{of(`(?i)\b(?:set-)?cookie: *([^\n"']+=[^\n"']+)`), isReference},
-		{of(`://[^\s/:@]*:([^\s/]+)@|https?://([\w-]{20,})@`), isReference},
-		{of(`(?i)` + telling + `\\?["']?(?: *(?::=|=>|[=:]) *\\?(?:` + quoted + `)|(?:=|: +)([^\s"']{4,}))`), isReference},
-		{of(`(?i)[?&](?:key|sig|signature|x-amz-signature)=([^\s&"']{8,})`), isReference},
-		{of(`(?i)(?:--[\w-]*` + telling + `|\bsshpass -p|\blogin \S+\s+password) +(?:` + quoted + `|([^\s-]\S*))`), isReference},
-		// These may read to the end of a line, and so stand alone: beside another, each of its matches would do so again.
-		{of(`\bdocker login\b.*? -p +(?:` + quoted + `|(\S+))`), isReference},
-		{of(`\b(?:mysql\w*|mariadb)\b.*? -p(?:` + quoted + `|(\S+))`), isReference},
-		{of(`\bcurl\b.*? (?:-u|--user) *["']?[^\s:]+:([^\s"']+)`), isReference},
+		// A private key in PEM format, up to its last line or the end of the text.
+		newShape(`(?s)(`+privateKeyBegin+`.*?(?:`+privateKeyEnd+`|\z))`, nil),
+		// The last lines of such a key. What is kept of a long output may start in the middle of one.
+		newShape(`((?:[A-Za-z0-9+/=]+\r?\n)+`+privateKeyEnd+`)`, nil),
+		// The ID of an AWS access key.
+		newShape(`\b((?:AKIA|ASIA)[0-9A-Z]{16})\b`, nil),
+		// A token such as ghp_ and twenty or more characters.
+		newShape(`\b(`+vendorPrefix+`[\w.-]{19,}[\w-])`, isIdentifier),
+		// A JSON Web Token: three parts with dots between them, of which the first starts with {" in base64.
+		newShape(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, nil),
+		// The path of a webhook of Slack's or Discord's.
+		newShape(`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`, nil),
+		// Authorization: Basic SECRET, or just Bearer SECRET.
+		newShape(`(?i)(?:authorization["']?:\s*["']?(?:(?:basic|bearer|token|digest) )?|bearer )([\w.~+/=-]{8,})`,
+			isProse),
+		// Cookie: name=value
+		newShape(`(?i)\b(?:set-)?cookie: *([^\n"']+=[^\n"']+)`, isReference),
+		// postgres://user:SECRET@host, or https://SECRET@host.
+		newShape(`://[^\s/:@]*:([^\s/]+)@|https?://([\w-]{20,})@`, isReference),
+		// password=SECRET, token: SECRET, or "api_key": "SECRET".
+		newShape(`(?i)`+secretName+`\\?["']?(?: *(?::=|=>|[=:]) *\\?(?:`+quotedValue+`)|(?:=|: +)([^\s"']{4,}))`,
+			isReference),
+		// ?key=SECRET in a URL.
+		newShape(`(?i)[?&](?:key|sig|signature|x-amz-signature)=([^\s&"']{8,})`, isReference),
+		// --api-token SECRET, sshpass -p SECRET, or the `login me password SECRET` of a .netrc.
+		newShape(`(?i)(?:--[\w-]*`+secretName+`|\bsshpass -p|\blogin \S+\s+password) +(?:`+quotedValue+`|([^\s-]\S*))`,
+			isReference),
+
+		// The next three may read to the end of a line before they fail. They are separate patterns, since as
+		// alternatives of one they would do so again for each match of the others.
+
+		// docker login -p SECRET
+		newShape(`\bdocker login\b.*? -p +(?:`+quotedValue+`|(\S+))`, isReference),
+		// mysql -pSECRET
+		newShape(`\b(?:mysql\w*|mariadb)\b.*? -p(?:`+quotedValue+`|(\S+))`, isReference),
+		// curl -u user:SECRET
+		newShape(`\bcurl\b.*? (?:-u|--user) *["']?[^\s:]+:([^\s"']+)`, isReference),
 	}
 })
 
-func shaped(text string) (found []span) {
+// findShapes returns the places in a text that look like credentials.
+func findShapes(text string) []span {
+	var found []span
 	for _, s := range shapes() {
-		for _, at := range s.FindAllStringSubmatchIndex(text, -1) {
-			group := 2
-			for at[group] < 0 {
-				group += 2
+		for _, offsets := range s.pattern.FindAllStringSubmatchIndex(text, -1) {
+			value := firstGroup(offsets)
+			match := shapeMatch{
+				before: text[:offsets[0]],
+				whole:  text[offsets[0]:offsets[1]],
+				value:  text[value.from:value.to],
 			}
-			if s.spares == nil || !s.spares(text[:at[0]], text[at[0]:at[1]], text[at[group]:at[group+1]]) {
-				found = append(found, span{from: at[group], to: at[group+1]})
+			if s.except == nil || !s.except(match) {
+				found = append(found, value)
 			}
 		}
 	}
 	return found
 }
 
-// isName recognises a few lower-case words, such as npm_config_update_notifier.
-func isName(_, _, value string) bool {
-	const longestWord = 14
-	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == '_' || r == '-' || r == '.' }) {
-		if len(word) > longestWord || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" || strings.ToLower(word) != word {
+// firstGroup returns the first group that took part in a match, given the pairs of offsets that regexp returns.
+func firstGroup(offsets []int) span {
+	i := 2
+	for offsets[i] < 0 {
+		i += 2
+	}
+	return span{from: offsets[i], to: offsets[i+1]}
+}
+
+// isIdentifier recognises a value that is a few words in lower case, such as npm_config_update_notifier.
+func isIdentifier(m shapeMatch) bool {
+	const maxWordLength = 14
+	isSeparator := func(r rune) bool { return r == '_' || r == '-' || r == '.' }
+	for word := range strings.FieldsFuncSeq(m.value, isSeparator) {
+		if len(word) > maxWordLength || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" {
 			return false
 		}
 	}
 	return true
 }
 
-func isProse(_, match, value string) bool {
-	return strings.HasPrefix(match, "bearer") && isName("", "", value) || strings.EqualFold(value, "authentication")
+// isProse recognises the words of a sentence, such as "bearer credentials" or "Bearer authentication".
+func isProse(m shapeMatch) bool {
+	return strings.HasPrefix(m.whole, "bearer") && isIdentifier(m) || strings.EqualFold(m.value, "authentication")
 }
 
-var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\$\{\w+\}|\$[A-Z_][A-Z0-9_]*\b|\$[a-z_]+$|\$\(|\$\{\{|process\.env\b|` +
-		`os\.(?:environ|[gG]etenv)\b|[A-Za-z_.]+\(\)?[,;]?$|\*+$|(?:null|None|undefined|string|true|false)[,;]?$)`)
+// codeForValue matches the start of a value that is code or a blank, and no secret.
+var codeForValue = sync.OnceValue(func() *regexp.Regexp {
+	alternatives := []string{
+		`\$\{\w+\}`, `\$[A-Z_][A-Z0-9_]*\b`, `\$[a-z_]+$`, // ${token}, $TOKEN, $token
+		`\$\(`, `\$\{\{`, // $(cat file), ${{ secrets.TOKEN }}
+		`process\.env\b`, `os\.(?:environ|[gG]etenv)\b`,
+		`[A-Za-z_.]+\(\)?[,;]?$`, // a call such as lexer.next();
+		`\*+$`,                   // what another program has masked
+		`(?:null|None|undefined|string|true|false)[,;]?$`,
+	}
+	return regexp.MustCompile(`^(?:` + strings.Join(alternatives, "|") + `)`)
 })
 
-// isReference recognises a value that only says where the secret is, and a parser's talk of tokens.
-func isReference(before, match, value string) bool {
-	before = strings.ToLower(before[max(len(before)-len("expected "), 0):])
-	return reference().MatchString(value) || isOrdinary("", value) || before == "expected " && strings.HasPrefix(strings.ToLower(match), "token")
+// isReference recognises a value that only says where the secret is, and a parser's "unexpected token: x".
+func isReference(m shapeMatch) bool {
+	if codeForValue().MatchString(m.value) || isOrdinary("", m.value) {
+		return true
+	}
+	const expected = "expected "
+	wordBefore := m.before[max(len(m.before)-len(expected), 0):]
+	return strings.ToLower(wordBefore) == expected && strings.HasPrefix(strings.ToLower(m.whole), "token")
 }

@@ -8,7 +8,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// ErrNewer is a store that this build must not touch.
+// ErrNewer means that the store has a later format than this build knows, so it must be left alone.
 var ErrNewer = errors.New("a newer copsh wrote it")
 
 // IsBusy reports whether an error only means that another process held the store for too long.
@@ -40,5 +40,6 @@ func primaryCode(err error) int {
 	if !errors.As(err, &failure) {
 		return 0
 	}
-	return failure.Code() & 0xff
+	const primaryBits = 0xff
+	return failure.Code() & primaryBits
 }

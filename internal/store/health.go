@@ -12,15 +12,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ErrUnwritable is a store to which nothing can be added.
+// ErrUnwritable means that the disk is full, or that the user may not write to the store.
 var ErrUnwritable = errors.New("it cannot be written to")
 
-// Health is what a sound store holds. Its Version is 0 if there is none yet.
-type Health struct{ Version, Lines int }
+// Health describes a store that is in good order.
+type Health struct {
+	Version int // of its format, or 0 if there is no store yet
+	Lines   int // in the history
+}
 
 // Examine checks the store in a directory, and neither makes nor changes it.
 func Examine(dir string) (h Health, err error) {
-	if err := writable(Path(dir)); err != nil {
+	if err := checkWritable(Path(dir)); err != nil {
 		return h, fmt.Errorf("%w: %w", ErrUnwritable, err)
 	}
 	if _, err := os.Stat(Path(dir)); errors.Is(err, fs.ErrNotExist) {
@@ -35,27 +38,31 @@ func Examine(dir string) (h Health, err error) {
 		return h, err
 	}
 	defer db.Close()
-	if h.Version, err = version(db); err != nil || h.Version == 0 {
+	h.Version, err = version(db)
+	if err != nil || h.Version == 0 {
 		return h, err
 	}
-	verdict := ""
-	if err = db.QueryRow("PRAGMA quick_check(1)").Scan(&verdict); err == nil && verdict != "ok" {
-		err = errors.New("it is corrupt: " + verdict)
-	}
-	if err != nil {
+	var verdict string
+	if err := db.QueryRow("PRAGMA quick_check(1)").Scan(&verdict); err != nil {
 		return h, err
 	}
-	// Only a writer would meet a lock.
-	return h, inTransaction(db, func(tx *sql.Tx) error { return tx.QueryRow("SELECT count(*) FROM history").Scan(&h.Lines) })
+	if verdict != "ok" {
+		return h, errors.New("it is corrupt: " + verdict)
+	}
+	// A transaction takes the write lock, and so finds out whether another process is stuck holding it.
+	err = inTransaction(db, func(tx *sql.Tx) error {
+		return tx.QueryRow("SELECT count(*) FROM history").Scan(&h.Lines)
+	})
+	return h, err
 }
 
-// writable looks at a path, or at the nearest above it that exists.
-func writable(path string) error {
+// checkWritable returns why a path cannot be written to, or nil. If it does not exist, its nearest parent counts.
+func checkWritable(path string) error {
 	var disk unix.Statfs_t
 	err := unix.Statfs(path, &disk)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path):
-		return writable(filepath.Dir(path))
+		return checkWritable(filepath.Dir(path))
 	case err != nil:
 		return err
 	case disk.Bavail == 0 && disk.Blocks > 0:

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"slices"
 	"time"
 )
@@ -58,24 +57,36 @@ func (s *Store) Between(ctx context.Context, after, before int64, limit int) (en
 	return entries, rows.Err()
 }
 
-// ImportOnce adds the entries of a source, unless one of that name has been imported before.
+// ImportOnce adds the entries of a source such as bash's history file, unless a source of that name has been imported
+// before. In that case it does not call read.
 func (s *Store) ImportOnce(name string, read func() []Entry) error {
-	const lookUp = "SELECT name FROM imports WHERE name = ?"
-	if err := s.db.QueryRow(lookUp, name).Scan(&name); !errors.Is(err, sql.ErrNoRows) {
+	imported, err := isImported(s.db, name)
+	if imported || err != nil {
 		return err
 	}
 	entries := read()
 	return inTransaction(s.db, func(tx *sql.Tx) error {
-		if err := tx.QueryRow(lookUp, name).Scan(&name); !errors.Is(err, sql.ErrNoRows) {
+		// Another shell may have imported it meanwhile.
+		imported, err := isImported(tx, name)
+		if imported || err != nil {
 			return err
 		}
 		insert, err := tx.Prepare(insertEntry)
-		for i := 0; err == nil && i < len(entries); i++ {
-			_, err = insert.Exec(entries[i].Line, entries[i].Dir, entries[i].StartedMs)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			_, err = tx.Exec("INSERT INTO imports (name) VALUES (?)", name)
+		for _, e := range entries {
+			if _, err := insert.Exec(e.Line, e.Dir, e.StartedMs); err != nil {
+				return err
+			}
 		}
+		_, err = tx.Exec("INSERT INTO imports (name) VALUES (?)", name)
 		return err
 	})
+}
+
+func isImported(db rowQuerier, name string) (bool, error) {
+	var imported bool
+	err := db.QueryRow("SELECT EXISTS (SELECT 1 FROM imports WHERE name = ?)", name).Scan(&imported)
+	return imported, err
 }

@@ -8,25 +8,31 @@ import (
 
 // The limits on what is remembered. The oldest go first.
 const (
-	mostFailures = 1000
-	mostPasses   = 5000
+	maxFailures = 1000
+	maxPasses   = 5000
 )
 
 // Failure is an error that has been diagnosed.
 type Failure struct {
-	ID                       int64
-	Signature                string
-	Line, Dir, Output, Cause string
-	Status, Times            int
-	LastMs                   int64
-	Remedy                   string // JSON, or "" if none is known
+	ID        int64
+	Signature string // the same each time that this error occurs
+	Line      string
+	Dir       string
+	Output    string
+	Cause     string
+	Status    int
+	Times     int    // how often it has occurred
+	LastMs    int64  // when it last did, in Unix milliseconds
+	Remedy    string // the fix as JSON, or "" if none is known
 }
 
-// Failures returns those with a signature, or for "" all, the latest first.
+// Failures returns the failure with a signature, or all of them if that is "". The latest comes first.
 func (s *Store) Failures(signature string) (failures []Failure, err error) {
-	query, args := "SELECT id, signature, line, dir, output, cause, status, times, last_ms, remedy FROM failures", []any{}
+	query := "SELECT id, signature, line, dir, output, cause, status, times, last_ms, remedy FROM failures"
+	var args []any
 	if signature != "" {
-		query, args = query+" WHERE signature = ?", []any{signature}
+		query += " WHERE signature = ?"
+		args = append(args, signature)
 	}
 	rows, err := s.db.Query(query+" ORDER BY last_ms DESC, id DESC", args...)
 	if err != nil {
@@ -35,7 +41,9 @@ func (s *Store) Failures(signature string) (failures []Failure, err error) {
 	defer rows.Close()
 	for rows.Next() {
 		var f Failure
-		if err := rows.Scan(&f.ID, &f.Signature, &f.Line, &f.Dir, &f.Output, &f.Cause, &f.Status, &f.Times, &f.LastMs, &f.Remedy); err != nil {
+		err := rows.Scan(
+			&f.ID, &f.Signature, &f.Line, &f.Dir, &f.Output, &f.Cause, &f.Status, &f.Times, &f.LastMs, &f.Remedy)
+		if err != nil {
 			return nil, err
 		}
 		failures = append(failures, f)
@@ -43,38 +51,46 @@ func (s *Store) Failures(signature string) (failures []Failure, err error) {
 	return failures, rows.Err()
 }
 
-// NoteFailure adds a failure, or counts it again.
+// NoteFailure adds a failure, or updates the one with the same signature and counts it again.
 func (s *Store) NoteFailure(f Failure) error {
+	const upsert = `INSERT INTO failures (id, signature, line, dir, output, cause, status, times, last_ms, remedy)
+		VALUES ((SELECT id FROM failures WHERE signature = ?1), ?1, ?2, ?3, ?4, ?5, ?6, 1, ?7, ?8)
+		ON CONFLICT DO UPDATE
+		SET line = ?2, dir = ?3, output = ?4, cause = ?5, times = times + 1, last_ms = ?7, remedy = ?8`
+	const prune = "DELETE FROM failures WHERE id IN (SELECT id FROM failures ORDER BY last_ms DESC LIMIT -1 OFFSET ?)"
 	return inTransaction(s.db, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT INTO failures (id, signature, line, dir, output, cause, status, times, last_ms, remedy)
-			VALUES ((SELECT id FROM failures WHERE signature = ?1), ?1, ?2, ?3, ?4, ?5, ?6, 1, ?7, ?8) ON CONFLICT DO UPDATE
-			SET line = ?2, dir = ?3, output = ?4, cause = ?5, times = times + 1, last_ms = ?7, remedy = ?8`,
-			f.Signature, f.Line, f.Dir, f.Output, f.Cause, f.Status, time.Now().UnixMilli(), f.Remedy)
-		if err == nil {
-			_, err = tx.Exec("DELETE FROM failures WHERE id IN (SELECT id FROM failures ORDER BY last_ms DESC LIMIT -1 OFFSET ?)", mostFailures)
+		now := time.Now().UnixMilli()
+		_, err := tx.Exec(upsert, f.Signature, f.Line, f.Dir, f.Output, f.Cause, f.Status, now, f.Remedy)
+		if err != nil {
+			return err
 		}
+		_, err = tx.Exec(prune, maxFailures)
 		return err
 	})
 }
 
-// SetRemedy changes what is known to mend a failure.
+// SetRemedy changes the fix that is remembered for a failure.
 func (s *Store) SetRemedy(signature, remedy string) error {
 	_, err := s.db.Exec("UPDATE failures SET remedy = ? WHERE signature = ?", remedy, signature)
 	return err
 }
 
-// NotePass records how things stood when a command succeeded.
+// NotePass records the facts, such as the version of its tool, under which a command has succeeded.
+// A later failure of the command can be compared with them.
 func (s *Store) NotePass(dir, command, facts string) error {
 	const insert = "INSERT OR REPLACE INTO passes (dir, command, facts, last_ms) VALUES (?, ?, ?, ?)"
 	result, err := s.db.Exec(insert, dir, command, facts, time.Now().UnixMilli())
 	if err != nil {
 		return err
 	}
-	// Each new row has the highest number, so the oldest are only looked for now and then.
-	const interval = 256
-	if id, _ := result.LastInsertId(); id%interval == 0 {
-		_, err = s.db.Exec("DELETE FROM passes WHERE rowid IN (SELECT rowid FROM passes ORDER BY rowid DESC LIMIT -1 OFFSET ?)", mostPasses)
+	// To keep this quick, the oldest rows are only removed now and then. Each new row has the highest number.
+	const pruneInterval = 256
+	id, _ := result.LastInsertId() // SQLite always has one
+	if id%pruneInterval != 0 {
+		return nil
 	}
+	const prune = "DELETE FROM passes WHERE rowid IN (SELECT rowid FROM passes ORDER BY rowid DESC LIMIT -1 OFFSET ?)"
+	_, err = s.db.Exec(prune, maxPasses)
 	return err
 }
 
@@ -99,7 +115,7 @@ func (s *Store) Spared() (words string, err error) {
 	return words, err
 }
 
-// Forget removes the failures, the passes and the spared words.
+// Forget removes the failures, the passes and the words that are never corrected.
 func (s *Store) Forget() error {
 	_, err := s.db.Exec("DELETE FROM failures; DELETE FROM passes; DELETE FROM uncorrected; " +
 		"DELETE FROM sqlite_sequence WHERE name = 'failures'; PRAGMA wal_checkpoint(TRUNCATE)")

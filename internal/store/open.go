@@ -115,15 +115,23 @@ func retryWhileBusy(timeout time.Duration, try func() error) error {
 	}
 }
 
-func version(db interface{ QueryRow(string, ...any) *sql.Row }) (int, error) {
+// rowQuerier is a database or a transaction.
+type rowQuerier interface {
+	QueryRow(query string, args ...any) *sql.Row
+}
+
+// version returns how many migrations a store has had. The error is [ErrNewer] if that is more than there are.
+func version(db rowQuerier) (int, error) {
 	var n int
 	err := db.QueryRow("PRAGMA user_version").Scan(&n)
 	if n > len(migrations) {
-		err = fmt.Errorf("%w: its format is version %d, and this one knows only up to %d", ErrNewer, n, len(migrations))
+		const format = "%w: its format is version %d, and this one knows only up to %d"
+		err = fmt.Errorf(format, ErrNewer, n, len(migrations))
 	}
 	return n, err
 }
 
+// migrate brings a store up to date. A new one on a local disk gets the write-ahead log.
 func migrate(db *sql.DB, local bool) error {
 	n, err := version(db)
 	if err != nil || n == len(migrations) {
@@ -138,9 +146,14 @@ func migrate(db *sql.DB, local bool) error {
 	return inTransaction(db, func(tx *sql.Tx) error {
 		// Another shell may have got there first.
 		n, err := version(tx)
-		for ; err == nil && n < len(migrations); n++ {
-			_, err = tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[n], n+1))
+		if err != nil {
+			return err
 		}
-		return err
+		for ; n < len(migrations); n++ {
+			if _, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[n], n+1)); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }

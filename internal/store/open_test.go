@@ -183,7 +183,8 @@ func TestWhichFileSystemsAreLocal(t *testing.T) {
 }
 
 func TestWhichErrorsAreTemporary(t *testing.T) {
-	for err, want := range map[error]bool{syscall.ENOSPC: true, syscall.EDQUOT: true, syscall.EROFS: false, ErrNewer: false} {
+	temporary := map[error]bool{syscall.ENOSPC: true, syscall.EDQUOT: true, syscall.EROFS: false, ErrNewer: false}
+	for err, want := range temporary {
 		if IsTemporary(fmt.Errorf("open: %w", err)) != want {
 			t.Errorf("%v: want %v", err, want)
 		}

@@ -1,4 +1,8 @@
-// Package store keeps the history and the memory of failures in one SQLite file, which several shells may have open at once.
+// Package store keeps the history and the memory of failures in one SQLite file, which several shells may have open
+// at once.
+//
+// Start with [Open] and the tables in migrations. history.go has the queries for typed lines, and memory.go those for
+// failures and their fixes. [Examine] checks a store for `copsh doctor`.
 package store
 
 import (
@@ -9,7 +13,8 @@ import (
 	"time"
 )
 
-// migrations take a store from one version to the next. PRAGMA user_version counts those that it has had.
+// migrations take a store from one version to the next. PRAGMA user_version counts those that it has had, so a
+// change to the tables is a new entry at the end.
 var migrations = []string{
 	`CREATE TABLE history (
 		id          INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -32,7 +37,13 @@ var migrations = []string{
 		last_ms     INTEGER NOT NULL,
 		remedy      TEXT NOT NULL
 	);
-	CREATE TABLE passes (dir TEXT, command TEXT, facts TEXT NOT NULL, last_ms INTEGER NOT NULL, PRIMARY KEY (dir, command));
+	CREATE TABLE passes (
+		dir         TEXT,
+		command     TEXT,
+		facts       TEXT NOT NULL,
+		last_ms     INTEGER NOT NULL,
+		PRIMARY KEY (dir, command)
+	);
 	CREATE TABLE uncorrected (word TEXT PRIMARY KEY)`,
 }
 
@@ -55,7 +66,8 @@ func (s *Store) IsLocked() bool {
 	defer conn.Close()
 	// With a rollback journal a reader keeps a writer waiting too, which only an exclusive lock finds out.
 	_, err = conn.ExecContext(ctx, "PRAGMA busy_timeout = 0; BEGIN EXCLUSIVE; ROLLBACK")
-	_, _ = conn.ExecContext(ctx, fmt.Sprint("PRAGMA busy_timeout = ", s.busyTimeout.Milliseconds())) // it touches no file
+	// Restoring the timeout touches no file, so it cannot be busy.
+	_, _ = conn.ExecContext(ctx, fmt.Sprint("PRAGMA busy_timeout = ", s.busyTimeout.Milliseconds()))
 	return IsBusy(err)
 }
 
@@ -69,6 +81,7 @@ func IsLockedIn(dir string) bool {
 	return s.IsLocked()
 }
 
+// inTransaction commits what f does, or rolls it back if f returns an error.
 func inTransaction(db *sql.DB, f func(*sql.Tx) error) error {
 	tx, err := db.Begin()
 	if err != nil {

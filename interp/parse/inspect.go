@@ -242,8 +242,8 @@ func (c *chunk) inspectTest(x syntax.TestExpr, found *findings) {
 
 // findNegation serves !(...) where a command or a condition starts, which is only a pattern under extglob.
 func (c *chunk) findNegation(w *syntax.Word, found *findings) {
-	if glob, ok := w.Parts[0].(*syntax.ExtGlob); ok && glob.Op == syntax.GlobExcept && !c.opts.ExtGlob {
-		found.replace(offset(glob), 1, "! ")
+	if !c.opts.ExtGlob && startsWithNegatedPattern(w) {
+		found.replace(offset(w), 1, "! ")
 	}
 }
 

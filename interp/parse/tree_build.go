@@ -11,6 +11,9 @@ import (
 // maxTreeDepth bounds how often text that is found inside a tree is parsed in turn. Deeper text is a gap.
 const maxTreeDepth = 32
 
+// maskedExpansionStarts are the masks of the characters that start an expansion.
+const maskedExpansionStarts = string(rune(maskBase+'$')) + string(rune(maskBase+'`'))
+
 // treeBuilder makes the tree that [Tree] returns. It changes the trees of the units in place.
 type treeBuilder struct {
 	lineStarts []int // the offset of each line of the text that was given to Tree
@@ -185,6 +188,11 @@ func (c converter) parseInside(placed placedNode) {
 			text := UnescapeBackquoted(inside.text, placed.quoting == inDoubleQuotes)
 			n.Stmts = c.builder.commands(inside.reducedTo(text))
 		}
+	case *syntax.CallExpr:
+		// Without extglob this would be a negated subshell. Here readFirstUnit could not read it as one.
+		if len(n.Args) > 0 && startsWithNegatedPattern(n.Args[0]) {
+			c.builder.hasGaps = true
+		}
 	case *syntax.Word:
 		var parts []syntax.WordPart
 		for _, part := range n.Parts {
@@ -209,11 +217,11 @@ func (c converter) parsePart(part syntax.WordPart, around quoting) []syntax.Word
 		if around == unquoted && hasProcessSubstitution(Unmask(part.Value)) {
 			c.builder.hasGaps = true
 		}
-		hidesExpansion = strings.ContainsRune(part.Value, maskBase+'$') || strings.ContainsRune(part.Value, maskBase+'`')
+		hidesExpansion = strings.ContainsAny(part.Value, maskedExpansionStarts)
 	case *syntax.ExtGlob:
 		// The parser keeps all of the pattern as one literal.
 		pattern := Unmask(part.Pattern.Value)
-		if hasProcessSubstitution(pattern) {
+		if hasProcessSubstitution(pattern) || strings.Contains(c.source(part).text, "\\\n") {
 			c.builder.hasGaps = true
 		}
 		hidesExpansion = hasCommandSubstitution(pattern)
@@ -232,6 +240,12 @@ func (c converter) parsePart(part syntax.WordPart, around quoting) []syntax.Word
 		c.builder.hasGaps = true
 	}
 	return c.builder.document(source)
+}
+
+// startsWithNegatedPattern reports whether a word starts with the extended pattern !(...).
+func startsWithNegatedPattern(w *syntax.Word) bool {
+	glob, ok := w.Parts[0].(*syntax.ExtGlob)
+	return ok && glob.Op == syntax.GlobExcept
 }
 
 func hasCommandSubstitution(text string) bool {
@@ -264,7 +278,8 @@ func (c converter) attachHeredoc(r *syntax.Redirect) {
 	word := masked.slice(len(masked.text)-len(heredoc.word), len(masked.text))
 	var delimiter syntax.WordPart = b.literal(word)
 	if heredoc.Quoted {
-		left, right := b.position(word.start()), b.position(word.end()-1)
+		left := b.position(word.start())
+		right := b.position(word.end() - 1)
 		delimiter = &syntax.SglQuoted{Left: left, Right: right, Value: heredoc.Delimiter}
 	}
 	r.Word = &syntax.Word{Parts: []syntax.WordPart{delimiter}}

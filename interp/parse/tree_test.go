@@ -26,7 +26,8 @@ var disputed = []string{
 
 // agreed are texts on which the two agree, but which this package rewrites or reads in several units.
 var agreed = []string{
-	"", "# a", "a\n\nb c\n", "a 'b\nc'; d\ne", "let a=1 b++", "a | time b", "echo a\\\nb c", "echo `a \\`b c\\` \\$d` e",
+	"", "# a", "a\n\nb c\n", "a 'b\nc'; d\ne", "let a=1 b++", "a | time b", "echo a\\\nb c",
+	"echo `a \\`b c\\` \\$d` e",
 	"cat <<A; b\nc $d $(e f)\nA\ng", "cat <<-A <<'B'\n\t$(a\n\tb)\n\tA\n$(c)\nB\n", "cat <<A\nopen $a", "cat <<A\nA",
 	"echo é\r 'a\rb' \U0010FE41", "f() { a; } && b", "ls @(a|b) !(c)", "!(a b)",
 	"echo 'open", "if a; then", "a )", "a\nfi", "a=(b", "[[ a b ]]", "echo $(if)",
