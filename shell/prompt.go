@@ -10,6 +10,7 @@ import (
 
 	"copsh/internal/plaintext"
 	"copsh/internal/sys/gitdir"
+	"copsh/internal/sys/workdir"
 )
 
 // factsVariable holds the part of the default prompt that changes: branch, time taken and status.
@@ -48,7 +49,7 @@ func (s *session) setFacts() {
 	}
 	facts := ""
 	add := func(colour, text string) { facts += " " + s.coloured(colour, text, "\x01", "\x02") }
-	repository := gitdir.Find(s.sh.Dir(true))
+	repository := gitdir.Find(workdir.Dir(s.sh.Dir(true)))
 	if name := repository.Branch(); name != "" {
 		add("35", plaintext.Safe(name))
 	} else if commit := repository.Commit(); commit != "" {

@@ -48,7 +48,7 @@ func repository(c rule.Command) gitdir.Repository {
 	if at := c.Index("-C"); c.Is("git") && 0 < at && at < c.VerbIndex() {
 		c = c.In(c.Arg(at + 1))
 	}
-	return gitdir.Find(string(c.Dir))
+	return gitdir.Find(c.Dir)
 }
 
 // git returns the arguments of another subcommand, with the options that the failed one had before its own.

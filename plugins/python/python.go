@@ -115,7 +115,7 @@ func requirement(c rule.Command) (wanted, key string, err error) {
 				Poetry struct{ Dependencies struct{ Python string } }
 			}
 		}
-		err := probe.TOML(c, dir, "pyproject.toml", &file)
+		err := probe.TOML(c.Dir.In(dir), "pyproject.toml", &file)
 		if poetry := file.Tool.Poetry.Dependencies.Python; err == nil && file.Project.Requires == "" && poetry != "" {
 			return poetry, poetryKey, nil
 		}
@@ -190,7 +190,7 @@ func outline(c rule.Command) (scripts, dependencies []string) {
 			Dependencies []string
 		}
 	}
-	_ = probe.TOML(c, root(c), "pyproject.toml", &file) // there may be none
+	_ = probe.TOML(c.Dir.In(root(c)), "pyproject.toml", &file) // there may be none
 	named := plaintext.AllMatches(`(?m)^([\w.-]+)`, strings.Join(file.Project.Dependencies, "\n"))
 	return slices.Sorted(maps.Keys(file.Project.Scripts)), append(requirements(c), named...)
 }

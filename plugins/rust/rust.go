@@ -72,7 +72,7 @@ type manifest struct {
 }
 
 func read(c rule.Command, dir string) (m manifest, err error) {
-	err = probe.TOML(c, dir, "Cargo.toml", &m)
+	err = probe.TOML(c.Dir.In(dir), "Cargo.toml", &m)
 	return m, err
 }
 

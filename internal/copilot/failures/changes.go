@@ -30,7 +30,7 @@ type Facts struct {
 func Gather(c cmdline.Command, watched []string) Facts {
 	facts := Facts{
 		Program:     c.Which(c.Args[0]),
-		Commit:      gitdir.Find(string(c.Dir)).Commit(),
+		Commit:      gitdir.Find(c.Dir).Commit(),
 		Environment: cmp.Or(c.Getenv("VIRTUAL_ENV"), c.Getenv("CONDA_DEFAULT_ENV")),
 		Files:       map[string]string{},
 	}

@@ -1,5 +1,5 @@
-// Package gitdir reads a repository's files. It does not run git, which is slow and would obey the repository's
-// own settings.
+// Package gitdir reads a git repository's files. It does not run git, which is too slow for a prompt and would obey
+// the repository's own settings, some of which run programs. Start at [Find].
 package gitdir
 
 import (
@@ -9,107 +9,131 @@ import (
 	"strings"
 
 	"copsh/internal/plaintext"
-	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
 )
 
-// Repository is a working tree. The zero value is none, and has no branches.
+// Repository is a working tree. The zero value stands for no repository, and has no branches.
 type Repository struct {
-	Top         string
-	own, common cmdline.Command // the directories of this working tree's state, and of what all of them share
+	Top string // the top directory of the working tree
+	// gitDir holds this working tree's state, such as HEAD and the index, and commonDir what all working trees
+	// share, such as refs and config. Both are Top/.git, unless the tree is a submodule or a linked worktree.
+	gitDir, commonDir workdir.Dir
 }
 
-func firstLine(in cmdline.Command, name string) string {
-	line, _, _ := strings.Cut(in.Dir.Head(name), "\n")
-	return strings.TrimSpace(line)
-}
-
-// Find returns the repository that a directory is in.
-func Find(dir string) Repository {
-	for top := (cmdline.Command{Dir: workdir.Dir(dir)}); ; top = top.In("..") {
-		own := top.In(".git")
-		if linked, ok := strings.CutPrefix(firstLine(top, ".git"), "gitdir: "); ok {
-			own = top.In(linked)
+// Find returns the repository that a directory is in, or the zero Repository.
+func Find(dir workdir.Dir) Repository {
+	for top := dir; ; top = top.In("..") {
+		gitDir := top.In(".git")
+		// In a submodule or a linked worktree, .git is a file that names the real directory.
+		if target, ok := strings.CutPrefix(firstLine(top, ".git"), "gitdir: "); ok {
+			gitDir = top.In(target)
 		}
-		if own.Dir.IsFile("HEAD") {
-			return Repository{string(top.Dir), own, own.In(firstLine(own, "commondir"))}
+		if gitDir.IsFile("HEAD") {
+			return Repository{Top: string(top), gitDir: gitDir, commonDir: gitDir.In(firstLine(gitDir, "commondir"))}
 		}
-		if string(top.Dir) == top.Dir.Path("..") || !filepath.IsAbs(dir) {
+		if top == top.In("..") || !filepath.IsAbs(string(dir)) {
 			return Repository{}
 		}
 	}
 }
 
-// Has reports whether there is a file of git's own, such as MERGE_HEAD.
-func (r Repository) Has(name string) bool { return r.Top != "" && r.own.Dir.Exists(name) }
+func firstLine(dir workdir.Dir, name string) string {
+	line, _, _ := strings.Cut(dir.Head(name), "\n")
+	return strings.TrimSpace(line)
+}
 
+// Has reports whether git's own directory holds a file, such as MERGE_HEAD.
+func (r Repository) Has(name string) bool { return r.Top != "" && r.gitDir.Exists(name) }
+
+// head returns what HEAD holds: "ref: refs/heads/main", or a hash if it is detached.
 func (r Repository) head() string {
 	if r.Top == "" {
 		return ""
 	}
-	return firstLine(r.own, "HEAD")
+	return firstLine(r.gitDir, "HEAD")
 }
 
 // Branch returns the name of the current branch, or "" if there is none or it is kept in a reftable.
 func (r Repository) Branch() string {
-	if name, ok := strings.CutPrefix(r.head(), "ref: refs/heads/"); ok && name != ".invalid" {
+	const reftablePlaceholder = ".invalid"
+	if name, ok := strings.CutPrefix(r.head(), "ref: refs/heads/"); ok && name != reftablePlaceholder {
 		return name
 	}
 	return ""
 }
 
-// Commit returns the start of the current commit's hash, or "".
+// Commit returns the abbreviated hash of the current commit, or "" if there is none yet.
 func (r Repository) Commit() string {
-	const short = 7
+	const shortLength = 7
 	hash := r.head()
 	if ref, ok := strings.CutPrefix(hash, "ref: "); ok {
-		if hash = firstLine(r.common, ref); hash == "" {
-			if before, _, packed := strings.Cut(r.common.Dir.Read("packed-refs"), " "+ref+"\n"); packed {
-				hash = before[strings.LastIndexByte(before, '\n')+1:]
-			}
-		}
+		hash = r.resolve(ref)
 	}
-	return hash[:min(len(hash), short)]
+	if len(hash) > shortLength {
+		return hash[:shortLength]
+	}
+	return hash
 }
 
-// Refs returns the sorted names of one kind: heads, tags or remotes.
+// resolve returns the hash of a ref, or "". A ref has a file of its own, or else a line "HASH REF" in packed-refs.
+func (r Repository) resolve(ref string) string {
+	if hash := firstLine(r.commonDir, ref); hash != "" {
+		return hash
+	}
+	before, _, found := strings.Cut(r.commonDir.Read("packed-refs"), " "+ref+"\n")
+	if !found {
+		return ""
+	}
+	return before[strings.LastIndexByte(before, '\n')+1:]
+}
+
+// Refs returns the sorted names of the refs of one kind: "heads", "tags" or "remotes". It leaves out a name that
+// starts with a dash, which would be an option if it were put in a command.
 func (r Repository) Refs(kind string) []string {
 	if r.Top == "" {
 		return nil
 	}
-	names := plaintext.AllMatches(`(?m) refs/`+kind+`/(\S+)$`, r.common.Dir.Read("packed-refs"))
-	root := r.common.Dir.Path("refs", kind)
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error { // what cannot be read has no names
+	names := plaintext.AllMatches(`(?m) refs/`+kind+`/(\S+)$`, r.commonDir.Read("packed-refs"))
+	root := r.commonDir.Path("refs", kind)
+	// A directory that cannot be read only adds no names.
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 		if name, ok := strings.CutPrefix(path, root+"/"); ok && entry != nil && !entry.IsDir() {
 			names = append(names, name)
 		}
 		return nil
 	})
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return strings.HasPrefix(name, "-") })
+	names = slices.Compact(names)
+	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "-") })
 }
 
 func (r Repository) config() string {
 	if r.Top == "" {
 		return ""
 	}
-	return r.common.Dir.Read("config")
+	return r.commonDir.Read("config")
 }
 
-// Remotes returns the names of the remotes.
+// Remotes returns the names of the remotes, from the config's lines such as [remote "origin"].
 func (r Repository) Remotes() []string {
 	return plaintext.AllMatches(`(?m)^\s*\[remote "([^-].*)"\]`, r.config())
 }
 
-// Operation returns the subcommand that has stopped half way, or "".
+// Operation returns the subcommand that has stopped half way and waits for --continue or --abort, or "".
 func (r Repository) Operation() string {
-	for _, state := range [][2]string{
-		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"},
-		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if r.Has(state[0]) {
-			return state[1]
-		}
+	switch {
+	case r.Has("rebase-merge"):
+		return "rebase"
+	case r.Has("rebase-apply/applying"):
+		return "am"
+	case r.Has("rebase-apply"):
+		return "rebase"
+	case r.Has("MERGE_HEAD"):
+		return "merge"
+	case r.Has("CHERRY_PICK_HEAD"):
+		return "cherry-pick"
+	case r.Has("REVERT_HEAD"):
+		return "revert"
 	}
 	return ""
 }

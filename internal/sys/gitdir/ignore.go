@@ -4,80 +4,96 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/pattern"
 
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
-
-	"mvdan.cc/sh/v3/pattern"
 )
 
-// Ignores answers what .gitignore files leave out, in a repository or outside one.
+// Ignores tells which paths .gitignore files leave out, in a repository or outside one. It reads each file once.
 type Ignores struct {
-	here  cmdline.Command
-	top   string
-	rules map[string][]ignoreRule // by directory
+	dir        workdir.Dir             // where relative paths start
+	top        string                  // the highest directory whose .gitignore counts
+	configHome string                  // the directory that holds the user's own git/ignore
+	rules      map[string][]ignoreRule // by directory
 }
 
+// ignoreRule is one line of a .gitignore file.
 type ignoreRule struct {
-	*regexp.Regexp
-	keeps, onlyDirs bool
+	pattern  *regexp.Regexp
+	negated  bool // the line starts with "!"
+	onlyDirs bool // the line ends with "/"
 }
 
-// NewIgnores returns those for the paths from a command's directory.
-func NewIgnores(here cmdline.Command) *Ignores {
-	return &Ignores{here, string(cmp.Or(workdir.Dir(here.Dir.Above(".git")), here.Dir)), map[string][]ignoreRule{}}
+// NewIgnores returns the Ignores for paths that start in a command's directory.
+func NewIgnores(c cmdline.Command) *Ignores {
+	return &Ignores{
+		dir:        c.Dir,
+		top:        cmp.Or(c.Dir.Above(".git"), string(c.Dir)),
+		configHome: cmp.Or(c.Getenv("XDG_CONFIG_HOME"), c.Getenv("HOME")+"/.config"),
+		rules:      map[string][]ignoreRule{},
+	}
 }
 
-// Has reports whether a path is ignored, given that the directories above it are not. The deepest file decides,
-// and in that the last line.
+// Has reports whether a path is ignored, assuming that the directories above it are not. As in git, the deepest
+// .gitignore that has a matching line decides, and within it the last such line.
 func (g *Ignores) Has(path string, isDir bool) bool {
-	path = g.here.Dir.Path(path)
-	for dir := path; dir != g.top && dir != "/"; {
+	path = g.dir.Path(path)
+	dir := path
+	for dir != g.top && dir != "/" {
 		dir = filepath.Dir(dir)
-		rules, relative := g.of(dir), strings.TrimPrefix(path[len(dir):], "/")
-		for i := len(rules) - 1; i >= 0; i-- {
-			if (isDir || !rules[i].onlyDirs) && rules[i].MatchString(relative) {
-				return !rules[i].keeps
+		relative := strings.TrimPrefix(path[len(dir):], "/")
+		for _, r := range slices.Backward(g.rulesIn(dir)) {
+			if (isDir || !r.onlyDirs) && r.pattern.MatchString(relative) {
+				return !r.negated
 			}
 		}
 	}
 	return false
 }
 
-func (g *Ignores) of(dir string) []ignoreRule {
-	rules, known := g.rules[dir]
-	if known {
+// rulesIn returns the rules of one directory. Those of the top directory start with the user's and the repository's.
+func (g *Ignores) rulesIn(dir string) []ignoreRule {
+	if rules, ok := g.rules[dir]; ok {
 		return rules
 	}
-	text := g.here.Dir.Read(dir, ".gitignore")
+	text := g.dir.Read(dir, ".gitignore")
 	if dir == g.top {
-		settings := cmp.Or(g.here.Getenv("XDG_CONFIG_HOME"), g.here.Getenv("HOME")+"/.config")
-		text = g.here.Dir.Read(settings, "git/ignore") + "\n" + g.here.Dir.Read(dir, ".git/info/exclude") + "\n" + text
+		text = g.dir.Read(g.configHome, "git/ignore") + "\n" + g.dir.Read(dir, ".git/info/exclude") + "\n" + text
 	}
+	var rules []ignoreRule
 	for line := range strings.Lines(text) {
-		if rule := parseIgnore(strings.TrimRight(line, "\r\n")); rule.Regexp != nil {
-			rules = append(rules, rule)
+		if r, ok := parseIgnoreLine(strings.TrimRight(line, "\r\n")); ok {
+			rules = append(rules, r)
 		}
 	}
 	g.rules[dir] = rules
 	return rules
 }
 
-func parseIgnore(line string) (rule ignoreRule) {
+// parseIgnoreLine reads a line as gitignore(5) describes. It reports false for a blank line, a comment, and a
+// malformed pattern, which in git matches nothing.
+func parseIgnoreLine(line string) (r ignoreRule, ok bool) {
 	if !strings.HasSuffix(line, `\ `) {
 		line = strings.TrimRight(line, " ")
 	}
 	if line == "" || line[0] == '#' {
-		return rule
+		return ignoreRule{}, false
 	}
-	line, rule.keeps = strings.CutPrefix(line, "!")
-	if line, rule.onlyDirs = strings.CutSuffix(line, "/"); !strings.Contains(line, "/") {
+	line, r.negated = strings.CutPrefix(line, "!")
+	line, r.onlyDirs = strings.CutSuffix(line, "/")
+	// A pattern without a slash matches at any depth.
+	if !strings.Contains(line, "/") {
 		line = "**/" + line
 	}
-	// As in git, a pattern that is not well formed matches nothing.
-	if expr, err := pattern.Regexp(strings.TrimPrefix(line, "/"), pattern.Filenames|pattern.EntireString|pattern.GlobLeadingDot); err == nil {
-		rule.Regexp, _ = regexp.Compile(expr)
+	const mode = pattern.Filenames | pattern.EntireString | pattern.GlobLeadingDot
+	expr, err := pattern.Regexp(strings.TrimPrefix(line, "/"), mode)
+	if err != nil {
+		return ignoreRule{}, false
 	}
-	return rule
+	r.pattern, err = regexp.Compile(expr)
+	return r, err == nil
 }

@@ -5,23 +5,23 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
 )
 
-// Conflicts returns the paths, from the top, that git holds as unmerged: those that still have conflict markers
-// or are gone, and those that have been edited and only wait for git add.
+// Conflicts returns the paths, from the top of the tree, that git holds as unmerged. The open ones still have conflict
+// markers or cannot be read. The edited ones have no markers, and only wait for git add.
 func (r Repository) Conflicts() (open, edited []string) {
-	// AUTO_MERGE is all that a stash that did not apply leaves.
+	// A "git stash pop" that has met conflicts leaves only AUTO_MERGE.
 	if r.Operation() == "" && !r.Has("AUTO_MERGE") {
 		return nil, nil
 	}
-	hashSize := 20
+	hashSize := sha1Size
 	if strings.Contains(strings.ToLower(r.config()), "objectformat = sha256") {
-		hashSize = 32
+		hashSize = sha256Size
 	}
-	for _, path := range unmerged(r.own.Dir.Read("index"), hashSize) {
-		if text, err := (cmdline.Command{Dir: workdir.Dir(r.Top)}).Dir.Load(path); err != nil || strings.Contains("\n"+text, "\n<<<<<<< ") {
+	for _, path := range unmergedPaths(r.gitDir.Read("index"), hashSize) {
+		text, err := workdir.Dir(r.Top).Load(path)
+		if err != nil || strings.Contains("\n"+text, "\n<<<<<<< ") {
 			open = append(open, path)
 		} else {
 			edited = append(edited, path)
@@ -30,36 +30,77 @@ func (r Repository) Conflicts() (open, edited []string) {
 	return open, edited
 }
 
-// unmerged returns the paths of an index that have a stage. The layout is that of gitformat-index(5), versions 2 to 4.
-func unmerged(index string, hashSize int) (paths []string) {
-	const headerSize, statSize, stageBits, extendedBit = 12, 40, 0x3000, 0x4000
-	if len(index) < headerSize || index[:4] != "DIRC" {
+// The layout of the index, from gitformat-index(5). The header is "DIRC", the version and the number of entries, in
+// four bytes each. An entry is the file's stat data, its hash, its flags, perhaps extended flags, and its name.
+const (
+	headerSize = 12
+	statSize   = 40
+	sha1Size   = 20
+	sha256Size = 32
+	flagsSize  = 2
+
+	stageMask    = 0x3000 // the stage is 0 unless the path is unmerged
+	extendedFlag = 0x4000 // extended flags follow
+
+	entryAlignment    = 8 // before version 4, an entry is padded to a multiple of this
+	compressedVersion = 4 // in this version, a name leaves out the start that it shares with the one before
+)
+
+// unmergedPaths returns the unmerged paths of an index of version 2, 3 or 4.
+func unmergedPaths(index string, hashSize int) []string {
+	if len(index) < headerSize || !strings.HasPrefix(index, "DIRC") {
 		return nil
 	}
-	compressed, count := index[7] == 4, binary.BigEndian.Uint32([]byte(index[8:headerSize]))
+	compressed := index[7] == compressedVersion // the low byte of the version
+	count := binary.BigEndian.Uint32([]byte(index[8:headerSize]))
+	flagsOffset := statSize + hashSize
+
+	var paths []string
 	name := ""
-	for rest := index[headerSize:]; count > 0 && len(rest) > statSize+hashSize+4; count-- {
-		at := statSize + hashSize + 2
-		flags := int(rest[at-2]) << 8
-		if flags&extendedBit != 0 {
-			at += 2
+	rest := index[headerSize:]
+	for ; count > 0 && len(rest) > flagsOffset+2*flagsSize; count-- {
+		flags := binary.BigEndian.Uint16([]byte(rest[flagsOffset : flagsOffset+flagsSize]))
+		size := flagsOffset + flagsSize
+		if flags&extendedFlag != 0 {
+			size += flagsSize
 		}
-		shared := ""
+		prefix := ""
 		if compressed {
-			// A number says how much of the last name to drop. Each byte but its last has the high bit set.
-			drop := int(rest[at] & 0x7f)
-			for at++; rest[at-1]&0x80 != 0 && at < len(rest) && drop < len(name); at++ {
-				drop = (drop+1)<<7 | int(rest[at]&0x7f)
-			}
-			shared = name[:max(len(name)-drop, 0)]
+			var numberSize int
+			prefix, numberSize = sharedPrefix(name, rest[size:])
+			size += numberSize
 		}
-		own, _, _ := strings.Cut(rest[at:], "\x00")
-		if name, at = shared+own, at+len(own)+1; !compressed {
-			at = (at + 7) &^ 7
+		suffix, _, _ := strings.Cut(rest[size:], "\x00")
+		name = prefix + suffix
+		size += len(suffix) + 1
+		if !compressed {
+			size = (size + entryAlignment - 1) / entryAlignment * entryAlignment
 		}
-		if rest = rest[min(at, len(rest)):]; flags&stageBits != 0 {
+		if flags&stageMask != 0 {
 			paths = append(paths, name)
 		}
+		if size > len(rest) {
+			break
+		}
+		rest = rest[size:]
 	}
+	// An unmerged path has an entry for each of its stages.
 	return slices.Compact(paths)
+}
+
+// sharedPrefix reads the number at the start of data, which says how many bytes to drop from the end of the previous
+// name. It returns what is left of that name, and the size of the number.
+func sharedPrefix(previous, data string) (prefix string, size int) {
+	// Each byte holds seven bits of the number, and all but the last have the high bit set.
+	const valueBits, moreBit = 0x7f, 0x80
+	drop := int(data[0] & valueBits)
+	size = 1
+	for data[size-1]&moreBit != 0 && size < len(data) && drop < len(previous) {
+		drop = (drop+1)<<7 | int(data[size]&valueBits)
+		size++
+	}
+	if drop > len(previous) {
+		return "", size
+	}
+	return previous[:len(previous)-drop], size
 }

@@ -4,20 +4,21 @@ import (
 	"errors"
 	"fmt"
 
-	"copsh/internal/sys/cmdline"
-
 	"github.com/pelletier/go-toml/v2"
+
+	"copsh/internal/sys/workdir"
 )
 
-// TOML reads a manifest in a directory into a value. An error in its text names the line.
-func TOML(c cmdline.Command, dir, name string, value any) error {
-	text, err := c.Dir.Load(dir, name)
-	if err == nil {
-		err = toml.Unmarshal([]byte(text), value)
+// TOML reads a file such as Cargo.toml into a value. The error for a mistake in its text names the line.
+func TOML(dir workdir.Dir, name string, value any) error {
+	text, err := dir.Load(name)
+	if err != nil {
+		return err
 	}
-	if place, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := place.Position()
-		err = fmt.Errorf("line %d: %w", line, err)
+	err = toml.Unmarshal([]byte(text), value)
+	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := decodeErr.Position()
+		return fmt.Errorf("line %d: %w", line, err)
 	}
 	return err
 }

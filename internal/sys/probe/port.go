@@ -12,27 +12,33 @@ import (
 
 	"copsh/internal/plaintext"
 	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
 )
 
-// IsTaken reports whether something listens on a TCP port. It only binds, and so never takes a connection.
+// IsTaken reports whether something listens on a TCP port. It tries to bind the port and does not connect to it, so a
+// server that is there notices nothing.
 func IsTaken(port int) bool {
-	for _, address := range []syscall.Sockaddr{
-		&syscall.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}}, &syscall.SockaddrInet4{Port: port},
-		&syscall.SockaddrInet6{Port: port, Addr: [16]byte{15: 1}}, &syscall.SockaddrInet6{Port: port},
-	} {
-		if errors.Is(bind(address), syscall.EADDRINUSE) {
+	addresses := []syscall.Sockaddr{
+		&syscall.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}},
+		&syscall.SockaddrInet4{Port: port},                        // 0.0.0.0
+		&syscall.SockaddrInet6{Port: port, Addr: [16]byte{15: 1}}, // ::1
+		&syscall.SockaddrInet6{Port: port},                        // ::
+	}
+	for _, address := range addresses {
+		if errors.Is(tryBind(address), syscall.EADDRINUSE) {
 			return true
 		}
 	}
 	return false
 }
 
-func bind(address syscall.Sockaddr) error {
+// tryBind binds a socket to an address, and closes it again.
+func tryBind(address syscall.Sockaddr) error {
 	family := syscall.AF_INET6
 	if _, ok := address.(*syscall.SockaddrInet4); ok {
 		family = syscall.AF_INET
 	}
-	// No program may be started while it could inherit the socket.
+	// A program that started now would inherit the socket, and keep the port.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	fd, err := syscall.Socket(family, syscall.SOCK_STREAM, 0)
@@ -40,39 +46,62 @@ func bind(address syscall.Sockaddr) error {
 		return err
 	}
 	defer syscall.Close(fd)
-	// As for a server, connections that are still closing do not count.
+	// Servers set this option too, so that connections which are still closing do not block the port.
 	if err := syscall.SetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1); err != nil {
 		return err
 	}
 	return syscall.Bind(fd, address)
 }
 
-// Holder returns the process that listens on a port. Both results are "" if it is not the user's to see.
+// Holder returns the process that listens on a port. Both results are "" if the user may not see that process.
 func Holder(c cmdline.Command, port int) (pid, name string) {
-	if runtime.GOOS != "linux" {
-		fields := "\n" + output(c, "/usr/sbin/lsof", "-nP", "-iTCP:"+strconv.Itoa(port), "-sTCP:LISTEN", "-Fpc")
-		return plaintext.FirstMatch(`\np(\d+)`, fields), plaintext.FirstMatch(`\nc(.+)`, fields)
+	if runtime.GOOS == "linux" {
+		return holderFromProc(port)
 	}
-	const local, state, inode, listening = 1, 3, 9, "0A"
-	sockets := map[string]bool{}
-	for line := range strings.Lines(c.Dir.Read("/proc/net/tcp") + c.Dir.Read("/proc/net/tcp6")) {
-		fields := strings.Fields(line)
-		if len(fields) > inode && fields[state] == listening &&
-			strings.HasSuffix(fields[local], fmt.Sprintf(":%04X", port)) {
-			sockets["socket:["+fields[inode]+"]"] = true
-		}
-	}
+	// With -Fpc, lsof prints lines such as "p1234" for the id and "cnode" for the command.
+	fields := "\n" + runTool(c, "/usr/sbin/lsof", "-nP", "-iTCP:"+strconv.Itoa(port), "-sTCP:LISTEN", "-Fpc")
+	return plaintext.FirstMatch(`\np(\d+)`, fields), plaintext.FirstMatch(`\nc(.+)`, fields)
+}
+
+const procDir = workdir.Dir("/proc")
+
+// holderFromProc looks for the process that has a descriptor for a socket which listens on the port.
+func holderFromProc(port int) (pid, name string) {
+	sockets := listeningSockets(port)
 	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*")
 	for _, path := range descriptors {
-		if target, _ := os.Readlink(path); sockets[target] {
-			pid = strings.Split(path, "/")[2]
-			return pid, strings.TrimSpace(c.Dir.Read("/proc", pid, "comm"))
+		target, _ := os.Readlink(path)
+		if sockets[target] {
+			pid, _, _ = strings.Cut(strings.TrimPrefix(path, "/proc/"), "/")
+			return pid, strings.TrimSpace(procDir.Read(pid, "comm"))
 		}
 	}
 	return "", ""
 }
 
-// Number returns the port at the end of an address such as localhost:8000, or 0.
+// listeningSockets returns the sockets that listen on a port, named as in /proc/PID/fd: "socket:[12345]".
+func listeningSockets(port int) map[string]bool {
+	const (
+		addressColumn = 1 // such as 0100007F:1F90 for 127.0.0.1:8080
+		stateColumn   = 3
+		inodeColumn   = 9
+		stateListen   = "0A"
+	)
+	suffix := fmt.Sprintf(":%04X", port)
+	sockets := map[string]bool{}
+	for line := range strings.Lines(procDir.Read("net/tcp") + procDir.Read("net/tcp6")) {
+		fields := strings.Fields(line)
+		if len(fields) <= inodeColumn {
+			continue
+		}
+		if fields[stateColumn] == stateListen && strings.HasSuffix(fields[addressColumn], suffix) {
+			sockets["socket:["+fields[inodeColumn]+"]"] = true
+		}
+	}
+	return sockets
+}
+
+// Number returns the port at the end of an address such as "localhost:8000" or "8000", or 0.
 func Number(address string) int {
 	port, _ := strconv.Atoi(address[strings.LastIndexByte(address, ':')+1:])
 	return port

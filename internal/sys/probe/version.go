@@ -1,5 +1,6 @@
-// Package probe asks the machine what checks need to know: the versions of tools, who holds a port, and what
-// a manifest says.
+// Package probe finds out what the plugins' checks need to know about the machine: the version of a tool, which
+// port a server will want and who holds it, and what a manifest says. It never runs a project's own code. Start at
+// [Version] and [IsTaken].
 package probe
 
 import (
@@ -19,10 +20,13 @@ import (
 	"copsh/internal/sys/cmdline"
 )
 
-// patience ends a tool that does not answer.
-const patience = 5 * time.Second
+// toolTimeout is how long a tool may take to answer before it is killed.
+const toolTimeout = 5 * time.Second
 
-// Stamp returns a text that changes when a file does, or "" if there is none.
+// versionNumber matches 1.22, 20.11.1 and 3.13.0rc2.
+const versionNumber = `(\d+\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)`
+
+// Stamp returns a text that changes when a file does, or "" if there is no such file.
 func Stamp(path string) string {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -31,78 +35,122 @@ func Stamp(path string) string {
 	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 }
 
-// isForeign reports whether a program came with the folder, and not with the machine or the user's home.
-func isForeign(c cmdline.Command, path string) bool {
-	inside := func(path, dir string) bool { return strings.HasPrefix(path+"/", strings.TrimSuffix(dir, "/")+"/") }
-	for _, dir := range []string{string(c.Dir), c.Dir.Above(".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")} {
-		if dir != "" && !inside(c.Getenv("HOME"), dir) && inside(filepath.Clean(path), dir) {
+// Version returns the version that a program prints when given some arguments, or "".
+//
+// A project that has just been cloned must not be able to run code this way. So the program runs in the root
+// directory, away from the project's settings, and a program that lies inside the project is not run at all.
+//
+// The answer is cached until the program or a version manager's choice changes, and for a day at most.
+func Version(c cmdline.Command, program string, args ...string) string {
+	path := c.Which(program)
+	if path == "" || belongsToProject(c, path) {
+		return ""
+	}
+	// A cache file is one line: the state that it is valid for, and the version.
+	state := toolState(c, path) + " "
+	cacheDir := filepath.Join(cmp.Or(c.Getenv("XDG_CACHE_HOME"), c.Getenv("HOME")+"/.cache"), "copsh", "versions")
+	cacheFile := filepath.Join(cacheDir, hash(path, args))
+	cached, isCurrent := strings.CutPrefix(c.Dir.Head(cacheFile), state)
+	if isCurrent && strings.HasSuffix(cached, "\n") {
+		return strings.TrimSpace(cached)
+	}
+
+	version := plaintext.FirstMatch(versionNumber, runTool(c, path, args...))
+	if version == "" || !filepath.IsAbs(cacheDir) {
+		return version
+	}
+	// If the cache cannot be written, the tool is only asked more often.
+	if err := os.MkdirAll(cacheDir, 0o700); err == nil {
+		_ = os.WriteFile(cacheFile, []byte(state+version+"\n"), 0o600)
+	}
+	return version
+}
+
+// toolState returns a hash of the date, and of all that decides which version the program at path turns out to be.
+func toolState(c cmdline.Command, path string) string {
+	home := c.Getenv("HOME")
+	rustup := cmp.Or(c.Getenv("RUSTUP_HOME"), home+"/.rustup")
+	pyenv := cmp.Or(c.Getenv("PYENV_ROOT"), home+"/.pyenv")
+	return hash(time.Now().YearDay(), []string{
+		Stamp(path),
+		c.Getenv("PATH"),
+		c.Getenv("RUSTUP_TOOLCHAIN"),
+		c.Getenv("PYENV_VERSION"),
+		Stamp(rustup + "/settings.toml"),
+		Stamp(rustup + "/update-hashes"),
+		Stamp(pyenv + "/version"),
+		Stamp(home + "/.tool-versions"),
+	})
+}
+
+func hash(values ...any) string {
+	return fmt.Sprintf("%x", sha256.Sum224(fmt.Append(nil, values...)))
+}
+
+// belongsToProject reports whether a path came with the directory that a command runs in, and not with the machine.
+// The user's home, and any directory above it, does not count as a project.
+func belongsToProject(c cmdline.Command, path string) bool {
+	top := c.Dir.Above(".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
+	for _, dir := range []string{string(c.Dir), top} {
+		if dir != "" && !isInside(c.Getenv("HOME"), dir) && isInside(filepath.Clean(path), dir) {
 			return true
 		}
 	}
 	return !filepath.IsAbs(path) || strings.Contains(path, "/node_modules/.bin/")
 }
 
-// Version returns the version that a program prints for some arguments, or "". The program runs in the root
-// directory, where no project's settings can make it run that project's code, and one that lies in the project
-// is not run. The answer is cached until the program or a version manager's choice changes, and for a day at most.
-func Version(c cmdline.Command, program string, args ...string) string {
-	path := c.Which(program)
-	if path == "" || isForeign(c, path) {
-		return ""
-	}
-	home := c.Getenv("HOME")
-	rustup, pyenv := cmp.Or(c.Getenv("RUSTUP_HOME"), home+"/.rustup"), cmp.Or(c.Getenv("PYENV_ROOT"), home+"/.pyenv")
-	state := fmt.Sprintf("%x ", sha256.Sum224(fmt.Append(nil, time.Now().YearDay(), []string{
-		Stamp(path), c.Getenv("PATH"), c.Getenv("RUSTUP_TOOLCHAIN"), c.Getenv("PYENV_VERSION"), Stamp(rustup + "/settings.toml"),
-		Stamp(rustup + "/update-hashes"), Stamp(pyenv + "/version"), Stamp(home + "/.tool-versions"),
-	})))
-	dir := filepath.Join(cmp.Or(c.Getenv("XDG_CACHE_HOME"), home+"/.cache"), "copsh", "versions")
-	file := filepath.Join(dir, fmt.Sprintf("%x", sha256.Sum224(fmt.Append(nil, path, args))))
-	if rest, ok := strings.CutPrefix(c.Dir.Head(file), state); ok && strings.HasSuffix(rest, "\n") {
-		return strings.TrimSpace(rest)
-	}
-	version := plaintext.FirstMatch(`(\d+\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)`, output(c, path, args...))
-	// Without a cache the tool is only asked more often.
-	if version != "" && filepath.IsAbs(dir) && os.MkdirAll(dir, 0o700) == nil {
-		_ = os.WriteFile(file, []byte(state+version+"\n"), 0o600)
-	}
-	return version
+// isInside reports whether path is dir or lies below it.
+func isInside(path, dir string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(dir, "/")+"/")
 }
 
-// output returns what a program of the machine prints, or "" if it fails.
-func output(c cmdline.Command, path string, args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+// runTool runs one of the machine's programs, and returns its standard output, or "" if it fails.
+func runTool(c cmdline.Command, path string, args ...string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), toolTimeout)
 	defer cancel()
 	cmd := sys.CommandContext(ctx, path, args...)
-	// A shim would find the folder's programs first if they stayed in PATH.
-	var safe []string
-	for dir := range strings.SplitSeq(c.Getenv("PATH"), ":") {
-		if !isForeign(c, dir+"/") {
-			safe = append(safe, dir)
-		}
-	}
-	// Asking must not download a toolchain.
+	cmd.Dir = "/"
 	cmd.Env = slices.Concat(c.Env, []string{
-		"PWD=/", "PATH=" + strings.Join(safe, ":"), "GOTOOLCHAIN=local", "RUSTUP_AUTO_INSTALL=0", "COREPACK_ENABLE_NETWORK=0",
+		"PWD=/",
+		"PATH=" + pathWithoutProject(c),
+		// Asking for a version must not download a toolchain.
+		"GOTOOLCHAIN=local",
+		"RUSTUP_AUTO_INSTALL=0",
+		"COREPACK_ENABLE_NETWORK=0",
 	})
-	cmd.Dir, cmd.SysProcAttr, cmd.WaitDelay = "/", &syscall.SysProcAttr{Setsid: true}, time.Second
+	// In a session of its own the tool has no terminal to ask on, and can be killed together with its children.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return sys.SignalGroup(cmd.Process.Pid, syscall.SIGKILL) }
-	printed, err := cmd.Output()
+	cmd.WaitDelay = time.Second
+	output, err := cmd.Output()
 	if err != nil {
 		return ""
 	}
-	return string(printed)
+	return string(output)
 }
 
-// IsShimmed reports whether a version manager picks a program's version for this folder by one of some files,
-// so that Version does not tell it.
-func IsShimmed(c cmdline.Command, program string, pins ...string) bool {
+// pathWithoutProject returns PATH without the project's directories, where a version manager's shim might otherwise
+// find the program to run.
+func pathWithoutProject(c cmdline.Command) string {
+	var dirs []string
+	for dir := range strings.SplitSeq(c.Getenv("PATH"), ":") {
+		if !belongsToProject(c, dir+"/") {
+			dirs = append(dirs, dir)
+		}
+	}
+	return strings.Join(dirs, ":")
+}
+
+// IsShimmed reports whether a version manager such as pyenv, asdf or Volta chooses a program's version for this
+// directory, by one of pinFiles or by a file of asdf's or mise's. [Version] would then give the wrong answer, since it
+// runs the program elsewhere.
+func IsShimmed(c cmdline.Command, program string, pinFiles ...string) bool {
 	path := c.Which(program)
-	shim := strings.Contains(path, "/shims/") || strings.Contains(path, "/.volta/")
-	return shim && c.Dir.Above(append(pins, ".tool-versions", "mise.toml", ".mise.toml")...) != ""
+	isShim := strings.Contains(path, "/shims/") || strings.Contains(path, "/.volta/")
+	return isShim && c.Dir.Above(append(pinFiles, ".tool-versions", "mise.toml", ".mise.toml")...) != ""
 }
 
-// Named puts a name before a version that is known.
+// Named returns a text such as "node 20.11.1", or "" if the version is not known.
 func Named(name, version string) string {
 	if version == "" {
 		return ""
