@@ -7,16 +7,19 @@ import (
 	"copsh/interp/parse"
 )
 
-// ExpandHistory replaces the references to earlier lines in a line. before is the start of the same command.
+// ExpandHistory replaces references to earlier lines, such as !! and !$, in a line. before holds the earlier lines of
+// the same command. printOnly is set by the modifier :p, which asks for the result to be shown and not run.
 func (sh *Shell) ExpandHistory(before, line string) (expanded string, printOnly bool, err error) {
-	syntax := history.Syntax{
-		ExtGlob: sh.opts[optExtglob], Posix: sh.opts[optPosix], DollarQuotes: sh.opts[optHistory],
-		Chars: history.UsualChars,
+	rules := history.Syntax{
+		ExtGlob:      sh.opts[optExtglob],
+		Posix:        sh.opts[optPosix],
+		DollarQuotes: sh.opts[optHistory],
+		Chars:        history.UsualChars,
 	}
 	if chars, set := sh.Lookup("histchars"); set {
-		syntax.Chars = chars
+		rules.Chars = chars
 	}
-	return sh.History.Expand(before, line, syntax)
+	return sh.History.Expand(before, line, rules)
 }
 
 // expandScriptLine applies set -H to a line of a script, and reports whether the result is to run.
@@ -40,7 +43,8 @@ func (sh *Shell) expandScriptLine(before, line string) (expanded string, runs bo
 	return expanded + "\n", !printOnly
 }
 
-// rememberScriptCommand adds the lines of a command to the history, as the options cmdhist and lithist say.
+// rememberScriptCommand adds a command of a script to the history. Without cmdhist each of its lines is an entry.
+// Otherwise it is one entry, which keeps its newlines under lithist and is else joined into one line.
 func (sh *Shell) rememberScriptCommand(source string) {
 	switch {
 	case !sh.Option("cmdhist"):
@@ -54,7 +58,7 @@ func (sh *Shell) rememberScriptCommand(source string) {
 	}
 }
 
-// RunEdited shows and runs the commands that fc has had edited, and adds each to the history.
+// RunEdited prints and runs the commands that the user has edited with fc, and adds each to the history.
 func (sh *Shell) RunEdited(commands string) int {
 	sh.evals++
 	sh.readAndRun(parse.LinesOf(commands), 1, edited)
@@ -62,15 +66,18 @@ func (sh *Shell) RunEdited(commands string) int {
 	return sh.status
 }
 
-// startScriptHistory is called as a script turns the history on. The first time, it reads $HISTFILE.
+// startScriptHistory is called when a script runs `set -o history`. It sets the default sizes and reads $HISTFILE,
+// unless the script has already recorded lines.
 func (sh *Shell) startScriptHistory() {
-	const usualSize = "500"
-	// An inherited $SHELLOPTS also turns the option on, before anything runs. Bash then shortens the user's file.
-	if sh.interactive || sh.depth == 0 || sh.History.Unwritten > 0 {
+	const defaultSize = "500"
+	// An inherited $SHELLOPTS also turns the option on, before anything runs. bash then shortens the user's history
+	// file, which is not copied here.
+	startingUp := sh.depth == 0
+	if sh.interactive || startingUp || sh.History.Unwritten > 0 {
 		return
 	}
 	if !sh.isSet("HISTSIZE") {
-		sh.Set("HISTSIZE", usualSize)
+		sh.Set("HISTSIZE", defaultSize)
 	}
 	if !sh.isSet("HISTFILESIZE") {
 		sh.Set("HISTFILESIZE", sh.Get("HISTSIZE"))

@@ -5,7 +5,7 @@ import "strconv"
 // processID returns $BASHPID.
 func (sh *Shell) processID() int {
 	if sh.stage != nil {
-		// The pid is that of the program which these words are being expanded for.
+		// In `/bin/echo $BASHPID &` the pid is that of the program itself, which has not been started yet.
 		panic(mustFork)
 	}
 	return sh.proc.ID()

@@ -12,8 +12,8 @@ import (
 	"copsh/interp/proc"
 )
 
-// Input reads one of the shell's descriptors and takes no byte more than it is asked for,
-// since the next command may be the one to read on. Traps run, and Ctrl-C acts, while it waits.
+// Input reads one of the shell's descriptors. It never consumes more than it is asked for, because the rest belongs to
+// the next command, as in `{ read header; cat; } <file`. Traps run, and Ctrl-C acts, while it waits.
 type Input struct {
 	// Deadline, if set, is when reading gives up with [os.ErrDeadlineExceeded].
 	Deadline time.Time
@@ -31,7 +31,8 @@ func (in *Input) Fd() int { return in.f.Fd() }
 // Ready reports whether a read would return at once.
 func (in *Input) Ready() bool { return in.Fd() >= 0 && sys.Ready(in.Fd(), false, 0) }
 
-// ReadUntil appends the bytes before the next delimiter, and consumes that too.
+// ReadUntil appends the bytes before the next delimiter to buf, and consumes the delimiter too.
+// After an error, such as [io.EOF], the result still holds what was read.
 func (in *Input) ReadUntil(buf []byte, delimiter byte) ([]byte, error) {
 	if in.Fd() < 0 {
 		return buf, syscall.EBADF
@@ -41,9 +42,11 @@ func (in *Input) ReadUntil(buf []byte, delimiter byte) ([]byte, error) {
 		return in.f.Scan(buf, delimiter)
 	}
 	// A trap may close the descriptor meanwhile.
-	defer in.f.Retain().Release()
-	for first := true; ; first = false {
-		size, err := in.available(kind == unix.S_IFIFO, first, delimiter)
+	in.f.Retain()
+	defer in.f.Release()
+	isPipe := kind == unix.S_IFIFO
+	for firstRead := true; ; firstRead = false {
+		size, err := in.available(isPipe, firstRead, delimiter)
 		if err != nil {
 			return buf, err
 		}
@@ -59,9 +62,11 @@ func (in *Input) ReadUntil(buf []byte, delimiter byte) ([]byte, error) {
 	}
 }
 
-// available returns how many bytes can be read without passing the delimiter.
-func (in *Input) available(pipe, first bool, delimiter byte) (int, error) {
-	if pipe && first && in.Deadline.IsZero() {
+// available waits for input, and returns how many bytes can be read without passing the delimiter. That is one at a
+// time, unless the input is a pipe that can be peeked into.
+func (in *Input) available(isPipe, firstRead bool, delimiter byte) (int, error) {
+	// A line is often in the pipe already, which saves the wait.
+	if isPipe && firstRead && in.Deadline.IsZero() {
 		if size := in.sh.proc.PeekPipe(in.f, delimiter); size > 0 {
 			return size, nil
 		}
@@ -69,7 +74,7 @@ func (in *Input) available(pipe, first bool, delimiter byte) (int, error) {
 	if err := in.wait(); err != nil {
 		return 0, err
 	}
-	if pipe {
+	if isPipe {
 		return max(in.sh.proc.PeekPipe(in.f, delimiter), 1), nil
 	}
 	return 1, nil
@@ -80,13 +85,15 @@ func (in *Input) Read(p []byte) (int, error) {
 	if in.Fd() < 0 {
 		return 0, syscall.EBADF
 	}
-	defer in.f.Retain().Release()
+	in.f.Retain()
+	defer in.f.Release()
 	if err := in.wait(); err != nil {
 		return 0, err
 	}
 	return in.f.Read(p)
 }
 
+// wait returns when a read will not block, or the deadline has passed.
 func (in *Input) wait() error {
 	if in.f.Kind() == unix.S_IFREG && in.Deadline.IsZero() {
 		return nil

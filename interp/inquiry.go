@@ -10,7 +10,7 @@ import (
 
 // These expansions give something about a parameter, and not its value.
 
-// lengthParam is ${#name}.
+// lengthParam is ${#name}: the number of characters in a value, or of elements in ${#name[@]} and ${#@}.
 type lengthParam plainParam
 
 func (p *lengthParam) value(sh *Shell) string {
@@ -33,7 +33,8 @@ func (p *lengthParam) value(sh *Shell) string {
 	return strconv.Itoa(sh.locale.Len(e.str))
 }
 
-// element returns the element whose length is asked for. Only here is a bad subscript an error.
+// element returns the element of ${#name[subscript]}. A bad subscript abandons the command line here, whereas in
+// ${name[subscript]} it is only reported.
 func (p *lengthParam) element(sh *Shell) string {
 	target, ok := sh.follow(p.place)
 	v := sh.current(target)
@@ -54,7 +55,7 @@ func (p *lengthParam) element(sh *Shell) string {
 
 func (p *lengthParam) expand(b *builder) { b.result(p.value(b.sh), p.quoted) }
 
-// keysParam is ${!name[@]}.
+// keysParam is ${!name[@]}: the indices or the keys of an array.
 type keysParam struct {
 	place
 	quoted bool
@@ -62,15 +63,18 @@ type keysParam struct {
 
 func (p *keysParam) expand(b *builder) {
 	target, _ := b.sh.follow(place{sym: p.sym})
-	keys, star := b.sh.current(target).Keys(), p.index.text == "*"
+	keys := b.sh.current(target).Keys()
+	star := p.index.text == "*"
 	if star && !p.quoted && b.sh.ifs.first == "" {
+		// With an empty $IFS, ${!a[*]} is one field with spaces, although ${a[*]} is several.
 		b.result(strings.Join(keys, " "), false)
 		return
 	}
-	b.list(keys, star || p.quoted && b.joinsWithIFS(), p.quoted)
+	joinWithIFS := star || p.quoted && b.joinsWithIFS()
+	b.list(keys, joinWithIFS, p.quoted)
 }
 
-// namesParam is ${!prefix@}.
+// namesParam is ${!prefix@} and ${!prefix*}: the names of the variables that start with a prefix.
 type namesParam struct {
 	prefix       string
 	star, quoted bool

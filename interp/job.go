@@ -9,10 +9,10 @@ import (
 	"copsh/interp/proc"
 )
 
-// Source returns the text of a command, for the list of jobs.
+// Source implements [proc.Command]: it returns the text of a command, for the list of jobs.
 func (s *site) Source() string { return s.layout() }
 
-// ControlsJobs reports whether jobs get process groups of their own.
+// ControlsJobs reports whether job control is on, so that jobs get process groups of their own.
 func (sh *Shell) ControlsJobs() bool { return sh.opts[optMonitor] && sh.parent == nil }
 
 // TakeTerminal turns job control on, once the shell is in the foreground of its terminal.
@@ -36,7 +36,8 @@ func (sh *Shell) newJob(kind proc.JobKind, command *site) *proc.Job {
 // Jobs returns the jobs in the order of their numbers.
 func (sh *Shell) Jobs() []*proc.Job { return sh.proc.Jobs.List() }
 
-// DescribeJob returns a job's line for jobs. A job that is shown as finished leaves the table.
+// DescribeJob returns the line that `jobs` prints for a job, or if long is set `jobs -l`.
+// A job that is shown as finished leaves the table.
 func (sh *Shell) DescribeJob(j *proc.Job, long bool) string {
 	return sh.proc.Jobs.Describe(j, proc.ListStyle{Long: long, Posix: sh.opts[optPosix]})
 }
@@ -48,7 +49,8 @@ func (sh *Shell) JobNotices() string {
 	return notices
 }
 
-// leaveInBackground records a job that has been launched and is not waited for.
+// leaveInBackground puts a job that has been started and is not waited for in the table, and makes it $!.
+// An interactive shell prints its number and its pid, as in "[1] 4242".
 func (sh *Shell) leaveInBackground(j *proc.Job) {
 	sh.proc.Jobs.Add(j)
 	sh.lastJob = j.Last()
@@ -61,7 +63,7 @@ func (sh *Shell) leaveInBackground(j *proc.Job) {
 	}
 }
 
-// Continue resumes a job in the foreground, and returns its status, or else in the background.
+// Continue resumes a job as fg does, and returns its status, or else as bg does.
 func (sh *Shell) Continue(j *proc.Job, foreground bool) int {
 	if foreground {
 		sh.Print("fg", j.Text()+"\n")
@@ -88,11 +90,12 @@ func (sh *Shell) waitForeground(j *proc.Job) int {
 	return j.Status()
 }
 
-// awaitJob waits for a foreground job. It reports false if that has only stopped, and is now in the table.
-func (sh *Shell) awaitJob(j *proc.Job) bool {
+// awaitJob waits for a foreground job, and reports whether it has ended. If it has only stopped, it is now in the table
+// as a background job.
+func (sh *Shell) awaitJob(j *proc.Job) (ended bool) {
 	state := j.Wait()
 	for state == proc.Running {
-		// A shell that is hung up on passes that on to the jobs in its table.
+		// A signal has cut the wait short. If that is SIGHUP, the shell passes it on to the jobs in its table.
 		if j.Grouped {
 			sh.proc.Jobs.Add(j)
 		}
@@ -105,8 +108,10 @@ func (sh *Shell) awaitJob(j *proc.Job) bool {
 		if sh.interactive {
 			sh.PrintStderr("\n" + sh.DescribeJob(j, false))
 		}
+		// As in bash, Ctrl-Z breaks out of every loop, which would otherwise start the next job at once.
 		if sh.loops > 0 {
-			sh.flow, sh.flowLevels = flowBreak, sh.loops
+			sh.flow = flowBreak
+			sh.flowLevels = sh.loops
 		}
 		return false
 	}
@@ -115,23 +120,33 @@ func (sh *Shell) awaitJob(j *proc.Job) bool {
 	return true
 }
 
-// reportDeath says what has killed a command, where bash would.
+// reportDeath says which signal has killed a command, where bash would. The short form is just "Killed" or the like.
+// A script's long form also has the line, the pid and the command.
 func (sh *Shell) reportDeath(e proc.Ending, command proc.Command, background bool) {
-	inSubstitution := sh.evals > 0 && sh.level > 0
-	switch {
-	case e.Signal == 0 || e.Signal == syscall.SIGINT || e.Signal == syscall.SIGPIPE || inSubstitution:
-	case background && e.Signal == syscall.SIGTERM:
-	case sh.interactive || e.Signal == syscall.SIGTERM || sh.traps.isSet(int(e.Signal)):
-		sh.PrintStderr(e.String() + "\n")
-	default:
-		sh.Errorf("%5d %-24s%s", e.Pid, e, command.Source())
+	if e.Signal == 0 {
+		return
 	}
+	expected := e.Signal == syscall.SIGINT || e.Signal == syscall.SIGPIPE
+	terminated := e.Signal == syscall.SIGTERM
+	inSubstitution := sh.evals > 0 && sh.level > 0
+	if expected || inSubstitution || background && terminated {
+		return
+	}
+	if sh.interactive || terminated || sh.traps.isSet(int(e.Signal)) {
+		sh.PrintStderr(e.String() + "\n")
+		return
+	}
+	sh.Errorf("%5d %-24s%s", e.Pid, e, command.Source())
 }
 
-// Children returns the jobs that wait waits for when it is not told which.
+// Children returns the jobs that `wait` without operands waits for. A process substitution, which is a hidden job, is
+// among them only if it is $!. A stopped job is left out under job control.
 func (sh *Shell) Children() []*proc.Job {
 	return slices.DeleteFunc(sh.proc.Jobs.Own(), func(j *proc.Job) bool {
-		return j.Kind == proc.Hidden && j.Last() != sh.lastJob || j.State() == proc.Stopped && sh.ControlsJobs()
+		if j.Kind == proc.Hidden && j.Last() != sh.lastJob {
+			return true
+		}
+		return j.State() == proc.Stopped && sh.ControlsJobs()
 	})
 }
 
@@ -144,16 +159,18 @@ func (sh *Shell) WaitAny(jobs []*proc.Job, toTheEnd bool) (*proc.Job, int) {
 		sh.pollInterrupt()
 		return nil, proc.SignalStatus(sig)
 	}
-	if j.State() == proc.Done {
-		switch {
-		case j.Kind == proc.Hidden:
-		case j.Ending().Signal == syscall.SIGTERM && sh.ControlsJobs() && !sh.interactive:
+	if j.State() != proc.Done {
+		return j, j.Status()
+	}
+	if j.Kind != proc.Hidden {
+		scriptControlsJobs := sh.ControlsJobs() && !sh.interactive
+		if scriptControlsJobs && j.Ending().Signal == syscall.SIGTERM {
 			sh.PrintStderr(sh.DescribeJob(j, false))
-		default:
+		} else {
 			sh.reportDeath(j.Ending(), j.Command, true)
 		}
-		sh.proc.Jobs.Remove(j)
-		sh.closeEndedCoprocesses()
 	}
+	sh.proc.Jobs.Remove(j)
+	sh.closeEndedCoprocesses()
 	return j, j.Status()
 }

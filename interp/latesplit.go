@@ -7,10 +7,13 @@ import "strings"
 
 // lateSplit is what a builder notes about a word that is split late.
 type lateSplit struct {
-	pending []int // the start and end in the buffer of each result that is still to be split
-	// atSpaces is set once a list has been joined with spaces for want of any $IFS. Then only those separate.
+	pending []stretch // the results that are still to be split
+	// atSpaces is set once a list has been joined with spaces because $IFS was empty. Then only spaces separate.
 	atSpaces bool
 }
+
+// stretch is a part of a builder's buffer.
+type stretch struct{ start, end int }
 
 // splitsLate is a part that gives nothing, and makes the builder split late.
 type splitsLate struct{}
@@ -19,7 +22,8 @@ func (splitsLate) expand(b *builder) { b.late = &lateSplit{} }
 
 // splittingLate returns a word like w that is split late, if its source assigns to IFS. Otherwise it returns w.
 func splittingLate(w *word, source string) *word {
-	if w.braces != nil || !strings.Contains(source, "${IFS=") && !strings.Contains(source, "${IFS:=") {
+	assignsIFS := strings.Contains(source, "${IFS=") || strings.Contains(source, "${IFS:=")
+	if !assignsIFS || w.braces != nil {
 		return w
 	}
 	return newWord(append([]part{splitsLate{}}, w.parts...))
@@ -27,7 +31,7 @@ func splittingLate(w *word, source string) *word {
 
 // postpone appends the result of an unquoted expansion without splitting it yet.
 func (b *builder) postpone(s string) {
-	b.late.pending = append(b.late.pending, len(b.buf), len(b.buf)+len(s))
+	b.late.pending = append(b.late.pending, stretch{start: len(b.buf), end: len(b.buf) + len(s)})
 	b.buf = append(b.buf, s...)
 }
 
@@ -35,33 +39,45 @@ func (b *builder) postpone(s string) {
 func (b *builder) postponeList(values []string) {
 	separator := b.sh.ifs.first
 	if separator == "" {
-		separator, b.late.atSpaces = " ", true
+		separator = " "
+		b.late.atSpaces = true
 	}
 	b.postpone(strings.Join(values, separator))
 }
 
-// splitPostponed builds the buffer again, and this time splits what was postponed.
+// splitPostponed feeds the buffer through the builder again, and this time splits what was postponed.
 func (b *builder) splitPostponed() {
-	late, text, quoted, started := b.late, string(b.buf), b.quoted, b.started
-	b.late, b.buf, b.quoted, b.started = nil, nil, nil, false
-	if late.atSpaces {
-		defer func(ifs *separators) { b.sh.ifs = ifs }(b.sh.ifs)
+	text := string(b.buf)
+	pending, quoted, started := b.late.pending, b.quoted, b.started
+	if b.late.atSpaces {
+		ifs := b.sh.ifs
+		defer func() { b.sh.ifs = ifs }()
 		b.sh.ifs = newSeparators(" ", false)
 	}
-	stretches := late.pending
-	for at := 0; at < len(text) || len(stretches) > 0; {
+	b.late = nil
+	b.buf = nil
+	b.quoted = nil
+	b.started = false
+	for at := 0; at < len(text) || len(pending) > 0; {
 		switch {
-		case len(stretches) > 0 && stretches[0] == at:
-			b.result(text[at:stretches[1]], false)
-			at, stretches = stretches[1], stretches[2:]
+		case len(pending) > 0 && pending[0].start == at:
+			end := pending[0].end
+			pending = pending[1:]
+			b.result(text[at:end], false)
+			at = end
 		case len(quoted) > 0 && quoted[0] == at:
-			b.add(text[at:quoted[1]], true)
-			at, quoted = quoted[1], quoted[2:]
+			end := quoted[1]
+			quoted = quoted[2:]
+			b.add(text[at:end], true)
+			at = end
 		default:
 			b.add(text[at:at+1], false)
 			at++
 		}
 	}
-	b.started = b.started || started && text == ""
+	if started && text == "" {
+		// Empty quotes leave nothing in the buffer, but still make a field.
+		b.started = true
+	}
 	b.late = &lateSplit{}
 }

@@ -8,7 +8,8 @@ import (
 	"copsh/interp/proc"
 )
 
-// top runs f as the outermost thing that the shell does.
+// top runs f as the outermost thing that the shell does, where an exit, a Ctrl-C or an error that abandons the command
+// line comes to a stop. It returns which of those ended f, or 0.
 func (sh *Shell) top(f func()) unwind {
 	how := sh.catch(f)
 	switch how {
@@ -38,21 +39,30 @@ func (sh *Shell) Close() int {
 	return sh.status
 }
 
-// RunHookFunc runs f, which may expand words or run commands, outside any command line: with no handlers and
-// no job control. Pending traps run first.
+// RunHookFunc runs f, which may expand words or run commands, outside any command line, as for a prompt: with no
+// handlers and no job control. Pending traps run first.
 func (sh *Shell) RunHookFunc(f func()) {
 	monitor, typed := sh.opts[optMonitor], sh.typed
-	sh.opts[optMonitor], sh.typed = false, nil
-	defer func() { sh.opts[optMonitor], sh.typed = sh.opts[optMonitor] || monitor, typed }()
+	sh.opts[optMonitor] = false
+	sh.typed = nil
+	defer func() {
+		// If f has run `set -m`, that lasts.
+		if monitor {
+			sh.opts[optMonitor] = true
+		}
+		sh.typed = typed
+	}()
 	sh.top(func() {
 		sh.poll()
 		f()
 	})
 }
 
-// RunTopLevel runs f, which may call builtins, as the outermost thing that the shell does.
+// RunTopLevel runs f, which may call builtins, outside any command. An exit or a fatal error inside it ends f, and
+// does not reach the caller as a panic.
 func (sh *Shell) RunTopLevel(f func()) { sh.top(f) }
 
+// readSource returns the text of a script. Like bash, it rejects a binary file, and drops NUL bytes from any other.
 func (sh *Shell) readSource(path string) (string, error) {
 	content, err := sh.readFile(path)
 	if err == nil && proc.IsBinary(content) {

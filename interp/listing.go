@@ -9,30 +9,38 @@ import (
 	"copsh/interp/vars"
 )
 
-// declarationOf returns the declare command that would make a variable.
+// declarationOf returns the command that would make a variable, as `declare -p` prints it: declare -x HOME="/root".
 func (sh *Shell) declarationOf(name string, v *vars.Variable) string {
-	line := "declare -" + cmp.Or(v.Attr.String(), "-") + " " + name
-	switch {
-	case v.Holds == vars.HoldsNothing:
-		return line
-	case v.Is(vars.AnyArray):
-		return line + "=" + sh.listLiteral(v)
+	return "declare -" + cmp.Or(v.Attr.String(), "-") + " " + formatAssignment(name, v, sh.locale)
+}
+
+// formatAssignment returns name="value" or name=(list), or just the name of a variable that is not set.
+func formatAssignment(name string, v *vars.Variable, locale text.Locale) string {
+	if v.Holds == vars.HoldsNothing {
+		return name
+	}
+	if v.Is(vars.AnyArray) {
+		return name + "=" + formatList(v, locale)
 	}
 	s, _ := v.Scalar()
-	return line + "=" + sh.locale.Double(s)
+	return name + "=" + locale.Double(s)
 }
 
-func (sh *Shell) listLiteral(v *vars.Variable) string {
-	words, values := v.Keys(), v.Values()
-	for i, k := range words {
-		words[i] = "[" + quoteKey(k, sh.locale) + "]=" + sh.locale.Double(values[i])
+// formatList returns an array as ([0]="a" [1]="b"). For an associative array bash puts a space before the ).
+func formatList(v *vars.Variable, locale text.Locale) string {
+	words := v.Keys()
+	values := v.Values()
+	for i, key := range words {
+		words[i] = "[" + quoteKey(key, locale) + "]=" + locale.Double(values[i])
 	}
+	list := strings.Join(words, " ")
 	if v.Is(vars.Assoc) && len(words) > 0 {
-		words = append(words, "")
+		list += " "
 	}
-	return "(" + strings.Join(words, " ") + ")"
+	return "(" + list + ")"
 }
 
+// quoteKey puts a key in double quotes if it would not be read back as it stands.
 func quoteKey(k string, locale text.Locale) string {
 	if k == "@" || locale.IfNeeded(k) != k {
 		return locale.Double(k)
@@ -44,70 +52,85 @@ func quoteKey(k string, locale text.Locale) string {
 func (sh *Shell) listVariables() string {
 	var out strings.Builder
 	for _, sym := range sh.vars.Symbols() {
-		if v := sh.variableForListing(sym); v.Holds != vars.HoldsNothing {
-			out.WriteString(sym.Name + "=" + sh.listedValue(v) + "\n")
+		v := variableForListing(sh, sym)
+		if v.Holds != vars.HoldsNothing {
+			out.WriteString(sym.Name + "=" + formatForSet(v, sh.locale, sh.opts[optPosix]) + "\n")
 		}
 	}
-	for _, name := range sh.FunctionNames() {
-		if !sh.opts[optPosix] {
+	if !sh.opts[optPosix] {
+		for _, name := range sh.FunctionNames() {
 			out.WriteString(sh.FunctionSource(name))
 		}
 	}
 	return out.String()
 }
 
-// variableForListing returns a variable as a listing of them all shows it, which computes no value for the like of $RANDOM.
-func (sh *Shell) variableForListing(sym *vars.Symbol) *vars.Variable {
+// variableForListing returns a variable as a listing of all variables shows it. Only some of those that the shell
+// computes get a value there: $RANDOM, for one, does not.
+func variableForListing(sh *Shell, sym *vars.Symbol) *vars.Variable {
 	v := sh.vars.Get(sym)
-	if s := &specials[sym.Special]; s.listed || s.fallback || s.fixed || v.Is(vars.Assoc|vars.Readonly) {
+	s := &specials[sym.Special]
+	showsValue := s.listed || s.fallback || s.fixed
+	if showsValue || v.Is(vars.Assoc|vars.Readonly) {
 		return sh.computed(sym, v)
 	}
 	return v
 }
 
-func (sh *Shell) listedValue(v *vars.Variable) string {
+// formatForSet returns a value as `set` prints it, which only quotes where it must, and in POSIX mode never with $' '.
+func formatForSet(v *vars.Variable, locale text.Locale, posix bool) string {
 	s, _ := v.Scalar()
 	switch {
 	case v.Is(vars.AnyArray):
-		return sh.listLiteral(v)
-	case !sh.opts[optPosix]:
-		return sh.locale.IfNeeded(s)
+		return formatList(v, locale)
+	case !posix:
+		return locale.IfNeeded(s)
 	case text.HasSpecial(s):
 		return text.Single(s)
 	}
 	return s
 }
 
-// listAll prints the variables that have the attributes which were asked for. bare says that none was.
-func (d *declarer) listAll(bare bool) int {
+// listAll serves a declaration without operands, by printing the variables that it selects.
+// likeSet is for a plain `declare`, which prints what `set` does.
+func (d *declarer) listAll(likeSet bool) int {
 	sh := d.sh
-	if bare && d.name != "local" {
+	if likeSet && d.name != "local" {
 		return sh.Print(d.name, sh.listVariables())
 	}
 	var out strings.Builder
 	if d.name == "local" && sh.vars.Scope(sh.functionScope()).Options != nil {
 		out.WriteString("local -\n")
 	}
-	kind, other := d.on&vars.AnyArray, d.on&^vars.AnyArray
 	for _, sym := range sh.vars.Symbols() {
-		v := sh.variableForListing(sym)
-		wanted := (kind == 0 || v.Is(kind)) && (other == 0 || v.Is(other))
-		if d.name == "local" {
-			wanted = sh.vars.Get(sym).Scope == d.scope
-		}
-		if !wanted {
+		v := variableForListing(sh, sym)
+		if !d.selects(sym, v) {
 			continue
 		}
-		line := sh.declarationOf(sym.Name, v)
 		if d.isExportOrReadonly && sh.opts[optPosix] {
-			line = d.posixCommand(v.Attr&vars.AnyArray) + strings.SplitN(line, " ", 3)[2]
+			out.WriteString(d.posixCommand(v.Attr&vars.AnyArray) + formatAssignment(sym.Name, v, sh.locale) + "\n")
+		} else {
+			out.WriteString(sh.declarationOf(sym.Name, v) + "\n")
 		}
-		out.WriteString(line + "\n")
 	}
 	return sh.Print(d.name, out.String())
 }
 
-// posixCommand returns how export and readonly start a line in POSIX mode.
+// selects reports whether listAll shows a variable. local shows those of the running function. For the others,
+// -a or -A has to hold, and any one of the other attributes: `declare -arx` lists arrays that are readonly or exported.
+func (d *declarer) selects(sym *vars.Symbol, v *vars.Variable) bool {
+	if d.name == "local" {
+		return d.sh.vars.Get(sym).Scope == d.scope
+	}
+	kind := d.on & vars.AnyArray
+	if kind != 0 && !v.Is(kind) {
+		return false
+	}
+	others := d.on &^ vars.AnyArray
+	return others == 0 || v.Is(others)
+}
+
+// posixCommand returns how export and readonly start a line in POSIX mode: with their own name, and not "declare".
 func (d *declarer) posixCommand(kind vars.Attr) string {
 	if kind == 0 {
 		return d.name + " "
@@ -115,47 +138,67 @@ func (d *declarer) posixCommand(kind vars.Attr) string {
 	return d.name + " -" + kind.String() + " "
 }
 
+// printNamed serves `declare -p name...`.
 func (d *declarer) printNamed(names []string) (status int) {
+	sh := d.sh
 	for _, name := range names {
-		if v := d.sh.lookup(vars.Intern(name)); v == nil || d.name == "local" && v.Scope != d.scope {
-			status = d.sh.Errorf("%s: %s: not found", d.name, name)
-		} else {
-			status |= d.sh.Print(d.name, d.sh.declarationOf(name, v)+"\n")
+		v := sh.lookup(vars.Intern(name))
+		if v == nil || d.name == "local" && v.Scope != d.scope {
+			status = sh.Errorf("%s: %s: not found", d.name, name)
+			continue
+		}
+		status |= sh.Print(d.name, sh.declarationOf(name, v)+"\n")
+	}
+	return status
+}
+
+// functions serves -f and -F: it prints functions, or changes their attributes.
+func (d *declarer) functions(names []string, flags Flags) (status int) {
+	sh := d.sh
+	if len(names) == 0 {
+		d.listFunctions(flags.Has('F'))
+		return 0
+	}
+	onlyForVariables := d.on & (vars.AnyArray | vars.Integer | vars.Nameref)
+	if onlyForVariables != 0 && !d.isExportOrReadonly {
+		return sh.Errorf("%s: -%.1s: invalid option", d.name, onlyForVariables)
+	}
+	changesAttributes := d.on|d.off != 0 && (d.isExportOrReadonly || !flags.Has('p'))
+	for _, name := range names {
+		f := sh.functions.entries[name]
+		switch {
+		case f != nil && changesAttributes:
+			status |= d.markFunction(name, f)
+		case f != nil:
+			sh.Print(d.name, d.describeFunction(name, f, flags.Has('F'), flags.Has('p')))
+		case d.isExportOrReadonly:
+			status = sh.Errorf("%s: %s: not a function", d.name, name)
+		case flags.Has('p'):
+			status = sh.Errorf("%s: %s: not found", d.name, name)
+		case strings.Index(name, "=") > 0:
+			return sh.Errorf("%s: cannot use `-f' to make functions", d.name)
+		default:
+			status = 1
 		}
 	}
 	return status
 }
 
-// functions lists functions, or changes their attributes.
-func (d *declarer) functions(names []string, flags Flags) (status int) {
+// listFunctions prints the functions that have any of the attributes that were given, or else all of them.
+func (d *declarer) listFunctions(nameOnly bool) {
 	sh := d.sh
-	if wrong := d.on & (vars.AnyArray | vars.Integer | vars.Nameref); wrong != 0 && !d.isExportOrReadonly && len(names) > 0 {
-		return sh.Errorf("%s: -%.1s: invalid option", d.name, wrong)
-	}
-	listing := len(names) == 0
-	if listing {
-		names = sh.FunctionNames()
-	}
-	for _, name := range names {
-		switch f := sh.functions.entries[name]; {
-		case f == nil && d.isExportOrReadonly:
-			status = sh.Errorf("%s: %s: not a function", d.name, name)
-		case f == nil && flags.Has('p'):
-			status = sh.Errorf("%s: %s: not found", d.name, name)
-		case f == nil && strings.Index(name, "=") > 0:
-			return sh.Errorf("%s: cannot use `-f' to make functions", d.name)
-		case f == nil:
-			status = 1
-		case listing && d.on != 0 && f.attr&d.on == 0:
-		case listing && d.isExportOrReadonly && sh.opts[optPosix]:
+	for _, name := range sh.FunctionNames() {
+		f := sh.functions.entries[name]
+		// A trap that ran during the output may have removed it.
+		if f == nil || d.on != 0 && f.attr&d.on == 0 {
+			continue
+		}
+		if d.isExportOrReadonly && sh.opts[optPosix] {
 			sh.Print(d.name, d.name+" -f "+name+"\n")
-		case !listing && d.on|d.off != 0 && (d.isExportOrReadonly || !flags.Has('p')):
-			status |= d.markFunction(name, f)
-		default:
-			sh.Print(d.name, d.describeFunction(name, f, flags.Has('F'), listing || flags.Has('p')))
+		} else {
+			sh.Print(d.name, d.describeFunction(name, f, nameOnly, true))
 		}
 	}
-	return status
 }
 
 // markFunction changes the attributes of a function.
@@ -174,6 +217,8 @@ func (d *declarer) markFunction(name string, f *function) int {
 	return 0
 }
 
+// describeFunction returns what declare prints for a function: its definition for -f, and its name for -F.
+// withAttributes asks for a line such as "declare -fx name" too, which for -F replaces the name.
 func (d *declarer) describeFunction(name string, f *function, nameOnly, withAttributes bool) string {
 	attributes := "declare -f" + f.attr.String() + " " + name + "\n"
 	switch {

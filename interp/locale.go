@@ -7,9 +7,11 @@ import (
 	"copsh/interp/vars"
 )
 
-// readLocale works out the locale from the variables. A name that is not installed counts as C.
+// readLocale works out the locale from the variables: for each category the first that is set of $LC_ALL, its own
+// variable and $LANG. A name that is not installed counts as C.
 func (sh *Shell) readLocale() {
-	all, lang := sh.Get("LC_ALL"), sh.Get("LANG")
+	all := sh.Get("LC_ALL")
+	lang := sh.Get("LANG")
 	category := func(variable string) string {
 		name := cmp.Or(all, sh.Get(variable), lang)
 		if !text.Installed(name) {
@@ -18,29 +20,41 @@ func (sh *Shell) readLocale() {
 		return name
 	}
 	sh.locale = text.LocaleOf(category("LC_CTYPE"), category("LC_COLLATE"))
+	// The locale says where the characters of $IFS end.
 	sh.readSeparators()
 }
 
-// changeLocale follows a change to $LANG or one of the LC_ variables. A name that is not installed changes nothing.
+// changeLocale follows a change to $LANG or one of the LC_ variables. A name that is not installed changes nothing,
+// and except in $LANG it gets a warning.
 func (sh *Shell) changeLocale(variable string) {
 	name := sh.Get(variable)
-	switch {
-	case variable != "LC_ALL" && sh.Get("LC_ALL") != "":
-	case text.Installed(name):
+	overridden := variable != "LC_ALL" && sh.Get("LC_ALL") != ""
+	if overridden {
+		return
+	}
+	if text.Installed(name) {
 		sh.readLocale()
-	case variable != "LANG" && !sh.onlyForProgram(variable):
+		return
+	}
+	if variable != "LANG" && !isOnlyForProgram(sh, variable) {
 		sh.Errorf("warning: setlocale: %s: cannot change locale (%s): No such file or directory", variable, name)
 	}
 }
 
-// onlyForProgram reports whether a variable is one whose assignment bash leaves to the program that it precedes.
-func (sh *Shell) onlyForProgram(variable string) bool {
+// isOnlyForProgram reports whether a locale variable was assigned in a way that bash does not apply to itself, and so
+// gives no warning for, as in `LC_ALL=xx ls`.
+func isOnlyForProgram(sh *Shell, variable string) bool {
 	v := sh.vars.Get(vars.Intern(variable))
 	if !sh.vars.Temporary(v) {
 		return false
 	}
-	command := sh.vars.Scope(v.Scope).Command
-	return command == "" || variable == "LC_ALL" && sh.builtin(command) == nil && !sh.HasFunction(command)
+	name := sh.vars.Scope(v.Scope).Command
+	if name == "" {
+		// The assignments are still being expanded, and will be made again for the command.
+		return true
+	}
+	isProgram := sh.builtin(name) == nil && !sh.HasFunction(name)
+	return variable == "LC_ALL" && isProgram
 }
 
 // adoptLocale sets the locale of a new shell.

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -11,44 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Builtin is a command that runs inside the shell. args starts with its name, and is only valid during the call.
-type Builtin func(sh *Shell, args []string) int
-
-// specialBuiltins are those that POSIX sets apart.
-var specialBuiltins = []string{
-	".", ":", "break", "continue", "eval", "exec", "exit", "export", "readonly", "return", "set", "shift", "source",
-	"times", "trap", "unset",
-}
-
-// coreBuiltins are part of the language.
-var coreBuiltins map[string]Builtin
-
-func init() {
-	coreBuiltins = map[string]Builtin{
-		".": source, ":": func(*Shell, []string) int { return 0 }, "break": breakOrContinue, "builtin": runBuiltin,
-		"caller": caller, "command": command, "continue": breakOrContinue, "declare": declare, "eval": eval, "exec": exec,
-		"exit": exit, "export": export, "let": let, "local": declare, "logout": exit, "readonly": export,
-		"return": returnBuiltin, "set": set, "shift": shift, "shopt": shopt, "source": source, "times": times,
-		"trap": trap, "type": typeBuiltin, "typeset": declare, "unset": unset,
-	}
-}
-
-func allBuiltins(regular map[string]Builtin) map[string]Builtin {
-	all := maps.Clone(coreBuiltins)
-	maps.Copy(all, regular)
-	return all
-}
-
-func (sh *Shell) builtin(name string) Builtin {
-	if _, off := sh.Table(Disabled)[name]; off {
-		return nil
-	}
-	return sh.builtins[name]
-}
-
-// BuiltinNames returns the sorted names of the builtins, whether they are turned off or not.
-func (sh *Shell) BuiltinNames() []string { return slices.Sorted(maps.Keys(sh.builtins)) }
-
 // Keywords returns the reserved words.
 func Keywords() []string {
 	return []string{
@@ -57,7 +18,8 @@ func Keywords() []string {
 	}
 }
 
-// IsCommandWord reports whether a word at the start of a command would be something that can be run.
+// IsCommandWord reports whether a name means anything at the start of a command: an alias, a keyword, a function,
+// a builtin or a program.
 func (sh *Shell) IsCommandWord(name string) bool {
 	return len(commandSearch{}.find(sh, name)) > 0
 }
@@ -72,11 +34,14 @@ func (sh *Shell) isExecutable(path string) bool {
 	return kind != 0 && kind != unix.S_IFDIR && accessible(sh.Path(path), unix.X_OK)
 }
 
-// candidates yields the paths at which a search list may hold a name.
-func candidates(list, name string) iter.Seq[string] {
+// candidates yields dir/name for each directory of a list such as $PATH, where an empty entry is the current one.
+func candidates(dirs, name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for dir := range strings.SplitSeq(list, ":") {
-			if !yield(strings.TrimSuffix(cmp.Or(dir, "."), "/") + "/" + name) {
+		for dir := range strings.SplitSeq(dirs, ":") {
+			if dir == "" {
+				dir = "."
+			}
+			if !yield(strings.TrimSuffix(dir, "/") + "/" + name) {
 				return
 			}
 		}
@@ -87,11 +52,14 @@ func candidates(list, name string) iter.Seq[string] {
 // cannot be run, so that the error can say so, and failing that "".
 func (sh *Shell) SearchPath(name string) string { return sh.searchIn(sh.value(symPath), name) }
 
-func (sh *Shell) searchIn(list, name string) (found string) {
+// searchIn is SearchPath for any list of directories. A name with a slash is returned as it is.
+func (sh *Shell) searchIn(dirs, name string) string {
 	if strings.Contains(name, "/") {
 		return name
 	}
-	for path := range candidates(list, name) {
+	var notExecutable string
+	for path := range candidates(dirs, name) {
+		// bash understands PATH='~/bin', although the programs that it starts do not.
 		if path[0] == '~' && !sh.opts[optPosix] {
 			path = sh.ExpandTilde(path)
 		}
@@ -101,12 +69,15 @@ func (sh *Shell) searchIn(list, name string) (found string) {
 		if accessible(sh.Path(path), unix.X_OK) {
 			return path
 		}
-		found = cmp.Or(found, path)
+		if notExecutable == "" {
+			notExecutable = path
+		}
 	}
-	return found
+	return notExecutable
 }
 
-// findProgram is SearchPath with a memory. As in bash, a remembered path is trusted unless checkhash is on.
+// findProgram is SearchPath with the table that `hash` shows. As in bash, a remembered path is used even if the program
+// has since gone, unless checkhash or POSIX mode is on.
 func (sh *Shell) findProgram(name string) string {
 	trusted := !sh.opts[optCheckhash] && !sh.opts[optPosix]
 	if path, ok := sh.Table(Hashed)[name]; ok && (trusted || sh.isExecutable(path)) {
@@ -118,8 +89,10 @@ func (sh *Shell) findProgram(name string) string {
 		// With nowhere to search, bash tries the name as a file.
 		return name
 	}
-	if path != name && path != "" && sh.opts[optHashall] && sh.isExecutable(path) {
-		sh.EditTable(Hashed)[name], sh.EditTable(Hits)[name] = path, "1"
+	foundInPath := path != "" && path != name
+	if foundInPath && sh.opts[optHashall] && sh.isExecutable(path) {
+		sh.EditTable(Hashed)[name] = path
+		sh.EditTable(Hits)[name] = "1"
 	}
 	return path
 }
@@ -130,7 +103,8 @@ func (sh *Shell) countHit(name string) {
 	sh.EditTable(Hits)[name] = strconv.Itoa(hits + 1)
 }
 
-// HashAs remembers a path for a command. It reports one that is not allowed, and then returns false.
+// HashAs remembers a path for a command, as `hash -p` does. It reports one that a restricted shell does not allow,
+// and then returns false.
 func (sh *Shell) HashAs(name, path string) bool {
 	if sh.refusesHashing(path) {
 		return false
@@ -153,18 +127,17 @@ func (sh *Shell) DefineAlias(name, value string) bool {
 	return true
 }
 
-// IsSpecialBuiltin reports whether POSIX sets a builtin apart.
-func IsSpecialBuiltin(name string) bool { return slices.Contains(specialBuiltins, name) }
-
-// Commands returns the names that keep accepts, of everything that can be run. A name may come twice.
+// Commands returns the names of everything that can be run and that keep accepts, for completion.
+// A name may come twice.
 func (sh *Shell) Commands(keep func(name string) bool) []string {
 	aliases := slices.Sorted(maps.Keys(sh.Table(Aliases)))
 	names := slices.Concat(aliases, Keywords(), sh.FunctionNames(), sh.BuiltinNames())
 	names = slices.DeleteFunc(names, func(name string) bool { return !keep(name) })
 	for dir := range candidates(sh.value(symPath), "") {
 		for _, path := range sh.Files(dir) {
-			if keep(path[len(dir):]) && sh.isExecutable(path) {
-				names = append(names, path[len(dir):])
+			name := strings.TrimPrefix(path, dir)
+			if keep(name) && sh.isExecutable(path) {
+				names = append(names, name)
 			}
 		}
 	}

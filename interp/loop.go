@@ -10,21 +10,26 @@ import (
 	"copsh/interp/vars"
 )
 
-// shouldLeaveLoop is called after each part of a loop, and uses up one level of a break or a continue.
+// shouldLeaveLoop is called after each round of a loop, and reports whether the loop ends. It uses up one level of a
+// break or a continue: for `continue 2` the inner loop ends, and the outer one goes on.
 func (sh *Shell) shouldLeaveLoop() bool {
 	sh.poll()
-	if sh.flow == flowOn || sh.flow == flowReturn {
-		return sh.flow == flowReturn
+	switch sh.flow {
+	case flowOn:
+		return false
+	case flowReturn:
+		return true
 	}
 	sh.flowLevels--
 	if sh.flowLevels > 0 {
 		return true
 	}
-	leaves := sh.flow == flowBreak
+	isBreak := sh.flow == flowBreak
 	sh.flow = flowOn
-	return leaves
+	return isBreak
 }
 
+// whileLoop is while and until. Its status is that of the last round of its body, or 0 if there was none.
 type whileLoop struct {
 	test, body node
 	until      bool
@@ -32,64 +37,89 @@ type whileLoop struct {
 
 func (l *whileLoop) run(sh *Shell) {
 	sh.loops++
-	for status := 0; ; status = sh.status {
-		if goesOn := sh.runCondition(l.test) != l.until; sh.flow == flowOn && !goesOn {
-			sh.status = status
-			break
-		}
+	bodyStatus := 0
+	for {
+		succeeded := sh.runCondition(l.test)
+		// The condition may itself have run break, continue or return.
 		if sh.flow == flowOn {
+			if succeeded == l.until {
+				sh.status = bodyStatus
+				break
+			}
 			l.body.run(sh)
 		}
 		if sh.shouldLeaveLoop() {
 			break
 		}
+		bodyStatus = sh.status
 	}
 	sh.loops--
 }
 
+// forLoop compiles both kinds of for, and select.
 func (c compiler) forLoop(cmd *syntax.ForClause) node {
 	body := c.list(cmd.Do)
 	if loop, ok := cmd.Loop.(*syntax.CStyleLoop); ok {
-		n := &cStyleLoop{body: body}
-		header := c.unit.Between(int(loop.Lparen.Offset())+2, int(loop.Rparen.Offset()))
-		for i, source := range parse.Split(header, ';') {
-			source = strings.TrimLeft(source, " \t\n")
-			if source == "" {
-				source = "1"
-			}
-			n.clauses[min(i, 2)] = c.arithmeticCommand(loop.Pos(), loop.End(), source)
-			n.clauses[min(i, 2)].text = "((" + source + "))"
-		}
-		return n
+		return c.cStyleLoop(loop, body)
 	}
 	loop := cmd.Loop.(*syntax.WordIter)
-	n := &wordLoop{site: c.site(cmd.Pos(), loop.End()), name: parse.Unmask(loop.Name.Value), body: body}
-	n.menu, n.overParams = cmd.Select, !loop.InPos.IsValid()
+	n := &wordLoop{
+		site:       c.site(cmd.Pos(), loop.End()),
+		name:       parse.Unmask(loop.Name.Value),
+		overParams: !loop.InPos.IsValid(),
+		isSelect:   cmd.Select,
+		body:       body,
+	}
 	for _, w := range loop.Items {
 		n.words = append(n.words, c.argument(w))
 	}
 	return n
 }
 
-// cStyleLoop is for (( ; ; )).
+// cStyleLoop is for ((start; test; step)).
 type cStyleLoop struct {
-	clauses [3]*arithmeticCommand
-	body    node
+	start, test, step *arithmeticCommand
+	body              node
 }
 
-func (l *cStyleLoop) clause(sh *Shell, i int) (int64, bool) {
-	sh.begin(&l.clauses[i].site)
-	return l.clauses[i].evaluate(sh)
+func (c compiler) cStyleLoop(loop *syntax.CStyleLoop, body node) node {
+	n := &cStyleLoop{body: body}
+	header := c.unit.Between(int(loop.Lparen.Offset())+len("(("), int(loop.Rparen.Offset()))
+	for i, source := range parse.Split(header, ';') {
+		source = strings.TrimLeft(source, " \t\n")
+		if source == "" {
+			// bash takes an empty clause for 1, and traces it as that.
+			source = "1"
+		}
+		clause := c.arithmeticCommand(loop.Pos(), loop.End(), source)
+		clause.text = "((" + source + "))"
+		switch i {
+		case 0:
+			n.start = clause
+		case 1:
+			n.test = clause
+		default:
+			n.step = clause
+		}
+	}
+	return n
 }
 
+// runAsClause evaluates a clause of a for loop. The DEBUG trap runs first, but cannot skip it.
+func (a *arithmeticCommand) runAsClause(sh *Shell) (int64, bool) {
+	sh.begin(&a.site)
+	return a.evaluate(sh)
+}
+
+// run ends the loop with the status 1 if any clause has an error.
 func (l *cStyleLoop) run(sh *Shell) {
 	sh.loops++
 	status := 0
-	_, ok := l.clause(sh, 0)
+	_, ok := l.start.runAsClause(sh)
 	for ok {
 		var n int64
-		n, ok = l.clause(sh, 1)
-		if n == 0 {
+		n, ok = l.test.runAsClause(sh)
+		if !ok || n == 0 {
 			break
 		}
 		l.body.run(sh)
@@ -97,22 +127,23 @@ func (l *cStyleLoop) run(sh *Shell) {
 		if sh.shouldLeaveLoop() {
 			break
 		}
-		_, ok = l.clause(sh, 2)
+		_, ok = l.step.runAsClause(sh)
 	}
 	sh.loops--
-	sh.status = status
 	if !ok {
-		sh.status = 1
+		status = 1
 	}
+	sh.status = status
 }
 
-// wordLoop is for and select.
+// wordLoop is `for name in words` and `select name in words`.
 type wordLoop struct {
 	site
-	name             string
-	words            []*word
-	overParams, menu bool
-	body             node
+	name       string
+	words      []*word
+	overParams bool // there is no `in`, so the words are "$@"
+	isSelect   bool
+	body       node
 }
 
 func (l *wordLoop) run(sh *Shell) {
@@ -137,41 +168,55 @@ func (l *wordLoop) run(sh *Shell) {
 	switch {
 	case len(values) == 0:
 		sh.status = 0
-	case l.menu:
+	case l.isSelect:
 		l.choose(sh, values)
 	default:
-		sym := vars.Intern(l.name)
-		for _, value := range values {
-			if l.announce(sh) && !l.iterate(sh, sym, value) || sh.flow != flowOn {
-				break
-			}
-		}
+		l.runForEach(sh, values)
 	}
 	sh.loops--
 	sh.closePassed(passing)
 }
 
-// announce starts a round of for, or a select, and reports whether the DEBUG trap lets it run.
+func (l *wordLoop) runForEach(sh *Shell, values []string) {
+	sym := vars.Intern(l.name)
+	for _, value := range values {
+		goesOn := true
+		if l.announce(sh) {
+			goesOn = l.iterate(sh, sym, value)
+		}
+		if !goesOn || sh.flow != flowOn {
+			return
+		}
+	}
+}
+
+// announce runs the DEBUG trap and the trace of set -x, which for does before each round, and select once.
+// It reports whether the trap lets the round run.
 func (l *wordLoop) announce(sh *Shell) bool {
 	if !sh.begin(&l.site) {
 		return false
 	}
-	if sh.opts[optXtrace] && l.overParams {
-		sh.trace(l.source() + ` in "$@"`)
-	} else if sh.opts[optXtrace] {
-		sh.trace(l.source())
+	if sh.opts[optXtrace] {
+		header := l.source()
+		if l.overParams {
+			header += ` in "$@"`
+		}
+		sh.trace(header)
 	}
 	return true
 }
 
-// iterate runs the body once, and reports whether the loop goes on.
+// iterate assigns a value to the loop's variable and runs the body once. It reports whether the loop goes on.
 func (l *wordLoop) iterate(sh *Shell, sym *vars.Symbol, value string) bool {
 	sh.language.Builtin = ""
-	assign := sh.store
-	if !l.menu && sh.vars.Get(sym).Is(vars.Nameref) {
-		assign = sh.retarget
+	var ok bool
+	if !l.isSelect && sh.vars.Get(sym).Is(vars.Nameref) {
+		// `declare -n ref; for ref in a b` makes ref refer to a, and then to b.
+		ok = sh.retarget(place{sym: sym}, value, false)
+	} else {
+		ok = sh.store(place{sym: sym}, value, false)
 	}
-	if !assign(place{sym: sym}, value, false) {
+	if !ok {
 		if sh.opts[optPosix] && !sh.Interactive() {
 			sh.Exit(1)
 		}

@@ -2,16 +2,17 @@ package interp
 
 import "copsh/interp/vars"
 
-// declareNameref serves declare -n.
+// declareNameref serves `declare -n name=target`. Without a target, a value that the variable has becomes one.
 func (d *declarer) declareNameref(o declaration) bool {
 	sh := d.sh
 	if !d.checkNameref(o) {
 		return false
 	}
 	if d.on&vars.AnyArray != 0 {
-		d := *d
-		d.on &^= vars.Nameref
-		return d.declare(o)
+		// `declare -na` makes an array and no nameref.
+		plain := *d
+		plain.on &^= vars.Nameref
+		return plain.declare(o)
 	}
 	existed := sh.bound(o.place) != nil
 	v := d.bind(o.place)
@@ -27,43 +28,55 @@ func (d *declarer) declareNameref(o declaration) bool {
 	case v.Is(vars.Readonly) && (o.assigns || !v.Is(vars.Nameref)):
 		return d.fail("%s: readonly variable", o.sym.Name)
 	}
-	before := v.Attr
+	oldAttr := v.Attr
 	v.Attr &^= vars.Integer | vars.AnyCase | vars.Computed
 	d.setAttributes(o.place, v)
-	if o.assigns && !sh.retarget(o.place, o.value, o.appending) {
-		v.Attr = before
-		if !existed && d.scope == 0 && sh.vars.Get(o.sym) == v {
-			sh.vars.Remove(o.sym)
+	if o.assigns {
+		ok := sh.retarget(o.place, o.value, o.appending)
+		if !ok {
+			// A failed declaration leaves no attributes and no new global behind.
+			v.Attr = oldAttr
+			if !existed && d.scope == 0 && sh.vars.Get(o.sym) == v {
+				sh.vars.Remove(o.sym)
+			}
+			return false
 		}
-		return false
 	}
 	d.finish(o.place)
 	return true
 }
 
-// checkNameref reports a declaration that could make no nameref, and then returns false.
+// checkNameref reports whether an operand can make a nameref, and prints the error if not.
 func (d *declarer) checkNameref(o declaration) bool {
+	if o.index != nil {
+		return d.fail("%s: reference variable cannot be an array", o.place)
+	}
 	var old string
 	if o.appending {
 		old, _ = d.sh.bound(o.place).Scalar()
 	}
 	target, valid := placeOf(old + o.value)
-	switch {
-	case o.index != nil:
-		return d.fail("%s: reference variable cannot be an array", o.place)
-	case !valid && (o.value == "" || o.appending):
-	case !valid:
+	if !valid {
+		// These are left to the assignment, if there is one, which has another message.
+		if o.value == "" || o.appending {
+			return true
+		}
 		return d.fail("`%s': invalid variable name for name reference", o.value)
-	case target.sym == o.sym && d.sh.functionScope() == 0:
-		return d.fail("%s: nameref variable self references not allowed", o.sym.Name)
-	case target.sym == o.sym:
-		d.fail("warning: %s: circular name reference", o.sym.Name)
-		d.sh.Errorf("warning: %s: circular name reference", o.sym.Name)
 	}
+	if target.sym != o.sym {
+		return true
+	}
+	if d.sh.functionScope() == 0 {
+		return d.fail("%s: nameref variable self references not allowed", o.sym.Name)
+	}
+	// In a function, `local -n x=x` is allowed. bash warns twice, with and without the builtin's name.
+	d.fail("warning: %s: circular name reference", o.sym.Name)
+	d.sh.Errorf("warning: %s: circular name reference", o.sym.Name)
 	return true
 }
 
-// undoNameref serves declare +n. The value and any other attribute go to the target first.
+// undoNameref serves `declare +n`. Any value and other attributes go to the target first, so that
+// `declare +n ref=1` assigns 1 to what ref referred to.
 func (d *declarer) undoNameref(o declaration) bool {
 	sh := d.sh
 	last := sh.lastNameref(o.place)
@@ -72,8 +85,11 @@ func (d *declarer) undoNameref(o declaration) bool {
 	}
 	rest := *d
 	rest.off &^= vars.Nameref
-	if (o.assigns || rest.on|rest.off != 0) && !rest.declare(o) {
-		return false
+	if o.assigns || rest.on|rest.off != 0 {
+		ok := rest.declare(o)
+		if !ok {
+			return false
+		}
 	}
 	sh.writable(last).Attr &^= vars.Nameref
 	return true

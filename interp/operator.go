@@ -5,12 +5,10 @@ import (
 	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"copsh/interp/match"
-	"copsh/interp/parse"
 )
 
-// operator compiles the operator of a parameter expansion, and reports whether it is a valid one.
+// operator compiles the operator of a parameter expansion, if it has one, and stores it in into.
+// It reports false if the operator is not valid.
 func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) bool {
 	switch {
 	case p.Slice != nil:
@@ -22,14 +20,18 @@ func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) boo
 	case p.Exp == nil:
 		return true
 	}
-	switch op := p.Exp.Op.String(); op[len(op)-1] {
+	// The last character says what the operator does. One before it is a colon, as in :-, or doubles it, as in ##.
+	op := p.Exp.Op.String()
+	kind := op[len(op)-1]
+	doubled := len(op) == 2
+	switch kind {
 	case '-', '=', '?', '+':
-		into.fallback = &fallback{op[len(op)-1], op[0] == ':', c.word(p.Exp.Word, ctx|inOperand)}
+		into.fallback = &fallback{kind: kind, colon: op[0] == ':', word: c.word(p.Exp.Word, ctx|inOperand)}
 	case '#', '%':
-		into.operator = &trim{newPattern(c.word(p.Exp.Word, 0)), op[0] == '%', len(op) == 2}
+		into.operator = &trim{pattern: newPattern(c.word(p.Exp.Word, 0)), suffix: op[0] == '%', longest: doubled}
 	case '^', ',':
-		change := &caseChange{to: unicode.ToLower, all: len(op) == 2}
-		if op[0] == '^' {
+		change := &caseChange{to: unicode.ToLower, all: doubled}
+		if kind == '^' {
 			change.to = unicode.ToUpper
 		}
 		if p.Exp.Word != nil {
@@ -37,19 +39,18 @@ func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) boo
 		}
 		into.operator = change
 	case '@':
-		letter := c.word(p.Exp.Word, 0)
-		s, _ := letter.literal()
-		if len(s) != 1 || strings.IndexByte("QEPAKkaUuL", s[0]) < 0 {
+		letter, _ := c.word(p.Exp.Word, 0).literal()
+		if len(letter) != 1 || !strings.Contains("QEPAKkaUuL", letter) {
 			return false
 		}
-		into.operator = transform(s[0])
+		into.operator = transform(letter[0])
 	default:
 		return false
 	}
 	return true
 }
 
-// each applies f to the value, or to each element of a list.
+// each returns the expansion with f applied to its value, or to each element of its list.
 func (e expansion) each(f func(string) string) expansion {
 	if !e.many {
 		if e.set {
@@ -65,142 +66,34 @@ func (e expansion) each(f func(string) string) expansion {
 	return e
 }
 
-// trim is ${name#pattern} and ${name%pattern}.
+// trim is ${name#pattern} and ${name%pattern}, which remove a prefix and a suffix.
 type trim struct {
-	pattern         *pattern
-	suffix, longest bool
+	pattern *pattern
+	suffix  bool // % and not #
+	longest bool // ## or %%
 }
 
 func (t *trim) apply(sh *Shell, e expansion) expansion {
 	p := t.pattern.get(sh, sh.matchFlags(false))
 	return e.each(func(s string) string {
-		if !t.suffix {
-			return s[max(p.Prefix(s, t.longest), 0):]
+		if t.suffix {
+			if start := p.Suffix(s, t.longest); start >= 0 {
+				return s[:start]
+			}
+			return s
 		}
-		if start := p.Suffix(s, t.longest); start >= 0 {
-			return s[:start]
+		if end := p.Prefix(s, t.longest); end >= 0 {
+			return s[end:]
 		}
 		return s
 	})
 }
 
-// replacement is ${name/pattern/word}.
-type replacement struct {
-	pattern *pattern
-	with    *word
-	all     bool
-}
-
-func (c compiler) replacement(p *syntax.ParamExp) operator {
-	if p.Repl.All && p.Repl.Orig == nil {
-		// In ${x////c} the third slash is the pattern.
-		if source := c.operatorSource(p); len(source) > 2 {
-			line := c.unit.LineOf(p.Pos())
-			pieces := parse.Words(source[3:], "/")
-			pattern := newPattern(compileText(parse.Operand, "/"+pieces[0], line, 0))
-			return &replacement{pattern, compileText(parse.Operand, strings.Join(pieces[1:], "/"), line, 0), true}
-		}
-	}
-	return &replacement{newPattern(c.word(p.Repl.Orig, 0)), c.word(p.Repl.With, 0), p.Repl.All}
-}
-
-// operatorSource returns what stands between a parameter, with its subscript, and the closing brace.
-func (c compiler) operatorSource(p *syntax.ParamExp) string {
-	from := int(p.Param.End().Offset())
-	if p.Index != nil {
-		_, from = c.unit.Subscript(p.Index)
-	}
-	return c.unit.Between(from, int(p.Rbrace.Offset()))
-}
-
-func (r *replacement) apply(sh *Shell, e expansion) expansion {
-	source := r.pattern.word.render(sh, toPattern)
-	anchor := byte(0)
-	if !r.all && source != "" && (source[0] == '#' || source[0] == '%') {
-		anchor, source = source[0], source[1:]
-	}
-	// The word is kept as the pieces between the places where & puts the match.
-	var pieces []string
-	if sh.opts[optPatsubReplacement] {
-		pieces = splitAtAmpersands(r.with.render(sh, toReplacement))
-	} else {
-		pieces = []string{r.with.text(sh)}
-	}
-	if source == "" && anchor == 0 {
-		return e
-	}
-	p := compilePattern(source, sh.matchFlags(sh.opts[optNocasematch]))
-	return e.each(func(s string) string {
-		switch anchor {
-		case '#':
-			if end := p.Prefix(s, true); end >= 0 {
-				return sh.substitute(pieces, s[:end]) + s[end:]
-			}
-		case '%':
-			if start := p.Suffix(s, true); start >= 0 {
-				return s[:start] + sh.substitute(pieces, s[start:])
-			}
-		default:
-			return sh.replace(s, p, pieces, r.all)
-		}
-		return s
-	})
-}
-
-func (sh *Shell) replace(s string, p *match.Pattern, pieces []string, all bool) string {
-	var out strings.Builder
-	for {
-		start, end := p.Find(s)
-		if start < 0 {
-			break
-		}
-		out.WriteString(s[:start])
-		with := sh.substitute(pieces, s[start:end])
-		sh.checkSize(out.Len() + len(with))
-		out.WriteString(with)
-		s = s[end:]
-		if start == end {
-			step := sh.locale.Offset(s, 1)
-			out.WriteString(s[:step])
-			s = s[step:]
-		}
-		if !all || s == "" {
-			break
-		}
-	}
-	return out.String() + s
-}
-
-// substitute puts what has matched between the pieces of a replacement.
-func (sh *Shell) substitute(pieces []string, matched string) string {
-	sh.checkSize((len(pieces) - 1) * len(matched))
-	return strings.Join(pieces, matched)
-}
-
-func splitAtAmpersands(s string) []string {
-	if !strings.ContainsAny(s, `&\`) {
-		return []string{s}
-	}
-	var pieces []string
-	var piece []byte
-	for i := 0; i < len(s); i++ {
-		if s[i] == '&' {
-			pieces, piece = append(pieces, string(piece)), nil
-			continue
-		}
-		if s[i] == '\\' && i+1 < len(s) && (s[i+1] == '&' || s[i+1] == '\\') {
-			i++
-		}
-		piece = append(piece, s[i])
-	}
-	return append(pieces, string(piece))
-}
-
-// caseChange is ${name^pattern} and ${name,pattern}.
+// caseChange is ${name^pattern} and ${name,pattern}, which change the case of the first character if it matches.
 type caseChange struct {
 	pattern *pattern // nil for any character
 	to      func(rune) rune
-	all     bool
+	all     bool // ^^ or ,, which act on every character
 }
 
 func (c *caseChange) apply(sh *Shell, e expansion) expansion {
@@ -208,10 +101,11 @@ func (c *caseChange) apply(sh *Shell, e expansion) expansion {
 	if c.pattern != nil {
 		source := c.pattern.word.render(sh, toPattern)
 		p := compilePattern(source, sh.matchFlags(false))
-		// A pattern that expands to nothing is none, unless it is quoted.
-		_, isParam := c.pattern.word.parts[0].(*plainParam)
+		// ${x^^$empty} is like ${x^^}, whereas ${x^^"$empty"} changes nothing.
+		_, isUnquotedParam := c.pattern.word.parts[0].(*plainParam)
+		matchesAny := source == "" && isUnquotedParam
 		to = func(r rune) rune {
-			if source == "" && isParam || p.Match(string(r)) {
+			if matchesAny || p.Match(string(r)) {
 				return c.to(r)
 			}
 			return r
@@ -232,6 +126,7 @@ func toggleCase(r rune) rune {
 	return unicode.ToUpper(r)
 }
 
+// mapFirst changes the first character of s.
 func (sh *Shell) mapFirst(s string, to func(rune) rune) string {
 	n := sh.locale.Offset(s, 1)
 	return sh.locale.Map(s[:n], to) + s[n:]

@@ -9,10 +9,14 @@ import (
 	"copsh/interp/proc"
 )
 
+// file returns what one of the shell's descriptors is open on, or nil. The numbers are those that the script sees,
+// which need not be those of the process.
 func (sh *Shell) file(fd int) *proc.File { return sh.proc.Files.Get(fd) }
 
+// setFile puts a file at one of the shell's descriptors. A nil file closes it.
 func (sh *Shell) setFile(fd int, f *proc.File) { sh.proc.Files.Set(fd, f) }
 
+// pipe makes a pipe, or else abandons the command line.
 func (sh *Shell) pipe() (reader, writer *proc.File) {
 	reader, writer, err := proc.Pipe()
 	sh.check(err)
@@ -24,7 +28,8 @@ func descriptorNumber(s string) (int, bool) { return proc.Number(s) }
 // PinStandardFiles keeps the process's first three descriptors as they are, whatever exec does with the shell's.
 func (sh *Shell) PinStandardFiles() { sh.proc.Files.PinStandard() }
 
-// Write writes a builtin's output to stdout, and returns its status. A closed pipe acts as SIGPIPE would.
+// Write writes the output of a builtin to stdout, and returns 0. If that fails it reports the error under the builtin's
+// name, and returns 1. A closed pipe acts as SIGPIPE would.
 func (sh *Shell) Write(builtin string, p []byte) int {
 	err := sh.proc.Write(sh.file(1), p)
 	switch {
@@ -41,12 +46,12 @@ func (sh *Shell) Write(builtin string, p []byte) int {
 	return sh.Errorf("%s: write error: %s", builtin, ErrorText(err))
 }
 
-// Print is Write for a string.
+// Print is Write for a string, which it does not copy.
 func (sh *Shell) Print(builtin, s string) int {
 	return sh.Write(builtin, unsafe.Slice(unsafe.StringData(s), len(s)))
 }
 
-// PrintStderr writes to stderr, where a failure has nowhere to be reported.
+// PrintStderr writes to stderr, and ignores any error, since there is nowhere to report it.
 func (sh *Shell) PrintStderr(s string) {
 	// A zero Shell, as a fuzz target has, belongs to no process.
 	if sh.proc != nil {
@@ -55,7 +60,7 @@ func (sh *Shell) PrintStderr(s string) {
 }
 
 // Writer returns one of the shell's descriptors as a writer.
-func (sh *Shell) Writer(fd int) io.Writer { return fileWriter{sh.proc, sh.file(fd)} }
+func (sh *Shell) Writer(fd int) io.Writer { return fileWriter{process: sh.proc, file: sh.file(fd)} }
 
 type fileWriter struct {
 	process *proc.Process
