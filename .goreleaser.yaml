@@ -5,7 +5,7 @@ builds:
     goos: [linux, darwin]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X copsh/builtins/copilot.Version={{ .Version }}"]
+    ldflags: ["-s -w -X copsh/builtins/copsh.Version={{ .Version }}"]
 archives:
   - files: [README.md, docs/*]
 nfpms:

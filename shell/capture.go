@@ -28,16 +28,21 @@ func inForeground() bool {
 	return err == nil && foreground == syscall.Getpgrp()
 }
 
-// isAssisted reports whether a person typed what the shell is to run.
-func (inv *invocation) isAssisted(environ []string) bool {
-	switch {
-	case inv.noAssist || !inv.command && !inv.fromStdin:
+// isTypedByPerson reports whether a person typed what the shell is to run.
+func (inv *invocation) isTypedByPerson(environ []string) bool {
+	runsScript := !inv.command && !inv.fromStdin
+	if inv.noAssist || runsScript {
 		return false
-	case !inv.command:
+	}
+	if !inv.command {
 		return inv.interactive
-	case inv.assist:
+	}
+	if inv.assist {
 		return true
-	case !onTerminal() || !inForeground() || syscall.Getpgrp() != os.Getpid():
+	}
+	// A shell with job control makes each command that is typed the leader of the foreground group.
+	leadsGroup := syscall.Getpgrp() == os.Getpid()
+	if !onTerminal() || !inForeground() || !leadsGroup {
 		return false
 	}
 	// sshd and tmux start the user's shell with -c, in a session of its own.
@@ -45,15 +50,20 @@ func (inv *invocation) isAssisted(environ []string) bool {
 	return session != os.Getpid() || !namesThisProgram(lookup(environ)("SHELL"))
 }
 
+// namesThisProgram reports whether a path is that of copsh, under any name.
 func namesThisProgram(path string) bool {
-	self, _ := os.Executable()
-	a, errA := os.Stat(self)
-	b, errB := os.Stat(path)
-	return errA == nil && errB == nil && os.SameFile(a, b) || filepath.Base(path) == "copsh"
+	if filepath.Base(path) == "copsh" {
+		return true
+	}
+	self, _ := os.Executable() // without it, the next line fails
+	own, ownErr := os.Stat(self)
+	other, otherErr := os.Stat(path)
+	return ownErr == nil && otherErr == nil && os.SameFile(own, other)
 }
 
+// wantsCapture reports whether the shell is to run behind a relay.
 func wantsCapture(environ []string) bool {
-	if !onTerminal() || !inForeground() || isCommandersShell(lookup(environ)) {
+	if !onTerminal() || !inForeground() || isInMidnightCommander(lookup(environ)) {
 		return false
 	}
 	// The shell reports a problem with the settings once it runs.
@@ -61,9 +71,9 @@ func wantsCapture(environ []string) bool {
 	return settings.Capture && settings.Assist
 }
 
-// isCommandersShell reports whether this is the subshell of Midnight Commander, or runs on its terminal. That has to
+// isInMidnightCommander reports whether this is the subshell of Midnight Commander, or runs on its terminal. That has to
 // be the shell's own: mc waits for its child to stop before each prompt, and then flushes the input.
-func isCommandersShell(env config.Env) bool {
+func isInMidnightCommander(env config.Env) bool {
 	session, err := unix.Getsid(0)
 	return err == nil && env("MC_SID") == strconv.Itoa(session)
 }
@@ -73,21 +83,24 @@ func (inv *invocation) mayStartRelay() bool { return !inv.command || !leavesJobs
 
 // leavesJobs reports whether a line starts something that may outlive it.
 func leavesJobs(line string) bool {
-	if file := parse.Tree(line); file != nil {
-		for n := range syntax.Preorder(file) {
-			if stmt, ok := n.(*syntax.Stmt); ok && stmt.Background {
-				return true
-			}
+	file := parse.Tree(line)
+	if file == nil {
+		return false
+	}
+	for node := range syntax.Preorder(file) {
+		if stmt, ok := node.(*syntax.Stmt); ok && stmt.Background {
+			return true
 		}
 	}
 	return false
 }
 
-// runRelayed runs the shell behind a relay, and ends as that did. If no relay can be had, it reports false.
-func runRelayed(inv *invocation, args, environ []string) (status int, relayed bool) {
+// runAsRelay makes this process the relay of a new shell, and returns as that ended.
+// If no relay can be had, it reports false.
+func runAsRelay(inv *invocation, args, environ []string) (status int, wasRelay bool) {
 	ending, err := capture.Run(args, environ, inv.interactive)
 	if err != nil {
-		complain(inv.name, fmt.Errorf("going on without capture: %w", err))
+		printError(inv.name, fmt.Errorf("going on without capture: %w", err))
 		return 0, false
 	}
 	reportLostKeys(inv.name, ending.LostKeys)
@@ -95,27 +108,29 @@ func runRelayed(inv *invocation, args, environ []string) (status int, relayed bo
 		rescue(inv.name, environ)
 	}
 	if ending.Change == sys.Killed {
-		dieOf(ending.Signal)
+		dieOfSignal(ending.Signal)
 		return 128 + int(ending.Signal), true
 	}
 	return ending.Code, true
 }
 
-// dieOf lets the parent see a death by signal, or a loop around `copsh -c` would survive Ctrl-C. It returns for a
-// signal that Go cannot die of quietly, and in process 1, which no signal of its own can kill.
-func dieOf(sig syscall.Signal) {
-	if sig != syscall.SIGINT && sig != syscall.SIGHUP && sig != syscall.SIGTERM || os.Getpid() == 1 {
+// dieOfSignal lets the parent see a death by signal, or a loop around `copsh -c` would survive Ctrl-C.
+// It returns for a signal that Go cannot die of quietly, and in process 1, which no signal of its own can kill.
+func dieOfSignal(sig syscall.Signal) {
+	isQuiet := sig == syscall.SIGINT || sig == syscall.SIGHUP || sig == syscall.SIGTERM
+	if !isQuiet || os.Getpid() == 1 {
 		return
 	}
 	signal.Reset(sig)
 	if sys.SignalSelf(sig) == nil {
+		// The signal may take a moment to arrive.
 		time.Sleep(time.Second)
 	}
 }
 
 func reportLostKeys(name string, reason error) {
 	if reason != nil {
-		complain(name, fmt.Errorf("what you typed ahead could not be passed on, so type it again: %w", reason))
+		printError(name, fmt.Errorf("what you typed ahead could not be passed on, so type it again: %w", reason))
 	}
 }
 
@@ -123,8 +138,9 @@ func reportLostKeys(name string, reason error) {
 func rescue(name string, environ []string) {
 	for _, other := range []string{"bash", "/bin/sh"} {
 		if path, err := exec.LookPath(other); err == nil && !namesThisProgram(path) {
-			complain(name, fmt.Errorf("the shell has crashed; starting %s", path))
-			complain(name, syscall.Exec(path, []string{path}, environ))
+			printError(name, fmt.Errorf("the shell has crashed; starting %s", path))
+			err := syscall.Exec(path, []string{path}, environ)
+			printError(name, err)
 		}
 	}
 }

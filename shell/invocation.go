@@ -13,10 +13,11 @@ import (
 
 // invocation is the command line.
 type invocation struct {
-	name     string // of the shell
+	name     string // of the shell, as in argv[0]
 	operands []string
 	options  []option
 
+	// command is set by -c. fromStdin is set by -s, or if there is neither -c nor a script.
 	command, fromStdin      bool
 	interactive, login      bool
 	noRC, noProfile         bool
@@ -24,6 +25,9 @@ type invocation struct {
 	rcFile                  string
 	assist, noAssist        bool
 	wantsHelp, wantsVersion bool
+
+	// assisted is set if what the shell runs gets warnings and fixes.
+	assisted bool
 }
 
 // option is an option of set or shopt.
@@ -33,23 +37,26 @@ type option struct {
 }
 
 func parseInvocation(args []string) (*invocation, error) {
+	// login(1) starts a shell with a dash before its name.
 	inv := &invocation{name: args[0], operands: args[1:], login: strings.HasPrefix(args[0], "-")}
 	for len(inv.operands) > 0 {
 		arg := inv.operands[0]
-		if arg == "" || arg[0] != '-' && arg[0] != '+' {
+		if !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") {
 			break
 		}
-		if inv.operands = inv.operands[1:]; arg == "-" || arg == "--" {
+		inv.operands = inv.operands[1:]
+		if arg == "-" || arg == "--" {
 			break
 		}
-		known, err := inv.readLong(arg)
-		if !known {
-			err = inv.readGroup(arg)
+		isLong, err := inv.readLongOption(arg)
+		if !isLong {
+			err = inv.readLetters(arg)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
+
 	if inv.command && len(inv.operands) == 0 {
 		return nil, errors.New("-c: option requires an argument")
 	}
@@ -58,7 +65,8 @@ func parseInvocation(args []string) (*invocation, error) {
 	return inv, nil
 }
 
-func (inv *invocation) argumentOf(flag string) (string, error) {
+// takeArgument removes and returns the argument that follows a flag.
+func (inv *invocation) takeArgument(flag string) (string, error) {
 	if len(inv.operands) == 0 {
 		return "", fmt.Errorf("%s: option requires an argument", flag)
 	}
@@ -67,68 +75,100 @@ func (inv *invocation) argumentOf(flag string) (string, error) {
 	return value, nil
 }
 
-// readLong reads a long option, which bash also takes with one dash.
-func (inv *invocation) readLong(arg string) (known bool, err error) {
-	switches := map[string]*bool{
-		"login": &inv.login, "norc": &inv.noRC, "noprofile": &inv.noProfile, "noediting": &inv.noEditing,
-		"assist": &inv.assist, "no-assist": &inv.noAssist, "help": &inv.wantsHelp, "version": &inv.wantsVersion,
-		"restricted": &inv.restricted,
-	}
-	switch name := strings.TrimPrefix(arg[1:], "-"); {
-	case arg[0] != '-':
+// readLongOption reads an option such as --login, which bash also takes with one dash.
+func (inv *invocation) readLongOption(arg string) (isLong bool, err error) {
+	if !strings.HasPrefix(arg, "-") {
 		return false, nil
-	case switches[name] != nil:
-		*switches[name] = true
-	case name == "posix" || name == "verbose":
+	}
+	name := strings.TrimPrefix(arg[1:], "-")
+	switch name {
+	case "login":
+		inv.login = true
+	case "norc":
+		inv.noRC = true
+	case "noprofile":
+		inv.noProfile = true
+	case "noediting":
+		inv.noEditing = true
+	case "restricted":
+		inv.restricted = true
+	case "assist":
+		inv.assist = true
+	case "no-assist":
+		inv.noAssist = true
+	case "help":
+		inv.wantsHelp = true
+	case "version":
+		inv.wantsVersion = true
+	case "posix", "verbose":
 		inv.options = append(inv.options, option{name: name, on: true})
-	case name == "rcfile" || name == "init-file":
-		inv.rcFile, err = inv.argumentOf(arg)
-	case arg[1] == '-':
-		err = fmt.Errorf("%s: invalid option", arg)
+	case "rcfile", "init-file":
+		inv.rcFile, err = inv.takeArgument(arg)
 	default:
+		if strings.HasPrefix(arg, "--") {
+			return true, fmt.Errorf("%s: invalid option", arg)
+		}
 		return false, nil
 	}
 	return true, err
 }
 
-func (inv *invocation) readGroup(group string) (err error) {
-	switches := map[byte]*bool{'c': &inv.command, 's': &inv.fromStdin, 'l': &inv.login}
+// readLetters reads a group of short options, such as -ec or +x.
+func (inv *invocation) readLetters(group string) error {
+	on := group[0] == '-'
 	for _, letter := range []byte(group[1:]) {
-		o := option{interp.OptionOfLetter(letter), letter == 'O', group[0] == '-'}
 		switch {
+		// To bash, +c, +s and +l are the same as with a dash, but +i is not.
+		case letter == 'c':
+			inv.command = true
+		case letter == 's':
+			inv.fromStdin = true
+		case letter == 'l':
+			inv.login = true
 		case letter == 'i':
-			// To bash, +c, +s and +l are the same as with a dash, but +i is not.
-			inv.interactive = o.on
-			continue
-		case letter == 'r' && (o.on || !inv.restricted):
-			inv.restricted = o.on
-			continue
-		case switches[letter] != nil:
-			*switches[letter] = true
-			continue
+			inv.interactive = on
+		// +r cannot undo an earlier -r.
+		case letter == 'r' && (on || !inv.restricted):
+			inv.restricted = on
 		case letter == 'o' || letter == 'O':
-			if o.name, err = inv.argumentOf(group); err != nil {
+			name, err := inv.takeArgument(group)
+			if err != nil {
 				return err
 			}
-		case o.name == "":
-			return fmt.Errorf("%c%c: invalid option", group[0], letter)
+			inv.options = append(inv.options, option{name: name, shopt: letter == 'O', on: on})
+		default:
+			name := interp.OptionOfLetter(letter)
+			if name == "" {
+				return fmt.Errorf("%c%c: invalid option", group[0], letter)
+			}
+			inv.options = append(inv.options, option{name: name, on: on})
 		}
-		inv.options = append(inv.options, o)
 	}
 	return nil
 }
 
 // config returns $0, the positional parameters and the rest that a shell starts from.
-func (inv *invocation) config() interp.Config {
-	c := interp.Config{Name: inv.name, Params: inv.operands, Source: "s", Interactive: inv.interactive, Login: inv.login}
+func (inv *invocation) config(environ []string, regular map[string]interp.Builtin) interp.Config {
+	c := interp.Config{
+		Name:        inv.name,
+		Params:      inv.operands,
+		Interactive: inv.interactive,
+		Login:       inv.login,
+		Environ:     environ,
+		Builtins:    regular,
+	}
 	if inv.fromStdin {
+		c.Source = "s"
 		return c
 	}
-	if c.Source = ""; inv.command {
-		c.Source, c.Params = "c", c.Params[1:]
+	if inv.command {
+		c.Source = "c"
+		c.Params = c.Params[1:]
 	}
+	// The script, or the first operand after the commands, becomes $0.
 	if len(c.Params) > 0 {
-		c.Name, c.Params = c.Params[0], c.Params[1:]
+		c.Name = c.Params[0]
+		c.Params = c.Params[1:]
 	}
 	return c
 }
@@ -138,8 +178,8 @@ func (inv *invocation) calledAs(name string) bool {
 	return strings.TrimPrefix(filepath.Base(inv.name), "-") == name
 }
 
-// asksFor reports whether the command line turns an option of set on.
-func (inv *invocation) asksFor(name string) bool {
+// turnsOn reports whether the command line turns an option of set on.
+func (inv *invocation) turnsOn(name string) bool {
 	on := false
 	for _, o := range inv.options {
 		if o.name == name && !o.shopt {

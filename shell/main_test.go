@@ -4,14 +4,14 @@ import (
 	"testing"
 	"time"
 
-	"copsh/builtins/copsh"
+	"copsh/internal/copilot"
 	"copsh/internal/dev/harness"
 	_ "copsh/internal/llm/gemini/sdk"
 	"copsh/shell"
 )
 
 func TestMain(m *testing.M) {
-	copsh.WarningTime = time.Minute
+	copilot.WarningTimeout = time.Minute
 	harness.Main(m, shell.MainWithFault)
 }
 

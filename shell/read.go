@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,110 +11,109 @@ import (
 	"copsh/builtins/copsh"
 	"copsh/completion"
 	"copsh/internal/sys"
-	"copsh/interp"
 	"copsh/interp/parse"
 	"copsh/shell/editor"
 )
 
-func (s *session) edits() bool { return s.canEdit && (s.sh.Option("emacs") || s.sh.Option("vi")) }
-
 // read returns the next command, which may have several lines.
 func (s *session) read() (string, error) {
-	prompt := s.prompt("PS1")
-	s.waitsSince = time.Now()
-	switch {
-	case s.sh.Ended():
+	prompt := s.prompt.Primary()
+	s.prompt.IdleSince = time.Now()
+	// Expanding the prompt may have run exit.
+	if s.sh.Ended() {
 		return "", io.EOF
-	case s.edits():
-		return s.edit(prompt)
+	}
+	if s.prompt.UsesEditor() {
+		return s.readWithEditor(prompt)
 	}
 	return s.readPlainly(prompt)
 }
 
-// edit reads with the editor. If that breaks, the shell goes on without one.
-func (s *session) edit(prompt string) (line string, err error) {
+// readWithEditor reads with the line editor. If that crashes, the shell goes on without one.
+func (s *session) readWithEditor(prompt string) (line string, err error) {
 	defer func() {
-		if r := recover(); r != nil {
-			fmt.Fprintf(os.Stderr, "\ncopsh: the line editor has failed, and lines are now read plainly: %v\n", r)
-			s.canEdit, line, err = false, "", nil
+		if fault := recover(); fault != nil {
+			fmt.Fprintf(os.Stderr, "\ncopsh: the line editor has failed, and lines are now read plainly: %v\n", fault)
+			s.prompt.CanEdit = false
+			line, err = "", nil
 		}
 	}()
 	completer := completion.Completer{Shell: s.sh, Subcommands: copsh.Subcommands()}
 	return editor.Read(editor.Request{
-		Shell: s.sh, UI: s.UI(s.sh), Prompt: s.marked(prompt), Continuation: s.prompt("PS2"),
-		Complete: completer.Complete, History: s.journal, Unfinished: s.unfinished,
+		Shell:        s.sh,
+		UI:           s.host.UI(s.sh),
+		Prompt:       s.prompt.WithMarks(prompt),
+		Continuation: s.prompt.Continuation(),
+		Complete:     completer.Complete,
+		History:      s.journal,
+		Unfinished:   s.isUnfinished,
 	})
 }
 
-// hungUp reports whether the input is a terminal that has been closed.
-func hungUp() bool {
+// readPlainly leaves editing to the terminal, if there is one.
+func (s *session) readPlainly(prompt string) (string, error) {
+	sh := s.sh
+	ui := s.host.UI(sh)
+	// A line cannot be put up for editing here, so it is only shown.
+	if ui.Prefill != "" {
+		ui.Note(ui.Prefill)
+		ui.Prefill = ""
+	}
+	// The keys that dismissed a menu start this line.
+	text := ui.Keys.Release()
+	sh.PrintStderr(editor.Printable(prompt) + text)
+	for {
+		row, err := s.readRow()
+		text += row
+		if errors.Is(err, io.EOF) && text != "" {
+			return text, nil
+		}
+		if err != nil || !s.isUnfinished(text) {
+			return text, err
+		}
+		text += "\n"
+		sh.PrintStderr(editor.Printable(s.prompt.Continuation()))
+	}
+}
+
+// readRow reads stdin up to a newline.
+func (s *session) readRow() (string, error) {
+	var row []byte
+	// Ctrl-C unwinds the function below, and this error is what remains.
+	err := editor.ErrInterrupted
+	s.sh.RunHookFunc(func() { row, err = s.sh.Input(0).ReadUntil(nil, '\n') })
+	return string(row), err
+}
+
+// isUnfinished reports whether more lines have to be read before a text can run.
+func (s *session) isUnfinished(text string) bool {
+	return parse.Incomplete(text, s.sh.ParseOptions()) && !s.host.IsQuestion(s.sh, text)
+}
+
+// hasHungUp reports whether the input is a terminal that has been closed.
+func hasHungUp() bool {
 	info, err := os.Stdin.Stat()
 	return err == nil && info.Mode()&os.ModeCharDevice != 0 && sys.HasHungUp(syscall.Stdin)
 }
 
-// idle lets a signal or $TMOUT end the shell while it waits for a key.
+// idle is called now and then while the shell waits for a key. It runs pending traps, and reports false if a signal
+// or $TMOUT has ended the shell.
 func (s *session) idle() bool {
-	if seconds, _ := s.sh.LimitVariable("TMOUT"); seconds > 0 && !s.waitsSince.IsZero() && time.Since(s.waitsSince).Seconds() > float64(seconds) {
-		s.waitsSince = time.Time{}
-		s.sh.PrintStderr("\r\ntimed out waiting for input: auto-logout\r\n")
+	sh := s.sh
+	if s.hasTimedOut() {
+		s.prompt.IdleSince = time.Time{}
+		sh.PrintStderr("\r\ntimed out waiting for input: auto-logout\r\n")
 		s.exit()
 	}
-	s.sh.ClearInterrupt()
-	if s.sh.Process().Pending() {
-		s.sh.RunHook("")
+	sh.ClearInterrupt()
+	if sh.Process().Pending() {
+		sh.RunHook("")
 	}
-	return !s.sh.Ended()
+	return !sh.Ended()
 }
 
-func (s *session) unfinished(text string) bool {
-	return parse.Incomplete(text, s.sh.ParseOptions()) && !s.IsComplete(text)
-}
-
-// readPlainly leaves editing to the terminal, if there is one.
-func (s *session) readPlainly(prompt string) (text string, err error) {
-	u := s.UI(s.sh)
-	if u.Prefill != "" {
-		u.Note(u.Prefill)
-	}
-	text, u.Prefill = u.Keys.Release(), ""
-	for s.sh.PrintStderr(editor.Printable(prompt) + text); ; s.sh.PrintStderr(editor.Printable(s.prompt("PS2"))) {
-		var line []byte
-		err = editor.ErrInterrupted
-		s.sh.RunHookFunc(func() { line, err = s.sh.Input(0).ReadUntil(nil, '\n') })
-		if text += string(line); errors.Is(err, io.EOF) && text != "" {
-			return text, nil
-		}
-		if err != nil || !s.unfinished(text) {
-			return text, err
-		}
-		text += "\n"
-	}
-}
-
-// installEditor lets read -e and the subcommands read lines that are data.
-func installEditor(sh *interp.Shell, pilot *copsh.Copilot) {
-	pilot.Edit = func(sh *interp.Shell, prompt, initial string, earlier []string) (string, error) {
-		u := pilot.UI(sh)
-		if u.Keys == nil || !u.Keys.Redraws {
-			return "", errors.ErrUnsupported
-		}
-		defer func(prefill string) { u.Prefill = prefill }(u.Prefill)
-		u.Prefill = initial
-		line, err := editor.Read(editor.Request{
-			Shell: sh, UI: u, Prompt: prompt, Earlier: earlier,
-			Complete: func(line string, cursor int) completion.Result { return completion.Files(sh, line, cursor) },
-		})
-		if errors.Is(err, editor.ErrInterrupted) {
-			err = context.Canceled
-		}
-		return line, err
-	}
-	sh.EditLine = func(sh *interp.Shell, prompt, initial string) (string, error) {
-		line, err := pilot.Edit(sh, prompt, initial, nil)
-		if errors.Is(err, context.Canceled) {
-			// The terminal was raw, and did not send it.
-			return "", errors.Join(sh.Process().InterruptGroup(), syscall.EINTR)
-		}
-		return line, err
-	}
+func (s *session) hasTimedOut() bool {
+	seconds, _ := s.sh.LimitVariable("TMOUT")
+	since := s.prompt.IdleSince
+	return seconds > 0 && !since.IsZero() && time.Since(since).Seconds() > float64(seconds)
 }

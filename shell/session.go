@@ -4,42 +4,45 @@ import (
 	"errors"
 	"io"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	xterm "golang.org/x/term"
 
-	"copsh/builtins/copsh"
+	"copsh/internal/copilot"
 	"copsh/interp"
 	"copsh/shell/editor"
 	"copsh/shell/history"
 	"copsh/shell/host"
+	"copsh/shell/prompt"
 )
 
-// session is an interactive shell.
-type session struct {
-	*host.Assistant
-	sh      *interp.Shell
-	journal *history.Journal
-	canEdit bool
+// statusInterrupted is the status after Ctrl-C at the prompt.
+const statusInterrupted = 128 + int(syscall.SIGINT)
 
-	ran        bool          // a line has run since the last prompt
-	took       time.Duration // for so long
-	waitsSince time.Time     // when the user was last given the turn
-	ends       int           // how often in a row the input has ended
+// defaultIgnoredEOFs is how many Ctrl-Ds bash ignores if $IGNOREEOF is set to no number.
+const defaultIgnoredEOFs = 10
+
+// session is the prompt loop of an interactive shell.
+type session struct {
+	sh      *interp.Shell
+	host    *host.Host
+	prompt  *prompt.Prompt
+	journal *history.Journal
+	// eofs counts how often in a row the input has ended.
+	eofs int
 }
 
-// newSession does what has to precede the start-up files, which look at $PS1 and $- to tell that they have a user.
-func newSession(inv *invocation, sh *interp.Shell, assistant *host.Assistant) *session {
-	s := &session{Assistant: assistant, sh: sh}
+// newSession does what has to come before the start-up files, which look at $PS1 and $- to tell that they have a user.
+func newSession(inv *invocation, sh *interp.Shell, h *host.Host) *session {
 	if inv.noEditing {
 		sh.SetOption("emacs", false, false)
 	}
-	// The editor uses the process's own descriptors, wherever the script's may go.
+	// The editor uses the process's own descriptors, wherever the shell's may be sent.
 	sh.PinStandardFiles()
-	s.setDefaultPrompts()
+	s := &session{sh: sh, host: h, prompt: prompt.New(sh)}
 	if xterm.IsTerminal(0) {
 		editor.InitSize(sh)
 	}
@@ -51,145 +54,155 @@ func newSession(inv *invocation, sh *interp.Shell, assistant *host.Assistant) *s
 	return s
 }
 
+// loop reads and runs lines until the shell ends.
 func (s *session) loop() {
-	sh, u := s.sh, s.UI(s.sh)
+	sh := s.sh
+	ui := s.host.UI(sh)
 	if sh.Option("emacs") || sh.Option("vi") {
 		editor.InitSize(sh)
 	}
-	s.Settings(sh)
-	s.journal = history.Open(sh, func(err error, consequence string) { u.Warn("copsh: "+err.Error(), consequence) })
+	s.host.WarnOfSettings(sh)
+	s.journal = history.Open(sh, func(err error, consequence string) { ui.Warn("copsh: "+err.Error(), consequence) })
 	defer s.journal.Close()
-	s.Remember = s.start
-	if s.canEdit = u.Keys != nil && u.Keys.Redraws; s.canEdit {
-		u.Keys.Idle = s.idle
+	s.host.UsePrompt(s.journal, s.prompt)
+
+	s.prompt.CanEdit = ui.Keys != nil && ui.Keys.Redraws
+	if s.prompt.CanEdit {
+		ui.Keys.Idle = s.idle
 	}
 	for !sh.Ended() {
-		s.turn()
+		s.surviving(s.beforePrompt)
+		line, err := s.read()
+		if sh.Ended() {
+			return
+		}
+		if err != nil {
+			s.handleReadError(err)
+			continue
+		}
+		s.eofs = 0
+		if strings.TrimSpace(line) != "" {
+			s.surviving(func() { s.handle(line) })
+		}
 	}
 }
 
-// turn reads a line and deals with it. A fault of copsh's own costs that line and not the shell.
-func (s *session) turn() {
+// handleReadError deals with Ctrl-C, Ctrl-D and a terminal that has gone.
+func (s *session) handleReadError(err error) {
 	sh := s.sh
-	s.guard(s.beforePrompt)
-	line, err := s.read()
-	if s.ends++; err == nil {
-		s.ends = 0
+	if errors.Is(err, editor.ErrInterrupted) {
+		s.eofs = 0
+		sh.SetStatus(statusInterrupted)
+		return
 	}
+	s.eofs++
 	switch {
-	case sh.Ended():
-	case errors.Is(err, editor.ErrInterrupted):
-		s.ends = 0
-		sh.SetStatus(130)
-	case err != nil && hungUp():
-		// The read can fail before SIGHUP comes, and the jobs must still get it.
+	case hasHungUp():
+		// The read can fail before SIGHUP comes, and the jobs must still get the signal.
 		sh.Process().Raise(syscall.SIGHUP)
 		sh.RunHook("")
 		s.exit()
-	case errors.Is(err, io.EOF) && s.ends <= s.ignoredEnds():
-		sh.PrintStderr("Use \"" + map[bool]string{true: "logout", false: "exit"}[sh.Option("login_shell")] + "\" to leave the shell.\n")
-	case err != nil:
-		if sh.MayExit() {
-			s.exit()
+	case errors.Is(err, io.EOF) && s.eofs <= s.ignoredEOFs():
+		command := "exit"
+		if sh.Option("login_shell") {
+			command = "logout"
 		}
-	case strings.TrimSpace(line) != "":
-		s.guard(func() { s.handle(line) })
+		sh.PrintStderr(`Use "` + command + `" to leave the shell.` + "\n")
+	case sh.MayExit():
+		s.exit()
 	}
 }
 
 // exit ends the shell with the status of its last command.
 func (s *session) exit() { s.sh.RunTopLevel(func() { s.sh.Exit(s.sh.Status()) }) }
 
-func (s *session) guard(f func()) {
+// surviving calls f so that a fault of copsh's own costs one line, and not the shell.
+func (s *session) surviving(f func()) {
 	defer func() {
-		if r := recover(); r != nil {
-			s.sh.SetStatus(s.sh.Errorf("internal error: %v\n%s", r, debug.Stack()))
+		if fault := recover(); fault != nil {
+			s.sh.SetStatus(s.sh.Errorf("internal error: %v\n%s", fault, debug.Stack()))
 		}
 	}()
 	f()
 }
 
-// ignoredEnds is how many Ctrl-Ds in a row do not end the shell.
-func (s *session) ignoredEnds() int {
-	if n, given := s.sh.LimitVariable("IGNOREEOF"); given {
-		return n
+// ignoredEOFs returns how many Ctrl-Ds in a row do not end the shell.
+func (s *session) ignoredEOFs() int {
+	if count, isNumber := s.sh.LimitVariable("IGNOREEOF"); isNumber {
+		return count
 	}
-	if _, set := s.sh.Lookup("IGNOREEOF"); set || s.sh.Option("ignoreeof") {
-		return 10
+	if _, isSet := s.sh.Lookup("IGNOREEOF"); isSet || s.sh.Option("ignoreeof") {
+		return defaultIgnoredEOFs
 	}
 	return 0
 }
 
+// beforePrompt reports on jobs, runs $PROMPT_COMMAND, and brings the history and the prompt up to date.
 func (s *session) beforePrompt() {
 	sh := s.sh
 	sh.ClearInterrupt()
-	if s.ran {
-		s.mark("D;" + strconv.Itoa(sh.Status()))
-	}
+	s.prompt.MarkEndOfOutput()
 	sh.PrintStderr(sh.JobNotices())
 	if width, height, err := xterm.GetSize(0); err == nil && width > 0 && sh.Option("checkwinsize") {
 		sh.Set("COLUMNS", strconv.Itoa(width))
 		sh.Set("LINES", strconv.Itoa(height))
 	}
-	for _, hook := range append([]string{}, sh.Array("PROMPT_COMMAND")...) {
+	// A hook may change the array.
+	for _, hook := range slices.Clone(sh.Array("PROMPT_COMMAND")) {
 		sh.RunHook(hook)
 	}
 	s.journal.Sync()
-	s.setFacts()
-	if s.ran, s.took = false, 0; s.Recorder != nil {
-		s.Recorder.Discard()
-	}
+	s.prompt.Update()
 }
 
 func (s *session) handle(line string) {
 	s.sh.ClearInterrupt()
-	if line, runs := s.expandHistory(line); runs {
-		s.Handle(line)
+	if expanded, runs := s.expandHistory(line); runs {
+		s.host.Handle(s.sh, expanded)
 	}
 }
 
-// start is called as each line is about to run, be it typed or a fix.
-func (s *session) start(line string) (finished func(status int)) {
-	record := s.journal.Start(line)
-	s.sh.PrintStderr(editor.Printable(s.prompt("PS0")))
-	if !s.ran {
-		s.mark("C")
-	}
-	started := time.Now()
-	s.ran, s.waitsSince = true, time.Time{}
-	return func(status int) {
-		s.took, s.waitsSince = time.Since(started), time.Now()
-		record(status)
-	}
-}
-
-// expandHistory replaces !! and its kin, shows the result, and reports whether that is to run.
-// The text of a question is literal.
+// expandHistory replaces !! and its kin, shows the result, and reports whether that is to run now.
 func (s *session) expandHistory(line string) (expanded string, runs bool) {
 	sh := s.sh
 	if !sh.Option("histexpand") || !sh.Option("history") {
 		return line, true
 	}
-	if _, isQuestion := copsh.Explicit(line); isQuestion {
+	// The text of a question is literal.
+	if _, isQuestion := copilot.ParseQuestion(line); isQuestion {
 		return line, true
 	}
+
 	expanded, printOnly, err := sh.ExpandHistory("", line)
-	switch {
-	case err != nil:
-		status := sh.Status()
-		sh.Errorf("%v", err)
-		if sh.SetStatus(status); s.edits() && sh.Option("histreedit") {
-			s.UI(sh).Prefill = line
-		}
+	if err != nil {
+		s.reportFailedExpansion(line, err)
 		return "", false
-	case expanded == line && !printOnly:
+	}
+	if printOnly {
+		// As in bash, !!:p adds the line to the history without running it.
+		storeStatus := s.journal.Start(expanded)
+		storeStatus(0)
+		sh.PrintStderr(expanded + "\n")
+		return "", false
+	}
+	if expanded == line {
 		return line, true
-	case s.edits() && sh.Option("histverify") && !printOnly:
-		s.UI(sh).Prefill = expanded
+	}
+	if s.prompt.UsesEditor() && sh.Option("histverify") {
+		s.host.UI(sh).Prefill = expanded
 		return "", false
-	case printOnly:
-		s.journal.Start(expanded)(0)
 	}
 	sh.PrintStderr(expanded + "\n")
-	return expanded, !printOnly
+	return expanded, true
+}
+
+// reportFailedExpansion leaves $? as it was, as bash does.
+func (s *session) reportFailedExpansion(line string, err error) {
+	sh := s.sh
+	status := sh.Status()
+	sh.Errorf("%v", err)
+	sh.SetStatus(status)
+	if s.prompt.UsesEditor() && sh.Option("histreedit") {
+		s.host.UI(sh).Prefill = line
+	}
 }

@@ -1,4 +1,7 @@
-// Package shell wires copsh together: its flags, its start-up files and the prompt loop.
+// Package shell is copsh as a program: it reads the command line, decides what this process is to be, builds the
+// interpreter and its help, reads the start-up files, and runs a script or the prompt loop.
+//
+// Start at [Main]. The prompt loop is in session.go, and capture.go decides whether the shell runs behind a relay.
 package shell
 
 import (
@@ -13,31 +16,30 @@ import (
 	"copsh/builtins"
 	"copsh/builtins/copsh"
 	"copsh/internal/config"
-	"copsh/internal/copilot/agent/console"
+	"copsh/internal/copilot"
 	"copsh/interp"
-	"copsh/shell/agentshell"
 	"copsh/shell/capture"
 	"copsh/shell/editor"
 	"copsh/shell/host"
 )
 
-// misuse is the status for a bad command line.
-const misuse = 2
+// statusMisuse is the status for a bad command line.
+const statusMisuse = 2
 
 // Main runs copsh on the process's descriptors, and returns its exit status.
 func Main(args, environ []string) int { return mainWith(builtins.All(), args, environ) }
 
 func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
-	pilot := &copsh.Copilot{}
-	regular["copsh"], regular["bind"] = pilot.Builtin, editor.Bind
-	if status, isHelper := runHelper(regular, pilot, args, environ); isHelper {
+	regular["bind"] = editor.Bind
+	if status, isHelper := runHelper(regular, args, environ); isHelper {
 		return status
 	}
+
 	inv, err := parseInvocation(args)
 	switch {
 	case err != nil:
-		complain(args[0], fmt.Errorf("%w; see copsh --help", err))
-		return misuse
+		printError(args[0], fmt.Errorf("%w; see copsh --help", err))
+		return statusMisuse
 	case inv.wantsHelp:
 		fmt.Print(copsh.Usage())
 		return 0
@@ -45,57 +47,41 @@ func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 		fmt.Println(inv.version())
 		return 0
 	}
-	inv.interactive = inv.interactive || inv.fromStdin && xterm.IsTerminal(0) && xterm.IsTerminal(2)
+	if inv.fromStdin && xterm.IsTerminal(0) && xterm.IsTerminal(2) {
+		inv.interactive = true
+	}
+
+	// A relay that has started this process has left it a socket.
 	client := capture.Connect(lookup(environ)(capture.Variable))
-	environ = slices.DeleteFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, capture.Variable+"=") })
+	environ = slices.DeleteFunc(environ, func(entry string) bool {
+		return strings.HasPrefix(entry, capture.Variable+"=")
+	})
 	// The fixes that copsh explain runs have output to capture too.
-	assisted := client != nil || inv.isAssisted(environ) || inv.subcommand() == "explain"
-	if client == nil && assisted && wantsCapture(environ) {
+	inv.assisted = client != nil || inv.isTypedByPerson(environ) || inv.subcommand() == "explain"
+	if client == nil && inv.assisted && wantsCapture(environ) {
 		client = capture.Join()
 		if client == nil && inv.mayStartRelay() {
-			status, relayed := runRelayed(inv, args, environ)
-			if relayed {
+			if status, wasRelay := runAsRelay(inv, args, environ); wasRelay {
 				return status
 			}
 		}
 	}
+
+	h := host.New()
+	regular["copsh"] = h.Builtin
 	if client != nil {
-		pilot.Recorder = client
+		h.UseCapture(client)
 		defer client.Leave()
 	}
-	c := inv.config()
-	c.Environ, c.Builtins = environ, regular
-	return run(inv, interp.New(c), pilot, assisted)
+	defer h.Close()
+	return run(inv, interp.New(inv.config(environ, regular)), h)
 }
 
-// runHelper runs one of the processes that copsh starts for its own use, if this is one.
-func runHelper(regular map[string]interp.Builtin, pilot *copsh.Copilot, args, environ []string) (status int, isHelper bool) {
-	if capture.RunHelper(lookup(environ)) {
-		return 0, true
-	}
-	var err error
-	resumed, socket := os.Getenv(interp.ResumeVariable) != "", os.Getenv(console.Variable)
-	switch {
-	case resumed && socket != "":
-		status, err = interp.Resume(agentshell.Guarded(regular, socket), func(sh *interp.Shell) { agentshell.Guard(sh, socket) })
-	case resumed:
-		pilot.InSubshell = true
-		status, err = interp.Resume(regular, func(sh *interp.Shell) { host.Install(sh, pilot) })
-	case len(args) == 3 && args[1] == console.KeeperFlag:
-		status, err = console.Keep(args[2])
-	case len(args) == 3 && args[1] == console.ShellFlag:
-		status, err = agentshell.Run(regular, environ, args[2])
-	default:
-		return 0, false
-	}
-	if err != nil {
-		complain(args[0], err)
-	}
-	return status, true
+func printError(shellName string, err error) {
+	fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(shellName), err)
 }
 
-func complain(name string, err error) { fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(name), err) }
-
+// lookup returns a function that finds a variable in an environment.
 func lookup(environ []string) config.Env {
 	return func(name string) string {
 		for _, entry := range environ {
@@ -107,12 +93,11 @@ func lookup(environ []string) config.Env {
 	}
 }
 
-func run(inv *invocation, sh *interp.Shell, pilot *copsh.Copilot, assisted bool) int {
+// run applies the command line's options to a new shell, and runs a subcommand or the shell itself.
+func run(inv *invocation, sh *interp.Shell, h *host.Host) int {
 	sh.Set("COPSH_VERSION", copsh.Version)
-	installEditor(sh, pilot)
-	// Only a typed line passes the handlers, and a script has none unless it calls copsh run.
-	assistant := host.Install(sh, pilot)
-	defer pilot.Close()
+	sh.EditLine = h.EditForRead
+	h.Install(sh)
 	if inv.restricted {
 		sh.DistrustEnvironment()
 	}
@@ -121,59 +106,75 @@ func run(inv *invocation, sh *interp.Shell, pilot *copsh.Copilot, assisted bool)
 	}
 	for _, o := range inv.options {
 		if !sh.SetOption(o.name, o.shopt, o.on) {
-			complain(inv.name, fmt.Errorf("%s: invalid option name", o.name))
-			return misuse
+			printError(inv.name, fmt.Errorf("%s: invalid option name", o.name))
+			return statusMisuse
 		}
 	}
 	if inv.subcommand() != "" {
-		if inv.restricted {
-			sh.Restrict()
-		}
-		sh.RunTopLevel(func() { sh.SetStatus(pilot.Builtin(sh, append([]string{"copsh"}, inv.operands...))) })
-		return sh.Close()
+		return runSubcommand(inv, sh, h)
 	}
-	if inv.noAssist {
-		sh.Set("COPSH_ASSIST", "false")
-	}
-	var s *session
-	if inv.interactive {
-		s = newSession(inv, sh, assistant)
-	}
-	readStartupFiles(inv, sh, pilot)
+	return runShell(inv, sh, h)
+}
+
+// runSubcommand runs `copsh ask ...` and the like, with no start-up files.
+func runSubcommand(inv *invocation, sh *interp.Shell, h *host.Host) int {
 	if inv.restricted {
 		sh.Restrict()
 	}
-	switch {
-	case sh.Ended():
-	case inv.command:
-		runCommand(inv.operands[0], sh, assistant, assisted)
-	case !inv.fromStdin:
-		sh.RunScript(inv.operands[0], inv.name)
-	case inv.interactive:
-		s.loop()
-	default:
-		sh.RunInput()
+	args := append([]string{"copsh"}, inv.operands...)
+	sh.RunTopLevel(func() { sh.SetStatus(h.Builtin(sh, args)) })
+	return sh.Close()
+}
+
+func runShell(inv *invocation, sh *interp.Shell, h *host.Host) int {
+	if inv.noAssist {
+		sh.Set("COPSH_ASSIST", "false")
 	}
+	var interactive *session
+	if inv.interactive {
+		interactive = newSession(inv, sh, h)
+	}
+	readStartupFiles(inv, sh, h)
+	// As in bash, the start-up files of a restricted shell are not restricted.
+	if inv.restricted {
+		sh.Restrict()
+	}
+
+	if !sh.Ended() {
+		switch {
+		case inv.command:
+			runCommand(inv, sh, h)
+		case !inv.fromStdin:
+			sh.RunScript(inv.operands[0], inv.name)
+		case inv.interactive:
+			interactive.loop()
+		default:
+			sh.RunInput()
+		}
+	}
+
 	if inv.login && sh.Ended() {
 		sh.RunLogoutFile(sh.ExpandTilde("~/.bash_logout"))
 	}
 	status := sh.Close()
-	if assisted {
-		reportLostKeys(inv.name, pilot.UI(sh).Keys.Close())
+	if inv.assisted {
+		reportLostKeys(inv.name, h.UI(sh).Keys.Close())
 	}
 	return status
 }
 
-func runCommand(line string, sh *interp.Shell, assistant *host.Assistant, assisted bool) {
-	q, isQuestion := copsh.Explicit(line)
-	switch {
-	case isQuestion:
-		assistant.Ask(q)
-	case assisted:
-		sh.Set("BASH_EXECUTION_STRING", line)
-		assistant.Run(sh, line)
-	default:
-		sh.NotFound = copsh.DidYouMean
-		sh.RunString(line)
+// runCommand runs the text after -c.
+func runCommand(inv *invocation, sh *interp.Shell, h *host.Host) {
+	line := inv.operands[0]
+	if question, isQuestion := copilot.ParseQuestion(line); isQuestion {
+		h.Ask(sh, question)
+		return
 	}
+	if inv.assisted {
+		sh.Set("BASH_EXECUTION_STRING", line)
+		h.Run(sh, line)
+		return
+	}
+	sh.NotFound = host.DidYouMean
+	sh.RunString(line)
 }

@@ -6,69 +6,91 @@ import (
 	"path/filepath"
 	"time"
 
-	"copsh/builtins/copsh"
 	"copsh/internal/config"
+	"copsh/internal/sys/startup"
 	"copsh/interp"
+	"copsh/shell/host"
 )
 
+// startupReader reads start-up files, and tells the host how long each took.
+type startupReader struct {
+	sh   *interp.Shell
+	host *host.Host
+}
+
 // readStartupFiles reads what bash would, and in an interactive shell copsh's own rc file after that.
-func readStartupFiles(inv *invocation, sh *interp.Shell, pilot *copsh.Copilot) {
-	read := func(path string) (found bool) {
-		started := time.Now()
-		if found = sh.RunStartupFile(sh.ExpandTilde(path)); found {
-			pilot.Startup = append(pilot.Startup, copsh.StartupFile{Path: path, Took: time.Since(started)})
-		}
-		return found
-	}
-	named := func(variable string) {
-		if path := sh.Get(variable); path != "" {
-			sh.RunHookFunc(func() { path = sh.Expand(path) })
-			read(path)
-		}
-	}
+func readStartupFiles(inv *invocation, sh *interp.Shell, h *host.Host) {
 	// Like bash, a shell with rights that its user lacks reads nothing that the user controls.
 	if os.Getuid() != os.Geteuid() || os.Getgid() != os.Getegid() {
 		return
 	}
-	// The files may change the mode, and that does not change which are read.
+	r := startupReader{sh: sh, host: h}
+	// The profiles may change the mode, and that does not change which files are read.
 	posix := sh.Option("posix")
 	if inv.login && !inv.noProfile {
-		readProfiles(inv, sh, read)
+		r.readProfiles(inv)
 	}
+
+	bashrc := cmp.Or(inv.rcFile, "~/.bashrc")
+	allowsBashrc := !inv.login && !inv.noRC
 	switch {
-	case posix && inv.interactive:
-		named("ENV")
-	case !posix && !inv.interactive && !inv.login && !inv.noRC && inv.command && isRemote(sh):
-		read(cmp.Or(inv.rcFile, "~/.bashrc"))
-	case !posix && !inv.interactive:
-		named("BASH_ENV")
-	case !posix && !inv.login && !inv.noRC:
-		read(cmp.Or(inv.rcFile, "~/.bashrc"))
+	case posix:
+		if inv.interactive {
+			r.readNamedBy("ENV")
+		}
+	case inv.interactive:
+		if allowsBashrc {
+			r.read(bashrc)
+		}
+	case allowsBashrc && inv.command && isStartedBySSH(sh):
+		r.read(bashrc)
+	default:
+		r.readNamedBy("BASH_ENV")
 	}
+
 	if inv.interactive && !inv.noRC {
-		read(filepath.Join(config.Dir(sh.Get), "rc"))
+		r.read(filepath.Join(config.Dir(sh.Get), "rc"))
 	}
 }
 
-// readProfiles reads the files of a login shell. With --posix there are none: kitty and Ghostty start bash so, and
-// read the files themselves from $ENV. The name sh is no such request.
-func readProfiles(inv *invocation, sh *interp.Shell, read func(path string) (found bool)) {
-	personal := []string{"~/.bash_profile", "~/.bash_login", "~/.profile"}
-	switch {
-	case inv.calledAs("sh") && !inv.asksFor("posix"):
-		personal = []string{"~/.profile"}
-	case sh.Option("posix"):
+func (r startupReader) read(path string) (found bool) {
+	started := time.Now()
+	found = r.sh.RunStartupFile(r.sh.ExpandTilde(path))
+	if found {
+		r.host.AddStartupFile(startup.File{Path: path, Took: time.Since(started)})
+	}
+	return found
+}
+
+// readNamedBy reads the file that a variable names. As in bash, the value is expanded first.
+func (r startupReader) readNamedBy(variable string) {
+	path := r.sh.Get(variable)
+	if path == "" {
 		return
 	}
-	read("/etc/profile")
+	r.sh.RunHookFunc(func() { path = r.sh.Expand(path) })
+	r.read(path)
+}
+
+// readProfiles reads the files of a login shell. With --posix there are none: kitty and Ghostty start bash so, and
+// read the files themselves from $ENV. A shell that is only called sh does read them.
+func (r startupReader) readProfiles(inv *invocation) {
+	personal := []string{"~/.bash_profile", "~/.bash_login", "~/.profile"}
+	if inv.calledAs("sh") && !inv.turnsOn("posix") {
+		personal = []string{"~/.profile"}
+	} else if r.sh.Option("posix") {
+		return
+	}
+	r.read("/etc/profile")
+	// Only the first that exists is read.
 	for _, path := range personal {
-		if read(path) {
+		if r.read(path) {
 			return
 		}
 	}
 }
 
-// isRemote reports whether sshd started the shell itself. For `ssh host command`, bash reads ~/.bashrc.
-func isRemote(sh *interp.Shell) bool {
+// isStartedBySSH reports whether sshd itself started the shell. For `ssh host command`, bash reads ~/.bashrc.
+func isStartedBySSH(sh *interp.Shell) bool {
 	return cmp.Or(sh.Get("SSH_CLIENT"), sh.Get("SSH2_CLIENT")) != "" && sh.Get("SHLVL") == "1"
 }

@@ -1,139 +1,70 @@
 package copsh
 
 import (
-	"context"
-	"fmt"
-	"io"
-	"os"
 	"strings"
 
-	modelcontext "copsh/internal/copilot/context"
-	"copsh/interp"
+	"copsh/internal/copilot"
 )
 
-// The limits on a question, in characters: of what is piped to it, and of its own text.
-const (
-	maxAttached = 16000
-	maxQuestion = 256 << 10
-)
-
-func (c *Copilot) ask(sh *interp.Shell, args []string) int {
+func ask(env Env, args []string) int {
 	question := strings.TrimSpace(strings.Join(args, " "))
 	if question == "" {
-		newFlags(sh, "ask").Usage()
-		return misuse
+		return env.misuse("ask")
 	}
-	l, err := c.connect(sh)
-	attached := ""
-	if err == nil && isPiped(sh) {
-		attached, err = l.attach(inputName(sh), sh.Input(0), maxAttached)
+	model, err := env.Copilot.Connect()
+	if err != nil {
+		return env.statusOf(err)
+	}
+
+	var status int
+	if env.isPiped() {
+		status, err = model.AskAbout(question, env.inputName(), env.Shell.Input(0))
+	} else {
+		status, err = model.Ask(copilot.Question{Text: question})
 	}
 	if err != nil {
-		return complain(sh, err)
+		return env.statusOrInterrupt(err)
 	}
-	return l.answer(question, attached)
+	return status
 }
 
 // inputName returns the file that stdin is, where the system tells.
-func inputName(sh *interp.Shell) string {
-	if path := sh.Process().Files.Get(0).Name(); strings.HasPrefix(path, "/") {
-		return sh.AbbreviateHome(path)
+func (env Env) inputName() string {
+	if path := env.Shell.Process().Files.Get(0).Name(); strings.HasPrefix(path, "/") {
+		return env.Shell.AbbreviateHome(path)
 	}
 	return "the input"
 }
 
-// attach returns what is sent of an input.
-func (l *link) attach(name string, input io.Reader, chars int) (string, error) {
-	ends, err := modelcontext.ReadAttachment(input, chars)
-	return l.excerpt(name, ends, err)
-}
-
-func (l *link) excerpt(name string, ends *modelcontext.Attachment, err error) (string, error) {
-	if err != nil {
-		return "", fmt.Errorf("%s %w", name, err)
-	}
-	text, notice := ends.Text(l.Mask)
-	if notice != "" {
-		l.c.UI(l.sh).Warn(name+" "+notice, "")
-	}
-	return text, nil
-}
-
 // Ask answers a line with ?? in it, or one that was taken for a question. It returns the status of the command that
-// was chosen, or else of the asking.
-func (c *Copilot) Ask(sh *interp.Shell, q Question) int {
-	if q.Text == "" && q.Feeder == "" {
-		return c.explain(sh, nil)
+// the user chose from the answer, or else that of the asking.
+func Ask(env Env, question copilot.Question) int {
+	if question.Text == "" && question.Feeder == "" {
+		return explain(env, nil)
 	}
-	l, err := c.connect(sh)
-	attached := ""
-	switch {
-	case err != nil && q.Guessed:
-		complain(sh, err)
-		return notFound
-	case err != nil:
-	case q.Guessed:
-		err = l.agree(q.Text)
-	case q.Feeder != "":
-		attached, err = l.feed(q.Feeder)
-	}
+	model, err := env.Copilot.Connect()
 	if err != nil {
-		return complain(sh, err)
-	} else if q.Text == "" {
-		q.Text = "Explain this output."
-	}
-	return l.answer(q.Text, attached)
-}
-
-// feed runs the commands before `| ??` as the stage of a pipeline that they are, and returns what is sent of their output.
-func (l *link) feed(commands string) (string, error) {
-	var ends *modelcontext.Attachment
-	var output *os.File
-	done := make(chan error, 1)
-	l.sh.WithCapturedOutput(1, func(_ int, pipe *os.File) {
-		output = pipe
-		go func() {
-			var err error
-			ends, err = modelcontext.ReadAttachment(pipe, maxAttached)
-			pipe.Close()
-			done <- err
-		}()
-	}, func() { l.c.runTyped(l.sh, "( "+commands+"\n)") })
-	defer output.Close()
-	if status := l.sh.Status(); status == interrupted || status == stopped {
-		return "", context.Canceled
-	}
-	var unread error
-	if err := l.c.interruptible(l.sh, func(ctx context.Context) error {
-		select {
-		case unread = <-done:
-		case <-ctx.Done():
+		status := env.statusOf(err)
+		if question.Guessed {
+			// With no model, the line is what it is to bash: a command that does not exist.
+			return statusNotFound
 		}
-		return nil
-	}); err != nil {
-		return "", err
+		return status
 	}
-	return l.excerpt("the output of "+strings.TrimSpace(commands), ends, unread)
+	status, err := model.Ask(question)
+	if err != nil {
+		return env.statusOrInterrupt(err)
+	}
+	return status
 }
 
-// answer streams the answer to a question, and offers its commands.
-func (l *link) answer(question, attached string) int {
-	if len(question) > maxQuestion {
-		return complain(l.sh, fmt.Errorf("the question is longer than %d KiB; pipe the long part in", maxQuestion>>10))
+func explain(env Env, args []string) int {
+	if len(args) > 0 {
+		return env.misuse("explain")
 	}
-	request := l.builder().Question(question, attached, l.earlier())
-	question = l.builder().QuestionText(question, attached)
-	answer, err := l.consult(request, false)
+	status, err := env.Copilot.Explain()
 	if err != nil {
-		return l.c.stopping(l.sh, err)
+		return env.statusOf(err)
 	}
-	if l.remember(question, answer.Text); !l.c.showsMenus(l.sh) {
-		return 0
-	}
-	chosen, _ := l.c.choose(l.sh, l.secrets.vet(l.fixesIn(answer.Text)))
-	if chosen.Command == "" {
-		return 0
-	}
-	l.c.mend(l.sh, chosen.Command, l.c.runFix(l.sh, chosen))
-	return l.sh.Status()
+	return status
 }

@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"copsh/internal/config"
-	"copsh/internal/copilot/chat"
-	"copsh/internal/llm"
-	"copsh/internal/secret"
+	"copsh/internal/copilot"
 	"copsh/internal/sys/cmdline"
 	"copsh/interp"
 )
@@ -26,199 +22,193 @@ const chatHelp = `/read FILE        attach a file to your next message
 /exit             or Ctrl-D
 `
 
-// chatting is a running copsh chat.
-type chatting struct {
-	*link
-	talk  *chat.Conversation
-	rules chat.Rules
+var exitWords = []string{"/exit", "/quit", "exit", "quit"}
+
+// chatPrompt reads the lines of a running copsh chat.
+type chatPrompt struct {
+	env  Env
+	chat *copilot.Chat
+	// typed holds the earlier lines, for the Up key.
 	typed []string
 }
 
-func (c *Copilot) chat(sh *interp.Shell, args []string) int {
-	var named []string
-	flags := newFlags(sh, "chat")
-	flags.Func("rule", "", func(rule string) error { named = append(named, rule); return nil })
+func chat(env Env, args []string) int {
+	var rules []string
+	flags := env.newFlags("chat")
+	flags.Func("rule", "", func(name string) error {
+		rules = append(rules, name)
+		return nil
+	})
 	if _, ok := parseAnywhere(flags, args, 0); !ok {
-		return misuse
+		return statusMisuse
 	}
-	l, err := c.connect(sh)
+
+	conversation, err := env.Copilot.StartChat()
 	if err != nil {
-		return complain(sh, err)
+		return env.statusOf(err)
 	}
-	s := &chatting{link: l, rules: chat.Rules{Dir: config.Dir(sh.Get), Here: here(sh), Env: sh.Get}}
-	err = s.clear()
-	for i := 0; i < len(named) && err == nil; i++ {
-		err = s.addRule(named[i])
+	prompt := &chatPrompt{env: env, chat: conversation}
+	for _, name := range rules {
+		if err := prompt.addRule(name); err != nil {
+			return env.statusOf(err)
+		}
 	}
-	if err != nil {
-		return complain(sh, err)
-	}
-	return s.loop()
+	return prompt.loop()
 }
 
-// loop returns 1 if lines that nobody watches have met an error.
-func (s *chatting) loop() (status int) {
-	if !isPiped(s.sh) {
-		s.c.UI(s.sh).Note(strings.TrimPrefix(s.Provider.Model+" at ", " at ") + s.Host() + " · /help lists the commands, and Ctrl-D leaves")
+// loop reads and handles lines until the input ends. An error only makes the status 1 if the lines are piped in, since
+// nobody may be watching then.
+func (p *chatPrompt) loop() (status int) {
+	isPiped := p.env.isPiped()
+	if !isPiped {
+		p.greet()
 	}
 	for {
-		line, err := s.c.editLine(s.sh, "chat> ", "", s.typed)
-		switch line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); {
-		case errors.Is(err, context.Canceled) || err == nil && line == "":
+		line, err := p.env.editLine("chat> ", "", p.typed)
+		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+		if errors.Is(err, context.Canceled) || (err == nil && line == "") {
 			continue
-		case err != nil || slices.Contains([]string{"/exit", "/quit", "exit", "quit"}, strings.ToLower(line)):
+		}
+		if err != nil || slices.Contains(exitWords, strings.ToLower(line)) {
 			return status
 		}
-		s.typed = append(s.typed, line)
-		if failed := complain(s.sh, s.handle(line)); failed == interrupted && isPiped(s.sh) {
-			return failed
-		} else if isPiped(s.sh) {
-			status = max(status, failed)
+
+		p.typed = append(p.typed, line)
+		lineStatus := p.env.statusOf(p.handle(line))
+		if isPiped && lineStatus == statusInterrupted {
+			return lineStatus
+		}
+		if isPiped && lineStatus != 0 {
+			status = lineStatus
 		}
 	}
 }
 
-func (s *chatting) handle(line string) error {
-	name, argument, _ := strings.Cut(line, " ")
-	switch argument = strings.TrimSpace(argument); strings.ToLower(name) {
+func (p *chatPrompt) greet() {
+	model, host := p.chat.Model()
+	partner := host
+	if model != "" {
+		partner = model + " at " + host
+	}
+	p.env.ui().Note(partner + " · /help lists the commands, and Ctrl-D leaves")
+}
+
+func (p *chatPrompt) handle(line string) error {
+	command, argument, _ := strings.Cut(line, " ")
+	argument = strings.TrimSpace(argument)
+	switch strings.ToLower(command) {
 	case "/read":
-		return s.readFile(argument)
+		return p.attachFile(argument)
 	case "/context":
-		return s.addContext()
+		return p.attachProject()
 	case "/rule", "/rules":
-		return s.addRule(argument)
+		return p.addRule(argument)
 	case "/model":
-		return s.changeModel(strings.Fields(argument))
+		return p.changeModel(strings.Fields(argument))
 	case "/clear":
-		s.c.UI(s.sh).Note("The conversation is cleared.")
-		return s.clear()
+		p.env.ui().Note("The conversation is cleared.")
+		return p.chat.Clear()
 	case "/help":
-		s.sh.Print("copsh", chatHelp)
+		p.env.print(chatHelp)
 		return nil
 	}
-	// A message may start with a path.
-	if name[0] == '/' && strings.Count(name, "/") == 1 && !s.sh.UnaryTest('e', name) {
-		return fmt.Errorf("there is no %s; /help lists the commands", name)
+	// A message may start with a path, such as /etc/hosts or /tmp.
+	looksLikeCommand := strings.HasPrefix(command, "/") && strings.Count(command, "/") == 1
+	if looksLikeCommand && !p.env.Shell.UnaryTest('e', command) {
+		return fmt.Errorf("there is no %s; /help lists the commands", command)
 	}
-	return s.say(line)
+	return p.say(line)
 }
 
-func (s *chatting) clear() error {
-	persona, err := s.rules.Default()
-	s.talk = &chat.Conversation{Budget: s.settings.ChatTokenBudget}
-	s.talk.Add(persona)
-	return err
-}
-
-// path reads a name as it would be typed at the prompt, but expands nothing except a tilde.
-func (s *chatting) path(name string) string {
-	if words := cmdline.Words(name); len(words) == 1 && !s.sh.UnaryTest('e', name) {
+// expandPath removes a name's quotes as the prompt would, but expands nothing except a tilde.
+func (p *chatPrompt) expandPath(name string) string {
+	sh := p.env.Shell
+	if words := cmdline.Words(name); len(words) == 1 && !sh.UnaryTest('e', name) {
 		name = words[0]
 	}
-	return s.sh.ExpandTilde(name)
+	return sh.ExpandTilde(name)
 }
 
-func (s *chatting) addRule(name string) error {
-	u := s.c.UI(s.sh)
+// addRule puts a rule in force, or for "" lists the rules.
+func (p *chatPrompt) addRule(name string) error {
 	if name == "" {
-		known, err := s.rules.Names()
-		u.Note("In force: " + strings.Join(s.talk.RuleNames(), ", ") + "\nKnown: " + strings.Join(known, ", "))
+		known, err := p.chat.KnownRules()
+		inForce := strings.Join(p.chat.RulesInForce(), ", ")
+		p.env.ui().Note("In force: " + inForce + "\nKnown: " + strings.Join(known, ", "))
 		return err
 	}
-	return s.c.interruptible(s.sh, func(ctx context.Context) error {
-		rule, err := s.rules.Find(ctx, s.path(name))
-		if err == nil {
-			s.talk.Add(rule)
-			u.Note("Rules: " + strings.Join(s.talk.RuleNames(), ", "))
-		}
+	if err := p.chat.AddRule(p.expandPath(name)); err != nil {
 		return err
-	})
+	}
+	p.env.ui().Note("Rules: " + strings.Join(p.chat.RulesInForce(), ", "))
+	return nil
 }
 
-func (s *chatting) readFile(name string) error {
-	path := s.path(name)
-	switch {
-	case name == "":
+func (p *chatPrompt) attachFile(name string) error {
+	if name == "" {
 		return errors.New("usage: /read FILE")
-	case s.sh.UnaryTest('e', path) && !s.sh.UnaryTest('f', path):
+	}
+	sh := p.env.Shell
+	path := p.expandPath(name)
+	if sh.UnaryTest('e', path) && !sh.UnaryTest('f', path) {
 		return fmt.Errorf("%s is not a regular file; /context attaches a directory's tree", path)
 	}
-	file, err := os.Open(s.sh.Path(path))
+	file, err := os.Open(sh.Path(path))
 	if err != nil {
 		return fmt.Errorf("%s: %s", path, interp.ErrorText(err))
 	}
 	defer file.Close()
-	// A file of settings elsewhere has secrets that the shell does not know.
-	if base := filepath.Base(path); secret.InFile(base) && strings.Contains(base, ".env") {
-		values, _ := config.ReadDotEnv(file.Name()) // the shapes of secrets are still masked
-		for name, value := range values {
-			s.Setting(name, value, false)
-		}
-	}
-	text, err := s.attach(path, file, s.talk.Room())
-	if err == nil {
-		err = s.include(path, text)
-	}
-	return err
-}
 
-func (s *chatting) addContext() error {
-	return s.include("the project", s.builder().Project(here(s.sh), s.talk.Room()))
-}
-
-func (s *chatting) include(name, text string) error {
-	tokens, err := s.talk.Attach(name, text)
-	if err == nil {
-		s.c.UI(s.sh).Note(fmt.Sprintf("Attached to your next message: %s, about %d tokens.", name, tokens))
-	}
-	return err
-}
-
-func (s *chatting) changeModel(names []string) error {
-	if len(names) > 2 {
-		return errors.New("usage: /model [PROVIDER] [MODEL]")
-	}
-	settings, chosen, err := s.c.pickModel(s.sh, s.settings, names, false)
-	if !chosen {
-		return err
-	}
-	l, err := s.c.linkTo(s.sh, settings)
-	if errors.Is(err, llm.ErrNoKey) {
-		return fmt.Errorf("%w; run copsh auth %s", err, settings.Provider)
-	} else if err != nil {
-		return err
-	}
-	s.Inherit(l.Masker)
-	l.Masker, l.secrets, s.link = s.Masker, s.secrets, l
-	s.c.UI(s.sh).Note("Now " + s.Provider.Model + " at " + s.Host() + ".")
-	return nil
-}
-
-func (s *chatting) say(message string) error {
-	if len(message) > maxQuestion {
-		return fmt.Errorf("the message is longer than %d KiB; put it in a file, and /read that", maxQuestion>>10)
-	}
-	u := s.c.UI(s.sh)
-	request, dropped := s.talk.Request(s.Mask(message))
-	if unseen := s.talk.Unseen(s.Host()); unseen != "" {
-		if err := s.agree(unseen); err != nil {
-			s.talk.Withdraw()
-			return err
-		}
-	}
-	answer, err := s.consult(request, false)
+	tokens, err := p.chat.AttachFile(path, file.Name(), file)
 	if err != nil {
 		return err
 	}
-	s.talk.Record(request, answer.Text, s.Host())
-	count := fmt.Sprintf("%d tokens", answer.Tokens)
-	if answer.Tokens == 0 {
-		count = fmt.Sprintf("about %d tokens", s.talk.Tokens())
+	p.noteAttached(path, tokens)
+	return nil
+}
+
+func (p *chatPrompt) attachProject() error {
+	tokens, err := p.chat.AttachProject()
+	if err != nil {
+		return err
 	}
-	if count += fmt.Sprintf(" of a budget of %d", s.talk.Budget); dropped > 0 {
-		count += fmt.Sprintf(" · the oldest turns were dropped (%d)", dropped)
+	p.noteAttached("the project", tokens)
+	return nil
+}
+
+func (p *chatPrompt) noteAttached(name string, tokens int) {
+	p.env.ui().Note(fmt.Sprintf("Attached to your next message: %s, about %d tokens.", name, tokens))
+}
+
+func (p *chatPrompt) changeModel(names []string) error {
+	if len(names) > 2 {
+		return errors.New("usage: /model [PROVIDER] [MODEL]")
 	}
-	u.Note(count)
-	s.offerBlocks(answer.Text)
+	choice, err := p.chat.ChangeModel(copilot.ModelRequest{Names: names, CanPick: p.env.canPick()})
+	if err != nil {
+		return err
+	}
+	printModels(p.env, choice)
+	if choice.IsChosen {
+		model, host := p.chat.Model()
+		p.env.ui().Note("Now " + model + " at " + host + ".")
+	}
+	return nil
+}
+
+func (p *chatPrompt) say(message string) error {
+	reply, err := p.chat.Say(message)
+	if err != nil {
+		return err
+	}
+	size := fmt.Sprintf("%d tokens of a budget of %d", reply.Tokens, reply.Budget)
+	if reply.IsEstimate {
+		size = "about " + size
+	}
+	if reply.DroppedTurns > 0 {
+		size += fmt.Sprintf(" · the oldest turns were dropped (%d)", reply.DroppedTurns)
+	}
+	p.env.ui().Note(size)
+	p.offerToSave(reply.Text)
 	return nil
 }

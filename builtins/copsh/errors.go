@@ -7,102 +7,101 @@ import (
 	"strings"
 	"time"
 
-	"copsh/internal/config"
 	"copsh/internal/copilot/failures"
-	"copsh/internal/plaintext"
 	"copsh/internal/store"
 	"copsh/internal/term"
-	"copsh/interp"
 )
 
-func (c *Copilot) errors(sh *interp.Shell, args []string) int {
-	clears, shows := slices.Equal(args, []string{"clear"}), len(args) == 2 && args[0] == "show"
-	if len(args) > 0 && !clears && !shows {
-		newFlags(sh, "errors").Usage()
-		return misuse
-	}
-	failures, spared, err := remembered(sh, clears)
-	if err != nil {
-		return complain(sh, err)
-	}
-	r := c.report(sh)
+// pastErrors is copsh errors.
+func pastErrors(env Env, args []string) int {
 	switch {
-	case clears:
-		r.Note("The failures, the passes and the words never to correct are forgotten.")
-	case shows:
-		i := slices.IndexFunc(failures, func(f store.Failure) bool { return strconv.FormatInt(f.ID, 10) == args[1] })
-		if i < 0 {
-			sh.PrintStderr("copsh: there is no error " + plaintext.Safe(args[1]) + "; copsh errors lists them\n")
-			return 1
-		}
-		showFailure(sh, r, failures[i])
-	default:
-		listFailures(sh, r, failures, spared)
+	case len(args) == 0:
+		return listFailures(env)
+	case len(args) == 1 && args[0] == "clear":
+		return clearFailures(env)
+	case len(args) == 2 && args[0] == "show":
+		return showFailure(env, args[1])
 	}
-	return sh.Print("copsh", r.Take())
+	return env.misuse("errors")
 }
 
-// remembered reads the memory, or first clears it. It makes no store where there is none.
-func remembered(sh *interp.Shell, clears bool) (all []store.Failure, spared string, err error) {
-	if !hasStore(sh) {
-		return nil, "", nil
+func clearFailures(env Env) int {
+	if err := env.Copilot.Forget(); err != nil {
+		return env.statusOf(err)
 	}
-	m, err := failures.Open(config.StateDir(sh.Get))
+	report := env.newReport()
+	report.Note("The failures, the passes and the words never to correct are forgotten.")
+	return env.print(report.Take())
+}
+
+// listFailures puts the latest failure last, next to the prompt.
+func listFailures(env Env) int {
+	remembered, err := env.Copilot.Remembered()
 	if err != nil {
-		return nil, "", err
+		return env.statusOf(err)
 	}
-	defer m.Close()
-	if clears {
-		return nil, "", m.Forget()
-	}
-	if all, err = m.Failures(""); err == nil {
-		spared, err = m.Spared()
-	}
-	return all, spared, err
-}
-
-func when(sh *interp.Shell, f store.Failure) string {
-	return sh.LocalTime(time.UnixMilli(f.LastMs)).Format("2006-01-02 15:04")
-}
-
-func remedy(f store.Failure) string {
-	r := failures.RemedyOf(f)
-	if r.Verified {
-		return r.Command + "  ✓"
-	}
-	return r.Command
-}
-
-// listFailures puts the latest last, next to the prompt.
-func listFailures(sh *interp.Shell, r *term.Report, failures []store.Failure, spared string) {
-	for _, f := range slices.Backward(failures) {
-		line, _, _ := strings.Cut(f.Line, "\n")
-		if line = when(sh, f) + "  " + line; f.Times > 1 {
-			line += fmt.Sprintf("  (%d times)", f.Times)
+	report := env.newReport()
+	for _, failure := range slices.Backward(remembered.Failures) {
+		firstLine, _, _ := strings.Cut(failure.Line, "\n")
+		text := lastSeen(env, failure) + "  " + firstLine
+		if failure.Times > 1 {
+			text += fmt.Sprintf("  (%d times)", failure.Times)
 		}
-		if remedy(f) != "" {
-			line += "\n→ " + remedy(f)
+		if fix := savedFix(failure); fix != "" {
+			text += "\n→ " + fix
 		}
-		r.Field(strconv.FormatInt(f.ID, 10), line)
+		report.Field(strconv.FormatInt(failure.ID, 10), text)
 	}
-	if len(failures) == 0 {
-		r.Note("No failures are remembered.")
+	if len(remembered.Failures) == 0 {
+		report.Note("No failures are remembered.")
 	}
-	if spared != "" {
-		r.Note("Never corrected: " + spared)
+	if remembered.NeverCorrected != "" {
+		report.Note("Never corrected: " + remembered.NeverCorrected)
+	}
+	return env.print(report.Take())
+}
+
+func showFailure(env Env, id string) int {
+	remembered, err := env.Copilot.Remembered()
+	if err != nil {
+		return env.statusOf(err)
+	}
+	hasID := func(failure store.Failure) bool { return strconv.FormatInt(failure.ID, 10) == id }
+	index := slices.IndexFunc(remembered.Failures, hasID)
+	if index < 0 {
+		return env.statusOf(fmt.Errorf("there is no error %s; copsh errors lists them", id))
+	}
+
+	failure := remembered.Failures[index]
+	report := env.newReport()
+	addIfSet(report, "Command", failure.Line)
+	addIfSet(report, "In", env.Shell.AbbreviateHome(failure.Dir))
+	addIfSet(report, "Exit", strconv.Itoa(failure.Status))
+	addIfSet(report, "Last", lastSeen(env, failure))
+	addIfSet(report, "Times", strconv.Itoa(failure.Times))
+	addIfSet(report, "Cause", failure.Cause)
+	addIfSet(report, "Fix", savedFix(failure))
+	if failure.Output != "" {
+		report.Panel("output", failure.Output)
+	}
+	return env.print(report.Take())
+}
+
+func addIfSet(report *term.Report, name, value string) {
+	if value != "" {
+		report.Field(name, value)
 	}
 }
 
-func showFailure(sh *interp.Shell, r *term.Report, f store.Failure) {
-	for _, field := range [][2]string{
-		{"Command", f.Line}, {"In", sh.AbbreviateHome(f.Dir)}, {"Exit", strconv.Itoa(f.Status)}, {"Last", when(sh, f)},
-		{"Times", strconv.Itoa(f.Times)}, {"Cause", f.Cause}, {"Fix", remedy(f)},
-	} {
-		if field[1] != "" {
-			r.Field(field[0], field[1])
-		}
+func lastSeen(env Env, failure store.Failure) string {
+	return env.Shell.LocalTime(time.UnixMilli(failure.LastMs)).Format("2006-01-02 15:04")
+}
+
+// savedFix returns a failure's fix, with a tick if it has worked, or "".
+func savedFix(failure store.Failure) string {
+	fix := failures.RemedyOf(failure)
+	if fix.Verified {
+		return fix.Command + "  ✓"
 	}
-	if f.Output != "" {
-		r.Panel("output", f.Output)
-	}
+	return fix.Command
 }

@@ -1,65 +1,82 @@
 package copsh
 
 import (
+	"fmt"
 	"strings"
 
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
 	"copsh/internal/sys/cmdline"
-	"copsh/interp"
 )
 
-func (c *Copilot) fix(sh *interp.Shell, args []string) int {
-	flags := newFlags(sh, "fix")
-	asJSON, status, line := flags.Bool("json", false, ""), flags.Int("status", -1, ""), flags.String("command", "", "")
+// diagnosisJSON is the output of copsh fix --json.
+type diagnosisJSON struct {
+	Cause string    `json:"cause"`
+	Fixes []fixJSON `json:"fixes"`
+}
+
+type fixJSON struct {
+	Command  string   `json:"command"`
+	Why      string   `json:"why"`
+	Source   string   `json:"source"`
+	Risks    []string `json:"risks"`
+	Verified bool     `json:"verified,omitempty"`
+}
+
+func fix(env Env, args []string) int {
+	flags := env.newFlags("fix")
+	asJSON := flags.Bool("json", false, "")
+	status := flags.Int("status", -1, "")
+	line := flags.String("command", "", "")
 	if flags.Parse(args) != nil {
-		return misuse
+		return statusMisuse
 	}
 	if *line == "" || *status < 0 || flags.NArg() > 0 {
-		flags.Usage()
-		return misuse
+		return env.misuse("fix")
 	}
 	if len(*line) > cmdline.MaxLineBytes {
-		return tooLong(sh)
+		return env.refuseLongLine()
 	}
-	output, ok := piped(sh)
-	if !ok {
-		return 1
+	output, err := env.readPiped()
+	if err != nil {
+		return env.statusOf(err)
 	}
-	_, set := c.Settings(sh)
-	diagnosis := c.diagnose(sh, rule.Failure{Command: here(sh), Shell: view{sh, set}, Line: *line, Status: *status, Output: output}).Diagnosis
+
+	diagnosis := env.Copilot.Diagnose(*line, *status, output)
 	if *asJSON {
-		return printJSON(sh, diagnosisJSON(diagnosis))
+		return env.printJSON(newDiagnosisJSON(diagnosis))
 	}
-	if len(diagnosis.Fixes) == 0 {
-		sh.PrintStderr(plaintext.Safe("copsh: " + strings.TrimPrefix(diagnosis.Cause+"; no fix is known\n", "; ")))
-	}
-	out := ""
+	return printFixes(env, diagnosis)
+}
+
+func newDiagnosisJSON(diagnosis rule.Diagnosis) diagnosisJSON {
+	result := diagnosisJSON{Cause: diagnosis.Cause, Fixes: []fixJSON{}}
 	for _, f := range diagnosis.Fixes {
-		out += f.Command + "  # " + strings.ReplaceAll(strings.Join(append([]string{diagnosis.Cause}, f.Risks.Strings()...), "; "), "\n", " ") + "\n"
+		result.Fixes = append(result.Fixes, fixJSON{
+			Command:  f.Command,
+			Why:      f.Why,
+			Source:   f.Source,
+			Risks:    f.Risks.Strings(),
+			Verified: f.Verified,
+		})
 	}
-	return sh.Print("copsh", plaintext.Safe(out))
+	return result
 }
 
-func tooLong(sh *interp.Shell) int {
-	sh.PrintStderr("copsh: the line is longer than 64 KiB\n")
-	return misuse
-}
-
-func diagnosisJSON(d rule.Diagnosis) any {
-	type fix struct {
-		Command  string   `json:"command"`
-		Why      string   `json:"why"`
-		Source   string   `json:"source"`
-		Risks    []string `json:"risks"`
-		Verified bool     `json:"verified,omitempty"`
+// printFixes prints each fix as a line that can be pasted, with the cause and its risks in a comment.
+func printFixes(env Env, diagnosis rule.Diagnosis) int {
+	if len(diagnosis.Fixes) == 0 {
+		message := "no fix is known"
+		if diagnosis.Cause != "" {
+			message = diagnosis.Cause + "; " + message
+		}
+		printError(env.Shell, message)
 	}
-	fixes := []fix{}
-	for _, f := range d.Fixes {
-		fixes = append(fixes, fix{f.Command, f.Why, f.Source, f.Risks.Strings(), f.Verified})
+	var text strings.Builder
+	for _, f := range diagnosis.Fixes {
+		remarks := append([]string{diagnosis.Cause}, f.Risks.Strings()...)
+		comment := strings.ReplaceAll(strings.Join(remarks, "; "), "\n", " ")
+		fmt.Fprintf(&text, "%s  # %s\n", f.Command, comment)
 	}
-	return struct {
-		Cause string `json:"cause"`
-		Fixes []fix  `json:"fixes"`
-	}{d.Cause, fixes}
+	return env.print(plaintext.Safe(text.String()))
 }

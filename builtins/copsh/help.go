@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
-
-	"copsh/interp"
 )
 
-const options = `
+// Version is the version of copsh. A release's build sets it from the tag.
+var Version = "0.2.0"
+
+// summaryColumn is where the summaries start in the list of subcommands.
+const summaryColumn = 38
+
+const optionsHelp = `
 Options:
   -i  interactive    -l, --login  login shell    -s  read commands from stdin
   -e, -u, -x, -o NAME, -O NAME and the other options of set and shopt
@@ -23,11 +27,13 @@ At the prompt:
 
 // FullVersion is Version with the commit that was built, if Go has recorded it.
 func FullVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return fmt.Sprintf("%s+%.7s", Version, setting.Value)
-			}
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return Version
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			return fmt.Sprintf("%s+%.7s", Version, setting.Value)
 		}
 	}
 	return Version
@@ -35,28 +41,33 @@ func FullVersion() string {
 
 // Usage describes the command line.
 func Usage() string {
-	text := "copsh " + Version + ": a shell that runs bash's language, warns, corrects, repairs and answers\n\nUsage:\n" +
-		"  copsh [options] [script [arguments]]\n  copsh [options] -c COMMANDS [name [arguments]]\n"
-	for _, s := range subcommands {
-		const column = 38
+	var text strings.Builder
+	fmt.Fprintf(&text, "copsh %s: a shell that runs bash's language, warns, corrects, repairs and answers\n\n", Version)
+	text.WriteString("Usage:\n")
+	text.WriteString("  copsh [options] [script [arguments]]\n")
+	text.WriteString("  copsh [options] -c COMMANDS [name [arguments]]\n")
+	for _, s := range subcommands() {
 		usage := s.usage()
-		if len(usage) >= column {
-			text, usage = text+"  "+usage+"\n", ""
+		if len(usage) >= summaryColumn {
+			// The summary goes on the next line.
+			fmt.Fprintf(&text, "  %s\n", usage)
+			usage = ""
 		}
-		text += fmt.Sprintf("  %-*s%s\n", column, usage, s.about)
+		fmt.Fprintf(&text, "  %-*s%s\n", summaryColumn, usage, s.summary)
 	}
-	return text + options
+	return text.String() + optionsHelp
 }
 
-func (c *Copilot) help(sh *interp.Shell, args []string) int {
+func help(env Env, args []string) int {
 	if len(args) == 0 {
-		return sh.Print("copsh", Usage())
+		return env.print(Usage())
 	}
-	s := find(args[0])
-	if s.run == nil {
-		complain(sh, fmt.Errorf("there is no subcommand %s; copsh help lists them", args[0]))
-		return misuse
+	s, ok := findSubcommand(args[0])
+	if !ok {
+		env.statusOf(fmt.Errorf("there is no subcommand %s; copsh help lists them", args[0]))
+		return statusMisuse
 	}
-	about := strings.ToUpper(s.about[:1]) + s.about[1:]
-	return sh.Print("copsh", strings.TrimSpace("usage: "+s.usage()+"\n\n"+about+".\n"+s.details)+"\n")
+	sentence := strings.ToUpper(s.summary[:1]) + s.summary[1:] + "."
+	text := "usage: " + s.usage() + "\n\n" + sentence + "\n" + s.details
+	return env.print(strings.TrimSpace(text) + "\n")
 }

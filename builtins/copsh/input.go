@@ -8,39 +8,37 @@ import (
 	"copsh/interp"
 )
 
-func isPiped(sh *interp.Shell) bool { return !sh.UnaryTest('t', "0") && sh.Input(0).Fd() >= 0 }
-
-// maxInput bounds what is read from a pipe whole.
+// maxInput is the limit on input that is read whole.
 const maxInput = 16 << 20
 
-// piped returns what is on stdin, unless that is a terminal. It reports input that is too long.
-func piped(sh *interp.Shell) (text string, ok bool) {
-	if !isPiped(sh) {
-		return "", true
+// isPiped reports whether stdin is open, and is not a terminal.
+func (env Env) isPiped() bool { return !env.Shell.UnaryTest('t', "0") && env.Shell.Input(0).Fd() >= 0 }
+
+// readPiped returns what is on stdin as plain text, or "" if that is a terminal.
+func (env Env) readPiped() (string, error) {
+	if !env.isPiped() {
+		return "", nil
 	}
-	content, err := io.ReadAll(io.LimitReader(sh.Input(0), maxInput+1))
-	switch {
-	case err != nil:
-		sh.PrintStderr("copsh: cannot read the input: " + interp.ErrorText(err) + "\n")
-	case len(content) > maxInput:
-		sh.PrintStderr("copsh: the input is longer than 16 MiB; pass it through tail first\n")
-	default:
-		return plaintext.FromOutput(content), true
+	content, err := io.ReadAll(io.LimitReader(env.Shell.Input(0), maxInput+1))
+	if err != nil {
+		return "", errors.New("cannot read the input: " + interp.ErrorText(err))
 	}
-	return "", false
+	if len(content) > maxInput {
+		return "", errors.New("the input is longer than 16 MiB; pass it through tail first")
+	}
+	return plaintext.FromOutput(content), nil
 }
 
-// editLine reads a line of stdin, with the editor if it can.
-func (c *Copilot) editLine(sh *interp.Shell, prompt, initial string, earlier []string) (string, error) {
-	if !isPiped(sh) {
-		if c.Edit != nil {
-			if line, err := c.Edit(sh, prompt, initial, earlier); !errors.Is(err, errors.ErrUnsupported) {
-				return line, err
-			}
+// editLine reads a line of stdin, with the editor where that is possible.
+func (env Env) editLine(prompt, initial string, earlier []string) (string, error) {
+	if !env.isPiped() {
+		line, err := env.Editor.EditLine(env.Shell, prompt, initial, earlier)
+		if !errors.Is(err, errors.ErrUnsupported) {
+			return line, err
 		}
-		sh.PrintStderr(prompt)
+		env.Shell.PrintStderr(prompt)
 	}
-	line, err := sh.Input(0).ReadUntil(nil, '\n')
+	line, err := env.Shell.Input(0).ReadUntil(nil, '\n')
 	if errors.Is(err, io.EOF) && len(line) > 0 {
 		err = nil
 	}

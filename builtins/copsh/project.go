@@ -1,98 +1,109 @@
 package copsh
 
 import (
-	"slices"
 	"strings"
 
+	"copsh/internal/copilot"
 	"copsh/internal/copilot/plugin"
-	"copsh/internal/copilot/rule"
-	"copsh/internal/plaintext"
 	"copsh/internal/term"
-	"copsh/interp"
 )
 
-// survey is what detect and validate share: their options, and the projects that they find.
-type survey struct {
+// projectsJSON is the output of copsh detect --json.
+type projectsJSON struct {
 	Path     string         `json:"path"`
 	Projects []plugin.Found `json:"projects"`
+}
 
+// validationJSON is the output of copsh validate --json.
+type validationJSON struct {
+	Path     string         `json:"path"`
+	Projects []plugin.Found `json:"projects"`
+	OK       bool           `json:"ok"`
+	Checks   []checkJSON    `json:"checks"`
+}
+
+type checkJSON struct {
+	Plugin  string `json:"plugin"`
+	Name    string `json:"name"`
+	OK      bool   `json:"ok"`
+	Message string `json:"message"`
+	Hint    string `json:"hint"`
+}
+
+// projectFlags are the flags that detect and validate share.
+type projectFlags struct {
+	dir    string
 	asJSON bool
-	set    plugin.Set
 }
 
-func (c *Copilot) survey(sh *interp.Shell, name string, args []string) (s survey, ok bool) {
-	flags := newFlags(sh, name)
-	flags.BoolVar(&s.asJSON, "json", false, "")
-	dir := flags.String("path", ".", "")
-	switch {
-	case flags.Parse(args) != nil:
-		return s, false
-	case flags.NArg() > 0:
+func parseProjectFlags(env Env, name string, args []string) (parsed projectFlags, ok bool) {
+	flags := env.newFlags(name)
+	flags.BoolVar(&parsed.asJSON, "json", false, "")
+	flags.StringVar(&parsed.dir, "path", ".", "")
+	if flags.Parse(args) != nil {
+		return parsed, false
+	}
+	if flags.NArg() > 0 {
 		flags.Usage()
-		return s, false
-	case !sh.IsDir(*dir):
-		sh.PrintStderr("copsh: " + plaintext.Safe(*dir) + " is not a directory\n")
-		return s, false
+		return parsed, false
 	}
-	_, s.set = c.Settings(sh)
-	s.Path, s.Projects = s.set.Detect(here(sh).In(*dir))
-	return s, true
+	if !env.Shell.IsDir(parsed.dir) {
+		printError(env.Shell, parsed.dir+" is not a directory")
+		return parsed, false
+	}
+	return parsed, true
 }
 
-func (s survey) describe(r *term.Report) {
-	for _, p := range s.Projects {
-		r.Field(p.Kind, strings.Join(p.Markers, ", "))
-	}
-	if len(s.Projects) == 0 {
-		r.Note("No project was found in " + s.Path + ".")
-	}
-}
-
-func (c *Copilot) detect(sh *interp.Shell, args []string) int {
-	s, ok := c.survey(sh, "detect", args)
-	switch {
-	case !ok:
-		return misuse
-	case s.asJSON:
-		return printJSON(sh, s)
-	}
-	r := c.report(sh)
-	s.describe(r)
-	return sh.Print("copsh", r.Take())
-}
-
-func (c *Copilot) validate(sh *interp.Shell, args []string) int {
-	s, ok := c.survey(sh, "validate", args)
+func detect(env Env, args []string) int {
+	flags, ok := parseProjectFlags(env, "detect", args)
 	if !ok {
-		return misuse
+		return statusMisuse
 	}
-	type check struct {
-		Plugin string `json:"plugin"`
-		Name   string `json:"name"`
-		OK     bool   `json:"ok"`
-		warning
+	projects := env.Copilot.Detect(flags.dir)
+	if flags.asJSON {
+		return env.printJSON(projectsJSON{Path: projects.Dir, Projects: projects.Found})
 	}
-	result := struct {
-		survey
-		OK     bool    `json:"ok"`
-		Checks []check `json:"checks"`
-	}{s, true, []check{}}
-	r := c.report(sh)
-	s.describe(r)
-	for _, found := range s.set.Checks(here(sh).In(s.Path), reportTime, func(p rule.Plugin, check rule.Check) bool {
-		return check.Required && slices.ContainsFunc(s.Projects, func(f plugin.Found) bool { return f.Plugin == p.Name })
-	}) {
-		r.Check(found.OK, found.Check, found.Message, found.Hint)
-		result.OK = result.OK && found.OK
-		result.Checks = append(result.Checks, check{found.Plugin, found.Check, found.OK, warning{found.Message, found.Hint}})
+	return env.print(projectReport(env, projects).Take())
+}
+
+func projectReport(env Env, projects copilot.Projects) *term.Report {
+	report := env.newReport()
+	for _, found := range projects.Found {
+		report.Field(found.Kind, strings.Join(found.Markers, ", "))
 	}
-	status := 0
-	if s.asJSON {
-		status = printJSON(sh, result)
+	if len(projects.Found) == 0 {
+		report.Note("No project was found in " + projects.Dir + ".")
+	}
+	return report
+}
+
+func validate(env Env, args []string) int {
+	flags, ok := parseProjectFlags(env, "validate", args)
+	if !ok {
+		return statusMisuse
+	}
+	projects := env.Copilot.Detect(flags.dir)
+	report := projectReport(env, projects)
+	validation := validationJSON{Path: projects.Dir, Projects: projects.Found, OK: true, Checks: []checkJSON{}}
+	for _, result := range env.Copilot.Validate(projects) {
+		report.Check(result.OK, result.Check, result.Message, result.Hint)
+		validation.OK = validation.OK && result.OK
+		validation.Checks = append(validation.Checks, checkJSON{
+			Plugin:  result.Plugin,
+			Name:    result.Check,
+			OK:      result.OK,
+			Message: result.Message,
+			Hint:    result.Hint,
+		})
+	}
+
+	var status int
+	if flags.asJSON {
+		status = env.printJSON(validation)
 	} else {
-		status = sh.Print("copsh", r.Take())
+		status = env.print(report.Take())
 	}
-	if !result.OK {
+	if !validation.OK {
 		return 1
 	}
 	return status

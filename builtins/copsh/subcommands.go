@@ -1,99 +1,112 @@
 package copsh
 
-import (
-	"os"
-	"slices"
-	"strings"
-
-	"copsh/internal/sys/cmdline"
-	"copsh/interp"
-)
+import "strings"
 
 type subcommand struct {
-	name, operands, about string
-	run                   func(c *Copilot, sh *interp.Shell, args []string) int
-	// details are what its own help adds.
-	details string
+	name     string
+	operands string
+	// summary is its line in the list of subcommands, and details are what its own help adds.
+	summary, details string
+	run              func(env Env, args []string) int
 }
 
-// subcommands are in the order of the help.
-var subcommands []subcommand
-
-func init() {
-	subcommands = []subcommand{
-		{"ask", "QUESTION", "ask the model; piped input is attached", (*Copilot).ask, ""},
-		{"explain", "", "have the model explain the last failure", (*Copilot).explain, "That is this shell's, or if it has had none, the latest of any shell."},
-		{"chat", "[--rule RULE]...", "talk with the model", (*Copilot).chat, "A rule is a persona, a file, a URL or an alias from rules.json.\n\n" + chatHelp},
+// subcommands returns them all, in the order of the help. It is a function because the help is one of them, and so
+// that a script does not pay for the table.
+func subcommands() []subcommand {
+	return []subcommand{
+		{name: "ask", operands: "QUESTION", run: ask, summary: "ask the model; piped input is attached"},
 		{
-			"agent", "[--yes] TASK", "carry out a task in a terminal", (*Copilot).agent,
-			"Each command is shown for approval. --yes lets ordinary ones run; a risky one still needs a typed yes.\n" +
-				"Ctrl-T takes over the keyboard and hands it back, and Ctrl-C stops the agent.",
-		},
-		{"run", "LINE", "run a line with a report", (*Copilot).run, "The report has the checks, the exit status, the time and the output."},
-		{"check", "[--json] [--] LINE", "warnings and risks for a line", (*Copilot).check, "It runs nothing."},
-		{"fix", "[--json] --status N --command LINE", "offline fixes for a failure", (*Copilot).fix, "The failure's output is read from stdin."},
-		{"detect", "[--path DIR] [--json]", "name the projects in a directory", (*Copilot).detect, ""},
-		{"validate", "[--path DIR] [--json]", "check the tools against the project", (*Copilot).validate, "The status is 1 if a check fails."},
-		{"errors", "[show N | clear]", "past failures and their fixes", (*Copilot).errors, ""},
-		{
-			"auth", "[--remove] [PROVIDER]", "save an API key", (*Copilot).auth,
-			"The key is typed unseen, or piped in. It is kept in the system's keyring, or else in a file of mode 600.",
-		},
-		{"model", "[--list] [PROVIDER] [MODEL]", "choose the provider and the model", (*Copilot).model, "What is not named is picked from the live list."},
-		{"config", "[get|set|unset] [KEY [VALUE]]", "read and change the settings", (*Copilot).config, "Alone, it lists them. config path names the file."},
-		{
-			"doctor", "[--startup]", "check the set-up, and say what to mend", (*Copilot).doctor,
-			"--startup prints only the files that this shell read as it started, with their times. The status is 1 if there is a problem.",
+			name: "explain", run: explain,
+			summary: "have the model explain the last failure",
+			details: "That is this shell's, or if it has had none, the latest of any shell.",
 		},
 		{
-			"install", "[--undo] [--yes]", "make copsh the login shell", (*Copilot).install,
-			"It tries your start-up files, says what it will change, and asks, unless --yes is given. --undo goes back.",
+			name: "chat", operands: "[--rule RULE]...", run: chat,
+			summary: "talk with the model",
+			details: "A rule is a persona, a file, a URL or an alias from rules.json.\n\n" + chatHelp,
 		},
-		{"help", "[SUBCOMMAND]", "show the commands and options", (*Copilot).help, ""},
+		{
+			name: "agent", operands: "[--yes] TASK", run: runAgent,
+			summary: "carry out a task in a terminal",
+			details: "Each command is shown for approval. --yes lets ordinary ones run; a risky one still needs a " +
+				"typed yes.\nCtrl-T takes over the keyboard and hands it back, and Ctrl-C stops the agent.",
+		},
+		{
+			name: "run", operands: "LINE", run: runWithReport,
+			summary: "run a line with a report",
+			details: "The report has the checks, the exit status, the time and the output.",
+		},
+		{
+			name: "check", operands: "[--json] [--] LINE", run: check,
+			summary: "warnings and risks for a line",
+			details: "It runs nothing.",
+		},
+		{
+			name: "fix", operands: "[--json] --status N --command LINE", run: fix,
+			summary: "offline fixes for a failure",
+			details: "The failure's output is read from stdin.",
+		},
+		{name: "detect", operands: "[--path DIR] [--json]", run: detect, summary: "name the projects in a directory"},
+		{
+			name: "validate", operands: "[--path DIR] [--json]", run: validate,
+			summary: "check the tools against the project",
+			details: "The status is 1 if a check fails.",
+		},
+		{name: "errors", operands: "[show N | clear]", run: pastErrors, summary: "past failures and their fixes"},
+		{
+			name: "auth", operands: "[--remove] [PROVIDER]", run: auth,
+			summary: "save an API key",
+			details: "The key is typed unseen, or piped in. It is kept in the system's keyring, or else in a file " +
+				"of mode 600.",
+		},
+		{
+			name: "model", operands: "[--list] [PROVIDER] [MODEL]", run: chooseModel,
+			summary: "choose the provider and the model",
+			details: "What is not named is picked from the live list.",
+		},
+		{
+			name: "config", operands: "[get|set|unset] [KEY [VALUE]]", run: configure,
+			summary: "read and change the settings",
+			details: "Alone, it lists them. config path names the file.",
+		},
+		{
+			name: "doctor", operands: "[--startup]", run: doctor,
+			summary: "check the set-up, and say what to mend",
+			details: "--startup prints only the files that this shell read as it started, with their times. " +
+				"The status is 1 if there is a problem.",
+		},
+		{
+			name: "install", operands: "[--undo] [--yes]", run: install,
+			summary: "make copsh the login shell",
+			details: "It tries your start-up files, says what it will change, and asks, unless --yes is given. " +
+				"--undo goes back.",
+		},
+		{name: "help", operands: "[SUBCOMMAND]", run: help, summary: "show the commands and options"},
 	}
 }
 
-func find(name string) subcommand {
-	if i := slices.IndexFunc(subcommands, func(s subcommand) bool { return s.name == name }); i >= 0 {
-		return subcommands[i]
+func findSubcommand(name string) (found subcommand, ok bool) {
+	for _, s := range subcommands() {
+		if s.name == name {
+			return s, true
+		}
 	}
-	return subcommand{}
+	return subcommand{}, false
 }
 
 func (s subcommand) usage() string { return strings.TrimSpace("copsh " + s.name + " " + s.operands) }
 
-// Subcommands describes each subcommand, by name.
+// Subcommands returns the summary of each subcommand, by name.
 func Subcommands() map[string]string {
-	about := map[string]string{}
-	for _, s := range subcommands {
-		about[s.name] = s.about
+	summaries := map[string]string{}
+	for _, s := range subcommands() {
+		summaries[s.name] = s.summary
 	}
-	return about
+	return summaries
 }
 
 // IsSubcommand reports whether a word names a subcommand.
-func IsSubcommand(name string) bool { return find(name).run != nil }
-
-// Builtin is the copsh builtin. With no subcommand it starts a shell, as the program would.
-func (c *Copilot) Builtin(sh *interp.Shell, args []string) int {
-	// Its agent and its settings would lead out of a restricted shell.
-	if sh.RefuseIfRestricted("copsh") {
-		return 1
-	}
-	if len(args) > 1 && IsSubcommand(args[1]) && !sh.UnaryTest('f', args[1]) {
-		if len(args) == 3 && slices.Contains([]string{"--help", "-h"}, args[2]) {
-			return c.help(sh, args[1:2])
-		}
-		if sh.InProcessSubshell() {
-			// It may be running beside the shell that c belongs to.
-			c = &Copilot{last: c.last, Startup: c.Startup}
-			defer c.Close()
-		}
-		return find(args[1]).run(c, sh, args[2:])
-	}
-	self, err := os.Executable()
-	if err != nil {
-		return sh.Errorf("copsh: %v", err)
-	}
-	return sh.Eval(cmdline.Join(append([]string{self}, args[1:]...)...))
+func IsSubcommand(name string) bool {
+	_, ok := findSubcommand(name)
+	return ok
 }

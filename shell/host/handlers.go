@@ -1,5 +1,3 @@
-// Package host is the help that a typed line gets while it runs: the handlers that each of its programs passes,
-// and the decision whether the line is a command at all.
 package host
 
 import (
@@ -8,112 +6,127 @@ import (
 
 	mvdan "mvdan.cc/sh/v3/interp"
 
-	"copsh/builtins/copsh"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/risk/dryrun"
 	"copsh/interp"
 )
 
-// Assistant helps one shell.
-type Assistant struct {
-	*copsh.Copilot
-	sh *interp.Shell
-}
-
 // Install puts the chain of handlers into a shell: correct, guard and preflight. The shell's own launcher ends it.
-func Install(sh *interp.Shell, c *copsh.Copilot) *Assistant {
-	a := &Assistant{Copilot: c, sh: sh}
-	sh.SetHandlers(a.correct, a.guard, a.preflight)
-	sh.SeparateHandlers(installApart)
-	return a
+// Only a typed line passes the chain, so a script gets no help unless it calls copsh run.
+func (h *Host) Install(sh *interp.Shell) {
+	sh.SetHandlers(h.correct, h.guard, h.preflight)
+	sh.SeparateHandlers(installInSubshell)
 }
 
-// installApart gives a subshell on another goroutine an assistant of its own, as one in a new process has.
-func installApart(sub *interp.Shell) (release func()) {
-	c := &copsh.Copilot{InSubshell: true}
-	Install(sub, c)
-	return c.Close
+// installInSubshell gives a subshell on another goroutine a host of its own, as one in a new process has.
+func installInSubshell(sub *interp.Shell) (release func()) {
+	h := NewForSubshell()
+	h.Install(sub)
+	return h.Close
 }
 
 // correct offers another command for one that does not exist. The line then goes on from that point.
-func (a *Assistant) correct(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
+func (h *Host) correct(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
 		step := interp.StepOf(ctx)
-		sh := step.Shell
-		// The shell says better what is wrong with a path, and the menu follows.
-		if !step.Typed || step.Handled || strings.Contains(args[0], "/") || sh.IsCommandWord(args[0]) || sh.Option("autocd") && sh.IsDir(args[0]) {
+		if !mayBeTypo(step, args[0]) || !h.core(step.Shell).Settings().Assist {
 			return next(ctx, args)
 		}
-		if settings, _ := a.Settings(sh); settings.Assist {
-			args = a.correctInTurn(step, args)
-		}
-		if args == nil {
+		corrected := h.askToCorrect(step, args)
+		if corrected == nil {
 			return context.Canceled
 		}
-		return next(ctx, args)
+		return next(ctx, corrected)
 	}
 }
 
-func (a *Assistant) correctInTurn(step *interp.Step, args []string) []string {
-	done, ok := step.Shell.TakeTurn()
-	if !ok {
+// mayBeTypo reports whether a name that the user typed is no command, and the line does not expect that.
+func mayBeTypo(step *interp.Step, name string) bool {
+	sh := step.Shell
+	// The shell says better what is wrong with a path, and the menu of fixes follows.
+	if !step.Typed || step.Handled || strings.Contains(name, "/") {
+		return false
+	}
+	if sh.IsCommandWord(name) {
+		return false
+	}
+	return !sh.Option("autocd") || !sh.IsDir(name)
+}
+
+// askToCorrect returns the arguments to go on with, or nil if the line is to be given up.
+func (h *Host) askToCorrect(step *interp.Step, args []string) []string {
+	// Only one stage of a pipeline may ask at a time.
+	done, hasTurn := step.Shell.TakeTurn()
+	if !hasTurn {
 		return args
 	}
 	defer done()
-	return a.Correct(step, args)
+
+	h.cutOutput()
+	correction := h.core(step.Shell).Correct(coreStep(step, args))
+	h.dropOutput()
+	if correction.ToEdit != "" {
+		h.UI(step.Shell).Prefill = correction.ToEdit
+	}
+	return correction.Args
 }
 
-// guard stops a catastrophe for a typed yes, wherever in the line or its functions that stands. Anything else
-// gives up the whole line, since what follows would count on it.
-func (a *Assistant) guard(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
+// guard stops a catastrophe until the user types yes, wherever it stands in the line or its functions. Any other
+// answer gives up the whole line, since what follows would count on the command.
+func (h *Host) guard(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
 		step := interp.StepOf(ctx)
-		dangers := risk.Catastrophes(dryrun.Call{Args: args, Dir: step.Dir, Env: mvdan.HandlerCtx(ctx).Env, Source: step.Source})
-		if len(dangers) == 0 {
-			return next(ctx, args)
-		}
-		settings, _ := a.Settings(step.Shell)
-		if settings.Assist && !a.insist(step, dangers.Strings()) {
+		call := dryrun.Call{Args: args, Dir: step.Dir, Env: mvdan.HandlerCtx(ctx).Env, Source: step.Source}
+		catastrophes := h.core(step.Shell).Catastrophes(call)
+		if len(catastrophes) > 0 && !h.confirm(step, catastrophes) {
 			return context.Canceled
 		}
 		return next(ctx, args)
 	}
 }
 
-// insist reports whether the user has typed a yes to some dangers.
-func (a *Assistant) insist(step *interp.Step, dangers []string) bool {
+// confirm reports whether the user has typed yes to some catastrophes.
+func (h *Host) confirm(step *interp.Step, catastrophes risk.List) bool {
 	done, hasTurn := step.Shell.TakeTurn()
 	if hasTurn {
 		defer done()
 	}
-	u := a.UI(step.Shell)
-	u.FreshLine()
-	u.Warn("stopped before "+step.Source, "")
-	if !hasTurn || !u.CanAsk() {
-		u.Fail("this "+strings.Join(dangers, ", and "), "it needs a yes, typed in the foreground of a terminal")
+	ui := h.UI(step.Shell)
+	ui.FreshLine()
+	ui.Warn("stopped before "+step.Source, "")
+	if !hasTurn || !ui.CanAsk() {
+		const reason = "it needs a yes, typed in the foreground of a terminal"
+		ui.Fail("this "+strings.Join(catastrophes.Strings(), ", and "), reason)
 		return false
 	}
-	return u.ConfirmRisks(dangers)
+	return ui.ConfirmRisks(catastrophes.Strings())
 }
 
 // preflight prints the plugins' warnings, which never stop the command.
-func (a *Assistant) preflight(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
+func (h *Host) preflight(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
 		step := interp.StepOf(ctx)
 		if !step.Typed || step.Handled {
 			return next(ctx, args)
 		}
-		settings, plugins := a.Settings(step.Shell)
-		if !settings.Assist {
+		core := h.core(step.Shell)
+		if !core.Settings().Assist {
 			return next(ctx, args)
 		}
-		// A failure's output is then its own, without the warnings and what earlier steps printed.
-		if a.Preflight(step.Shell, plugins, args); a.Recorder != nil {
-			a.Recorder.Discard()
+
+		problems := core.Preflight(args)
+		// If the program fails, its output is then its own, without the warnings or what earlier ones printed.
+		h.cutOutput()
+		for _, problem := range problems {
+			h.UI(step.Shell).Warn(problem.Message, problem.Hint)
 		}
+		if len(problems) > 0 {
+			h.dropOutput()
+		}
+
 		err := next(ctx, args)
 		if err == nil {
-			a.Ran(step.Shell, args)
+			core.Succeeded(args)
 		}
 		return err
 	}

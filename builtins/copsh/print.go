@@ -1,0 +1,74 @@
+package copsh
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"syscall"
+
+	"copsh/internal/copilot"
+	"copsh/internal/plaintext"
+	"copsh/internal/term"
+	"copsh/interp"
+)
+
+// The statuses for a bad command line, a missing command and Ctrl-C.
+const (
+	statusMisuse      = 2
+	statusNotFound    = 127
+	statusInterrupted = 128 + int(syscall.SIGINT)
+)
+
+// print writes to the shell's stdout, and returns 1 if that fails.
+func (env Env) print(text string) int { return env.Shell.Print("copsh", text) }
+
+func (env Env) printJSON(value any) int {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return env.Shell.Errorf("copsh: %v", err)
+	}
+	return env.print(text.String())
+}
+
+// newReport returns a report for stdout, with colours and the window's width if that is the terminal.
+func (env Env) newReport() *term.Report {
+	if !stdoutIsTerminal(env.Shell) {
+		return term.NewReport(false, 0)
+	}
+	width := 0
+	if keys := env.ui().Keys; keys != nil {
+		width = keys.Width()
+	}
+	return term.NewReport(wantsColour(env.Shell), width)
+}
+
+func printError(sh *interp.Shell, message string) {
+	sh.PrintStderr("copsh: " + plaintext.Safe(message) + "\n")
+}
+
+// statusOf reports an error, and returns the status for it. Ctrl-C and the user's own no need no message.
+func (env Env) statusOf(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		return statusInterrupted
+	case errors.Is(err, copilot.ErrDeclined):
+		return 1
+	}
+	printError(env.Shell, err.Error())
+	return 1
+}
+
+// statusOrInterrupt is statusOf for a subcommand that takes a while. Ctrl-C ends the rest of the line too, as it does
+// after a program.
+func (env Env) statusOrInterrupt(err error) int {
+	status := env.statusOf(err)
+	if status == statusInterrupted && env.Copilot.InLine() {
+		env.Shell.Interrupt()
+	}
+	return status
+}

@@ -1,0 +1,92 @@
+package copilot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"copsh/internal/copilot/agent"
+	"copsh/internal/llm"
+	"copsh/internal/secret"
+)
+
+// AgentJob prepares a task for [agent.Run]. With yes, ordinary commands run without being approved.
+func (c *Copilot) AgentJob(task string, yes bool, watcher agent.User) (agent.Job, error) {
+	if !yes && !c.user.Presence().CanAsk {
+		const reason = "with no terminal, commands cannot be approved; --yes lets the ordinary ones run"
+		return agent.Job{}, errors.New(reason)
+	}
+	model, err := c.Connect()
+	if err != nil {
+		return agent.Job{}, err
+	}
+	// A token is about four characters.
+	if len(task) > model.settings.ChatTokenBudget*2 {
+		return agent.Job{}, errors.New("the task is longer than half of chat_token_budget; put the details in a file")
+	}
+	return agent.Job{
+		Task:       task,
+		Yes:        yes,
+		Steps:      model.settings.MaxAgentSteps,
+		Budget:     model.settings.ChatTokenBudget,
+		Here:       c.Command(),
+		Model:      agentModel{session: model},
+		Search:     model.webSearch(),
+		User:       watcher,
+		Transcript: c.session.transcript,
+	}, nil
+}
+
+// webSearch returns the user's SearXNG server, or else Brave's API if there is a key for that.
+func (m *ModelSession) webSearch() agent.Search {
+	c := m.copilot
+	search := agent.Search{URL: cmp.Or(m.settings.SearchURL, c.get("SEARXNG_URL")), Env: c.Command().Getenv}
+	if key := c.get("BRAVE_API_KEY"); search.URL == "" && key != "" {
+		search.URL = agent.BraveURL
+		search.Key = key
+	}
+	return search
+}
+
+// agentModel is a ModelSession as an [agent.Model].
+type agentModel struct{ session *ModelSession }
+
+func (a agentModel) Ask(ctx context.Context, request llm.Request) (llm.Answer, error) {
+	return a.session.client.Ask(ctx, request, llm.Progress{})
+}
+
+func (a agentModel) NeedsAgreement() bool { return a.session.needsPreview() }
+
+func (a agentModel) Agree(text string) error {
+	return a.session.agree(text, "Send this, and each later step of this task")
+}
+
+func (a agentModel) Mask(text string) string { return a.session.mask(text) }
+
+func (a agentModel) Hide(values ...string) { a.session.secrets.masker.Hide(values...) }
+
+func (a agentModel) StandIn(text string) string { return a.session.secrets.masker.StandIn(text) }
+
+func (a agentModel) Learn(dir string, variables map[string]string) {
+	c := a.session.copilot
+	// The agent's last command may have written a .env file.
+	c.session.secretFiles = nil
+	learnt := c.secretsIn(dir).masker
+	for name, value := range variables {
+		learnt.Variable(name, value)
+	}
+	a.session.secrets.masker.Inherit(learnt)
+}
+
+func (a agentModel) Prepare(command string) (line string, variables map[string]string, ok bool) {
+	c := a.session.copilot
+	line, ok = a.session.secrets.masker.Restore(command)
+	variables = c.dotEnvEntriesFor(a.session.secrets, line)
+	// The agent's shell has only the exported variables of this one.
+	for _, name := range secret.Mentioned(line) {
+		if a.StandIn("$"+name) != "" && variables[name] == "" {
+			variables[name] = c.get(name)
+		}
+	}
+	return line, variables, ok
+}

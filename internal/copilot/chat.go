@@ -1,0 +1,161 @@
+package copilot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"copsh/internal/config"
+	"copsh/internal/copilot/answer"
+	"copsh/internal/copilot/chat"
+	"copsh/internal/llm"
+	"copsh/internal/secret"
+)
+
+// Chat is a conversation with a model.
+type Chat struct {
+	model        *ModelSession
+	conversation *chat.Conversation
+	rules        chat.Rules
+}
+
+// ChatReply is the model's answer to a message, with the size of the conversation after it.
+type ChatReply struct {
+	Text string
+	// Tokens is the provider's count, unless IsEstimate is set.
+	Tokens     int
+	IsEstimate bool
+	Budget     int
+	// DroppedTurns is how many of the oldest turns were left out to stay within the budget.
+	DroppedTurns int
+}
+
+// StartChat starts a conversation with the default persona.
+func (c *Copilot) StartChat() (*Chat, error) {
+	model, err := c.Connect()
+	if err != nil {
+		return nil, err
+	}
+	started := &Chat{model: model, rules: chat.Rules{Dir: config.Dir(c.get), Here: c.Command(), Env: c.get}}
+	return started, started.Clear()
+}
+
+// Model returns the model's name, which may be "", and the host that serves it.
+func (ch *Chat) Model() (name, host string) {
+	return ch.model.client.Provider.Model, ch.model.client.Host()
+}
+
+// Clear starts again, with the default persona.
+func (ch *Chat) Clear() error {
+	persona, err := ch.rules.Default()
+	ch.conversation = &chat.Conversation{Budget: ch.model.settings.ChatTokenBudget}
+	ch.conversation.Add(persona)
+	return err
+}
+
+// RulesInForce returns the names of the conversation's rules.
+func (ch *Chat) RulesInForce() []string { return ch.conversation.RuleNames() }
+
+// KnownRules returns the names of the personas and of the user's aliases.
+func (ch *Chat) KnownRules() ([]string, error) { return ch.rules.Names() }
+
+// AddRule puts a persona, an alias, a file or a URL in force.
+func (ch *Chat) AddRule(name string) error {
+	return ch.model.copilot.cancellable(func(ctx context.Context) error {
+		found, err := ch.rules.Find(ctx, name)
+		if err != nil {
+			return err
+		}
+		ch.conversation.Add(found)
+		return nil
+	})
+}
+
+// AttachFile adds the content of a file to the next message, and returns its size in tokens. name is the file as the
+// user wrote it, and path is absolute.
+func (ch *Chat) AttachFile(name, path string, content io.Reader) (tokens int, err error) {
+	// Another project's .env file has secrets that the shell does not know.
+	if base := filepath.Base(name); secret.InFile(base) && strings.Contains(base, ".env") {
+		values, _ := config.ReadDotEnv(path) // whatever looks like a secret is still masked
+		for variable, value := range values {
+			ch.model.secrets.masker.Setting(variable, value, false)
+		}
+	}
+	text, err := ch.model.attach(name, content, ch.conversation.Room())
+	if err != nil {
+		return 0, err
+	}
+	return ch.conversation.Attach(name, text)
+}
+
+// AttachProject adds the project's tree and key files to the next message, and returns their size in tokens.
+func (ch *Chat) AttachProject() (tokens int, err error) {
+	text := ch.model.contextBuilder().Project(ch.model.copilot.Command(), ch.conversation.Room())
+	return ch.conversation.Attach("the project", text)
+}
+
+// ChangeModel goes on with another model, for this chat only.
+func (ch *Chat) ChangeModel(request ModelRequest) (ModelChoice, error) {
+	c := ch.model.copilot
+	choice, err := c.pickModel(ch.model.settings, request)
+	if err != nil || !choice.IsChosen {
+		return choice, err
+	}
+	next, err := c.connectTo(choice.settings)
+	if errors.Is(err, llm.ErrNoKey) {
+		return ModelChoice{}, fmt.Errorf("%w; run copsh auth %s", err, choice.settings.Provider)
+	}
+	if err != nil {
+		return ModelChoice{}, err
+	}
+	// The turns so far were masked with the old secrets.
+	next.switchSecrets(ch.model.secrets)
+	ch.model = next
+	return choice, nil
+}
+
+// Say sends a message with what is attached to it, and shows the answer as it comes.
+func (ch *Chat) Say(message string) (ChatReply, error) {
+	if len(message) > maxQuestion {
+		const advice = "put it in a file, and /read that"
+		return ChatReply{}, fmt.Errorf("the message is longer than %d KiB; %s", maxQuestion>>10, advice)
+	}
+	host := ch.model.client.Host()
+	request, dropped := ch.conversation.Request(ch.model.mask(message))
+	if unseen := ch.conversation.Unseen(host); unseen != "" {
+		if err := ch.model.agree(unseen); err != nil {
+			ch.conversation.Withdraw()
+			return ChatReply{}, err
+		}
+	}
+	reply, err := ch.model.ask(request, showAsItComes)
+	if err != nil {
+		return ChatReply{}, err
+	}
+	ch.conversation.Record(request, reply.Text, host)
+
+	result := ChatReply{Text: reply.Text, Tokens: reply.Tokens, Budget: ch.conversation.Budget, DroppedTurns: dropped}
+	if reply.Tokens == 0 {
+		result.Tokens = ch.conversation.Tokens()
+		result.IsEstimate = true
+	}
+	return result, nil
+}
+
+// CodeToSave returns a block of an answer as it may be written to a file. Where a secret was shown as $NAME, only a
+// shell script is of any use, since nothing else expands the name.
+func (ch *Chat) CodeToSave(block answer.Block) (string, error) {
+	masker := ch.model.secrets.masker
+	standIn := masker.StandIn(block.Code)
+	restored, ok := masker.Restore(block.Code)
+	if ok && block.IsShell() && standIn != secret.Placeholder {
+		return restored, nil
+	}
+	if standIn != "" {
+		return "", fmt.Errorf("this block has %s where a secret belongs, and is not saved", standIn)
+	}
+	return block.Code, nil
+}

@@ -1,0 +1,55 @@
+package copilot
+
+import (
+	"errors"
+	"strings"
+)
+
+// The choices after a preview, in the order of the menu.
+const (
+	sendOnce = iota
+	sendAlways
+	sendForThisSession
+)
+
+// needsPreview reports whether the user wants to see text before it leaves this machine.
+func (m *ModelSession) needsPreview() bool {
+	return !m.client.Local() && m.settings.PreviewBeforeSend && !m.copilot.session.skipsPreviews
+}
+
+// agree returns nil if a text may be sent that the user did not write, or did not address to the model.
+// sessionChoice, if given, is the wording of a third choice, which covers all that this ModelSession sends later.
+func (m *ModelSession) agree(text string, sessionChoice ...string) error {
+	if !m.needsPreview() {
+		return nil
+	}
+	c := m.copilot
+	host := m.client.Host()
+	if !c.user.Presence().CanAsk {
+		return errors.New("nothing was sent to " + host + ", since the preview needs a terminal; " +
+			"to send without one, set COPSH_PREVIEW_BEFORE_SEND=false")
+	}
+
+	c.user.Notify(Notice{Kind: Preview, Text: strings.TrimSpace(m.mask(text)), Detail: "to be sent to " + host})
+	choices := append([]string{"Send", "Always send, with no preview"}, sessionChoice...)
+	switch c.user.Choose(nil, choices...) {
+	case sendOnce:
+		return nil
+	case sendAlways:
+		c.stopPreviews()
+		return nil
+	case sendForThisSession:
+		m.settings.PreviewBeforeSend = false
+		return nil
+	}
+	return ErrDeclined
+}
+
+func (c *Copilot) stopPreviews() {
+	c.session.skipsPreviews = true
+	if err := c.saveSetting("preview_before_send", "false"); err != nil {
+		c.warn(err.Error(), "this shell alone will not ask again")
+		return
+	}
+	c.note("To be asked again: copsh config set preview_before_send true")
+}

@@ -1,0 +1,69 @@
+package copilot
+
+import (
+	"slices"
+
+	"copsh/internal/copilot/failures"
+	"copsh/internal/copilot/repair"
+	"copsh/internal/copilot/rule"
+)
+
+// diagnosedFailure is a failure with all that is known of it offline.
+type diagnosedFailure struct {
+	failure   rule.Failure
+	diagnosis rule.Diagnosis
+	// incident is nil if the failure is not in the memory.
+	incident *failures.Incident
+	secrets  secrets
+}
+
+// Diagnose returns the cause and the fixes for a line that has failed elsewhere, given its status and what it printed.
+// It runs nothing, and asks no model.
+func (c *Copilot) Diagnose(line string, status int, output string) rule.Diagnosis {
+	failure := rule.Failure{Command: c.Command(), Shell: c.ruleShell(), Line: line, Status: status, Output: output}
+	return c.diagnose(failure).diagnosis
+}
+
+// diagnose asks the rules and then the memory, and stores the failure there. Fixes that have been tried are left out.
+func (c *Copilot) diagnose(failure rule.Failure, tried ...string) diagnosedFailure {
+	d := diagnosedFailure{failure: failure, secrets: c.secretsIn(string(failure.Dir))}
+	needsHelp := true
+	if len(failure.Args) == 0 {
+		// It is not known which command of the line failed.
+		d.failure, d.diagnosis, needsHelp = repair.Investigate(failure, c.plugins(), RiskEnv(c.shell), tried...)
+	} else {
+		d.diagnosis = repair.Diagnose(failure, c.plugins(), RiskEnv(c.shell), tried...)
+	}
+
+	if d.failure.NotFound() && c.isNeverCorrected(d.failure.Args[0]) {
+		d.diagnosis = rule.Diagnosis{}
+		return d
+	}
+	if needsHelp && c.Settings().UseCache && !c.session.line.private {
+		c.recall(&d, tried...)
+		c.withMemory(func(m *failures.Memory) error { return m.Note(d.incident, d.diagnosis) })
+	}
+	return d
+}
+
+// recall adds the fix that the memory has for the same error.
+func (c *Copilot) recall(d *diagnosedFailure, tried ...string) {
+	d.incident = failures.Recognise(d.failure, d.secrets.masker.Mask)
+	excluded := append(slices.Clone(tried), d.failure.Line)
+	c.withMemory(func(m *failures.Memory) error {
+		recalled, err := m.Recall(d.incident, d.diagnosis)
+		recalled.Fixes = c.vetFixes(d.secrets, recalled.Fixes, excluded...)
+		d.diagnosis = recalled
+		return err
+	})
+}
+
+// knownFix returns a fix that saves asking a model: it has worked before, or a model has already suggested it.
+func (d diagnosedFailure) knownFix() (fix rule.Fix, found bool) {
+	for _, fix := range d.diagnosis.Fixes {
+		if fix.Verified || fix.IsUntried() {
+			return fix, true
+		}
+	}
+	return rule.Fix{}, false
+}

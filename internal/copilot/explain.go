@@ -1,0 +1,169 @@
+package copilot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"copsh/internal/copilot/failures"
+	"copsh/internal/copilot/repair"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/secret"
+	"copsh/internal/store"
+	"copsh/internal/sys/cmdline"
+)
+
+// Explain has the model explain the last failure, and offers its fixes. It returns the status of the fix that ran, or
+// 0 if none did.
+func (c *Copilot) Explain() (status int, err error) {
+	d, found := c.latestFailure()
+	if !found {
+		return 0, errors.New("nothing has failed; to ask something, type ?? and a question")
+	}
+	c.session.line.declined = false
+	c.session.line.private = c.lastFailureIsPrivate()
+
+	cdPrefix := ""
+	if dir := string(d.failure.Dir); dir != c.shell.Dir() && d.failure.Dir.IsDir() {
+		cdPrefix = cmdline.Join("cd", dir) + " && "
+		c.note("In " + c.abbreviate(dir) + ":")
+	}
+	c.note("$ " + d.failure.Line)
+
+	loop := &repairLoop{copilot: c, tried: []string{d.failure.Line}, failures: []diagnosedFailure{d}}
+	chosen, err := loop.explain(d, cdPrefix)
+	if chosen == nil {
+		return 0, err
+	}
+	loop.run(loop.attempt(*chosen, cdPrefix))
+	return loop.status, nil
+}
+
+func (c *Copilot) lastFailureIsPrivate() bool {
+	return c.session.lastFailure != nil && c.session.lastFailure.private
+}
+
+// explain shows the explanation that the memory has, or else the model's. It returns the fix that the user chose.
+func (l *repairLoop) explain(d diagnosedFailure, cdPrefix string) (*rule.Fix, error) {
+	c := l.copilot
+	if fix, isKnown := d.knownFix(); isKnown {
+		c.note("This error is known, so nothing was sent.")
+		c.user.Notify(Notice{Kind: Answer, Text: explanationOf(d, fix)})
+		askAnyway := askModelChoice(c.Settings(), d.secrets, "anyway")
+		chosen, wantsModel := l.chooseAfter(cdPrefix, d.secrets, []rule.Fix{fix}, askAnyway)
+		if !wantsModel {
+			return chosen, nil
+		}
+	}
+	fixes, err := l.askModel()
+	if err != nil {
+		return nil, err
+	}
+	chosen, _ := l.chooseAfter(cdPrefix, d.secrets, fixes)
+	return chosen, nil
+}
+
+// explanationOf returns the answer that a fix came in, or for a rule's fix one of the same form.
+func explanationOf(d diagnosedFailure, fix rule.Fix) string {
+	if fix.Explanation != "" {
+		return fix.Explanation
+	}
+	const form = "**Error:** exit %d\n**Cause:** %s\n**Fix:**\n```sh\n%s\n```"
+	return fmt.Sprintf(form, d.failure.Status, d.diagnosis.Cause, fix.Command)
+}
+
+// chooseAfter is chooseFix for fixes that may first have to go to the failure's directory.
+func (l *repairLoop) chooseAfter(
+	cdPrefix string, s secrets, fixes []rule.Fix, others ...string,
+) (chosen *rule.Fix, wantsOther bool) {
+	c := l.copilot
+	if !c.user.Presence().SeesAnswers {
+		return nil, false
+	}
+	for i := range fixes {
+		fixes[i].Command = cdPrefix + fixes[i].Command
+		// The risks are judged again, since they depend on the directory.
+		fixes[i].Risks = nil
+	}
+	return c.chooseFix(c.vetFixes(s, fixes, l.tried...), others...)
+}
+
+// latestFailure returns this shell's last failure, or else the latest that any shell has stored.
+func (c *Copilot) latestFailure() (d diagnosedFailure, found bool) {
+	usesMemory := c.Settings().UseCache && !c.lastFailureIsPrivate()
+	if kept := c.session.lastFailure; kept != nil {
+		d.failure = kept.failure
+		d.secrets = c.secretsIn(string(kept.failure.Dir))
+		d.secrets.masker.Inherit(kept.secrets.masker)
+	} else {
+		stored := c.storedFailures()
+		if len(stored) == 0 {
+			return d, false
+		}
+		d = c.restoreFailure(stored[0])
+	}
+	if usesMemory && c.hasStore() {
+		c.recall(&d)
+	}
+	return d, true
+}
+
+// restoreFailure makes a failure of one that was stored, with its secrets masked.
+func (c *Copilot) restoreFailure(stored store.Failure) diagnosedFailure {
+	d := diagnosedFailure{secrets: c.secretsIn(stored.Dir)}
+	d.secrets.masker.Assume(stored.Line + "\n" + stored.Output)
+	whole := rule.Failure{
+		Command: c.Command().In(stored.Dir),
+		Shell:   c.ruleShell(),
+		Line:    stored.Line,
+		Status:  stored.Status,
+		Output:  stored.Output,
+	}
+	// With no plugins, this only finds which command of the line failed.
+	d.failure, _, _ = repair.Investigate(whole, nil, RiskEnv(c.shell))
+	d.failure.Line = stored.Line
+	return d
+}
+
+// askModel has the model explain the failures so far, and returns its fixes.
+func (l *repairLoop) askModel() ([]rule.Fix, error) {
+	c := l.copilot
+	model, err := c.Connect()
+	if err != nil {
+		return nil, err
+	}
+	// The failure's own directory has the .env file that its output and its fix are about.
+	first := l.failures[0]
+	model.switchSecrets(first.secrets)
+
+	var all []rule.Failure
+	for _, d := range l.failures {
+		all = append(all, d.failure)
+	}
+	builder := model.contextBuilder()
+	report := builder.FailureReport(all)
+	if err := model.agree(report); err != nil {
+		return nil, err
+	}
+	reply, err := model.ask(builder.Explanation(report), holdJSON)
+	if err != nil {
+		return nil, err
+	}
+	model.keepForFollowUp(report, reply.Text)
+	l.modelAnswered = true
+
+	fixes := model.fixesIn(reply.Text)
+	// A fix proves itself by running the failed line again, unless that was stored with a secret masked.
+	if !strings.Contains(first.failure.Line, secret.Placeholder) {
+		for i := range fixes {
+			fixes[i].Command = repair.Verifying(first.failure, fixes[i].Command)
+		}
+	}
+	excluded := append(slices.Clone(l.tried), first.failure.Line)
+	fixes = c.vetFixes(model.secrets, fixes, excluded...)
+	if len(fixes) > 0 && first.incident != nil {
+		c.withMemory(func(m *failures.Memory) error { return m.Suggested(first.incident, fixes[0]) })
+	}
+	return fixes, nil
+}

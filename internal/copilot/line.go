@@ -1,0 +1,105 @@
+package copilot
+
+import (
+	"time"
+
+	"copsh/internal/copilot/repair"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/copilot/transcript"
+)
+
+// LineResult is a line that has run.
+type LineResult struct {
+	Entry   transcript.Entry
+	Outcome Outcome
+}
+
+// keptFailure is the last failure, kept for copsh explain with the secrets that the shell had at the time.
+type keptFailure struct {
+	failure rule.Failure
+	secrets secrets
+	private bool
+}
+
+// Run runs a typed line. If it fails, fixes are offered until one works, the user has had enough, or
+// max_fix_attempts is reached.
+func (c *Copilot) Run(line string) { c.Repair(c.run(Order{Line: line})) }
+
+// RunForReport runs a line with its output collected. The caller shows that, and may then call [Copilot.Repair].
+func (c *Copilot) RunForReport(line string) LineResult {
+	return c.run(Order{Line: line, Output: ToReport})
+}
+
+// Repair offers fixes for a line, if it has failed. It returns the status of the last line that ran.
+func (c *Copilot) Repair(result LineResult) (status int) {
+	loop := &repairLoop{copilot: c, tried: []string{result.Entry.Line}, status: result.Outcome.Status}
+	loop.run(c.failureOf(result))
+	return loop.status
+}
+
+// run has the shell run a line, and adds that to the transcript.
+func (c *Copilot) run(order Order) LineResult {
+	s := c.session
+	// The line of `copsh run LINE` is as private as the one that it stands in.
+	outer := s.line
+	private := c.shell.IsPrivate(order.Line) || (outer.running && outer.private)
+	s.line = lineState{running: true, private: private}
+	s.Reload()
+
+	entry := transcript.Entry{Line: order.Line, Dir: c.shell.Dir(), Started: time.Now()}
+	outcome := c.shell.Run(order)
+	entry.Ended = time.Now()
+	entry.Status = outcome.Status
+
+	s.line.running = outer.running
+	// The line may have written a secret into a .env file.
+	s.secretFiles = nil
+	if !private && order.Output != ToModel {
+		s.transcript.Add(entry, outcome.Output)
+	}
+	c.rememberSuccesses(outcome)
+	return LineResult{Entry: entry, Outcome: outcome}
+}
+
+// Record adds a typed line that the core did not run, such as a question, to the transcript.
+func (c *Copilot) Record(entry transcript.Entry, output *transcript.Buffer) {
+	if !c.shell.IsPrivate(entry.Line) {
+		c.session.transcript.Add(entry, output)
+	}
+}
+
+// failureOf returns a line's failure, and keeps it for copsh explain. It returns nil if the line needs no help: it
+// worked, the user stopped it, or its status is an answer, as grep's is.
+func (c *Copilot) failureOf(result LineResult) *rule.Failure {
+	step := result.Outcome.Failed
+	if step == nil || step.OfferedFixes {
+		return nil
+	}
+	failure := c.failureAt(*step)
+	failure.Output = result.Outcome.LastOutput.Text()
+	if !repair.Deserves(failure) {
+		return nil
+	}
+	c.session.lastFailure = &keptFailure{
+		failure: failure,
+		secrets: c.secretsIn(string(failure.Dir)),
+		private: c.session.line.private,
+	}
+	return &failure
+}
+
+// failureAt describes a line from one of its steps on. The commands before that step have run, and a fix must not
+// run them again.
+func (c *Copilot) failureAt(step Step) rule.Failure {
+	failure := rule.Failure{
+		Command: c.Command(step.Args...).In(step.Dir),
+		Shell:   c.ruleShell(),
+		Line:    step.Line,
+		Start:   step.Start,
+		Status:  step.Status,
+	}
+	keepNone := func(string) bool { return false }
+	return failure.Resumed(keepNone)
+}
+
+func (c *Copilot) ruleShell() ruleShell { return ruleShell{shell: c.shell, plugins: c.plugins()} }

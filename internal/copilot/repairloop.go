@@ -1,0 +1,161 @@
+package copilot
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"copsh/internal/config"
+	"copsh/internal/copilot/failures"
+	"copsh/internal/copilot/repair"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/llm"
+)
+
+// repairLoop offers fixes for a failed line, runs the one that is chosen, and goes round again if that fails too.
+type repairLoop struct {
+	copilot *Copilot
+	// tried holds the line that failed, and then each fix that has been run.
+	tried []string
+	// failures holds the failure that the model would be asked about, and then those of the model's fixes.
+	failures      []diagnosedFailure
+	modelAnswered bool
+	// status is that of the last line that ran.
+	status int
+}
+
+// run goes round until there is no failure left, or no fix is chosen.
+func (l *repairLoop) run(failure *rule.Failure) {
+	c := l.copilot
+	for failure != nil && !c.session.line.declined {
+		settings := c.Settings()
+		if !settings.Assist {
+			return
+		}
+		c.user.Notify(Notice{Kind: OutputEnded})
+		if len(l.tried) > settings.MaxFixAttempts {
+			c.reportExit(failure.Status, "no more fixes are offered after "+strconv.Itoa(settings.MaxFixAttempts))
+			return
+		}
+
+		diagnosed := c.diagnose(*failure, l.tried...)
+		l.failures = append(l.failures, diagnosed)
+		chosen := l.offer(diagnosed, settings)
+		if chosen == nil {
+			return
+		}
+		failure = l.attempt(*chosen, "")
+	}
+}
+
+func (c *Copilot) reportExit(status int, cause string) {
+	c.user.Notify(Notice{Kind: Failure, Text: "exit " + strconv.Itoa(status), Detail: cause})
+}
+
+// offer says what went wrong and shows the menu. It returns the fix to run next, or nil.
+func (l *repairLoop) offer(d diagnosedFailure, settings config.Settings) *rule.Fix {
+	c := l.copilot
+	presence := c.user.Presence()
+	fixes := d.diagnosis.Fixes
+	changes := c.changesSinceSuccess(d.failure)
+	nothingToSay := len(fixes) == 0 && d.diagnosis.Cause == "" && len(changes) == 0
+	if nothingToSay && !presence.HasTerminal {
+		return nil
+	}
+	c.reportExit(d.failure.Status, d.diagnosis.Cause)
+	if len(changes) > 0 {
+		c.note("  since it last passed here: " + strings.Join(changes, "; "))
+	}
+
+	if settings.AutoExecute && presence.HasTerminal && !l.modelAnswered && mayRunUnasked(fixes) {
+		c.user.Notify(Notice{Kind: Running, Text: fixes[0].Command})
+		return &fixes[0]
+	}
+	if !presence.CanAsk || !l.asksModelAtOnce(d, settings) {
+		chosen, wantsModel := c.chooseFix(fixes, askModelChoice(settings, d.secrets, "to explain and fix"))
+		if !wantsModel {
+			return chosen
+		}
+		// The user has passed these over.
+		fixes = nil
+	}
+
+	fromModel, err := l.askModel()
+	if err != nil && !errors.Is(err, ErrDeclined) && !errors.Is(err, context.Canceled) {
+		c.user.Notify(Notice{Kind: Error, Text: err.Error()})
+	}
+	chosen, _ := c.chooseFix(repair.Vet(slices.Concat(fromModel, fixes), RiskEnv(c.shell)))
+	return chosen
+}
+
+// mayRunUnasked reports whether auto_execute covers the best fix. It never covers a risk, nor a model's guess.
+func mayRunUnasked(fixes []rule.Fix) bool {
+	return len(fixes) > 0 && len(fixes[0].Risks) == 0 && !fixes[0].IsUntried()
+}
+
+// asksModelAtOnce reports whether the model is asked with no menu first.
+func (l *repairLoop) asksModelAtOnce(d diagnosedFailure, settings config.Settings) bool {
+	// Once the user has asked the model, it is told how its fix went.
+	if l.modelAnswered && len(l.failures) > 1 {
+		return true
+	}
+	_, isKnown := d.knownFix()
+	return settings.AutoExplain && !isKnown && hasModel(settings, d.secrets.keys)
+}
+
+// askModelChoice returns the menu's entry for asking the model.
+func askModelChoice(settings config.Settings, s secrets, purpose string) string {
+	provider, _ := llm.Chosen(settings, s.keys) // choosing the entry shows the error
+	return "Ask " + provider.Title + " " + purpose
+}
+
+// hasModel reports whether a model can be asked without setting one up first.
+func hasModel(settings config.Settings, keys config.Keys) bool {
+	provider, err := llm.Chosen(settings, keys)
+	if err != nil {
+		return false
+	}
+	rank, _ := keys.Source(provider.Name, provider.Variable)
+	needsKey := provider.KeyPage != ""
+	return !needsKey || rank != config.Nowhere
+}
+
+// attempt runs a fix, and returns its own failure or nil. cdPrefix is the start of the fix that only goes to the
+// failure's directory, which the memory has no use for.
+func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
+	c := l.copilot
+	trimmed := strings.TrimLeft(fix.Command, " ")
+	l.tried = append(l.tried, trimmed)
+	order := Order{Line: fix.Command, Variables: fix.Lent}
+	// A space before the failed line kept it out of the history, so its fix gets one too.
+	if c.session.line.private && strings.HasPrefix(l.tried[0], " ") {
+		order.Line = " " + trimmed
+	}
+
+	result := c.run(order)
+	l.status = result.Outcome.Status
+	failure := c.failureOf(result)
+	worked := l.status == 0
+	if worked && !result.Outcome.ShellEnded {
+		c.user.Notify(Notice{Kind: OutputEnded})
+		c.user.Notify(Notice{Kind: Success, Text: "fixed"})
+	}
+
+	target := l.failures[len(l.failures)-1]
+	if fix.Source == rule.FromModel {
+		// Each of the model's fixes is for the failure that it was first asked about.
+		target = l.failures[0]
+	} else if fix.Explanation == "" {
+		// If a rule's fix fails, that is a new problem, and the model need not hear of the old one.
+		l.failures = nil
+	}
+	// A fix that the user interrupted has neither worked nor failed.
+	hasVerdict := worked || failure != nil
+	if target.incident != nil && hasVerdict {
+		fix.Command = strings.TrimPrefix(fix.Command, cdPrefix)
+		c.withMemory(func(m *failures.Memory) error { return m.Tried(target.incident, fix, worked) })
+	}
+	return failure
+}

@@ -1,0 +1,83 @@
+package agentshell
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	mvdan "mvdan.cc/sh/v3/interp"
+
+	"copsh/internal/copilot/agent/console"
+	"copsh/internal/copilot/risk"
+	"copsh/internal/copilot/risk/dryrun"
+	"copsh/internal/sys/cmdline"
+	"copsh/interp"
+	"copsh/shell/host"
+)
+
+// statusRefused is the status of a command that was not allowed.
+const statusRefused = 126
+
+// permitsLine asks beforehand about the risks that no single command shows: a trap, which runs outside the handlers,
+// and a download that is piped into an interpreter.
+func permitsLine(sh *interp.Shell, line, socket string) bool {
+	var unseen risk.List
+	all := risk.Watch(line, host.RiskEnv(sh), func(call dryrun.Call) {
+		if call.Args[0] == "trap" {
+			unseen = append(unseen, risk.OfCall(call, false)...)
+		}
+	})
+	joinsCommands := strings.ContainsAny(line, "|(`")
+	if all.Has(risk.FromNetwork) && joinsCommands {
+		unseen = append(unseen, risk.Risk{Kind: risk.FromNetwork})
+	}
+	return len(unseen) == 0 || console.Permit(socket, line, unseen)
+}
+
+// Guard makes a shell ask the agent before each risky program. A no gives up the whole line.
+func Guard(sh *interp.Shell, socket string) {
+	sh.SetHandlers(func(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
+		return func(ctx context.Context, args []string) error {
+			step := interp.StepOf(ctx)
+			call := dryrun.Call{Args: args, Dir: step.Dir, Env: mvdan.HandlerCtx(ctx).Env, Source: step.Source}
+			// The terminal and /dev/null are character devices. Anything else may feed the program a script.
+			hasInput := !step.Shell.UnaryTest('c', "/dev/stdin")
+			risks := risk.OfCall(call, hasInput)
+			if len(risks) > 0 && !console.Permit(socket, cmdline.Join(args...), risks) {
+				return context.Canceled
+			}
+			return next(ctx, args)
+		}
+	})
+}
+
+// GuardKill returns builtins whose kill asks the agent too, unless it only names the shell's own jobs. Builtins do not
+// pass the handlers.
+func GuardKill(regular map[string]interp.Builtin, socket string) map[string]interp.Builtin {
+	guarded := maps.Clone(regular)
+	guarded["kill"] = func(sh *interp.Shell, args []string) int {
+		call := dryrun.Call{Args: args, Dir: sh.Dir(false), Env: host.RiskEnv(sh).Env}
+		risks := risk.OfCall(call, false)
+		needsPermit := len(risks) > 0 && namesOtherProcess(sh, args[1:])
+		if needsPermit && !console.Permit(socket, cmdline.Join(args...), risks) {
+			return statusRefused
+		}
+		return regular["kill"](sh, args)
+	}
+	return guarded
+}
+
+// namesOtherProcess reports whether the operands of kill have a pid that is none of the shell's jobs.
+func namesOtherProcess(sh *interp.Shell, operands []string) bool {
+	return slices.ContainsFunc(operands, func(operand string) bool {
+		pid, err := strconv.Atoi(operand)
+		if err != nil || sh.Process().Jobs.ByPid(pid) != nil {
+			return false
+		}
+		// In `kill -9 -9` the first is a signal, and the second a process group.
+		isSignal := pid < 0 && operand == operands[0] && !slices.Contains(operands[1:], operand)
+		return !isSignal
+	})
+}

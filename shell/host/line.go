@@ -1,0 +1,85 @@
+package host
+
+import (
+	"time"
+
+	"copsh/builtins/copsh"
+	"copsh/internal/copilot"
+	"copsh/internal/copilot/classify"
+	"copsh/internal/copilot/transcript"
+	"copsh/internal/plaintext"
+	"copsh/interp"
+)
+
+// Handle runs a line that was typed at the prompt, or answers it if it is a question.
+func (h *Host) Handle(sh *interp.Shell, line string) {
+	if question, isExplicit := copilot.ParseQuestion(line); isExplicit {
+		h.askTyped(sh, line, question)
+		return
+	}
+	switch h.core(sh).Classify(line) {
+	case classify.Question:
+		h.askTyped(sh, line, copilot.Question{Text: line, Guessed: true})
+	case classify.Unsure:
+		switch h.UI(sh).Ask("This reads as English. Run it, ask the model, or neither?", "raN") {
+		case 'r':
+			h.Run(sh, line)
+		case 'a':
+			h.askTyped(sh, line, copilot.Question{Text: line})
+		}
+	default:
+		h.Run(sh, line)
+	}
+}
+
+// Run runs a line with help: typos are corrected, warnings are shown, and fixes are offered if it fails.
+func (h *Host) Run(sh *interp.Shell, line string) { h.core(sh).Run(line) }
+
+// Ask answers a question. The shell's status becomes that of the command that was chosen, or else of the asking.
+func (h *Host) Ask(sh *interp.Shell, question copilot.Question) {
+	sh.RunTopLevel(func() { sh.SetStatus(copsh.Ask(h.env(sh), question)) })
+}
+
+// askTyped is Ask for a question that belongs in the history and the transcript.
+func (h *Host) askTyped(sh *interp.Shell, line string, question copilot.Question) {
+	entry := transcript.Entry{Line: line, Dir: sh.Dir(false), Started: time.Now()}
+	lineEnded := h.startLine(line)
+	defer func() { lineEnded(sh.Status()) }()
+
+	output := h.record(func() { h.Ask(sh, question) })
+	entry.Ended = time.Now()
+	entry.Status = sh.Status()
+	h.core(sh).Record(entry, output.whole)
+}
+
+// startLine tells the history and the prompt of a line that is about to run, and returns the function that tells them
+// how it ended.
+func (h *Host) startLine(line string) (ended func(status int)) {
+	if h.prompt == nil {
+		return func(int) {}
+	}
+	storeStatus := h.journal.Start(line)
+	stopTimer := h.prompt.StartLine()
+	return func(status int) {
+		stopTimer()
+		storeStatus(status)
+	}
+}
+
+// IsQuestion reports whether a text is meant for the model. An apostrophe in a question opens no quotation, so the
+// editor must not wait for the rest of it.
+func (h *Host) IsQuestion(sh *interp.Shell, text string) bool {
+	if _, isExplicit := copilot.ParseQuestion(text); isExplicit {
+		return true
+	}
+	return h.core(sh).Classify(text) != classify.Command
+}
+
+// DidYouMean returns the remark that follows "command not found" in a shell that asks nothing, or "".
+func DidYouMean(sh *interp.Shell, name string) string {
+	nearest := copilot.NearestCommand(shell{sh: sh}, name)
+	if nearest == "" {
+		return ""
+	}
+	return " (did you mean " + plaintext.Safe(nearest) + "?)"
+}

@@ -1,0 +1,128 @@
+package host
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"copsh/builtins/copsh"
+	"copsh/internal/copilot"
+	"copsh/internal/copilot/risk"
+	"copsh/internal/sys/cmdline"
+	"copsh/interp"
+)
+
+// shell is the interpreter as a [copilot.Shell]. Only Run needs the host.
+type shell struct {
+	host *Host
+	sh   *interp.Shell
+}
+
+// RiskEnv returns a shell as the risk judgement sees it.
+func RiskEnv(sh *interp.Shell) risk.Env { return copilot.RiskEnv(shell{sh: sh}) }
+
+func (s shell) Dir() string { return s.sh.Dir(false) }
+
+func (s shell) Environ() []string { return s.sh.Environ() }
+
+func (s shell) Variable(name string) (value string, isSet bool) {
+	// The interpreter would evaluate a subscript, and a[$(command)] would run that command.
+	if !interp.IsName(name) {
+		return "", false
+	}
+	return s.sh.Lookup(name)
+}
+
+func (s shell) VariableNames() []string { return s.sh.VariableNames("") }
+
+func (s shell) Resolve(word string) copilot.Meaning {
+	switch {
+	case !s.sh.IsCommandWord(word):
+		return copilot.NotFound
+	case s.sh.IsRunnable(word):
+		return copilot.Runnable
+	}
+	return copilot.Syntax
+}
+
+func (s shell) Definition(name string) (alias, function string) {
+	return s.sh.ParseOptions().Aliases[name], s.sh.FunctionSource(name)
+}
+
+func (s shell) Commands(keep func(name string) bool) []string {
+	keywords := interp.Keywords()
+	return s.sh.Commands(func(name string) bool { return keep(name) && !slices.Contains(keywords, name) })
+}
+
+func (s shell) History() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, entry := range s.sh.History.Entries {
+			if !yield(entry.Line) {
+				return
+			}
+		}
+	}
+}
+
+func (s shell) IsPrivate(line string) bool { return s.sh.IsPrivate(line) }
+
+func (s shell) Run(order copilot.Order) copilot.Outcome {
+	for name, value := range order.Variables {
+		s.sh.Set(name, value)
+	}
+	defer s.unsetUnlessExported(order.Variables)
+
+	switch order.Output {
+	case copilot.ToReport:
+		return s.runForReport(order.Line)
+	case copilot.ToModel:
+		return s.runForModel(order.Line)
+	}
+	return s.runOnTerminal(order.Line)
+}
+
+// unsetUnlessExported removes the variables that were set for one line. One that the line has exported stays.
+func (s shell) unsetUnlessExported(variables map[string]string) {
+	for name := range variables {
+		exported := cmdline.Command{Env: s.sh.Environ()}
+		if exported.Getenv(name) == "" {
+			s.sh.Unset(name)
+		}
+	}
+}
+
+func (s shell) runOnTerminal(line string) copilot.Outcome {
+	lineEnded := s.host.startLine(line)
+	var outcome copilot.Outcome
+	output := s.host.record(func() { outcome = s.runTyped(line) })
+	lineEnded(outcome.Status)
+	outcome.Output = output.whole
+	outcome.LastOutput = output.last
+	return outcome
+}
+
+// runTyped runs a line through the handlers, and returns all of its outcome but the output.
+func (s shell) runTyped(line string) copilot.Outcome {
+	failed := s.sh.RunTyped(line, s.host.linesRun+1)
+	s.host.linesRun += strings.Count(line, "\n") + 1
+
+	outcome := copilot.Outcome{Status: s.sh.Status(), ShellEnded: s.sh.Ended()}
+	if failed != nil {
+		step := coreStep(failed, failed.Args)
+		outcome.Failed = &step
+	}
+	return outcome
+}
+
+func coreStep(step *interp.Step, args []string) copilot.Step {
+	command := cmdline.Command{Args: args}
+	isNestedCopsh := command.Is("copsh") && (command.Has("-c") || copsh.IsSubcommand(command.Arg(1)))
+	return copilot.Step{
+		Args:         args,
+		Dir:          step.Dir,
+		Line:         step.Line,
+		Start:        step.Start,
+		Status:       step.Status,
+		OfferedFixes: isNestedCopsh,
+	}
+}
