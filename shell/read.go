@@ -38,15 +38,13 @@ func (s *session) readWithEditor(prompt string) (line string, err error) {
 			line, err = "", nil
 		}
 	}()
-	completer := completion.Completer{Shell: s.sh, Subcommands: copsh.Subcommands()}
 	return editor.Read(editor.Request{
 		Shell:        s.sh,
 		UI:           s.host.UI(s.sh),
 		Prompt:       s.prompt.WithMarks(prompt),
 		Continuation: s.prompt.Continuation(),
-		Complete:     completer.Complete,
+		Language:     s,
 		History:      s.journal,
-		Unfinished:   s.isUnfinished,
 	})
 }
 
@@ -68,7 +66,7 @@ func (s *session) readPlainly(prompt string) (string, error) {
 		if errors.Is(err, io.EOF) && text != "" {
 			return text, nil
 		}
-		if err != nil || !s.isUnfinished(text) {
+		if err != nil || !s.IsUnfinished(text) {
 			return text, err
 		}
 		text += "\n"
@@ -85,9 +83,15 @@ func (s *session) readRow() (string, error) {
 	return string(row), err
 }
 
-// isUnfinished reports whether more lines have to be read before a text can run.
-func (s *session) isUnfinished(text string) bool {
+// IsUnfinished reports whether more lines have to be read before a text can run.
+func (s *session) IsUnfinished(text string) bool {
 	return parse.Incomplete(text, s.sh.ParseOptions()) && !s.host.IsQuestion(s.sh, text)
+}
+
+// Complete returns the candidates for the word at the cursor of a command.
+func (s *session) Complete(line string, cursor int) completion.Result {
+	completer := completion.Completer{Shell: s.sh, Subcommands: copsh.Subcommands()}
+	return completer.Complete(line, cursor)
 }
 
 // hasHungUp reports whether the input is a terminal that has been closed.
@@ -96,9 +100,9 @@ func hasHungUp() bool {
 	return err == nil && info.Mode()&os.ModeCharDevice != 0 && sys.HasHungUp(syscall.Stdin)
 }
 
-// idle is called now and then while the shell waits for a key. It runs pending traps, and reports false if a signal
-// or $TMOUT has ended the shell.
-func (s *session) idle() bool {
+// KeepWaiting is called now and then while the shell waits for a key. It runs pending traps, and reports false if a
+// signal or $TMOUT has ended the shell.
+func (s *session) KeepWaiting() bool {
 	sh := s.sh
 	if s.hasTimedOut() {
 		s.prompt.IdleSince = time.Time{}

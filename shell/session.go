@@ -62,13 +62,13 @@ func (s *session) loop() {
 		editor.InitSize(sh)
 	}
 	s.host.WarnOfSettings(sh)
-	s.journal = history.Open(sh, func(err error, consequence string) { ui.Warn("copsh: "+err.Error(), consequence) })
+	s.journal = history.Open(sh, ui)
 	defer s.journal.Close()
 	s.host.UsePrompt(s.journal, s.prompt)
 
 	s.prompt.CanEdit = ui.Keys != nil && ui.Keys.Redraws
 	if s.prompt.CanEdit {
-		ui.Keys.Idle = s.idle
+		ui.Keys.Watch(s)
 	}
 	for !sh.Ended() {
 		s.surviving(s.beforePrompt)

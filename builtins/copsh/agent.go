@@ -29,8 +29,7 @@ func runAgent(env Env, args []string) int {
 		return env.misuse("agent")
 	}
 
-	edit := func(prompt, line string) (string, error) { return env.editLine(prompt, line, nil) }
-	job, err := env.Copilot.AgentJob(task, *yes, newAgentView(env.ui(), edit))
+	job, err := env.Copilot.AgentJob(task, *yes, newAgentView(env))
 	if err != nil {
 		return env.statusOf(err)
 	}

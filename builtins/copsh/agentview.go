@@ -12,17 +12,18 @@ import (
 // agentView shows the agent's work on the user's terminal, and asks its questions there. See [agent.User] for what
 // each method has to do.
 type agentView struct {
-	ui   *term.UI
-	edit func(prompt, line string) (string, error)
+	ui  *term.UI
+	env Env
 
 	mirror       term.Mirror
 	spinner      *term.Spinner // nil if there has been none, which its methods allow
 	restoreModes func()        // ends raw mode
 }
 
-// newAgentView returns the user of one job. The edit function lets them change a line before it runs.
-func newAgentView(ui *term.UI, edit func(prompt, line string) (string, error)) agent.User {
-	return &agentView{ui: ui, edit: edit, mirror: term.Mirror{UI: ui}}
+// newAgentView returns the user of one job.
+func newAgentView(env Env) agent.User {
+	ui := env.ui()
+	return &agentView{env: env, ui: ui, mirror: term.Mirror{UI: ui}}
 }
 
 func (v *agentView) Terminal() agent.Terminal {
@@ -45,11 +46,13 @@ func (v *agentView) Begin(ctx context.Context) (end func()) {
 	if keys == nil {
 		return func() {}
 	}
-	// The keyboard calls Idle while it waits for a key, and stops waiting when that returns false.
-	previous := keys.Idle
-	keys.Idle = func() bool { return ctx.Err() == nil && (previous == nil || previous()) }
-	return func() { keys.Idle = previous }
+	return keys.Watch(untilCancelled{ctx: ctx})
 }
+
+// untilCancelled ends the wait for a key when the agent's job is cancelled.
+type untilCancelled struct{ ctx context.Context }
+
+func (u untilCancelled) KeepWaiting() bool { return u.ctx.Err() == nil }
 
 func (v *agentView) Show(output []byte) {
 	v.spinner.Stop()
@@ -95,7 +98,7 @@ func (v *agentView) Approve(line string, programs []string) (agent.Approval, err
 	case 'a':
 		return agent.Approval{Line: line, Always: true}, nil
 	case 'e':
-		edited, err := v.edit("$ ", line)
+		edited, err := v.env.editLine("$ ", line, nil)
 		return agent.Approval{Line: edited}, err
 	case term.Cancelled:
 		return agent.Approval{}, context.Canceled

@@ -80,7 +80,7 @@ func (m *ModelSession) attach(name string, input io.Reader, chars int) (string, 
 }
 
 func (m *ModelSession) attachmentText(name string, attachment *modelcontext.Attachment) string {
-	text, cutNotice := attachment.Text(m.mask)
+	text, cutNotice := attachment.Text(m.secrets.masker)
 	if cutNotice != "" {
 		m.copilot.warn(name+" "+cutNotice, "")
 	}

@@ -48,7 +48,7 @@ func (c *Copilot) diagnose(failure rule.Failure, tried ...string) diagnosedFailu
 
 // recall adds the fix that the memory has for the same error.
 func (c *Copilot) recall(d *diagnosedFailure, tried ...string) {
-	d.incident = failures.Recognise(d.failure, d.secrets.masker.Mask)
+	d.incident = failures.Recognise(d.failure, d.secrets.masker)
 	excluded := append(slices.Clone(tried), d.failure.Line)
 	c.withMemory(func(m *failures.Memory) error {
 		recalled, err := m.Recall(d.incident, d.diagnosis)

@@ -76,7 +76,7 @@ func (m *ModelSession) mask(text string) string { return m.secrets.masker.Mask(t
 
 func (m *ModelSession) contextBuilder() modelcontext.Builder {
 	return modelcontext.Builder{
-		Mask:           m.mask,
+		Masker:         m.secrets.masker,
 		Plugins:        m.copilot.loadSettings().plugins,
 		IncludeProject: m.settings.IncludeProjectContext,
 	}

@@ -129,7 +129,7 @@ func RiskEnv(shell Shell) risk.Env {
 		value, _ := shell.Variable(name)
 		return value
 	})
-	return risk.Env{Dir: shell.Dir(), Env: variables, Define: shell.Definition}
+	return risk.Env{Dir: shell.Dir(), Env: variables, Definitions: shell}
 }
 
 // abbreviate writes a path in the home directory with a tilde.

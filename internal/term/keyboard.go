@@ -3,6 +3,7 @@ package term
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,18 +19,23 @@ import (
 type Keyboard struct {
 	// Redraws is set if the terminal can move its cursor.
 	Redraws bool
-	// Idle, if set, is called at intervals during a wait, and ends the input by returning false.
-	Idle func() bool
 
-	tty  *os.File
-	held []byte
+	tty      *os.File
+	held     []byte
+	watchers []Watcher
+}
+
+// Watcher has work to do while a keyboard waits, such as running a trap.
+type Watcher interface {
+	// KeepWaiting is called at intervals during a wait. If it returns false, the input ends.
+	KeepWaiting() bool
 }
 
 const (
 	// escapeDelay is how long the rest of an escape sequence may take to arrive. After that, Esc is a key of its own.
 	escapeDelay = 30 * time.Millisecond
-	// idleInterval is the time between calls of Idle.
-	idleInterval = 200 * time.Millisecond
+	// watchInterval is the time between calls of a Watcher.
+	watchInterval = 200 * time.Millisecond
 )
 
 // The size that is assumed of a terminal that does not tell its own.
@@ -40,6 +46,13 @@ const (
 
 // NewKeyboard returns the keyboard of a terminal.
 func NewKeyboard(tty *os.File, redraws bool) *Keyboard { return &Keyboard{Redraws: redraws, tty: tty} }
+
+// Watch adds a watcher, and returns the function that removes it. The latest is asked first, and is removed first.
+func (k *Keyboard) Watch(watcher Watcher) (remove func()) {
+	earlier := k.watchers
+	k.watchers = append(slices.Clip(earlier), watcher)
+	return func() { k.watchers = earlier }
+}
 
 func (k *Keyboard) fd() int { return int(k.tty.Fd()) }
 
@@ -65,9 +78,11 @@ func (k *Keyboard) Height() int {
 func (k *Keyboard) ready(timeout time.Duration) bool { return sys.AwaitInput(k.fd(), timeout) }
 
 func (k *Keyboard) readByte() (byte, error) {
-	for !k.ready(idleInterval) {
-		if k.Idle != nil && !k.Idle() {
-			return 0, io.EOF
+	for !k.ready(watchInterval) {
+		for _, watcher := range slices.Backward(k.watchers) {
+			if !watcher.KeepWaiting() {
+				return 0, io.EOF
+			}
 		}
 	}
 	var buffer [1]byte

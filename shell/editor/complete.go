@@ -18,9 +18,9 @@ type completer func(line string, cursor int) completion.Result
 func (e *editor) completionCommands() commandTable {
 	files := func(line string, cursor int) completion.Result { return completion.Files(e.Shell, line, cursor) }
 	return commandTable{
-		"complete":               func() { e.complete(e.Complete) },
+		"complete":               func() { e.complete(e.Language.Complete) },
 		"complete-filename":      func() { e.complete(files) },
-		"possible-completions":   func() { e.showMenu(e.findCandidates(e.Complete)) },
+		"possible-completions":   func() { e.showMenu(e.findCandidates(e.Language.Complete)) },
 		"menu-complete":          func() { e.cycleCompletions(forward) },
 		"menu-complete-backward": func() { e.cycleCompletions(backward) },
 		"insert-completions":     e.insertAllCandidates,
@@ -92,7 +92,7 @@ func (e *editor) insertCandidate(from int, candidate completion.Candidate) {
 }
 
 func (e *editor) insertAllCandidates() {
-	from, candidates := e.findCandidates(e.Complete)
+	from, candidates := e.findCandidates(e.Language.Complete)
 	for _, candidate := range candidates {
 		e.replace(from, e.cursor(), candidate.Text+strings.TrimSuffix(candidate.Ending, " ")+" ")
 		from = e.cursor()
@@ -127,7 +127,7 @@ func (e *editor) cycleCompletions(direction int) {
 	if e.previous == cycledCompletion {
 		e.inserted.turn += direction
 	} else {
-		from, candidates := e.findCandidates(e.Complete)
+		from, candidates := e.findCandidates(e.Language.Complete)
 		if len(candidates) == 0 {
 			return
 		}

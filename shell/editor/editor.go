@@ -39,19 +39,25 @@ type History interface {
 	Search(text string, n int) (line string, found bool)
 }
 
+// Language is what the editor has to know of the text that is typed: commands, or data.
+type Language interface {
+	// Complete returns the candidates for the word at the cursor.
+	Complete(line string, cursor int) completion.Result
+	// IsUnfinished reports whether Enter should start another line of the same text.
+	IsUnfinished(text string) bool
+}
+
 // Request is what [Read] needs to read one line.
 type Request struct {
 	Shell *interp.Shell
 	UI    *term.UI // its keyboard has to be one that redraws
 	// Prompt and Continuation are $PS1 and $PS2, expanded. What was between \[ and \] is between the bytes 1 and 2.
 	Prompt, Continuation string
-	Complete             func(line string, cursor int) completion.Result
-	// History and Unfinished are nil if the line is data, as for read -e, and not a command.
+	Language             Language
+	// History is nil if the line is data, as for read -e, and not a command.
 	History History
 	// Earlier are the lines to walk through where there is no History.
 	Earlier []string
-	// Unfinished reports whether Enter should start another line of the same command.
-	Unfinished func(text string) bool
 }
 
 // editor is the line editor. A process has only one, since the library keeps its terminal in global variables.
@@ -151,7 +157,7 @@ func Read(r Request) (string, error) {
 
 // acceptLine is Enter. It ends the editing, unless the command is unfinished, as "if true; then" is.
 func (e *editor) acceptLine() {
-	if e.Unfinished == nil || !e.Unfinished(e.text()) {
+	if !e.Language.IsUnfinished(e.text()) {
 		e.finish(nil)
 		return
 	}

@@ -30,7 +30,7 @@ const busyTimeout = 3 * time.Second
 // Journal is the history of one shell.
 type Journal struct {
 	sh    *interp.Shell
-	warn  func(err error, consequence string)
+	user  Warner
 	dir   string       // where the store is
 	store *store.Store // nil until it has been opened, and once it has been given up
 
@@ -47,13 +47,21 @@ type Journal struct {
 	provisionalID int64     // the last negative ID that was given to a record
 }
 
+// Warner tells the user of a problem, and of what it means for them.
+type Warner interface {
+	Warn(message, consequence string)
+}
+
+func (j *Journal) warn(err error, consequence string) {
+	j.user.Warn("copsh: "+err.Error(), consequence)
+}
+
 // Open fills a shell's history list. Call it after the start-up files, since they may set $HISTFILE and $HISTSIZE.
-// Each problem with the store is passed to warn, with what it means for the user.
-func Open(sh *interp.Shell, warn func(err error, consequence string)) *Journal {
-	j := &Journal{sh: sh, warn: warn, dir: config.StateDir(sh.Get), ownIDs: map[int64]bool{}}
+func Open(sh *interp.Shell, user Warner) *Journal {
+	j := &Journal{sh: sh, user: user, dir: config.StateDir(sh.Get), ownIDs: map[int64]bool{}}
 	if path := sh.OwnHistoryFile(); path != "" {
 		if err := sh.LoadHistory(path, false); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			warn(&fs.PathError{Op: "read", Path: path, Err: err}, "its lines are not in the history")
+			j.warn(&fs.PathError{Op: "read", Path: path, Err: err}, "its lines are not in the history")
 		}
 	}
 	stored := j.connect()

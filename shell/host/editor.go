@@ -27,13 +27,22 @@ func (h *Host) EditLine(sh *interp.Shell, prompt, initial string, earlier []stri
 		UI:       ui,
 		Prompt:   prompt,
 		Earlier:  earlier,
-		Complete: func(line string, cursor int) completion.Result { return completion.Files(sh, line, cursor) },
+		Language: dataLine{sh: sh},
 	})
 	if errors.Is(err, editor.ErrInterrupted) {
 		return line, context.Canceled
 	}
 	return line, err
 }
+
+// dataLine is the [editor.Language] of a line that is no command.
+type dataLine struct{ sh *interp.Shell }
+
+func (d dataLine) Complete(line string, cursor int) completion.Result {
+	return completion.Files(d.sh, line, cursor)
+}
+
+func (dataLine) IsUnfinished(string) bool { return false }
 
 // EditForRead is EditLine for `read -e`.
 func (h *Host) EditForRead(sh *interp.Shell, prompt, initial string) (string, error) {

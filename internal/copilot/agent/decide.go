@@ -17,7 +17,7 @@ const maxAttempts = 3
 
 // decide has the model choose the next action. A malformed reply is sent back with the reason.
 func (a *agent) decide() (action, error) {
-	builder := modelcontext.Builder{Mask: a.job.Model.Mask}
+	builder := modelcontext.Builder{Masker: a.job.Model}
 	original := builder.AgentStep(a.state(), a.job.Budget)
 	if err := a.agreeToSend(original); err != nil {
 		return action{}, err

@@ -97,7 +97,7 @@ func (b Builder) AgentStep(state AgentState, budget int) llm.Request {
 	if state.CanSearch {
 		system = fmt.Sprintf(agentInstructions, searchInstruction)
 	}
-	screen := strings.Split(b.Mask(state.Screen), "\n")
+	screen := strings.Split(b.Masker.Mask(state.Screen), "\n")
 	files := state.Dir.List(".")
 	limits := agentLimits{
 		steps:        len(state.Steps),
@@ -110,7 +110,7 @@ func (b Builder) AgentStep(state AgentState, budget int) llm.Request {
 	build := func() llm.Request {
 		description := b.describeDirectory(state.Dir, files, limits.files) + describeProgress(state, screen, limits)
 		// The task comes last, since a small model pays most attention to the end.
-		description += "\nTask: " + b.Mask(state.Task) + "\n" + describeProgram(state, screen[len(screen)-1])
+		description += "\nTask: " + b.Masker.Mask(state.Task) + "\n" + describeProgram(state, screen[len(screen)-1])
 		messages := append(slices.Clone(agentExample), llm.Message{Role: llm.User, Content: description})
 		return llm.Request{System: system, Messages: messages, Schema: state.Schema}
 	}
@@ -139,7 +139,7 @@ func (b Builder) AgentRetry(step llm.Request, reply string, reason error) llm.Re
 	}
 	complaint := "That reply cannot be used: " + reason.Error() + ". Reply with one JSON object, as described."
 	step.Messages = append(slices.Clone(step.Messages),
-		llm.Message{Role: llm.Assistant, Content: Clip(b.Mask(reply), maxBadReplyChars)},
+		llm.Message{Role: llm.Assistant, Content: Clip(b.Masker.Mask(reply), maxBadReplyChars)},
 		llm.Message{Role: llm.User, Content: complaint},
 	)
 	return step
@@ -159,7 +159,7 @@ func (b Builder) describeDirectory(dir workdir.Dir, files []string, maxFiles int
 	if listing == "" {
 		listing = " nothing"
 	}
-	return b.Mask(fmt.Sprintf("OS: %s\nDirectory: %s\nIt holds:%s\n", operatingSystem(), dir, listing))
+	return b.Masker.Mask(fmt.Sprintf("OS: %s\nDirectory: %s\nIt holds:%s\n", operatingSystem(), dir, listing))
 }
 
 // describeProgress describes the steps, the notes, the screen and the outcome of the last action.

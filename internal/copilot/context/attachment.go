@@ -70,10 +70,10 @@ func (a *Attachment) add(data []byte) {
 
 // Text returns the input as masked plain text. If that is too long, a quarter of the characters come from its start
 // and the rest from its end, and the notice tells the user so when it follows the name of the input.
-func (a *Attachment) Text(mask func(string) string) (text, notice string) {
+func (a *Attachment) Text(masker Masker) (text, notice string) {
 	clean := func(raw string) []rune {
 		raw = strings.TrimPrefix(raw, byteOrderMark)
-		return []rune(mask(plaintext.FromOutput([]byte(raw))))
+		return []rune(masker.Mask(plaintext.FromOutput([]byte(raw))))
 	}
 	var head, tail []rune
 	if int64(len(a.head)+len(a.tail)) == a.size {

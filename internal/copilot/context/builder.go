@@ -18,12 +18,17 @@ import (
 
 // Builder builds requests to a model. It reads files, but runs none of a project's code and sends nothing.
 type Builder struct {
-	// Mask hides the secrets in a text. The client masks a whole request again as it sends it.
-	Mask func(string) string
+	// Masker hides secrets before a text is cut. The client masks a whole request again as it sends it.
+	Masker Masker
 	// Plugins know the manifests, scripts and versions of each kind of project.
 	Plugins plugin.Set
 	// IncludeProject lets a question or a failure's report describe the machine and the project.
 	IncludeProject bool
+}
+
+// Masker hides the secrets in a text.
+type Masker interface {
+	Mask(text string) string
 }
 
 // commandFormat asks for commands in the form that package answer can find and offer.

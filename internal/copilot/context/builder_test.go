@@ -17,7 +17,11 @@ import (
 
 const testSecret = "made-up-secret-value"
 
-var builder = Builder{Mask: strings.NewReplacer(testSecret, "$TOKEN").Replace}
+var builder = Builder{Masker: testMasker{}}
+
+type testMasker struct{}
+
+func (testMasker) Mask(text string) string { return strings.ReplaceAll(text, testSecret, "$TOKEN") }
 
 func dirWith(t *testing.T, files map[string]string) workdir.Dir {
 	dir := t.TempDir()
@@ -40,7 +44,7 @@ func TestALongAttachmentKeepsItsEnds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, notice := attachment.Text(builder.Mask)
+	text, notice := attachment.Text(builder.Masker)
 	harness.Equal(t, "the text", text, "$TOKEN\n[the middle is left out]\nhe very last words")
 	harness.Contains(t, notice, fmt.Sprintf("has %d bytes", len(input)), "first 6 and last 18 characters")
 

@@ -42,7 +42,7 @@ func (b Builder) keepStart(text string, chars int) string {
 	if window := utf8.UTFMax*chars + maskMargin; len(text) > window {
 		text = text[:window]
 	}
-	masked := []rune(b.Mask(plaintext.Safe(text)))
+	masked := []rune(b.Masker.Mask(plaintext.Safe(text)))
 	if len(masked) <= chars {
 		return string(masked)
 	}
@@ -51,7 +51,7 @@ func (b Builder) keepStart(text string, chars int) string {
 
 // keepEnd masks a text, and returns its last characters.
 func (b Builder) keepEnd(text string, chars int) string {
-	masked := []rune(b.Mask(lastBytes(text, utf8.UTFMax*chars+maskMargin)))
+	masked := []rune(b.Masker.Mask(lastBytes(text, utf8.UTFMax*chars+maskMargin)))
 	if len(masked) <= chars {
 		return string(masked)
 	}

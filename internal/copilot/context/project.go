@@ -20,7 +20,7 @@ var generatedDirs = []string{"node_modules", ".venv", "__pycache__"}
 func (b Builder) Project(here cmdline.Command, chars int) string {
 	paths, complete := listTree(here, chars/3)
 	slices.Sort(paths)
-	text := "Files:\n" + b.Mask(strings.Join(paths, "\n")) + "\n"
+	text := "Files:\n" + b.Masker.Mask(strings.Join(paths, "\n")) + "\n"
 	if !complete {
 		text += "(There are more.)\n"
 	}

@@ -120,7 +120,7 @@ func (b Builder) numberedLines(content string, line int) string {
 	to := min(line+linesAround, len(lines))
 	var text strings.Builder
 	for n := from; n <= to; n++ {
-		masked := []rune(b.Mask(plaintext.Safe(lines[n-1])))
+		masked := []rune(b.Masker.Mask(plaintext.Safe(lines[n-1])))
 		fmt.Fprintf(&text, "%4d  %s\n", n, string(first(masked, maxSourceWidth)))
 	}
 	return text.String()

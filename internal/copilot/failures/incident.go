@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"copsh/internal/copilot/rule"
+	"copsh/internal/secret"
 	"copsh/internal/store"
 )
 
@@ -18,25 +19,25 @@ const (
 type Incident struct {
 	record store.Failure
 	shape  shape
-	mask   func(string) string
+	masker *secret.Masker
 }
 
-// Recognise prepares a failure for the memory. mask hides the secrets in a text.
-func Recognise(f rule.Failure, mask func(string) string) *Incident {
-	line := mask(f.Line)
-	output := maskedTail(f.Output, mask)
+// Recognise prepares a failure for the memory.
+func Recognise(f rule.Failure, masker *secret.Masker) *Incident {
+	line := masker.Mask(f.Line)
+	output := maskedTail(f.Output, masker)
 	s := shapeOf(line, output, f.Status)
 	record := store.Failure{Signature: s.signature, Line: line, Dir: string(f.Dir), Output: output, Status: f.Status}
-	return &Incident{record: record, shape: s, mask: mask}
+	return &Incident{record: record, shape: s, masker: masker}
 }
 
 // maskedTail returns the end of an output as it is stored. Half a secret would not be recognised, so a cut that comes
 // before the masking falls between lines.
-func maskedTail(output string, mask func(string) string) string {
+func maskedTail(output string, masker *secret.Masker) string {
 	if len(output) > maxMaskedOutput {
 		_, output, _ = strings.Cut(output[len(output)-maxMaskedOutput:], "\n")
 	}
-	output = mask(strings.TrimSpace(output))
+	output = masker.Mask(strings.TrimSpace(output))
 	if len(output) > maxStoredOutput {
 		output = output[len(output)-maxStoredOutput:]
 	}
@@ -66,13 +67,13 @@ func RemedyOf(f store.Failure) Remedy {
 // encodeRemedy returns a fix for this incident in the form in which it is stored.
 func (i *Incident) encodeRemedy(fix rule.Fix) string {
 	text, _ := json.Marshal(Remedy{ // strings and booleans cannot fail
-		Command:     i.mask(fix.Command),
+		Command:     i.masker.Mask(fix.Command),
 		Why:         fix.Why,
 		Source:      fix.Source,
 		Verified:    fix.Verified,
 		Dir:         i.record.Dir,
 		Particulars: i.shape.particulars,
-		Explanation: i.mask(fix.Explanation),
+		Explanation: i.masker.Mask(fix.Explanation),
 	})
 	return string(text)
 }

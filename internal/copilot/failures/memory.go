@@ -96,7 +96,7 @@ func outlivesRule(saved Remedy, line, dir string) bool {
 // Note stores a failure with its cause and its best fix. That fix does not replace one that has worked, nor a model's,
 // which cost a request.
 func (m *Memory) Note(incident *Incident, d rule.Diagnosis) error {
-	incident.record.Cause = incident.mask(d.Cause)
+	incident.record.Cause = incident.masker.Mask(d.Cause)
 	saved := RemedyOf(incident.record)
 	keepSaved := saved.Verified || saved.Source == rule.FromModel
 	if !keepSaved && len(d.Fixes) > 0 && d.Fixes[0].Source != rule.FromMemory {
@@ -127,7 +127,7 @@ func (m *Memory) Tried(incident *Incident, fix rule.Fix, worked bool) error {
 		}
 		return m.store.SetRemedy(incident.record.Signature, incident.encodeRemedy(fix))
 	}
-	if wasRecalled || incident.adapt(saved) == incident.mask(fix.Command) {
+	if wasRecalled || incident.adapt(saved) == incident.masker.Mask(fix.Command) {
 		return m.store.SetRemedy(incident.record.Signature, "")
 	}
 	return nil

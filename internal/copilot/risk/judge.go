@@ -18,10 +18,10 @@ const maxNesting = 32
 // judge gathers the risks of the commands of one line. It is the [dryrun.Visitor] of its own dry run.
 type judge struct {
 	run            dryrun.Run
-	define         func(name string) (alias, function string) // from Env, or nil
-	watch          func(dryrun.Call)                          // from Watch, or nil
-	hasUnseenInput bool                                       // see OfCall
-	nesting        int                                        // how many calls of command are under way
+	definitions    Definitions       // from Env, or nil
+	watch          func(dryrun.Call) // from Watch, or nil
+	hasUnseenInput bool              // see OfCall
+	nesting        int               // how many calls of command are under way
 
 	risks        List
 	catastrophes List
@@ -32,7 +32,7 @@ type judge struct {
 }
 
 func judgeLine(line string, env Env, watch func(dryrun.Call)) *judge {
-	j := &judge{define: env.Define, watch: watch}
+	j := &judge{definitions: env.Definitions, watch: watch}
 	j.run.Play(j, line, env.Dir, env.Env)
 	return j
 }
@@ -47,10 +47,10 @@ func (j *judge) Visit(call dryrun.Call) {
 
 // Define tells the dry run of the live shell's aliases and functions.
 func (j *judge) Define(name string) (alias, function string) {
-	if j.define == nil {
+	if j.definitions == nil {
 		return "", ""
 	}
-	return j.define(name)
+	return j.definitions.Definition(name)
 }
 
 // verdict returns all that has been found, the catastrophes first.

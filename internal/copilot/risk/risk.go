@@ -19,9 +19,14 @@ import (
 type Env struct {
 	Dir string
 	Env expand.Environ
-	// Define, if set, returns the text of the alias and the definition of the function that have a name in the live
-	// shell. Each is "" if there is none.
-	Define func(name string) (alias, function string)
+	// Definitions is nil if there is no live shell.
+	Definitions Definitions
+}
+
+// Definitions are the aliases and functions of a live shell.
+type Definitions interface {
+	// Definition returns the text of the alias and of the function that have a name, or "" for either.
+	Definition(name string) (alias, function string)
 }
 
 // Of returns the risks of a line, the gravest first. It is never nil.

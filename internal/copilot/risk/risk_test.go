@@ -26,8 +26,14 @@ func newEnv(t *testing.T) (env Env, home string) {
 
 	aliases := map[string]string{"nuke": "rm -rf", "ls": "ls -F"}
 	functions := map[string]string{"wipe": `wipe () { rm -r "$HOME/$1"; }`}
-	define := func(name string) (alias, function string) { return aliases[name], functions[name] }
-	return Env{Dir: home + "/work", Env: expand.ListEnviron("HOME=" + home), Define: define}, home
+	defined := definitions{aliases: aliases, functions: functions}
+	return Env{Dir: home + "/work", Env: expand.ListEnviron("HOME=" + home), Definitions: defined}, home
+}
+
+type definitions struct{ aliases, functions map[string]string }
+
+func (d definitions) Definition(name string) (alias, function string) {
+	return d.aliases[name], d.functions[name]
 }
 
 func must(t *testing.T, err error) {
