@@ -1,7 +1,13 @@
-// Package git knows repositories, and git's complaints.
+// Package git is the plugin for git. It warns of a missing repository and of unresolved conflicts before a command
+// runs, and offers fixes for git's error messages. It reads a repository through package gitdir, and never runs git
+// in one.
+//
+// Start at [Plugin]. The checks are in checks.go. Each other file has a table of rules, followed by the functions
+// that make their fixes. Every rule has examples in plugins/testdata/git.txt.
 package git
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,76 +15,73 @@ import (
 	"copsh/internal/sys/gitdir"
 )
 
-// inRepository are the subcommands that need one.
-const inRepository = "status add commit push pull fetch checkout switch restore branch merge rebase log show stash tag remote reset " +
-	"revert cherry-pick blame bisect worktree submodule reflog mv rm clean describe"
+// repositoryVerbs are the subcommands that only work inside a repository.
+var repositoryVerbs = []string{
+	"status", "add", "commit", "push", "pull", "fetch", "checkout", "switch", "restore", "branch", "merge", "rebase",
+	"log", "show", "stash", "tag", "remote", "reset", "revert", "cherry-pick", "blame", "bisect", "worktree",
+	"submodule", "reflog", "mv", "rm", "clean", "describe",
+}
 
 // Plugin returns what copsh knows of git.
 func Plugin() rule.Plugin {
+	verbs := slices.Concat(repositoryVerbs, []string{"diff", "clone", "init", "config", "grep"})
+	longOptions := []string{
+		"--oneline", "--graph", "--stat", "--name-only", "--name-status", "--decorate", "--patch", "--cached",
+		"--staged", "--author", "--since", "--until", "--pretty", "--format", "--reverse", "--follow", "--all",
+		"--shortstat", "--no-merges", "--first-parent", "--word-diff", "--abbrev-commit",
+	}
 	return rule.Plugin{
-		Name: "git", Programs: strings.Fields("git"),
+		Name:     "git",
+		Programs: []string{"git"},
 		Subcommands: []rule.Subcommands{
-			{After: "git", Words: strings.Fields(inRepository + " diff clone init config grep")},
+			{After: "git", Words: verbs},
 			{After: "git stash", Words: strings.Fields("list show apply pop push save branch drop clear")},
 			{After: "git remote", Words: strings.Fields("add rename set-url get-url show update prune remove")},
 			{After: "git worktree", Words: strings.Fields("add list move lock unlock prune remove")},
 			{After: "git submodule", Words: strings.Fields("add status init update sync foreach")},
 			{After: "git bisect", Words: strings.Fields("start good bad skip reset log run")},
-			{After: "git --", Words: strings.Fields("--oneline --graph --stat --name-only --name-status --decorate --patch --cached " +
-				"--staged --author --since --until --pretty --format --reverse --follow --all " +
-				"--shortstat --no-merges --first-parent --word-diff --abbrev-commit")},
+			{After: "git --", Words: longOptions},
 		},
 		Checks: []rule.Check{
-			{
-				Name: "git",
-				Run:  func(c rule.Command) rule.Finding { return rule.CheckInstalled(c, "git", "install it", "--version") },
-			},
-			{
-				Name:    "repository",
-				Matters: func(c rule.Command) bool { return c.Is("git") && c.HasVerb(strings.Fields(inRepository)...) },
-				Run:     checkRepository,
-			},
-			{Name: "conflicts", Matters: builds, Run: checkConflicts},
+			{Name: "git", Run: checkInstalled},
+			{Name: "repository", Matters: needsRepository, Run: checkRepository},
+			{Name: "conflicts", Matters: isBuild, Run: checkConflicts},
 		},
-		Rules: slices.Concat(remoteRules, branchRules, commitRules, repositoryRules),
+		Rules: slices.Concat(remoteRules, revisionRules, branchRules, conflictRules, commitRules, repositoryRules),
 	}
 }
 
+// repository returns the repository that a command works on. For `git -C DIR ...` that is the one around DIR.
 func repository(c rule.Command) gitdir.Repository {
-	if at := c.Index("-C"); c.Is("git") && 0 < at && at < c.VerbIndex() {
-		c = c.In(c.Arg(at + 1))
+	// After the subcommand, -C means something else, as in `git switch -C main`.
+	at := c.Index("-C")
+	if c.Is("git") && 0 < at && at < c.VerbIndex() {
+		return gitdir.Find(c.Dir.In(c.Arg(at + 1)))
 	}
 	return gitdir.Find(c.Dir)
 }
 
-// git returns the arguments of another subcommand, with the options that the failed one had before its own.
-func git(f rule.Failure, args ...string) []string {
-	return slices.Concat(f.Args[:max(f.VerbIndex(), 1)], args)
+// gitArgs returns the arguments for another git command that has the failed one's global options. If
+// `git -C src push` has failed, then "fetch" gives `git -C src fetch`.
+func gitArgs(f rule.Failure, args ...string) []string {
+	verb := f.VerbIndex()
+	if verb < 0 {
+		return slices.Concat(f.Args[:1], args)
+	}
+	return slices.Concat(f.Args[:verb], args)
 }
 
-func checkRepository(c rule.Command) rule.Finding {
-	switch r := repository(c); {
-	case r.Top != "":
-		return rule.Pass("in the repository " + r.Top)
-	case c.Has("--git-dir", "-C") || c.Getenv("GIT_DIR") != "" || c.Dir.Above("HEAD") != "": // a bare one has its files at the top
-		return rule.Finding{}
+// pathFromTop turns a path that git printed, which starts at the top of the working tree, into one that the command
+// can be given. With -C it is absolute, because git and the shell would read a relative one differently.
+func pathFromTop(f rule.Failure, path string) string {
+	absolute := filepath.Join(repository(f.Command).Top, path)
+	if f.Has("-C") {
+		return absolute
 	}
-	return rule.Fail("this is not a git repository", "change to one, or run git init")
+	return f.Dir.Relative(absolute)
 }
 
-func builds(c rule.Command) bool {
-	return c.Is("make", "ninja", "cmake", "gcc", "g++", "cc", "clang", "rustc", "javac", "tsc", "mvn", "gradle", "pytest") || c.Is("cargo", "go") && c.HasVerb("build", "run", "test", "check", "install", "vet") ||
-		c.Is("npm", "pnpm", "yarn") && c.HasVerb("run", "build", "test", "start", "dev") || c.Is("docker", "docker-compose") && c.Has("build", "--build")
-}
-
-func checkConflicts(c rule.Command) rule.Finding {
-	open, _ := repository(c).Conflicts()
-	if len(open) == 0 {
-		return rule.Finding{}
-	}
-	const named = 3
-	if len(open) > named {
-		open = append(open[:named], "more")
-	}
-	return rule.Fail("there are merge conflicts in "+strings.Join(open, ", "), "resolve them, and git add the files")
+// isPathOrTypo reports whether a word names a file, or is a likely typo for the name of one.
+func isPathOrTypo(f rule.Failure, word string) bool {
+	return f.Dir.Exists(word) || rule.NearPaths(f.Dir, word) != nil
 }

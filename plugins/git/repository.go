@@ -2,7 +2,6 @@ package git
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"copsh/internal/copilot/rule"
@@ -10,73 +9,143 @@ import (
 	"copsh/internal/sys/workdir"
 )
 
-// otherVerbs are what other version control systems, and common aliases, call git's subcommands.
-const otherVerbs = "st=status co=checkout ci=commit br=branch sw=switch update=pull rename=mv move=mv history=log branches=branch tags=tag " +
-	"remotes=remote unstash=stash,pop unstage=restore,--staged amend=commit,--amend"
-
+// repositoryRules are for the repository as a whole, and for what fits in no other table.
 var repositoryRules = []rule.Rule{
 	{
-		Name: "repository elsewhere", On: "git", Says: `not a git repository \(or any`,
+		Name: "repository elsewhere", On: "git",
+		Says:  `not a git repository \(or any`,
 		Cause: "this is not a git repository", Why: "run it in the one below",
 		Fix: rule.Elsewhere(".git"),
 	},
 	{
-		Name: "no repository", On: "git", Verbs: "add remote", Says: `not a git repository \(or any`,
+		Name: "no repository", On: "git", Verbs: "add remote",
+		Says:  `not a git repository \(or any`,
 		Cause: "this is not a git repository", Why: "start one",
-		Fix: func(f rule.Failure) rule.Lines {
-			return rule.When(f.Has("add") && string(f.Dir) != f.Getenv("HOME") && f.Dir.Nearby(".git") == nil, f.After(git(f, "init")...))
-		},
+		Fix: initRepository,
 	},
 	{
-		Name: "subcommand from elsewhere", On: "git", Says: `git: '(.+)' is not a git command`,
+		Name: "subcommand from elsewhere", On: "git",
+		Says:  `git: '(.+)' is not a git command`,
 		Cause: "git has another word for $1", Why: "use that",
-		Fix: func(f rule.Failure) rule.Lines {
-			for entry := range strings.FieldsSeq(otherVerbs) {
-				if words, ok := strings.CutPrefix(entry, f.Match[1]+"="); ok {
-					return f.Replacing(f.Match[1], strings.Split(words, ",")...)
-				}
-			}
-			return nil
-		},
+		Fix: translateVerb,
 	},
 	{
-		Name: "cloned already", On: "git", Verbs: "clone", Says: `destination path '(.+)' already exists`,
+		Name: "cloned already", On: "git", Verbs: "clone",
+		Says:  `destination path '(.+)' already exists`,
 		Cause: "$1 has been cloned already", Why: "bring it up to date",
-		Fix: func(f rule.Failure) rule.Lines {
-			config := f.Dir.Read(f.Match[1], ".git", "config")
-			same := slices.ContainsFunc(f.Objects(), func(url string) bool {
-				return strings.Contains(config, "url = "+url+"\n") || strings.Contains(config, "url = "+f.Dir.Path(url)+"\n")
-			})
-			return rule.When(same, f.With("git", "-C", workdir.Operand(f.Match[1]), "pull"))
-		},
+		Fix: pullExistingClone,
 	},
 	{
-		Name: "lock left behind", On: "git", Says: `Unable to create '(.+\.lock)': File exists`,
-		Cause: "another git is running, or one that crashed has left its lock", Why: "if none is running, remove the lock",
-		Fix: func(f rule.Failure) rule.Lines {
-			return rule.When(f.Dir.IsFile(f.Match[1]) && strings.Contains(f.Match[1], "/.git/"), f.After("rm", f.Dir.Relative(f.Match[1])))
-		},
+		Name: "lock left behind", On: "git",
+		Says:  `Unable to create '(.+\.lock)': File exists`,
+		Cause: "another git is running, or one that crashed has left its lock",
+		Why:   "if none is running, remove the lock",
+		Fix:   removeLock,
 	},
 	{
-		Name: "another user's repository", On: "git", Says: `dubious ownership in repository at '(.+)'`,
+		Name: "another user's repository", On: "git",
+		Says:  `dubious ownership in repository at '(.+)'`,
 		Cause: "the repository belongs to another user, whose settings could run programs", Why: "trust it",
-		Fix: func(f rule.Failure) rule.Lines {
-			return rule.When(filepath.IsAbs(f.Match[1]), f.After("git", "config", "--global", "--add", "safe.directory", f.Match[1]))
-		},
+		Fix: trustRepository,
 	},
 	{
-		Name: "clean without force", On: "git", Verbs: "clean", Says: `requireForce`,
-		Cause: "git clean only deletes when forced", Why: "list what it would delete", Fix: rule.Flag("-n"),
+		Name: "clean without force", On: "git", Verbs: "clean",
+		Says:  `requireForce`,
+		Cause: "git clean only deletes when forced", Why: "list what it would delete",
+		Fix: rule.Flag("-n"),
 	},
 	{
+		// This rule is for any program, since it is usually a build that misses a submodule's files.
 		Name:  "submodule not fetched",
 		Says:  `(?i)no such file|not found|cannot find|does not exist|could not|failed to read|no module named|no rule`,
 		Cause: "a submodule has not been fetched", Why: "fetch it first",
-		Fix: func(f rule.Failure) rule.Lines {
-			top := repository(f.Command).Top
-			return rule.When(top != "" && slices.ContainsFunc(plaintext.AllMatches(`(?m)^\s*path = (.+)$`, f.Dir.Read(top, ".gitmodules")), func(path string) bool {
-				return len(f.Dir.List(f.Dir.Path(top, path))) == 0 && plaintext.Mentions(f.Output, filepath.Base(path))
-			}), f.After("git", "submodule", "update", "--init", "--recursive"))
-		},
+		Fix: fetchSubmodules,
 	},
+}
+
+// initRepository starts a repository for `git add` or `git remote add`, but not in the home directory or near another.
+func initRepository(f rule.Failure) rule.Lines {
+	isHome := string(f.Dir) == f.Getenv("HOME")
+	if !f.Has("add") || isHome || f.Dir.Nearby(".git") != nil {
+		return nil
+	}
+	return f.After(gitArgs(f, "init")...)
+}
+
+// verbSynonyms has what other version control systems, and common aliases, call git's subcommands.
+var verbSynonyms = []struct {
+	typed string
+	args  []string
+}{
+	{typed: "st", args: []string{"status"}},
+	{typed: "co", args: []string{"checkout"}},
+	{typed: "ci", args: []string{"commit"}},
+	{typed: "br", args: []string{"branch"}},
+	{typed: "sw", args: []string{"switch"}},
+	{typed: "update", args: []string{"pull"}},
+	{typed: "rename", args: []string{"mv"}},
+	{typed: "move", args: []string{"mv"}},
+	{typed: "history", args: []string{"log"}},
+	{typed: "branches", args: []string{"branch"}},
+	{typed: "tags", args: []string{"tag"}},
+	{typed: "remotes", args: []string{"remote"}},
+	{typed: "unstash", args: []string{"stash", "pop"}},
+	{typed: "unstage", args: []string{"restore", "--staged"}},
+	{typed: "amend", args: []string{"commit", "--amend"}},
+}
+
+func translateVerb(f rule.Failure) rule.Lines {
+	for _, synonym := range verbSynonyms {
+		if synonym.typed == f.Match[1] {
+			return f.Replacing(synonym.typed, synonym.args...)
+		}
+	}
+	return nil
+}
+
+// pullExistingClone pulls in the directory that is in the way, if that is a clone of the same address.
+func pullExistingClone(f rule.Failure) rule.Lines {
+	dir := f.Match[1]
+	config := f.Dir.Read(dir, ".git", "config")
+	hasURL := func(url string) bool { return strings.Contains(config, "url = "+url+"\n") }
+	for _, source := range f.Objects() {
+		// Git records a local source by its absolute path.
+		if hasURL(source) || hasURL(f.Dir.Path(source)) {
+			return f.With("git", "-C", workdir.Operand(dir), "pull")
+		}
+	}
+	return nil
+}
+
+// removeLock only removes a file inside a .git directory, whatever path the output names.
+func removeLock(f rule.Failure) rule.Lines {
+	lock := f.Match[1]
+	if !f.Dir.IsFile(lock) || !strings.Contains(lock, "/.git/") {
+		return nil
+	}
+	return f.After("rm", f.Dir.Relative(lock))
+}
+
+// trustRepository only takes an absolute path, so that it never adds "*", which would trust every repository.
+func trustRepository(f rule.Failure) rule.Lines {
+	dir := f.Match[1]
+	if !filepath.IsAbs(dir) {
+		return nil
+	}
+	return f.After("git", "config", "--global", "--add", "safe.directory", dir)
+}
+
+// fetchSubmodules applies if the output mentions a submodule whose directory is empty.
+func fetchSubmodules(f rule.Failure) rule.Lines {
+	top := repository(f.Command).Top
+	if top == "" {
+		return nil
+	}
+	for _, path := range plaintext.AllMatches(`(?m)^\s*path = (.+)$`, f.Dir.Read(top, ".gitmodules")) {
+		isEmpty := len(f.Dir.List(f.Dir.Path(top, path))) == 0
+		if isEmpty && plaintext.Mentions(f.Output, filepath.Base(path)) {
+			return f.After("git", "submodule", "update", "--init", "--recursive")
+		}
+	}
+	return nil
 }
