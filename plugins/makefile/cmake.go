@@ -1,0 +1,67 @@
+package makefile
+
+import (
+	"path/filepath"
+
+	"copsh/internal/copilot/rule"
+)
+
+// cmakeRules are for cmake and ninja, when they are run in the wrong directory or too early.
+var cmakeRules = []rule.Rule{
+	{
+		Name: "CMake sources elsewhere", On: "cmake",
+		Says:  `source directory "(.+)" does not appear to contain CMakeLists.txt`,
+		Cause: "there is no CMakeLists.txt there", Why: "name the directory that has one",
+		Fix: nameSourceDir,
+	},
+	{
+		Name: "building before configuring", On: "cmake",
+		Says:  `is not a directory|could not load cache|not a CMake build directory`,
+		Cause: "that directory has not been configured", Why: "configure it first",
+		Fix: configureBuildDir,
+	},
+	{
+		Name: "ninja elsewhere", On: "ninja",
+		Says:  `loading 'build.ninja'`,
+		Cause: "there is no build.ninja here", Why: "run ninja where there is one",
+		Fix: runNinjaElsewhere,
+	},
+}
+
+// nameSourceDir points cmake at a directory nearby that has a CMakeLists.txt.
+func nameSourceDir(f rule.Failure) rule.Lines {
+	// `cmake ..` is meant for a build directory, but has been typed at the top of the project.
+	if f.Dir.Exists("CMakeLists.txt") {
+		return f.Replacing("..", "-S", ".", "-B", "build")
+	}
+	dirs := f.Dir.Nearby("CMakeLists.txt")
+	if len(dirs) == 0 {
+		return nil
+	}
+	if given := f.Index(".", ".."); given > 0 {
+		return f.Respelling(f.Arg(given), dirs)
+	}
+	return f.Inserting(1, "-S", dirs[0])
+}
+
+// configureBuildDir runs `cmake -B DIR` before `cmake --build DIR`, unless another directory is configured already
+// and seems to be the one that was meant.
+func configureBuildDir(f rule.Failure) rule.Lines {
+	dir := f.Value("--build")
+	if dir == "." && f.Dir.Exists("build", "CMakeCache.txt") {
+		return f.Replacing(".", "build")
+	}
+	if dir == "" || !f.Dir.Exists("CMakeLists.txt") {
+		return nil
+	}
+	isTypo := rule.NearPaths(f.Dir, filepath.Join(dir, "CMakeCache.txt")) != nil
+	return rule.When(!isTypo, f.After(f.Args[0], "-B", dir))
+}
+
+func runNinjaElsewhere(f rule.Failure) rule.Lines {
+	var lines rule.Lines
+	for _, dir := range f.Dir.Nearby("build.ninja") {
+		lines = append(lines, f.Inserting(1, "-C", dir)...)
+	}
+	return lines
+}
