@@ -8,151 +8,253 @@ import (
 	"copsh/internal/copilot/rule"
 )
 
-func isArchive(path string) bool {
-	return slices.Contains([]string{".tar", ".gz", ".tgz", ".xz", ".txz", ".bz2", ".tbz2", ".zst", ".zip"}, filepath.Ext(path))
+// archiveRules are for tar, zip and the compressors.
+var archiveRules = []rule.Rule{
+	{
+		Name: "wrong compression", On: "tar",
+		Says:  `not in gzip format|File format not recognized|is not a bzip2 file`,
+		Cause: "the archive is compressed in another way", Why: "let tar tell",
+		Fix: dropCompressionLetter,
+	},
+	{
+		Name: "wrong unpacker", On: "tar unzip gunzip gzip unxz bunzip2",
+		Says: `(?i)not look like a tar|End-of-central-directory|not in gzip format|unknown suffix|` +
+			`format not recognized|not a bzip2|more than one entry`,
+		Cause: "the file is another kind of archive", Why: "use the program for that",
+		Fix: useRightUnpacker,
+	},
+	{
+		Name: "archive named last", On: "tar zip",
+		Says:  `Is a directory|name not matched|Nothing to do`,
+		Cause: "the archive's name comes before what goes into it", Why: "swap them",
+		Fix: putArchiveFirst,
+	},
+	{
+		Name: "f before other letters", On: "tar",
+		Cause: "f takes what follows it for the archive's name", Why: "put it last",
+		Fix: putFileLetterLast,
+	},
+	{
+		Name: "tar without f", On: "tar",
+		Cause: "tar only takes an archive's name after f", Why: "add it",
+		Fix: addFileLetter,
+	},
+	{
+		Name: "tar without an action", On: "tar",
+		Says:  `You must specify one of|invalid option|Old option`,
+		Cause: "tar was not told what to do", Why: "extract it",
+		Fix: extractArchive,
+	},
+	{
+		Name: "archive without a name", On: "tar",
+		Says:  `refusing to create an empty archive`,
+		Cause: "the archive needs a name, before what goes into it", Why: "name it after that",
+		Fix: nameArchive,
+	},
+	{
+		Name: "extracting into no directory", On: "tar unzip",
+		Says:  `Cannot (?:open|chdir): No such file|cannot create extraction directory`,
+		Cause: "the directory to extract into is missing", Why: "make it first",
+		Fix: makeExtractionDir,
+	},
+	{
+		Name: "compressing a directory", On: "gzip xz bzip2",
+		Says:  `(?i)(\S+):? is a directory`,
+		Cause: "$program only takes files", Why: "have tar gather them",
+		Fix: compressWithTar,
+	},
 }
 
-// signatures pairs the first bytes of a format with the program that unpacks it.
-var signatures = [][2]string{
-	{"PK\x03\x04", "unzip"},
-	{"\x1f\x8b", "gunzip"},
-	{"\xfd7zXZ", "unxz"},
-	{"BZh", "bunzip2"},
-	{"\x28\xb5\x2f\xfd", "unzstd"},
+func hasArchiveExtension(path string) bool {
+	extensions := []string{".tar", ".gz", ".tgz", ".xz", ".txz", ".bz2", ".tbz2", ".zst", ".zip"}
+	return slices.Contains(extensions, filepath.Ext(path))
 }
 
-// format returns the first file that a command names, and the program that unpacks it, by what it holds.
-func format(f rule.Failure) (path, program string) {
+// archiveFormat is a kind of archive or of compression.
+type archiveFormat struct {
+	magic     string // the bytes by which a file of this kind is known
+	offset    int    // where in the file they are
+	unpacker  string // the program that unpacks it
+	tarLetter string // tar's option for this compression, if it has one of one letter
+}
+
+var archiveFormats = []archiveFormat{
+	{magic: "PK\x03\x04", unpacker: "unzip"},
+	{magic: "\x1f\x8b", unpacker: "gunzip", tarLetter: "z"},
+	{magic: "\xfd7zXZ", unpacker: "unxz", tarLetter: "J"},
+	{magic: "BZh", unpacker: "bunzip2", tarLetter: "j"},
+	{magic: "\x28\xb5\x2f\xfd", unpacker: "unzstd"},
+	{magic: "ustar", offset: 257, unpacker: "tar"},
+}
+
+// findArchive returns the first operand that is an archive, and its format. It goes by a file's content, since the
+// name may be what misled the user. The path is "" if there is none.
+func findArchive(f rule.Failure) (path string, format archiveFormat) {
 	for _, path := range f.Operands() {
-		const tarMagic = 257
 		head := f.Dir.Head(path)
-		if i := slices.IndexFunc(signatures, func(s [2]string) bool { return strings.HasPrefix(head, s[0]) }); i >= 0 {
-			return path, signatures[i][1]
-		}
-		if len(head) > tarMagic && strings.HasPrefix(head[tarMagic:], "ustar") {
-			return path, "tar"
+		for _, format := range archiveFormats {
+			if len(head) > format.offset && strings.HasPrefix(head[format.offset:], format.magic) {
+				return path, format
+			}
 		}
 	}
-	return "", ""
+	return "", archiveFormat{}
 }
 
-// letters returns tar's first group of options.
-func letters(f rule.Failure) string {
+// tarLetters returns tar's first group of options, such as "xzf" or "-xzf", or "" if it starts with a long option.
+func tarLetters(f rule.Failure) string {
 	if strings.HasPrefix(f.Arg(1), "--") {
 		return ""
 	}
 	return f.Arg(1)
 }
 
-func wrongCompression(f rule.Failure) rule.Lines {
-	_, program := format(f)
-	typed, right := letters(f), map[string]string{"gunzip": "z", "unxz": "J", "bunzip2": "j"}[program]
-	// tar tells the compression by itself.
-	return rule.When(program != "" && program != "unzip" && (right == "" || !strings.Contains(typed, right)) && !strings.Contains(typed, "c"),
-		f.Splicing(1, min(2, len(f.Args)), strings.NewReplacer("z", "", "j", "", "J", "").Replace(typed)))
+// dropCompressionLetter turns `tar xzf a.tar.xz` into `tar xf a.tar.xz`. When it reads an archive, tar finds out the
+// compression by itself.
+func dropCompressionLetter(f rule.Failure) rule.Lines {
+	path, format := findArchive(f)
+	if path == "" || format.unpacker == "unzip" {
+		return nil
+	}
+	letters := tarLetters(f)
+	isCreating := strings.Contains(letters, "c")
+	hasRightLetter := format.tarLetter != "" && strings.Contains(letters, format.tarLetter)
+	if isCreating || hasRightLetter {
+		return nil
+	}
+	return f.Splicing(1, 2, strings.NewReplacer("z", "", "j", "", "J", "").Replace(letters))
 }
 
-func wrongUnpacker(f rule.Failure) rule.Lines {
-	path, program := format(f)
-	into := f.Value("-C", "-d")
-	switch isTar := program == "tar" || strings.Contains(path, ".tar") || strings.HasSuffix(path, ".tgz"); {
-	case program == "" || f.Is(program) || f.Is("tar") && !strings.Contains(letters(f), "x") || f.Is("gzip") && program == "gunzip":
+// useRightUnpacker replaces the command with the one that unpacks the file, into the same directory where it can.
+func useRightUnpacker(f rule.Failure) rule.Lines {
+	path, format := findArchive(f)
+	isRightProgram := f.Is(format.unpacker) || (f.Is("gzip") && format.unpacker == "gunzip")
+	if path == "" || isRightProgram {
 		return nil
-	case program == "unzip" && f.Is("tar") && into != "":
-		return f.With(program, path, "-d", into)
-	case program == "unzip" || !isTar && !f.Is("tar"):
-		return f.With(program, path)
+	}
+	if f.Is("tar") && !strings.Contains(tarLetters(f), "x") {
+		return nil
+	}
+
+	destination := f.Value("-C", "-d")
+	if format.unpacker == "unzip" {
+		if f.Is("tar") && destination != "" {
+			return f.With("unzip", path, "-d", destination)
+		}
+		return f.With("unzip", path)
+	}
+
+	holdsTar := format.unpacker == "tar" || strings.Contains(path, ".tar") || strings.HasSuffix(path, ".tgz")
+	switch {
+	case !holdsTar && f.Is("tar"):
+		// With -k the compressed file stays, as it would have with tar.
+		return f.With(format.unpacker, "-k", path)
+	case !holdsTar:
+		return f.With(format.unpacker, path)
 	case f.Is("tar"):
-		return rule.When(!isTar, f.With(program, "-k", path))
-	case f.Is("unzip") && into != "":
-		return f.Changed("tar", "-xf", path, "-C", into).After("mkdir", "-p", into)
+		return nil
+	case f.Is("unzip") && destination != "":
+		// Unlike unzip, tar does not create the directory.
+		extract := f.Changed("tar", "-xf", path, "-C", destination)
+		return extract.After("mkdir", "-p", destination)
 	}
 	return f.With("tar", "-xf", path)
 }
 
-// swappedArchive puts the archive's name first, where the command has taken a source for it.
-func swappedArchive(f rule.Failure) rule.Lines {
-	last := len(f.Args) - 1
-	first := slices.IndexFunc(f.Args[1:], func(arg string) bool { return f.Dir.Exists(arg) }) + 1
-	if first == 0 || first >= last || !isArchive(f.Args[last]) || f.Dir.Exists(f.Args[last]) || isArchive(f.Args[first-1]) ||
-		f.Is("tar") && !f.Dir.IsDir(f.Args[first]) {
+// putArchiveFirst turns `zip -r assets assets.zip` into `zip -r assets.zip assets`.
+func putArchiveFirst(f rule.Failure) rule.Lines {
+	archive := lastArg(f)
+	if !hasArchiveExtension(archive) || f.Dir.Exists(archive) {
 		return nil
 	}
-	return f.With(slices.Concat(f.Args[:first], f.Args[last:], f.Args[first:last])...)
+	for i := 1; i < len(f.Args)-1; i++ {
+		source := f.Args[i]
+		if !f.Dir.Exists(source) {
+			continue
+		}
+		isNamedAlready := hasArchiveExtension(f.Args[i-1])
+		// If the first source is a file, tar has already written the archive over it.
+		isOverwritten := f.Is("tar") && !f.Dir.IsDir(source)
+		if isNamedAlready || isOverwritten {
+			return nil
+		}
+		return moveLastTo(f, i)
+	}
+	return nil
 }
 
-var archiveRules = []rule.Rule{
-	{
-		Name: "wrong compression", On: "tar", Says: `not in gzip format|File format not recognized|is not a bzip2 file`,
-		Cause: "the archive is compressed in another way", Why: "let tar tell", Fix: wrongCompression,
-	},
-	{
-		Name:  "wrong unpacker",
-		On:    "tar unzip gunzip gzip unxz bunzip2",
-		Says:  `(?i)not look like a tar|End-of-central-directory|not in gzip format|unknown suffix|format not recognized|not a bzip2|more than one entry`,
-		Cause: "the file is another kind of archive",
-		Why:   "use the program for that",
-		Fix:   wrongUnpacker,
-	},
-	{
-		Name: "archive named last", On: "tar zip", Says: `Is a directory|name not matched|Nothing to do`,
-		Cause: "the archive's name comes before what goes into it", Why: "swap them",
-		Fix: swappedArchive,
-	},
-	{
-		Name: "f before other letters", On: "tar", Cause: "f takes what follows it for the archive's name", Why: "put it last",
-		Fix: func(f rule.Failure) rule.Lines {
-			typed := letters(f)
-			return rule.When(strings.HasPrefix(typed, "-") && strings.Contains(typed, "f") && len(typed) < 7 && !strings.HasSuffix(typed, "f"),
-				f.Replacing(typed, strings.Replace(typed, "f", "", 1)+"f"))
-		},
-	},
-	{
-		Name: "tar without f", On: "tar", Cause: "tar only takes an archive's name after f", Why: "add it",
-		Fix: func(f rule.Failure) rule.Lines {
-			typed := letters(f)
-			return rule.When(strings.Trim(typed, "-cxtzjJv") == "" && typed != "" && isArchive(f.Arg(2)) && !f.Has("-f"), f.Replacing(typed, typed+"f"))
-		},
-	},
-	{
-		Name: "tar without an action", On: "tar", Says: `You must specify one of|invalid option|Old option`,
-		Cause: "tar was not told what to do", Why: "extract it",
-		Fix: func(f rule.Failure) rule.Lines {
-			path, _ := format(f)
-			return rule.When(
-				path != "" && path == f.Args[len(f.Args)-1] && (len(f.Args) == 2 || len(f.Args) == 3 && !strings.ContainsAny(f.Args[1], "ctr")),
-				f.With(f.Args[0], "-xf", path),
-			)
-		},
-	},
-	{
-		Name: "archive without a name", On: "tar", Says: `refusing to create an empty archive`,
-		Cause: "the archive needs a name, before what goes into it", Why: "name it after that",
-		Fix: func(f rule.Failure) rule.Lines {
-			source, extension := filepath.Clean(f.Args[len(f.Args)-1]), rule.Either(strings.Contains(letters(f), "z"), ".tar.gz", ".tar")
-			return rule.When(
-				len(f.Args) == 3 && f.Dir.Exists(source) && !isArchive(source) && source[0] != '.' && !f.Dir.Exists(source+extension),
-				f.Inserting(2, source+extension),
-			)
-		},
-	},
-	{
-		Name: "extracting into no directory", On: "tar unzip",
-		Says:  `Cannot (?:open|chdir): No such file|cannot create extraction directory`,
-		Cause: "the directory to extract into is missing", Why: "make it first",
-		Fix: func(f rule.Failure) rule.Lines {
-			path, _ := format(f)
-			dir := f.Value("-C", "-d", "--directory")
-			return rule.When(path != "" && dir != "" && !f.Dir.Exists(dir), f.After("mkdir", "-p", dir))
-		},
-	},
-	{
-		Name: "compressing a directory", On: "gzip xz bzip2", Says: `(?i)(\S+):? is a directory`,
-		Cause: "$program only takes files", Why: "have tar gather them",
-		Fix: func(f rule.Failure) rule.Lines {
-			kinds := map[string][2]string{"gzip": {"-czf", ".tar.gz"}, "xz": {"-cJf", ".tar.xz"}, "bzip2": {"-cjf", ".tar.bz2"}}
-			dir, kind := filepath.Clean(f.Verb()), kinds[filepath.Base(f.Args[0])]
-			return rule.When(len(f.Args) == 2 && f.Dir.IsDir(dir) && !f.Dir.Exists(dir+kind[1]), f.With("tar", kind[0], dir+kind[1], dir))
-		},
-	},
+// putFileLetterLast turns `tar -xfz a.tgz` into `tar -xzf a.tgz`. Without the dash, the order does not matter.
+func putFileLetterLast(f rule.Failure) rule.Lines {
+	// A longer word more likely has the archive's name attached, as in -xfsite.tar.
+	const maxLength = 6
+	letters := tarLetters(f)
+	if !strings.HasPrefix(letters, "-") || len(letters) > maxLength {
+		return nil
+	}
+	if !strings.Contains(letters, "f") || strings.HasSuffix(letters, "f") {
+		return nil
+	}
+	return f.Replacing(letters, strings.Replace(letters, "f", "", 1)+"f")
+}
+
+// addFileLetter turns `tar -xz a.tgz` into `tar -xzf a.tgz`.
+func addFileLetter(f rule.Failure) rule.Lines {
+	letters := tarLetters(f)
+	hasOnlyUsualLetters := letters != "" && strings.Trim(letters, "-cxtzjJv") == ""
+	if !hasOnlyUsualLetters || !hasArchiveExtension(f.Arg(2)) || f.Has("-f") {
+		return nil
+	}
+	return f.Replacing(letters, letters+"f")
+}
+
+// extractArchive turns `tar a.tgz` and `tar -f a.tgz` into `tar -xf a.tgz`.
+func extractArchive(f rule.Failure) rule.Lines {
+	path, _ := findArchive(f)
+	if path == "" || path != lastArg(f) || len(f.Args) > 3 {
+		return nil
+	}
+	hasOtherAction := len(f.Args) == 3 && strings.ContainsAny(f.Args[1], "ctr")
+	return rule.When(!hasOtherAction, f.With(f.Args[0], "-xf", path))
+}
+
+// nameArchive turns `tar -czf assets` into `tar -czf assets.tar.gz assets`, unless that would overwrite a file.
+func nameArchive(f rule.Failure) rule.Lines {
+	if len(f.Args) != 3 {
+		return nil
+	}
+	source := filepath.Clean(lastArg(f))
+	if !f.Dir.Exists(source) || hasArchiveExtension(source) || strings.HasPrefix(source, ".") {
+		return nil
+	}
+	archive := source + ".tar"
+	if strings.Contains(tarLetters(f), "z") {
+		archive += ".gz"
+	}
+	return rule.When(!f.Dir.Exists(archive), f.Inserting(2, archive))
+}
+
+// makeExtractionDir needs the archive to be there, because tar has the same message for a missing archive.
+func makeExtractionDir(f rule.Failure) rule.Lines {
+	path, _ := findArchive(f)
+	dir := f.Value("-C", "-d", "--directory")
+	if path == "" || dir == "" || f.Dir.Exists(dir) {
+		return nil
+	}
+	return f.After("mkdir", "-p", dir)
+}
+
+// compressWithTar turns `gzip logs` into `tar -czf logs.tar.gz logs`, unless that would overwrite a file.
+func compressWithTar(f rule.Failure) rule.Lines {
+	dir := filepath.Clean(f.Verb())
+	if len(f.Args) != 2 || !f.Dir.IsDir(dir) {
+		return nil
+	}
+	byCompressor := map[string]struct{ options, extension string }{
+		"gzip":  {options: "-czf", extension: ".tar.gz"},
+		"xz":    {options: "-cJf", extension: ".tar.xz"},
+		"bzip2": {options: "-cjf", extension: ".tar.bz2"},
+	}
+	tar := byCompressor[filepath.Base(f.Args[0])]
+	archive := dir + tar.extension
+	return rule.When(!f.Dir.Exists(archive), f.With("tar", tar.options, archive, dir))
 }

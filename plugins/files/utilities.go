@@ -3,7 +3,6 @@ package files
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"copsh/internal/copilot/rule"
@@ -11,114 +10,187 @@ import (
 	"copsh/internal/sys/cmdline"
 )
 
-// swapped returns the line with its last two arguments in the other order.
-func swapped(f rule.Failure) rule.Lines {
-	n := len(f.Args)
-	return f.Splicing(n-2, n, f.Arg(n-1), f.Arg(n-2))
-}
-
-func isMode(word string) bool {
-	return plaintext.FirstMatch(`^([0-7]{3,4}|[ugoa]*[+=-][rwxXst]+)$`, word) != ""
-}
-
-// utilityRules are for the programs that copy, move and link.
+// utilityRules are for cp, mv, ln, chmod and the other small utilities.
 var utilityRules = []rule.Rule{
 	{
-		Name: "copying a directory", On: "cp scp", Says: `-r not specified|is a directory \(not copied\)|not a regular file`,
-		Cause: "$program leaves directories out", Why: "copy what is inside too", Fix: rule.Option("-r"),
+		Name: "copying a directory", On: "cp scp",
+		Says:  `-r not specified|is a directory \(not copied\)|not a regular file`,
+		Cause: "$program leaves directories out", Why: "copy what is inside too",
+		Fix: rule.Option("-r"),
 	},
 	{
-		Name: "deleting a directory", On: "rm", Says: `(?i)is a directory`,
-		Cause: "rm leaves directories alone", Why: "delete what is inside too", Fix: rule.Option("-r"),
+		Name: "deleting a directory", On: "rm",
+		Says:  `(?i)is a directory`,
+		Cause: "rm leaves directories alone", Why: "delete what is inside too",
+		Fix: rule.Option("-r"),
 	},
-	{Name: "directory not empty", On: "rmdir", Says: `(?i)directory not empty`, Cause: "the directory is not empty"},
 	{
-		Name: "reading a directory", On: "cat less", Says: `(?i)is a directory`, Cause: "that is a directory", Why: "list it",
+		Name: "directory not empty", On: "rmdir",
+		Says:  `(?i)directory not empty`,
+		Cause: "the directory is not empty",
+	},
+	{
+		Name: "reading a directory", On: "cat less",
+		Says:  `(?i)is a directory`,
+		Cause: "that is a directory", Why: "list it",
 		Fix: func(f rule.Failure) rule.Lines { return rule.When(len(f.Args) == 2, f.Splicing(0, 1, "ls")) },
 	},
 	{
-		Name: "directory exists", On: "mkdir", Says: `File exists`, Cause: "the directory is there already", Why: "go on with it",
-		Fix: func(f rule.Failure) rule.Lines {
-			// Alone, it has nothing left to do.
-			return rule.When(
-				cmdline.Words(f.Line) == nil && !slices.ContainsFunc(f.Operands(), func(path string) bool { return f.Dir.IsFile(path) }),
-				f.Inserting(1, "-p"),
-			)
-		},
+		Name: "directory exists", On: "mkdir",
+		Says:  `File exists`,
+		Cause: "the directory is there already", Why: "go on with it",
+		Fix: acceptExistingDir,
 	},
 	{
-		Name: "no destination", On: "cp mv", Says: `missing destination file operand`,
+		Name: "no destination", On: "cp mv",
+		Says:  `missing destination file operand`,
 		Cause: "$program needs a destination", Why: "take this directory",
-		Fix: func(f rule.Failure) rule.Lines {
-			return rule.When(f.Dir.Exists(f.Verb()) && !f.Dir.Exists(filepath.Base(f.Verb())), f.Adding("."))
-		},
+		Fix: addCurrentDir,
 	},
 	{
-		Name: "link and target swapped", On: "ln", Says: `File exists`,
+		Name: "link and target swapped", On: "ln",
+		Says:  `File exists`,
 		Cause: "the target comes first, and then the link's name", Why: "swap them",
-		Fix: func(f rule.Failure) rule.Lines {
-			return rule.When(len(f.Operands()) == 2 && !f.Dir.Exists(f.Operands()[0]), swapped(f))
-		},
+		Fix: putTargetFirst,
 	},
 	{
-		Name: "link exists", On: "ln", Says: `File exists`, Cause: "that link is there already", Why: "point it at the new target",
-		Fix: func(f rule.Failure) rule.Lines {
-			_, err := os.Readlink(f.Dir.Path(f.Args[len(f.Args)-1]))
-			return rule.When(err == nil, f.Replacing("-s", "-sfn"))
-		},
+		Name: "link exists", On: "ln",
+		Says:  `File exists`,
+		Cause: "that link is there already", Why: "point it at the new target",
+		Fix: replaceSymlink,
 	},
 	{
-		Name: "hard link to a directory", On: "ln", Says: `hard link not allowed for directory|cross-device link`,
-		Cause: "only a symbolic link can lead there", Why: "make one", Fix: rule.Option("-s"),
+		Name: "hard link to a directory", On: "ln",
+		Says:  `hard link not allowed for directory|cross-device link`,
+		Cause: "only a symbolic link can lead there", Why: "make one",
+		Fix: rule.Option("-s"),
 	},
 	{
-		Name: "mode after the file", On: "chmod", Says: `(?i)invalid (?:file )?mode`,
+		Name: "mode after the file", On: "chmod",
+		Says:  `(?i)invalid (?:file )?mode`,
 		Cause: "the mode comes before the file", Why: "swap them",
-		Fix: func(f rule.Failure) rule.Lines {
-			return rule.When(len(f.Args) > 2 && isMode(f.Args[len(f.Args)-1]), swapped(f))
-		},
+		Fix: putModeFirst,
 	},
 	{
-		Name: "mode without its sign", On: "chmod", Says: `(?i)invalid (?:file )?mode: [‘']?([rwx]+)\+?[’']?\n`,
+		Name: "mode without its sign", On: "chmod",
+		Says:  `(?i)invalid (?:file )?mode: [‘']?([rwx]+)\+?[’']?\n`,
 		Cause: "a permission is added with +", Why: "put it first",
 		Fix: func(f rule.Failure) rule.Lines { return f.Replacing(f.Verb(), "+"+f.Match[1]) },
 	},
 	{
-		Name: "name like an option", On: "cat ls mv cp rm wc head tail touch", Says: `(?:invalid|unrecognized|illegal) option`,
+		Name: "name like an option", On: "cat ls mv cp rm wc head tail touch",
+		Says:  `(?:invalid|unrecognized|illegal) option`,
 		Cause: "the file's name starts with a dash", Why: "put ./ before it",
-		Fix: func(f rule.Failure) rule.Lines {
-			at := slices.IndexFunc(f.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && f.Dir.Exists(arg) })
-			return f.Splicing(at, at+1, "./"+f.Arg(at))
-		},
+		Fix: addDotSlash,
 	},
 	{
-		Name: "-r for a whole tree", On: "mkdir chmod chown chgrp mv", Says: `(?:invalid|illegal) option|cannot access '[0-7ugoa+]`,
+		Name: "-r for a whole tree", On: "mkdir chmod chown chgrp mv",
+		Says:  `(?:invalid|illegal) option|cannot access '[0-7ugoa+]`,
 		Cause: "$program has no -r", Why: "use its own way",
-		Fix: func(f rule.Failure) rule.Lines {
-			own := map[string]string{"mkdir": "-p", "chmod": "-R", "chown": "-R", "chgrp": "-R"}[filepath.Base(f.Args[0])]
-			return f.Replacing("-r", strings.Fields(own)...)
-		},
+		Fix: replaceRecursiveOption,
 	},
 	{
-		Name: "option from BSD", On: "base64 xargs sed stat date", Says: `invalid option|cannot read file system information`,
+		Name: "option from BSD", On: "base64 xargs sed stat date",
+		Says:  `invalid option|cannot read file system information`,
 		Cause: "that option is BSD's, and this $program is GNU's", Why: "use GNU's",
-		Fix: func(f rule.Failure) rule.Lines {
-			if f.Is("stat") && f.Value("-f") == "%z" {
-				return f.Splicing(f.Index("-f"), f.Index("-f")+2, "-c", "%s")
-			}
-			for i, arg := range f.Args {
-				if other := map[string]string{"base64 -D": "-d", "xargs -J": "-I", "sed -I": "-i"}[filepath.Base(f.Args[0])+" "+arg]; other != "" {
-					return f.Splicing(i, i+1, other)
-				}
-				if days := plaintext.FirstMatch(`^-v([-+]\d+)d$`, arg); days != "" && f.Is("date") {
-					return f.Splicing(i, i+1, "-d", days+" days")
-				}
-			}
-			return nil
-		},
+		Fix: useGNUOption,
 	},
 	{
-		Name: "date's format without +", On: "date", Says: `invalid date [‘'](%.*)[’']`, Cause: "a format starts with +", Why: "add it",
+		Name: "date's format without +", On: "date",
+		Says:  `invalid date [‘'](%.*)[’']`,
+		Cause: "a format starts with +", Why: "add it",
 		Fix: func(f rule.Failure) rule.Lines { return f.Replacing(f.Match[1], "+"+f.Match[1]) },
 	},
+}
+
+// acceptExistingDir adds -p, so that the rest of a line such as `mkdir build && cd build` runs. If mkdir is the whole
+// line there is nothing left to do, and if a regular file is in the way -p does not help.
+func acceptExistingDir(f rule.Failure) rule.Lines {
+	isOneCommand := cmdline.Words(f.Line) != nil
+	if isOneCommand {
+		return nil
+	}
+	for _, path := range f.Operands() {
+		if f.Dir.IsFile(path) {
+			return nil
+		}
+	}
+	return f.Inserting(1, "-p")
+}
+
+// addCurrentDir turns `cp src/a` into `cp src/a .`, unless that would overwrite a file.
+func addCurrentDir(f rule.Failure) rule.Lines {
+	source := f.Verb()
+	if !f.Dir.Exists(source) || f.Dir.Exists(filepath.Base(source)) {
+		return nil
+	}
+	return f.Adding(".")
+}
+
+// putTargetFirst swaps ln's two operands if the first, which should be the target, does not exist.
+func putTargetFirst(f rule.Failure) rule.Lines {
+	operands := f.Operands()
+	if len(operands) != 2 || f.Dir.Exists(operands[0]) {
+		return nil
+	}
+	return swapLastTwo(f)
+}
+
+// replaceSymlink only forces ln if what is in the way is a symbolic link, so that no file is lost.
+func replaceSymlink(f rule.Failure) rule.Lines {
+	if _, err := os.Readlink(f.Dir.Path(lastArg(f))); err != nil {
+		return nil
+	}
+	return f.Replacing("-s", "-sfn")
+}
+
+// putModeFirst turns `chmod run 755` into `chmod 755 run`.
+func putModeFirst(f rule.Failure) rule.Lines {
+	const mode = `^([0-7]{3,4}|[ugoa]*[+=-][rwxXst]+)$`
+	if len(f.Args) < 3 || plaintext.FirstMatch(mode, lastArg(f)) == "" {
+		return nil
+	}
+	return swapLastTwo(f)
+}
+
+// addDotSlash turns `cat -old.txt` into `cat ./-old.txt`, if there is such a file.
+func addDotSlash(f rule.Failure) rule.Lines {
+	for i, arg := range f.Args {
+		if strings.HasPrefix(arg, "-") && f.Dir.Exists(arg) {
+			return f.Splicing(i, i+1, "./"+arg)
+		}
+	}
+	return nil
+}
+
+func replaceRecursiveOption(f rule.Failure) rule.Lines {
+	switch filepath.Base(f.Args[0]) {
+	case "mkdir":
+		return f.Replacing("-r", "-p")
+	case "chmod", "chown", "chgrp":
+		return f.Replacing("-r", "-R")
+	}
+	// mv moves a whole tree without any option.
+	return f.Replacing("-r")
+}
+
+// useGNUOption translates the options that are most often copied from instructions for macOS.
+func useGNUOption(f rule.Failure) rule.Lines {
+	// Both of these print a file's size.
+	if f.Is("stat") && f.Value("-f") == "%z" {
+		at := f.Index("-f")
+		return f.Splicing(at, at+2, "-c", "%s")
+	}
+	program := filepath.Base(f.Args[0])
+	gnuOptions := map[string]string{"base64 -D": "-d", "xargs -J": "-I", "sed -I": "-i"}
+	for i, arg := range f.Args {
+		if option, ok := gnuOptions[program+" "+arg]; ok {
+			return f.Splicing(i, i+1, option)
+		}
+		// BSD's `date -v-1d` is GNU's `date -d '-1 days'`.
+		if days := plaintext.FirstMatch(`^-v([-+]\d+)d$`, arg); days != "" && f.Is("date") {
+			return f.Splicing(i, i+1, "-d", days+" days")
+		}
+	}
+	return nil
 }

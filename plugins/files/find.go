@@ -1,0 +1,104 @@
+package files
+
+import (
+	"slices"
+	"strings"
+
+	"copsh/internal/copilot/rule"
+)
+
+// findRules are for find, whose arguments are unlike those of any other program.
+var findRules = []rule.Rule{
+	{
+		Name: "unquoted pattern", On: "find",
+		Says:  `paths must precede|unknown primary`,
+		Cause: "the shell expanded the pattern before find saw it", Why: "quote it",
+		Fix: quoteNamePattern,
+	},
+	{
+		Name: "find's directory last", On: "find",
+		Says:  "paths must precede expression: [`'‘]?([^'’\n]+)",
+		Cause: "find takes its directories first", Why: "move it",
+		Fix: putDirFirst,
+	},
+	{
+		Name: "exec without its end", On: "find",
+		Says:  "missing argument to `-exec",
+		Cause: `-exec has to end with \;`, Why: "add that",
+		Fix: terminateExec,
+	},
+	{
+		Name: "find without -name", On: "find",
+		Says:  `No such file`,
+		Cause: "find takes a name after -name", Why: "add it",
+		Fix: addNameOption,
+	},
+	{
+		Name: "type as a word", On: "find",
+		Says:  `-type`,
+		Cause: "-type takes one letter", Why: "write it so",
+		Fix: abbreviateType,
+	},
+}
+
+// quoteNamePattern turns `-name *.py` into `-name '*.py'`. It reads the words as they were typed, because in the
+// arguments the pattern has been expanded.
+func quoteNamePattern(f rule.Failure) rule.Lines {
+	_, words := f.Step()
+	for i := 1; i < len(words); i++ {
+		option, value := words[i-1].Lit(), words[i].Lit()
+		takesPattern := slices.Contains([]string{"-name", "-iname", "-path"}, option)
+		if takesPattern && strings.ContainsAny(value, "*?[") {
+			return rule.Lines{replaceWord(f, words[i], value)}
+		}
+	}
+	return nil
+}
+
+// putDirFirst turns `find -name x src` into `find src -name x`.
+func putDirFirst(f rule.Failure) rule.Lines {
+	dir := f.Match[1]
+	if len(f.Args) < 2 || lastArg(f) != dir || !f.Dir.IsDir(dir) {
+		return nil
+	}
+	return moveLastTo(f, 1)
+}
+
+// terminateExec adds the semicolon that ends -exec, or the space that is missing in {}\; and {}+.
+func terminateExec(f rule.Failure) rule.Lines {
+	last := lastArg(f)
+	if terminator, ok := strings.CutPrefix(last, "{}"); ok && len(terminator) == 1 {
+		return f.Replacing(last, "{}", terminator)
+	}
+	return rule.When(f.Has("{}"), f.Adding(";"))
+}
+
+// addNameOption turns `find notes.txt` and `find . notes.txt` into `find . -name notes.txt`.
+func addNameOption(f rule.Failure) rule.Lines {
+	argCount := len(f.Args) - 1
+	hasOptions := len(f.Operands()) != argCount
+	if argCount > 2 || hasOptions {
+		return nil
+	}
+	name := lastArg(f)
+	looksLikeFileName := strings.ContainsAny(name, ".*") && !strings.Contains(name, "/")
+	if !looksLikeFileName {
+		return nil
+	}
+	dir := "."
+	if argCount == 2 {
+		dir = f.Args[1]
+	}
+	return f.With(f.Args[0], dir, "-name", name)
+}
+
+// abbreviateType turns `-type file` into `-type f`.
+func abbreviateType(f rule.Failure) rule.Lines {
+	letters := map[string]string{"file": "f", "dir": "d", "directory": "d", "folder": "d", "link": "l", "symlink": "l"}
+	letter, ok := letters[f.Value("-type")]
+	if !ok {
+		return nil
+	}
+	at := f.Index("-type") + 1
+	return f.Splicing(at, at+1, letter)
+}
