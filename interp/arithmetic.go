@@ -167,7 +167,7 @@ func (a *arithmetic) value(sh *Shell) int64 {
 // mustEvaluate evaluates text where the shell needs a number, as for an integer variable or an index.
 // An error abandons the command line.
 func (sh *Shell) mustEvaluate(text string) int64 {
-	defer sh.abandonOnArithmeticError(sh.language.Builtin)
+	defer sh.abandonOnArithmeticError(sh.builtinName)
 	return sh.evaluateText(text)
 }
 
@@ -211,9 +211,9 @@ func (sh *Shell) tryArithmetic(command string, evaluate func(*Shell) int64) (n i
 	depth := sh.depth
 	holes := len(sh.scratch.holes)
 	frame := sh.scratch.frame
-	sh.language.Builtin = command
+	sh.builtinName = command
 	defer func() {
-		sh.language.Builtin = ""
+		sh.builtinName = ""
 		if ok {
 			return
 		}
@@ -276,7 +276,7 @@ type arithmeticCommand struct {
 func (a *arithmeticCommand) run(sh *Shell) {
 	if sh.begin(&a.site) {
 		n, _ := a.evaluate(sh)
-		sh.finish(failure(n == 0))
+		sh.finish(boolToStatus(n != 0))
 	}
 }
 
@@ -304,7 +304,7 @@ func let(sh *Shell, args []string) int {
 		}
 		last = n
 	}
-	return failure(last == 0)
+	return boolToStatus(last != 0)
 }
 
 // evaluateLetArgument evaluates an argument of let. With assoc_expand_once, the keys in it are not expanded again.

@@ -54,7 +54,7 @@ func (s *site) where() *site { return s }
 func (sh *Shell) begin(s *site) bool {
 	sh.line = s.line
 	// Inside a trap, $BASH_COMMAND stays the command that was interrupted.
-	if sh.trapStatus < 0 {
+	if !sh.traps.anyRunning() {
 		sh.command = s
 	}
 	if !sh.traps.isSet(trapDebug) {

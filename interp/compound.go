@@ -45,7 +45,7 @@ func (n negation) run(sh *Shell) {
 	succeeded := sh.runCondition(n.node)
 	// The status of `! return 3` is left as it is.
 	if sh.flow != flowReturn {
-		sh.status = failure(succeeded)
+		sh.status = boolToStatus(!succeeded)
 	}
 }
 

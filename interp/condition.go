@@ -42,7 +42,7 @@ func (c compiler) testExpr(x syntax.TestExpr, negated bool) condition {
 			return c.unaryTest(x.Op.String(), x.X, negated)
 		}
 		inner := c.testExpr(x.X, !negated)
-		return func(sh *Shell) int { return failure(inner(sh) == 0) }
+		return func(sh *Shell) int { return boolToStatus(inner(sh) != 0) }
 	}
 	// A word by itself is true if it is not empty.
 	return c.unaryTest("-n", x, negated)
@@ -71,14 +71,14 @@ func (c compiler) unaryTest(op string, x syntax.TestExpr, negated bool) conditio
 		return func(sh *Shell) int {
 			s := operand.text(sh)
 			sh.traceTest(negated, op, s)
-			return failure(!sh.testSet(s, false))
+			return boolToStatus(sh.testSet(s, false))
 		}
 	}
 	operand := c.testWord(x)
 	return func(sh *Shell) int {
 		s := operand.text(sh)
 		sh.traceTest(negated, op, s)
-		return failure(!sh.UnaryTest(op[1], s))
+		return boolToStatus(sh.UnaryTest(op[1], s))
 	}
 }
 
@@ -126,11 +126,11 @@ func comparisonTest(op string, left, right *word, negated bool) condition {
 		sh.traceTest(negated, a, op, b)
 		switch op {
 		case "<":
-			return failure(sh.locale.Compare(a, b) >= 0)
+			return boolToStatus(sh.locale.Compare(a, b) < 0)
 		case ">":
-			return failure(sh.locale.Compare(a, b) <= 0)
+			return boolToStatus(sh.locale.Compare(a, b) > 0)
 		case "-nt", "-ot", "-ef":
-			return failure(!sh.CompareFiles(op, a, b))
+			return boolToStatus(sh.CompareFiles(op, a, b))
 		}
 		m, ok := sh.tryEvaluateText("[[", a)
 		if !ok {
@@ -140,7 +140,7 @@ func comparisonTest(op string, left, right *word, negated bool) condition {
 		if !ok {
 			return 1
 		}
-		return failure(!CompareNumbers(op, m, n))
+		return boolToStatus(CompareNumbers(op, m, n))
 	}
 }
 
@@ -151,11 +151,11 @@ func patternTest(op string, subject *word, p *pattern, negated bool) condition {
 		s := subject.text(sh)
 		flags := sh.matchFlags(sh.opts[optNocasematch]) | match.Extended
 		if !sh.opts[optXtrace] {
-			return failure(p.get(sh, flags).Match(s) != wantMatch)
+			return boolToStatus(p.get(sh, flags).Match(s) == wantMatch)
 		}
 		source := p.word.render(sh, toPattern)
 		sh.traceTest(negated, s, op, source)
-		return failure(compilePattern(source, flags).Match(s) != wantMatch)
+		return boolToStatus(compilePattern(source, flags).Match(s) == wantMatch)
 	}
 }
 
@@ -196,5 +196,5 @@ func matchRegexp(sh *Shell, s, source string) int {
 	rematch := sh.vars.BindIn(symRematch, 0)
 	rematch.Attr = vars.Indexed
 	rematch.CopyValue(&matched)
-	return failure(groups == nil)
+	return boolToStatus(groups != nil)
 }

@@ -68,16 +68,16 @@ func returnBuiltin(sh *Shell, args []string) int {
 		return 2
 	}
 	lastStatus := sh.status
-	if sh.trapStatus >= 0 && !sh.inTrap[trapDebug] {
-		lastStatus = sh.trapStatus
+	if sh.traps.anyRunning() && !sh.traps.running[trapDebug] {
+		lastStatus = sh.traps.savedStatus
 	}
 	status, ok := numericOperand(sh, args, lastStatus)
-	if !sh.canReturn() {
+	if !sh.frames.canReturn() {
 		sh.Errorf("return: can only `return' from a function or sourced script")
 		return sh.specialFailure(2)
 	}
 	sh.flow = flowReturn
-	sh.topFrame().StatusBeforeReturn = sh.status
+	sh.frames.top().StatusBeforeReturn = sh.status
 	if !ok {
 		return 2
 	}
@@ -112,8 +112,8 @@ func exit(sh *Shell, args []string) int {
 		return sh.Errorf("logout: not login shell: use `exit'")
 	}
 	lastStatus := sh.status
-	if sh.inTrap[trapExit] {
-		lastStatus = sh.trapStatus
+	if sh.traps.running[trapExit] {
+		lastStatus = sh.traps.savedStatus
 	}
 	status, ok := numericOperand(sh, args, lastStatus)
 	if !ok {

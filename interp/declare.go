@@ -39,7 +39,7 @@ func newDeclarer(sh *Shell, name string, flags Flags) *declarer {
 		isExportOrReadonly: name == "export" || name == "readonly",
 	}
 	if !d.isExportOrReadonly && !d.global {
-		d.scope = sh.functionScope()
+		d.scope = sh.vars.FunctionScope()
 	}
 	for _, flag := range flags {
 		if flag.Plus {
@@ -61,7 +61,7 @@ func newDeclarer(sh *Shell, name string, flags Flags) *declarer {
 // declare is declare, typeset and local.
 func declare(sh *Shell, args []string) int {
 	wantsHelp := len(args) > 1 && args[1] == "--help"
-	if args[0] == "local" && sh.functionScope() == 0 && !wantsHelp {
+	if args[0] == "local" && sh.vars.FunctionScope() == 0 && !wantsHelp {
 		return sh.Errorf("local: can only be used in a function")
 	}
 	flags, operands, ok := sh.Flags(args, "+aAfFgiIlnprtuxc")
@@ -88,7 +88,7 @@ func declare(sh *Shell, args []string) int {
 
 // fail prints an error under the name of the running builtin, and returns false.
 func (d *declarer) fail(format string, args ...any) bool {
-	d.sh.errorAs(d.sh.language.Builtin, format, args...)
+	d.sh.errorAs(d.sh.builtinName, format, args...)
 	return false
 }
 
@@ -240,7 +240,7 @@ func (d *declarer) bind(p place) *vars.Variable {
 	}
 	if p.sym == symOptind {
 		// With `local OPTIND`, the caller's getopts later goes on from where it was in a group such as -abc.
-		sh.vars.Scope(d.scope).OptionOffset = sh.language.OptOffset
+		sh.vars.Scope(d.scope).OptionOffset = sh.getoptsOffset
 	}
 	v := sh.vars.BindIn(p.sym, d.scope)
 	v.Attr = outer.Attr & vars.Export

@@ -200,7 +200,7 @@ func command(sh *Shell, args []string) int {
 		return sh.runPath(&simple{site: *sh.command}, sh.searchIn(path, args[0]), args)
 	}
 	sh.excused = sh.command
-	sh.language.Builtin = args[0]
+	sh.builtinName = args[0]
 	return sh.runCommand(&simple{site: *sh.command}, args)
 }
 
@@ -243,6 +243,6 @@ func runBuiltin(sh *Shell, args []string) int {
 		return sh.Errorf("builtin: %s: not a shell builtin", args[0])
 	}
 	sh.excused = sh.command
-	sh.language.Builtin = args[0]
+	sh.builtinName = args[0]
 	return builtin(sh, args)
 }

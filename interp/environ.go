@@ -29,7 +29,7 @@ func (sh *Shell) importEnviron(environ []string) {
 		} else if functionName, f := parseExportedFunction(name, value); f != nil {
 			sh.functions.own(sh)[functionName] = f
 		} else {
-			sh.language.Alien = append(sh.language.Alien, entry)
+			sh.passThroughEnv = append(sh.passThroughEnv, entry)
 		}
 	}
 }
@@ -76,7 +76,7 @@ func (sh *Shell) Environ() []string {
 	}
 	const usualSize = 64
 	env := make([]string, 0, usualSize)
-	env = append(env, sh.language.Alien...)
+	env = append(env, sh.passThroughEnv...)
 	for _, sym := range sh.vars.Symbols() {
 		if value, ok := exportedValue(sh, sym); ok && sym.Name != "_" {
 			env = append(env, sym.Name+"="+value)

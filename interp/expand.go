@@ -74,8 +74,8 @@ func (sh *Shell) ExpandWords(source string) (fields []string, ok bool) {
 // An exit or a Ctrl-C is not stopped.
 func (sh *Shell) Attempt(f func()) bool {
 	how := sh.catch(f)
-	if how != 0 && how != abandoned {
+	if how != notUnwound && how != abandoned {
 		panic(how)
 	}
-	return how == 0
+	return how == notUnwound
 }

@@ -9,7 +9,6 @@ import (
 )
 
 // frame is an entry of the call stack: a running function, sourced file or script.
-// Its fields are exported so that package wire can send it to another process.
 type frame struct {
 	Name     string // that of the function, or "source" or "main"
 	File     string // where its code comes from
@@ -20,12 +19,43 @@ type frame struct {
 	StatusBeforeReturn int
 }
 
+// callStack is the running functions and files, the innermost last.
+type callStack []frame
+
+// top returns the innermost frame. The stack must not be empty.
+func (s callStack) top() *frame { return &s[len(s)-1] }
+
 // currentFile returns the file of the running code, or "" outside any function or file.
-func (sh *Shell) currentFile() string {
-	if len(sh.frames) == 0 {
+func (s callStack) currentFile() string {
+	if len(s) == 0 {
 		return ""
 	}
-	return sh.frames[len(sh.frames)-1].File
+	return s.top().File
+}
+
+// canReturn reports whether a function or a sourced file is running.
+func (s callStack) canReturn() bool {
+	return slices.ContainsFunc(s, func(f frame) bool { return f.Function || f.Name == "source" })
+}
+
+// functionDepth returns how many functions are running.
+func (s callStack) functionDepth() int {
+	depth := 0
+	for _, f := range s {
+		if f.Function {
+			depth++
+		}
+	}
+	return depth
+}
+
+// arrayOf returns an array of one field of each frame, the innermost first.
+func (s callStack) arrayOf(field func(frame) string) vars.Variable {
+	values := make([]string, 0, len(s))
+	for _, f := range slices.Backward(s) {
+		values = append(values, field(f))
+	}
+	return vars.List(values)
 }
 
 // topFile returns the name that $BASH_SOURCE gives to commands that come from no file.
@@ -45,64 +75,9 @@ func (sh *Shell) pushFrame(f frame, args []string) {
 	sh.frames = append(sh.frames, f)
 }
 
-func (sh *Shell) topFrame() *frame { return &sh.frames[len(sh.frames)-1] }
-
 func (sh *Shell) popFrame() {
 	sh.frames = sh.frames[:len(sh.frames)-1]
 	sh.depth--
-}
-
-// canReturn reports whether a function or a sourced file is running.
-func (sh *Shell) canReturn() bool {
-	return slices.ContainsFunc(sh.frames, func(f frame) bool { return f.Function || f.Name == "source" })
-}
-
-// functionDepth returns how many functions are running.
-func (sh *Shell) functionDepth() int {
-	depth := 0
-	for _, f := range sh.frames {
-		if f.Function {
-			depth++
-		}
-	}
-	return depth
-}
-
-// stack returns an array of one field of each frame, the innermost first.
-func (sh *Shell) stack(field func(frame) string) vars.Variable {
-	values := make([]string, 0, len(sh.frames))
-	for _, f := range slices.Backward(sh.frames) {
-		values = append(values, field(f))
-	}
-	return vars.List(values)
-}
-
-// funcname returns $FUNCNAME, which is only set inside a function.
-func (sh *Shell) funcname() vars.Variable {
-	if sh.functionDepth() == 0 {
-		v := vars.List(nil)
-		v.Holds = vars.HoldsNothing
-		return v
-	}
-	return sh.stack(func(f frame) string { return f.Name })
-}
-
-// argumentCounts returns $BASH_ARGC.
-func (sh *Shell) argumentCounts() vars.Variable {
-	if !sh.opts[optExtdebug] {
-		return vars.List(nil)
-	}
-	return sh.stack(func(f frame) string { return strconv.Itoa(len(f.Args)) })
-}
-
-// argumentStack returns $BASH_ARGV: the arguments of all frames, starting with the last of the innermost.
-func (sh *Shell) argumentStack() vars.Variable {
-	var args []string
-	for _, f := range sh.frames {
-		args = append(args, f.Args...)
-	}
-	slices.Reverse(args)
-	return vars.List(args)
 }
 
 // caller prints where the running function was called from, as "line file". `caller n` goes n frames further out, and

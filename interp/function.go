@@ -80,7 +80,7 @@ func (d *definition) define(sh *Shell, attr vars.Attr) {
 	}
 	sh.functions.own(sh)[d.name] = &function{
 		body: func() *code { return d.body },
-		file: cmp.Or(sh.currentFile(), sh.topFile()),
+		file: cmp.Or(sh.frames.currentFile(), sh.topFile()),
 		line: d.line,
 		attr: attr,
 	}
@@ -105,8 +105,8 @@ func (sh *Shell) HasFunction(name string) bool { return sh.functions.entries[nam
 func (sh *Shell) call(f *function, args []string) int {
 	checkFuncnest(sh, args[0])
 	sh.pushFrame(frame{Name: args[0], File: f.file, Function: true}, args[1:])
-	sh.pushScope(true)
-	callerParams, callerLoops, callerTraps := sh.params, sh.loops, sh.traps
+	sh.vars.Push(true)
+	callerParams, callerLoops, callerTraps := sh.params, sh.loops, sh.traps.table
 	sh.params = args[1:]
 	// A break in the function cannot leave a loop of its caller.
 	sh.loops = 0
@@ -115,9 +115,9 @@ func (sh *Shell) call(f *function, args []string) int {
 		sh.params, sh.loops = callerParams, callerLoops
 		sh.popScope()
 		sh.popFrame()
-		sh.restoreHiddenTraps(callerTraps, traced)
+		sh.traps.leaveFunction(callerTraps, traced, &sh.opts)
 	}()
-	sh.hideTraps(traced)
+	sh.traps.enterFunction(traced, &sh.opts)
 	if sh.traps.isSet(trapDebug) {
 		// If the function inherits the DEBUG trap, that also runs once on entry.
 		sh.line = f.bodyLine()
@@ -130,7 +130,7 @@ func (sh *Shell) call(f *function, args []string) int {
 		// Without a return, the trap sees the line on which the body starts.
 		sh.line = f.bodyLine()
 	}
-	sh.returned(sh.topFrame().StatusBeforeReturn)
+	sh.returned(sh.frames.top().StatusBeforeReturn)
 	return sh.status
 }
 
@@ -141,7 +141,7 @@ func checkFuncnest(sh *Shell, name string) {
 		return
 	}
 	limit, _ := strconv.Atoi(value)
-	if limit > 0 && sh.functionDepth() >= limit {
+	if limit > 0 && sh.frames.functionDepth() >= limit {
 		sh.abort("%s: maximum function nesting level exceeded (%d)", name, limit)
 	}
 }

@@ -56,7 +56,7 @@ func newHandoff(sh *Shell, task *code) *handoff {
 	}
 	// The history is large, and few subshells look at it.
 	mayUseHistory := func(s *survey) bool { return s.unforeseen || s.callsAny("history", "fc") }
-	if sh.reaches(task, mayUseHistory) {
+	if task.anyReachable(sh.functions.entries, mayUseHistory) {
 		h.History = sh.History
 	}
 	var archive codeArchive
@@ -119,7 +119,7 @@ func (sh *Shell) processStage(c *code) *stage {
 // Resume is the whole life of a process that was started with [ResumeVariable] set: it runs the subshell, and returns
 // its status. If the subshell is part of a typed line, assist is called first, to install the handlers.
 func Resume(builtins map[string]Builtin, assist func(*Shell)) (int, error) {
-	fd, _ := descriptorNumber(os.Getenv(ResumeVariable))
+	fd, _ := proc.Number(os.Getenv(ResumeVariable))
 	if err := os.Unsetenv(ResumeVariable); err != nil {
 		return 2, err
 	}

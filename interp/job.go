@@ -153,7 +153,7 @@ func (sh *Shell) Children() []*proc.Job {
 // WaitAny waits for the first of some jobs to end, and returns it with its status. Under job control one that stops
 // counts too, unless toTheEnd is set. If a trapped signal comes first, the job is nil and the status is the signal's.
 func (sh *Shell) WaitAny(jobs []*proc.Job, toTheEnd bool) (*proc.Job, int) {
-	options := proc.WaitOptions{Stops: sh.ControlsJobs() && !toTheEnd, Traps: sh.trapStatus < 0}
+	options := proc.WaitOptions{Stops: sh.ControlsJobs() && !toTheEnd, Traps: !sh.traps.anyRunning()}
 	j, sig := sh.proc.WaitAny(jobs, options)
 	if j == nil {
 		sh.pollInterrupt()

@@ -9,7 +9,7 @@ import (
 )
 
 // top runs f as the outermost thing that the shell does, where an exit, a Ctrl-C or an error that abandons the command
-// line comes to a stop. It returns which of those ended f, or 0.
+// line comes to a stop. It returns which of those ended f, or notUnwound.
 func (sh *Shell) top(f func()) unwind {
 	how := sh.catch(f)
 	switch how {

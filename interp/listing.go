@@ -9,9 +9,9 @@ import (
 	"copsh/interp/vars"
 )
 
-// declarationOf returns the command that would make a variable, as `declare -p` prints it: declare -x HOME="/root".
-func (sh *Shell) declarationOf(name string, v *vars.Variable) string {
-	return "declare -" + cmp.Or(v.Attr.String(), "-") + " " + formatAssignment(name, v, sh.locale)
+// formatDeclaration returns the command that would make a variable, as `declare -p` prints it: declare -x HOME="/root".
+func formatDeclaration(name string, v *vars.Variable, locale text.Locale) string {
+	return "declare -" + cmp.Or(v.Attr.String(), "-") + " " + formatAssignment(name, v, locale)
 }
 
 // formatAssignment returns name="value" or name=(list), or just the name of a variable that is not set.
@@ -99,7 +99,7 @@ func (d *declarer) listAll(likeSet bool) int {
 		return sh.Print(d.name, sh.listVariables())
 	}
 	var out strings.Builder
-	if d.name == "local" && sh.vars.Scope(sh.functionScope()).Options != nil {
+	if d.name == "local" && sh.vars.Scope(sh.vars.FunctionScope()).Options != nil {
 		out.WriteString("local -\n")
 	}
 	for _, sym := range sh.vars.Symbols() {
@@ -110,7 +110,7 @@ func (d *declarer) listAll(likeSet bool) int {
 		if d.isExportOrReadonly && sh.opts[optPosix] {
 			out.WriteString(d.posixCommand(v.Attr&vars.AnyArray) + formatAssignment(sym.Name, v, sh.locale) + "\n")
 		} else {
-			out.WriteString(sh.declarationOf(sym.Name, v) + "\n")
+			out.WriteString(formatDeclaration(sym.Name, v, sh.locale) + "\n")
 		}
 	}
 	return sh.Print(d.name, out.String())
@@ -147,7 +147,7 @@ func (d *declarer) printNamed(names []string) (status int) {
 			status = sh.Errorf("%s: %s: not found", d.name, name)
 			continue
 		}
-		status |= sh.Print(d.name, sh.declarationOf(name, v)+"\n")
+		status |= sh.Print(d.name, formatDeclaration(name, v, sh.locale)+"\n")
 	}
 	return status
 }

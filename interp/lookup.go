@@ -109,7 +109,7 @@ func (sh *Shell) HashAs(name, path string) bool {
 	if sh.refusesHashing(path) {
 		return false
 	}
-	if sh.language.Restricted {
+	if sh.restricted {
 		path = sh.SearchPath(path)
 	}
 	sh.EditTable(Hashed)[name] = path
@@ -120,7 +120,7 @@ func (sh *Shell) HashAs(name, path string) bool {
 // DefineAlias makes an alias. It reports a bad name, and then returns false.
 func (sh *Shell) DefineAlias(name, value string) bool {
 	if strings.ContainsAny(name, " \t\n/$`'\"\\;&|()<>") {
-		sh.errorAs(sh.language.Builtin, "`%s': invalid alias name", name)
+		sh.errorAs(sh.builtinName, "`%s': invalid alias name", name)
 		return false
 	}
 	sh.EditTable(Aliases)[name] = value

@@ -208,7 +208,7 @@ func (l *wordLoop) announce(sh *Shell) bool {
 
 // iterate assigns a value to the loop's variable and runs the body once. It reports whether the loop goes on.
 func (l *wordLoop) iterate(sh *Shell, sym *vars.Symbol, value string) bool {
-	sh.language.Builtin = ""
+	sh.builtinName = ""
 	var ok bool
 	if !l.isSelect && sh.vars.Get(sym).Is(vars.Nameref) {
 		// `declare -n ref; for ref in a b` makes ref refer to a, and then to b.

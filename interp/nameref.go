@@ -66,7 +66,7 @@ func (d *declarer) checkNameref(o declaration) bool {
 	if target.sym != o.sym {
 		return true
 	}
-	if d.sh.functionScope() == 0 {
+	if d.sh.vars.FunctionScope() == 0 {
 		return d.fail("%s: nameref variable self references not allowed", o.sym.Name)
 	}
 	// In a function, `local -n x=x` is allowed. bash warns twice, with and without the builtin's name.

@@ -153,9 +153,9 @@ func (sh *Shell) evaluateValue(text string) int64 {
 	if n, ok := arith.Decimal(text); ok || text == "" {
 		return n
 	}
-	sh.language.Recursion++
-	defer func() { sh.language.Recursion-- }()
-	if sh.language.Recursion >= maxRecursion {
+	sh.arithmeticDepth++
+	defer func() { sh.arithmeticDepth-- }()
+	if sh.arithmeticDepth >= maxRecursion {
 		panic(&arith.Error{Text: text, Message: tooDeep, Token: text})
 	}
 	// With a=b+b, b=c+c and so on, one expression can take exponential time, so Ctrl-C has to work here.

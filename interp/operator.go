@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"copsh/interp/text"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -115,7 +117,7 @@ func (c *caseChange) apply(sh *Shell, e expansion) expansion {
 		if c.all {
 			return sh.locale.Map(s, to)
 		}
-		return sh.mapFirst(s, to)
+		return mapFirst(sh.locale, s, to)
 	})
 }
 
@@ -127,7 +129,7 @@ func toggleCase(r rune) rune {
 }
 
 // mapFirst changes the first character of s.
-func (sh *Shell) mapFirst(s string, to func(rune) rune) string {
-	n := sh.locale.Offset(s, 1)
-	return sh.locale.Map(s[:n], to) + s[n:]
+func mapFirst(locale text.Locale, s string, to func(rune) rune) string {
+	n := locale.Offset(s, 1)
+	return locale.Map(s[:n], to) + s[n:]
 }

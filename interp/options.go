@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"copsh/interp/vars"
 )
 
+// options holds the options of set and shopt. It is indexed by an option, or by a position in optionNames.
+type options [optionCount]bool
+
+// option is the index of an option that the interpreter reads without looking its name up.
 type option uint8
 
-// The options that the language consults. The others follow them in Shell.opts, in the order of their lists.
+// These are in the order of indexedSetOptions and indexedShoptOptions. The other options follow them.
 const (
 	optAllexport option = iota
 	optBraceexpand
@@ -79,7 +81,7 @@ const (
 		"promptvars sourcepath"
 	onWhenInteractive = "emacs histexpand history expand_aliases"
 
-	// optionLetters are the letters of set, in the order of $-, and lettered their options.
+	// optionLetters are the letters of set, in the order of $-. letteredOptions has the option of each.
 	optionLetters   = "abefhkmnptuvxBCEHPT"
 	letteredOptions = "allexport notify errexit noglob hashall keyword monitor noexec privileged onecmd nounset " +
 		"verbose xtrace braceexpand noclobber errtrace histexpand physical functrace"
@@ -118,24 +120,37 @@ func OptionOfLetter(letter byte) string {
 	return ""
 }
 
-func (sh *Shell) defaultOptions(login bool) {
+// setDefaults turns on the options that a new shell starts with.
+func (o *options) setDefaults(interactive, login bool) {
 	names := onByDefault
-	if sh.interactive {
+	if interactive {
 		names += " " + onWhenInteractive
 	}
 	if login {
 		names += " login_shell"
 	}
 	for name := range strings.FieldsSeq(names) {
-		sh.opts[slices.Index(optionNames, name)] = true
+		o.set(name, true)
 	}
 }
 
-// Option reports whether an option of set -o or shopt is on.
-func (sh *Shell) Option(name string) bool {
+// isOn reports whether an option is on. It is false for an unknown name.
+func (o *options) isOn(name string) bool {
 	i := slices.Index(optionNames, name)
-	return i >= 0 && sh.opts[i]
+	return i >= 0 && o[i]
 }
+
+// set changes an option, which has to exist. [Shell.SetOption] also changes what goes with it.
+func (o *options) set(name string, on bool) { o[slices.Index(optionNames, name)] = on }
+
+// namesOn returns $BASHOPTS, or else $SHELLOPTS: the names of the options that are on, joined with colons.
+func (o *options) namesOn(shopt bool) string {
+	names := slices.DeleteFunc(OptionNames(shopt), func(name string) bool { return !o.isOn(name) })
+	return strings.Join(names, ":")
+}
+
+// Option reports whether an option of set -o or shopt is on.
+func (sh *Shell) Option(name string) bool { return sh.opts.isOn(name) }
 
 // EchoExpands is Option("xpg_echo"), without the search that each echo would pay for.
 func (sh *Shell) EchoExpands() bool { return sh.opts[optXpgEcho] }
@@ -164,8 +179,8 @@ func (sh *Shell) SetOption(name string, shopt, on bool) bool {
 	case "ignoreeof":
 		sh.syncOptionVariable("IGNOREEOF", "10", on)
 	case "interactive-comments", "interactive_comments":
-		sh.opts[slices.Index(optionNames, "interactive-comments")] = on
-		sh.opts[slices.Index(optionNames, "interactive_comments")] = on
+		sh.opts.set("interactive-comments", on)
+		sh.opts.set("interactive_comments", on)
 	case "compat31", "compat32", "compat40", "compat41", "compat42", "compat43", "compat44":
 		if on || sh.Option(name) {
 			sh.setCompatOption(name, on)
@@ -173,7 +188,7 @@ func (sh *Shell) SetOption(name string, shopt, on bool) bool {
 	case "extdebug":
 		sh.opts[optFunctrace], sh.opts[optErrtrace] = on, on
 	}
-	sh.opts[slices.Index(optionNames, name)] = on
+	sh.opts.set(name, on)
 	sh.env = nil
 	return true
 }
@@ -192,10 +207,12 @@ func (sh *Shell) setPosix(on bool) {
 	if sh.opts[optPosix] == on {
 		return
 	}
-	sh.opts[optPosix], sh.opts[optShiftVerbose] = on, on
+	sh.opts[optPosix] = on
+	sh.opts[optShiftVerbose] = on
 	sh.opts[optExpandAliases] = on || sh.interactive
 	if on {
-		sh.opts[optInheritErrexit], sh.opts[optSourcepath] = true, true
+		sh.opts[optInheritErrexit] = true
+		sh.opts[optSourcepath] = true
 	}
 	sh.env = nil
 }
@@ -222,7 +239,7 @@ func (sh *Shell) readCompat() {
 			sh.Errorf("BASH_COMPAT: %s: compatibility value out of range", value)
 		}
 	}
-	sh.language.Compat = version
+	sh.compatVersion = version
 	for i, name := range optionNames {
 		if suffix, ok := strings.CutPrefix(name, "compat"); ok {
 			sh.opts[i] = suffix == strconv.Itoa(version)
@@ -232,7 +249,7 @@ func (sh *Shell) readCompat() {
 
 // saveOptions serves `local -`.
 func (sh *Shell) saveOptions() {
-	sh.vars.Scope(sh.functionScope()).Options = slices.Clone(sh.opts[:])
+	sh.vars.Scope(sh.vars.FunctionScope()).Options = slices.Clone(sh.opts[:])
 }
 
 // restoreOptions puts back the options of set that saveOptions saved.
@@ -251,7 +268,7 @@ func (sh *Shell) flagLetters() string {
 		if name == "keyword" && sh.interactive {
 			letters = append(letters, 'i')
 		}
-		if name == "onecmd" && sh.language.Restricted {
+		if name == "onecmd" && sh.restricted {
 			letters = append(letters, 'r')
 		}
 		if sh.Option(name) {
@@ -259,10 +276,4 @@ func (sh *Shell) flagLetters() string {
 		}
 	}
 	return string(letters) + sh.source
-}
-
-// optionList returns $BASHOPTS, or else $SHELLOPTS.
-func (sh *Shell) optionList(shopt bool) vars.Variable {
-	names := slices.DeleteFunc(OptionNames(shopt), func(name string) bool { return !sh.Option(name) })
-	return vars.Text(strings.Join(names, ":"))
 }

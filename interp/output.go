@@ -23,8 +23,6 @@ func (sh *Shell) pipe() (reader, writer *proc.File) {
 	return reader, writer
 }
 
-func descriptorNumber(s string) (int, bool) { return proc.Number(s) }
-
 // PinStandardFiles keeps the process's first three descriptors as they are, whatever exec does with the shell's.
 func (sh *Shell) PinStandardFiles() { sh.proc.Files.PinStandard() }
 

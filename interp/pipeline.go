@@ -54,7 +54,7 @@ func (p *pipeline) prepare(sh *Shell, j *proc.Job, count int) (stages []*stage, 
 			sh.begin(&s.site)
 		}
 		sub = sh.fork()
-		sub.traps = stageTraps(sub, c)
+		dropParentTraps(sub, c)
 		if j.Kind == proc.Background {
 			sub.sendToBackground(sh, i == 0)
 		}
@@ -73,17 +73,18 @@ func (p *pipeline) prepare(sh *Shell, j *proc.Job, count int) (stages []*stage, 
 	return stages, input
 }
 
-// stageTraps returns the traps for the subshell that runs c. For a simple command that calls no function, it leaves
-// out DEBUG and ERR, because the parent runs those.
-func stageTraps(sub *Shell, c *code) *traps {
+// dropParentTraps removes the DEBUG and ERR traps from the subshell that runs c, if that is a simple command which
+// calls no function. The parent runs those traps for it.
+func dropParentTraps(sub *Shell, c *code) {
 	s, isSimple := c.compiled().(*simple)
-	if !isSimple || !sub.traps.Any {
-		return sub.traps
+	if !isSimple || !sub.traps.table.Any {
+		return
 	}
 	if s.name != nil && sub.HasFunction(s.name.Lit()) {
-		return sub.traps
+		return
 	}
-	return sub.traps.without(trapDebug).without(trapErr)
+	sub.traps.remove(trapDebug)
+	sub.traps.remove(trapErr)
 }
 
 // sendToBackground readies a subshell for a job that ends in &. Without job control, the job has no process group to
@@ -94,9 +95,7 @@ func (sh *Shell) sendToBackground(parent *Shell, first bool) {
 	if parent.ControlsJobs() {
 		return
 	}
-	shielded := *sh.traps
-	shielded.Ignored |= sh.proc.Shield()
-	sh.traps = &shielded
+	sh.traps.markIgnored(sh.proc.Shield())
 	// The job reads from /dev/null. As in bash, a stdin that the script has redirected or piped is kept.
 	if first && (sh.file(0) == nil || sh.file(0).IsOriginalInput()) {
 		null, err := sh.open(os.DevNull, unix.O_RDONLY)

@@ -53,7 +53,7 @@ func (c *simple) runWithPrefixes(sh *Shell, args []string, prefixes []prefixAssi
 			sh.bindPrefix(p)
 		}
 	}
-	sh.language.Builtin = args[0]
+	sh.builtinName = args[0]
 	return sh.dispatch(c, args)
 }
 
@@ -63,7 +63,7 @@ func (sh *Shell) expandPrefixes(
 	assignments []*assignment, isSpecial bool, prefixes []prefixAssignment,
 ) []prefixAssignment {
 	if len(assignments) > 1 {
-		sh.pushScope(false)
+		sh.vars.Push(false)
 		defer sh.popScope()
 	}
 	for i, a := range assignments {

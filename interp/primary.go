@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 	xterm "golang.org/x/term"
 
+	"copsh/interp/proc"
 	"copsh/interp/vars"
 )
 
@@ -47,7 +48,7 @@ func (sh *Shell) UnaryTest(op byte, s string) bool {
 // testSet evaluates -v, which asks whether a variable, an element or a positional parameter is set.
 // With literalKey, the key of an associative array is not expanded.
 func (sh *Shell) testSet(s string, literalKey bool) bool {
-	if n, ok := descriptorNumber(s); ok {
+	if n, ok := proc.Number(s); ok {
 		return n <= len(sh.params)
 	}
 	p, ok := placeOf(s)

@@ -143,7 +143,7 @@ func (sh *Shell) hasNothingLeft() bool {
 			return false
 		}
 	}
-	return !sh.traps.hasActions()
+	return !sh.traps.table.hasActions()
 }
 
 // environForExec returns the environment for a program that replaces the shell. Its $SHLVL is one lower, so that

@@ -32,7 +32,7 @@ func exec(sh *Shell, args []string) int {
 	case path != "":
 		if mustExit {
 			// Bash has dropped its traps by the time that it learns of a failure.
-			sh.traps = sh.traps.without(trapExit)
+			sh.traps.remove(trapExit)
 		}
 		status = execPath(sh, pathForExec(sh, path), args, flags)
 	case args[0] != "" && sh.IsDir(args[0]):
@@ -89,7 +89,7 @@ func replaceShell(sh *Shell, program *proc.Program) int {
 	status := sh.runFinalProgram(program, true)
 	// Where the process could not really be replaced, the shell has waited for the program, and now ends unseen.
 	if sh.parent != nil || sh.proc.Files.IsClosed() {
-		sh.traps = sh.traps.without(trapExit)
+		sh.traps.remove(trapExit)
 		sh.Exit(status)
 	}
 	return status

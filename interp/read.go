@@ -255,7 +255,7 @@ func (sh *Shell) reportSyntaxError(err *parse.Error, input string) {
 		sh.Errorf("%s", err.Message)
 		return
 	}
-	where := cmp.Or(sh.currentFile(), sh.name)
+	where := cmp.Or(sh.frames.currentFile(), sh.name)
 	if input != "" {
 		where += ": " + input
 	}

@@ -241,7 +241,7 @@ func (r *redirect) duplicate(sh *Shell, operand string, saved *[]savedFile) bool
 		return false
 	}
 
-	from, ok := descriptorNumber(number)
+	from, ok := proc.Number(number)
 	if ok && from == r.fd && r.variable == "" {
 		// 3>&3 does nothing, even if 3 is closed.
 		return true
@@ -293,7 +293,7 @@ func (r *redirect) install(sh *Shell, f *proc.File, saved *[]savedFile) bool {
 // closeVariable applies {name}>&-, which closes the descriptor whose number is in $name.
 func (r *redirect) closeVariable(sh *Shell) bool {
 	value, _ := sh.Lookup(r.variable)
-	fd, ok := descriptorNumber(value)
+	fd, ok := proc.Number(value)
 	if !ok || fd >= proc.MaxDescriptor {
 		sh.Errorf("%s: ambiguous redirect", r.variable)
 		return false

@@ -18,7 +18,7 @@ const statusFatalInString = 127
 // line, as in "x.sh: line 3: ...", or at the prompt only with the shell's name.
 func (sh *Shell) Errorf(format string, args ...any) int {
 	message := fmt.Sprintf(format, args...)
-	file := sh.currentFile()
+	file := sh.frames.currentFile()
 	// "main" is the file of a function that was defined at the prompt.
 	if sh.interactive && (file == "" || file == "main") {
 		baseName := sh.name[strings.LastIndexByte(sh.name, '/')+1:]
@@ -40,7 +40,7 @@ func (sh *Shell) errorAs(command, format string, args ...any) int {
 // InvalidName reports a name that no variable can have, on behalf of the running builtin if there is one.
 // It returns the status 1.
 func (sh *Shell) InvalidName(name string) int {
-	return sh.errorAs(sh.language.Builtin, "`%s': not a valid identifier", name)
+	return sh.errorAs(sh.builtinName, "`%s': not a valid identifier", name)
 }
 
 // abort reports an error that gives up the rest of the command line, as $((1/0)) does. It does not return.

@@ -16,7 +16,7 @@ var restrictedVariables = []string{"PATH", "SHELL", "HISTFILE", "ENV", "BASH_ENV
 
 // Restrict makes the shell a restricted one. That cannot be undone.
 func (sh *Shell) Restrict() {
-	sh.language.Restricted = true
+	sh.restricted = true
 	for _, name := range restrictedVariables {
 		sym := vars.Intern(name)
 		sh.vars.BindIn(sym, 0).Attr |= vars.Readonly
@@ -32,7 +32,7 @@ func (sh *Shell) DistrustEnvironment() {
 	clear(sh.functions.own(sh))
 	login := sh.Option("login_shell")
 	clear(sh.opts[:])
-	sh.defaultOptions(login)
+	sh.opts.setDefaults(sh.interactive, login)
 	sh.setPosix(sh.isSet("POSIXLY_CORRECT"))
 	sh.opts[optRestrictedShell] = true
 	sh.env = nil
@@ -40,16 +40,16 @@ func (sh *Shell) DistrustEnvironment() {
 
 // RefuseIfRestricted reports whether the shell is restricted, and if so prints an error such as "cd: restricted".
 func (sh *Shell) RefuseIfRestricted(what string) bool {
-	if sh.language.Restricted {
+	if sh.restricted {
 		sh.Errorf("%s: restricted", what)
 	}
-	return sh.language.Restricted
+	return sh.restricted
 }
 
 // RefusePathIfRestricted reports whether the shell is restricted and a builtin's file is named with a slash, as in
 // `source ./x`. If so, it prints the error.
 func (sh *Shell) RefusePathIfRestricted(builtin, file string) bool {
-	if !sh.language.Restricted || !strings.Contains(file, "/") {
+	if !sh.restricted || !strings.Contains(file, "/") {
 		return false
 	}
 	sh.errorAs(builtin, "%s: restricted", file)
@@ -58,7 +58,7 @@ func (sh *Shell) RefusePathIfRestricted(builtin, file string) bool {
 
 // refusesCommand checks the name of a command, which must not have a slash.
 func (sh *Shell) refusesCommand(name string) bool {
-	if !sh.language.Restricted || !strings.Contains(name, "/") {
+	if !sh.restricted || !strings.Contains(name, "/") {
 		return false
 	}
 	sh.Errorf("%s: restricted: cannot specify `/' in command names", name)
@@ -67,22 +67,22 @@ func (sh *Shell) refusesCommand(name string) bool {
 
 // refusesOutput checks a redirection that would write to a file. For {fd}>file, bash's message names the variable.
 func (sh *Shell) refusesOutput(variable, file string) bool {
-	if sh.language.Restricted {
+	if sh.restricted {
 		sh.Errorf("%s: restricted: cannot redirect output", cmp.Or(variable, file))
 	}
-	return sh.language.Restricted
+	return sh.restricted
 }
 
 // refusesHashing checks `hash -p path name`. The path must be the bare name of a program in $PATH.
 func (sh *Shell) refusesHashing(path string) bool {
-	if !sh.language.Restricted {
+	if !sh.restricted {
 		return false
 	}
-	if sh.RefusePathIfRestricted(sh.language.Builtin, path) {
+	if sh.RefusePathIfRestricted(sh.builtinName, path) {
 		return true
 	}
 	if !sh.isExecutable(sh.SearchPath(path)) {
-		sh.errorAs(sh.language.Builtin, "%s: not found", path)
+		sh.errorAs(sh.builtinName, "%s: not found", path)
 		return true
 	}
 	return false

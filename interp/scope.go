@@ -4,9 +4,6 @@ import (
 	"copsh/interp/vars"
 )
 
-// pushScope opens the scope of a function's locals, or of the assignments that precede a command.
-func (sh *Shell) pushScope(function bool) { sh.vars.Push(function) }
-
 // popScope closes the innermost scope, and brings back the variables and options that it hid.
 func (sh *Shell) popScope() {
 	scope := sh.vars.Scope(sh.vars.Depth())
@@ -22,7 +19,7 @@ func (sh *Shell) popScope() {
 		sh.touched(sym, v)
 		if sym == symOptind {
 			// The caller's getopts goes on from where it was when `local OPTIND` hid it.
-			sh.language.OptOffset = savedOffset
+			sh.getoptsOffset = savedOffset
 		}
 	})
 	if savedOptions != nil {
@@ -54,9 +51,6 @@ func (sh *Shell) makeLasting(v *vars.Variable) {
 	}
 }
 
-// functionScope returns the number of the innermost function's scope, or 0.
-func (sh *Shell) functionScope() int { return sh.vars.FunctionScope() }
-
 // unsetVariable unsets a variable. A local of the running function stays local, with no value. A local of a caller
 // is removed and uncovers the variable that it hid, which bash-completion relies on to return values.
 func (sh *Shell) unsetVariable(sym *vars.Symbol) {
@@ -77,7 +71,7 @@ func (sh *Shell) unsetVariable(sym *vars.Symbol) {
 
 // staysLocalWhenUnset reports whether v is a local of the running function, or with localvar_unset of any function.
 func (sh *Shell) staysLocalWhenUnset(v *vars.Variable) bool {
-	scope := sh.functionScope()
+	scope := sh.vars.FunctionScope()
 	if scope == 0 || v.Scope == 0 {
 		return false
 	}

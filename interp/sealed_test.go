@@ -33,12 +33,12 @@ func fenced(t testing.TB) string {
 
 func newSealedShell(dir, locale, x string) sealedShell {
 	sh := &Shell{sealed: true, vars: vars.NewStore(), ifs: defaultSeparators, proc: proc.Isolated().Fork()}
-	sh.inherited = inherited{name: "sealed", params: []string{x, "", "b c"}, pwd: dir, traps: &traps{}, trapStatus: -1}
+	sh.inherited = inherited{name: "sealed", params: []string{x, "", "b c"}, pwd: dir, traps: initialTraps(0, false)}
 	// As a job's command that is being prepared, it refuses a process substitution before making the pipe.
 	sh.stage = &stage{}
 	stderr, writer := sh.proc.NewCapture()
 	sh.setFile(2, writer)
-	sh.defaultOptions(false)
+	sh.opts.setDefaults(sh.interactive, false)
 	sh.opts[optNoglob], sh.opts[optExtglob] = true, true
 	sh.defineComputed()
 	for _, name := range []string{"PATH", "HISTFILE", "HISTFILESIZE"} {
@@ -75,7 +75,7 @@ func (sh sealedShell) try(t *testing.T, f func()) bool {
 	if fault != nil && !isShellError || strings.Contains(string(printed), "\ngoroutine ") {
 		t.Fatalf("%s", printed)
 	}
-	return how == 0
+	return how == notUnwound
 }
 
 func TestASealedShellRunsNothing(t *testing.T) {

@@ -38,7 +38,7 @@ func set(sh *Shell, args []string) int {
 	// `set -e` keeps the positional parameters, and `set --` clears them.
 	if sawDoubleDash || len(args) > 0 {
 		sh.params = slices.Clone(args)
-		if sh.functionScope() == 0 {
+		if sh.vars.FunctionScope() == 0 {
 			sh.paramsVersion++
 		}
 	}
@@ -108,7 +108,7 @@ func applyOptionLetter(sh *Shell, letter byte, on bool) bool {
 		return true
 	}
 	// `set +r` cannot lift the restrictions.
-	return !sh.language.Restricted
+	return !sh.restricted
 }
 
 // formatOptions lists options of set, or of shopt if isShopt is true: as a table, or as the commands that would

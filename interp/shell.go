@@ -57,23 +57,27 @@ type Shell struct {
 }
 
 // inherited is the plain data that every subshell starts with. A copy inside the process takes it by assignment,
-// and a new process gets it through package wire, so a field that is added here needs no other mention.
+// and a new process gets it through package wire, so a field that is added here needs no other mention,
+// unless it is a slice that is changed in place: see unshare.
 type inherited struct {
-	name          string   // $0
-	params        []string // $1 and on
-	paramsVersion int      // counts how often set has replaced params outside a function
-	source        string   // see [Config.Source]
-	interactive   bool
-	bashHistory   string // the usual history file, in the home that the shell started with
-	opts          [optionCount]bool
-	language      language
+	name           string   // $0
+	params         []string // $1 and on
+	paramsVersion  int      // counts how often set has replaced params outside a function
+	source         string   // see [Config.Source]
+	interactive    bool
+	bashHistory    string // the usual history file, in the home that the shell started with
+	opts           options
+	restricted     bool     // see restricted.go
+	compatVersion  int      // the version that $BASH_COMPAT names, such as 51; 0 for the current one
+	passThroughEnv []string // entries of the environment such as a-b=1, which are only passed on to programs
 
-	level      int       // $BASH_SUBSHELL
-	pid        int       // $$
-	lastPid    int       // $!, for a job that another process started
-	started    time.Time // $SECONDS counts from here
-	seed       uint32    // the state of $RANDOM
-	typedLines int       // how many typed lines have been run, for \# in a prompt
+	level       int       // $BASH_SUBSHELL
+	levelOffset int       // what an assignment has added to $BASH_SUBSHELL
+	pid         int       // $$
+	lastPid     int       // $!, for a job that another process started
+	started     time.Time // $SECONDS counts from here
+	seed        uint32    // the state of $RANDOM
+	typedLines  int       // how many typed lines have been run, for \# in a prompt
 
 	pwd      string // the logical directory, with its symbolic links unresolved
 	dirStack []string
@@ -89,15 +93,25 @@ type inherited struct {
 	tested int
 	// handled counts those of them that also deal with a failure: `a || b` does, and `a && b` does not.
 	handled int
-	frames  []frame // the call stack
-	depth   int     // how deeply everything is nested, limited by maxDepth
-	evals   int     // the nesting that set -x shows by repeating the first character of $PS4
-	prompts int     // how deeply prompt expansions are nested, limited by maxPromptDepth
+	frames  callStack
+	depth   int // how deeply everything is nested, limited by maxDepth
+	evals   int // the nesting that set -x shows by repeating the first character of $PS4
+	prompts int // how deeply prompt expansions are nested, limited by maxPromptDepth
 
-	traps      *traps
-	shownTraps *traps          // the parent's traps, which `trap` prints until a subshell sets its own
-	inTrap     [trapCount]bool // which traps are running
-	trapStatus int             // $? when the running trap began; -1 outside traps
+	arithmeticDepth int // how many variables deep an arithmetic expression is, limited by maxRecursion
+
+	builtinName string // the command that is running, for the messages of assignments
+	// elementArgs are the arguments of that command that were written as name[subscript], and so are expanded already.
+	elementArgs   []string
+	getoptsOffset int // how far getopts is into a group of options
+
+	traps traps
+}
+
+// unshare is called on a copy, and gives it its own copies of the slices that are changed in place.
+func (in *inherited) unshare() {
+	in.frames = slices.Clone(in.frames)
+	in.pipeStatus = slices.Clone(in.pipeStatus)
 }
 
 // activity is the state of the commands that a shell is running now. A subshell starts with the zero value.
@@ -141,9 +155,8 @@ func New(c Config) *Shell {
 	sh.started = time.Now()
 	sh.seed = uint32(sh.started.UnixNano())
 	sh.traps = initialTraps(sh.proc.Ignored(), sh.interactive)
-	sh.trapStatus = -1
 
-	sh.defaultOptions(c.Login)
+	sh.opts.setDefaults(sh.interactive, c.Login)
 	sh.importEnviron(c.Environ)
 	sh.Unset(proc.IgnoredVariable)
 	sh.setStandardVariables()
@@ -165,15 +178,13 @@ func (sh *Shell) fork() *Shell {
 	sub.proc = sh.proc.Fork()
 	sub.vars = sh.vars.Fork()
 	sub.History = sh.History.Fork()
-	// These two slices are changed in place, so they cannot be shared.
-	sub.frames = slices.Clone(sh.frames)
-	sub.pipeStatus = slices.Clone(sh.pipeStatus)
+	sub.inherited.unshare()
 
 	sub.level++
 	sub.opts[optMonitor] = false
 	// Each subshell gets its own sequence of $RANDOM.
 	sub.seed = sh.seed*31 + uint32(sub.vars.Generation())
-	sub.resetTraps()
+	sub.traps.enterSubshell(&sub.opts)
 	return &sub
 }
 

@@ -21,7 +21,7 @@ func (sh *Shell) catchInteractiveSignals() {
 func (sh *Shell) applyTrap(sig syscall.Signal) {
 	action := proc.Default
 	switch {
-	case sh.traps.Ignored.Has(sig):
+	case sh.traps.ignores(sig):
 		action = proc.Ignore
 	case sh.traps.isSet(int(sig)):
 		action = proc.Trap
@@ -45,7 +45,7 @@ func (sh *Shell) poll() {
 func (sh *Shell) handleSignals() {
 	for {
 		sh.pollInterrupt()
-		sig := sh.proc.NextTrap(sh.runningTraps())
+		sig := sh.proc.NextTrap(sh.traps.runningSignals())
 		if sig == 0 {
 			return
 		}
@@ -54,19 +54,6 @@ func (sh *Shell) handleSignals() {
 			return
 		}
 	}
-}
-
-// runningTraps returns the signals whose traps are running.
-func (sh *Shell) runningTraps() (set proc.SignalSet) {
-	if sh.trapStatus < 0 {
-		return 0
-	}
-	for n := 1; n <= proc.LastSignal; n++ {
-		if sh.inTrap[n] {
-			set |= proc.SetOf(syscall.Signal(n))
-		}
-	}
-	return set
 }
 
 // pollInterrupt acts on a pending signal that ends what the shell is doing, such as Ctrl-C. It runs no trap for a
@@ -101,7 +88,7 @@ func (sh *Shell) die(sig syscall.Signal) {
 // brokenPipe does what SIGPIPE would, after a builtin has written to a pipe that has no reader. The real signal
 // cannot do that, because it goes to the process, which subshells share.
 func (sh *Shell) brokenPipe() {
-	if sh.traps.Ignored.Has(syscall.SIGPIPE) || sh.Interactive() {
+	if sh.traps.ignores(syscall.SIGPIPE) || sh.Interactive() {
 		return
 	}
 	switch {

@@ -182,7 +182,7 @@ func (c *simple) run(sh *Shell) {
 		return
 	}
 	sh.substStatus = 0
-	sh.language.Builtin = ""
+	sh.builtinName = ""
 	if sh.opts[optKeyword] {
 		c = c.withKeywords()
 	}
@@ -203,7 +203,7 @@ func (c *simple) run(sh *Shell) {
 		status = c.assign(sh)
 		sh.lastArg = ""
 	case c.assignments == nil && c.redirects == nil && !sh.opts[optXtrace]:
-		sh.language.Builtin = args[0]
+		sh.builtinName = args[0]
 		status = sh.dispatch(c, args)
 	default:
 		status = c.runWithContext(sh, args)
@@ -214,8 +214,8 @@ func (c *simple) run(sh *Shell) {
 	sh.typed.record(sh, c, args, status)
 
 	sh.scratch.args = sh.scratch.args[:base]
-	sh.language.Builtin = ""
-	sh.language.Elements = nil
+	sh.builtinName = ""
+	sh.elementArgs = nil
 	if len(sh.passing) > openSubstitutions {
 		sh.closePassed(openSubstitutions)
 	}

@@ -58,23 +58,23 @@ func (sh *Shell) sourceFile(builtin, path string, params []string) int {
 	}
 	outerParams := sh.params
 	outerVersion := sh.paramsVersion
-	outerTraps := sh.traps
+	outerTraps := sh.traps.table
 	defer func() {
 		// If the file has run `set -- a b` outside any function, those parameters stay.
-		keepParams := sh.functionScope() == 0 && sh.paramsVersion != outerVersion
+		keepParams := sh.vars.FunctionScope() == 0 && sh.paramsVersion != outerVersion
 		if len(params) > 0 && !keepParams {
 			sh.params = outerParams
 		}
-		if outerTraps.isSet(trapDebug) && !sh.traps.isSet(trapDebug) && !sh.inherits(trapDebug) {
-			sh.traps = sh.traps.with(trapDebug, outerTraps.Actions[trapDebug])
+		if outerTraps.Set[trapDebug] && !sh.traps.isSet(trapDebug) && !isInheritedTrap(trapDebug, &sh.opts) {
+			sh.traps.set(trapDebug, outerTraps.Actions[trapDebug])
 		}
 	}()
 	if len(params) > 0 {
 		sh.params = params
 	}
 	// Like a function, a sourced file only inherits the DEBUG trap under set -T.
-	if sh.traps.isSet(trapDebug) && !sh.inherits(trapDebug) {
-		sh.traps = sh.traps.without(trapDebug)
+	if sh.traps.isSet(trapDebug) && !isInheritedTrap(trapDebug, &sh.opts) {
+		sh.traps.remove(trapDebug)
 	}
 	parsed, statusBeforeReturn := sh.runSourced(path, content)
 	sh.returned(statusBeforeReturn)
@@ -93,7 +93,7 @@ func (sh *Shell) runSourced(path, content string) (parsed bool, statusBeforeRetu
 	parsed = sh.readAndRun(parse.LinesOf(content), 1, fromSource)
 	sh.evals--
 	sh.line, sh.command = line, command
-	return parsed, sh.topFrame().StatusBeforeReturn
+	return parsed, sh.frames.top().StatusBeforeReturn
 }
 
 // reportUnreadable says why a file cannot be sourced, and returns the status for that.

@@ -58,11 +58,11 @@ func init() {
 		{name: "DIRSTACK", compute: getDirStack, assigned: setDirStack, listed: true},
 		{name: "BASH_ALIASES", compute: getAliases, assigned: addAliases, attr: vars.Assoc},
 		{name: "BASH_CMDS", compute: getHashed, assigned: addHashed, attr: vars.Assoc},
-		{name: "FUNCNAME", compute: (*Shell).funcname, fixed: true},
+		{name: "FUNCNAME", compute: getFunctionStack, fixed: true},
 		{name: "BASH_SOURCE", compute: getSourceStack, fixed: true, permanent: true},
 		{name: "BASH_LINENO", compute: getLineStack, fixed: true, permanent: true},
-		{name: "BASH_ARGC", compute: (*Shell).argumentCounts, fixed: true, permanent: true},
-		{name: "BASH_ARGV", compute: (*Shell).argumentStack, fixed: true, permanent: true},
+		{name: "BASH_ARGC", compute: getArgumentCounts, fixed: true, permanent: true},
+		{name: "BASH_ARGV", compute: getArgumentStack, fixed: true, permanent: true},
 
 		// These are computed only so that the shell need not look them up when it starts.
 		{name: "BASH", compute: getExecutable, fallback: true},
@@ -80,7 +80,7 @@ func init() {
 		{name: "HISTSIZE", changed: (*Shell).resizeHistory},
 		// As in bash, an assignment does not fail for a file that cannot be shortened.
 		{name: "HISTFILESIZE", changed: func(sh *Shell) { _ = sh.shortenHistoryFile() }},
-		{name: "OPTIND", changed: func(sh *Shell) { sh.language.OptOffset = 0 }},
+		{name: "OPTIND", changed: func(sh *Shell) { sh.getoptsOffset = 0 }},
 		{name: "POSIXLY_CORRECT", changed: func(sh *Shell) { sh.setPosix(sh.isSet("POSIXLY_CORRECT")) }},
 		{name: "IGNOREEOF", changed: func(sh *Shell) { sh.opts[optIgnoreeof] = sh.isSet("IGNOREEOF") }},
 		{name: "BASH_COMPAT", changed: (*Shell).readCompat},

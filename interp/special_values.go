@@ -65,13 +65,13 @@ func getLineNumber(sh *Shell) vars.Variable { return intVariable(sh.line) }
 func getBashPid(sh *Shell) vars.Variable { return intVariable(sh.processID()) }
 
 func getSubshellLevel(sh *Shell) vars.Variable {
-	return intVariable(sh.level + sh.language.LevelOffset)
+	return intVariable(sh.level + sh.levelOffset)
 }
 
 // setSubshellLevel only changes what $BASH_SUBSHELL shows, since the shell relies on the true level.
 func setSubshellLevel(sh *Shell, v *vars.Variable) {
 	level, _ := strconv.Atoi(v.Str)
-	sh.language.LevelOffset = level - sh.level
+	sh.levelOffset = level - sh.level
 }
 
 func getHistoryNumber(sh *Shell) vars.Variable { return intVariable(sh.historyNumber()) }
@@ -84,9 +84,9 @@ func getBashCommand(sh *Shell) vars.Variable { return vars.Text(sh.command.layou
 
 func getLastArg(sh *Shell) vars.Variable { return vars.Text(sh.lastArg) }
 
-func getShellOpts(sh *Shell) vars.Variable { return sh.optionList(false) }
+func getShellOpts(sh *Shell) vars.Variable { return vars.Text(sh.opts.namesOn(false)) }
 
-func getBashOpts(sh *Shell) vars.Variable { return sh.optionList(true) }
+func getBashOpts(sh *Shell) vars.Variable { return vars.Text(sh.opts.namesOn(true)) }
 
 func getPipeStatus(sh *Shell) vars.Variable { return intListVariable(sh.pipeStatus) }
 
@@ -98,12 +98,40 @@ func getGroups(*Shell) vars.Variable {
 	return intListVariable(append([]int{primary}, others...))
 }
 
+// getFunctionStack gives $FUNCNAME, which is only set inside a function.
+func getFunctionStack(sh *Shell) vars.Variable {
+	if sh.frames.functionDepth() == 0 {
+		v := vars.List(nil)
+		v.Holds = vars.HoldsNothing
+		return v
+	}
+	return sh.frames.arrayOf(func(f frame) string { return f.Name })
+}
+
+// getArgumentCounts gives $BASH_ARGC.
+func getArgumentCounts(sh *Shell) vars.Variable {
+	if !sh.opts[optExtdebug] {
+		return vars.List(nil)
+	}
+	return sh.frames.arrayOf(func(f frame) string { return strconv.Itoa(len(f.Args)) })
+}
+
+// getArgumentStack gives $BASH_ARGV: the arguments of all frames, starting with the last of the innermost.
+func getArgumentStack(sh *Shell) vars.Variable {
+	var args []string
+	for _, f := range sh.frames {
+		args = append(args, f.Args...)
+	}
+	slices.Reverse(args)
+	return vars.List(args)
+}
+
 func getSourceStack(sh *Shell) vars.Variable {
-	return sh.stack(func(f frame) string { return f.File })
+	return sh.frames.arrayOf(func(f frame) string { return f.File })
 }
 
 func getLineStack(sh *Shell) vars.Variable {
-	return sh.stack(func(f frame) string { return strconv.Itoa(f.Line) })
+	return sh.frames.arrayOf(func(f frame) string { return strconv.Itoa(f.Line) })
 }
 
 func getDirStack(sh *Shell) vars.Variable { return vars.List(sh.DirStack()) }

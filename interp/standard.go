@@ -13,7 +13,7 @@ import (
 const BashVersion = "5.2.15(1)-release"
 
 // OptionOffset is how far getopts has read into a group of options. Any change to OPTIND resets it.
-func (sh *Shell) OptionOffset() *int { return &sh.language.OptOffset }
+func (sh *Shell) OptionOffset() *int { return &sh.getoptsOffset }
 
 // defineComputed makes the variables whose value the shell works out when it is asked for.
 func (sh *Shell) defineComputed() {

@@ -145,7 +145,7 @@ func (sh *Shell) convert(a vars.Attr, old, s string, appending bool) string {
 	case a&vars.Lower != 0:
 		return sh.locale.Map(old+s, unicode.ToLower)
 	case a&vars.Capital != 0:
-		return sh.mapFirst(sh.locale.Map(old+s, unicode.ToLower), unicode.ToUpper)
+		return mapFirst(sh.locale, sh.locale.Map(old+s, unicode.ToLower), unicode.ToUpper)
 	}
 	return old + s
 }
@@ -194,7 +194,7 @@ func (sh *Shell) indexedTarget(name string) (place, bool) {
 	}
 	p := place{sym: vars.Intern(name)}
 	if sh.isAssoc(p) {
-		sh.errorAs(sh.language.Builtin, "%s: not an indexed array", name)
+		sh.errorAs(sh.builtinName, "%s: not an indexed array", name)
 		return p, false
 	}
 	return p, true

@@ -155,14 +155,14 @@ type escapedPart struct{ inner *word }
 func (p escapedPart) expand(b *builder) { b.add(escapeSubscript(p.inner.text(b.sh)), true) }
 
 // elementArgument is an argument of one of the elementBuiltins that is written as name[subscript].
-// It notes its expansion in sh.language.Elements, so that the builtin knows not to expand the key again.
+// It notes its expansion in sh.elementArgs, so that the builtin knows not to expand the key again.
 type elementArgument struct{ *word }
 
 func (a elementArgument) fields(sh *Shell, fields []string) []string {
 	n := len(fields)
 	fields = a.word.fields(sh, fields)
 	if len(fields) == n+1 {
-		sh.language.Elements = append(slices.Clip(sh.language.Elements), fields[n])
+		sh.elementArgs = append(slices.Clip(sh.elementArgs), fields[n])
 	}
 	return fields
 }
@@ -203,7 +203,7 @@ func (sh *Shell) cutLiteralElement(s string, toLastBracket bool) (p place, rest 
 // argumentPlace reads the argument of a builtin as a variable or an element. The key of an associative array is
 // expanded, unless assoc_expand_once is on, or trustSource is set and the argument was written as an element.
 func (sh *Shell) argumentPlace(s string, trustSource bool) (place, bool) {
-	writtenAsElement := slices.Contains(sh.language.Elements, s)
+	writtenAsElement := slices.Contains(sh.elementArgs, s)
 	if sh.opts[optAssocExpandOnce] || (writtenAsElement && trustSource) {
 		if p, rest, ok := sh.cutLiteralElement(s, writtenAsElement); ok {
 			return p, rest == ""

@@ -67,7 +67,7 @@ func (sh *Shell) runAsProcess(c *code) {
 	copied := sh.fork()
 	// The copy only carries the state to the new process, so it must not count as a further subshell.
 	copied.level = sh.level
-	copied.shownTraps = sh.shownTraps
+	copied.traps.shown = sh.traps.shown
 	program := copied.processStage(c).program
 	sh.status = sh.runFinalProgram(program, false)
 }

@@ -155,12 +155,13 @@ func turnsOnJobControl(w *syntax.Word) bool {
 
 // needsProcess reports whether a subshell for some code has to be a real process.
 func (sh *Shell) needsProcess(c *code) bool {
-	if c.survey().killsShell || sh.reaches(c, func(s *survey) bool { return s.needsOwnProcess }) {
+	needsOwnProcess := func(s *survey) bool { return s.needsOwnProcess }
+	if c.survey().killsShell || c.anyReachable(sh.functions.entries, needsOwnProcess) {
 		return true
 	}
 	// Without stand-ins, a subshell cannot get a pid later, so it is a process if it may need one.
 	mayNeedPid := func(s *survey) bool { return s.asksForPid || s.unforeseen }
-	return !sh.proc.CanStandIn() && sh.reaches(c, mayNeedPid)
+	return !sh.proc.CanStandIn() && c.anyReachable(sh.functions.entries, mayNeedPid)
 }
 
 // terminalBuiltins are the builtins that may read the terminal or change its modes.
@@ -169,20 +170,20 @@ var terminalBuiltins = []string{"copsh", "fc", "mapfile", "read", "readarray", "
 // mayUseTerminal reports whether some code may need the shell itself to be in the terminal's foreground.
 func (sh *Shell) mayUseTerminal(c *code) bool {
 	uses := func(s *survey) bool { return s.unforeseen || s.callsAny(terminalBuiltins...) }
-	if sh.reaches(c, uses) {
+	if c.anyReachable(sh.functions.entries, uses) {
 		return true
 	}
 	// Any command may turn out to be missing, and then this function runs.
 	handler := sh.functions.entries[notFoundHandler]
-	return handler != nil && sh.reaches(handler.body(), uses)
+	return handler != nil && handler.body().anyReachable(sh.functions.entries, uses)
 }
 
 func (s *survey) callsAny(names ...string) bool {
 	return slices.ContainsFunc(s.calls, func(name string) bool { return slices.Contains(names, name) })
 }
 
-// reaches reports whether a test holds for the survey of c, or of any function that c calls, directly or not.
-func (sh *Shell) reaches(c *code, test func(*survey) bool) bool {
+// anyReachable reports whether a test holds for the survey of c, or of any function that c calls, directly or not.
+func (c *code) anyReachable(functions map[string]*function, test func(*survey) bool) bool {
 	var seen map[*function]bool
 	queue := []*code{c}
 	for i := 0; i < len(queue); i++ {
@@ -191,7 +192,7 @@ func (sh *Shell) reaches(c *code, test func(*survey) bool) bool {
 			return true
 		}
 		for _, name := range s.calls {
-			f := sh.functions.entries[name]
+			f := functions[name]
 			if f == nil || seen[f] {
 				continue
 			}

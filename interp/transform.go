@@ -77,7 +77,7 @@ func asAssignment(sh *Shell, e expansion, v *vars.Variable) expansion {
 		return expansion{}
 	case e.many && v.Is(vars.AnyArray):
 		// The result is three words: declare, its options, and the assignment.
-		e.list = strings.SplitN(sh.declarationOf(e.from.sym.Name, v), " ", 3)
+		e.list = strings.SplitN(formatDeclaration(e.from.sym.Name, v, sh.locale), " ", 3)
 		return e
 	}
 	s := e.from.sym.Name

@@ -43,7 +43,7 @@ func omitsTrapAction(operands []string, posix bool) bool {
 	if _, isCondition := trapNumber(operands[0]); !isCondition {
 		return false
 	}
-	_, isNumber := descriptorNumber(operands[0])
+	_, isNumber := proc.Number(operands[0])
 	return isNumber || (len(operands) == 1 && !posix)
 }
 
@@ -61,15 +61,15 @@ func eachTrapCondition(sh *Shell, names []string, f func(n int)) (status int) {
 
 // setTrap sets or resets the trap for one condition, and updates how the process treats signals.
 func setTrap(sh *Shell, n int, action string) {
-	if isSignal(n) && sh.traps.IgnoredAtStart.Has(syscall.Signal(n)) && !sh.Interactive() {
+	if isSignal(n) && sh.traps.table.IgnoredAtStart.Has(syscall.Signal(n)) && !sh.Interactive() {
 		return
 	}
 	if action == resetTrapAction {
-		sh.traps = sh.traps.without(n)
+		sh.traps.remove(n)
 	} else {
-		sh.traps = sh.traps.with(n, action)
+		sh.traps.set(n, action)
 	}
-	sh.shownTraps = nil
+	sh.traps.shown = nil
 	switch {
 	case isSignal(n):
 		sh.applyTrap(syscall.Signal(n))
@@ -84,7 +84,7 @@ func setTrap(sh *Shell, n int, action string) {
 // printTraps prints the commands that would set the named traps, or all of them, to what they are now.
 // withDefaults includes the conditions that have no trap.
 func printTraps(sh *Shell, names []string, withDefaults bool) int {
-	shown := cmp.Or(sh.shownTraps, sh.traps)
+	shown := cmp.Or(sh.traps.shown, sh.traps.table)
 	var out strings.Builder
 	show := func(n int) {
 		name := trapName(n, sh.opts[optPosix])

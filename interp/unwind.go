@@ -140,10 +140,10 @@ func (sh *Shell) failed() {
 	}
 }
 
-// failure returns the exit status 1 if failed is true, and otherwise 0.
-func failure(failed bool) int {
-	if failed {
-		return 1
+// boolToStatus returns the exit status 0 for true, and 1 for false.
+func boolToStatus(ok bool) int {
+	if ok {
+		return 0
 	}
-	return 0
+	return 1
 }

@@ -7,25 +7,10 @@ import (
 	"copsh/interp/vars"
 )
 
-// language is the state of variables, expansion and builtins that is not in a variable.
-// It is plain data: a subshell inherits it by assignment, and a new process through an encoder.
-type language struct {
-	Alien       []string // entries of the environment such as a-b=1, which are only passed on to programs
-	OptOffset   int      // how far getopts is into a group of options
-	Compat      int      // the version that $BASH_COMPAT names, such as 51; 0 for the current one
-	Restricted  bool     // see restricted.go
-	LevelOffset int      // what an assignment has added to $BASH_SUBSHELL
-	Recursion   int      // how many variables deep an arithmetic expression is
-
-	Builtin string // the command that is running, for the messages of assignments
-	// Elements are the arguments of that command that were written as name[subscript], and so are expanded already.
-	Elements []string
-}
-
 // IsName reports whether s can name a variable.
 func IsName(s string) bool { return s != "" && parse.NameLen(s) == len(s) }
 
-// restoreVariables takes over the variables of a shell in another process. sh.language must be restored before this.
+// restoreVariables takes over the variables of a shell in another process. sh.inherited must be restored before this.
 func (sh *Shell) restoreVariables(snapshot vars.Snapshot) {
 	sh.vars = vars.Restore(snapshot)
 	sh.readLocale()
@@ -37,7 +22,7 @@ func (sh *Shell) lookup(sym *vars.Symbol) *vars.Variable { return sh.computed(sy
 // compatible reports whether $BASH_COMPAT asks for the behaviour of a given version of bash or an earlier one.
 // The version 5.1 is written as 51.
 func (sh *Shell) compatible(version int) bool {
-	return sh.language.Compat != 0 && sh.language.Compat <= version
+	return sh.compatVersion != 0 && sh.compatVersion <= version
 }
 
 // touched must be called after each change to a variable, so that the environment and the state that depends on
