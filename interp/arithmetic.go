@@ -77,7 +77,7 @@ func compileTemplate(text string) arith.Expr[*Shell] {
 	if holeInSubscript(text) {
 		return nil
 	}
-	expr, err := arith.Compile(text, operands{inSource: true})
+	expr, err := arith.Compile(text, arithBinder{inSource: true})
 	if err != nil {
 		return nil
 	}
@@ -115,10 +115,10 @@ func (a *arithmetic) evaluate(sh *Shell) int64 {
 	if a.template == nil {
 		return sh.evaluateText(a.expanded(sh))
 	}
-	outerFrame := s.frame
-	s.frame = start
+	outerFrame := s.holeBase
+	s.holeBase = start
 	n := a.template(sh)
-	s.frame = outerFrame
+	s.holeBase = outerFrame
 	s.holes = s.holes[:start]
 	return n
 }
@@ -158,25 +158,25 @@ func (a *arithmetic) expanded(sh *Shell) string {
 	return a.fill(sh, len(sh.scratch.holes), -1, "")
 }
 
-// value evaluates an expression in a word, where an error abandons the command line.
+// value evaluates an expression in a word, where an error aborts the command line.
 func (a *arithmetic) value(sh *Shell) int64 {
-	defer sh.abandonOnArithmeticError("")
+	defer sh.abortOnArithmeticError("")
 	return a.evaluate(sh)
 }
 
 // mustEvaluate evaluates text where the shell needs a number, as for an integer variable or an index.
-// An error abandons the command line.
+// An error aborts the command line.
 func (sh *Shell) mustEvaluate(text string) int64 {
-	defer sh.abandonOnArithmeticError(sh.builtinName)
+	defer sh.abortOnArithmeticError(sh.builtinName)
 	return sh.evaluateText(text)
 }
 
-// abandonOnArithmeticError, when deferred, reports an arithmetic error and abandons the command line.
+// abortOnArithmeticError, when deferred, reports an arithmetic error and aborts the command line.
 // The message starts with name, which is the builtin that needed the value, if any.
-func (sh *Shell) abandonOnArithmeticError(name string) {
+func (sh *Shell) abortOnArithmeticError(name string) {
 	if r := recover(); r != nil {
 		sh.reportArithmetic(name, r)
-		sh.abandon()
+		sh.abort()
 	}
 }
 
@@ -195,14 +195,14 @@ func (sh *Shell) reportArithmetic(name string, recovered any) {
 	// The error of a template still has the holes, whose values are those of the current frame.
 	filled := *err
 	holesBeforeToken := strings.Count(err.Text, arith.Hole) - strings.Count(err.Token, arith.Hole)
-	for i, n := range sh.scratch.holes[sh.scratch.frame:] {
+	for i, n := range sh.scratch.holes[sh.scratch.holeBase:] {
 		value := strconv.FormatInt(n, 10)
 		filled.Text = strings.Replace(filled.Text, arith.Hole, value, 1)
 		if i >= holesBeforeToken {
 			filled.Token = strings.Replace(filled.Token, arith.Hole, value, 1)
 		}
 	}
-	sh.errorAs(name, "%v", &filled)
+	sh.commandErrorf(name, "%v", &filled)
 }
 
 // tryArithmetic evaluates an expression for a command such as (( )) or let. There an error only makes the command
@@ -210,7 +210,7 @@ func (sh *Shell) reportArithmetic(name string, recovered any) {
 func (sh *Shell) tryArithmetic(command string, evaluate func(*Shell) int64) (n int64, ok bool) {
 	depth := sh.depth
 	holes := len(sh.scratch.holes)
-	frame := sh.scratch.frame
+	frame := sh.scratch.holeBase
 	sh.builtinName = command
 	defer func() {
 		sh.builtinName = ""
@@ -220,7 +220,7 @@ func (sh *Shell) tryArithmetic(command string, evaluate func(*Shell) int64) (n i
 		sh.reportArithmetic(command, recover())
 		sh.depth = depth
 		sh.scratch.holes = sh.scratch.holes[:holes]
-		sh.scratch.frame = frame
+		sh.scratch.holeBase = frame
 	}()
 	return evaluate(sh), true
 }
@@ -242,7 +242,7 @@ func (sh *Shell) evaluateText(text string) int64 {
 	}
 	expr := expressionCache.get(text, func() arith.Expr[*Shell] {
 		// The expression itself reports a syntax error, when its evaluation gets that far.
-		expr, _ := arith.Compile(text, operands{})
+		expr, _ := arith.Compile(text, arithBinder{})
 		return expr
 	})
 	return expr(sh)
@@ -265,18 +265,18 @@ func (c compiler) arithmeticPart(p *syntax.ArithmExp, quoted bool) part {
 
 func (p *arithmeticPart) value(sh *Shell) string { return strconv.FormatInt(p.expr.value(sh), 10) }
 
-func (p *arithmeticPart) expand(b *builder) { b.result(p.value(b.sh), p.quoted) }
+func (p *arithmeticPart) expand(b *wordBuilder) { b.addExpansion(p.value(b.sh), p.quoted) }
 
 // arithmeticCommand is (( )), and each clause of for (( ; ; )).
 type arithmeticCommand struct {
-	site
+	location
 	expr *arithmetic
 }
 
 func (a *arithmeticCommand) run(sh *Shell) {
-	if sh.begin(&a.site) {
+	if sh.beginCommand(&a.location) {
 		n, _ := a.evaluate(sh)
-		sh.finish(boolToStatus(n != 0))
+		sh.finishCommand(boolToStatus(n != 0))
 	}
 }
 
@@ -312,6 +312,6 @@ func evaluateLetArgument(sh *Shell, text string) (int64, bool) {
 	if !sh.opts[optAssocExpandOnce] {
 		return sh.tryEvaluateText("let", text)
 	}
-	expr, _ := arith.Compile(text, operands{literalKeys: sh})
+	expr, _ := arith.Compile(text, arithBinder{literalKeys: sh})
 	return sh.tryArithmetic("let", expr)
 }

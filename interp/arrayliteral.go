@@ -177,40 +177,40 @@ func quotedList(elements []element) string {
 
 // storeList makes a compound assignment: name=(elements), or name+=(elements) if appending.
 // It reports what goes wrong, and then returns false.
-func (sh *Shell) storeList(p place, elements []element, appending bool) bool {
-	if p.index != nil {
-		sh.Errorf("%s: cannot assign list to array member", p)
+func (sh *Shell) storeList(ref varRef, elements []element, appending bool) bool {
+	if ref.index != nil {
+		sh.Errorf("%s: cannot assign list to array member", ref)
 		return false
 	}
-	p, ok := sh.target(p)
+	ref, ok := sh.assignmentTarget(ref)
 	if !ok {
 		return false
 	}
-	if p.index != nil {
-		sh.InvalidName(p.String())
+	if ref.index != nil {
+		sh.InvalidName(ref.String())
 		return false
 	}
-	v := sh.writable(p)
+	v := sh.writableVar(ref)
 	before := v.Dict
-	sh.dropNameref(p, v)
+	sh.dropNameref(ref, v)
 	v.MakeArray(vars.Indexed)
 	if !appending {
 		v.ClearArray()
 	}
 	v.Holds = vars.HoldsArray
-	sh.touched(p.sym, v)
+	sh.varChanged(ref.sym, v)
 	if v.Is(vars.Assoc) {
-		sh.storePairs(p, elements, before)
+		sh.storePairs(ref, elements, before)
 	} else {
-		sh.storeIndexed(p, elements, v.List.End())
+		sh.storeIndexed(ref, elements, v.List.End())
 	}
 	return true
 }
 
 // dropNameref turns a nameref that is about to become an array into an empty variable, with bash's warning.
-func (sh *Shell) dropNameref(p place, v *vars.Variable) {
+func (sh *Shell) dropNameref(ref varRef, v *vars.Variable) {
 	if v.Is(vars.Nameref) {
-		sh.Errorf("warning: %s: removing nameref attribute", p.sym.Name)
+		sh.Errorf("warning: %s: removing nameref attribute", ref.sym.Name)
 		v.Attr &^= vars.Nameref
 		v.CopyValue(&vars.Variable{})
 	}
@@ -218,40 +218,40 @@ func (sh *Shell) dropNameref(p place, v *vars.Variable) {
 
 // storeIndexed fills an indexed array, starting at the index next. A key moves that index, so a=([5]=x y) puts y at 6.
 // An element with a bad subscript is reported and left out.
-func (sh *Shell) storeIndexed(p place, elements []element, next int64) {
+func (sh *Shell) storeIndexed(ref varRef, elements []element, next int64) {
 	for _, e := range elements {
 		if e.keyed {
-			index, ok := e.index(sh, p)
+			index, ok := e.index(sh, ref)
 			if !ok {
 				continue
 			}
 			next = index
 		}
-		sh.storeElement(p, vars.Key{Index: next}, e.value, e.appending)
+		sh.storeElement(ref, vars.Key{Index: next}, e.value, e.appending)
 		next++
 	}
 }
 
-// index evaluates the element's key as an index of the array at p. It reports a bad one, and then returns false.
-func (e element) index(sh *Shell, p place) (int64, bool) {
+// index evaluates the element's key as an index of the array at ref. It reports a bad one, and then returns false.
+func (e element) index(sh *Shell, ref varRef) (int64, bool) {
 	switch e.key {
 	case "":
-		sh.badSubscript(e.String())
+		sh.reportBadSubscript(e.String())
 		return 0, false
 	case "@", "*":
 		sh.Errorf("%s: cannot assign to non-numeric index", e)
 		return 0, false
 	}
-	index, ok := sh.position(p, sh.mustEvaluate(e.key))
+	index, ok := sh.absoluteIndex(ref, sh.mustEvaluate(e.key))
 	if !ok {
-		sh.badSubscript(e.String())
+		sh.reportBadSubscript(e.String())
 	}
 	return index, ok
 }
 
 // storePairs fills an associative array. The first word decides between the forms m=([k]=v ...) and m=(k v ...).
 // As in bash, [key]+=value appends to what the array held before the whole assignment.
-func (sh *Shell) storePairs(p place, elements []element, before *array.Assoc) {
+func (sh *Shell) storePairs(ref varRef, elements []element, before *array.Assoc) {
 	alternating := len(elements) > 0 && !elements[0].keyed
 	for i := 0; i < len(elements); i++ {
 		e := elements[i]
@@ -264,13 +264,13 @@ func (sh *Shell) storePairs(p place, elements []element, before *array.Assoc) {
 		}
 		switch {
 		case !e.keyed:
-			sh.Errorf("%s: %s: must use subscript when assigning associative array", p.sym.Name, e.source)
+			sh.Errorf("%s: %s: must use subscript when assigning associative array", ref.sym.Name, e.source)
 		case e.key == "":
-			sh.badSubscript(e.source)
+			sh.reportBadSubscript(e.source)
 		default:
 			old, _ := before.Get(e.key)
-			value := sh.convert(sh.bound(p).Attr, old, e.value, e.appending)
-			sh.storeElement(p, vars.Key{Name: e.key}, value, false)
+			value := sh.applyAttributes(sh.storedVar(ref).Attr, old, e.value, e.appending)
+			sh.storeElement(ref, vars.Key{Name: e.key}, value, false)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // assignment is name=value in any of its forms, such as name+=value, name[i]=value or name=(list).
 type assignment struct {
-	place
+	varRef
 	appending bool
 	value     *word         // nil if there is a list
 	list      *arrayLiteral // nil if there is a value
@@ -19,7 +19,7 @@ type assignment struct {
 }
 
 func (c compiler) assignment(a *syntax.Assign) *assignment {
-	compiled := &assignment{place: place{sym: vars.Intern(a.Name.Value)}, appending: a.Append}
+	compiled := &assignment{varRef: varRef{sym: vars.Intern(a.Name.Value)}, appending: a.Append}
 	if a.Index != nil {
 		source, _ := c.unit.Subscript(a.Index)
 		compiled.index = newSubscript(source, c.unit.LineOf(a.Pos()))
@@ -59,14 +59,14 @@ func (a *assignment) run(sh *Shell) bool {
 		if sh.opts[optXtrace] {
 			sh.trace(a.prefix() + a.list.source)
 		}
-		elements := a.list.expand(sh, sh.isAssoc(a.place))
-		return sh.storeList(a.place, elements, a.appending)
+		elements := a.list.expand(sh, sh.isAssoc(a.varRef))
+		return sh.storeList(a.varRef, elements, a.appending)
 	}
 	// i=$((i + 1)) is common in loops, so its result is stored without being formatted.
-	if p, ok := a.value.only.(*arithmeticPart); ok && !a.appending && !sh.opts[optXtrace] {
-		return sh.storeNumber(a.place, p.expr.value(sh))
+	if p, ok := a.value.scalar.(*arithmeticPart); ok && !a.appending && !sh.opts[optXtrace] {
+		return sh.storeNumber(a.varRef, p.expr.value(sh))
 	}
-	return sh.store(a.place, a.expand(sh), a.appending)
+	return sh.store(a.varRef, a.expand(sh), a.appending)
 }
 
 // expand returns the value to assign, and traces the assignment for set -x.
@@ -82,12 +82,12 @@ func (a *assignment) expand(sh *Shell) string {
 	return value
 }
 
-// declared is an argument of declare, local or the like that is written as an assignment. It is not split or globbed:
-// `local x=$y` is one word, whatever y holds.
-type declared struct{ *assignment }
+// assignmentArgument is an argument of declare, local or the like that is written as an assignment. It is not split or
+// globbed: `local x=$y` is one word, whatever y holds.
+type assignmentArgument struct{ *assignment }
 
 // fields appends the argument as one field. A list is assigned here and now, and the builtin gets only the name.
-func (d declared) fields(sh *Shell, fields []string) []string {
+func (d assignmentArgument) fields(sh *Shell, fields []string) []string {
 	if d.list != nil {
 		commandSoFar := fields[len(sh.scratch.args):]
 		sh.declareList(d.assignment, commandSoFar)
@@ -102,9 +102,9 @@ func (d declared) fields(sh *Shell, fields []string) []string {
 
 // expandSubscript returns the subscript with its brackets, for the builtin, which expands it a second time.
 // In bash that would run a command substitution that came out of a variable. Here such a key is escaped.
-func (d declared) expandSubscript(sh *Shell) string {
+func (d assignmentArgument) expandSubscript(sh *Shell) string {
 	key := d.index.word().text(sh)
-	expandOnce := sh.opts[optAssocExpandOnce] && sh.isAssoc(d.place) && !strings.Contains(key, "]")
+	expandOnce := sh.opts[optAssocExpandOnce] && sh.isAssoc(d.varRef) && !strings.Contains(key, "]")
 	mayRunCommand := strings.ContainsAny(key, "$`") || strings.Contains(key, "<(") || strings.Contains(key, ">(")
 	if expandOnce || mayRunCommand {
 		key = escapeSubscript(key)
@@ -112,7 +112,10 @@ func (d declared) expandSubscript(sh *Shell) string {
 	return "[" + key + "]"
 }
 
-// unsplit is like declared, for an argument that the parser took for an ordinary word, as in `alias ll=$command`.
-type unsplit struct{ *word }
+// unsplitArgument is like assignmentArgument, for an argument that the parser took for an ordinary word, as in
+// `alias ll=$command`.
+type unsplitArgument struct{ *word }
 
-func (u unsplit) fields(sh *Shell, fields []string) []string { return append(fields, u.text(sh)) }
+func (u unsplitArgument) fields(sh *Shell, fields []string) []string {
+	return append(fields, u.text(sh))
+}

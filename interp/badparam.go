@@ -24,14 +24,14 @@ func (c compiler) badParam(p *syntax.ParamExp, ctx wordContext) part {
 	switch {
 	case startsWithSpecialParameter(inner):
 		if compiled := compileSimilar("_" + inner[1:]); compiled != nil {
-			compiled.reference = newReference(inner[:1])
+			compiled.paramRef = newParamRef(inner[:1])
 			return compiled
 		}
 	case name != "" && strings.HasPrefix(rest, "~"):
 		// ${x~} and ${x~~} toggle the case, and are otherwise like ${x^} and ${x^^}.
 		pattern, all := strings.CutPrefix(rest[1:], "~")
 		if compiled := compileSimilar(name + "^^" + pattern); compiled != nil {
-			change := compiled.operator.(*caseChange)
+			change := compiled.operator.(*caseOperator)
 			change.to = toggleCase
 			change.all = all
 			return compiled

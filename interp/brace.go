@@ -33,19 +33,19 @@ func (c compiler) braces(w *syntax.Word) *braces {
 func (b *braces) fields(sh *Shell, fields []string) []string {
 	words, size := measureBraces(b.parts)
 	if words > maxBraceWords {
-		sh.abort("brace expansion gives more than %d words", maxBraceWords)
+		sh.abortf("brace expansion gives more than %d words", maxBraceWords)
 	}
 	sh.checkSize(int(size))
 	for _, source := range b.sources(b.parts) {
-		fields = sh.sourceFields(source, fields)
+		fields = sh.expandSourceWord(source, fields)
 	}
 	return fields
 }
 
 var argumentCache cache[string, *word]
 
-// sourceFields appends the fields of a word that is given as source.
-func (sh *Shell) sourceFields(source string, fields []string) []string {
+// expandSourceWord appends the fields of a word that is given as source.
+func (sh *Shell) expandSourceWord(source string, fields []string) []string {
 	const specialChars = "$`\\'\"~" + globChars
 	if source != "" && !strings.ContainsAny(source, specialChars) {
 		return append(fields, source)

@@ -23,45 +23,45 @@ const globChars = "*?[("
 // maxExpansionSize bounds the bytes that one expansion may build. Go cannot recover from running out of memory.
 const maxExpansionSize = 1 << 29
 
-// checkSize abandons the command line if an expansion is about to grow too large.
+// checkSize aborts the command line if an expansion is about to grow too large.
 func (sh *Shell) checkSize(size int) {
 	if size > maxExpansionSize {
-		sh.abort("an expansion gives more than %d bytes", maxExpansionSize)
+		sh.abortf("an expansion gives more than %d bytes", maxExpansionSize)
 	}
 }
 
-// builder collects the expansion of one word. Each part of the word appends its text, and the builder does the
+// wordBuilder collects the expansion of one word. Each part of the word appends its text, and the builder does the
 // splitting and globbing as the text arrives.
-type builder struct {
+type wordBuilder struct {
 	sh     *Shell
 	mode   expandMode
 	buf    []byte   // the field that is being built, or the whole result if the mode is not toFields
 	fields []string // the fields that are finished
 
-	quoted     []int // the start and the end of each quoted stretch of buf, in pairs
-	glob       bool  // buf holds an unquoted pattern character
-	started    bool  // there is a field even if buf is empty, as after ""
-	afterSpace bool  // the last field ended at white space, which forms one delimiter with a separator that follows
-	vanished   bool  // a list had no elements, so that the quotes of "$@" make no field
-	inOperand  bool  // the word of ${name-word} or the like is being expanded
+	quoted       []int // the start and the end of each quoted stretch of buf, in pairs
+	glob         bool  // buf holds an unquoted pattern character
+	hasField     bool  // there is a field even if buf is empty, as after ""
+	afterSpace   bool  // the last field ended at white space, which forms one delimiter with a separator that follows
+	sawEmptyList bool  // a list had no elements, so that the quotes of "$@" make no field
+	inOperand    bool  // the word of ${name-word} or the like is being expanded
 
 	late *lateSplit // nil unless splitting has to wait for the end of the word
 }
 
 // newBuilder returns an empty builder, reusing one that was released if it can.
-func (sh *Shell) newBuilder(mode expandMode) *builder {
+func (sh *Shell) newBuilder(mode expandMode) *wordBuilder {
 	last := len(sh.scratch.builders) - 1
 	if last < 0 {
-		return &builder{sh: sh, mode: mode}
+		return &wordBuilder{sh: sh, mode: mode}
 	}
 	b := sh.scratch.builders[last]
 	sh.scratch.builders = sh.scratch.builders[:last]
-	*b = builder{sh: sh, mode: mode, buf: b.buf[:0], quoted: b.quoted[:0]}
+	*b = wordBuilder{sh: sh, mode: mode, buf: b.buf[:0], quoted: b.quoted[:0]}
 	return b
 }
 
 // release gives the builder back for reuse. Its result can still be read until the next call of newBuilder.
-func (b *builder) release() {
+func (b *wordBuilder) release() {
 	const maxReusedBuffer = 1 << 16
 	if cap(b.buf) <= maxReusedBuffer {
 		b.sh.scratch.builders = append(b.sh.scratch.builders, b)
@@ -69,14 +69,14 @@ func (b *builder) release() {
 }
 
 // add appends text that is not to be split. If it is quoted, it has no special meaning in a pattern either.
-func (b *builder) add(s string, quoted bool) {
+func (b *wordBuilder) add(s string, quoted bool) {
 	if s == "" {
 		return
 	}
 	b.sh.checkSize(len(b.buf) + len(s))
 	switch {
 	case b.mode == toFields:
-		b.started = true
+		b.hasField = true
 		b.afterSpace = false
 		if quoted {
 			b.quoted = append(b.quoted, len(b.buf), len(b.buf)+len(s))
@@ -97,11 +97,11 @@ func (b *builder) add(s string, quoted bool) {
 	}
 }
 
-// result appends the result of an expansion, which is split at $IFS unless it is quoted.
+// addExpansion appends the result of an expansion, which is split at $IFS unless it is quoted.
 //
 // White space never makes an empty field, and other separators do: with IFS=' :', "a : b" is two fields and "a::b"
 // is three.
-func (b *builder) result(s string, quoted bool) {
+func (b *wordBuilder) addExpansion(s string, quoted bool) {
 	if quoted || b.mode != toFields {
 		b.add(s, quoted)
 		return
@@ -117,7 +117,7 @@ func (b *builder) result(s string, quoted bool) {
 			return
 		}
 		s = s[at+size:]
-		if b.started {
+		if b.hasField {
 			b.endField()
 			b.afterSpace = isSpace
 		} else if !isSpace {
@@ -129,8 +129,8 @@ func (b *builder) result(s string, quoted bool) {
 	}
 }
 
-// list appends the elements of $@ or of an array. star says that it was written with *, as in $* or ${a[*]}.
-func (b *builder) list(values []string, star, quoted bool) {
+// addList appends the elements of $@ or of an array. star says that it was written with *, as in $* or ${a[*]}.
+func (b *wordBuilder) addList(values []string, star, quoted bool) {
 	separator := b.sh.ifs.first
 	unquotedOperand := b.inOperand && !quoted
 	switch {
@@ -154,9 +154,9 @@ func (b *builder) list(values []string, star, quoted bool) {
 }
 
 // addQuotedList appends "$@": a field for each element, of which the first and the last join the text around them.
-func (b *builder) addQuotedList(values []string) {
+func (b *wordBuilder) addQuotedList(values []string) {
 	if len(values) == 0 {
-		b.vanished = true
+		b.sawEmptyList = true
 	}
 	for i, s := range values {
 		if i > 0 {
@@ -168,47 +168,47 @@ func (b *builder) addQuotedList(values []string) {
 			continue
 		}
 		b.add(s, true)
-		b.started = true
+		b.hasField = true
 	}
 }
 
 // addSplitList appends an unquoted $@ or $*, as if the elements were joined with separator and then split.
 // With an empty $IFS they still give separate fields.
-func (b *builder) addSplitList(values []string, separator string) {
+func (b *wordBuilder) addSplitList(values []string, separator string) {
 	if len(values) == 0 {
-		b.vanished = true
+		b.sawEmptyList = true
 	}
 	for i, s := range values {
 		if i > 0 && separator == "" {
 			b.endField()
 		} else if i > 0 {
-			b.result(separator, false)
+			b.addExpansion(separator, false)
 		}
-		b.result(s, false)
+		b.addExpansion(s, false)
 	}
 }
 
 // addSpaceJoined appends the $@ of ${x-$@} when $IFS starts with something other than a space.
 // bash then joins the elements with spaces, and splits only at those.
-func (b *builder) addSpaceJoined(values []string) {
+func (b *wordBuilder) addSpaceJoined(values []string) {
 	for i, s := range values {
 		if i > 0 {
-			b.result(" ", false)
+			b.addExpansion(" ", false)
 		}
 		b.add(s, true)
-		b.started = true
+		b.hasField = true
 	}
 }
 
 // joinsWithIFS reports whether a list has to become one string here, and $IFS has a character to join it with.
-func (b *builder) joinsWithIFS() bool { return b.mode != toFields && b.sh.ifs.first != "" }
+func (b *wordBuilder) joinsWithIFS() bool { return b.mode != toFields && b.sh.ifs.first != "" }
 
 // endField finishes the current field, if there is one. A pattern is replaced by the files that it matches.
-func (b *builder) endField() {
+func (b *wordBuilder) endField() {
 	if b.late != nil {
 		b.splitPostponed()
 	}
-	if b.started {
+	if b.hasField {
 		replacedByFiles := false
 		if b.glob && !b.sh.opts[optNoglob] {
 			replacedByFiles = b.expandGlob()
@@ -220,6 +220,6 @@ func (b *builder) endField() {
 	b.buf = b.buf[:0]
 	b.quoted = b.quoted[:0]
 	b.glob = false
-	b.started = false
+	b.hasField = false
 	b.afterSpace = false
 }

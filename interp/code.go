@@ -14,15 +14,15 @@ import (
 type code struct {
 	unit  *parse.Unit
 	stmts []*syntax.Stmt
-	// bare is set for a single statement that is to run in the foreground even if it ends in &, because whoever runs
-	// the code has already made the job.
-	bare   bool
-	merged bool // that statement is followed by |&, so its stderr goes to its stdout
+	// singleStatement is set for a single statement that is to run in the foreground even if it ends in &, because
+	// whoever runs the code has already made the job.
+	singleStatement bool
+	pipesStderr     bool // that statement is followed by |&, so its stderr goes to its stdout
 
 	compileOnce sync.Once
 	node        node
-	surveyOnce  sync.Once
-	findings    survey
+	analyzeOnce sync.Once
+	analysis    analysis
 }
 
 func newCode(unit *parse.Unit, stmts ...*syntax.Stmt) *code { return &code{unit: unit, stmts: stmts} }
@@ -30,13 +30,13 @@ func newCode(unit *parse.Unit, stmts ...*syntax.Stmt) *code { return &code{unit:
 // compiled returns the node that runs the code. Subshells on several goroutines may call it at once.
 func (c *code) compiled() node {
 	c.compileOnce.Do(func() {
-		if !c.bare {
+		if !c.singleStatement {
 			c.node = compiler{unit: c.unit}.list(c.stmts)
 			return
 		}
 		c.node = compiler{unit: c.unit}.foreground(c.stmts[0])
-		if c.merged {
-			c.node = mergeErrors(c.node)
+		if c.pipesStderr {
+			c.node = withStderrToStdout(c.node)
 		}
 	})
 	return c.node
@@ -51,17 +51,17 @@ func (c *code) source() string {
 	return strings.TrimRight(c.unit.Slice(first.Pos(), last.End()), " &;")
 }
 
-// runAsAll runs code that is all that the subshell sh does. Parentheses around it, as in `(a; b) &`, need no second
-// subshell, and its last command may replace the subshell as if by exec.
-func (c *code) runAsAll(sh *Shell) {
+// runAsSubshell runs code that is all that the subshell sh does. Parentheses around it, as in `(a; b) &`, need no
+// second subshell, and its last command may replace the subshell as if by exec.
+func (c *code) runAsSubshell(sh *Shell) {
 	n := c.compiled()
-	if group, ok := n.(*parenthesized); ok && c.bare {
+	if group, ok := n.(*subshellCommand); ok && c.singleStatement {
 		ownsProcess := sh.parent == nil
 		if ownsProcess || !sh.needsProcess(group.code) {
-			sh.loops = 0
+			sh.loopDepth = 0
 			n = group.code.compiled()
 		}
 	}
-	sh.tail = lastCommand(n)
+	sh.finalCommand = lastCommand(n)
 	n.run(sh)
 }

@@ -12,8 +12,8 @@ import (
 // subshells on several goroutines may share it.
 type node interface{ run(sh *Shell) }
 
-// site is where a command stands in the source. Nodes embed it for $LINENO, $BASH_COMMAND and the list of jobs.
-type site struct {
+// location is where a command stands in the source. Nodes embed it for $LINENO, $BASH_COMMAND and the list of jobs.
+type location struct {
 	unit     *parse.Unit
 	from, to syntax.Pos
 	line     int
@@ -21,12 +21,12 @@ type site struct {
 	stmt     *syntax.Stmt // nil for a part of a statement
 }
 
-func (c compiler) site(from, to syntax.Pos) site {
-	return site{unit: c.unit, from: from, to: to, line: c.unit.LineOf(from)}
+func (c compiler) location(from, to syntax.Pos) location {
+	return location{unit: c.unit, from: from, to: to, line: c.unit.LineOf(from)}
 }
 
-// source returns the command as it was written, or "" for a nil site.
-func (s *site) source() string {
+// source returns the command as it was written, or "" for a nil location.
+func (s *location) source() string {
 	if s == nil {
 		return ""
 	}
@@ -36,40 +36,40 @@ func (s *site) source() string {
 	return strings.TrimRight(s.unit.Slice(s.from, s.to), " \t")
 }
 
-// layout returns the command reformatted, as $BASH_COMMAND and the list of jobs show it.
-func (s *site) layout() string {
+// formatted returns the command reformatted, as $BASH_COMMAND and the list of jobs show it.
+func (s *location) formatted() string {
 	if s == nil || s.stmt == nil {
 		return s.source()
 	}
 	return s.unit.Command(s.stmt)
 }
 
-// sited is a node that has a site.
-type sited interface{ where() *site }
+// locatable is a node that has a location.
+type locatable interface{ getLocation() *location }
 
-func (s *site) where() *site { return s }
+func (s *location) getLocation() *location { return s }
 
-// begin notes that a command starts, and runs the DEBUG trap. It reports whether the command is to run: with extdebug,
-// a trap that fails skips it.
-func (sh *Shell) begin(s *site) bool {
+// beginCommand notes that a command starts, and runs the DEBUG trap. It reports whether the command is to run: with
+// extdebug, a trap that fails skips it.
+func (sh *Shell) beginCommand(s *location) bool {
 	sh.line = s.line
 	// Inside a trap, $BASH_COMMAND stays the command that was interrupted.
 	if !sh.traps.anyRunning() {
-		sh.command = s
+		sh.currentCommand = s
 	}
 	if !sh.traps.isSet(trapDebug) {
 		return true
 	}
 	status := sh.runTrap(trapDebug)
 	skip := status != 0 && sh.opts[optExtdebug]
-	return !skip && sh.flow == flowOn
+	return !skip && sh.flow == flowNormal
 }
 
 func (c compiler) list(stmts []*syntax.Stmt) node {
 	if len(stmts) == 1 {
 		return c.statement(stmts[0])
 	}
-	nodes := make(list, len(stmts))
+	nodes := make(statementList, len(stmts))
 	for i, s := range stmts {
 		nodes[i] = c.statement(s)
 	}
@@ -82,18 +82,18 @@ func (c compiler) statement(s *syntax.Stmt) node {
 		return c.foreground(s)
 	}
 	if pipe, ok := s.Cmd.(*syntax.BinaryCmd); ok && isPipe(pipe) && !s.Negated {
-		return &background{pipeline: c.pipeline(pipe)}
+		return &backgroundJob{pipeline: c.pipeline(pipe)}
 	}
-	job := &pipeline{site: c.site(s.Pos(), s.Semicolon), stages: []*code{c.bare(s)}}
+	job := &pipeline{location: c.location(s.Pos(), s.Semicolon), stages: []*code{c.statementCode(s)}}
 	if _, isCall := s.Cmd.(*syntax.CallExpr); isCall && !s.Negated {
 		job.stmt = s
 	}
-	return &background{pipeline: job}
+	return &backgroundJob{pipeline: job}
 }
 
-// bare returns the code of one statement, ignoring any & after it.
-func (c compiler) bare(s *syntax.Stmt) *code {
-	return &code{unit: c.unit, stmts: []*syntax.Stmt{s}, bare: true}
+// statementCode returns the code of one statement, ignoring any & after it.
+func (c compiler) statementCode(s *syntax.Stmt) *code {
+	return &code{unit: c.unit, stmts: []*syntax.Stmt{s}, singleStatement: true}
 }
 
 // foreground compiles a statement with its redirections and its !, ignoring any & after it.
@@ -101,13 +101,13 @@ func (c compiler) foreground(s *syntax.Stmt) node {
 	var n node
 	switch s.Cmd.(type) {
 	case nil, *syntax.CallExpr, *syntax.DeclClause:
-		n = c.simple(s)
-		c.locate(n, s)
+		n = c.simpleCommand(s)
+		c.attachStatement(n, s)
 	default:
 		n = c.compound(s.Cmd)
-		c.locate(n, s)
+		c.attachStatement(n, s)
 		if len(s.Redirs) > 0 {
-			n = &redirected{body: n, redirects: c.redirects(s.Redirs), line: c.unit.LineOf(s.Cmd.End())}
+			n = &redirectedCommand{body: n, redirects: c.redirects(s.Redirs), line: c.unit.LineOf(s.Cmd.End())}
 		}
 	}
 	if s.Negated {
@@ -116,19 +116,19 @@ func (c compiler) foreground(s *syntax.Stmt) node {
 	return n
 }
 
-// locate ties a node to its statement, and gives it the line that bash reports for it. For a command that spans
-// several lines, that is not always the first.
-func (c compiler) locate(n node, s *syntax.Stmt) {
-	located, ok := n.(sited)
+// attachStatement ties a node to its statement, and gives it the line that bash reports for it. For a command that
+// spans several lines, that is not always the first.
+func (c compiler) attachStatement(n node, s *syntax.Stmt) {
+	located, ok := n.(locatable)
 	if !ok {
 		return
 	}
-	located.where().stmt = s
+	located.getLocation().stmt = s
 	switch s.Cmd.(type) {
 	case *syntax.CallExpr, *syntax.DeclClause:
-		located.where().line = c.unit.CommandLine(s)
+		located.getLocation().line = c.unit.CommandLine(s)
 	case *syntax.ArithmCmd:
-		located.where().line = c.unit.LineOf(s.Cmd.End())
+		located.getLocation().line = c.unit.LineOf(s.Cmd.End())
 	}
 }
 
@@ -142,9 +142,9 @@ func (c compiler) compound(cmd syntax.Command) node {
 		return c.andOr(cmd)
 	case *syntax.Block:
 		// The extra list keeps { cmd; } from being taken for a simple command, which a job would start directly.
-		return list{c.list(cmd.Stmts)}
+		return statementList{c.list(cmd.Stmts)}
 	case *syntax.Subshell:
-		return &parenthesized{site: c.site(cmd.Pos(), cmd.End()), code: newCode(c.unit, cmd.Stmts...)}
+		return &subshellCommand{location: c.location(cmd.Pos(), cmd.End()), code: newCode(c.unit, cmd.Stmts...)}
 	case *syntax.IfClause:
 		return c.ifClause(cmd)
 	case *syntax.WhileClause:
@@ -154,15 +154,18 @@ func (c compiler) compound(cmd syntax.Command) node {
 	case *syntax.CaseClause:
 		return c.caseClause(cmd)
 	case *syntax.FuncDecl:
-		name := parse.Unmask(cmd.Name.Value)
-		return &definition{site: c.site(cmd.Pos(), cmd.End()), name: name, body: c.bare(cmd.Body)}
+		return &functionDefinition{
+			location: c.location(cmd.Pos(), cmd.End()),
+			name:     parse.Unmask(cmd.Name.Value),
+			body:     c.statementCode(cmd.Body),
+		}
 	case *syntax.ArithmCmd:
 		source := c.unit.Between(int(cmd.Left.Offset())+len("(("), int(cmd.Right.Offset()))
 		return c.arithmeticCommand(cmd.Pos(), cmd.End(), source)
 	case *syntax.TestClause:
-		return &testClause{site: c.site(cmd.Pos(), cmd.End()), test: c.testExpr(cmd.X, false)}
+		return &testClause{location: c.location(cmd.Pos(), cmd.End()), test: c.testExpr(cmd.X, false)}
 	case *syntax.TimeClause:
-		t := &timed{body: list{}, posix: cmd.PosixFormat}
+		t := &timedCommand{body: statementList{}, posix: cmd.PosixFormat}
 		if cmd.Stmt != nil {
 			t.body = c.statement(cmd.Stmt)
 		}
@@ -170,29 +173,29 @@ func (c compiler) compound(cmd syntax.Command) node {
 	case *syntax.CoprocClause:
 		return c.coprocess(cmd)
 	}
-	return unsupported{site: c.site(cmd.Pos(), cmd.End())}
+	return unsupported{location: c.location(cmd.Pos(), cmd.End())}
 }
 
 func (c compiler) arithmeticCommand(from, to syntax.Pos, source string) *arithmeticCommand {
-	s := c.site(from, to)
-	return &arithmeticCommand{site: s, expr: compileArithmetic(source, s.line)}
+	s := c.location(from, to)
+	return &arithmeticCommand{location: s, expr: compileArithmetic(source, s.line)}
 }
 
 // unsupported is a construct that the parser knows from another shell. Running it is an error.
-type unsupported struct{ site site }
+type unsupported struct{ location location }
 
 func (u unsupported) run(sh *Shell) {
-	sh.line = u.site.line
-	sh.abort("%s: not a command of bash", u.site.source())
+	sh.line = u.location.line
+	sh.abortf("%s: not a command of bash", u.location.source())
 }
 
 // lastCommand returns the simple command after which n has nothing more to do, or nil. bash runs such a command
 // without a fork if the shell would end after it.
-func lastCommand(n node) *simple {
+func lastCommand(n node) *simpleCommand {
 	switch n := n.(type) {
-	case *simple:
+	case *simpleCommand:
 		return n
-	case list:
+	case statementList:
 		// A list of one is a { } block, which does not count.
 		if len(n) > 1 {
 			return lastCommand(n[len(n)-1])

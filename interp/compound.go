@@ -7,14 +7,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// list is statements that run one after another, until break, continue or return leaves them.
-type list []node
+// statementList is statements that run one after another, until break, continue or return leaves them.
+type statementList []node
 
-func (l list) run(sh *Shell) {
+func (l statementList) run(sh *Shell) {
 	for _, n := range l {
 		n.run(sh)
-		sh.poll()
-		if sh.flow != flowOn {
+		sh.pollSignals()
+		if sh.flow != flowNormal {
 			return
 		}
 	}
@@ -23,18 +23,18 @@ func (l list) run(sh *Shell) {
 // runCondition runs a node whose failure the script deals with, such as the condition of an if, and reports whether it
 // succeeded. set -e does not apply to it, and its failure is not one to offer help with.
 func (sh *Shell) runCondition(n node) bool {
-	sh.handled++
+	sh.failureHandled++
 	succeeded := sh.runWithoutErrexit(n)
-	sh.handled--
+	sh.failureHandled--
 	return succeeded
 }
 
 // runWithoutErrexit runs a node to which set -e and the ERR trap do not apply, and reports whether it succeeded.
 func (sh *Shell) runWithoutErrexit(n node) bool {
-	sh.tested++
+	sh.errexitOff++
 	n.run(sh)
-	sh.tested--
-	sh.poll()
+	sh.errexitOff--
+	sh.pollSignals()
 	return sh.status == 0
 }
 
@@ -82,7 +82,7 @@ func (c compiler) andOr(cmd *syntax.BinaryCmd) node {
 // run applies set -e only to the last command: `false && true` does not end a script, and `true && false` does.
 func (a andOr) run(sh *Shell) {
 	for i, item := range a {
-		if sh.flow != flowOn {
+		if sh.flow != flowNormal {
 			return
 		}
 		failed := sh.status != 0
@@ -123,7 +123,7 @@ func (c compiler) ifClause(cmd *syntax.IfClause) node {
 func (n *ifClause) run(sh *Shell) {
 	for _, branch := range n.branches {
 		succeeded := sh.runCondition(branch.test)
-		if sh.flow != flowOn {
+		if sh.flow != flowNormal {
 			return
 		}
 		if succeeded {
@@ -140,7 +140,7 @@ func (n *ifClause) run(sh *Shell) {
 
 // caseClause is `case subject in items esac`.
 type caseClause struct {
-	site
+	location
 	subject *word
 	items   []caseItem
 }
@@ -154,7 +154,7 @@ type caseItem struct {
 }
 
 func (c compiler) caseClause(cmd *syntax.CaseClause) node {
-	n := &caseClause{site: c.site(cmd.Pos(), cmd.Word.End()), subject: c.word(cmd.Word, 0)}
+	n := &caseClause{location: c.location(cmd.Pos(), cmd.Word.End()), subject: c.word(cmd.Word, 0)}
 	for _, item := range cmd.Items {
 		compiled := caseItem{op: item.Op}
 		for _, p := range item.Patterns {
@@ -169,7 +169,7 @@ func (c compiler) caseClause(cmd *syntax.CaseClause) node {
 }
 
 func (n *caseClause) run(sh *Shell) {
-	if !sh.begin(&n.site) {
+	if !sh.beginCommand(&n.location) {
 		return
 	}
 	if sh.opts[optXtrace] {
@@ -188,7 +188,7 @@ func (n *caseClause) run(sh *Shell) {
 			item.body.run(sh)
 			status = sh.status
 		}
-		if item.op == syntax.Break || sh.flow != flowOn {
+		if item.op == syntax.Break || sh.flow != flowNormal {
 			break
 		}
 		fallingThrough = item.op == syntax.Fallthrough
@@ -206,21 +206,21 @@ func (item *caseItem) matches(sh *Shell, subject string) bool {
 	return false
 }
 
-// redirected is a compound command with redirections, such as `while read x; do :; done <file`.
-type redirected struct {
+// redirectedCommand is a compound command with redirections, such as `while read x; do :; done <file`.
+type redirectedCommand struct {
 	body      node
 	redirects []*redirect
 	line      int
 }
 
-func (r *redirected) run(sh *Shell) {
+func (r *redirectedCommand) run(sh *Shell) {
 	sh.line = r.line
-	defer sh.closePassed(len(sh.passing))
+	defer sh.closeProcSubsts(len(sh.procSubstFds))
 	var saved []savedFile
 	defer func() { sh.restoreFiles(saved) }()
-	ok := sh.redirect(r.redirects, &saved)
+	ok := sh.applyRedirects(r.redirects, &saved)
 	if !ok {
-		sh.finish(1)
+		sh.finishCommand(1)
 		return
 	}
 	sh.proc.Files.Publish()

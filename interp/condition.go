@@ -12,7 +12,7 @@ import (
 
 // testClause is [[ ]].
 type testClause struct {
-	site
+	location
 	test condition
 }
 
@@ -20,13 +20,13 @@ type testClause struct {
 type condition func(sh *Shell) int
 
 func (t *testClause) run(sh *Shell) {
-	if !sh.begin(&t.site) {
+	if !sh.beginCommand(&t.location) {
 		return
 	}
-	passing := len(sh.passing)
+	openSubstitutions := len(sh.procSubstFds)
 	status := t.test(sh)
-	sh.closePassed(passing)
-	sh.finish(status)
+	sh.closeProcSubsts(openSubstitutions)
+	sh.finishCommand(status)
 }
 
 // testExpr compiles a part of [[ ]]. negated says that a ! precedes it. That only changes what set -x prints: the
@@ -71,7 +71,7 @@ func (c compiler) unaryTest(op string, x syntax.TestExpr, negated bool) conditio
 		return func(sh *Shell) int {
 			s := operand.text(sh)
 			sh.traceTest(negated, op, s)
-			return boolToStatus(sh.testSet(s, false))
+			return boolToStatus(sh.testVarIsSet(s, false))
 		}
 	}
 	operand := c.testWord(x)
@@ -164,7 +164,7 @@ func regexpTest(subject, expression *word, negated bool) condition {
 	return func(sh *Shell) int {
 		s := subject.text(sh)
 		mode := toRegexp
-		if sh.compatible(31) {
+		if sh.compatAtMost(31) {
 			mode = toText
 		}
 		source := expression.render(sh, mode)

@@ -8,7 +8,7 @@ import (
 )
 
 // numericOperand reads the one optional number of break, continue, shift, return or exit. It reports one that is not
-// a number, and then returns false. Too many operands give up the whole command line, as in bash.
+// a number, and then returns false. Too many operands abort the whole command line, as in bash.
 func numericOperand(sh *Shell, args []string, byDefault int) (int, bool) {
 	operands := dropDashes(args[1:])
 	if len(operands) == 0 {
@@ -21,20 +21,20 @@ func numericOperand(sh *Shell, args []string, byDefault int) (int, bool) {
 	}
 	if len(operands) > 1 {
 		sh.status = sh.Errorf("%s: too many arguments", args[0])
-		if sh.source == "c" && !sh.interactive {
+		if sh.inputFlag == "c" && !sh.interactive {
 			sh.Exit(1)
 		}
-		panic(overflowed)
+		panic(unwindOverflow)
 	}
 	return n, true
 }
 
 // breakOrContinue is break and continue. It only sets the shell's flow, which the enclosing lists and loops act on.
 func breakOrContinue(sh *Shell, args []string) int {
-	if sh.askedForHelp(args) {
+	if sh.handleHelpOption(args) {
 		return 2
 	}
-	if sh.loops == 0 {
+	if sh.loopDepth == 0 {
 		if !sh.opts[optPosix] {
 			sh.Errorf("%s: only meaningful in a `for', `while', or `until' loop", args[0])
 		}
@@ -45,17 +45,17 @@ func breakOrContinue(sh *Shell, args []string) int {
 		// `break x` ends a script, with 128 added to the last status.
 		sh.status |= 128
 		if sh.Interactive() {
-			panic(abandoned)
+			panic(unwindAbort)
 		}
 		sh.Exit(sh.status)
 	}
 	sh.flow = flowBreak
 	if levels < 1 {
 		// Both `break 0` and `continue 0` leave every loop.
-		sh.flowLevels = sh.loops
+		sh.flowLevels = sh.loopDepth
 		return sh.Errorf("%s: %d: loop count out of range", args[0], levels)
 	}
-	sh.flowLevels = min(levels, sh.loops)
+	sh.flowLevels = min(levels, sh.loopDepth)
 	if args[0] == "continue" {
 		sh.flow = flowContinue
 	}
@@ -64,7 +64,7 @@ func breakOrContinue(sh *Shell, args []string) int {
 
 // returnBuiltin is return. Without an operand it keeps $?, which in a trap is the status from before the trap.
 func returnBuiltin(sh *Shell, args []string) int {
-	if sh.askedForHelp(args) {
+	if sh.handleHelpOption(args) {
 		return 2
 	}
 	lastStatus := sh.status
@@ -74,29 +74,29 @@ func returnBuiltin(sh *Shell, args []string) int {
 	status, ok := numericOperand(sh, args, lastStatus)
 	if !sh.frames.canReturn() {
 		sh.Errorf("return: can only `return' from a function or sourced script")
-		return sh.specialFailure(2)
+		return sh.specialBuiltinError(2)
 	}
 	sh.flow = flowReturn
-	sh.frames.top().StatusBeforeReturn = sh.status
+	sh.frames.top().statusBeforeReturn = sh.status
 	if !ok {
 		return 2
 	}
 	return status & 0xff
 }
 
-// specialFailure handles the error of a special builtin, which in POSIX mode ends a script. Otherwise it returns
+// specialBuiltinError handles the error of a special builtin, which in POSIX mode ends a script. Otherwise it returns
 // status. As in bash, the script goes on if it tests the status, or ran the builtin through `command` or `builtin`.
-func (sh *Shell) specialFailure(status int) int {
-	if sh.tested > 0 {
+func (sh *Shell) specialBuiltinError(status int) int {
+	if sh.errexitOff > 0 {
 		return status
 	}
-	return sh.sourceFailure(status)
+	return sh.sourceError(status)
 }
 
-// sourceFailure is specialFailure for commands that eval or source cannot read. Such an error ends the script even
+// sourceError is specialBuiltinError for commands that eval or source cannot read. Such an error ends the script even
 // if the status is tested.
-func (sh *Shell) sourceFailure(status int) int {
-	excused := sh.excused != nil && sh.command == sh.excused
+func (sh *Shell) sourceError(status int) int {
+	excused := sh.wrappedBuiltin != nil && sh.currentCommand == sh.wrappedBuiltin
 	if sh.opts[optPosix] && !sh.Interactive() && !excused {
 		sh.Exit(status)
 	}
@@ -105,7 +105,7 @@ func (sh *Shell) sourceFailure(status int) int {
 
 // exit is exit and logout. In the EXIT trap, the default status is the one that the shell was exiting with.
 func exit(sh *Shell, args []string) int {
-	if sh.askedForHelp(args) {
+	if sh.handleHelpOption(args) {
 		return 2
 	}
 	if args[0] == "logout" && !sh.Option("login_shell") {
@@ -119,7 +119,7 @@ func exit(sh *Shell, args []string) int {
 	if !ok {
 		status = 2
 	}
-	typedAtPrompt := sh.Interactive() && sh.source == "s" && len(sh.frames) == 0
+	typedAtPrompt := sh.Interactive() && sh.inputFlag == "s" && len(sh.frames) == 0
 	if typedAtPrompt && !sh.MayExit() {
 		return 1
 	}
@@ -150,7 +150,7 @@ func (sh *Shell) MayExit() bool {
 
 // shift drops positional parameters. Shifting more than there are fails silently, unless shift_verbose is on.
 func shift(sh *Shell, args []string) int {
-	if sh.askedForHelp(args) {
+	if sh.handleHelpOption(args) {
 		return 2
 	}
 	n, ok := numericOperand(sh, args, 1)

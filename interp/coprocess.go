@@ -12,7 +12,7 @@ import (
 // coprocess is `coproc NAME command`: a background job whose output the shell reads from ${NAME[0]}, and whose input
 // it writes to ${NAME[1]}.
 type coprocess struct {
-	site
+	location
 	name string
 	code *code
 }
@@ -26,7 +26,7 @@ type runningCoprocess struct {
 }
 
 func (c compiler) coprocess(cmd *syntax.CoprocClause) node {
-	n := &coprocess{site: c.site(cmd.Pos(), cmd.End()), name: "COPROC", code: c.bare(cmd.Stmt)}
+	n := &coprocess{location: c.location(cmd.Pos(), cmd.End()), name: "COPROC", code: c.statementCode(cmd.Stmt)}
 	if cmd.Name != nil {
 		n.name = c.unit.Of(cmd.Name)
 	}
@@ -36,24 +36,24 @@ func (c compiler) coprocess(cmd *syntax.CoprocClause) node {
 func (c *coprocess) run(sh *Shell) {
 	sh.line = c.line
 	if !IsName(c.name) {
-		sh.finish(sh.Errorf("`%s': not a valid identifier", c.name))
+		sh.finishCommand(sh.Errorf("`%s': not a valid identifier", c.name))
 		return
 	}
 	sub := sh.fork()
-	sub.sendToBackground(sh, false)
+	sub.prepareForBackground(sh, false)
 	theirInput, input := sh.pipe()
 	output, theirOutput := sh.pipe()
 	sub.setFile(0, theirInput)
 	sub.setFile(1, theirOutput)
-	j := sh.newJob(proc.Background, &c.site)
-	sh.startJob(j, []*stage{sub.prepare(c.code, j)})
-	sh.leaveInBackground(j)
+	j := sh.newJob(proc.Background, &c.location)
+	sh.startJob(j, []*stage{sub.prepareStage(c.code, j)})
+	sh.addBackgroundJob(j)
 
 	// bash numbers all four ends from 63 down and keeps the first and the last, so the array is usually (63 60).
-	output.HiddenAt = sh.lastFree(highDescriptor)
+	output.HiddenAt = sh.highestFreeFd(highDescriptor)
 	input.HiddenAt = output.HiddenAt
 	for range 3 {
-		input.HiddenAt = sh.lastFree(input.HiddenAt - 1)
+		input.HiddenAt = sh.highestFreeFd(input.HiddenAt - 1)
 	}
 	sh.setFile(output.HiddenAt, output)
 	sh.setFile(input.HiddenAt, input)
@@ -87,8 +87,8 @@ func (c runningCoprocess) close(sh *Shell) {
 	}
 }
 
-// noteClosedCoprocessEnds puts -1 in a coprocess's array for each descriptor that the script has closed or moved.
-func (sh *Shell) noteClosedCoprocessEnds() {
+// updateCoprocessArrays puts -1 in a coprocess's array for each descriptor that the script has closed or moved.
+func (sh *Shell) updateCoprocessArrays() {
 	for _, c := range sh.coprocesses {
 		for i, end := range c.ends {
 			element := c.name + "[" + strconv.Itoa(i) + "]"

@@ -23,7 +23,7 @@ type declarer struct {
 
 // declaration is an operand of a declarer: name, name=value or name+=value.
 type declaration struct {
-	place
+	varRef
 	value     string
 	assigns   bool // it has an =
 	appending bool
@@ -71,7 +71,7 @@ func declare(sh *Shell, args []string) int {
 	d := newDeclarer(sh, args[0], flags)
 	switch {
 	case flags.Has('f') || flags.Has('F'):
-		return d.functions(operands, flags)
+		return d.runOnFunctions(operands, flags)
 	case len(operands) == 0:
 		return d.listAll(d.on == 0 && !flags.Has('p'))
 	case flags.Has('p'):
@@ -88,14 +88,14 @@ func declare(sh *Shell, args []string) int {
 
 // fail prints an error under the name of the running builtin, and returns false.
 func (d *declarer) fail(format string, args ...any) bool {
-	d.sh.errorAs(d.sh.builtinName, format, args...)
+	d.sh.commandErrorf(d.sh.builtinName, format, args...)
 	return false
 }
 
 // parse reads name, name=value or name+=value, where the name may have a subscript.
 func (d *declarer) parse(operand string) (o declaration, ok bool) {
 	var rest string
-	o.place, rest = cutPlace(operand)
+	o.varRef, rest = cutVarRef(operand)
 	o.global = d.global
 	rest, o.appending = strings.CutPrefix(rest, "+")
 	o.value, o.assigns = strings.CutPrefix(rest, "=")
@@ -127,122 +127,122 @@ func (d *declarer) declare(o declaration) bool {
 	if d.on&vars.Nameref != 0 {
 		return d.declareNameref(o)
 	}
-	if d.off&vars.Nameref != 0 && d.followsNameref(o.place) {
-		return d.undoNameref(o)
+	if d.off&vars.Nameref != 0 && d.followsNameref(o.varRef) {
+		return d.removeNameref(o)
 	}
-	p, ok := d.prepare(o)
+	ref, ok := d.prepare(o)
 	if !ok {
 		return false
 	}
-	if o.assigns && d.takesAsList(p, o.value) {
-		p.index = nil
-		ok = d.storeListText(p, o)
+	if o.assigns && d.takesAsList(ref, o.value) {
+		ref.index = nil
+		ok = d.storeListText(ref, o)
 	} else if o.assigns {
-		ok = d.sh.store(p, o.value, o.appending)
+		ok = d.sh.store(ref, o.value, o.appending)
 	}
-	d.finish(p)
+	d.finish(ref)
 	return ok
 }
 
-// takesAsList reports whether a value in parentheses is a list for the variable at p. `declare -a 'a=(1 2)'` assigns
+// takesAsList reports whether a value in parentheses is a list for the variable at ref. `declare -a 'a=(1 2)'` assigns
 // two elements, but without -a, and unless a is already an array, it assigns the text "(1 2)".
-func (d *declarer) takesAsList(p place, value string) bool {
+func (d *declarer) takesAsList(ref varRef, value string) bool {
 	if !strings.HasPrefix(value, "(") || !strings.HasSuffix(value, ")") {
 		return false
 	}
-	return d.sh.bound(p).Is(vars.AnyArray) && (p.index == nil || d.on&vars.AnyArray != 0)
+	return d.sh.storedVar(ref).Is(vars.AnyArray) && (ref.index == nil || d.on&vars.AnyArray != 0)
 }
 
 // finish does what has to wait until the value is assigned: it makes the variable readonly if that was asked for, and
 // lets an assignment that precedes the command outlast it, as in `x=1 export x`.
-func (d *declarer) finish(p place) {
+func (d *declarer) finish(ref varRef) {
 	sh := d.sh
-	v := sh.writable(p)
+	v := sh.writableVar(ref)
 	v.Attr |= d.on & vars.Readonly &^ d.off
 	// In `x=1 eval 'declare -x x'` the assignment is eval's. Only export and readonly take it over.
 	precedesOtherCommand := sh.vars.Temporary(v) && sh.vars.Scope(v.Scope).Command != d.name
 	mayKeep := d.isExportOrReadonly || !precedesOtherCommand
 	if d.on&(vars.Readonly|vars.Export) != 0 && mayKeep {
-		sh.makeLasting(v)
+		sh.keepAfterCommand(v)
 	}
 }
 
-// followsNameref reports whether p is a nameref whose target the declaration acts on. A nameref of an outer scope is
+// followsNameref reports whether ref is a nameref whose target the declaration acts on. A nameref of an outer scope is
 // not followed when a local is made: the new local hides it.
-func (d *declarer) followsNameref(p place) bool {
-	v := d.sh.bound(p)
+func (d *declarer) followsNameref(ref varRef) bool {
+	v := d.sh.storedVar(ref)
 	return v.Is(vars.Nameref) && (d.scope == 0 || v.Scope == d.scope)
 }
 
 // prepare finds or makes the variable of a declaration, gives it its attributes, and returns where it is.
-func (d *declarer) prepare(o declaration) (place, bool) {
+func (d *declarer) prepare(o declaration) (varRef, bool) {
 	sh := d.sh
-	p, ok := d.resolve(o.place)
+	ref, ok := d.resolve(o.varRef)
 	if !ok {
-		return p, false
+		return ref, false
 	}
-	fromPrefix := d.scope > 0 && sh.vars.Temporary(sh.bound(p))
-	v := d.bind(p)
+	fromPrefix := d.scope > 0 && sh.vars.Temporary(sh.storedVar(ref))
+	v := d.bind(ref)
 	if v == nil {
-		return p, false
+		return ref, false
 	}
-	becomesArray := o.list || p.index != nil || d.on&vars.AnyArray != 0
+	becomesArray := o.list || ref.index != nil || d.on&vars.AnyArray != 0
 	if fromPrefix && becomesArray && !v.Is(vars.AnyArray|vars.Readonly) {
 		// After `x=1 f`, a scalar local x of f starts with that value, and an array starts empty.
 		v.CopyValue(&vars.Variable{})
 	}
 	if v.Is(vars.Readonly) && (o.assigns || d.off&vars.Readonly != 0) {
-		return p, d.fail("%s: readonly variable", o.sym.Name)
+		return ref, d.fail("%s: readonly variable", o.sym.Name)
 	}
-	if !d.setKind(p, v) {
-		return p, false
+	if !d.setKind(ref, v) {
+		return ref, false
 	}
-	d.setAttributes(p, v)
-	return p, true
+	d.setAttributes(ref, v)
+	return ref, true
 }
 
-// resolve returns the place that the declaration of p acts on, which for a nameref is usually its target.
-func (d *declarer) resolve(p place) (place, bool) {
-	if !d.followsNameref(p) {
-		return p, true
+// resolve returns the variable that the declaration of ref acts on, which for a nameref is usually its target.
+func (d *declarer) resolve(ref varRef) (varRef, bool) {
+	if !d.followsNameref(ref) {
+		return ref, true
 	}
-	if p.index != nil && d.scope == 0 {
+	if ref.index != nil && d.scope == 0 {
 		// `declare 'ref[0]'` makes an array of the nameref itself.
-		d.sh.dropNameref(p, d.sh.writable(p))
-		return p, true
+		d.sh.dropNameref(ref, d.sh.writableVar(ref))
+		return ref, true
 	}
-	return d.sh.follow(p)
+	return d.sh.followNamerefs(ref)
 }
 
-// bind finds or makes the variable at p, in the scope that the declaration is for.
+// bind finds or makes the variable at ref, in the scope that the declaration is for.
 // It reports one that cannot be made, and then returns nil.
-func (d *declarer) bind(p place) *vars.Variable {
+func (d *declarer) bind(ref varRef) *vars.Variable {
 	sh := d.sh
-	outer := sh.bound(p)
+	outer := sh.storedVar(ref)
 	switch {
-	case d.scope == 0 || p.global:
-		v := sh.writable(p)
+	case d.scope == 0 || ref.global:
+		v := sh.writableVar(ref)
 		if outer == nil && sh.opts[optAllexport] && d.on&vars.AnyArray == 0 {
 			v.Attr |= vars.Export
 		}
 		return v
 	case outer == nil || outer.Scope == d.scope:
-		return sh.vars.BindIn(p.sym, d.scope)
+		return sh.vars.BindIn(ref.sym, d.scope)
 	case outer.Is(vars.Readonly) && outer.Scope == 0:
 		// A local may hide a caller's readonly local, but not a readonly global.
-		d.fail("%s: readonly variable", p.sym.Name)
+		d.fail("%s: readonly variable", ref.sym.Name)
 		return nil
-	case outer.Is(vars.Computed) && specials[p.sym.Special].fixed:
-		d.fail("%s: variable may not be assigned value", p.sym.Name)
+	case outer.Is(vars.Computed) && specialVars[ref.sym.Special].noLocal:
+		d.fail("%s: variable may not be assigned value", ref.sym.Name)
 		return nil
 	case sh.vars.Temporary(outer):
-		return d.bindOverPrefix(p.sym, outer)
+		return d.bindOverPrefix(ref.sym, outer)
 	}
-	if p.sym == symOptind {
+	if ref.sym == symOptind {
 		// With `local OPTIND`, the caller's getopts later goes on from where it was in a group such as -abc.
 		sh.vars.Scope(d.scope).OptionOffset = sh.getoptsOffset
 	}
-	v := sh.vars.BindIn(p.sym, d.scope)
+	v := sh.vars.BindIn(ref.sym, d.scope)
 	v.Attr = outer.Attr & vars.Export
 	if d.inherit {
 		inheritValue(v, outer)
@@ -284,8 +284,8 @@ func inheritValue(v, outer *vars.Variable) {
 }
 
 // setKind makes v the kind of array that was asked for, if any. An array can never change its kind.
-func (d *declarer) setKind(p place, v *vars.Variable) bool {
-	name := p.sym.Name
+func (d *declarer) setKind(ref varRef, v *vars.Variable) bool {
+	name := ref.sym.Name
 	switch {
 	case v.Is(d.off & vars.AnyArray):
 		return d.fail("%s: cannot destroy array variables in this way", name)
@@ -295,57 +295,57 @@ func (d *declarer) setKind(p place, v *vars.Variable) bool {
 		return d.fail("%s: cannot convert associative to indexed array", name)
 	case d.on&vars.Assoc != 0:
 		v.MakeArray(vars.Assoc)
-	case d.on&vars.Indexed != 0 || p.index != nil:
+	case d.on&vars.Indexed != 0 || ref.index != nil:
 		v.MakeArray(vars.Indexed)
 	}
 	return true
 }
 
 // setAttributes changes the attributes of v, except for those that setKind and finish see to.
-func (d *declarer) setAttributes(p place, v *vars.Variable) {
+func (d *declarer) setAttributes(ref varRef, v *vars.Variable) {
 	v.Attr |= d.on &^ (vars.AnyArray | vars.Readonly)
 	v.Attr &^= d.off
 	if (d.on|d.off)&vars.Export != 0 {
 		d.sh.env = nil
 	}
 	// Only an assignment to OPTIND may restart getopts.
-	if p.sym != symOptind {
-		d.sh.touched(p.sym, v)
+	if ref.sym != symOptind {
+		d.sh.varChanged(ref.sym, v)
 	}
 }
 
 // storeListText assigns the list of `declare -a 'name=(words)'`, which only appears once the argument is expanded,
 // and so has to be parsed now.
-func (d *declarer) storeListText(p place, o declaration) bool {
+func (d *declarer) storeListText(ref varRef, o declaration) bool {
 	sh := d.sh
 	unit, tree, err := parse.Array(o.value, sh.line)
 	if err != nil {
 		d.fail("%v", err)
-		sh.abandon()
+		sh.abort()
 	}
-	elements := compiler{unit: unit}.arrayLiteral(tree).expand(sh, sh.isAssoc(p))
-	return sh.storeList(p, elements, o.appending)
+	elements := compiler{unit: unit}.arrayLiteral(tree).expand(sh, sh.isAssoc(ref))
+	return sh.storeList(ref, elements, o.appending)
 }
 
 // declareList makes the compound assignment in `declare -A m=(...)`. As in bash, that happens while the arguments are
 // expanded, before the builtin runs, and the builtin is given only the name. command is the fields that precede it.
 func (sh *Shell) declareList(a *assignment, command []string) {
 	d := newDeclarer(sh, command[0], listFlags(command[1:]))
-	o := declaration{place: a.place, assigns: true, list: true}
+	o := declaration{varRef: a.varRef, assigns: true, list: true}
 	o.global = d.global
-	v := sh.bound(o.place)
+	v := sh.storedVar(o.varRef)
 	keepsKind := v != nil && (d.scope == 0 || v.Scope == d.scope || d.inherit)
-	assoc := d.on&vars.Assoc != 0 || keepsKind && sh.isAssoc(o.place)
+	assoc := d.on&vars.Assoc != 0 || keepsKind && sh.isAssoc(o.varRef)
 	elements := a.list.expand(sh, assoc)
 	if sh.opts[optXtrace] {
 		sh.trace(a.prefix() + quotedList(elements))
 	}
-	p, ok := d.prepare(o)
+	ref, ok := d.prepare(o)
 	if ok {
-		ok = sh.storeList(p, elements, a.appending)
+		ok = sh.storeList(ref, elements, a.appending)
 	}
 	if !ok && d.scope == 0 {
-		sh.abandon()
+		sh.abort()
 	}
 }
 

@@ -35,13 +35,13 @@ type commandSearch struct {
 	all         bool   // type -a: go on after the first match
 	noFunctions bool   // type -f
 	filesOnly   bool   // type -P
-	absolute    bool   // use gives a full path for a program in a relative directory of $PATH
+	absolute    bool   // findAndCountHit gives a full path for a program in a relative directory of $PATH
 	path        string // where to look instead of $PATH
 }
 
 // find returns what a name stands for, in the order in which the shell tries them.
 func (s commandSearch) find(sh *Shell, name string) []commandMatch {
-	dirs := cmp.Or(s.path, sh.value(symPath))
+	dirs := cmp.Or(s.path, sh.valueOf(symPath))
 	var found []commandMatch
 	if !s.filesOnly {
 		found = s.findInShell(sh, name)
@@ -82,7 +82,7 @@ func (s commandSearch) findFiles(sh *Shell, dirs, name string) []commandMatch {
 	}
 	if s.all {
 		var found []commandMatch
-		for path := range candidates(dirs, name) {
+		for path := range pathCandidates(dirs, name) {
 			if sh.isExecutable(path) {
 				found = append(found, commandMatch{name: name, kind: kindFile, detail: path})
 			}
@@ -101,8 +101,8 @@ func (s commandSearch) findFiles(sh *Shell, dirs, name string) []commandMatch {
 	return []commandMatch{{name: name, kind: kindFile, detail: path}}
 }
 
-// use is find for type and `command -v`, which count as a hit on a remembered path, as `hash` shows.
-func (s commandSearch) use(sh *Shell, name string) []commandMatch {
+// findAndCountHit is find for type and `command -v`, which count as a hit on a remembered path, as `hash` shows.
+func (s commandSearch) findAndCountHit(sh *Shell, name string) []commandMatch {
 	found := s.find(sh, name)
 	for i, m := range found {
 		foundInPath := m.kind == kindFile && !strings.Contains(name, "/")
@@ -154,7 +154,7 @@ func typeBuiltin(sh *Shell, args []string) (status int) {
 	format := flags.Last("tpP")
 	verbose := format == 0
 	for _, name := range names {
-		found := search.use(sh, name)
+		found := search.findAndCountHit(sh, name)
 		if len(found) == 0 {
 			status = 1
 			if verbose {
@@ -196,12 +196,12 @@ func command(sh *Shell, args []string) int {
 		return identifyCommands(sh, args, path, format == 'V')
 	}
 	if path != "" && sh.builtin(args[0]) == nil {
-		sh.announce(args...)
-		return sh.runPath(&simple{site: *sh.command}, sh.searchIn(path, args[0]), args)
+		sh.notifyHandlers(args...)
+		return sh.runPath(&simpleCommand{location: *sh.currentCommand}, sh.searchIn(path, args[0]), args)
 	}
-	sh.excused = sh.command
+	sh.wrappedBuiltin = sh.currentCommand
 	sh.builtinName = args[0]
-	return sh.runCommand(&simple{site: *sh.command}, args)
+	return sh.runCommand(&simpleCommand{location: *sh.currentCommand}, args)
 }
 
 // identifyCommands is `command -v`, or if verbose `command -V`. Unlike type, it succeeds if any name is found.
@@ -209,7 +209,7 @@ func identifyCommands(sh *Shell, names []string, path string, verbose bool) int 
 	search := commandSearch{path: path, absolute: verbose || sh.opts[optPosix]}
 	status := 1
 	for _, name := range names {
-		found := search.use(sh, name)
+		found := search.findAndCountHit(sh, name)
 		if len(found) == 0 {
 			if verbose {
 				sh.Errorf("command: %s: not found", name)
@@ -242,7 +242,7 @@ func runBuiltin(sh *Shell, args []string) int {
 	if builtin == nil {
 		return sh.Errorf("builtin: %s: not a shell builtin", args[0])
 	}
-	sh.excused = sh.command
+	sh.wrappedBuiltin = sh.currentCommand
 	sh.builtinName = args[0]
 	return builtin(sh, args)
 }

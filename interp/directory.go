@@ -9,9 +9,9 @@ import (
 	"copsh/interp/vars"
 )
 
-// adoptDirectory sets $PWD and $OLDPWD for a new shell. An inherited $PWD is kept, with its symbolic links, if it
+// initDirectory sets $PWD and $OLDPWD for a new shell. An inherited $PWD is kept, with its symbolic links, if it
 // names the current directory. An inherited $OLDPWD is kept if it names any directory.
-func (sh *Shell) adoptDirectory() {
+func (sh *Shell) initDirectory() {
 	sh.pwd = sh.proc.Dir()
 	given := sh.Get("PWD")
 	if given != sh.pwd && filepath.IsAbs(given) {
@@ -20,9 +20,9 @@ func (sh *Shell) adoptDirectory() {
 			sh.pwd = filepath.Clean(given)
 		}
 	}
-	sh.define("PWD", vars.Text(sh.pwd), vars.Export)
+	sh.defineGlobal("PWD", vars.Text(sh.pwd), vars.Export)
 	if old := sh.Get("OLDPWD"); old == "" || !sh.IsDir(old) {
-		sh.define("OLDPWD", vars.Variable{}, vars.Export)
+		sh.defineGlobal("OLDPWD", vars.Variable{}, vars.Export)
 	}
 }
 

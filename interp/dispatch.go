@@ -4,29 +4,29 @@ package interp
 // In POSIX mode a special builtin comes before a function.
 //
 // While a job's command is only being prepared, in the hope that it names a program, anything else panics with
-// mustFork, and is then run in a real subshell.
-func (sh *Shell) dispatch(c *simple, args []string) int {
+// unwindNeedsFork, and is then run in a real subshell.
+func (sh *Shell) dispatch(c *simpleCommand, args []string) int {
 	f := sh.functions.entries[args[0]]
 	if f == nil || sh.opts[optPosix] && IsSpecialBuiltin(args[0]) {
 		return sh.runCommand(c, args)
 	}
-	if sh.stage != nil {
-		panic(mustFork)
+	if sh.preparingStage != nil {
+		panic(unwindNeedsFork)
 	}
 	if c.redirects != nil {
 		sh.proc.Files.Publish()
 	}
-	return sh.call(f, args)
+	return sh.callFunction(f, args)
 }
 
 // runCommand is dispatch without the functions.
-func (sh *Shell) runCommand(c *simple, args []string) int {
+func (sh *Shell) runCommand(c *simpleCommand, args []string) int {
 	builtin := sh.builtin(args[0])
 	if builtin == nil {
 		return sh.runProgram(c, args)
 	}
-	if sh.stage != nil {
-		panic(mustFork)
+	if sh.preparingStage != nil {
+		panic(unwindNeedsFork)
 	}
 	return builtin(sh, args)
 }

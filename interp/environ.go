@@ -27,7 +27,7 @@ func (sh *Shell) importEnviron(environ []string) {
 		} else if IsName(name) {
 			importVariable(sh, name, value)
 		} else if functionName, f := parseExportedFunction(name, value); f != nil {
-			sh.functions.own(sh)[functionName] = f
+			sh.functions.writable(sh)[functionName] = f
 		} else {
 			sh.passThroughEnv = append(sh.passThroughEnv, entry)
 		}
@@ -36,14 +36,14 @@ func (sh *Shell) importEnviron(environ []string) {
 
 // importVariable defines a variable from the environment, and turns on any options that it stands for.
 func importVariable(sh *Shell, name, value string) {
-	sh.define(name, vars.Text(value), vars.Export)
+	sh.defineGlobal(name, vars.Text(value), vars.Export)
 	switch name {
 	case "SHELLOPTS", "BASHOPTS":
 		for option := range strings.SplitSeq(value, ":") {
 			sh.SetOption(option, name == "BASHOPTS", true)
 		}
 	case "POSIXLY_CORRECT", "IGNOREEOF", "BASH_COMPAT":
-		specials[vars.Intern(name).Special].changed(sh)
+		specialVars[vars.Intern(name).Special].onChange(sh)
 	}
 }
 
@@ -97,7 +97,7 @@ func exportedValue(sh *Shell, sym *vars.Symbol) (string, bool) {
 	v := sh.vars.Get(sym)
 	// Computing a value may have a side effect, as for $RANDOM and $BASHPID, so that is only done if it is needed.
 	if v.Is(vars.Export) {
-		v = sh.lookup(sym)
+		v = sh.lookupVar(sym)
 	}
 	// A local that is not exported, or not set, leaves the variable that it hides in the environment.
 	for v != nil && (!v.Is(vars.Export) || v.Holds == vars.HoldsNothing) {

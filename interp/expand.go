@@ -5,7 +5,7 @@ import (
 	"copsh/interp/vars"
 )
 
-func (w *word) expand(b *builder) {
+func (w *word) expand(b *wordBuilder) {
 	for _, p := range w.parts {
 		p.expand(b)
 	}
@@ -14,8 +14,8 @@ func (w *word) expand(b *builder) {
 // fields appends the fields of a word: expanded, split, and matched against file names.
 func (w *word) fields(sh *Shell, fields []string) []string {
 	// A word such as -l or "$x" needs no builder, unless x is a nameref, which may stand for a whole array.
-	if w.whole && (w.variable == nil || !sh.vars.Get(w.variable).Is(vars.Nameref)) {
-		return append(fields, w.only.value(sh))
+	if w.isOneField && (w.variable == nil || !sh.vars.Get(w.variable).Is(vars.Nameref)) {
+		return append(fields, w.scalar.value(sh))
 	}
 	if w.braces != nil && sh.opts[optBraceexpand] {
 		return w.braces.fields(sh, fields)
@@ -30,8 +30,8 @@ func (w *word) fields(sh *Shell, fields []string) []string {
 
 // text expands a word into one string, without splitting or globbing.
 func (w *word) text(sh *Shell) string {
-	if w.only != nil {
-		return w.only.value(sh)
+	if w.scalar != nil {
+		return w.scalar.value(sh)
 	}
 	return w.render(sh, toText)
 }
@@ -49,7 +49,7 @@ var documentCache cache[string, *word]
 // Expand expands text as if it stood in double quotes.
 func (sh *Shell) Expand(source string) string {
 	depth := sh.depth
-	sh.descend()
+	sh.increaseDepth()
 	sh.pollInterrupt()
 	defer func() { sh.depth = depth }()
 	w := documentCache.get(source, func() *word { return compileText(parse.Document, source, sh.line, inQuotes) })
@@ -64,18 +64,18 @@ func (sh *Shell) ExpandWords(source string) (fields []string, ok bool) {
 	sh.opts[optNoglob] = true
 	ok = sh.Attempt(func() {
 		for _, w := range parse.Words(source, sh.ifs.chars) {
-			fields = sh.sourceFields(w, fields)
+			fields = sh.expandSourceWord(w, fields)
 		}
 	})
 	return fields, ok
 }
 
-// Attempt runs f. If an error would have abandoned the command line, it reports false instead.
+// Attempt runs f. If an error would have aborted the command line, it reports false instead.
 // An exit or a Ctrl-C is not stopped.
 func (sh *Shell) Attempt(f func()) bool {
 	how := sh.catch(f)
-	if how != notUnwound && how != abandoned {
+	if how != unwindNone && how != unwindAbort {
 		panic(how)
 	}
-	return how == notUnwound
+	return how == unwindNone
 }

@@ -21,7 +21,7 @@ func export(sh *Shell, args []string) int {
 		d.on |= vars.Readonly
 	}
 	if flags.Has('f') {
-		return d.functions(operands, flags)
+		return d.runOnFunctions(operands, flags)
 	}
 	if len(operands) == 0 {
 		return d.listAll(false)
@@ -43,7 +43,7 @@ func export(sh *Shell, args []string) int {
 		}
 	}
 	if assignmentFailed {
-		return sh.specialFailure(1)
+		return sh.specialBuiltinError(1)
 	}
 	return status
 }
@@ -56,24 +56,24 @@ func (d *declarer) export(o declaration) bool {
 	if o.assigns && d.on&vars.AnyArray != 0 {
 		ok = d.declare(o)
 	} else if o.assigns {
-		ok = sh.store(o.place, o.value, o.appending)
+		ok = sh.store(o.varRef, o.value, o.appending)
 	}
-	p, found := sh.follow(o.place)
-	v := sh.bound(p)
+	ref, found := sh.followNamerefs(o.varRef)
+	v := sh.storedVar(ref)
 	// `export -n x` does not create x.
 	addsAttribute := d.on&^vars.AnyArray != 0
 	if !found || v == nil && !addsAttribute {
 		return ok
 	}
 	switch {
-	case p.index != nil:
-		sh.InvalidName(p.String())
+	case ref.index != nil:
+		sh.InvalidName(ref.String())
 	case v.Is(vars.Nameref):
 		// It is a nameref with no target yet.
 		sh.InvalidName("")
 	default:
-		d.setAttributes(p, sh.writable(p))
-		d.finish(p)
+		d.setAttributes(ref, sh.writableVar(ref))
+		d.finish(ref)
 	}
 	return ok
 }

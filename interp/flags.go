@@ -76,15 +76,15 @@ func isFlagGroup(arg string, allowPlus bool) bool {
 func (sh *Shell) Usage(name string) int {
 	sh.PrintStderr(name + ": usage: " + manual.Find(name).Synopsis + "\n")
 	if IsSpecialBuiltin(name) {
-		return sh.specialFailure(2)
+		return sh.specialBuiltinError(2)
 	}
 	return 2
 }
 
 func (sh *Shell) printHelp(name string) { sh.Print(name, manual.Find(name).String()+"\n") }
 
-// askedForHelp answers --help for a builtin that takes no options, and reports whether it did.
-func (sh *Shell) askedForHelp(args []string) bool {
+// handleHelpOption answers --help for a builtin that takes no options, and reports whether it did.
+func (sh *Shell) handleHelpOption(args []string) bool {
 	asked := len(args) > 1 && args[1] == "--help"
 	if asked {
 		sh.printHelp(args[0])

@@ -10,13 +10,13 @@ import (
 
 // frame is an entry of the call stack: a running function, sourced file or script.
 type frame struct {
-	Name     string // that of the function, or "source" or "main"
-	File     string // where its code comes from
-	Line     int    // the line that it was called from
-	Function bool
-	Args     []string // only kept under extdebug, for $BASH_ARGV
-	// StatusBeforeReturn is $? when return was called, which is what the RETURN trap sees.
-	StatusBeforeReturn int
+	name       string // that of the function, or "source" or "main"
+	file       string // where its code comes from
+	line       int    // the line that it was called from
+	isFunction bool
+	args       []string // only kept under extdebug, for $BASH_ARGV
+	// statusBeforeReturn is $? when return was called, which is what the RETURN trap sees.
+	statusBeforeReturn int
 }
 
 // callStack is the running functions and files, the innermost last.
@@ -30,19 +30,19 @@ func (s callStack) currentFile() string {
 	if len(s) == 0 {
 		return ""
 	}
-	return s.top().File
+	return s.top().file
 }
 
 // canReturn reports whether a function or a sourced file is running.
 func (s callStack) canReturn() bool {
-	return slices.ContainsFunc(s, func(f frame) bool { return f.Function || f.Name == "source" })
+	return slices.ContainsFunc(s, func(f frame) bool { return f.isFunction || f.name == "source" })
 }
 
 // functionDepth returns how many functions are running.
 func (s callStack) functionDepth() int {
 	depth := 0
 	for _, f := range s {
-		if f.Function {
+		if f.isFunction {
 			depth++
 		}
 	}
@@ -58,19 +58,19 @@ func (s callStack) arrayOf(field func(frame) string) vars.Variable {
 	return vars.List(values)
 }
 
-// topFile returns the name that $BASH_SOURCE gives to commands that come from no file.
-func (sh *Shell) topFile() string {
-	if sh.source == "c" {
+// defaultSourceName returns the name that $BASH_SOURCE gives to commands that come from no file.
+func (sh *Shell) defaultSourceName() string {
+	if sh.inputFlag == "c" {
 		return "environment"
 	}
 	return "main"
 }
 
 func (sh *Shell) pushFrame(f frame, args []string) {
-	sh.descend()
-	f.Line = sh.line
+	sh.increaseDepth()
+	f.line = sh.line
 	if sh.opts[optExtdebug] {
-		f.Args = slices.Clone(args)
+		f.args = slices.Clone(args)
 	}
 	sh.frames = append(sh.frames, f)
 }
@@ -83,7 +83,7 @@ func (sh *Shell) popFrame() {
 // caller prints where the running function was called from, as "line file". `caller n` goes n frames further out, and
 // prints "line function file".
 func caller(sh *Shell, args []string) int {
-	if sh.askedForHelp(args) {
+	if sh.handleHelpOption(args) {
 		return 2
 	}
 	top := len(sh.frames) - 1
@@ -97,9 +97,9 @@ func caller(sh *Shell, args []string) int {
 	if len(args) == 0 {
 		file := "NULL"
 		if top > 0 {
-			file = sh.frames[top-1].File
+			file = sh.frames[top-1].file
 		}
-		return sh.Print("caller", fmt.Sprintf("%d %s\n", sh.frames[top].Line, file))
+		return sh.Print("caller", fmt.Sprintf("%d %s\n", sh.frames[top].line, file))
 	}
 	n, err := strconv.Atoi(args[0])
 	if err != nil {
@@ -110,5 +110,5 @@ func caller(sh *Shell, args []string) int {
 		return 1
 	}
 	above := sh.frames[top-n-1]
-	return sh.Print("caller", fmt.Sprintf("%d %s %s\n", sh.frames[top-n].Line, above.Name, above.File))
+	return sh.Print("caller", fmt.Sprintf("%d %s %s\n", sh.frames[top-n].line, above.name, above.file))
 }

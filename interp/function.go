@@ -23,8 +23,8 @@ func newFunction(body func() *code, file string, line int, attr vars.Attr) *func
 	return &function{body: sync.OnceValue(body), file: file, line: line, attr: attr}
 }
 
-// layout returns the body as `declare -f` prints it.
-func (f *function) layout() string {
+// formatted returns the body as `declare -f` prints it.
+func (f *function) formatted() string {
 	body := f.body()
 	return body.unit.Function(body.stmts[0])
 }
@@ -35,16 +35,16 @@ func (f *function) bodyLine() int {
 	return body.unit.LineOf(body.stmts[0].Pos())
 }
 
-// definition is the command `name() body`.
-type definition struct {
-	site
+// functionDefinition is the command `name() body`.
+type functionDefinition struct {
+	location
 	name string
 	body *code
 }
 
 // run defines the function, which keeps the attributes of one that it replaces. bash allows names such as a-b and a.b,
 // except in POSIX mode, where a bad name ends a script.
-func (d *definition) run(sh *Shell) {
+func (d *functionDefinition) run(sh *Shell) {
 	sh.line = d.line
 	var attr vars.Attr
 	if old := sh.functions.entries[d.name]; old != nil {
@@ -52,20 +52,20 @@ func (d *definition) run(sh *Shell) {
 	}
 	switch {
 	case strings.ContainsAny(d.name, "$`'\"\\"):
-		sh.finish(sh.Errorf("`%s': not a valid identifier", d.name))
+		sh.finishCommand(sh.Errorf("`%s': not a valid identifier", d.name))
 	case attr&vars.Readonly != 0:
-		sh.finish(sh.Errorf("%s: readonly function", d.name))
+		sh.finishCommand(sh.Errorf("%s: readonly function", d.name))
 	case sh.opts[optPosix] && !IsName(d.name):
 		sh.Errorf("`%s': not a valid identifier", d.name)
 		if !sh.interactive {
 			sh.Exit(2)
 		}
-		sh.finish(1)
+		sh.finishCommand(1)
 	case sh.opts[optPosix] && IsSpecialBuiltin(d.name):
 		sh.Errorf("`%s': is a special builtin", d.name)
 		if sh.Interactive() {
 			sh.status = 2
-			panic(abandoned)
+			panic(unwindAbort)
 		}
 		sh.Exit(2)
 	default:
@@ -74,13 +74,13 @@ func (d *definition) run(sh *Shell) {
 	}
 }
 
-func (d *definition) define(sh *Shell, attr vars.Attr) {
+func (d *functionDefinition) define(sh *Shell, attr vars.Attr) {
 	if sh.opts[optAllexport] {
 		attr |= vars.Export
 	}
-	sh.functions.own(sh)[d.name] = &function{
+	sh.functions.writable(sh)[d.name] = &function{
 		body: func() *code { return d.body },
-		file: cmp.Or(sh.frames.currentFile(), sh.topFile()),
+		file: cmp.Or(sh.frames.currentFile(), sh.defaultSourceName()),
 		line: d.line,
 		attr: attr,
 	}
@@ -93,7 +93,7 @@ func (sh *Shell) FunctionNames() []string { return slices.Sorted(maps.Keys(sh.fu
 // FunctionSource returns a function's definition as `declare -f` prints it, or "" if there is none.
 func (sh *Shell) FunctionSource(name string) string {
 	if f := sh.functions.entries[name]; f != nil {
-		return name + " () \n" + f.layout() + "\n"
+		return name + " () \n" + f.formatted() + "\n"
 	}
 	return ""
 }
@@ -101,18 +101,18 @@ func (sh *Shell) FunctionSource(name string) string {
 // HasFunction reports whether a function is defined.
 func (sh *Shell) HasFunction(name string) bool { return sh.functions.entries[name] != nil }
 
-// call runs a function, and returns its status. args starts with its name.
-func (sh *Shell) call(f *function, args []string) int {
+// callFunction runs a function, and returns its status. args starts with its name.
+func (sh *Shell) callFunction(f *function, args []string) int {
 	checkFuncnest(sh, args[0])
-	sh.pushFrame(frame{Name: args[0], File: f.file, Function: true}, args[1:])
+	sh.pushFrame(frame{name: args[0], file: f.file, isFunction: true}, args[1:])
 	sh.vars.Push(true)
-	callerParams, callerLoops, callerTraps := sh.params, sh.loops, sh.traps.table
+	callerParams, callerLoops, callerTraps := sh.params, sh.loopDepth, sh.traps.table
 	sh.params = args[1:]
 	// A break in the function cannot leave a loop of its caller.
-	sh.loops = 0
+	sh.loopDepth = 0
 	traced := f.attr&vars.Trace != 0
 	defer func() {
-		sh.params, sh.loops = callerParams, callerLoops
+		sh.params, sh.loopDepth = callerParams, callerLoops
 		sh.popScope()
 		sh.popFrame()
 		sh.traps.leaveFunction(callerTraps, traced, &sh.opts)
@@ -123,18 +123,18 @@ func (sh *Shell) call(f *function, args []string) int {
 		sh.line = f.bodyLine()
 		sh.runTrap(trapDebug)
 	}
-	if sh.flow == flowOn {
+	if sh.flow == flowNormal {
 		f.body().compiled().run(sh)
 	}
 	if sh.flow != flowReturn && sh.traps.isSet(trapReturn) {
 		// Without a return, the trap sees the line on which the body starts.
 		sh.line = f.bodyLine()
 	}
-	sh.returned(sh.frames.top().StatusBeforeReturn)
+	sh.finishReturn(sh.frames.top().statusBeforeReturn)
 	return sh.status
 }
 
-// checkFuncnest abandons the command line if one more call would nest deeper than $FUNCNEST allows.
+// checkFuncnest aborts the command line if one more call would nest deeper than $FUNCNEST allows.
 func checkFuncnest(sh *Shell, name string) {
 	value, _ := sh.vars.Get(symFuncnest).Scalar()
 	if value == "" {
@@ -142,22 +142,22 @@ func checkFuncnest(sh *Shell, name string) {
 	}
 	limit, _ := strconv.Atoi(value)
 	if limit > 0 && sh.frames.functionDepth() >= limit {
-		sh.abort("%s: maximum function nesting level exceeded (%d)", name, limit)
+		sh.abortf("%s: maximum function nesting level exceeded (%d)", name, limit)
 	}
 }
 
-// returned ends a function or a sourced file: it stops a return from going further, and runs the RETURN trap.
-func (sh *Shell) returned(statusBeforeReturn int) {
+// finishReturn ends a function or a sourced file: it stops a return from going further, and runs the RETURN trap.
+func (sh *Shell) finishReturn(statusBeforeReturn int) {
 	status := sh.status
 	if sh.flow == flowReturn {
-		sh.flow, sh.status = flowOn, statusBeforeReturn
+		sh.flow, sh.status = flowNormal, statusBeforeReturn
 	}
 	if sh.traps.isSet(trapReturn) {
 		sh.runTrap(trapReturn)
 	}
 	if sh.flow == flowReturn {
 		// The trap has returned with a status of its own.
-		sh.flow = flowOn
+		sh.flow = flowNormal
 		return
 	}
 	sh.status = status

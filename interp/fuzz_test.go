@@ -13,7 +13,7 @@ import (
 )
 
 // fieldsOf expands the arguments of a command, which it does not run.
-func (sh sealedShell) fieldsOf(t *testing.T, source string) (fields []string, ok bool) {
+func (sh expansionShell) fieldsOf(t *testing.T, source string) (fields []string, ok bool) {
 	unit, err := parse.NewReader(parse.LinesOf(": "+source+"\n"), 1).Next(sh.ParseOptions())
 	if err != nil {
 		return nil, false
@@ -63,10 +63,10 @@ func FuzzWordsExpand(f *testing.F) {
 	for _, open := range []string{"${x///", "${###", "${x:", "${a[", `"${u-`} {
 		f.Add(strings.Repeat(open, 40)+strings.Repeat("}", 40), "", true)
 	}
-	dir := fenced(f)
+	dir := emptyTestDir(f)
 	f.Fuzz(func(t *testing.T, source, x string, utf8 bool) {
 		source = shorthand.Replace(source)
-		sh := newSealedShell(dir, localeName(utf8), shorthand.Replace(x))
+		sh := newExpansionShell(dir, localeName(utf8), shorthand.Replace(x))
 		sh.try(t, func() { sh.ExpandPrompt(source) })
 		sh.try(t, func() { sh.ExpandWords(source) })
 		if _, ok := sh.fieldsOf(t, source); !ok {
@@ -89,11 +89,11 @@ func FuzzValuesSurviveExpansion(f *testing.F) {
 		f.Add(x, uint8(2), true)
 		f.Add(x, uint8(0), false)
 	}
-	dir := fenced(f)
+	dir := emptyTestDir(f)
 	f.Fuzz(func(t *testing.T, x string, cut uint8, utf8 bool) {
 		x = strings.ReplaceAll(x, "\x00", "")
-		sh := newSealedShell(dir, localeName(utf8), x)
-		sh.storeNumber(place{sym: vars.Intern("n")}, int64(cut))
+		sh := newExpansionShell(dir, localeName(utf8), x)
+		sh.storeNumber(varRef{sym: vars.Intern("n")}, int64(cut))
 		l := sh.locale
 		for _, source := range []string{
 			text.Single(x), l.Always(x), l.Double(x), l.Backslashes(x), l.Traced(x), "''" + l.IfNeeded(x),

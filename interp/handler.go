@@ -32,7 +32,7 @@ type Step struct {
 	// Status is only set in a step that has ended, such as the one that RunTyped returns.
 	Status int
 
-	command *simple // nil if the step is only announced, and the shell carries it out afterwards
+	command *simpleCommand // nil if the handlers are only notified, and the shell carries it out afterwards
 }
 
 // stepKey is the key of the *Step in a handler's context.
@@ -43,7 +43,7 @@ func StepOf(ctx context.Context) *Step { return ctx.Value(stepKey{}).(*Step) }
 
 // handlers is a shell's chain of [Handler] functions.
 type handlers struct {
-	launch mvdan.ExecHandlerFunc // the whole chain; nil if there is none
+	chain mvdan.ExecHandlerFunc // the whole chain; nil if there is none
 	// forGoroutine, if set, installs another chain in a subshell that runs on another goroutine.
 	forGoroutine func(sub *Shell) (release func())
 }
@@ -51,9 +51,9 @@ type handlers struct {
 // SetHandlers installs the chain, the first handler outermost. Scripts never pass through it.
 // Subshells on other goroutines share it, unless SeparateHandlers says otherwise.
 func (sh *Shell) SetHandlers(chain ...Handler) {
-	sh.handlers.launch = launch
+	sh.handlers.chain = runStep
 	for _, h := range slices.Backward(chain) {
-		sh.handlers.launch = h(sh.handlers.launch)
+		sh.handlers.chain = h(sh.handlers.chain)
 	}
 }
 
@@ -65,14 +65,14 @@ func (sh *Shell) SeparateHandlers(install func(sub *Shell) (release func())) {
 
 // installOwnHandlers is called by a subshell as its goroutine starts.
 func (sh *Shell) installOwnHandlers() (release func()) {
-	if sh.typed == nil || sh.handlers.forGoroutine == nil {
+	if sh.typedLine == nil || sh.handlers.forGoroutine == nil {
 		return func() {}
 	}
 	return sh.handlers.forGoroutine(sh)
 }
 
-// isAssisted reports whether programs pass through the handlers, as they do while a typed line runs.
-func (sh *Shell) isAssisted() bool { return sh.typed != nil && sh.handlers.launch != nil }
+// usesHandlers reports whether programs pass through the handlers, as they do while a typed line runs.
+func (sh *Shell) usesHandlers() bool { return sh.typedLine != nil && sh.handlers.chain != nil }
 
 // TakeTurn lets a handler ask the user something, until it calls done. The stages of a pipeline run at once, and so
 // have to take turns. It reports false in a subshell that the user is no longer waiting for.
@@ -81,16 +81,16 @@ func (sh *Shell) TakeTurn() (done func(), ok bool) {
 		return func() {}, true
 	}
 	done, ok = sh.proc.TakeTurn()
-	if ok && !sh.proc.IsInJob() && sh.typed.state.over {
+	if ok && !sh.proc.IsInJob() && sh.typedLine.state.finished {
 		done()
 		return nil, false
 	}
 	return done, ok
 }
 
-// launch is the end of every chain, and runs the command. If a handler has corrected its name, the new name may be
+// runStep is the end of every chain, and runs the command. If a handler has corrected its name, the new name may be
 // that of a function or a builtin.
-func launch(ctx context.Context, args []string) error {
+func runStep(ctx context.Context, args []string) error {
 	step := StepOf(ctx)
 	sh := step.Shell
 	if step.command == nil {
@@ -104,9 +104,9 @@ func launch(ctx context.Context, args []string) error {
 	} else {
 		status = sh.runPath(step.command, sh.findProgram(name), args)
 	}
-	sh.typed.corrected = nil
+	sh.typedLine.corrected = nil
 	if !slices.Equal(args, step.Args) {
-		sh.typed.corrected = args
+		sh.typedLine.corrected = args
 	}
 	if status == 0 {
 		return nil
@@ -114,11 +114,11 @@ func launch(ctx context.Context, args []string) error {
 	return mvdan.ExitStatus(status)
 }
 
-// announce shows the handlers something that the shell is about to do outside the chain: start a program, as exec
+// notifyHandlers shows the handlers something that the shell is about to do outside the chain: start a program, as exec
 // does, or open a device for writing, which is shown as the command ">". They can only cancel the line.
-func (sh *Shell) announce(args ...string) {
-	if sh.isAssisted() {
-		sh.runThroughHandlers(&Step{Shell: sh, Args: args, Dir: sh.pwd, Source: sh.command.source()}, args)
+func (sh *Shell) notifyHandlers(args ...string) {
+	if sh.usesHandlers() {
+		sh.runThroughHandlers(&Step{Shell: sh, Args: args, Dir: sh.pwd, Source: sh.currentCommand.source()}, args)
 	}
 }
 
@@ -131,7 +131,7 @@ func (sh *Shell) runThroughHandlers(step *Step, args []string) int {
 		Stdout: sh.Writer(1),
 		Stderr: sh.Writer(2),
 	})
-	err := sh.handlers.launch(context.WithValue(ctx, stepKey{}, step), args)
+	err := sh.handlers.chain(context.WithValue(ctx, stepKey{}, step), args)
 	if err == nil {
 		return 0
 	}
@@ -140,12 +140,12 @@ func (sh *Shell) runThroughHandlers(step *Step, args []string) int {
 		return int(status)
 	}
 	if errors.Is(err, context.Canceled) {
-		if sh.parent != nil && sh.stage == nil {
+		if sh.parent != nil && sh.preparingStage == nil {
 			// The panic stops at the edge of this subshell, so the shells above it have to be interrupted too.
-			sh.typed.state.refused.Store(true)
+			sh.typedLine.state.canceled.Store(true)
 			sh.Interrupt()
 		}
-		panic(interrupted)
+		panic(unwindInterrupt)
 	}
 	return sh.Errorf("%s: %v", args[0], err)
 }

@@ -22,11 +22,11 @@ const ResumeVariable = "COPSH_SUBSHELL"
 
 // handoff is the state of a subshell on its way to a new process. Package wire encodes it.
 type handoff struct {
-	Inherited   inherited
-	ProcessName string
-	Readiness   int  // the descriptor that the process closes when it is about to run its task
-	Assisted    bool // it runs on behalf of a typed line, and so needs the handlers
-	Typed       bool // its task stands in that line itself
+	Inherited    inherited
+	ProcessName  string
+	ReadyFd      int  // the descriptor that the process closes when it is about to run its task
+	UsesHandlers bool // it runs on behalf of a typed line, and so needs the handlers
+	Typed        bool // its task stands in that line itself
 
 	Variables vars.Snapshot
 	Functions []savedFunction
@@ -48,14 +48,14 @@ type savedFunction struct {
 // newHandoff collects what a new process needs to run task as the subshell sh.
 func newHandoff(sh *Shell, task *code) *handoff {
 	h := &handoff{
-		Inherited:   sh.inherited,
-		ProcessName: proc.Name(),
-		Assisted:    sh.typed != nil,
-		Typed:       sh.typed.holds(task.unit),
-		Variables:   sh.vars.Snapshot(),
+		Inherited:    sh.inherited,
+		ProcessName:  proc.Name(),
+		UsesHandlers: sh.typedLine != nil,
+		Typed:        sh.typedLine.contains(task.unit),
+		Variables:    sh.vars.Snapshot(),
 	}
 	// The history is large, and few subshells look at it.
-	mayUseHistory := func(s *survey) bool { return s.unforeseen || s.callsAny("history", "fc") }
+	mayUseHistory := func(s *analysis) bool { return s.runsUnknownCommands || s.callsAny("history", "fc") }
 	if task.anyReachable(sh.functions.entries, mayUseHistory) {
 		h.History = sh.History
 	}
@@ -81,7 +81,7 @@ func (h *handoff) restore(sh *Shell) *code {
 	sh.restoreVariables(h.Variables)
 	for _, f := range h.Functions {
 		body := func() *code { return archive.load(f.Body) }
-		sh.functions.own(sh)[f.Name] = newFunction(body, f.File, f.Line, f.Attr)
+		sh.functions.writable(sh)[f.Name] = newFunction(body, f.File, f.Line, f.Attr)
 	}
 	for i, entries := range h.Tables {
 		sh.tables[i].entries = entries
@@ -96,18 +96,18 @@ func (sh *Shell) processStage(c *code) *stage {
 	// A process costs far more than a call, so it counts for more against the limit on nesting.
 	const processDepth = 20
 	sh.depth += processDepth
-	sh.descend()
+	sh.increaseDepth()
 	sh.lastPid = sh.lastJobPid()
 
 	const firstAfterStderr = 3
 	h := newHandoff(sh, c)
 	readiness, childEnd := sh.pipe()
 	defer readiness.Release()
-	h.Readiness = sh.proc.Files.FirstFree(firstAfterStderr)
-	sh.setFile(h.Readiness, childEnd)
+	h.ReadyFd = sh.proc.Files.FirstFree(firstAfterStderr)
+	sh.setFile(h.ReadyFd, childEnd)
 
 	state, err := proc.FileHolding(wire.Encode(h))
-	sh.check(err)
+	sh.abortOnError(err)
 	fd := sh.proc.Files.FirstFree(firstAfterStderr)
 	sh.setFile(fd, state)
 	environ := append(os.Environ(), ResumeVariable+"="+strconv.Itoa(fd))
@@ -129,17 +129,17 @@ func Resume(builtins map[string]Builtin, assist func(*Shell)) (int, error) {
 		return 2, fmt.Errorf("%s is for the shell's own use: %w", ResumeVariable, err)
 	}
 	task := h.restore(sh)
-	if h.Assisted {
-		sh.typed = &typedLine{offsets: map[*parse.Unit]int{}, state: &lineState{}}
+	if h.UsesHandlers {
+		sh.typedLine = &typedLine{offsets: map[*parse.Unit]int{}, state: &lineState{}}
 		if h.Typed {
-			sh.typed.offsets[task.unit] = unknownOffset
+			sh.typedLine.offsets[task.unit] = unknownOffset
 		}
 		assist(sh)
 	}
-	sh.setFile(h.Readiness, nil)
-	sh.top(func() {
-		task.runAsAll(sh)
-		sh.poll()
+	sh.setFile(h.ReadyFd, nil)
+	sh.runTopLevel(func() {
+		task.runAsSubshell(sh)
+		sh.pollSignals()
 	})
 	return sh.Close(), nil
 }

@@ -31,9 +31,9 @@ type savedUnit struct {
 
 // savedCode is a code in an archive. It names its statements by where they stand in their unit.
 type savedCode struct {
-	Unit         int
-	Statements   []span
-	Bare, Merged bool
+	Unit                         int
+	Statements                   []span
+	SingleStatement, PipesStderr bool
 }
 
 // span is the offsets at which a statement starts and ends. No two statements share both.
@@ -54,7 +54,7 @@ func (a *codeArchive) save(c *code) savedCode {
 		a.numbers[c.unit] = number
 		a.units = append(a.units, savedUnit{Kind: c.unit.Kind, Text: c.unit.Text, Line: c.unit.Line})
 	}
-	saved := savedCode{Unit: number, Bare: c.bare, Merged: c.merged}
+	saved := savedCode{Unit: number, SingleStatement: c.singleStatement, PipesStderr: c.pipesStderr}
 	for _, stmt := range c.stmts {
 		saved.Statements = append(saved.Statements, spanOf(stmt))
 	}
@@ -63,7 +63,12 @@ func (a *codeArchive) save(c *code) savedCode {
 
 func (a *codeArchive) load(saved savedCode) *code {
 	unit := a.unit(saved.Unit)
-	return &code{unit: unit, stmts: findStatements(unit, saved.Statements), bare: saved.Bare, merged: saved.Merged}
+	return &code{
+		unit:            unit,
+		stmts:           findStatements(unit, saved.Statements),
+		singleStatement: saved.SingleStatement,
+		pipesStderr:     saved.PipesStderr,
+	}
 }
 
 // findStatements returns the statements at some spans. They are neighbours, so one walk meets them all in order.

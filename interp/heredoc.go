@@ -8,8 +8,8 @@ import (
 	"copsh/interp/parse"
 )
 
-// document compiles the body of a here-document. Nothing in it is expanded if its delimiter is quoted.
-func (c compiler) document(r *syntax.Redirect, quoted bool) *word {
+// heredoc compiles the body of a here-document. Nothing in it is expanded if its delimiter is quoted.
+func (c compiler) heredoc(r *syntax.Redirect, quoted bool) *word {
 	body := c.unit.Heredoc(r).Body
 	if quoted {
 		return newWord([]part{&literal{text: body, quoted: true}})
@@ -20,18 +20,18 @@ func (c compiler) document(r *syntax.Redirect, quoted bool) *word {
 	if !strings.Contains(body, "$(") && !strings.Contains(body, "'") {
 		return plain
 	}
-	return newWord([]part{&document{source: body, line: line, plain: plain}})
+	return newWord([]part{&heredoc{source: body, line: line, plain: plain}})
 }
 
-// document is the body of a here-document whose meaning may depend on aliases or POSIX mode. bash parses a body each
+// heredoc is the body of a here-document whose meaning may depend on aliases or POSIX mode. bash parses a body each
 // time that it is used, so what counts is the aliases and the mode at that time.
-type document struct {
+type heredoc struct {
 	source string
 	line   int
 	plain  *word // the body compiled with no aliases and outside POSIX mode
 }
 
-func (d *document) expand(b *builder) {
+func (d *heredoc) expand(b *wordBuilder) {
 	opts := b.sh.ParseOptions()
 	if len(opts.Aliases) == 0 && !opts.Posix {
 		d.plain.expand(b)
@@ -39,7 +39,7 @@ func (d *document) expand(b *builder) {
 	}
 	unit, err := parse.DocumentWith(d.source, d.line, opts)
 	if err != nil {
-		unparsed(d.source, err).expand(b)
+		partForSyntaxError(d.source, err).expand(b)
 		return
 	}
 	compiler{unit: unit}.word(unit.Word, inQuotes|inDocument).expand(b)

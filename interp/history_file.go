@@ -95,7 +95,7 @@ func writeHistoryFile(sh *Shell, path string, mode int, content []byte) error {
 func (sh *Shell) OwnHistoryFile() string {
 	path := sh.Get("HISTFILE")
 	// $HOME may have changed since the shell started, so both the old and the new home count.
-	isUsual := path == sh.bashHistory || path == sh.ExpandTilde(UsualHistoryFile)
+	isUsual := path == sh.usualHistoryPath || path == sh.ExpandTilde(UsualHistoryFile)
 	if isUsual || path == os.DevNull {
 		return ""
 	}
@@ -117,12 +117,12 @@ func (sh *Shell) shortenHistoryFile() error {
 	return writeHistoryFile(sh, path, unix.O_TRUNC, history.Format(kept, true))
 }
 
-// leaveHistory saves the history to the user's own history file at the end of an interactive shell, or of a script that
-// has run `set -o history`.
-func (sh *Shell) leaveHistory() {
+// saveHistoryOnExit saves the history to the user's own history file at the end of an interactive shell, or of a script
+// that has run `set -o history`.
+func (sh *Shell) saveHistoryOnExit() {
 	h := &sh.History
 	path := sh.OwnHistoryFile()
-	isScriptWithHistory := !sh.interactive && sh.level == 0 && sh.opts[optHistory]
+	isScriptWithHistory := !sh.interactive && sh.subshellLevel == 0 && sh.opts[optHistory]
 	keepsHistory := sh.Interactive() || isScriptWithHistory
 	if !keepsHistory || path == "" || h.Unwritten == 0 {
 		return

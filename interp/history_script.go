@@ -43,9 +43,9 @@ func (sh *Shell) expandScriptLine(before, line string) (expanded string, runs bo
 	return expanded + "\n", !printOnly
 }
 
-// rememberScriptCommand adds a command of a script to the history. Without cmdhist each of its lines is an entry.
+// addScriptCommandToHistory adds a command of a script to the history. Without cmdhist each of its lines is an entry.
 // Otherwise it is one entry, which keeps its newlines under lithist and is else joined into one line.
-func (sh *Shell) rememberScriptCommand(source string) {
+func (sh *Shell) addScriptCommandToHistory(source string) {
 	switch {
 	case !sh.Option("cmdhist"):
 		for line := range strings.Lines(source) {
@@ -60,9 +60,9 @@ func (sh *Shell) rememberScriptCommand(source string) {
 
 // RunEdited prints and runs the commands that the user has edited with fc, and adds each to the history.
 func (sh *Shell) RunEdited(commands string) int {
-	sh.evals++
-	sh.readAndRun(parse.LinesOf(commands), 1, edited)
-	sh.evals--
+	sh.traceLevel++
+	sh.readAndRun(parse.LinesOf(commands), 1, fromFc)
+	sh.traceLevel--
 	return sh.status
 }
 

@@ -98,7 +98,7 @@ func (in *Input) wait() error {
 	if in.f.Kind() == unix.S_IFREG && in.Deadline.IsZero() {
 		return nil
 	}
-	return in.sh.proc.AwaitInput(in.f, in.Deadline, in.sh.poll)
+	return in.sh.proc.AwaitInput(in.f, in.Deadline, in.sh.pollSignals)
 }
 
 // readFile returns the content of a file, which may be a pipe that keeps the shell waiting.

@@ -10,7 +10,7 @@ import (
 )
 
 // Source implements [proc.Command]: it returns the text of a command, for the list of jobs.
-func (s *site) Source() string { return s.layout() }
+func (s *location) Source() string { return s.formatted() }
 
 // ControlsJobs reports whether job control is on, so that jobs get process groups of their own.
 func (sh *Shell) ControlsJobs() bool { return sh.opts[optMonitor] && sh.parent == nil }
@@ -24,7 +24,7 @@ func (sh *Shell) TakeTerminal() error {
 	return nil
 }
 
-func (sh *Shell) newJob(kind proc.JobKind, command *site) *proc.Job {
+func (sh *Shell) newJob(kind proc.JobKind, command *location) *proc.Job {
 	return sh.proc.NewJob(proc.JobOptions{
 		Kind:     kind,
 		Command:  command,
@@ -49,9 +49,9 @@ func (sh *Shell) JobNotices() string {
 	return notices
 }
 
-// leaveInBackground puts a job that has been started and is not waited for in the table, and makes it $!.
+// addBackgroundJob puts a job that has been started and is not waited for in the table, and makes it $!.
 // An interactive shell prints its number and its pid, as in "[1] 4242".
-func (sh *Shell) leaveInBackground(j *proc.Job) {
+func (sh *Shell) addBackgroundJob(j *proc.Job) {
 	sh.proc.Jobs.Add(j)
 	sh.lastJob = j.Last()
 	if j.Kind == proc.Hidden {
@@ -85,7 +85,7 @@ func (sh *Shell) waitForeground(j *proc.Job) int {
 	if !sh.awaitJob(j) {
 		return proc.SignalStatus(cmp.Or(j.Ending().Signal, syscall.SIGTSTP))
 	}
-	sh.reportDeath(j.Ending(), j.Command, false)
+	sh.reportKilled(j.Ending(), j.Command, false)
 	sh.pollInterrupt()
 	return j.Status()
 }
@@ -109,9 +109,9 @@ func (sh *Shell) awaitJob(j *proc.Job) (ended bool) {
 			sh.PrintStderr("\n" + sh.DescribeJob(j, false))
 		}
 		// As in bash, Ctrl-Z breaks out of every loop, which would otherwise start the next job at once.
-		if sh.loops > 0 {
+		if sh.loopDepth > 0 {
 			sh.flow = flowBreak
-			sh.flowLevels = sh.loops
+			sh.flowLevels = sh.loopDepth
 		}
 		return false
 	}
@@ -120,15 +120,15 @@ func (sh *Shell) awaitJob(j *proc.Job) (ended bool) {
 	return true
 }
 
-// reportDeath says which signal has killed a command, where bash would. The short form is just "Killed" or the like.
+// reportKilled says which signal has killed a command, where bash would. The short form is just "Killed" or the like.
 // A script's long form also has the line, the pid and the command.
-func (sh *Shell) reportDeath(e proc.Ending, command proc.Command, background bool) {
+func (sh *Shell) reportKilled(e proc.Ending, command proc.Command, background bool) {
 	if e.Signal == 0 {
 		return
 	}
 	expected := e.Signal == syscall.SIGINT || e.Signal == syscall.SIGPIPE
 	terminated := e.Signal == syscall.SIGTERM
-	inSubstitution := sh.evals > 0 && sh.level > 0
+	inSubstitution := sh.traceLevel > 0 && sh.subshellLevel > 0
 	if expected || inSubstitution || background && terminated {
 		return
 	}
@@ -167,7 +167,7 @@ func (sh *Shell) WaitAny(jobs []*proc.Job, toTheEnd bool) (*proc.Job, int) {
 		if scriptControlsJobs && j.Ending().Signal == syscall.SIGTERM {
 			sh.PrintStderr(sh.DescribeJob(j, false))
 		} else {
-			sh.reportDeath(j.Ending(), j.Command, true)
+			sh.reportKilled(j.Ending(), j.Command, true)
 		}
 	}
 	sh.proc.Jobs.Remove(j)

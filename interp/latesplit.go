@@ -7,36 +7,36 @@ import "strings"
 
 // lateSplit is what a builder notes about a word that is split late.
 type lateSplit struct {
-	pending []stretch // the results that are still to be split
+	pending []byteRange // the results that are still to be split
 	// atSpaces is set once a list has been joined with spaces because $IFS was empty. Then only spaces separate.
 	atSpaces bool
 }
 
-// stretch is a part of a builder's buffer.
-type stretch struct{ start, end int }
+// byteRange is a part of a builder's buffer.
+type byteRange struct{ start, end int }
 
-// splitsLate is a part that gives nothing, and makes the builder split late.
-type splitsLate struct{}
+// lateSplitMarker is a part that gives nothing, and makes the builder split late.
+type lateSplitMarker struct{}
 
-func (splitsLate) expand(b *builder) { b.late = &lateSplit{} }
+func (lateSplitMarker) expand(b *wordBuilder) { b.late = &lateSplit{} }
 
-// splittingLate returns a word like w that is split late, if its source assigns to IFS. Otherwise it returns w.
-func splittingLate(w *word, source string) *word {
+// withLateSplit returns a word like w that is split late, if its source assigns to IFS. Otherwise it returns w.
+func withLateSplit(w *word, source string) *word {
 	assignsIFS := strings.Contains(source, "${IFS=") || strings.Contains(source, "${IFS:=")
 	if !assignsIFS || w.braces != nil {
 		return w
 	}
-	return newWord(append([]part{splitsLate{}}, w.parts...))
+	return newWord(append([]part{lateSplitMarker{}}, w.parts...))
 }
 
 // postpone appends the result of an unquoted expansion without splitting it yet.
-func (b *builder) postpone(s string) {
-	b.late.pending = append(b.late.pending, stretch{start: len(b.buf), end: len(b.buf) + len(s)})
+func (b *wordBuilder) postpone(s string) {
+	b.late.pending = append(b.late.pending, byteRange{start: len(b.buf), end: len(b.buf) + len(s)})
 	b.buf = append(b.buf, s...)
 }
 
 // postponeList is postpone for the elements of a list.
-func (b *builder) postponeList(values []string) {
+func (b *wordBuilder) postponeList(values []string) {
 	separator := b.sh.ifs.first
 	if separator == "" {
 		separator = " "
@@ -46,9 +46,9 @@ func (b *builder) postponeList(values []string) {
 }
 
 // splitPostponed feeds the buffer through the builder again, and this time splits what was postponed.
-func (b *builder) splitPostponed() {
+func (b *wordBuilder) splitPostponed() {
 	text := string(b.buf)
-	pending, quoted, started := b.late.pending, b.quoted, b.started
+	pending, quoted, started := b.late.pending, b.quoted, b.hasField
 	if b.late.atSpaces {
 		ifs := b.sh.ifs
 		defer func() { b.sh.ifs = ifs }()
@@ -57,13 +57,13 @@ func (b *builder) splitPostponed() {
 	b.late = nil
 	b.buf = nil
 	b.quoted = nil
-	b.started = false
+	b.hasField = false
 	for at := 0; at < len(text) || len(pending) > 0; {
 		switch {
 		case len(pending) > 0 && pending[0].start == at:
 			end := pending[0].end
 			pending = pending[1:]
-			b.result(text[at:end], false)
+			b.addExpansion(text[at:end], false)
 			at = end
 		case len(quoted) > 0 && quoted[0] == at:
 			end := quoted[1]
@@ -77,7 +77,7 @@ func (b *builder) splitPostponed() {
 	}
 	if started && text == "" {
 		// Empty quotes leave nothing in the buffer, but still make a field.
-		b.started = true
+		b.hasField = true
 	}
 	b.late = &lateSplit{}
 }

@@ -7,9 +7,9 @@ import (
 	"copsh/interp/vars"
 )
 
-// readLocale works out the locale from the variables: for each category the first that is set of $LC_ALL, its own
+// updateLocale works out the locale from the variables: for each category the first that is set of $LC_ALL, its own
 // variable and $LANG. A name that is not installed counts as C.
-func (sh *Shell) readLocale() {
+func (sh *Shell) updateLocale() {
 	all := sh.Get("LC_ALL")
 	lang := sh.Get("LANG")
 	category := func(variable string) string {
@@ -21,7 +21,7 @@ func (sh *Shell) readLocale() {
 	}
 	sh.locale = text.LocaleOf(category("LC_CTYPE"), category("LC_COLLATE"))
 	// The locale says where the characters of $IFS end.
-	sh.readSeparators()
+	sh.updateIFS()
 }
 
 // changeLocale follows a change to $LANG or one of the LC_ variables. A name that is not installed changes nothing,
@@ -33,7 +33,7 @@ func (sh *Shell) changeLocale(variable string) {
 		return
 	}
 	if text.Installed(name) {
-		sh.readLocale()
+		sh.updateLocale()
 		return
 	}
 	if variable != "LANG" && !isOnlyForProgram(sh, variable) {
@@ -57,10 +57,10 @@ func isOnlyForProgram(sh *Shell, variable string) bool {
 	return variable == "LC_ALL" && isProgram
 }
 
-// adoptLocale sets the locale of a new shell.
-func (sh *Shell) adoptLocale() {
+// initLocale sets the locale of a new shell.
+func (sh *Shell) initLocale() {
 	if name := sh.Get("LC_ALL"); !text.Installed(name) {
 		sh.PrintStderr(sh.name + ": warning: setlocale: LC_ALL: cannot change locale (" + name + ")\n")
 	}
-	sh.readLocale()
+	sh.updateLocale()
 }

@@ -34,8 +34,8 @@ func (sh *Shell) isExecutable(path string) bool {
 	return kind != 0 && kind != unix.S_IFDIR && accessible(sh.Path(path), unix.X_OK)
 }
 
-// candidates yields dir/name for each directory of a list such as $PATH, where an empty entry is the current one.
-func candidates(dirs, name string) iter.Seq[string] {
+// pathCandidates yields dir/name for each directory of a list such as $PATH, where an empty entry is the current one.
+func pathCandidates(dirs, name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for dir := range strings.SplitSeq(dirs, ":") {
 			if dir == "" {
@@ -50,7 +50,7 @@ func candidates(dirs, name string) iter.Seq[string] {
 
 // SearchPath returns the first program of a name in $PATH. Failing that it returns a file of the name that
 // cannot be run, so that the error can say so, and failing that "".
-func (sh *Shell) SearchPath(name string) string { return sh.searchIn(sh.value(symPath), name) }
+func (sh *Shell) SearchPath(name string) string { return sh.searchIn(sh.valueOf(symPath), name) }
 
 // searchIn is SearchPath for any list of directories. A name with a slash is returned as it is.
 func (sh *Shell) searchIn(dirs, name string) string {
@@ -58,7 +58,7 @@ func (sh *Shell) searchIn(dirs, name string) string {
 		return name
 	}
 	var notExecutable string
-	for path := range candidates(dirs, name) {
+	for path := range pathCandidates(dirs, name) {
 		// bash understands PATH='~/bin', although the programs that it starts do not.
 		if path[0] == '~' && !sh.opts[optPosix] {
 			path = sh.ExpandTilde(path)
@@ -85,7 +85,7 @@ func (sh *Shell) findProgram(name string) string {
 		return path
 	}
 	path := sh.SearchPath(name)
-	if path == "" && sh.value(symPath) == "" {
+	if path == "" && sh.valueOf(symPath) == "" {
 		// With nowhere to search, bash tries the name as a file.
 		return name
 	}
@@ -106,7 +106,7 @@ func (sh *Shell) countHit(name string) {
 // HashAs remembers a path for a command, as `hash -p` does. It reports one that a restricted shell does not allow,
 // and then returns false.
 func (sh *Shell) HashAs(name, path string) bool {
-	if sh.refusesHashing(path) {
+	if sh.refuseHashIfRestricted(path) {
 		return false
 	}
 	if sh.restricted {
@@ -120,7 +120,7 @@ func (sh *Shell) HashAs(name, path string) bool {
 // DefineAlias makes an alias. It reports a bad name, and then returns false.
 func (sh *Shell) DefineAlias(name, value string) bool {
 	if strings.ContainsAny(name, " \t\n/$`'\"\\;&|()<>") {
-		sh.errorAs(sh.builtinName, "`%s': invalid alias name", name)
+		sh.commandErrorf(sh.builtinName, "`%s': invalid alias name", name)
 		return false
 	}
 	sh.EditTable(Aliases)[name] = value
@@ -133,7 +133,7 @@ func (sh *Shell) Commands(keep func(name string) bool) []string {
 	aliases := slices.Sorted(maps.Keys(sh.Table(Aliases)))
 	names := slices.Concat(aliases, Keywords(), sh.FunctionNames(), sh.BuiltinNames())
 	names = slices.DeleteFunc(names, func(name string) bool { return !keep(name) })
-	for dir := range candidates(sh.value(symPath), "") {
+	for dir := range pathCandidates(sh.valueOf(symPath), "") {
 		for _, path := range sh.Files(dir) {
 			name := strings.TrimPrefix(path, dir)
 			if keep(name) && sh.isExecutable(path) {

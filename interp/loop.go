@@ -13,9 +13,9 @@ import (
 // shouldLeaveLoop is called after each round of a loop, and reports whether the loop ends. It uses up one level of a
 // break or a continue: for `continue 2` the inner loop ends, and the outer one goes on.
 func (sh *Shell) shouldLeaveLoop() bool {
-	sh.poll()
+	sh.pollSignals()
 	switch sh.flow {
-	case flowOn:
+	case flowNormal:
 		return false
 	case flowReturn:
 		return true
@@ -25,7 +25,7 @@ func (sh *Shell) shouldLeaveLoop() bool {
 		return true
 	}
 	isBreak := sh.flow == flowBreak
-	sh.flow = flowOn
+	sh.flow = flowNormal
 	return isBreak
 }
 
@@ -36,12 +36,12 @@ type whileLoop struct {
 }
 
 func (l *whileLoop) run(sh *Shell) {
-	sh.loops++
+	sh.loopDepth++
 	bodyStatus := 0
 	for {
 		succeeded := sh.runCondition(l.test)
 		// The condition may itself have run break, continue or return.
-		if sh.flow == flowOn {
+		if sh.flow == flowNormal {
 			if succeeded == l.until {
 				sh.status = bodyStatus
 				break
@@ -53,7 +53,7 @@ func (l *whileLoop) run(sh *Shell) {
 		}
 		bodyStatus = sh.status
 	}
-	sh.loops--
+	sh.loopDepth--
 }
 
 // forLoop compiles both kinds of for, and select.
@@ -64,7 +64,7 @@ func (c compiler) forLoop(cmd *syntax.ForClause) node {
 	}
 	loop := cmd.Loop.(*syntax.WordIter)
 	n := &wordLoop{
-		site:       c.site(cmd.Pos(), loop.End()),
+		location:   c.location(cmd.Pos(), loop.End()),
 		name:       parse.Unmask(loop.Name.Value),
 		overParams: !loop.InPos.IsValid(),
 		isSelect:   cmd.Select,
@@ -107,13 +107,13 @@ func (c compiler) cStyleLoop(loop *syntax.CStyleLoop, body node) node {
 
 // runAsClause evaluates a clause of a for loop. The DEBUG trap runs first, but cannot skip it.
 func (a *arithmeticCommand) runAsClause(sh *Shell) (int64, bool) {
-	sh.begin(&a.site)
+	sh.beginCommand(&a.location)
 	return a.evaluate(sh)
 }
 
 // run ends the loop with the status 1 if any clause has an error.
 func (l *cStyleLoop) run(sh *Shell) {
-	sh.loops++
+	sh.loopDepth++
 	status := 0
 	_, ok := l.start.runAsClause(sh)
 	for ok {
@@ -129,7 +129,7 @@ func (l *cStyleLoop) run(sh *Shell) {
 		}
 		_, ok = l.step.runAsClause(sh)
 	}
-	sh.loops--
+	sh.loopDepth--
 	if !ok {
 		status = 1
 	}
@@ -138,7 +138,7 @@ func (l *cStyleLoop) run(sh *Shell) {
 
 // wordLoop is `for name in words` and `select name in words`.
 type wordLoop struct {
-	site
+	location
 	name       string
 	words      []*word
 	overParams bool // there is no `in`, so the words are "$@"
@@ -153,10 +153,10 @@ func (l *wordLoop) run(sh *Shell) {
 		if sh.opts[optPosix] && !sh.Interactive() {
 			sh.Exit(2)
 		}
-		sh.finish(status)
+		sh.finishCommand(status)
 		return
 	}
-	passing := len(sh.passing)
+	openSubstitutions := len(sh.procSubstFds)
 	var values []string
 	if l.overParams {
 		values = slices.Clone(sh.params)
@@ -164,36 +164,36 @@ func (l *wordLoop) run(sh *Shell) {
 	for _, w := range l.words {
 		values = w.fields(sh, values)
 	}
-	sh.loops++
+	sh.loopDepth++
 	switch {
 	case len(values) == 0:
 		sh.status = 0
 	case l.isSelect:
-		l.choose(sh, values)
+		l.runSelect(sh, values)
 	default:
 		l.runForEach(sh, values)
 	}
-	sh.loops--
-	sh.closePassed(passing)
+	sh.loopDepth--
+	sh.closeProcSubsts(openSubstitutions)
 }
 
 func (l *wordLoop) runForEach(sh *Shell, values []string) {
 	sym := vars.Intern(l.name)
 	for _, value := range values {
 		goesOn := true
-		if l.announce(sh) {
+		if l.beginRound(sh) {
 			goesOn = l.iterate(sh, sym, value)
 		}
-		if !goesOn || sh.flow != flowOn {
+		if !goesOn || sh.flow != flowNormal {
 			return
 		}
 	}
 }
 
-// announce runs the DEBUG trap and the trace of set -x, which for does before each round, and select once.
+// beginRound runs the DEBUG trap and the trace of set -x, which for does before each round, and select once.
 // It reports whether the trap lets the round run.
-func (l *wordLoop) announce(sh *Shell) bool {
-	if !sh.begin(&l.site) {
+func (l *wordLoop) beginRound(sh *Shell) bool {
+	if !sh.beginCommand(&l.location) {
 		return false
 	}
 	if sh.opts[optXtrace] {
@@ -212,15 +212,15 @@ func (l *wordLoop) iterate(sh *Shell, sym *vars.Symbol, value string) bool {
 	var ok bool
 	if !l.isSelect && sh.vars.Get(sym).Is(vars.Nameref) {
 		// `declare -n ref; for ref in a b` makes ref refer to a, and then to b.
-		ok = sh.retarget(place{sym: sym}, value, false)
+		ok = sh.setNamerefTarget(varRef{sym: sym}, value, false)
 	} else {
-		ok = sh.store(place{sym: sym}, value, false)
+		ok = sh.store(varRef{sym: sym}, value, false)
 	}
 	if !ok {
 		if sh.opts[optPosix] && !sh.Interactive() {
 			sh.Exit(1)
 		}
-		sh.finish(1)
+		sh.finishCommand(1)
 		return false
 	}
 	l.body.run(sh)

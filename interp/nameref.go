@@ -14,8 +14,8 @@ func (d *declarer) declareNameref(o declaration) bool {
 		plain.on &^= vars.Nameref
 		return plain.declare(o)
 	}
-	existed := sh.bound(o.place) != nil
-	v := d.bind(o.place)
+	existed := sh.storedVar(o.varRef) != nil
+	v := d.bind(o.varRef)
 	if v == nil {
 		return false
 	}
@@ -23,16 +23,16 @@ func (d *declarer) declareNameref(o declaration) bool {
 	switch {
 	case v.Is(vars.AnyArray):
 		return d.fail("%s: reference variable cannot be an array", o.sym.Name)
-	case !o.assigns && set && !isReference(old):
+	case !o.assigns && set && !isVarRef(old):
 		return d.fail("`%s': invalid variable name for name reference", old)
 	case v.Is(vars.Readonly) && (o.assigns || !v.Is(vars.Nameref)):
 		return d.fail("%s: readonly variable", o.sym.Name)
 	}
 	oldAttr := v.Attr
 	v.Attr &^= vars.Integer | vars.AnyCase | vars.Computed
-	d.setAttributes(o.place, v)
+	d.setAttributes(o.varRef, v)
 	if o.assigns {
-		ok := sh.retarget(o.place, o.value, o.appending)
+		ok := sh.setNamerefTarget(o.varRef, o.value, o.appending)
 		if !ok {
 			// A failed declaration leaves no attributes and no new global behind.
 			v.Attr = oldAttr
@@ -42,20 +42,20 @@ func (d *declarer) declareNameref(o declaration) bool {
 			return false
 		}
 	}
-	d.finish(o.place)
+	d.finish(o.varRef)
 	return true
 }
 
 // checkNameref reports whether an operand can make a nameref, and prints the error if not.
 func (d *declarer) checkNameref(o declaration) bool {
 	if o.index != nil {
-		return d.fail("%s: reference variable cannot be an array", o.place)
+		return d.fail("%s: reference variable cannot be an array", o.varRef)
 	}
 	var old string
 	if o.appending {
-		old, _ = d.sh.bound(o.place).Scalar()
+		old, _ = d.sh.storedVar(o.varRef).Scalar()
 	}
-	target, valid := placeOf(old + o.value)
+	target, valid := parseVarRef(old + o.value)
 	if !valid {
 		// These are left to the assignment, if there is one, which has another message.
 		if o.value == "" || o.appending {
@@ -75,12 +75,12 @@ func (d *declarer) checkNameref(o declaration) bool {
 	return true
 }
 
-// undoNameref serves `declare +n`. Any value and other attributes go to the target first, so that
+// removeNameref serves `declare +n`. Any value and other attributes go to the target first, so that
 // `declare +n ref=1` assigns 1 to what ref referred to.
-func (d *declarer) undoNameref(o declaration) bool {
+func (d *declarer) removeNameref(o declaration) bool {
 	sh := d.sh
-	last := sh.lastNameref(o.place)
-	if v := sh.bound(last); v.Is(vars.Readonly) && v.Str != "" {
+	last := sh.lastNameref(o.varRef)
+	if v := sh.storedVar(last); v.Is(vars.Readonly) && v.Str != "" {
 		return d.fail("%s: readonly variable", o.sym.Name)
 	}
 	rest := *d
@@ -91,6 +91,6 @@ func (d *declarer) undoNameref(o declaration) bool {
 			return false
 		}
 	}
-	sh.writable(last).Attr &^= vars.Nameref
+	sh.writableVar(last).Attr &^= vars.Nameref
 	return true
 }

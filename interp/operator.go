@@ -14,10 +14,10 @@ import (
 func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) bool {
 	switch {
 	case p.Slice != nil:
-		into.operator = c.slice(p)
+		into.operator = c.sliceOperator(p)
 		return into.operator != nil
 	case p.Repl != nil:
-		into.operator = c.replacement(p)
+		into.operator = c.replaceOperator(p)
 		return true
 	case p.Exp == nil:
 		return true
@@ -28,11 +28,12 @@ func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) boo
 	doubled := len(op) == 2
 	switch kind {
 	case '-', '=', '?', '+':
-		into.fallback = &fallback{kind: kind, colon: op[0] == ':', word: c.word(p.Exp.Word, ctx|inOperand)}
+		into.defaultOp = &defaultOperator{kind: kind, colon: op[0] == ':', word: c.word(p.Exp.Word, ctx|inOperand)}
 	case '#', '%':
-		into.operator = &trim{pattern: newPattern(c.word(p.Exp.Word, 0)), suffix: op[0] == '%', longest: doubled}
+		pattern := newPattern(c.word(p.Exp.Word, 0))
+		into.operator = &trimOperator{pattern: pattern, suffix: op[0] == '%', longest: doubled}
 	case '^', ',':
-		change := &caseChange{to: unicode.ToLower, all: doubled}
+		change := &caseOperator{to: unicode.ToLower, all: doubled}
 		if kind == '^' {
 			change.to = unicode.ToUpper
 		}
@@ -45,16 +46,16 @@ func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) boo
 		if len(letter) != 1 || !strings.Contains("QEPAKkaUuL", letter) {
 			return false
 		}
-		into.operator = transform(letter[0])
+		into.operator = transformOperator(letter[0])
 	default:
 		return false
 	}
 	return true
 }
 
-// each returns the expansion with f applied to its value, or to each element of its list.
-func (e expansion) each(f func(string) string) expansion {
-	if !e.many {
+// mapValues returns the expansion with f applied to its value, or to each element of its list.
+func (e paramValue) mapValues(f func(string) string) paramValue {
+	if !e.isList {
 		if e.set {
 			e.str = f(e.str)
 		}
@@ -68,16 +69,16 @@ func (e expansion) each(f func(string) string) expansion {
 	return e
 }
 
-// trim is ${name#pattern} and ${name%pattern}, which remove a prefix and a suffix.
-type trim struct {
+// trimOperator is ${name#pattern} and ${name%pattern}, which remove a prefix and a suffix.
+type trimOperator struct {
 	pattern *pattern
 	suffix  bool // % and not #
 	longest bool // ## or %%
 }
 
-func (t *trim) apply(sh *Shell, e expansion) expansion {
+func (t *trimOperator) apply(sh *Shell, e paramValue) paramValue {
 	p := t.pattern.get(sh, sh.matchFlags(false))
-	return e.each(func(s string) string {
+	return e.mapValues(func(s string) string {
 		if t.suffix {
 			if start := p.Suffix(s, t.longest); start >= 0 {
 				return s[:start]
@@ -91,14 +92,14 @@ func (t *trim) apply(sh *Shell, e expansion) expansion {
 	})
 }
 
-// caseChange is ${name^pattern} and ${name,pattern}, which change the case of the first character if it matches.
-type caseChange struct {
+// caseOperator is ${name^pattern} and ${name,pattern}, which change the case of the first character if it matches.
+type caseOperator struct {
 	pattern *pattern // nil for any character
 	to      func(rune) rune
 	all     bool // ^^ or ,, which act on every character
 }
 
-func (c *caseChange) apply(sh *Shell, e expansion) expansion {
+func (c *caseOperator) apply(sh *Shell, e paramValue) paramValue {
 	to := c.to
 	if c.pattern != nil {
 		source := c.pattern.word.render(sh, toPattern)
@@ -113,7 +114,7 @@ func (c *caseChange) apply(sh *Shell, e expansion) expansion {
 			return r
 		}
 	}
-	return e.each(func(s string) string {
+	return e.mapValues(func(s string) string {
 		if c.all {
 			return sh.locale.Map(s, to)
 		}

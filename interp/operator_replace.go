@@ -9,27 +9,27 @@ import (
 	"copsh/interp/parse"
 )
 
-// replacement is ${name/pattern/word}. A pattern that starts with # or % only matches at the start or at the end.
-type replacement struct {
+// replaceOperator is ${name/pattern/word}. A pattern that starts with # or % only matches at the start or at the end.
+type replaceOperator struct {
 	pattern *pattern
 	with    *word
 	all     bool // ${name//pattern/word}
 }
 
-func (c compiler) replacement(p *syntax.ParamExp) operator {
+func (c compiler) replaceOperator(p *syntax.ParamExp) operator {
 	if p.Repl.All && p.Repl.Orig == nil {
 		// In ${x////c} the parser sees an empty pattern. To bash the third slash starts the pattern.
 		if source := c.operatorSource(p); len(source) > len("//") {
 			line := c.unit.LineOf(p.Pos())
 			pieces := parse.Words(source[len("///"):], "/")
-			return &replacement{
+			return &replaceOperator{
 				pattern: newPattern(compileText(parse.Operand, "/"+pieces[0], line, 0)),
 				with:    compileText(parse.Operand, strings.Join(pieces[1:], "/"), line, 0),
 				all:     true,
 			}
 		}
 	}
-	return &replacement{pattern: newPattern(c.word(p.Repl.Orig, 0)), with: c.word(p.Repl.With, 0), all: p.Repl.All}
+	return &replaceOperator{pattern: newPattern(c.word(p.Repl.Orig, 0)), with: c.word(p.Repl.With, 0), all: p.Repl.All}
 }
 
 // operatorSource returns what stands between a parameter, with its subscript, and the closing brace.
@@ -41,7 +41,7 @@ func (c compiler) operatorSource(p *syntax.ParamExp) string {
 	return c.unit.Between(from, int(p.Rbrace.Offset()))
 }
 
-func (r *replacement) apply(sh *Shell, e expansion) expansion {
+func (r *replaceOperator) apply(sh *Shell, e paramValue) paramValue {
 	// The anchor is looked for after expansion, so it may come out of a variable.
 	source := r.pattern.word.render(sh, toPattern)
 	var anchor byte
@@ -59,7 +59,7 @@ func (r *replacement) apply(sh *Shell, e expansion) expansion {
 		return e
 	}
 	rep.pattern = compilePattern(source, sh.matchFlags(sh.opts[optNocasematch]))
-	return e.each(func(s string) string {
+	return e.mapValues(func(s string) string {
 		switch anchor {
 		case '#':
 			return rep.replacePrefix(s)

@@ -65,16 +65,17 @@ const (
 )
 
 const (
-	consultedSet = "allexport braceexpand emacs errexit errtrace functrace hashall history ignoreeof keyword monitor " +
-		"noclobber noexec noglob nounset onecmd pipefail posix verbose vi xtrace "
-	consultedShopt = "assoc_expand_once autocd checkhash dotglob execfail expand_aliases extdebug extglob failglob " +
-		"globskipdots globstar inherit_errexit lastpipe localvar_inherit localvar_unset nocaseglob nocasematch " +
-		"nullglob patsub_replacement promptvars restricted_shell shift_verbose sourcepath xpg_echo "
-	otherSet   = "histexpand interactive-comments nolog notify physical privileged "
-	otherShopt = "cdable_vars cdspell checkjobs checkwinsize cmdhist compat31 compat32 compat40 compat41 compat42 " +
-		"compat43 compat44 complete_fullquote direxpand dirspell extquote force_fignore globasciiranges gnu_errfmt " +
-		"histappend histreedit histverify hostcomplete huponexit interactive_comments lithist login_shell mailwarn " +
-		"no_empty_cmd_completion noexpand_translation progcomp progcomp_alias varredir_close"
+	indexedSetOptions = "allexport braceexpand emacs errexit errtrace functrace hashall history ignoreeof " +
+		"keyword monitor noclobber noexec noglob nounset onecmd pipefail posix verbose vi xtrace "
+	indexedShoptOptions = "assoc_expand_once autocd checkhash dotglob execfail expand_aliases extdebug extglob " +
+		"failglob globskipdots globstar inherit_errexit lastpipe localvar_inherit localvar_unset nocaseglob " +
+		"nocasematch nullglob patsub_replacement promptvars restricted_shell shift_verbose sourcepath xpg_echo "
+	otherSetOptions   = "histexpand interactive-comments nolog notify physical privileged "
+	otherShoptOptions = "cdable_vars cdspell checkjobs checkwinsize cmdhist compat31 compat32 compat40 " +
+		"compat41 compat42 compat43 compat44 complete_fullquote direxpand dirspell extquote force_fignore " +
+		"globasciiranges gnu_errfmt histappend histreedit histverify hostcomplete huponexit interactive_comments " +
+		"lithist login_shell mailwarn no_empty_cmd_completion noexpand_translation progcomp progcomp_alias " +
+		"varredir_close"
 
 	onByDefault = "braceexpand hashall interactive-comments checkwinsize cmdhist complete_fullquote extquote " +
 		"force_fignore globasciiranges globskipdots hostcomplete interactive_comments patsub_replacement progcomp " +
@@ -87,13 +88,13 @@ const (
 		"verbose xtrace braceexpand noclobber errtrace histexpand physical functrace"
 )
 
-var optionNames = strings.Fields(consultedSet + consultedShopt + otherSet + otherShopt)
+var optionNames = strings.Fields(indexedSetOptions + indexedShoptOptions + otherSetOptions + otherShoptOptions)
 
 // OptionNames returns the names of the options of shopt, or else of set -o, in the order of their listing.
 func OptionNames(shopt bool) []string {
-	names := consultedSet + otherSet
+	names := indexedSetOptions + otherSetOptions
 	if shopt {
-		names = consultedShopt + otherShopt
+		names = indexedShoptOptions + otherShoptOptions
 	}
 	sorted := slices.Sorted(strings.FieldsSeq(names))
 	if shopt {
@@ -105,9 +106,9 @@ func OptionNames(shopt bool) []string {
 
 // isOption reports whether shopt, or else set -o, has an option of a name.
 func isOption(name string, shopt bool) bool {
-	names := " " + consultedSet + otherSet
+	names := " " + indexedSetOptions + otherSetOptions
 	if shopt {
-		names = " " + consultedShopt + otherShopt + " "
+		names = " " + indexedShoptOptions + otherShoptOptions + " "
 	}
 	return name != "" && !strings.Contains(name, " ") && strings.Contains(names, " "+name+" ")
 }
@@ -228,8 +229,8 @@ func (sh *Shell) setCompatOption(name string, on bool) {
 	sh.Set("BASH_COMPAT", version)
 }
 
-// readCompat follows a change to $BASH_COMPAT, which holds a version such as 5.1 or 51.
-func (sh *Shell) readCompat() {
+// updateCompat follows a change to $BASH_COMPAT, which holds a version such as 5.1 or 51.
+func (sh *Shell) updateCompat() {
 	const oldest = 31
 	value := sh.Get("BASH_COMPAT")
 	version, err := strconv.Atoi(strings.Replace(value, ".", "", 1))
@@ -275,5 +276,5 @@ func (sh *Shell) flagLetters() string {
 			letters = append(letters, optionLetters[i])
 		}
 	}
-	return string(letters) + sh.source
+	return string(letters) + sh.inputFlag
 }

@@ -16,10 +16,10 @@ func (sh *Shell) file(fd int) *proc.File { return sh.proc.Files.Get(fd) }
 // setFile puts a file at one of the shell's descriptors. A nil file closes it.
 func (sh *Shell) setFile(fd int, f *proc.File) { sh.proc.Files.Set(fd, f) }
 
-// pipe makes a pipe, or else abandons the command line.
+// pipe makes a pipe, or else aborts the command line.
 func (sh *Shell) pipe() (reader, writer *proc.File) {
 	reader, writer, err := proc.Pipe()
-	sh.check(err)
+	sh.abortOnError(err)
 	return reader, writer
 }
 
@@ -34,7 +34,7 @@ func (sh *Shell) Write(builtin string, p []byte) int {
 	case err == nil:
 		return 0
 	case errors.Is(err, syscall.EPIPE):
-		sh.brokenPipe()
+		sh.handleBrokenPipe()
 	case errors.Is(err, syscall.EINTR) && sh.traps.isSet(trapExit) && sh.proc.IsDoomed():
 		// The EXIT trap has to wait until the redirection is undone, or its own output would block there too.
 		return 1

@@ -10,49 +10,49 @@ import (
 	"copsh/interp/vars"
 )
 
-// reference is what a parameter expansion reads: a variable or an element, as in $x and ${a[1]}, or else a special
+// paramRef is what a parameter expansion reads: a variable or an element, as in $x and ${a[1]}, or else a special
 // or positional parameter, as in $? and $1. For the last two, sym is nil.
-type reference struct {
-	place
+type paramRef struct {
+	varRef
 	name     string
 	position int // -1 unless the name is a number
 }
 
-func newReference(name string) reference {
+func newParamRef(name string) paramRef {
 	if IsName(name) {
-		return reference{place: place{sym: vars.Intern(name)}, name: name, position: -1}
+		return paramRef{varRef: varRef{sym: vars.Intern(name)}, name: name, position: -1}
 	}
 	// For a number that is too large, Atoi gives an error and the largest int, which is as unset as it should be.
 	position, err := strconv.Atoi(name)
 	if err != nil && position == 0 {
 		position = -1
 	}
-	return reference{name: name, position: position}
+	return paramRef{name: name, position: position}
 }
 
-func (r reference) String() string {
+func (r paramRef) String() string {
 	if r.sym != nil {
-		return r.place.String()
+		return r.varRef.String()
 	}
 	return r.name
 }
 
 // isAllParams reports whether r is $@ or $*.
-func (r *reference) isAllParams() bool { return r.name == "@" || r.name == "*" }
+func (r *paramRef) isAllParams() bool { return r.name == "@" || r.name == "*" }
 
-// expansion is the value of a reference: one string, or a list.
-type expansion struct {
-	from reference // what was read, after indirection and namerefs
-	str  string
-	list []string // shared with the variable, so it must not be changed
-	set  bool
-	many bool // the value is list and not str, as for $@ and ${a[@]}
-	star bool // the list was asked for with *, and not with @
+// paramValue is the value of a parameter: one string, or a list.
+type paramValue struct {
+	from   paramRef // what was read, after indirection and namerefs
+	str    string
+	list   []string // shared with the variable, so it must not be changed
+	set    bool
+	isList bool // the value is list and not str, as for $@ and ${a[@]}
+	star   bool // the list was asked for with *, and not with @
 }
 
-// resolve reads the value of a reference.
-func (sh *Shell) resolve(r reference) expansion {
-	e := expansion{from: r}
+// readParam reads the value of a parameter.
+func (sh *Shell) readParam(r paramRef) paramValue {
+	e := paramValue{from: r}
 	if r.sym == nil {
 		if !r.isAllParams() {
 			e.str, e.set = sh.specialParam(r)
@@ -60,29 +60,29 @@ func (sh *Shell) resolve(r reference) expansion {
 		}
 		e.list = sh.params
 		e.set = len(sh.params) > 0
-		e.many = true
+		e.isList = true
 		e.star = r.name == "*"
 		return e
 	}
 
-	target, ok := sh.follow(r.place)
-	e.from.place = target
+	target, ok := sh.followNamerefs(r.varRef)
+	e.from.varRef = target
 	switch {
 	case !ok:
-		e.many = r.index.all()
-	case target.index.all():
-		e.list = sh.current(target).Values()
+		e.isList = r.index.isAll()
+	case target.index.isAll():
+		e.list = sh.readVar(target).Values()
 		e.set = len(e.list) > 0
-		e.many = true
+		e.isList = true
 		e.star = target.index.text == "*"
 	default:
-		e.str, e.set = sh.get(target)
+		e.str, e.set = sh.getValue(target)
 	}
 	return e
 }
 
 // specialParam returns the value of a positional parameter or of $?, $#, $$, $- or $!, and whether it is set.
-func (sh *Shell) specialParam(r reference) (string, bool) {
+func (sh *Shell) specialParam(r paramRef) (string, bool) {
 	switch {
 	case r.position == 0:
 		return sh.name, true
@@ -101,19 +101,19 @@ func (sh *Shell) specialParam(r reference) (string, bool) {
 	case "-":
 		return sh.flagLetters(), true
 	}
-	return sh.lastJobID()
+	return sh.lastJobParam()
 }
 
-// require applies set -u, under which it is a fatal error to expand a parameter that is not set.
-func (sh *Shell) require(r reference, set bool) {
+// checkNounset applies set -u, under which it is a fatal error to expand a parameter that is not set.
+func (sh *Shell) checkNounset(r paramRef, set bool) {
 	if !set && sh.opts[optNounset] {
-		sh.fatal("%s: unbound variable", r)
+		sh.fatalf("%s: unbound variable", r)
 	}
 }
 
 // plainParam is $name, $1 or the like, with no operator. It is the commonest expansion, so it has its own fast code.
 type plainParam struct {
-	reference
+	paramRef
 	quoted bool
 	short  bool // it has no braces
 }
@@ -122,51 +122,51 @@ func (p *plainParam) value(sh *Shell) string {
 	var value string
 	var set bool
 	if p.sym == nil {
-		value, set = sh.specialParam(p.reference)
+		value, set = sh.specialParam(p.paramRef)
 	} else {
 		v := sh.vars.Get(p.sym)
 		if v != nil && v.Holds == vars.HoldsText && !v.Is(vars.Nameref|vars.Computed) {
 			return v.Str
 		}
-		value, set = sh.get(p.place)
+		value, set = sh.getValue(p.varRef)
 	}
 	if !set {
-		sh.require(p.written(), false)
+		sh.checkNounset(p.forMessage(), false)
 	}
 	return value
 }
 
-// written returns the parameter as the message of set -u names it. Bash says "$1" for $1, but "1" for ${1}.
-func (p *plainParam) written() reference {
-	r := p.reference
+// forMessage returns the parameter as the message of set -u names it. Bash says "$1" for $1, but "1" for ${1}.
+func (p *plainParam) forMessage() paramRef {
+	r := p.paramRef
 	if p.short && r.sym == nil {
 		r.name = "$" + r.name
 	}
 	return r
 }
 
-func (p *plainParam) expand(b *builder) {
+func (p *plainParam) expand(b *wordBuilder) {
 	// A nameref may stand for a list, as after `declare -n r='a[@]'`.
 	if p.sym != nil && b.sh.vars.Get(p.sym).Is(vars.Nameref) {
-		general := param{reference: p.reference, quoted: p.quoted}
+		general := param{paramRef: p.paramRef, quoted: p.quoted}
 		general.expand(b)
 		return
 	}
-	b.result(p.value(b.sh), p.quoted)
+	b.addExpansion(p.value(b.sh), p.quoted)
 }
 
 // param is a parameter expansion in its general form.
 type param struct {
-	reference
-	quoted   bool
-	indirect bool      // ${!name}
-	fallback *fallback // ${name-word} and the like, or nil
-	operator operator  // ${name#pattern} and the like, or nil
+	paramRef
+	quoted    bool
+	indirect  bool             // ${!name}
+	defaultOp *defaultOperator // ${name-word} and the like, or nil
+	operator  operator         // ${name#pattern} and the like, or nil
 }
 
 // operator changes the value of a parameter, as the #*/ of ${path#*/} does.
 type operator interface {
-	apply(sh *Shell, e expansion) expansion
+	apply(sh *Shell, e paramValue) paramValue
 }
 
 // paramInWord compiles an expansion that is one of the parts of a word.
@@ -190,7 +190,7 @@ func (c compiler) param(p *syntax.ParamExp, ctx wordContext) part {
 	if c.isMalformedParam(p) {
 		return c.badParam(p, ctx)
 	}
-	compiled := &param{reference: newReference(p.Param.Value), quoted: ctx.has(inQuotes), indirect: p.Excl}
+	compiled := &param{paramRef: newParamRef(p.Param.Value), quoted: ctx.has(inQuotes), indirect: p.Excl}
 	if p.Index != nil {
 		if compiled.sym == nil {
 			return c.badParam(p, ctx)
@@ -202,10 +202,10 @@ func (c compiler) param(p *syntax.ParamExp, ctx wordContext) part {
 		return c.badParam(p, ctx)
 	}
 
-	hasOperator := compiled.fallback != nil || compiled.operator != nil
+	hasOperator := compiled.defaultOp != nil || compiled.operator != nil
 	switch {
 	case p.Length: // ${#name}
-		return &lengthParam{reference: compiled.reference, quoted: compiled.quoted}
+		return &lengthParam{paramRef: compiled.paramRef, quoted: compiled.quoted}
 	case p.Names != 0: // ${!prefix*} and ${!prefix@}
 		if compiled.sym == nil {
 			return c.badParam(p, ctx)
@@ -213,12 +213,12 @@ func (c compiler) param(p *syntax.ParamExp, ctx wordContext) part {
 		return &namesParam{p.Param.Value, p.Names == syntax.NamesPrefix, compiled.quoted}
 	case hasOperator:
 		return compiled
-	case p.Excl && compiled.index.all(): // ${!name[@]}
-		return &keysParam{compiled.place, compiled.quoted}
+	case p.Excl && compiled.index.isAll(): // ${!name[@]}
+		return &keysParam{compiled.varRef, compiled.quoted}
 	case p.Excl || p.Index != nil || compiled.isAllParams():
 		return compiled
 	}
-	return &plainParam{reference: compiled.reference, quoted: compiled.quoted, short: p.Short}
+	return &plainParam{paramRef: compiled.paramRef, quoted: compiled.quoted, short: p.Short}
 }
 
 // isMalformedParam reports whether bash rejects an expansion that the parser has accepted.
@@ -238,50 +238,50 @@ func (c compiler) isMalformedParam(p *syntax.ParamExp) bool {
 	return p.Exp != nil && p.Exp.Word != nil && isDeferred(p.Exp.Word)
 }
 
-func (p *param) expand(b *builder) {
+func (p *param) expand(b *wordBuilder) {
 	sh := b.sh
-	var e expansion
+	var e paramValue
 	if p.indirect {
-		e = sh.resolveIndirect(p.reference)
+		e = sh.readIndirect(p.paramRef)
 	} else {
-		e = sh.resolve(p.reference)
+		e = sh.readParam(p.paramRef)
 	}
 	switch {
-	case p.fallback != nil:
-		replaced := p.fallback.apply(b, p, &e)
+	case p.defaultOp != nil:
+		replaced := p.defaultOp.apply(b, p, &e)
 		if replaced {
 			return
 		}
-	case !e.set && !e.many && !p.describesArray(sh, e):
-		sh.require(p.written(), false)
+	case !e.set && !e.isList && !p.describesArray(sh, e):
+		sh.checkNounset(p.forMessage(), false)
 	}
 	if p.operator != nil {
 		e = p.operator.apply(sh, e)
 	}
-	if !e.many {
-		b.result(e.str, p.quoted)
+	if !e.isList {
+		b.addExpansion(e.str, p.quoted)
 		return
 	}
 	likeStar := e.star || (b.joinsWithIFS() && p.joinsListWithIFS())
-	b.list(e.list, likeStar, p.quoted)
+	b.addList(e.list, likeStar, p.quoted)
 }
 
-// written returns the parameter as messages name it, which is as it stands in the script.
-func (p *param) written() reference {
+// forMessage returns the parameter as messages name it, which is as it stands in the script.
+func (p *param) forMessage() paramRef {
 	if p.indirect {
-		return reference{name: "!" + p.String()}
+		return paramRef{name: "!" + p.String()}
 	}
-	return p.reference
+	return p.paramRef
 }
 
 // describesArray reports whether this is ${a@a} or ${a@A} of an array that has elements.
 // Those pass set -u even if the array has no element 0.
-func (p *param) describesArray(sh *Shell, e expansion) bool {
-	describes := p.operator == transform('a') || p.operator == transform('A')
+func (p *param) describesArray(sh *Shell, e paramValue) bool {
+	describes := p.operator == transformOperator('a') || p.operator == transformOperator('A')
 	if !describes || e.from.sym == nil {
 		return false
 	}
-	v := sh.current(e.from.place)
+	v := sh.readVar(e.from.varRef)
 	return v.Is(vars.AnyArray) && v.Count() > 0
 }
 
@@ -291,34 +291,34 @@ func (p *param) joinsListWithIFS() bool {
 	switch p.operator.(type) {
 	case nil:
 		return false
-	case *trim, transform:
+	case *trimOperator, transformOperator:
 		return true
 	}
 	return p.quoted
 }
 
-// resolveIndirect reads ${!name}: the parameter that $name names, or for a nameref the name that it refers to.
-func (sh *Shell) resolveIndirect(r reference) expansion {
+// readIndirect reads ${!name}: the parameter that $name names, or for a nameref the name that it refers to.
+func (sh *Shell) readIndirect(r paramRef) paramValue {
 	if r.sym != nil && r.index == nil {
 		v := sh.vars.Get(r.sym)
 		if v == nil || (v.Is(vars.Nameref) && v.Str == "") {
-			sh.abort("%s: invalid indirect expansion", r)
+			sh.abortf("%s: invalid indirect expansion", r)
 		}
 		if v.Is(vars.Nameref) {
-			target, _ := sh.follow(r.place)
-			return expansion{from: r, str: target.String(), set: true}
+			target, _ := sh.followNamerefs(r.varRef)
+			return paramValue{from: r, str: target.String(), set: true}
 		}
 	}
-	e := sh.resolve(r)
+	e := sh.readParam(r)
 	if !e.set {
-		return expansion{from: reference{name: "!" + r.String()}}
+		return paramValue{from: paramRef{name: "!" + r.String()}}
 	}
 	name := e.str + strings.Join(e.list, " ")
-	if p, ok := placeOf(name); ok {
-		return sh.resolve(reference{place: p, name: p.sym.Name, position: -1})
+	if ref, ok := parseVarRef(name); ok {
+		return sh.readParam(paramRef{varRef: ref, name: ref.sym.Name, position: -1})
 	}
 	if name == "" || parse.ParamLen(name) != len(name) {
-		sh.abort("%s: invalid variable name", name)
+		sh.abortf("%s: invalid variable name", name)
 	}
-	return sh.resolve(newReference(name))
+	return sh.readParam(newParamRef(name))
 }

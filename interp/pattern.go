@@ -24,7 +24,7 @@ func newPattern(w *word) *pattern {
 func isConstant(parts []part) bool {
 	for _, p := range parts {
 		switch p := p.(type) {
-		case *literal, escaped:
+		case *literal, ansiCQuoted:
 		case doubleQuoted:
 			if !isConstant(p) {
 				return false
@@ -53,12 +53,12 @@ type patternKey struct {
 	flags  match.Flags
 }
 
-// patterns holds the patterns that were compiled lately.
-var patterns cache[patternKey, *match.Pattern]
+// patternCache holds the patterns that were compiled lately.
+var patternCache cache[patternKey, *match.Pattern]
 
 func compilePattern(source string, flags match.Flags) *match.Pattern {
 	key := patternKey{source: source, flags: flags}
-	return patterns.get(key, func() *match.Pattern { return match.Compile(source, flags) })
+	return patternCache.get(key, func() *match.Pattern { return match.Compile(source, flags) })
 }
 
 // matchFlags returns the flags that the shell's options and locale call for.
@@ -81,7 +81,7 @@ func (sh *Shell) Matches(pattern, s string) bool {
 }
 
 // expandGlob adds the files that the current field matches, and reports whether they replace the field.
-func (b *builder) expandGlob() bool {
+func (b *wordBuilder) expandGlob() bool {
 	sh := b.sh
 	source := b.globPattern()
 	if !match.HasMeta(source, sh.matchFlags(false)) {
@@ -89,14 +89,14 @@ func (b *builder) expandGlob() bool {
 	}
 	paths := sh.Glob(source)
 	if len(paths) == 0 && sh.opts[optFailglob] {
-		sh.abort("no match: %s", b.buf)
+		sh.abortf("no match: %s", b.buf)
 	}
 	b.fields = append(b.fields, paths...)
 	return len(paths) > 0 || sh.opts[optNullglob]
 }
 
 // globPattern returns the current field as a pattern in which the quoted text is escaped: "*"* becomes \**.
-func (b *builder) globPattern() string {
+func (b *wordBuilder) globPattern() string {
 	var source []byte
 	end := 0
 	for i := 0; i < len(b.quoted); i += 2 {
@@ -120,7 +120,7 @@ func (sh *Shell) Glob(pattern string) []string {
 		Poll:     sh.pollInterrupt,
 	}
 	paths := globber.Glob(pattern)
-	if globIgnore := sh.value(symGlobignore); globIgnore != "" {
+	if globIgnore := sh.valueOf(symGlobignore); globIgnore != "" {
 		ignored := splitGlobIgnore(globIgnore)
 		paths = slices.DeleteFunc(paths, func(path string) bool { return isIgnoredPath(path, ignored, globber.Flags) })
 	}

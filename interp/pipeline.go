@@ -11,7 +11,7 @@ import (
 
 // pipeline is commands joined by | or |&. A single command that ends in & is a pipeline of one stage.
 type pipeline struct {
-	site
+	location
 	stages []*code
 }
 
@@ -19,8 +19,8 @@ func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op
 
 func (c compiler) pipeline(cmd *syntax.BinaryCmd) *pipeline {
 	return &pipeline{
-		site:   c.site(cmd.Pos(), cmd.End()),
-		stages: c.appendStages(nil, &syntax.Stmt{Cmd: cmd}, false),
+		location: c.location(cmd.Pos(), cmd.End()),
+		stages:   c.appendStages(nil, &syntax.Stmt{Cmd: cmd}, false),
 	}
 }
 
@@ -30,8 +30,8 @@ func (c compiler) appendStages(stages []*code, s *syntax.Stmt, pipesStderr bool)
 		stages = c.appendStages(stages, pipe.X, pipe.Op == syntax.PipeAll)
 		return c.appendStages(stages, pipe.Y, pipesStderr)
 	}
-	command := c.bare(s)
-	command.merged = pipesStderr
+	command := c.statementCode(s)
+	command.pipesStderr = pipesStderr
 	return append(stages, command)
 }
 
@@ -50,13 +50,13 @@ func (p *pipeline) prepare(sh *Shell, j *proc.Job, count int) (stages []*stage, 
 		}
 	}()
 	for i, c := range p.stages[:count] {
-		if s, ok := c.compiled().(*simple); ok {
-			sh.begin(&s.site)
+		if s, ok := c.compiled().(*simpleCommand); ok {
+			sh.beginCommand(&s.location)
 		}
 		sub = sh.fork()
 		dropParentTraps(sub, c)
 		if j.Kind == proc.Background {
-			sub.sendToBackground(sh, i == 0)
+			sub.prepareForBackground(sh, i == 0)
 		}
 		if input != nil {
 			sub.setFile(0, input)
@@ -67,7 +67,7 @@ func (p *pipeline) prepare(sh *Shell, j *proc.Job, count int) (stages []*stage, 
 			input, output = sh.pipe()
 			sub.setFile(1, output)
 		}
-		stages = append(stages, sub.prepare(c, j))
+		stages = append(stages, sub.prepareStage(c, j))
 	}
 	sub = nil
 	return stages, input
@@ -76,8 +76,8 @@ func (p *pipeline) prepare(sh *Shell, j *proc.Job, count int) (stages []*stage, 
 // dropParentTraps removes the DEBUG and ERR traps from the subshell that runs c, if that is a simple command which
 // calls no function. The parent runs those traps for it.
 func dropParentTraps(sub *Shell, c *code) {
-	s, isSimple := c.compiled().(*simple)
-	if !isSimple || !sub.traps.table.Any {
+	s, isSimple := c.compiled().(*simpleCommand)
+	if !isSimple || !sub.traps.table.everChanged {
 		return
 	}
 	if s.name != nil && sub.HasFunction(s.name.Lit()) {
@@ -87,11 +87,11 @@ func dropParentTraps(sub *Shell, c *code) {
 	sub.traps.remove(trapErr)
 }
 
-// sendToBackground readies a subshell for a job that ends in &. Without job control, the job has no process group to
-// keep it from the terminal, so it has to ignore Ctrl-C and must not read the keyboard. first is set for the first
+// prepareForBackground readies a subshell for a job that ends in &. Without job control, the job has no process group
+// to keep it from the terminal, so it has to ignore Ctrl-C and must not read the keyboard. first is set for the first
 // command of a pipeline.
-func (sh *Shell) sendToBackground(parent *Shell, first bool) {
-	sh.loops = 0
+func (sh *Shell) prepareForBackground(parent *Shell, first bool) {
+	sh.loopDepth = 0
 	if parent.ControlsJobs() {
 		return
 	}
@@ -99,7 +99,7 @@ func (sh *Shell) sendToBackground(parent *Shell, first bool) {
 	// The job reads from /dev/null. As in bash, a stdin that the script has redirected or piped is kept.
 	if first && (sh.file(0) == nil || sh.file(0).IsOriginalInput()) {
 		null, err := sh.open(os.DevNull, unix.O_RDONLY)
-		sh.check(err)
+		sh.abortOnError(err)
 		sh.setFile(0, null)
 	}
 }
@@ -111,7 +111,7 @@ func (p *pipeline) run(sh *Shell) {
 		// The last command runs in the shell itself, so that `echo a | read x` sets x.
 		count--
 	}
-	j := sh.newJob(proc.Foreground, &p.site)
+	j := sh.newJob(proc.Foreground, &p.location)
 	stages, input := p.prepare(sh, j, count)
 	sh.startJob(j, stages)
 	if count < len(p.stages) {
@@ -119,13 +119,13 @@ func (p *pipeline) run(sh *Shell) {
 	}
 	status := sh.waitForeground(j)
 	sh.pipeStatus = j.Statuses()
-	if sh.typed != nil {
+	if sh.typedLine != nil {
 		p.record(sh, stages, j.Decisive(), status)
 	}
 	sh.status = status
 	sh.line = p.line
 	if status != 0 {
-		sh.failed()
+		sh.handleFailure()
 	}
 }
 
@@ -135,11 +135,11 @@ func (p *pipeline) record(sh *Shell, stages []*stage, decisive, status int) {
 	if decisive < len(stages) && stages[decisive].isPlainProgram() {
 		args = stages[decisive].program.Args
 	}
-	cmd, ok := p.stages[decisive].compiled().(*simple)
+	cmd, ok := p.stages[decisive].compiled().(*simpleCommand)
 	if !ok {
-		cmd = &simple{site: p.site}
+		cmd = &simpleCommand{location: p.location}
 	}
-	sh.typed.record(sh, cmd, args, status)
+	sh.typedLine.record(sh, cmd, args, status)
 }
 
 // runLast runs the last stage in the shell itself, for lastpipe.
@@ -150,13 +150,13 @@ func (p *pipeline) runLast(sh *Shell, input *proc.File) int {
 	return sh.status
 }
 
-// background is a command that ends in &.
-type background struct{ *pipeline }
+// backgroundJob is a command that ends in &.
+type backgroundJob struct{ *pipeline }
 
-func (b *background) run(sh *Shell) {
+func (b *backgroundJob) run(sh *Shell) {
 	sh.line = b.line
-	j := sh.newJob(proc.Background, &b.site)
+	j := sh.newJob(proc.Background, &b.location)
 	stages, _ := b.prepare(sh, j, len(b.stages))
 	sh.startJob(j, stages)
-	sh.leaveInBackground(j)
+	sh.addBackgroundJob(j)
 }

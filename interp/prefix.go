@@ -12,8 +12,8 @@ type prefixAssignment struct {
 	value string
 }
 
-// runWithContext runs a command that needs more than a call: it has assignments or redirections, or set -x is on.
-func (c *simple) runWithContext(sh *Shell, args []string) int {
+// runWithRedirects runs a command that needs more than a call: it has assignments or redirections, or set -x is on.
+func (c *simpleCommand) runWithRedirects(sh *Shell, args []string) int {
 	isSpecial := sh.opts[optPosix] && slices.Contains(specialBuiltins, args[0])
 	var buffer [4]prefixAssignment // saves an allocation for most commands
 	prefixes := sh.expandPrefixes(c.assignments, isSpecial, buffer[:0])
@@ -23,7 +23,7 @@ func (c *simple) runWithContext(sh *Shell, args []string) int {
 	// The redirections come first, so that in `f=new cmd >$f` they see the old value.
 	var saved []savedFile
 	defer func() { sh.restoreFiles(saved) }()
-	if c.redirects != nil && !sh.redirect(c.redirects, &saved) {
+	if c.redirects != nil && !sh.applyRedirects(c.redirects, &saved) {
 		if isSpecial && !sh.Interactive() {
 			sh.Exit(1)
 		}
@@ -40,7 +40,7 @@ func (c *simple) runWithContext(sh *Shell, args []string) int {
 
 // runWithPrefixes runs a command in a scope that holds its assignments. isSpecial marks a special builtin in POSIX
 // mode, whose assignments stay: after `x=1 :`, x is 1.
-func (c *simple) runWithPrefixes(sh *Shell, args []string, prefixes []prefixAssignment, isSpecial bool) int {
+func (c *simpleCommand) runWithPrefixes(sh *Shell, args []string, prefixes []prefixAssignment, isSpecial bool) int {
 	if len(prefixes) > 0 && !isSpecial {
 		scope := sh.vars.Push(false)
 		scope.Command = args[0]
@@ -81,16 +81,16 @@ func (sh *Shell) expandPrefixes(
 }
 
 // prefixFailed follows an assignment that cannot be made, such as one to a readonly variable. Bash still runs the
-// command. In POSIX mode it gives up the command line, and before a special builtin it ends a script.
+// command. In POSIX mode it aborts the command line, and before a special builtin it ends a script.
 func (sh *Shell) prefixFailed(isSpecial bool) {
 	if !sh.opts[optPosix] {
 		return
 	}
 	if isSpecial {
-		sh.abandon()
+		sh.abort()
 	}
 	sh.status = 1
-	panic(abandoned)
+	panic(unwindAbort)
 }
 
 // expandPrefix expands an assignment that precedes a command. It reports what goes wrong, and then returns false.
@@ -100,16 +100,16 @@ func (a *assignment) expandPrefix(sh *Shell) (prefixAssignment, bool) {
 		return prefixAssignment{}, false
 	}
 	value := a.expand(sh)
-	p, ok := sh.target(a.place)
-	if p.index != nil {
+	ref, ok := sh.assignmentTarget(a.varRef)
+	if ref.index != nil {
 		// An element cannot be exported, so a nameref to one is assigned to under its own name.
-		p = a.place
+		ref = a.varRef
 	}
-	if v := sh.bound(p); ok && a.appending && v != nil {
-		old, _ := sh.get(p)
-		value = sh.convert(v.Attr, old, value, true)
+	if v := sh.storedVar(ref); ok && a.appending && v != nil {
+		old, _ := sh.getValue(ref)
+		value = sh.applyAttributes(v.Attr, old, value, true)
 	}
-	return prefixAssignment{sym: p.sym, value: value}, ok
+	return prefixAssignment{sym: ref.sym, value: value}, ok
 }
 
 // bindPrefix makes an exported variable in the innermost scope.
@@ -117,14 +117,14 @@ func (sh *Shell) bindPrefix(p prefixAssignment) {
 	v := sh.vars.BindIn(p.sym, sh.vars.Depth())
 	v.Attr = vars.Export
 	v.SetText(p.value)
-	sh.touched(p.sym, v)
+	sh.varChanged(p.sym, v)
 }
 
 // keepPrefix makes an assignment that outlasts its command, as one before a special builtin does in POSIX mode.
 func (sh *Shell) keepPrefix(p prefixAssignment) {
-	sh.store(place{sym: p.sym}, p.value, false)
+	sh.store(varRef{sym: p.sym}, p.value, false)
 	v := sh.vars.Writable(p.sym)
 	v.Attr |= vars.Export
-	sh.makeLasting(v)
+	sh.keepAfterCommand(v)
 	sh.env = nil
 }

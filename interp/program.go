@@ -20,32 +20,32 @@ const (
 // newProgram describes a program that is to start with the shell's descriptors and directory as they are now.
 func (sh *Shell) newProgram(path string, args, env []string) *proc.Program {
 	program, err := sh.proc.NewProgram(path, args, env)
-	sh.check(err)
+	sh.abortOnError(err)
 	return program
 }
 
 // runProgram runs a command that is neither a function nor a builtin. On a typed line it passes the handlers first.
-func (sh *Shell) runProgram(c *simple, args []string) int {
-	if sh.refusesCommand(args[0]) {
+func (sh *Shell) runProgram(c *simpleCommand, args []string) int {
+	if sh.refuseCommandIfRestricted(args[0]) {
 		return 1
 	}
-	if sh.isAssisted() {
-		return sh.runThroughHandlers(sh.typed.step(sh, c, args), args)
+	if sh.usesHandlers() {
+		return sh.runThroughHandlers(sh.typedLine.step(sh, c, args), args)
 	}
 	return sh.runPath(c, sh.findProgram(args[0]), args)
 }
 
 // runPath runs the program at path, which is "" if the search found none, and waits for it.
 // While a stage of a job is being prepared, it only leaves the program in that stage.
-func (sh *Shell) runPath(c *simple, path string, args []string) int {
+func (sh *Shell) runPath(c *simpleCommand, path string, args []string) int {
 	if sh.isAutoCd(path, args[0]) {
 		sh.PrintStderr("cd -- " + args[0] + "\n")
 		return sh.dispatch(c, append([]string{"cd", "--"}, args...))
 	}
 	if path == "" {
-		return sh.notFound(args)
+		return sh.handleNotFound(args)
 	}
-	if c == sh.tail && sh.hasNothingLeft() {
+	if c == sh.finalCommand && sh.canExecInPlace() {
 		// As in bash, the last program takes the shell's place: `bash -c 'sleep 9'` is one process.
 		program := sh.newProgram(path, args, append(sh.environForExec(), "_="+path))
 		// The parent of a stand-in is always the real process. In a subshell that is nested more deeply, the
@@ -54,11 +54,11 @@ func (sh *Shell) runPath(c *simple, path string, args []string) int {
 		return sh.runFinalProgram(program, samePid)
 	}
 	program := sh.newProgram(path, args, append(sh.Environ(), "_="+path))
-	if sh.stage != nil {
-		sh.stage.program = program
+	if sh.preparingStage != nil {
+		sh.preparingStage.program = program
 		return 0
 	}
-	j := sh.newJob(proc.Foreground, &c.site)
+	j := sh.newJob(proc.Foreground, &c.location)
 	sh.startJob(j, []*stage{{program: program}})
 	return sh.waitForeground(j)
 }
@@ -75,21 +75,21 @@ func (sh *Shell) isAutoCd(path, name string) bool {
 // notFoundHandler is the function that bash calls for a command that does not exist.
 const notFoundHandler = "command_not_found_handle"
 
-// notFound deals with a command that does not exist, and returns its status.
-func (sh *Shell) notFound(args []string) int {
+// handleNotFound deals with a command that does not exist, and returns its status.
+func (sh *Shell) handleNotFound(args []string) int {
 	handler := sh.functions.entries[notFoundHandler]
 	if handler == nil {
 		sh.reportNotFound(args[0])
 		return statusNotFound
 	}
-	if sh.stage != nil {
-		panic(mustFork)
+	if sh.preparingStage != nil {
+		panic(unwindNeedsFork)
 	}
 	return sh.fork().runSubshell(func(sub *Shell) {
 		// A missing command inside the handler must not call it again.
-		delete(sub.functions.own(sub), notFoundHandler)
-		sub.typed = nil
-		sub.call(handler, append([]string{notFoundHandler}, args...))
+		delete(sub.functions.writable(sub), notFoundHandler)
+		sub.typedLine = nil
+		sub.callFunction(handler, append([]string{notFoundHandler}, args...))
 	})
 }
 
@@ -134,11 +134,11 @@ func (sh *Shell) reportStartFailure(program *proc.Program, err error) int {
 	return status
 }
 
-// hasNothingLeft reports whether the shell or subshell would have nothing to do after its last command: no trap
+// canExecInPlace reports whether the shell or subshell would have nothing to do after its last command: no trap
 // to run, no subshell on another goroutine, and no prompt to go back to.
-func (sh *Shell) hasNothingLeft() bool {
+func (sh *Shell) canExecInPlace() bool {
 	if sh.parent == nil {
-		returnsToPrompt := sh.typed != nil && sh.typed.text != ""
+		returnsToPrompt := sh.typedLine != nil && sh.typedLine.text != ""
 		if sh.proc.HasCompany() || returnsToPrompt {
 			return false
 		}
@@ -151,7 +151,7 @@ func (sh *Shell) hasNothingLeft() bool {
 func (sh *Shell) environForExec() []string {
 	env := sh.Environ()
 	i := slices.IndexFunc(env, func(entry string) bool { return strings.HasPrefix(entry, "SHLVL=") })
-	if i < 0 || sh.level > 0 {
+	if i < 0 || sh.subshellLevel > 0 {
 		return env
 	}
 	level, _ := strconv.Atoi(strings.TrimPrefix(env[i], "SHLVL="))
@@ -169,7 +169,7 @@ func (sh *Shell) runFinalProgram(program *proc.Program, samePid bool) int {
 		err := sh.proc.Replace(program)
 		return sh.reportStartFailure(program, err)
 	}
-	j := sh.newJob(proc.Foreground, sh.command)
+	j := sh.newJob(proc.Foreground, sh.currentCommand)
 	if err := j.StartLast(program, samePid); err != nil {
 		return sh.reportStartFailure(program, err)
 	}

@@ -13,7 +13,7 @@ import (
 func exec(sh *Shell, args []string) int {
 	flags, args, ok := sh.Flags(args, "cla:")
 	if !ok {
-		return sh.specialFailure(2)
+		return sh.specialBuiltinError(2)
 	}
 	if len(args) == 0 {
 		sh.keepRedirects = true
@@ -22,10 +22,10 @@ func exec(sh *Shell, args []string) int {
 	if sh.RefuseIfRestricted("exec") {
 		return 1
 	}
-	sh.announce(args...)
+	sh.notifyHandlers(args...)
 
 	// A failed exec ends a subshell, and a script unless execfail is on.
-	mustExit := sh.level > 0 || (!sh.interactive && !sh.opts[optExecfail])
+	mustExit := sh.subshellLevel > 0 || (!sh.interactive && !sh.opts[optExecfail])
 	status := statusNotFound
 	path := sh.findProgram(args[0])
 	switch {
@@ -84,7 +84,7 @@ func execPath(sh *Shell, path string, args []string, flags Flags) int {
 // replaceShell runs a program in the shell's place. It only returns if the program could not start.
 func replaceShell(sh *Shell, program *proc.Program) int {
 	if sh.parent == nil {
-		sh.leaveHistory()
+		sh.saveHistoryOnExit()
 	}
 	status := sh.runFinalProgram(program, true)
 	// Where the process could not really be replaced, the shell has waited for the program, and now ends unseen.

@@ -26,10 +26,10 @@ const (
 // ExpandPrompt expands a prompt such as $PS1: first its backslash escapes, and then, unless promptvars is off, its
 // variables and substitutions. With a line editor, \[ and \] become the bytes 1 and 2.
 func (sh *Shell) ExpandPrompt(prompt string) string {
-	sh.prompts++
-	defer func() { sh.prompts-- }()
-	if sh.prompts > maxPromptDepth {
-		sh.overflow(maxPromptDepth)
+	sh.promptDepth++
+	defer func() { sh.promptDepth-- }()
+	if sh.promptDepth > maxPromptDepth {
+		sh.abortTooDeep(maxPromptDepth)
 	}
 	expands := sh.opts[optPromptvars] || sh.opts[optPosix]
 	prompt = decodePrompt(sh, prompt, expands)
@@ -185,7 +185,7 @@ func promptData(sh *Shell, letter byte) (string, bool) {
 		return strconv.Itoa(sh.historyNumber()), true
 	case '#':
 		if sh.interactive {
-			return strconv.Itoa(sh.typedLines + 1), true
+			return strconv.Itoa(sh.typedLineCount + 1), true
 		}
 		return strconv.Itoa(sh.line), true
 	case '$':
@@ -227,5 +227,5 @@ func (sh *Shell) LocalTime(t time.Time) time.Time {
 	if !sh.vars.Get(sym).Is(vars.Export) {
 		return t
 	}
-	return t.In(text.Zone(sh.value(sym)))
+	return t.In(text.Zone(sh.valueOf(sym)))
 }

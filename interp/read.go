@@ -16,7 +16,7 @@ type origin uint8
 const (
 	fromSource origin = iota // a sourced file or a hook
 	fromEval
-	edited // what fc has had the user edit
+	fromFc // what fc has had the user edit
 	fromBackquotes
 	fromSignalTrap
 	fromExitTrap
@@ -79,9 +79,9 @@ type lineSource struct {
 // A line of a sourced file or of -c is only added if that text has turned the option on itself.
 func (s *lineSource) goesToHistory() bool {
 	switch {
-	case s.from == edited:
+	case s.from == fromFc:
 		return true
-	case s.from == fromScript && s.sh.source != "c":
+	case s.from == fromScript && s.sh.inputFlag != "c":
 		return true
 	case s.from == fromScript || s.from == fromSource:
 		return !s.historyWasOn && !s.sh.interactive
@@ -98,7 +98,7 @@ func (s *lineSource) next() string {
 		line = s.expandHistory(line)
 		s.command = append(s.command, line...)
 	}
-	if line != "" && (s.sh.opts[optVerbose] || s.from == edited) {
+	if line != "" && (s.sh.opts[optVerbose] || s.from == fromFc) {
 		s.sh.PrintStderr(strings.TrimSuffix(line, "\n") + "\n")
 	}
 	s.number++
@@ -108,7 +108,7 @@ func (s *lineSource) next() string {
 // expandHistory expands !! and the like in a line. If the result is not to run, the next line takes its place and
 // its number.
 func (s *lineSource) expandHistory(line string) string {
-	if s.from == edited {
+	if s.from == fromFc {
 		return line
 	}
 	for line != "" {
@@ -125,7 +125,7 @@ func (s *lineSource) expandHistory(line string) string {
 // endCommand adds the command that has been read to the history.
 func (s *lineSource) endCommand() {
 	if len(s.command) > 0 {
-		s.sh.rememberScriptCommand(string(s.command))
+		s.sh.addScriptCommandToHistory(string(s.command))
 		s.command = nil
 	}
 }
@@ -133,13 +133,13 @@ func (s *lineSource) endCommand() {
 // readAndRun is the interpreter's main loop. It reads and runs one command line at a time, since each may change how
 // the next is read, by defining an alias for example. It returns false if it has stopped at a syntax error.
 func (sh *Shell) readAndRun(lines parse.Lines, firstLine int, from origin) (parsed bool) {
-	sh.descend()
+	sh.increaseDepth()
 	input := &lineSource{sh: sh, lines: lines, from: from, number: firstLine, historyWasOn: sh.opts[optHistory]}
 	reader := parse.NewReader(input.next, firstLine)
 	offset := 0
 	isEmpty := true
 	parsed = true
-	for parsed && sh.flow == flowOn {
+	for parsed && sh.flow == flowNormal {
 		unit, err := reader.Next(sh.ParseOptions())
 		input.endCommand()
 		if errors.Is(err, io.EOF) {
@@ -151,7 +151,7 @@ func (sh *Shell) readAndRun(lines parse.Lines, firstLine int, from origin) (pars
 			continue
 		}
 		if from == fromPrompt {
-			sh.typed.offsets[unit] = offset
+			sh.typedLine.offsets[unit] = offset
 			offset += len(unit.Source)
 		}
 		if len(unit.Stmts) == 0 {
@@ -180,30 +180,30 @@ func (sh *Shell) runUnit(unit *parse.Unit, from origin) {
 	}
 	n := compiler{unit: unit}.list(unit.Stmts)
 	if from == fromScript && sh.atEndOfInput != nil && sh.atEndOfInput() {
-		sh.tail = lastCommand(n)
+		sh.finalCommand = lastCommand(n)
 	}
-	openSubstitutions := len(sh.passing)
+	openSubstitutions := len(sh.procSubstFds)
 	how := sh.catch(func() {
 		n.run(sh)
-		sh.poll()
+		sh.pollSignals()
 	})
-	if how == notUnwound {
+	if how == unwindNone {
 		return
 	}
 	if !sh.resumesAfter(how, from) {
 		panic(how)
 	}
-	sh.closePassed(openSubstitutions)
+	sh.closeProcSubsts(openSubstitutions)
 	sh.pipeStatus = append(sh.pipeStatus[:0], sh.status)
 }
 
 // resumesAfter reports whether reading goes on with the next command line, after an error has unwound this one.
 func (sh *Shell) resumesAfter(how unwind, from origin) bool {
 	switch how {
-	case abandoned:
+	case unwindAbort:
 		// In a subshell, such an error inside eval or source ends the whole subshell.
-		return !from.isNested() || sh.level == 0
-	case overflowed:
+		return !from.isNested() || sh.subshellLevel == 0
+	case unwindOverflow:
 		return !from.isNested()
 	default:
 		return false
@@ -224,7 +224,7 @@ func (sh *Shell) handleSyntaxError(err error, from origin) bool {
 		syntaxErr = &parse.Error{Line: sh.line, Message: err.Error()}
 	}
 	input := originNames[from]
-	if from == fromScript && sh.source == "c" {
+	if from == fromScript && sh.inputFlag == "c" {
 		input = "-c"
 	}
 	sh.reportSyntaxError(syntaxErr, input)
@@ -237,8 +237,8 @@ func (sh *Shell) handleSyntaxError(err error, from origin) bool {
 	sh.status = 2
 	if syntaxErr.InSubstitution && !sh.interactive {
 		// Bash exits on an error inside $( ), even in eval, as it does on an unbound variable.
-		if sh.source == "c" && sh.level == 0 {
-			sh.Exit(statusFatalInString)
+		if sh.inputFlag == "c" && sh.subshellLevel == 0 {
+			sh.Exit(statusFatalInDashC)
 		}
 		if from.isNested() {
 			sh.Exit(1)

@@ -46,7 +46,7 @@ func (c compiler) redirect(r *syntax.Redirect) *redirect {
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
 		quotedDelimiter := strings.ContainsAny(compiled.source, `'"\`)
-		compiled.word = c.document(r, quotedDelimiter)
+		compiled.word = c.heredoc(r, quotedDelimiter)
 	case syntax.WordHdoc:
 		// A here-string, <<<word, ends in a newline.
 		parts := c.word(r.Word, 0).parts
@@ -57,16 +57,16 @@ func (c compiler) redirect(r *syntax.Redirect) *redirect {
 	return compiled
 }
 
-// mergeErrors adds the 2>&1 that |& stands for, after the command's own redirections.
-func mergeErrors(n node) node {
+// withStderrToStdout adds the 2>&1 that |& stands for, after the command's own redirections.
+func withStderrToStdout(n node) node {
 	merge := &redirect{op: syntax.DplOut, fd: 2, word: newWord([]part{&literal{text: "1"}})}
 	switch n := n.(type) {
-	case *simple:
+	case *simpleCommand:
 		n.redirects = append(n.redirects, merge)
-	case *redirected:
+	case *redirectedCommand:
 		n.redirects = append(n.redirects, merge)
 	default:
-		return &redirected{body: n, redirects: []*redirect{merge}}
+		return &redirectedCommand{body: n, redirects: []*redirect{merge}}
 	}
 	return n
 }
@@ -96,7 +96,7 @@ func (sh *Shell) makeRedirectsPermanent(saved []savedFile) {
 	for _, s := range saved {
 		s.old.Release()
 	}
-	sh.noteClosedCoprocessEnds()
+	sh.updateCoprocessArrays()
 }
 
 // WithCapturedOutput runs f with the descriptors from 1 to last on pipes. Before that, it hands the other end of
@@ -107,16 +107,16 @@ func (sh *Shell) WithCapturedOutput(last int, read func(fd int, pipe *os.File), 
 	for fd := 1; fd <= last; fd++ {
 		reader, writer := sh.pipe()
 		// Go can only cancel a read from a descriptor that is in non-blocking mode.
-		sh.check(unix.SetNonblock(reader.Fd(), true))
+		sh.abortOnError(unix.SetNonblock(reader.Fd(), true))
 		read(fd, os.NewFile(uintptr(reader.Fd()), "pipe"))
 		sh.swapFile(fd, writer, &saved)
 	}
 	f()
 }
 
-// redirect applies redirections in order, and reports whether they all worked. Even if one fails, or an expansion
+// applyRedirects applies redirections in order, and reports whether they all worked. Even if one fails, or an expansion
 // unwinds the call, saved holds what the caller has to restore.
-func (sh *Shell) redirect(redirects []*redirect, saved *[]savedFile) bool {
+func (sh *Shell) applyRedirects(redirects []*redirect, saved *[]savedFile) bool {
 	for _, r := range redirects {
 		if !r.apply(sh, saved) {
 			return false
@@ -181,7 +181,7 @@ var openFlags = map[syntax.RedirOperator]int{
 // open redirects to or from a file. op is given apart from r, because >&file acts as &>file.
 func (r *redirect) open(sh *Shell, op syntax.RedirOperator, path string, saved *[]savedFile) bool {
 	writes := op != syntax.RdrIn
-	if writes && sh.refusesOutput(r.variable, path) {
+	if writes && sh.refuseOutputIfRestricted(r.variable, path) {
 		return false
 	}
 	flags := openFlags[op]
@@ -196,8 +196,8 @@ func (r *redirect) open(sh *Shell, op syntax.RedirOperator, path string, saved *
 		}
 	}
 	// The handlers may want to ask before a typed line writes to a device, as in `>/dev/sda`.
-	if writes && sh.typed != nil && looksLikeDevice(sh, path) {
-		sh.announce(">", path)
+	if writes && sh.typedLine != nil && looksLikeDevice(sh, path) {
+		sh.notifyHandlers(">", path)
 	}
 	f, err := sh.open(path, flags)
 	if errors.Is(err, unix.EEXIST) {
@@ -299,7 +299,7 @@ func (r *redirect) closeVariable(sh *Shell) bool {
 		return false
 	}
 	sh.setFile(fd, nil)
-	sh.noteClosedCoprocessEnds()
+	sh.updateCoprocessArrays()
 	return true
 }
 
@@ -323,9 +323,9 @@ func (r *redirect) installInVariable(sh *Shell, f *proc.File, saved *[]savedFile
 // highDescriptor is where bash starts to count down for the pipes that it names to the script, as in /dev/fd/63.
 const highDescriptor = 63
 
-// lastFree returns the highest descriptor up to from that is not in use.
+// highestFreeFd returns the highest descriptor up to from that is not in use.
 // If they all are, it returns the first free one from highDescriptor upwards.
-func (sh *Shell) lastFree(from int) int {
+func (sh *Shell) highestFreeFd(from int) int {
 	for fd := from; fd > 3; fd-- {
 		if sh.file(fd) == nil {
 			return fd
@@ -337,8 +337,8 @@ func (sh *Shell) lastFree(from int) int {
 // open opens a file for the script. Traps run, and Ctrl-C acts, while it waits for a FIFO or a server.
 func (sh *Shell) open(path string, flags int) (*proc.File, error) {
 	// The stages of a job are prepared one after another, so one must not wait for a later one to open a FIFO.
-	if sh.stage != nil && sh.proc.MayBlock(path) {
-		panic(mustFork)
+	if sh.preparingStage != nil && sh.proc.MayBlock(path) {
+		panic(unwindNeedsFork)
 	}
-	return sh.proc.Open(path, flags, sh.poll)
+	return sh.proc.Open(path, flags, sh.pollSignals)
 }

@@ -8,11 +8,11 @@ import (
 	"syscall"
 )
 
-// This file prints errors. They come in three strengths, as in bash: after Errorf the commands go on, abort gives up
-// the command line, and fatal ends a shell that is not interactive.
+// This file prints errors. They come in three strengths, as in bash: after Errorf the commands go on, abortf ends
+// the command line, and fatalf ends a shell that is not interactive.
 
-// statusFatalInString is the status with which `bash -c` exits after a fatal error, where a script exits with 1.
-const statusFatalInString = 127
+// statusFatalInDashC is the status with which `bash -c` exits after a fatal error, where a script exits with 1.
+const statusFatalInDashC = 127
 
 // Errorf reports an error on the shell's stderr, and returns the status 1. The message starts with the file and the
 // line, as in "x.sh: line 3: ...", or at the prompt only with the shell's name.
@@ -29,8 +29,8 @@ func (sh *Shell) Errorf(format string, args ...any) int {
 	return 1
 }
 
-// errorAs is Errorf with the name of a command before the message, unless that name is "".
-func (sh *Shell) errorAs(command, format string, args ...any) int {
+// commandErrorf is Errorf with the name of a command before the message, unless that name is "".
+func (sh *Shell) commandErrorf(command, format string, args ...any) int {
 	if command == "" {
 		return sh.Errorf(format, args...)
 	}
@@ -40,43 +40,43 @@ func (sh *Shell) errorAs(command, format string, args ...any) int {
 // InvalidName reports a name that no variable can have, on behalf of the running builtin if there is one.
 // It returns the status 1.
 func (sh *Shell) InvalidName(name string) int {
-	return sh.errorAs(sh.builtinName, "`%s': not a valid identifier", name)
+	return sh.commandErrorf(sh.builtinName, "`%s': not a valid identifier", name)
 }
 
-// abort reports an error that gives up the rest of the command line, as $((1/0)) does. It does not return.
-func (sh *Shell) abort(format string, args ...any) {
+// abortf reports an error that aborts the rest of the command line, as $((1/0)) does. It does not return.
+func (sh *Shell) abortf(format string, args ...any) {
 	sh.Errorf(format, args...)
-	sh.abandon()
+	sh.abort()
 }
 
-// abandon gives up the command line after an error that has been reported already. In POSIX mode or under set -e,
+// abort aborts the command line after an error that has been reported already. In POSIX mode or under set -e,
 // that ends a shell which is not interactive. It does not return.
-func (sh *Shell) abandon() {
+func (sh *Shell) abort() {
 	sh.status = 1
-	errexitApplies := sh.opts[optErrexit] && sh.tested == 0
+	errexitApplies := sh.opts[optErrexit] && sh.errexitOff == 0
 	if !sh.Interactive() && (sh.opts[optPosix] || errexitApplies) {
 		sh.Exit(1)
 	}
-	panic(abandoned)
+	panic(unwindAbort)
 }
 
-// fatal reports an error that ends the shell, as ${x?} does. An interactive shell only gives up the command line.
+// fatalf reports an error that ends the shell, as ${x?} does. An interactive shell only aborts the command line.
 // It does not return.
-func (sh *Shell) fatal(format string, args ...any) {
+func (sh *Shell) fatalf(format string, args ...any) {
 	sh.status = sh.Errorf(format, args...)
 	if sh.Interactive() {
-		panic(abandoned)
+		panic(unwindAbort)
 	}
-	if sh.source == "c" && sh.level == 0 && !sh.opts[optErrexit] {
-		sh.Exit(statusFatalInString)
+	if sh.inputFlag == "c" && sh.subshellLevel == 0 && !sh.opts[optErrexit] {
+		sh.Exit(statusFatalInDashC)
 	}
 	sh.Exit(1)
 }
 
-// check gives up the command line if err is not nil. It is for errors such as running out of descriptors.
-func (sh *Shell) check(err error) {
+// abortOnError aborts the command line if err is not nil. It is for errors such as running out of descriptors.
+func (sh *Shell) abortOnError(err error) {
 	if err != nil {
-		sh.abort("%s", ErrorText(err))
+		sh.abortf("%s", ErrorText(err))
 	}
 }
 

@@ -29,7 +29,7 @@ func (sh *Shell) Restrict() {
 
 // DistrustEnvironment drops the functions and options that the environment gave a shell that is to be restricted.
 func (sh *Shell) DistrustEnvironment() {
-	clear(sh.functions.own(sh))
+	clear(sh.functions.writable(sh))
 	login := sh.Option("login_shell")
 	clear(sh.opts[:])
 	sh.opts.setDefaults(sh.interactive, login)
@@ -52,12 +52,12 @@ func (sh *Shell) RefusePathIfRestricted(builtin, file string) bool {
 	if !sh.restricted || !strings.Contains(file, "/") {
 		return false
 	}
-	sh.errorAs(builtin, "%s: restricted", file)
+	sh.commandErrorf(builtin, "%s: restricted", file)
 	return true
 }
 
-// refusesCommand checks the name of a command, which must not have a slash.
-func (sh *Shell) refusesCommand(name string) bool {
+// refuseCommandIfRestricted checks the name of a command, which must not have a slash.
+func (sh *Shell) refuseCommandIfRestricted(name string) bool {
 	if !sh.restricted || !strings.Contains(name, "/") {
 		return false
 	}
@@ -65,16 +65,17 @@ func (sh *Shell) refusesCommand(name string) bool {
 	return true
 }
 
-// refusesOutput checks a redirection that would write to a file. For {fd}>file, bash's message names the variable.
-func (sh *Shell) refusesOutput(variable, file string) bool {
+// refuseOutputIfRestricted checks a redirection that would write to a file. For {fd}>file, bash's message names the
+// variable.
+func (sh *Shell) refuseOutputIfRestricted(variable, file string) bool {
 	if sh.restricted {
 		sh.Errorf("%s: restricted: cannot redirect output", cmp.Or(variable, file))
 	}
 	return sh.restricted
 }
 
-// refusesHashing checks `hash -p path name`. The path must be the bare name of a program in $PATH.
-func (sh *Shell) refusesHashing(path string) bool {
+// refuseHashIfRestricted checks `hash -p path name`. The path must be the bare name of a program in $PATH.
+func (sh *Shell) refuseHashIfRestricted(path string) bool {
 	if !sh.restricted {
 		return false
 	}
@@ -82,7 +83,7 @@ func (sh *Shell) refusesHashing(path string) bool {
 		return true
 	}
 	if !sh.isExecutable(sh.SearchPath(path)) {
-		sh.errorAs(sh.builtinName, "%s: not found", path)
+		sh.commandErrorf(sh.builtinName, "%s: not found", path)
 		return true
 	}
 	return false

@@ -12,7 +12,7 @@ import (
 
 // RunString runs the argument of -c. Its last command may replace the process.
 func (sh *Shell) RunString(source string) {
-	sh.define("BASH_EXECUTION_STRING", vars.Text(source), 0)
+	sh.defineGlobal("BASH_EXECUTION_STRING", vars.Text(source), 0)
 	lines := parse.LinesOf(source)
 	unread := len(strings.TrimRight(source, " \t\n"))
 	nextLine := func() string {
@@ -21,7 +21,7 @@ func (sh *Shell) RunString(source string) {
 		return line
 	}
 	sh.atEndOfInput = func() bool { return unread <= 0 && !sh.interactive }
-	sh.top(func() { sh.readAndRun(nextLine, 1, fromScript) })
+	sh.runTopLevel(func() { sh.readAndRun(nextLine, 1, fromScript) })
 }
 
 // RunInput runs the commands on stdin. It never reads ahead, so that a command such as read gets the next line.
@@ -33,7 +33,7 @@ func (sh *Shell) RunInput() {
 		}
 		return strings.ReplaceAll(string(line), "\x00", "")
 	}
-	sh.top(func() { sh.readAndRun(nextLine, 1, fromScript) })
+	sh.runTopLevel(func() { sh.readAndRun(nextLine, 1, fromScript) })
 }
 
 // RunScript runs a script file, which is looked for in $PATH if it is not in the current directory.
@@ -55,8 +55,8 @@ func (sh *Shell) RunScript(path, shellName string) {
 		}
 		return
 	}
-	sh.top(func() {
-		sh.pushFrame(frame{Name: "main", File: path}, sh.params)
+	sh.runTopLevel(func() {
+		sh.pushFrame(frame{name: "main", file: path}, sh.params)
 		sh.readAndRun(parse.LinesOf(source), 1, fromScript)
 	})
 }
@@ -110,7 +110,7 @@ func eval(sh *Shell, args []string) int {
 	}
 	parsed := sh.evalSource(strings.Join(operands, " "))
 	if !parsed {
-		return sh.sourceFailure(sh.status)
+		return sh.sourceError(sh.status)
 	}
 	return sh.status
 }
@@ -123,18 +123,18 @@ func (sh *Shell) Eval(source string) int {
 
 // evalSource runs commands as eval does. It returns false if they have a syntax error.
 func (sh *Shell) evalSource(source string) bool {
-	command := sh.command
-	sh.evals++
+	command := sh.currentCommand
+	sh.traceLevel++
 	parsed := sh.readAndRun(parse.LinesOf(source), sh.line, fromEval)
-	sh.evals--
-	sh.command = command
+	sh.traceLevel--
+	sh.currentCommand = command
 	return parsed
 }
 
 // Call runs a function from inside a builtin, and returns its status. args starts with its name.
 func (sh *Shell) Call(args []string) int {
 	if f := sh.functions.entries[args[0]]; f != nil {
-		return sh.call(f, args)
+		return sh.callFunction(f, args)
 	}
 	return sh.Errorf("%s: function not found", args[0])
 }

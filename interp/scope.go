@@ -11,12 +11,12 @@ func (sh *Shell) popScope() {
 	savedOffset := scope.OptionOffset
 	sh.vars.Pop(func(sym *vars.Symbol, v *vars.Variable) {
 		if v.Is(vars.Lasting) {
-			sh.propagate(sym, v)
+			sh.copyToOuterScope(sym, v)
 		}
 		if v.Hidden().Is(vars.Export) {
 			sh.env = nil
 		}
-		sh.touched(sym, v)
+		sh.varChanged(sym, v)
 		if sym == symOptind {
 			// The caller's getopts goes on from where it was when `local OPTIND` hid it.
 			sh.getoptsOffset = savedOffset
@@ -27,8 +27,8 @@ func (sh *Shell) popScope() {
 	}
 }
 
-// propagate copies the value and attributes of a variable whose scope has closed to the variable that it hid.
-func (sh *Shell) propagate(sym *vars.Symbol, closed *vars.Variable) {
+// copyToOuterScope copies the value and attributes of a variable whose scope has closed to the variable that it hid.
+func (sh *Shell) copyToOuterScope(sym *vars.Symbol, closed *vars.Variable) {
 	v := sh.vars.Writable(sym)
 	value, set := closed.Scalar()
 	switch {
@@ -43,9 +43,9 @@ func (sh *Shell) propagate(sym *vars.Symbol, closed *vars.Variable) {
 	v.Attr |= closed.Attr &^ (vars.AnyArray | vars.Claimed | vars.Lasting)
 }
 
-// makeLasting keeps a variable after its command has ended, if it comes from an assignment that precedes
+// keepAfterCommand keeps a variable after its command has ended, if it comes from an assignment that precedes
 // the command. After `x=1 export x`, x is still 1.
-func (sh *Shell) makeLasting(v *vars.Variable) {
+func (sh *Shell) keepAfterCommand(v *vars.Variable) {
 	if sh.vars.Temporary(v) || v.Is(vars.Claimed) {
 		v.Attr |= vars.Lasting
 	}
@@ -66,7 +66,7 @@ func (sh *Shell) unsetVariable(sym *vars.Symbol) {
 		}
 	}
 	sh.env = nil
-	sh.touched(sym, v)
+	sh.varChanged(sym, v)
 }
 
 // staysLocalWhenUnset reports whether v is a local of the running function, or with localvar_unset of any function.

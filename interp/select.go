@@ -9,10 +9,10 @@ import (
 	"copsh/interp/vars"
 )
 
-// choose runs `select name in values`: it shows a numbered menu, and runs the body for each reply until the input
+// runSelect runs `select name in values`: it shows a numbered menu, and runs the body for each reply until the input
 // ends. The menu is shown again after an empty reply, or if the body has emptied $REPLY.
-func (l *wordLoop) choose(sh *Shell, values []string) {
-	if !l.announce(sh) {
+func (l *wordLoop) runSelect(sh *Shell, values []string) {
+	if !l.beginRound(sh) {
 		return
 	}
 	showMenu := true

@@ -18,7 +18,7 @@ type byteClass uint8
 const (
 	notSeparator       byteClass = iota
 	whiteSeparator               // white space, where a whole run counts as one separator
-	hardSeparator                // any other separator: with IFS=:, a::b has an empty field
+	otherSeparator               // any other separator: with IFS=:, a::b has an empty field
 	multibyteSeparator           // the first byte of a separator that has several
 )
 
@@ -42,7 +42,7 @@ func newSeparators(chars string, multibyte bool) *separators {
 		case strings.IndexByte(" \t\n\v\f\r", c) >= 0:
 			s.class[c] = whiteSeparator
 		default:
-			s.class[c] = hardSeparator
+			s.class[c] = otherSeparator
 		}
 		if i == 0 {
 			s.first = chars[:size]
@@ -52,9 +52,9 @@ func newSeparators(chars string, multibyte bool) *separators {
 	return s
 }
 
-// readSeparators follows a change to $IFS.
-func (sh *Shell) readSeparators() {
-	chars, set := sh.get(place{sym: symIFS})
+// updateIFS follows a change to $IFS.
+func (sh *Shell) updateIFS() {
+	chars, set := sh.getValue(varRef{sym: symIFS})
 	switch {
 	case !set || chars == defaultSeparators.chars:
 		sh.ifs = defaultSeparators

@@ -13,7 +13,7 @@ func set(sh *Shell, args []string) int {
 		return sh.Print("set", sh.listVariables())
 	}
 	if !checkSetLetters(sh, args) {
-		return sh.specialFailure(2)
+		return sh.specialBuiltinError(2)
 	}
 	sawDoubleDash := false
 	for len(args) > 0 && isOptionGroup(args[0]) {
@@ -32,7 +32,7 @@ func set(sh *Shell, args []string) int {
 		var status int
 		args, status = applyOptionGroup(sh, group, args)
 		if status != 0 {
-			return sh.specialFailure(status)
+			return sh.specialBuiltinError(status)
 		}
 	}
 	// `set -e` keeps the positional parameters, and `set --` clears them.

@@ -27,7 +27,7 @@ type Config struct {
 // Its fields are grouped by how a subshell gets them.
 type Shell struct {
 	inherited
-	activity
+	runState
 
 	// NotFound, if set, returns a remark to add to the message for a missing command.
 	NotFound func(sh *Shell, name string) string
@@ -42,15 +42,15 @@ type Shell struct {
 	tables    [tableCount]table[string]
 
 	// A subshell inside the process takes these as they are. A new process works them out again.
-	builtins map[string]Builtin
-	env      []string    // the environment for programs; nil when it has to be built again
-	ifs      *separators // $IFS, prepared for splitting
-	locale   text.Locale
-	command  *site       // $BASH_COMMAND
-	lastJob  *proc.Child // $!; if it is nil, lastPid is used
-	handlers handlers
-	typed    *typedLine // nil unless a line that was typed at the prompt is running
-	sealed   bool       // forbids subshells, so that no expansion can run a command; set by fuzz targets
+	builtins       map[string]Builtin
+	env            []string    // the environment for programs; nil when it has to be built again
+	ifs            *separators // $IFS, prepared for splitting
+	locale         text.Locale
+	currentCommand *location   // $BASH_COMMAND
+	lastJob        *proc.Child // $!; if it is nil, lastPid is used
+	handlers       handlers
+	typedLine      *typedLine // nil unless a line that was typed at the prompt is running
+	noSubshells    bool       // forbids subshells, so that no expansion can run a command; set by fuzz targets
 
 	proc   *proc.Process
 	parent *Shell // nil for the shell that owns the process
@@ -60,24 +60,24 @@ type Shell struct {
 // and a new process gets it through package wire, so a field that is added here needs no other mention,
 // unless it is a slice that is changed in place: see unshare.
 type inherited struct {
-	name           string   // $0
-	params         []string // $1 and on
-	paramsVersion  int      // counts how often set has replaced params outside a function
-	source         string   // see [Config.Source]
-	interactive    bool
-	bashHistory    string // the usual history file, in the home that the shell started with
-	opts           options
-	restricted     bool     // see restricted.go
-	compatVersion  int      // the version that $BASH_COMPAT names, such as 51; 0 for the current one
-	passThroughEnv []string // entries of the environment such as a-b=1, which are only passed on to programs
+	name             string   // $0
+	params           []string // $1 and on
+	paramsVersion    int      // counts how often set has replaced params outside a function
+	inputFlag        string   // see [Config.Source]
+	interactive      bool
+	usualHistoryPath string // the usual history file, in the home that the shell started with
+	opts             options
+	restricted       bool     // see restricted.go
+	compatVersion    int      // the version that $BASH_COMPAT names, such as 51; 0 for the current one
+	passThroughEnv   []string // entries of the environment such as a-b=1, which are only passed on to programs
 
-	level       int       // $BASH_SUBSHELL
-	levelOffset int       // what an assignment has added to $BASH_SUBSHELL
-	pid         int       // $$
-	lastPid     int       // $!, for a job that another process started
-	started     time.Time // $SECONDS counts from here
-	seed        uint32    // the state of $RANDOM
-	typedLines  int       // how many typed lines have been run, for \# in a prompt
+	subshellLevel  int       // $BASH_SUBSHELL
+	levelOffset    int       // what an assignment has added to $BASH_SUBSHELL
+	pid            int       // $$
+	lastPid        int       // $!, for a job that another process started
+	startTime      time.Time // $SECONDS counts from here
+	randomSeed     uint32    // the state of $RANDOM
+	typedLineCount int       // how many typed lines have been run, for \# in a prompt
 
 	pwd      string // the logical directory, with its symbolic links unresolved
 	dirStack []string
@@ -87,16 +87,16 @@ type inherited struct {
 	substStatus int    // the status of the current command's last command substitution
 	lastArg     string // $_
 	line        int    // $LINENO
-	loops       int    // how many enclosing loops break can leave
-	// tested counts the enclosing constructs that test the status, such as if and &&. Inside one, a failure
+	loopDepth   int    // how many enclosing loops break can leave
+	// errexitOff counts the enclosing constructs that test the status, such as if and &&. Inside one, a failure
 	// triggers neither set -e nor the ERR trap.
-	tested int
-	// handled counts those of them that also deal with a failure: `a || b` does, and `a && b` does not.
-	handled int
-	frames  callStack
-	depth   int // how deeply everything is nested, limited by maxDepth
-	evals   int // the nesting that set -x shows by repeating the first character of $PS4
-	prompts int // how deeply prompt expansions are nested, limited by maxPromptDepth
+	errexitOff int
+	// failureHandled counts those of them that also deal with a failure: `a || b` does, and `a && b` does not.
+	failureHandled int
+	frames         callStack
+	depth          int // how deeply everything is nested, limited by maxDepth
+	traceLevel     int // the nesting that set -x shows by repeating the first character of $PS4
+	promptDepth    int // how deeply prompt expansions are nested, limited by maxPromptDepth
 
 	arithmeticDepth int // how many variables deep an arithmetic expression is, limited by maxRecursion
 
@@ -114,18 +114,18 @@ func (in *inherited) unshare() {
 	in.pipeStatus = slices.Clone(in.pipeStatus)
 }
 
-// activity is the state of the commands that a shell is running now. A subshell starts with the zero value.
-type activity struct {
+// runState is the state of the commands that a shell is running now. A subshell starts with the zero value.
+type runState struct {
 	flow       flow
 	flowLevels int  // how many loops a break or a continue has yet to leave
 	ended      bool // the shell has exited
 
-	excused      *site       // a special builtin run through `command`, whose errors then do not end the shell
-	tail         *simple     // the shell's last command, whose program may replace the process
-	stage        *stage      // non-nil while a job's command is prepared and not yet started
-	atEndOfInput func() bool // reports whether the text of -c has all been read
+	wrappedBuiltin *location      // a special builtin run through `command`, whose errors then do not end the shell
+	finalCommand   *simpleCommand // the shell's last command, whose program may replace the process
+	preparingStage *stage         // non-nil while a job's command is prepared and not yet started
+	atEndOfInput   func() bool    // reports whether the text of -c has all been read
 
-	passing       []int // the descriptors of process substitutions, closed after their command
+	procSubstFds  []int // the descriptors of process substitutions, closed after their command
 	keepRedirects bool  // set by exec, whose redirections outlast the command
 	coprocesses   []runningCoprocess
 	scratch       scratch
@@ -133,10 +133,10 @@ type activity struct {
 
 // scratch is memory that is reused from one command to the next, to save allocations.
 type scratch struct {
-	builders []*builder // idle builders
-	args     []string   // a stack of the arguments of the running commands
-	holes    []int64    // a stack of the values of expansions inside arithmetic, such as $x in $(($x + 1))
-	frame    int        // where the values of the current expression start in that stack
+	builders []*wordBuilder // idle builders
+	args     []string       // a stack of the arguments of the running commands
+	holes    []int64        // a stack of the values of expansions inside arithmetic, such as $x in $(($x + 1))
+	holeBase int            // where the values of the current expression start in that stack
 }
 
 // newShell returns a shell with no variables yet, which owns the process.
@@ -149,11 +149,11 @@ func New(c Config) *Shell {
 	sh := newShell(c.Builtins)
 	sh.name = c.Name
 	sh.params = c.Params
-	sh.source = c.Source
+	sh.inputFlag = c.Source
 	sh.interactive = c.Interactive
 	sh.pid = sh.proc.ID()
-	sh.started = time.Now()
-	sh.seed = uint32(sh.started.UnixNano())
+	sh.startTime = time.Now()
+	sh.randomSeed = uint32(sh.startTime.UnixNano())
 	sh.traps = initialTraps(sh.proc.Ignored(), sh.interactive)
 
 	sh.opts.setDefaults(sh.interactive, c.Login)
@@ -169,28 +169,28 @@ func New(c Config) *Shell {
 // fork returns a subshell: a copy of sh inside this process, which may run while sh waits.
 // The caller must end it, either with runSubshell or with [proc.Process.End].
 func (sh *Shell) fork() *Shell {
-	if sh.sealed {
-		panic(abandoned)
+	if sh.noSubshells {
+		panic(unwindAbort)
 	}
 	sub := *sh
-	sub.activity = activity{}
+	sub.runState = runState{}
 	sub.parent = sh
 	sub.proc = sh.proc.Fork()
 	sub.vars = sh.vars.Fork()
 	sub.History = sh.History.Fork()
 	sub.inherited.unshare()
 
-	sub.level++
+	sub.subshellLevel++
 	sub.opts[optMonitor] = false
 	// Each subshell gets its own sequence of $RANDOM.
-	sub.seed = sh.seed*31 + uint32(sub.vars.Generation())
+	sub.randomSeed = sh.randomSeed*31 + uint32(sub.vars.Generation())
 	sub.traps.enterSubshell(&sub.opts)
 	return &sub
 }
 
 // detach lets a subshell run on a goroutine of its own, while the shells above it go on.
 func (sh *Shell) detach() {
-	sh.check(sh.proc.Detach())
+	sh.abortOnError(sh.proc.Detach())
 	sh.vars.Detach()
 	sh.params = slices.Clone(sh.params)
 }
@@ -217,7 +217,7 @@ func (sh *Shell) Umask() int { return sh.proc.Umask }
 func (sh *Shell) SetUmask(mask int) { sh.proc.Umask = mask }
 
 // Interactive reports whether this is an interactive shell. It is false in the subshells of one.
-func (sh *Shell) Interactive() bool { return sh.interactive && sh.level == 0 }
+func (sh *Shell) Interactive() bool { return sh.interactive && sh.subshellLevel == 0 }
 
 // InProcessSubshell reports whether sh shares its process with the shell that started it.
 func (sh *Shell) InProcessSubshell() bool { return sh.parent != nil }

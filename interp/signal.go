@@ -6,13 +6,13 @@ import (
 	"copsh/interp/proc"
 )
 
-// interactiveSurvives are the signals that do not end or stop an interactive shell. SIGXFSZ is among them because the
+// interactiveSignals are the signals that do not end or stop an interactive shell. SIGXFSZ is among them because the
 // history file may outgrow ulimit -f.
-var interactiveSurvives = proc.Stopping |
+var interactiveSignals = proc.Stopping |
 	proc.SetOf(syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGXFSZ, syscall.SIGPIPE)
 
 func (sh *Shell) catchInteractiveSignals() {
-	for sig := range (proc.Terminating | interactiveSurvives).All() {
+	for sig := range (proc.Terminating | interactiveSignals).All() {
 		sh.applyTrap(sig)
 	}
 }
@@ -25,7 +25,7 @@ func (sh *Shell) applyTrap(sig syscall.Signal) {
 		action = proc.Ignore
 	case sh.traps.isSet(int(sig)):
 		action = proc.Trap
-	case sh.Interactive() && interactiveSurvives.Has(sig):
+	case sh.Interactive() && interactiveSignals.Has(sig):
 		action = proc.Survive
 	case proc.Terminating.Has(sig) && (sh.Interactive() || sh.traps.isSet(trapExit)):
 		// The signal still ends the shell, but only after the history is saved and the EXIT trap has run.
@@ -34,8 +34,9 @@ func (sh *Shell) applyTrap(sig syscall.Signal) {
 	sh.proc.SetAction(sig, action)
 }
 
-// poll acts on pending signals, and runs their traps. It is called between commands, which is when bash runs traps.
-func (sh *Shell) poll() {
+// pollSignals acts on pending signals, and runs their traps. It is called between commands, which is when bash runs
+// traps.
+func (sh *Shell) pollSignals() {
 	if sh.proc.Alerted() {
 		sh.handleSignals()
 	}
@@ -50,7 +51,7 @@ func (sh *Shell) handleSignals() {
 			return
 		}
 		sh.runTrap(int(sig))
-		if sh.flow != flowOn {
+		if sh.flow != flowNormal {
 			return
 		}
 	}
@@ -72,22 +73,22 @@ func (sh *Shell) pollInterrupt() {
 func (sh *Shell) die(sig syscall.Signal) {
 	if sh.parent != nil {
 		sh.proc.MarkDying(proc.Ending{Signal: sig})
-		panic(interrupted)
+		panic(unwindInterrupt)
 	}
-	if sig == syscall.SIGINT && (sh.Interactive() || sh.typed.isRefused()) {
-		panic(interrupted)
+	if sig == syscall.SIGINT && (sh.Interactive() || sh.typedLine.isCanceled()) {
+		panic(unwindInterrupt)
 	}
 	sh.catch(sh.runExitTrap)
-	sh.leaveHistory()
+	sh.saveHistoryOnExit()
 	if sig == syscall.SIGHUP && sh.Interactive() {
 		sh.proc.Jobs.HangUp(true)
 	}
 	proc.Die(sig)
 }
 
-// brokenPipe does what SIGPIPE would, after a builtin has written to a pipe that has no reader. The real signal
+// handleBrokenPipe does what SIGPIPE would, after a builtin has written to a pipe that has no reader. The real signal
 // cannot do that, because it goes to the process, which subshells share.
-func (sh *Shell) brokenPipe() {
+func (sh *Shell) handleBrokenPipe() {
 	if sh.traps.ignores(syscall.SIGPIPE) || sh.Interactive() {
 		return
 	}

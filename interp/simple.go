@@ -10,9 +10,9 @@ import (
 	"copsh/interp/vars"
 )
 
-// simple is a simple command: assignments, words and redirections, as in `LANG=C sort -u <in`.
-type simple struct {
-	site
+// simpleCommand is a simple command: assignments, words and redirections, as in `LANG=C sort -u <in`.
+type simpleCommand struct {
+	location
 	name        *syntax.Word   // nil if it has no words
 	words       []*syntax.Word // the source of args; nil for a declaration such as `local x=1`
 	assignments []*assignment
@@ -32,8 +32,8 @@ var declaringBuiltins = []string{"alias", "declare", "export", "local", "readonl
 // elementBuiltins may be given an element of an array, as in `unset m[$k]`.
 var elementBuiltins = []string{"builtin", "printf", "read", "unset", "wait"}
 
-func (c compiler) simple(s *syntax.Stmt) node {
-	n := &simple{site: c.simpleSite(s), redirects: c.redirects(s.Redirs)}
+func (c compiler) simpleCommand(s *syntax.Stmt) node {
+	n := &simpleCommand{location: c.simpleLocation(s), redirects: c.redirects(s.Redirs)}
 	var assigns []*syntax.Assign
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:
@@ -56,8 +56,8 @@ func (c compiler) simple(s *syntax.Stmt) node {
 	return n
 }
 
-// simpleSite returns the extent of a simple command, with the redirections that follow it.
-func (c compiler) simpleSite(s *syntax.Stmt) site {
+// simpleLocation returns the extent of a simple command, with the redirections that follow it.
+func (c compiler) simpleLocation(s *syntax.Stmt) location {
 	from := s.Pos()
 	to := from
 	if s.Cmd != nil {
@@ -70,7 +70,7 @@ func (c compiler) simpleSite(s *syntax.Stmt) site {
 			to = end
 		}
 	}
-	return c.site(from, to)
+	return c.location(from, to)
 }
 
 // lineNode returns the part of a simple command whose end gives the command its line number, or nil. Bash notes the
@@ -98,7 +98,7 @@ func lineNode(cmd syntax.Command) syntax.Node {
 }
 
 // callArguments compiles the words of a command, starting with its name, and adds them to n.
-func (c compiler) callArguments(n *simple, words []*syntax.Word) {
+func (c compiler) callArguments(n *simpleCommand, words []*syntax.Word) {
 	if len(words) == 0 {
 		return
 	}
@@ -127,7 +127,7 @@ type callKind struct {
 
 func (c compiler) callArgument(w *syntax.Word, call callKind) argument {
 	source := c.unit.Of(w)
-	compiled := splittingLate(c.argument(w), source)
+	compiled := withLateSplit(c.argument(w), source)
 	if assignmentPrefix(w) == 0 {
 		if call.takesElements && isElementSource(source) {
 			return elementArgument{word: compiled}
@@ -141,9 +141,9 @@ func (c compiler) callArgument(w *syntax.Word, call callKind) argument {
 		return compiled
 	case call.declares && call.afterCommand:
 		// Only in POSIX mode is `command export x=$y` still a declaration.
-		return posixVariant{usual: compiled, posix: unsplit{word: compiled}}
+		return posixVariant{usual: compiled, posix: unsplitArgument{word: compiled}}
 	case call.declares:
-		return unsplit{word: compiled}
+		return unsplitArgument{word: compiled}
 	}
 	// Bash expands the tilde in `make PREFIX=~/x`, except in POSIX mode.
 	if noTildes := withoutTildes(compiled, 0); noTildes != compiled {
@@ -174,11 +174,11 @@ func (c compiler) declArgument(a *syntax.Assign) argument {
 		prefix := &syntax.Lit{Value: c.assignment(a).prefix()}
 		return c.argument(&syntax.Word{Parts: append([]syntax.WordPart{prefix}, a.Value.Parts...)})
 	}
-	return declared{assignment: c.assignment(a)}
+	return assignmentArgument{assignment: c.assignment(a)}
 }
 
-func (c *simple) run(sh *Shell) {
-	if sh.opts[optNoexec] || !sh.begin(&c.site) {
+func (c *simpleCommand) run(sh *Shell) {
+	if sh.opts[optNoexec] || !sh.beginCommand(&c.location) {
 		return
 	}
 	sh.substStatus = 0
@@ -186,7 +186,7 @@ func (c *simple) run(sh *Shell) {
 	if sh.opts[optKeyword] {
 		c = c.withKeywords()
 	}
-	openSubstitutions := len(sh.passing)
+	openSubstitutions := len(sh.procSubstFds)
 
 	// The arguments go on a stack that all running commands share, which saves an allocation for each.
 	stack := sh.scratch.args
@@ -206,25 +206,25 @@ func (c *simple) run(sh *Shell) {
 		sh.builtinName = args[0]
 		status = sh.dispatch(c, args)
 	default:
-		status = c.runWithContext(sh, args)
+		status = c.runWithRedirects(sh, args)
 	}
 	if len(args) > 0 {
 		sh.lastArg = args[len(args)-1]
 	}
-	sh.typed.record(sh, c, args, status)
+	sh.typedLine.record(sh, c, args, status)
 
 	sh.scratch.args = sh.scratch.args[:base]
 	sh.builtinName = ""
 	sh.elementArgs = nil
-	if len(sh.passing) > openSubstitutions {
-		sh.closePassed(openSubstitutions)
+	if len(sh.procSubstFds) > openSubstitutions {
+		sh.closeProcSubsts(openSubstitutions)
 	}
 	sh.line = c.line
-	sh.finish(status)
+	sh.finishCommand(status)
 }
 
 // withKeywords returns the command as set -k reads it, under which `cmd x=1` means `x=1 cmd`.
-func (c *simple) withKeywords() *simple {
+func (c *simpleCommand) withKeywords() *simpleCommand {
 	if c.words == nil {
 		return c
 	}
@@ -239,7 +239,7 @@ func (c *simple) withKeywords() *simple {
 		name, value, _ := strings.Cut(c.unit.Of(w), "=")
 		name, appending := strings.CutSuffix(name, "+")
 		moved.assignments = append(moved.assignments, &assignment{
-			place:     place{sym: vars.Intern(name)},
+			varRef:    varRef{sym: vars.Intern(name)},
 			appending: appending,
 			value:     compileText(parse.Operand, value, c.line, inAssignment),
 		})
@@ -249,16 +249,16 @@ func (c *simple) withKeywords() *simple {
 
 // assign runs a command that has no name, such as `x=$(cmd)` or `>file`. Its status is that of its last command
 // substitution, or else 0.
-func (c *simple) assign(sh *Shell) int {
+func (c *simpleCommand) assign(sh *Shell) int {
 	for _, a := range c.assignments {
 		if !a.run(sh) {
-			sh.abandon()
+			sh.abort()
 		}
 	}
 	if c.redirects != nil {
 		var saved []savedFile
 		defer func() { sh.restoreFiles(saved) }()
-		if !sh.redirect(c.redirects, &saved) {
+		if !sh.applyRedirects(c.redirects, &saved) {
 			return 1
 		}
 	}

@@ -9,22 +9,22 @@ import (
 	"copsh/interp/vars"
 )
 
-// slice is ${name:offset:length}, which takes a part of a string or of a list.
-type slice struct {
+// sliceOperator is ${name:offset:length}, which takes a part of a string or of a list.
+type sliceOperator struct {
 	offset       *arithmetic
 	length       *arithmetic // nil if there is none
 	lengthSource string      // for messages
 }
 
-// slice compiles the operator of ${name:offset:length}. It returns nil for ${name:}, which is an error.
-func (c compiler) slice(p *syntax.ParamExp) operator {
+// sliceOperator compiles the operator of ${name:offset:length}. It returns nil for ${name:}, which is an error.
+func (c compiler) sliceOperator(p *syntax.ParamExp) operator {
 	source := strings.TrimPrefix(c.operatorSource(p), ":")
 	if source == "" {
 		return nil
 	}
 	line := c.unit.LineOf(p.Pos())
 	pieces := parse.Split(source, ':')
-	s := &slice{offset: compileArithmetic(pieces[0], line)}
+	s := &sliceOperator{offset: compileArithmetic(pieces[0], line)}
 	if len(pieces) > 1 {
 		s.lengthSource = strings.Join(pieces[1:], ":")
 		s.length = compileArithmetic(s.lengthSource, line)
@@ -33,18 +33,18 @@ func (c compiler) slice(p *syntax.ParamExp) operator {
 }
 
 // valueFor evaluates the offset or the length of a slice. As in bash, the message for an error names the parameter.
-func (a *arithmetic) valueFor(sh *Shell, of reference) int64 {
+func (a *arithmetic) valueFor(sh *Shell, of paramRef) int64 {
 	defer func() {
 		if r := recover(); r != nil {
 			sh.reportArithmetic(of.String(), r)
-			sh.abandon()
+			sh.abort()
 		}
 	}()
 	return a.evaluate(sh)
 }
 
-func (s *slice) apply(sh *Shell, e expansion) expansion {
-	if !e.many {
+func (s *sliceOperator) apply(sh *Shell, e paramValue) paramValue {
+	if !e.isList {
 		if e.set {
 			e.str = s.substring(sh, e.from, e.str)
 		}
@@ -52,10 +52,10 @@ func (s *slice) apply(sh *Shell, e expansion) expansion {
 	}
 	var array *vars.Variable
 	if e.from.sym != nil {
-		array = sh.current(e.from.place)
+		array = sh.readVar(e.from.varRef)
 		if !array.Is(vars.AnyArray) {
 			// For a variable that is no array, ${x[@]:1} is ${x:1}.
-			return e.each(func(value string) string { return s.substring(sh, e.from, value) })
+			return e.mapValues(func(value string) string { return s.substring(sh, e.from, value) })
 		}
 	}
 	e.list = s.sublist(sh, e.from, array, e.list)
@@ -63,7 +63,7 @@ func (s *slice) apply(sh *Shell, e expansion) expansion {
 }
 
 // sublist slices the values of an array, or the positional parameters if array is nil.
-func (s *slice) sublist(sh *Shell, of reference, array *vars.Variable, values []string) []string {
+func (s *sliceOperator) sublist(sh *Shell, of paramRef, array *vars.Variable, values []string) []string {
 	end := int64(len(values)) + 1
 	if array.Is(vars.Indexed) {
 		end = array.List.End()
@@ -93,7 +93,7 @@ func (s *slice) sublist(sh *Shell, of reference, array *vars.Variable, values []
 	if length < 0 {
 		// A list cannot be cut from its end, as a string can. Bash lets that pass if no element of an array is left.
 		if len(values) > 0 || array == nil {
-			sh.abort("%s: substring expression < 0", s.lengthSource)
+			sh.abortf("%s: substring expression < 0", s.lengthSource)
 		}
 		return values
 	}
@@ -104,7 +104,7 @@ func (s *slice) sublist(sh *Shell, of reference, array *vars.Variable, values []
 }
 
 // substring slices a string by characters. A negative offset or length counts from the end.
-func (s *slice) substring(sh *Shell, of reference, value string) string {
+func (s *sliceOperator) substring(sh *Shell, of paramRef, value string) string {
 	offset := s.offset.valueFor(sh, of)
 	if offset < 0 {
 		offset += int64(sh.locale.Len(value))
@@ -120,7 +120,7 @@ func (s *slice) substring(sh *Shell, of reference, value string) string {
 	if length < 0 {
 		length += int64(sh.locale.Len(value))
 		if length < 0 {
-			sh.abort("%s: substring expression < 0", s.lengthSource)
+			sh.abortf("%s: substring expression < 0", s.lengthSource)
 		}
 	}
 	length = min(length, int64(len(value)))

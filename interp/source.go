@@ -27,7 +27,7 @@ func source(sh *Shell, args []string) int {
 	path, found := findSourced(sh, operands[0])
 	if !found {
 		sh.Errorf("%s: %s: file not found", name, path)
-		return sh.sourceFailure(1)
+		return sh.sourceError(1)
 	}
 	return sh.sourceFile(name, path, operands[1:])
 }
@@ -39,7 +39,7 @@ func findSourced(sh *Shell, name string) (path string, found bool) {
 		return name, true
 	}
 	if sh.opts[optSourcepath] {
-		for candidate := range candidates(sh.value(symPath), name) {
+		for candidate := range pathCandidates(sh.valueOf(symPath), name) {
 			if sh.fileKind(candidate) == unix.S_IFREG && accessible(sh.Path(candidate), unix.R_OK) {
 				return candidate, true
 			}
@@ -65,8 +65,8 @@ func (sh *Shell) sourceFile(builtin, path string, params []string) int {
 		if len(params) > 0 && !keepParams {
 			sh.params = outerParams
 		}
-		if outerTraps.Set[trapDebug] && !sh.traps.isSet(trapDebug) && !isInheritedTrap(trapDebug, &sh.opts) {
-			sh.traps.set(trapDebug, outerTraps.Actions[trapDebug])
+		if outerTraps.isSet[trapDebug] && !sh.traps.isSet(trapDebug) && !isInheritedTrap(trapDebug, &sh.opts) {
+			sh.traps.set(trapDebug, outerTraps.actions[trapDebug])
 		}
 	}()
 	if len(params) > 0 {
@@ -77,23 +77,23 @@ func (sh *Shell) sourceFile(builtin, path string, params []string) int {
 		sh.traps.remove(trapDebug)
 	}
 	parsed, statusBeforeReturn := sh.runSourced(path, content)
-	sh.returned(statusBeforeReturn)
+	sh.finishReturn(statusBeforeReturn)
 	if !parsed {
-		return sh.sourceFailure(sh.status)
+		return sh.sourceError(sh.status)
 	}
 	return sh.status
 }
 
 // runSourced runs the text of a file in a frame of the call stack, which is gone again before the RETURN trap runs.
 func (sh *Shell) runSourced(path, content string) (parsed bool, statusBeforeReturn int) {
-	line, command := sh.line, sh.command
-	sh.pushFrame(frame{Name: "source", File: path}, []string{path})
+	line, command := sh.line, sh.currentCommand
+	sh.pushFrame(frame{name: "source", file: path}, []string{path})
 	defer sh.popFrame()
-	sh.evals++
+	sh.traceLevel++
 	parsed = sh.readAndRun(parse.LinesOf(content), 1, fromSource)
-	sh.evals--
-	sh.line, sh.command = line, command
-	return parsed, sh.frames.top().StatusBeforeReturn
+	sh.traceLevel--
+	sh.line, sh.currentCommand = line, command
+	return parsed, sh.frames.top().statusBeforeReturn
 }
 
 // reportUnreadable says why a file cannot be sourced, and returns the status for that.
@@ -110,7 +110,7 @@ func reportUnreadable(sh *Shell, builtin, path string, err error) int {
 		return statusCannotExecute
 	}
 	sh.Errorf("%s: %s", path, ErrorText(err))
-	return sh.sourceFailure(1)
+	return sh.sourceError(1)
 }
 
 // isBinaryError reports whether an error from reading a script means that the file is binary. That is the only one

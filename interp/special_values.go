@@ -36,21 +36,21 @@ func getRandom(sh *Shell) vars.Variable {
 		nonzeroSeed = 123459876 // the generator would never leave 0
 		mask        = 1<<15 - 1
 	)
-	sh.seed = uint32(uint64(cmp.Or(sh.seed, nonzeroSeed)) * multiplier % modulus)
-	if sh.compatible(50) {
-		return intVariable(int(sh.seed & mask))
+	sh.randomSeed = uint32(uint64(cmp.Or(sh.randomSeed, nonzeroSeed)) * multiplier % modulus)
+	if sh.compatAtMost(50) {
+		return intVariable(int(sh.randomSeed & mask))
 	}
-	return intVariable(int((sh.seed>>16 ^ sh.seed) & mask))
+	return intVariable(int((sh.randomSeed>>16 ^ sh.randomSeed) & mask))
 }
 
-func setRandom(sh *Shell, v *vars.Variable) { sh.seed = uint32(sh.mustEvaluate(v.Str)) }
+func setRandom(sh *Shell, v *vars.Variable) { sh.randomSeed = uint32(sh.mustEvaluate(v.Str)) }
 
 func getSrandom(*Shell) vars.Variable { return vars.Number(int64(rand.Uint32())) }
 
-func getSeconds(sh *Shell) vars.Variable { return vars.Number(time.Now().Unix() - sh.started.Unix()) }
+func getSeconds(sh *Shell) vars.Variable { return vars.Number(time.Now().Unix() - sh.startTime.Unix()) }
 
 func setSeconds(sh *Shell, v *vars.Variable) {
-	sh.started = time.Now().Add(-time.Duration(sh.mustEvaluate(v.Str)) * time.Second)
+	sh.startTime = time.Now().Add(-time.Duration(sh.mustEvaluate(v.Str)) * time.Second)
 }
 
 func getEpochSeconds(*Shell) vars.Variable { return vars.Number(time.Now().Unix()) }
@@ -65,13 +65,13 @@ func getLineNumber(sh *Shell) vars.Variable { return intVariable(sh.line) }
 func getBashPid(sh *Shell) vars.Variable { return intVariable(sh.processID()) }
 
 func getSubshellLevel(sh *Shell) vars.Variable {
-	return intVariable(sh.level + sh.levelOffset)
+	return intVariable(sh.subshellLevel + sh.levelOffset)
 }
 
 // setSubshellLevel only changes what $BASH_SUBSHELL shows, since the shell relies on the true level.
 func setSubshellLevel(sh *Shell, v *vars.Variable) {
 	level, _ := strconv.Atoi(v.Str)
-	sh.levelOffset = level - sh.level
+	sh.levelOffset = level - sh.subshellLevel
 }
 
 func getHistoryNumber(sh *Shell) vars.Variable { return intVariable(sh.historyNumber()) }
@@ -80,7 +80,7 @@ func getArgv0(sh *Shell) vars.Variable { return vars.Text(sh.name) }
 
 func setArgv0(sh *Shell, v *vars.Variable) { sh.name = v.Str }
 
-func getBashCommand(sh *Shell) vars.Variable { return vars.Text(sh.command.layout()) }
+func getBashCommand(sh *Shell) vars.Variable { return vars.Text(sh.currentCommand.formatted()) }
 
 func getLastArg(sh *Shell) vars.Variable { return vars.Text(sh.lastArg) }
 
@@ -105,7 +105,7 @@ func getFunctionStack(sh *Shell) vars.Variable {
 		v.Holds = vars.HoldsNothing
 		return v
 	}
-	return sh.frames.arrayOf(func(f frame) string { return f.Name })
+	return sh.frames.arrayOf(func(f frame) string { return f.name })
 }
 
 // getArgumentCounts gives $BASH_ARGC.
@@ -113,25 +113,25 @@ func getArgumentCounts(sh *Shell) vars.Variable {
 	if !sh.opts[optExtdebug] {
 		return vars.List(nil)
 	}
-	return sh.frames.arrayOf(func(f frame) string { return strconv.Itoa(len(f.Args)) })
+	return sh.frames.arrayOf(func(f frame) string { return strconv.Itoa(len(f.args)) })
 }
 
 // getArgumentStack gives $BASH_ARGV: the arguments of all frames, starting with the last of the innermost.
 func getArgumentStack(sh *Shell) vars.Variable {
 	var args []string
 	for _, f := range sh.frames {
-		args = append(args, f.Args...)
+		args = append(args, f.args...)
 	}
 	slices.Reverse(args)
 	return vars.List(args)
 }
 
 func getSourceStack(sh *Shell) vars.Variable {
-	return sh.frames.arrayOf(func(f frame) string { return f.File })
+	return sh.frames.arrayOf(func(f frame) string { return f.file })
 }
 
 func getLineStack(sh *Shell) vars.Variable {
-	return sh.frames.arrayOf(func(f frame) string { return strconv.Itoa(f.Line) })
+	return sh.frames.arrayOf(func(f frame) string { return strconv.Itoa(f.line) })
 }
 
 func getDirStack(sh *Shell) vars.Variable { return vars.List(sh.DirStack()) }

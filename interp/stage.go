@@ -17,9 +17,9 @@ type stage struct {
 	status int
 }
 
-// prepare makes the stage that runs c. sh is a subshell that fork has returned, and the stage takes it over.
+// prepareStage makes the stage that runs c. sh is a subshell that fork has returned, and the stage takes it over.
 // A simple command that names a program is expanded here, and later started directly.
-func (sh *Shell) prepare(c *code, j *proc.Job) *stage {
+func (sh *Shell) prepareStage(c *code, j *proc.Job) *stage {
 	if st := sh.prepareProgram(c); st != nil {
 		sh.proc.End()
 		return st
@@ -28,10 +28,10 @@ func (sh *Shell) prepare(c *code, j *proc.Job) *stage {
 }
 
 // prepareProgram tries to make a stage that needs no subshell, as each command of `ls | wc -l` does. It runs a simple
-// command with sh.stage set, so that it stops short of starting its program. Whatever cannot be done that early
-// panics with mustFork. The result is nil if c needs a subshell after all.
+// command with sh.preparingStage set, so that it stops short of starting its program. Whatever cannot be done that
+// early panics with unwindNeedsFork. The result is nil if c needs a subshell after all.
 func (sh *Shell) prepareProgram(c *code) *stage {
-	s, name, ok := plainCommand(c)
+	s, name, ok := asSimpleCommand(c)
 	if !ok || sh.builtin(name) != nil || sh.HasFunction(name) {
 		return nil
 	}
@@ -39,28 +39,28 @@ func (sh *Shell) prepareProgram(c *code) *stage {
 	attempt := sh.fork()
 	defer attempt.proc.End()
 	st := &stage{}
-	attempt.level = sh.level
-	attempt.stage = st
+	attempt.subshellLevel = sh.subshellLevel
+	attempt.preparingStage = st
 	how := attempt.catch(func() { s.run(attempt) })
 
-	endedEarly := st.program == nil && how != mustFork && how != interrupted
-	if how == notUnwound || endedEarly {
+	endedEarly := st.program == nil && how != unwindNeedsFork && how != unwindInterrupt
+	if how == unwindNone || endedEarly {
 		st.status = attempt.status
 		return st
 	}
 	st.discard()
-	if how == interrupted {
+	if how == unwindInterrupt {
 		sh.parent.pollInterrupt()
-		panic(interrupted)
+		panic(unwindInterrupt)
 	}
 	return nil
 }
 
-// plainCommand returns c as a simple command, with its name if that is literal text. It returns false if c is another
-// kind of command, has no words, or holds a command substitution.
-func plainCommand(c *code) (s *simple, name string, ok bool) {
-	s, ok = c.compiled().(*simple)
-	if !ok || s.name == nil || c.survey().substitutes {
+// asSimpleCommand returns c as a simple command, with its name if that is literal text. It returns false if c is
+// another kind of command, has no words, or holds a command substitution.
+func asSimpleCommand(c *code) (s *simpleCommand, name string, ok bool) {
+	s, ok = c.compiled().(*simpleCommand)
+	if !ok || s.name == nil || c.analyze().hasCommandSubst {
 		return nil, "", false
 	}
 	return s, s.name.Lit(), true
@@ -73,7 +73,7 @@ func (sh *Shell) subshellStage(c *code, j *proc.Job) *stage {
 		return sh.processStage(c)
 	}
 	sh.detach()
-	sh.typed = sh.typed.forStage(c, j.Kind)
+	sh.typedLine = sh.typedLine.forStage(c, j.Kind)
 	return &stage{sh: sh, code: c}
 }
 
@@ -97,7 +97,7 @@ func (sh *Shell) tryGoroutine(c *code, j *proc.Job) bool {
 	}
 	// A job that the user has typed outside any loop or function gets a real process. That cost is paid only once,
 	// and the job may later be disowned, to outlive the shell.
-	mayRepeat := sh.parent.loops > 0 || len(sh.frames) > 0
+	mayRepeat := sh.parent.loopDepth > 0 || len(sh.frames) > 0
 	if !sh.interactive || !mayRepeat || sh.mayUseTerminal(c) {
 		return false
 	}
@@ -106,7 +106,7 @@ func (sh *Shell) tryGoroutine(c *code, j *proc.Job) bool {
 
 // onlyPrints reports whether c is a call of one of the printingBuiltins.
 func (sh *Shell) onlyPrints(c *code) bool {
-	_, name, ok := plainCommand(c)
+	_, name, ok := asSimpleCommand(c)
 	return ok && slices.Contains(printingBuiltins, name) && !sh.HasFunction(name)
 }
 
@@ -155,5 +155,5 @@ func (sh *Shell) startJob(j *proc.Job, stages []*stage) {
 func (st *stage) runGoroutine() int {
 	releaseHandlers := st.sh.installOwnHandlers()
 	defer releaseHandlers()
-	return st.sh.runToEnd(st.code.runAsAll)
+	return st.sh.runAndExit(st.code.runAsSubshell)
 }

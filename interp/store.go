@@ -7,13 +7,13 @@ import (
 	"copsh/interp/vars"
 )
 
-// plainVariable is the fast path of an assignment. It returns the variable at p if that can simply be overwritten:
+// plainVariable is the fast path of an assignment. It returns the variable at ref if that can simply be overwritten:
 // it has no attributes or special meaning, and is not shared with another shell. Otherwise it returns nil.
-func (sh *Shell) plainVariable(p place) *vars.Variable {
-	if p.index != nil || p.global || p.sym.Special != 0 {
+func (sh *Shell) plainVariable(ref varRef) *vars.Variable {
+	if ref.index != nil || ref.global || ref.sym.Special != 0 {
 		return nil
 	}
-	v := sh.vars.Get(p.sym)
+	v := sh.vars.Get(ref.sym)
 	if v == nil || v.Attr != 0 {
 		return nil
 	}
@@ -23,87 +23,87 @@ func (sh *Shell) plainVariable(p place) *vars.Variable {
 	return v
 }
 
-// target follows namerefs to the place that an assignment to p would change. If that is readonly, or a
+// assignmentTarget follows namerefs to what an assignment to ref would change. If that is readonly, or a
 // nameref is invalid, it prints the error and returns false.
-func (sh *Shell) target(p place) (place, bool) {
-	p, ok := sh.follow(p)
-	v := sh.bound(p)
+func (sh *Shell) assignmentTarget(ref varRef) (varRef, bool) {
+	ref, ok := sh.followNamerefs(ref)
+	v := sh.storedVar(ref)
 	if !ok {
 		if v.Is(vars.Nameref) && !IsName(v.Str) {
 			sh.InvalidName(v.Str)
 		}
-		return p, false
+		return ref, false
 	}
 	if v.Is(vars.Readonly) {
-		sh.Errorf("%s: readonly variable", p.sym.Name)
-		return p, false
+		sh.Errorf("%s: readonly variable", ref.sym.Name)
+		return ref, false
 	}
-	return p, true
+	return ref, true
 }
 
-// store assigns to a place, or appends to it. It reports what goes wrong, and then returns false.
-func (sh *Shell) store(p place, s string, appending bool) bool {
-	if v := sh.plainVariable(p); v != nil && !appending {
+// store assigns to a variable or an element, or appends to it. It reports what goes wrong, and then returns false.
+func (sh *Shell) store(ref varRef, s string, appending bool) bool {
+	if v := sh.plainVariable(ref); v != nil && !appending {
 		v.SetText(s)
 		return true
 	}
-	p, ok := sh.target(p)
+	ref, ok := sh.assignmentTarget(ref)
 	if !ok {
 		return false
 	}
-	v := sh.bound(p)
+	v := sh.storedVar(ref)
 	switch {
-	case v.Is(vars.Nameref) && p.index != nil:
+	case v.Is(vars.Nameref) && ref.index != nil:
 		sh.InvalidName("")
 		return false
 	case v.Is(vars.Nameref):
 		// A nameref that has no target yet takes the value as its target: `declare -n r; r=x`.
-		return sh.retarget(p, s, false)
-	case p.index == nil && !v.Is(vars.AnyArray):
-		sh.storeScalar(p, s, appending)
+		return sh.setNamerefTarget(ref, s, false)
+	case ref.index == nil && !v.Is(vars.AnyArray):
+		sh.storeScalar(ref, s, appending)
 		return true
 	case v != nil && !v.Is(vars.AnyArray|vars.Computed):
 		// A negative index counts from the end of the array that the scalar becomes.
-		sh.writable(p).MakeArray(vars.Indexed)
+		sh.writableVar(ref).MakeArray(vars.Indexed)
 	}
-	k, ok := sh.keyOf(p)
+	k, ok := sh.evalSubscript(ref)
 	if !ok {
-		sh.badSubscript(p.String())
+		sh.reportBadSubscript(ref.String())
 		return false
 	}
-	sh.storeElement(p, k, s, appending)
+	sh.storeElement(ref, k, s, appending)
 	return true
 }
 
-// retarget changes what a nameref refers to. It reports what goes wrong, and then returns false.
-func (sh *Shell) retarget(p place, s string, appending bool) bool {
-	v := sh.bound(p)
+// setNamerefTarget changes what a nameref refers to. It reports what goes wrong, and then returns false.
+func (sh *Shell) setNamerefTarget(ref varRef, s string, appending bool) bool {
+	v := sh.storedVar(ref)
 	if v.Is(vars.Readonly) {
-		sh.Errorf("%s: readonly variable", p.sym.Name)
+		sh.Errorf("%s: readonly variable", ref.sym.Name)
 		return false
 	}
-	name := sh.convert(v.Attr, v.Str, s, appending)
-	if !isReference(name) {
+	name := sh.applyAttributes(v.Attr, v.Str, s, appending)
+	if !isVarRef(name) {
 		sh.InvalidName(s)
 		return false
 	}
-	v = sh.writable(p)
+	v = sh.writableVar(ref)
 	v.SetText(name)
-	sh.touched(p.sym, v)
+	sh.varChanged(ref.sym, v)
 	return true
 }
 
-// storeScalar assigns to a variable that is no array. p has been resolved and checked already.
-func (sh *Shell) storeScalar(p place, s string, appending bool) {
-	if v := sh.bound(p); v.Is(vars.Integer | vars.AnyCase | vars.Computed) {
+// storeScalar assigns to a variable that is no array. ref has been resolved and checked already.
+func (sh *Shell) storeScalar(ref varRef, s string, appending bool) {
+	if v := sh.storedVar(ref); v.Is(vars.Integer | vars.AnyCase | vars.Computed) {
 		var old string
 		if appending {
-			old, _ = sh.current(p).Scalar()
+			old, _ = sh.readVar(ref).Scalar()
 		}
-		s = sh.convert(v.Attr, old, s, appending)
+		s = sh.applyAttributes(v.Attr, old, s, appending)
 		appending = false // the converted value includes the old one
 	}
-	v := sh.writable(p)
+	v := sh.writableVar(ref)
 	switch {
 	case v.Is(vars.AnyArray):
 		// Evaluating the value has turned it into an array, as in `declare -i x; x='x[1]=5'`.
@@ -116,24 +116,24 @@ func (sh *Shell) storeScalar(p place, s string, appending bool) {
 	if sh.opts[optAllexport] {
 		v.Attr |= vars.Export
 	}
-	sh.touched(p.sym, v)
+	sh.varChanged(ref.sym, v)
 }
 
-// storeElement assigns to the element k of an array. p has been resolved and checked already.
-func (sh *Shell) storeElement(p place, k vars.Key, s string, appending bool) {
-	if v := sh.bound(p); v != nil && (appending || v.Is(vars.Integer|vars.AnyCase)) {
+// storeElement assigns to the element k of an array. ref has been resolved and checked already.
+func (sh *Shell) storeElement(ref varRef, k vars.Key, s string, appending bool) {
+	if v := sh.storedVar(ref); v != nil && (appending || v.Is(vars.Integer|vars.AnyCase)) {
 		old, _ := v.Element(k)
-		s = sh.convert(v.Attr, old, s, appending)
+		s = sh.applyAttributes(v.Attr, old, s, appending)
 	}
-	v := sh.writable(p)
+	v := sh.writableVar(ref)
 	v.MakeArray(vars.Indexed)
 	v.SetElement(k, s)
-	sh.touched(p.sym, v)
+	sh.varChanged(ref.sym, v)
 }
 
-// convert returns what a variable with the given attributes holds once s is assigned or appended to old.
+// applyAttributes returns what a variable with the given attributes holds once s is assigned or appended to old.
 // After `declare -i n=1`, n+=2*3 gives 7, and after `declare -u x`, x=a gives A.
-func (sh *Shell) convert(a vars.Attr, old, s string, appending bool) string {
+func (sh *Shell) applyAttributes(a vars.Attr, old, s string, appending bool) string {
 	if !appending {
 		old = ""
 	}
@@ -151,22 +151,22 @@ func (sh *Shell) convert(a vars.Attr, old, s string, appending bool) string {
 }
 
 // storeNumber assigns the result of arithmetic. A plain variable keeps it as a number, which saves formatting it.
-func (sh *Shell) storeNumber(p place, n int64) bool {
-	if v := sh.plainVariable(p); v != nil {
+func (sh *Shell) storeNumber(ref varRef, n int64) bool {
+	if v := sh.plainVariable(ref); v != nil {
 		v.SetNumber(n)
 		return true
 	}
-	return sh.store(p, strconv.FormatInt(n, 10), false)
+	return sh.store(ref, strconv.FormatInt(n, 10), false)
 }
 
 // Set assigns to a variable or an element. It reports what goes wrong, and then returns false.
 func (sh *Shell) Set(reference, value string) bool {
-	p, ok := sh.argumentPlace(reference, false)
+	ref, ok := sh.parseVarArgument(reference, false)
 	if !ok {
 		sh.InvalidName(reference)
 		return false
 	}
-	return sh.store(p, value, false)
+	return sh.store(ref, value, false)
 }
 
 // SetArray replaces an indexed array. It reports what goes wrong, and then returns false.
@@ -175,42 +175,42 @@ func (sh *Shell) SetArray(name string, values []string) bool {
 	for i, s := range values {
 		elements[i].value = s
 	}
-	p, ok := sh.indexedTarget(name)
-	return ok && sh.storeList(p, elements, false)
+	ref, ok := sh.indexedTarget(name)
+	return ok && sh.storeList(ref, elements, false)
 }
 
 // MakeArray turns a variable into an indexed array, and keeps what it holds.
 // It reports what goes wrong, and then returns false.
 func (sh *Shell) MakeArray(name string) bool {
-	p, ok := sh.indexedTarget(name)
-	return ok && sh.storeList(p, nil, true)
+	ref, ok := sh.indexedTarget(name)
+	return ok && sh.storeList(ref, nil, true)
 }
 
 // indexedTarget checks that a name can be made an indexed array. If not, it prints the error and returns false.
-func (sh *Shell) indexedTarget(name string) (place, bool) {
+func (sh *Shell) indexedTarget(name string) (varRef, bool) {
 	if !IsName(name) {
 		sh.InvalidName(name)
-		return place{}, false
+		return varRef{}, false
 	}
-	p := place{sym: vars.Intern(name)}
-	if sh.isAssoc(p) {
-		sh.errorAs(sh.builtinName, "%s: not an indexed array", name)
-		return p, false
+	ref := varRef{sym: vars.Intern(name)}
+	if sh.isAssoc(ref) {
+		sh.commandErrorf(sh.builtinName, "%s: not an indexed array", name)
+		return ref, false
 	}
-	return p, true
+	return ref, true
 }
 
 // SetElement assigns to an element of an indexed array. It reports what goes wrong, and then returns false.
 func (sh *Shell) SetElement(name string, index int, value string) bool {
 	k := vars.Key{Index: int64(index), Name: strconv.Itoa(index)}
-	p := place{sym: vars.Intern(name), index: &subscript{text: k.Name, fixed: &k}}
-	return sh.store(p, value, false)
+	ref := varRef{sym: vars.Intern(name), index: &subscript{text: k.Name, key: &k}}
+	return sh.store(ref, value, false)
 }
 
 // IsReadonly reports whether a variable, or the one that it refers to, cannot be changed.
 func (sh *Shell) IsReadonly(name string) bool {
-	p, _ := sh.follow(place{sym: vars.Intern(name)})
-	return sh.bound(p).Is(vars.Readonly)
+	ref, _ := sh.followNamerefs(varRef{sym: vars.Intern(name)})
+	return sh.storedVar(ref).Is(vars.Readonly)
 }
 
 // Unset removes a variable, unless it is readonly.
@@ -221,8 +221,8 @@ func (sh *Shell) Unset(name string) {
 	}
 }
 
-// define makes a global for the shell's own use. It replaces any variable of that name, even a readonly one.
-func (sh *Shell) define(name string, v vars.Variable, a vars.Attr) {
+// defineGlobal makes a global for the shell's own use. It replaces any variable of that name, even a readonly one.
+func (sh *Shell) defineGlobal(name string, v vars.Variable, a vars.Attr) {
 	v.Attr |= a
 	sh.vars.Define(vars.Intern(name), v)
 	sh.env = nil

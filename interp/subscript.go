@@ -17,9 +17,9 @@ import (
 // subscript is the text between the brackets of an element. It is arithmetic for an indexed array and a word for an
 // associative one, and which of the two applies is only known when it is used.
 type subscript struct {
-	text  string
-	fixed *vars.Key // the key, if it is known already and must not be evaluated again
-	bad   bool      // the evaluation that set fixed gave no valid key
+	text   string
+	key    *vars.Key // the key, if it is known already and must not be evaluated again
+	badKey bool      // the evaluation that set key gave no valid key
 
 	// Each form is compiled on first use.
 	number func() *arithmetic
@@ -36,21 +36,21 @@ func newSubscript(text string, line int) *subscript {
 	}
 }
 
-var subscripts cache[string, *subscript]
+var subscriptCache cache[string, *subscript]
 
-// subscriptOf returns the subscript for text that is only known at run time, such as the target of a nameref.
-func subscriptOf(text string) *subscript {
-	return subscripts.get(text, func() *subscript { return newSubscript(text, 0) })
+// cachedSubscript returns the subscript for text that is only known at run time, such as the target of a nameref.
+func cachedSubscript(text string) *subscript {
+	return subscriptCache.get(text, func() *subscript { return newSubscript(text, 0) })
 }
 
 // literalSubscript returns the subscript of an associative array whose key is the text itself.
 func literalSubscript(text string) *subscript {
-	return &subscript{text: text, fixed: &vars.Key{Name: text}}
+	return &subscript{text: text, key: &vars.Key{Name: text}}
 }
 
-// all reports whether the subscript is @ or *, and so stands for every element. s may be nil.
-func (s *subscript) all() bool {
-	if s == nil || s.fixed != nil {
+// isAll reports whether the subscript is @ or *, and so stands for every element. s may be nil.
+func (s *subscript) isAll() bool {
+	if s == nil || s.key != nil {
 		return false
 	}
 	return s.text == "@" || s.text == "*"
@@ -92,7 +92,7 @@ func newEscapedSubscript(source string, line int) escapedSubscript {
 	return escapedSubscript{word: sync.OnceValue(compile)}
 }
 
-func (s escapedSubscript) expand(b *builder) { b.add(s.word().text(b.sh), false) }
+func (s escapedSubscript) expand(b *wordBuilder) { b.add(s.word().text(b.sh), false) }
 
 // cutSubscript splits the source of an expression around the first brackets that stand outside its expansions:
 // "1+a[$i]*2" gives "1+a", "[$i]" and "*2". If there are none, all of s is in before.
@@ -152,7 +152,7 @@ func (e *subscriptEscaper) convert(parts []part, inDoubleQuotes bool) []part {
 // escapedPart is a part of a word that stands between brackets, and whose expansion is escaped.
 type escapedPart struct{ inner *word }
 
-func (p escapedPart) expand(b *builder) { b.add(escapeSubscript(p.inner.text(b.sh)), true) }
+func (p escapedPart) expand(b *wordBuilder) { b.add(escapeSubscript(p.inner.text(b.sh)), true) }
 
 // elementArgument is an argument of one of the elementBuiltins that is written as name[subscript].
 // It notes its expansion in sh.elementArgs, so that the builtin knows not to expand the key again.
@@ -183,31 +183,31 @@ func firstBracket(s string, open int) int {
 
 // cutLiteralElement splits off the element of an associative array that s starts with, and takes its key as it stands.
 // The key runs to the first ], or with toLastBracket to the last. It returns false if s starts with anything else.
-func (sh *Shell) cutLiteralElement(s string, toLastBracket bool) (p place, rest string, ok bool) {
+func (sh *Shell) cutLiteralElement(s string, toLastBracket bool) (ref varRef, rest string, ok bool) {
 	n := parse.NameLen(s)
 	if n == 0 || !strings.HasPrefix(s[n:], "[") {
-		return p, s, false
+		return ref, s, false
 	}
-	p.sym = vars.Intern(s[:n])
+	ref.sym = vars.Intern(s[:n])
 	end := firstBracket(s, n)
 	if toLastBracket {
 		end = strings.LastIndexByte(s, ']')
 	}
-	if end <= n+1 || !sh.isAssoc(p) {
-		return p, s, false
+	if end <= n+1 || !sh.isAssoc(ref) {
+		return ref, s, false
 	}
-	p.index = literalSubscript(s[n+1 : end])
-	return p, s[end+1:], true
+	ref.index = literalSubscript(s[n+1 : end])
+	return ref, s[end+1:], true
 }
 
-// argumentPlace reads the argument of a builtin as a variable or an element. The key of an associative array is
+// parseVarArgument reads the argument of a builtin as a variable or an element. The key of an associative array is
 // expanded, unless assoc_expand_once is on, or trustSource is set and the argument was written as an element.
-func (sh *Shell) argumentPlace(s string, trustSource bool) (place, bool) {
+func (sh *Shell) parseVarArgument(s string, trustSource bool) (varRef, bool) {
 	writtenAsElement := slices.Contains(sh.elementArgs, s)
 	if sh.opts[optAssocExpandOnce] || (writtenAsElement && trustSource) {
-		if p, rest, ok := sh.cutLiteralElement(s, writtenAsElement); ok {
-			return p, rest == ""
+		if ref, rest, ok := sh.cutLiteralElement(s, writtenAsElement); ok {
+			return ref, rest == ""
 		}
 	}
-	return placeOf(s)
+	return parseVarRef(s)
 }

@@ -13,8 +13,8 @@ import (
 	"copsh/interp/proc"
 )
 
-// substitution is a command substitution: $( ) or backquotes.
-type substitution struct {
+// commandSubstitution is a command substitution: $( ) or backquotes.
+type commandSubstitution struct {
 	code   *code  // nil for backquotes
 	file   *word  // the operand of $(<file), or nil
 	source string // the text in backquotes, which bash only parses when it runs
@@ -22,8 +22,8 @@ type substitution struct {
 	quoted bool
 }
 
-func (c compiler) substitution(p *syntax.CmdSubst, ctx wordContext) part {
-	s := &substitution{quoted: ctx.has(inQuotes), line: c.unit.LineOf(p.Left)}
+func (c compiler) commandSubstitution(p *syntax.CmdSubst, ctx wordContext) part {
+	s := &commandSubstitution{quoted: ctx.has(inQuotes), line: c.unit.LineOf(p.Left)}
 	switch {
 	case p.TempFile || p.ReplyVar:
 		// The parser accepts ${ cmd; } and ${| cmd; }, which bash 5.2 does not have.
@@ -61,12 +61,12 @@ func unescapeBackquoted(s string, inDoubleQuotes bool) string {
 	return strings.NewReplacer(pairs...).Replace(s)
 }
 
-func (s *substitution) expand(b *builder) { b.result(s.value(b.sh), s.quoted) }
+func (s *commandSubstitution) expand(b *wordBuilder) { b.addExpansion(s.value(b.sh), s.quoted) }
 
 // value runs the commands, and returns their output without its trailing newlines. It sets $?.
-func (s *substitution) value(sh *Shell) string {
-	output, status := sh.capture(func(sub *Shell) {
-		sub.evals++
+func (s *commandSubstitution) value(sh *Shell) string {
+	output, status := sh.captureOutput(func(sub *Shell) {
+		sub.traceLevel++
 		// As in bash, set -e does not reach into a substitution by default.
 		if !sub.opts[optInheritErrexit] {
 			sub.opts[optErrexit] = false
@@ -97,12 +97,12 @@ func runSubstitution(sub *Shell, commands *code, file *word) {
 	case sub.needsProcess(commands):
 		sub.runAsProcess(commands)
 	default:
-		commands.runAsAll(sub)
+		commands.runAsSubshell(sub)
 	}
 }
 
 // runBackquoted parses and runs the text in backquotes. A single line gets the shortcuts of $( ).
-func (s *substitution) runBackquoted(sub *Shell) {
+func (s *commandSubstitution) runBackquoted(sub *Shell) {
 	if strings.Contains(s.source, "\n") {
 		sub.readAndRun(parse.LinesOf(s.source), s.line, fromBackquotes)
 		return
@@ -128,8 +128,8 @@ func printFile(sub *Shell, name *word) int {
 	return sub.Write("$(<)", content)
 }
 
-// capture runs f in a subshell, and returns its output and its status.
-func (sh *Shell) capture(f func(sub *Shell)) ([]byte, int) {
+// captureOutput runs f in a subshell, and returns its output and its status.
+func (sh *Shell) captureOutput(f func(sub *Shell)) ([]byte, int) {
 	sub := sh.fork()
 	output, writer := sh.proc.NewCapture()
 	sub.setFile(1, writer)
@@ -144,7 +144,7 @@ func (sh *Shell) capture(f func(sub *Shell)) ([]byte, int) {
 
 // Output runs commands as $( ) does, and returns all that they print.
 func (sh *Shell) Output(source string) string {
-	output, _ := sh.capture(func(sub *Shell) { sub.readAndRun(parse.LinesOf(source), sh.line, fromSource) })
+	output, _ := sh.captureOutput(func(sub *Shell) { sub.readAndRun(parse.LinesOf(source), sh.line, fromSource) })
 	return string(output)
 }
 
@@ -162,10 +162,10 @@ func (c compiler) processSubstitution(p *syntax.ProcSubst, quoted bool) part {
 }
 
 // expand starts the commands, and gives a path such as /dev/fd/63 for the shell's end of their pipe.
-func (p *processSubstitution) expand(b *builder) {
+func (p *processSubstitution) expand(b *wordBuilder) {
 	sh := b.sh
-	if sh.stage != nil {
-		panic(mustFork)
+	if sh.preparingStage != nil {
+		panic(unwindNeedsFork)
 	}
 	reader, writer := sh.pipe()
 	sub := sh.fork()
@@ -176,14 +176,14 @@ func (p *processSubstitution) expand(b *builder) {
 	} else {
 		sub.setFile(1, writer)
 	}
-	sub.evals++
-	j := sh.newJob(proc.Hidden, sh.command)
+	sub.traceLevel++
+	j := sh.newJob(proc.Hidden, sh.currentCommand)
 	sh.startJob(j, []*stage{p.prepare(sub, j)})
-	sh.leaveInBackground(j)
+	sh.addBackgroundJob(j)
 
-	fd := sh.lastFree(highDescriptor)
+	fd := sh.highestFreeFd(highDescriptor)
 	sh.setFile(fd, ours)
-	sh.passing = append(sh.passing, fd)
+	sh.procSubstFds = append(sh.procSubstFds, fd)
 	b.add("/dev/fd/"+strconv.Itoa(fd), true)
 }
 
@@ -200,13 +200,13 @@ func (p *processSubstitution) prepare(sub *Shell, j *proc.Job) *stage {
 	return sub.subshellStage(p.code, j)
 }
 
-// closePassed closes the descriptors of process substitutions, except for the first keep of them.
-func (sh *Shell) closePassed(keep int) {
-	if keep >= len(sh.passing) {
+// closeProcSubsts closes the descriptors of process substitutions, except for the first keep of them.
+func (sh *Shell) closeProcSubsts(keep int) {
+	if keep >= len(sh.procSubstFds) {
 		return
 	}
-	for _, fd := range sh.passing[keep:] {
+	for _, fd := range sh.procSubstFds[keep:] {
 		sh.setFile(fd, nil)
 	}
-	sh.passing = sh.passing[:keep]
+	sh.procSubstFds = sh.procSubstFds[:keep]
 }

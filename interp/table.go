@@ -4,12 +4,12 @@ import "maps"
 
 // table is a copy-on-write map: subshells share it until one of them changes it.
 type table[V any] struct {
-	entries map[string]V // only for reading; see own
+	entries map[string]V // only for reading; see writable
 	owner   uint64       // the [vars.Store.Generation] of the shell that may change entries in place
 }
 
-// own returns the entries for sh to change. If they are shared with another shell, it copies them first.
-func (t *table[V]) own(sh *Shell) map[string]V {
+// writable returns the entries for sh to change. If they are shared with another shell, it copies them first.
+func (t *table[V]) writable(sh *Shell) map[string]V {
 	if t.owner != sh.vars.Generation() {
 		entries := make(map[string]V, len(t.entries))
 		maps.Copy(entries, t.entries)
@@ -39,4 +39,4 @@ const (
 func (sh *Shell) Table(t Table) map[string]string { return sh.tables[t].entries }
 
 // EditTable returns a table for changing.
-func (sh *Shell) EditTable(t Table) map[string]string { return sh.tables[t].own(sh) }
+func (sh *Shell) EditTable(t Table) map[string]string { return sh.tables[t].writable(sh) }

@@ -10,13 +10,13 @@ import (
 // tilde is a part of a word such as ~ or ~alice. It holds the text between the tilde and the first slash.
 type tilde string
 
-func (t tilde) expand(b *builder) {
+func (t tilde) expand(b *wordBuilder) {
 	dir, ok := tildeDirectory(b.sh, string(t))
 	if !ok {
 		dir = "~" + string(t)
 	}
 	b.add(dir, ok)
-	b.started = true
+	b.hasField = true
 }
 
 // withoutTildes returns a word like w in which each tilde stands for itself, from the part with the index first on.

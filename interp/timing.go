@@ -9,8 +9,8 @@ import (
 	"copsh/interp/proc"
 )
 
-// timed is a command after the keyword time.
-type timed struct {
+// timedCommand is a command after the keyword time.
+type timedCommand struct {
 	body  node
 	posix bool // time -p
 }
@@ -21,13 +21,13 @@ func totalUsage(sh *Shell) (user, system time.Duration) {
 	return own.User + children.User, own.System + children.System
 }
 
-// spentTime is what a timed command has cost.
-type spentTime struct{ elapsed, user, system time.Duration }
+// timeUsage is what a timed command has cost.
+type timeUsage struct{ elapsed, user, system time.Duration }
 
-func (t *timed) run(sh *Shell) {
-	if inner, ok := t.body.(*timed); ok {
+func (t *timedCommand) run(sh *Shell) {
+	if inner, ok := t.body.(*timedCommand); ok {
 		// `time time cmd` prints only one report.
-		merged := timed{body: inner.body, posix: t.posix || inner.posix}
+		merged := timedCommand{body: inner.body, posix: t.posix || inner.posix}
 		merged.run(sh)
 		return
 	}
@@ -35,20 +35,20 @@ func (t *timed) run(sh *Shell) {
 	userBefore, systemBefore := totalUsage(sh)
 	// The times are also reported for a command that ends the shell.
 	how := sh.catch(func() { t.body.run(sh) })
-	if how != interrupted {
+	if how != unwindInterrupt {
 		user, system := totalUsage(sh)
-		spent := spentTime{elapsed: time.Since(start), user: user - userBefore, system: system - systemBefore}
+		spent := timeUsage{elapsed: time.Since(start), user: user - userBefore, system: system - systemBefore}
 		spent.report(sh, t.format(sh))
 	}
-	if how != notUnwound {
+	if how != unwindNone {
 		panic(how)
 	}
 }
 
 // format returns the format of the report, in the language of $TIMEFORMAT.
-func (t *timed) format(sh *Shell) string {
+func (t *timedCommand) format(sh *Shell) string {
 	format, set := sh.Lookup("TIMEFORMAT")
-	commands, isList := t.body.(list)
+	commands, isList := t.body.(statementList)
 	switch {
 	case t.posix:
 		return "real %2R\nuser %2U\nsys %2S"
@@ -62,7 +62,7 @@ func (t *timed) format(sh *Shell) string {
 }
 
 // report prints the times on stderr, in a format such as $TIMEFORMAT.
-func (s spentTime) report(sh *Shell, format string) {
+func (s timeUsage) report(sh *Shell, format string) {
 	if format == "" {
 		return
 	}
@@ -88,7 +88,7 @@ const maxTimeDigits = 3
 
 // expandField expands what follows a percent sign, such as the 2lR of %2lR: an optional number of digits, an optional
 // l to show minutes, and a letter. If the field is invalid, rest starts with the character at fault.
-func (s spentTime) expandField(field string) (value, rest string, ok bool) {
+func (s timeUsage) expandField(field string) (value, rest string, ok bool) {
 	digits := maxTimeDigits
 	first := field[0]
 	switch {

@@ -16,7 +16,7 @@ func (sh *Shell) trace(line string) {
 		out = sh.file(fd)
 	}
 	firstChar := prefix[:sh.locale.Offset(prefix, 1)]
-	line = strings.Repeat(firstChar, sh.evals) + prefix + line + "\n"
+	line = strings.Repeat(firstChar, sh.traceLevel) + prefix + line + "\n"
 	// As in bash, a trace that cannot be written is dropped.
 	_ = sh.proc.Write(out, []byte(line))
 }

@@ -20,9 +20,9 @@ func (sh *Shell) runTrap(n int) int {
 	lastArg := sh.lastArg
 	pendingFlow := sh.flow
 
-	sh.flow = flowOn
+	sh.flow = flowNormal
 	result := sh.runTrapAction(n)
-	if sh.flow == flowOn {
+	if sh.flow == flowNormal {
 		sh.status = status
 		sh.pipeStatus = pipeStatus
 		sh.line = line
@@ -32,7 +32,7 @@ func (sh *Shell) runTrap(n int) int {
 
 	// Under extdebug, a DEBUG trap that ends with status 2 makes the function return. Debuggers use that.
 	forcesReturn := n == trapDebug && result == 2 && sh.opts[optExtdebug]
-	if forcesReturn && sh.flow == flowOn && sh.frames.canReturn() {
+	if forcesReturn && sh.flow == flowNormal && sh.frames.canReturn() {
 		sh.status = result
 		sh.flow = flowReturn
 	}
@@ -43,20 +43,20 @@ func (sh *Shell) runTrap(n int) int {
 // job that is being prepared.
 func (sh *Shell) runTrapAction(n int) int {
 	outerStatus := sh.traps.savedStatus
-	outerTyped := sh.typed
-	outerTail := sh.tail
-	outerStage := sh.stage
+	outerTyped := sh.typedLine
+	outerTail := sh.finalCommand
+	outerStage := sh.preparingStage
 	defer func() {
 		sh.traps.running[n] = false
 		sh.traps.savedStatus = outerStatus
-		sh.typed = outerTyped
-		sh.tail = outerTail
-		sh.stage = outerStage
+		sh.typedLine = outerTyped
+		sh.finalCommand = outerTail
+		sh.preparingStage = outerStage
 	}()
 	sh.traps.running[n] = true
 	sh.traps.savedStatus = sh.status
-	sh.typed = nil
-	sh.stage = nil
+	sh.typedLine = nil
+	sh.preparingStage = nil
 
 	// In the DEBUG, ERR and RETURN traps, $LINENO is the line of the command that triggered them.
 	firstLine := 1
@@ -68,9 +68,9 @@ func (sh *Shell) runTrapAction(n int) int {
 	if n == trapExit {
 		traceLevels = 0
 	}
-	sh.evals += traceLevels
-	sh.readAndRun(parse.LinesOf(sh.traps.table.Actions[n]), firstLine, originOfTrap(n))
-	sh.evals -= traceLevels
+	sh.traceLevel += traceLevels
+	sh.readAndRun(parse.LinesOf(sh.traps.table.actions[n]), firstLine, originOfTrap(n))
+	sh.traceLevel -= traceLevels
 	return sh.status
 }
 
@@ -81,6 +81,6 @@ func (sh *Shell) runExitTrap() {
 	}
 	defer func() { sh.traps.remove(trapExit) }()
 	// set -e applies inside the trap, even if exit was called in the condition of an if.
-	sh.tested = 0
+	sh.errexitOff = 0
 	sh.runTrap(trapExit)
 }

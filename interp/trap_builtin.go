@@ -61,7 +61,7 @@ func eachTrapCondition(sh *Shell, names []string, f func(n int)) (status int) {
 
 // setTrap sets or resets the trap for one condition, and updates how the process treats signals.
 func setTrap(sh *Shell, n int, action string) {
-	if isSignal(n) && sh.traps.table.IgnoredAtStart.Has(syscall.Signal(n)) && !sh.Interactive() {
+	if isSignal(n) && sh.traps.table.ignoredAtStart.Has(syscall.Signal(n)) && !sh.Interactive() {
 		return
 	}
 	if action == resetTrapAction {
@@ -88,8 +88,8 @@ func printTraps(sh *Shell, names []string, withDefaults bool) int {
 	var out strings.Builder
 	show := func(n int) {
 		name := trapName(n, sh.opts[optPosix])
-		if shown.Set[n] {
-			out.WriteString("trap -- " + text.Single(shown.Actions[n]) + " " + name + "\n")
+		if shown.isSet[n] {
+			out.WriteString("trap -- " + text.Single(shown.actions[n]) + " " + name + "\n")
 		} else if withDefaults {
 			out.WriteString("trap -- - " + name + "\n")
 		}

@@ -36,20 +36,20 @@ func trapNumber(name string) (int, bool) {
 
 // trapTable holds the action for each condition. It is never changed in place, so subshells can share it.
 type trapTable struct {
-	Set     [trapCount]bool
-	Actions [trapCount]string // an action that is set and empty ignores the signal
-	Any     bool              // false if no trap was ever set or reset, which saves looking at each
-	Ignored proc.SignalSet
-	// IgnoredAtStart are the signals that the shell's parent left ignored, as nohup does. A script cannot trap them.
-	IgnoredAtStart proc.SignalSet
+	isSet       [trapCount]bool
+	actions     [trapCount]string // an action that is set and empty ignores the signal
+	everChanged bool              // false if no trap was ever set or reset, which saves looking at each
+	ignored     proc.SignalSet
+	// ignoredAtStart are the signals that the shell's parent left ignored, as nohup does. A script cannot trap them.
+	ignoredAtStart proc.SignalSet
 }
 
 // hasAction reports whether a condition has commands to run.
-func (t *trapTable) hasAction(n int) bool { return t.Set[n] && t.Actions[n] != "" }
+func (t *trapTable) hasAction(n int) bool { return t.isSet[n] && t.actions[n] != "" }
 
 // hasActions reports whether any condition has commands to run.
 func (t *trapTable) hasActions() bool {
-	if !t.Any {
+	if !t.everChanged {
 		return false
 	}
 	for n := range trapCount {
@@ -63,10 +63,10 @@ func (t *trapTable) hasActions() bool {
 // with returns a copy of t in which condition n has the given action.
 func (t *trapTable) with(n int, action string) *trapTable {
 	changed := t.without(n)
-	changed.Set[n] = true
-	changed.Actions[n] = action
+	changed.isSet[n] = true
+	changed.actions[n] = action
 	if isSignal(n) && action == "" {
-		changed.Ignored |= proc.SetOf(syscall.Signal(n))
+		changed.ignored |= proc.SetOf(syscall.Signal(n))
 	}
 	return changed
 }
@@ -74,11 +74,11 @@ func (t *trapTable) with(n int, action string) *trapTable {
 // without returns a copy of t in which condition n has no trap.
 func (t *trapTable) without(n int) *trapTable {
 	changed := *t
-	changed.Set[n] = false
-	changed.Actions[n] = ""
-	changed.Any = true
+	changed.isSet[n] = false
+	changed.actions[n] = ""
+	changed.everChanged = true
 	if isSignal(n) {
-		changed.Ignored &^= proc.SetOf(syscall.Signal(n))
+		changed.ignored &^= proc.SetOf(syscall.Signal(n))
 	}
 	return &changed
 }
@@ -101,13 +101,13 @@ func initialTraps(ignored proc.SignalSet, interactive bool) traps {
 	for sig := range ignored.All() {
 		table = table.with(int(sig), "")
 	}
-	table.IgnoredAtStart = table.Ignored
+	table.ignoredAtStart = table.ignored
 	return traps{table: table, savedStatus: -1}
 }
 
-func (t *traps) isSet(n int) bool { return t.table.Set[n] }
+func (t *traps) isSet(n int) bool { return t.table.isSet[n] }
 
-func (t *traps) ignores(sig syscall.Signal) bool { return t.table.Ignored.Has(sig) }
+func (t *traps) ignores(sig syscall.Signal) bool { return t.table.ignored.Has(sig) }
 
 func (t *traps) set(n int, action string) { t.table = t.table.with(n, action) }
 
@@ -116,7 +116,7 @@ func (t *traps) remove(n int) { t.table = t.table.without(n) }
 // markIgnored notes that the shell ignores some signals, although no trap says so.
 func (t *traps) markIgnored(signals proc.SignalSet) {
 	changed := *t.table
-	changed.Ignored |= signals
+	changed.ignored |= signals
 	t.table = &changed
 }
 
@@ -151,16 +151,16 @@ func isInheritedTrap(n int, opts *options) bool {
 // enterSubshell leaves a new subshell with what a child process would have: the ignored signals and the inherited
 // traps.
 func (t *traps) enterSubshell(opts *options) {
-	if !t.table.Any {
+	if !t.table.everChanged {
 		return
 	}
 	kept := *t.table
-	for n, set := range kept.Set {
+	for n, set := range kept.isSet {
 		if !set {
 			continue
 		}
-		isIgnoredSignal := isSignal(n) && kept.Actions[n] == ""
-		kept.Set[n] = isIgnoredSignal || isInheritedTrap(n, opts)
+		isIgnoredSignal := isSignal(n) && kept.actions[n] == ""
+		kept.isSet[n] = isIgnoredSignal || isInheritedTrap(n, opts)
 	}
 	// `saved=$(trap)` has to list the parent's traps.
 	t.shown = cmp.Or(t.shown, t.table)
@@ -197,8 +197,8 @@ func (t *traps) leaveFunction(outer *trapTable, traced bool, opts *options) {
 		return
 	}
 	for n := trapDebug; n < trapCount; n++ {
-		if outer.Set[n] && !t.isSet(n) && !t.functionInherits(n, traced, opts) {
-			t.set(n, outer.Actions[n])
+		if outer.isSet[n] && !t.isSet(n) && !t.functionInherits(n, traced, opts) {
+			t.set(n, outer.actions[n])
 		}
 	}
 }

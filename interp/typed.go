@@ -10,7 +10,7 @@ import (
 )
 
 // typedLine is a line that the user has typed at the prompt, while it runs. Its programs pass the handlers, and it
-// remembers which command failed, so that the failure can be diagnosed. In a script, Shell.typed is nil.
+// remembers which command failed, so that the failure can be diagnosed. In a script, Shell.typedLine is nil.
 type typedLine struct {
 	text      string              // "" in a subshell on another goroutine or in another process
 	offsets   map[*parse.Unit]int // where each of its units starts in text
@@ -21,13 +21,13 @@ type typedLine struct {
 
 // lineState is what a line shares with its subshells on other goroutines.
 type lineState struct {
-	over    bool        // the shell has gone back to its prompt; guarded by [proc.Process.TakeTurn]
-	refused atomic.Bool // a handler has given the line up
+	finished bool        // the shell has gone back to its prompt; guarded by [proc.Process.TakeTurn]
+	canceled atomic.Bool // a handler has given the line up
 }
 
-// isRefused reports whether a handler has refused a command of the line. That interrupts the line, but must not end
+// isCanceled reports whether a handler has refused a command of the line. That interrupts the line, but must not end
 // the shell. t may be nil.
-func (t *typedLine) isRefused() bool { return t != nil && t.state.refused.Load() }
+func (t *typedLine) isCanceled() bool { return t != nil && t.state.canceled.Load() }
 
 // unknownOffset is the offset of a unit in a subshell that does not have the text of the line.
 const unknownOffset = -1
@@ -40,15 +40,15 @@ func (t *typedLine) forStage(c *code, kind proc.JobKind) *typedLine {
 		return nil
 	}
 	own := &typedLine{state: t.state}
-	if t.holds(c.unit) && kind != proc.Hidden {
+	if t.contains(c.unit) && kind != proc.Hidden {
 		own.offsets = map[*parse.Unit]int{c.unit: unknownOffset}
 	}
 	return own
 }
 
-// holds reports whether a unit is a part of the line itself, and not of a function or a file that the line runs.
+// contains reports whether a unit is a part of the line itself, and not of a function or a file that the line runs.
 // t may be nil.
-func (t *typedLine) holds(unit *parse.Unit) bool {
+func (t *typedLine) contains(unit *parse.Unit) bool {
 	if t == nil {
 		return false
 	}
@@ -57,15 +57,15 @@ func (t *typedLine) holds(unit *parse.Unit) bool {
 }
 
 // step describes a command for the handlers, or for the diagnosis of its failure.
-func (t *typedLine) step(sh *Shell, c *simple, args []string) *Step {
+func (t *typedLine) step(sh *Shell, c *simpleCommand, args []string) *Step {
 	s := &Step{
 		Shell:   sh,
 		Args:    slices.Clone(args),
 		Dir:     sh.pwd,
 		Line:    t.text,
-		Typed:   t.holds(c.unit),
+		Typed:   t.contains(c.unit),
 		Source:  c.source(),
-		Handled: sh.handled > 0,
+		Handled: sh.failureHandled > 0,
 		command: c,
 	}
 	if offset := t.offsets[c.unit]; s.Typed && offset != unknownOffset {
@@ -79,20 +79,20 @@ func (t *typedLine) step(sh *Shell, c *simple, args []string) *Step {
 }
 
 // record notes how a command ended. t may be nil.
-func (t *typedLine) record(sh *Shell, c *simple, args []string, status int) {
+func (t *typedLine) record(sh *Shell, c *simpleCommand, args []string, status int) {
 	if t != nil {
 		t.recordStep(sh, c, args, status)
 	}
 }
 
 // recordStep does the work of record, which is kept small enough to be inlined, since scripts call it too.
-func (t *typedLine) recordStep(sh *Shell, c *simple, args []string, status int) {
+func (t *typedLine) recordStep(sh *Shell, c *simpleCommand, args []string, status int) {
 	if t.corrected != nil {
 		args = t.corrected
 		t.corrected = nil
 	}
 	t.failed = nil
-	if status != 0 && sh.handled == 0 && t.holds(c.unit) {
+	if status != 0 && sh.failureHandled == 0 && t.contains(c.unit) {
 		t.failed = t.step(sh, c, args)
 		t.failed.Status = status
 	}
@@ -102,20 +102,20 @@ func (t *typedLine) recordStep(sh *Shell, c *simple, args []string, status int) 
 // failure that it does not deal with itself, RunTyped returns the step that failed.
 func (sh *Shell) RunTyped(line string, number int) (failed *Step) {
 	t := &typedLine{text: line, offsets: map[*parse.Unit]int{}, state: &lineState{}}
-	outer := sh.typed
-	sh.typed = t
-	sh.typedLines++
+	outer := sh.typedLine
+	sh.typedLine = t
+	sh.typedLineCount++
 	defer func() {
-		sh.typed = outer
+		sh.typedLine = outer
 		// From now on, subshells that are still running must not ask the user anything.
 		if done, ok := sh.proc.TakeTurn(); ok {
-			t.state.over = true
+			t.state.finished = true
 			done()
 		}
 	}()
 	lines := parse.LinesOf(strings.TrimSuffix(line, "\n") + "\n")
-	how := sh.top(func() { sh.readAndRun(lines, number, fromPrompt) })
-	if how != notUnwound || t.failed == nil || t.failed.Status != sh.status {
+	how := sh.runTopLevel(func() { sh.readAndRun(lines, number, fromPrompt) })
+	if how != unwindNone || t.failed == nil || t.failed.Status != sh.status {
 		return nil
 	}
 	return t.failed

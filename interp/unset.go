@@ -21,19 +21,19 @@ func unset(sh *Shell, args []string) (status int) {
 
 // unsetOperand removes what one operand names, and returns a status, as the other functions in this file do.
 func unsetOperand(sh *Shell, name string, flags Flags) int {
-	p, valid := sh.argumentPlace(name, true)
+	ref, valid := sh.parseVarArgument(name, true)
 	// With neither -f nor -v, a name is that of a function if there is no such variable.
-	isVariable := valid && (p.index != nil || sh.bound(p) != nil)
+	isVariable := valid && (ref.index != nil || sh.storedVar(ref) != nil)
 	switch {
 	case flags.Has('f') || (!flags.Has('v') && !isVariable):
 		return unsetFunction(sh, name)
 	case !valid:
 		return sh.InvalidName(name)
 	case !flags.Has('n'):
-		return unsetTarget(sh, p)
-	case sh.bound(p).Is(vars.Nameref | vars.Readonly):
+		return unsetTarget(sh, ref)
+	case sh.storedVar(ref).Is(vars.Nameref | vars.Readonly):
 		// -n removes a nameref itself. It leaves other variables alone, but still complains of a readonly one.
-		return unsetPlace(sh, p)
+		return unsetVarRef(sh, ref)
 	}
 	return 0
 }
@@ -46,71 +46,71 @@ func unsetFunction(sh *Shell, name string) int {
 	if f.attr&vars.Readonly != 0 {
 		return sh.Errorf("unset: %s: cannot unset: readonly function", name)
 	}
-	delete(sh.functions.own(sh), name)
+	delete(sh.functions.writable(sh), name)
 	sh.env = nil
 	return 0
 }
 
-// unsetTarget removes what p refers to through namerefs. A nameref that is invalid or circular is removed itself.
-func unsetTarget(sh *Shell, p place) int {
-	target, ok := sh.follow(p)
-	if !ok && p.index != nil {
+// unsetTarget removes what ref refers to through namerefs. A nameref that is invalid or circular is removed itself.
+func unsetTarget(sh *Shell, ref varRef) int {
+	target, ok := sh.followNamerefs(ref)
+	if !ok && ref.index != nil {
 		return 0
 	}
 	isCircular := target.global && target.index == nil
 	if !ok || isCircular {
-		return unsetPlace(sh, p)
+		return unsetVarRef(sh, ref)
 	}
-	return unsetPlace(sh, target)
+	return unsetVarRef(sh, target)
 }
 
-// unsetPlace removes a variable or an element. It does not follow namerefs.
-func unsetPlace(sh *Shell, p place) int {
-	v := sh.bound(p)
+// unsetVarRef removes a variable or an element. It does not follow namerefs.
+func unsetVarRef(sh *Shell, ref varRef) int {
+	v := sh.storedVar(ref)
 	switch {
-	case v == nil || p.sym == symLastArg:
+	case v == nil || ref.sym == symLastArg:
 		return 0
-	case v.Is(vars.Computed) && specials[p.sym.Special].permanent:
-		return sh.Errorf("unset: %s: cannot unset", p.sym.Name)
+	case v.Is(vars.Computed) && specialVars[ref.sym.Special].noUnset:
+		return sh.Errorf("unset: %s: cannot unset", ref.sym.Name)
 	case v.Is(vars.Readonly):
-		return sh.Errorf("unset: %s: cannot unset: readonly variable", p.sym.Name)
-	case p.index == nil:
-		sh.unsetVariable(p.sym)
+		return sh.Errorf("unset: %s: cannot unset: readonly variable", ref.sym.Name)
+	case ref.index == nil:
+		sh.unsetVariable(ref.sym)
 		return 0
-	case !p.index.all():
-		return unsetElement(sh, p)
+	case !ref.index.isAll():
+		return unsetElement(sh, ref)
 	}
 
 	// Up to bash 5.1, `unset 'a[@]'` removes the array. Since then it empties an indexed array, and removes the
 	// key "@" from an associative one.
 	switch {
 	case !v.Is(vars.AnyArray):
-		return sh.Errorf("unset: %s: not an array variable", p.sym.Name)
-	case sh.compatible(51):
-		sh.unsetVariable(p.sym)
+		return sh.Errorf("unset: %s: not an array variable", ref.sym.Name)
+	case sh.compatAtMost(51):
+		sh.unsetVariable(ref.sym)
 	case v.Is(vars.Indexed):
-		sh.writable(p).ClearArray()
+		sh.writableVar(ref).ClearArray()
 	default:
-		return unsetElement(sh, p)
+		return unsetElement(sh, ref)
 	}
 	return 0
 }
 
-func unsetElement(sh *Shell, p place) int {
-	k, ok := sh.keyOf(p)
-	v := sh.writable(p)
+func unsetElement(sh *Shell, ref varRef) int {
+	k, ok := sh.evalSubscript(ref)
+	v := sh.writableVar(ref)
 	switch {
 	case !ok:
-		return sh.badSubscript("unset: [" + p.index.text + "]")
+		return sh.reportBadSubscript("unset: [" + ref.index.text + "]")
 	case v.Is(vars.Assoc):
 		v.Dict.Delete(k.Name)
 	case v.Is(vars.Indexed):
 		v.List.Delete(k.Index)
 	case k.Index == 0:
 		// For a variable that is no array, x[0] is x.
-		sh.unsetVariable(p.sym)
+		sh.unsetVariable(ref.sym)
 	default:
-		return sh.Errorf("unset: %s: not an array variable", p.sym.Name)
+		return sh.Errorf("unset: %s: not an array variable", ref.sym.Name)
 	}
 	return 0
 }

@@ -10,19 +10,19 @@ import "runtime/debug"
 type unwind uint8
 
 const (
-	notUnwound  unwind = iota // there was no panic
-	abandoned                 // an error gives up the command line
-	overflowed                // the same for a limit, except that it does not stop at eval or source
-	exited                    // the shell or subshell ends
-	interrupted               // Ctrl-C, or a signal that kills a subshell
-	mustFork                  // a job's command turned out to need a process or a goroutine
+	unwindNone      unwind = iota // there was no panic
+	unwindAbort                   // an error aborts the command line
+	unwindOverflow                // the same for a limit, except that it does not stop at eval or source
+	unwindExit                    // the shell or subshell ends
+	unwindInterrupt               // Ctrl-C, or a signal that kills a subshell
+	unwindNeedsFork               // a job's command turned out to need a process or a goroutine
 )
 
 // flow says whether break, continue or return is leaving the current statement.
 type flow uint8
 
 const (
-	flowOn flow = iota // none of them is
+	flowNormal flow = iota // none of them is
 	flowBreak
 	flowContinue
 	flowReturn
@@ -31,42 +31,42 @@ const (
 // maxDepth bounds nested calls of functions, eval, source, traps and subshells, far below Go's stack limit.
 const maxDepth = 10000
 
-// costlyDepth is what one level counts for against maxDepth where the cost grows with the square of the depth: a
+// quadraticDepthCost is what one level counts for against maxDepth where the cost grows with the square of the depth: a
 // subshell copies the call stack, and an error in arithmetic is passed up through each variable that led to it.
-const costlyDepth = 10
+const quadraticDepthCost = 10
 
 // nesting is the counters and stacks that commands raise and lower as they run. A panic skips the lowering, so
 // whoever recovers from it has to put them back.
 type nesting struct {
-	loops, tested, handled, depth, evals int
-	args, holes, frame                   int // positions in Shell.scratch
+	loopDepth, errexitOff, failureHandled, depth, traceLevel int
+	args, holes, holeBase                                    int // positions in Shell.scratch
 }
 
 func nestingOf(sh *Shell) nesting {
 	return nesting{
-		loops:   sh.loops,
-		tested:  sh.tested,
-		handled: sh.handled,
-		depth:   sh.depth,
-		evals:   sh.evals,
-		args:    len(sh.scratch.args),
-		holes:   len(sh.scratch.holes),
-		frame:   sh.scratch.frame,
+		loopDepth:      sh.loopDepth,
+		errexitOff:     sh.errexitOff,
+		failureHandled: sh.failureHandled,
+		depth:          sh.depth,
+		traceLevel:     sh.traceLevel,
+		args:           len(sh.scratch.args),
+		holes:          len(sh.scratch.holes),
+		holeBase:       sh.scratch.holeBase,
 	}
 }
 
 func (n nesting) restore(sh *Shell) {
-	sh.loops = n.loops
-	sh.tested = n.tested
-	sh.handled = n.handled
+	sh.loopDepth = n.loopDepth
+	sh.errexitOff = n.errexitOff
+	sh.failureHandled = n.failureHandled
 	sh.depth = n.depth
-	sh.evals = n.evals
+	sh.traceLevel = n.traceLevel
 	sh.scratch.args = sh.scratch.args[:n.args]
 	sh.scratch.holes = sh.scratch.holes[:n.holes]
-	sh.scratch.frame = n.frame
+	sh.scratch.holeBase = n.holeBase
 }
 
-// catch runs f, and returns what unwound it, or notUnwound.
+// catch runs f, and returns what unwound it, or unwindNone.
 func (sh *Shell) catch(f func()) (how unwind) {
 	outer := nestingOf(sh)
 	defer func() {
@@ -80,10 +80,10 @@ func (sh *Shell) catch(f func()) (how unwind) {
 			how = sh.internalError(recovered)
 		}
 		outer.restore(sh)
-		sh.flow = flowOn
+		sh.flow = flowNormal
 	}()
 	f()
-	return notUnwound
+	return unwindNone
 }
 
 // internalError reports a panic that comes from a bug in copsh. That ends a script or a subshell, but an interactive
@@ -91,51 +91,51 @@ func (sh *Shell) catch(f func()) (how unwind) {
 func (sh *Shell) internalError(recovered any) unwind {
 	sh.status = sh.Errorf("internal error: %v\n%s", recovered, debug.Stack())
 	if sh.interactive && sh.parent == nil {
-		return abandoned
+		return unwindAbort
 	}
-	return exited
+	return unwindExit
 }
 
-// descend counts one more level of nesting, and gives up the command line if there are too many.
+// increaseDepth counts one more level of nesting, and aborts the command line if there are too many.
 // The caller lowers sh.depth again.
-func (sh *Shell) descend() {
+func (sh *Shell) increaseDepth() {
 	sh.depth++
 	if sh.depth > maxDepth {
-		sh.overflow(maxDepth)
+		sh.abortTooDeep(maxDepth)
 	}
 }
 
-// overflow reports that a limit on nesting was passed. It does not return.
-func (sh *Shell) overflow(limit int) {
+// abortTooDeep reports that a limit on nesting was passed. It does not return.
+func (sh *Shell) abortTooDeep(limit int) {
 	sh.status = sh.Errorf("maximum nesting level exceeded (%d)", limit)
-	panic(overflowed)
+	panic(unwindOverflow)
 }
 
 // Exit runs the EXIT trap and ends the shell or subshell. It does not return.
 func (sh *Shell) Exit(status int) {
 	sh.status = status & 0xff
 	sh.runExitTrap()
-	panic(exited)
+	panic(unwindExit)
 }
 
-// finish records the status of a command, and applies the ERR trap and set -e to it.
-func (sh *Shell) finish(status int) {
+// finishCommand records the status of a command, and applies the ERR trap and set -e to it.
+func (sh *Shell) finishCommand(status int) {
 	sh.status = status
 	sh.pipeStatus = append(sh.pipeStatus[:0], status)
 	if status != 0 {
-		sh.failed()
+		sh.handleFailure()
 	}
 }
 
-// failed runs the ERR trap and applies set -e after a command has failed, unless its status is being tested.
-func (sh *Shell) failed() {
-	if sh.tested > 0 || sh.flow != flowOn {
+// handleFailure runs the ERR trap and applies set -e after a command has failed, unless its status is being tested.
+func (sh *Shell) handleFailure() {
+	if sh.errexitOff > 0 || sh.flow != flowNormal {
 		return
 	}
 	// The trap for a signal that came during the command goes first.
-	sh.poll()
+	sh.pollSignals()
 	sh.runTrap(trapErr)
-	if sh.opts[optErrexit] && sh.flow == flowOn {
+	if sh.opts[optErrexit] && sh.flow == flowNormal {
 		sh.Exit(sh.status)
 	}
 }

@@ -13,26 +13,29 @@ func IsName(s string) bool { return s != "" && parse.NameLen(s) == len(s) }
 // restoreVariables takes over the variables of a shell in another process. sh.inherited must be restored before this.
 func (sh *Shell) restoreVariables(snapshot vars.Snapshot) {
 	sh.vars = vars.Restore(snapshot)
-	sh.readLocale()
+	sh.updateLocale()
 }
 
-// lookup returns the variable that a name has now, or nil, for reading. It works out the value of one such as $RANDOM.
-func (sh *Shell) lookup(sym *vars.Symbol) *vars.Variable { return sh.computed(sym, sh.vars.Get(sym)) }
+// lookupVar returns the variable that a name has now, or nil, for reading. It works out the value of one such as
+// $RANDOM.
+func (sh *Shell) lookupVar(sym *vars.Symbol) *vars.Variable {
+	return sh.computeVar(sym, sh.vars.Get(sym))
+}
 
-// compatible reports whether $BASH_COMPAT asks for the behaviour of a given version of bash or an earlier one.
+// compatAtMost reports whether $BASH_COMPAT asks for the behaviour of a given version of bash or an earlier one.
 // The version 5.1 is written as 51.
-func (sh *Shell) compatible(version int) bool {
+func (sh *Shell) compatAtMost(version int) bool {
 	return sh.compatVersion != 0 && sh.compatVersion <= version
 }
 
-// touched must be called after each change to a variable, so that the environment and the state that depends on
+// varChanged must be called after each change to a variable, so that the environment and the state that depends on
 // variables such as $IFS stay up to date.
-func (sh *Shell) touched(sym *vars.Symbol, v *vars.Variable) {
+func (sh *Shell) varChanged(sym *vars.Symbol, v *vars.Variable) {
 	if v.Is(vars.Export) {
 		sh.env = nil
 	}
 	if sym.Special != 0 {
-		sh.specialChanged(sym, v)
+		sh.specialVarChanged(sym, v)
 	}
 }
 
@@ -41,7 +44,7 @@ func (sh *Shell) touched(sym *vars.Symbol, v *vars.Variable) {
 func (sh *Shell) VariableNames(attributes string) []string {
 	var names []string
 	for _, sym := range sh.vars.Symbols() {
-		v := sh.lookup(sym)
+		v := sh.lookupVar(sym)
 		if v.Holds == vars.HoldsNothing {
 			continue
 		}

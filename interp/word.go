@@ -16,11 +16,11 @@ type word struct {
 	parts  []part
 	braces *braces // nil unless it has a brace expansion such as {a,b}
 
-	// only is the word's one part, if that gives a single string, as in abc, $x and "$x". Otherwise it is nil.
-	only scalar
-	// whole is set if that string is always exactly one field, with no splitting or globbing.
+	// scalar is the word's one part, if that gives a single string, as in abc, $x and "$x". Otherwise it is nil.
+	scalar scalarPart
+	// isOneField is set if that string is always exactly one field, with no splitting or globbing.
 	// That is so for abc and "$x", but not for $x.
-	whole bool
+	isOneField bool
 	// variable is the variable that the one part reads, if any. It needs a check, as a nameref may stand for a list.
 	variable *vars.Symbol
 }
@@ -28,11 +28,11 @@ type word struct {
 // part is a piece of a word.
 type part interface {
 	// expand adds the part's value to the word that b is building.
-	expand(b *builder)
+	expand(b *wordBuilder)
 }
 
-// scalar is a part that gives one string, which can be had without a builder.
-type scalar interface {
+// scalarPart is a part that gives one string, which can be had without a builder.
+type scalarPart interface {
 	part
 	value(sh *Shell) string
 }
@@ -41,33 +41,33 @@ type scalar interface {
 func newWord(parts []part) *word {
 	w := &word{parts: parts}
 	if len(parts) == 0 {
-		w.only = &literal{}
+		w.scalar = &literal{}
 	}
 	if len(parts) != 1 {
 		return w
 	}
 	switch p := parts[0].(type) {
 	case *literal:
-		w.only = p
-		w.whole = p.isOneField()
+		w.scalar = p
+		w.isOneField = p.isOneField()
 	case doubleQuoted:
-		if inner := newWord(p); inner.only != nil {
-			w.only = inner.only
-			w.whole = true
+		if inner := newWord(p); inner.scalar != nil {
+			w.scalar = inner.scalar
+			w.isOneField = true
 			w.variable = inner.variable
 		}
 	case *plainParam:
-		w.only = p
+		w.scalar = p
 		w.variable = p.sym
-	case scalar:
-		w.only = p
+	case scalarPart:
+		w.scalar = p
 	}
 	return w
 }
 
 // literal returns the text of a word that needs no expansion at all, and otherwise false.
 func (w *word) literal() (string, bool) {
-	if l, ok := w.only.(*literal); ok && w.whole {
+	if l, ok := w.scalar.(*literal); ok && w.isOneField {
 		return l.text, true
 	}
 	return "", false
@@ -142,7 +142,7 @@ func (c compiler) argument(w *syntax.Word) *word {
 	compiled := c.word(w, ctx)
 	compiled.braces = c.braces(w)
 	if compiled.braces != nil {
-		compiled.whole = false
+		compiled.isOneField = false
 	}
 	return compiled
 }
@@ -174,7 +174,7 @@ func compileText(kind parse.Kind, source string, line int, ctx wordContext) *wor
 	}
 	unit, err := parse.Word(kind, source, line)
 	if err != nil {
-		return newWord([]part{unparsed(source, err)})
+		return newWord([]part{partForSyntaxError(source, err)})
 	}
 	return compiler{unit: unit}.word(unit.Word, ctx)
 }
@@ -229,7 +229,7 @@ func (c compiler) appendPart(parts []part, siblings []syntax.WordPart, p syntax.
 			// Here, as in a here-document, backquotes keep the backslash of \".
 			ctx |= inDocument
 		}
-		return append(parts, c.substitution(p, ctx))
+		return append(parts, c.commandSubstitution(p, ctx))
 	case *syntax.ArithmExp:
 		return append(parts, c.arithmeticPart(p, quoted))
 	case *syntax.ProcSubst:
@@ -253,7 +253,7 @@ func (c compiler) singleQuoted(p *syntax.SglQuoted, ctx wordContext) []part {
 		plain := &syntax.SglQuoted{Left: p.Left, Right: p.Right, Value: p.Value}
 		return append([]part{&literal{text: "$", quoted: true}}, c.singleQuoted(plain, ctx)...)
 	case p.Dollar:
-		return []part{escaped(value)}
+		return []part{ansiCQuoted(value)}
 	case ctx.has(inQuotes):
 		// In "${x-'$y'}" the single quotes are ordinary characters, and $y is expanded.
 		source := "'" + parse.WithoutDoubleQuotes(value) + "'"

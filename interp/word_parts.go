@@ -32,55 +32,55 @@ func (l *literal) isOneField() bool {
 
 func (l *literal) value(*Shell) string { return l.text }
 
-func (l *literal) expand(b *builder) {
+func (l *literal) expand(b *wordBuilder) {
 	if l.split {
-		b.result(l.text, false)
+		b.addExpansion(l.text, false)
 		return
 	}
 	b.add(l.text, l.quoted)
 	if l.quoted {
 		// Even '' makes a field.
-		b.started = true
+		b.hasField = true
 	}
 }
 
-// escaped is the text of $'...'. It is decoded each time that it is expanded, because \u depends on the locale.
-type escaped string
+// ansiCQuoted is the text of $'...'. It is decoded each time that it is expanded, because \u depends on the locale.
+type ansiCQuoted string
 
-func (e escaped) value(sh *Shell) string {
+func (e ansiCQuoted) value(sh *Shell) string {
 	decoded, _ := sh.locale.Unescape(nil, string(e), text.Dollar)
 	// As in bash, a null byte ends the string: $'a\0b' is a.
 	s, _, _ := strings.Cut(string(decoded), "\x00")
 	return s
 }
 
-func (e escaped) expand(b *builder) {
+func (e ansiCQuoted) expand(b *wordBuilder) {
 	b.add(e.value(b.sh), true)
-	b.started = true
+	b.hasField = true
 }
 
 // doubleQuoted is the parts between a pair of double quotes.
 type doubleQuoted []part
 
 // expand makes a field even if the parts give no text, as "" does. The exception is "$@" with no parameters.
-func (d doubleQuoted) expand(b *builder) {
-	b.vanished = false
+func (d doubleQuoted) expand(b *wordBuilder) {
+	b.sawEmptyList = false
 	for _, p := range d {
 		p.expand(b)
 	}
-	if !b.vanished {
-		b.started = true
+	if !b.sawEmptyList {
+		b.hasField = true
 	}
 }
 
 // badPart is the message for a construct that bash only rejects when it is expanded: `false && echo ${}` is no error.
 type badPart string
 
-func (p badPart) expand(b *builder) { b.sh.abort("%s", string(p)) }
+func (p badPart) expand(b *wordBuilder) { b.sh.abortf("%s", string(p)) }
 
-// unparsed returns the part that stands for text with a syntax error. Bash only parses text such as a
+// partForSyntaxError returns the part that stands for text with a syntax error. Bash only parses text such as a
 // here-document when it expands it, so that is when the error is reported.
-func unparsed(source string, err error) part {
+func partForSyntaxError(source string, err error) part {
 	var syntaxErr *parse.Error
 	if !errors.As(err, &syntaxErr) {
 		return badPart(source + ": " + err.Error())
@@ -98,13 +98,13 @@ func unparsed(source string, err error) part {
 	if _, inside, ok := strings.Cut(syntaxErr.Detail, "$("); ok {
 		syntaxErr.Detail = "`" + inside
 	}
-	return badCommands{err: syntaxErr}
+	return syntaxErrorPart{err: syntaxErr}
 }
 
-// badCommands is a command substitution with a syntax error.
-type badCommands struct{ err *parse.Error }
+// syntaxErrorPart is a command substitution with a syntax error.
+type syntaxErrorPart struct{ err *parse.Error }
 
-func (p badCommands) expand(b *builder) {
+func (p syntaxErrorPart) expand(b *wordBuilder) {
 	b.sh.reportSyntaxError(p.err, originNames[fromBackquotes])
-	b.sh.abandon()
+	b.sh.abort()
 }

@@ -17,14 +17,14 @@ func (sh *Shell) OptionOffset() *int { return &sh.getoptsOffset }
 
 // defineComputed makes the variables whose value the shell works out when it is asked for.
 func (sh *Shell) defineComputed() {
-	for i := range specials {
-		s := &specials[i]
+	for i := range specialVars {
+		s := &specialVars[i]
 		if s.compute == nil {
 			continue
 		}
 		sym := vars.Intern(s.name)
 		// $HOSTNAME and $SHELL may come from the environment, but $BASH always names this shell.
-		if s.fallback && s.name != "BASH" && sh.vars.Get(sym) != nil {
+		if s.isDefault && s.name != "BASH" && sh.vars.Get(sym) != nil {
 			continue
 		}
 		v := vars.Variable{Attr: vars.Computed | s.attr}
@@ -45,36 +45,36 @@ func (sh *Shell) defineDefault(name string, v vars.Variable) {
 // setStandardVariables makes the variables that a new bash has. The environment has been imported already.
 func (sh *Shell) setStandardVariables() {
 	sh.defineComputed()
-	triple := machine() + "-" + vendor + "-" + osType
-	sh.define("SHLVL", vars.Number(nextShellLevel(sh)), vars.Export)
-	sh.define("IFS", vars.Text(" \t\n"), 0)
-	sh.define("BASH_VERSION", vars.Text(BashVersion), 0)
-	sh.define("BASH_VERSINFO", vars.List([]string{"5", "2", "15", "1", "release", triple}), vars.Readonly)
-	sh.define("OPTIND", vars.Number(1), vars.Integer)
-	sh.define("OPTERR", vars.Number(1), 0)
-	sh.define("COMP_WORDBREAKS", vars.Text(" \t\n\"'@><=;|&(:"), 0)
-	sh.define("PPID", vars.Number(int64(os.Getppid())), vars.Integer|vars.Readonly)
-	sh.define("UID", vars.Number(int64(os.Getuid())), vars.Integer|vars.Readonly)
+	triple := hostType() + "-" + vendor + "-" + osType
+	sh.defineGlobal("SHLVL", vars.Number(nextShellLevel(sh)), vars.Export)
+	sh.defineGlobal("IFS", vars.Text(" \t\n"), 0)
+	sh.defineGlobal("BASH_VERSION", vars.Text(BashVersion), 0)
+	sh.defineGlobal("BASH_VERSINFO", vars.List([]string{"5", "2", "15", "1", "release", triple}), vars.Readonly)
+	sh.defineGlobal("OPTIND", vars.Number(1), vars.Integer)
+	sh.defineGlobal("OPTERR", vars.Number(1), 0)
+	sh.defineGlobal("COMP_WORDBREAKS", vars.Text(" \t\n\"'@><=;|&(:"), 0)
+	sh.defineGlobal("PPID", vars.Number(int64(os.Getppid())), vars.Integer|vars.Readonly)
+	sh.defineGlobal("UID", vars.Number(int64(os.Getuid())), vars.Integer|vars.Readonly)
 	euid := os.Geteuid()
-	sh.define("EUID", vars.Number(int64(euid)), vars.Integer|vars.Readonly)
+	sh.defineGlobal("EUID", vars.Number(int64(euid)), vars.Integer|vars.Readonly)
 	// Root takes no PS4 from the environment, since a trace would run the commands in it.
 	if euid == 0 || !sh.isSet("PS4") {
-		sh.define("PS4", vars.Text("+ "), 0)
+		sh.defineGlobal("PS4", vars.Text("+ "), 0)
 	}
 	sh.defineDefault("PATH", vars.Text("/usr/local/bin:/usr/local/sbin:/usr/bin:/usr/sbin:/bin:/sbin:."))
 	sh.defineDefault("TERM", vars.Text("dumb"))
-	sh.defineDefault("HOSTTYPE", vars.Text(machine()))
+	sh.defineDefault("HOSTTYPE", vars.Text(hostType()))
 	sh.defineDefault("OSTYPE", vars.Text(osType))
 	sh.defineDefault("MACHTYPE", vars.Text(triple))
 	if sh.interactive {
-		sh.bashHistory = sh.ExpandTilde(UsualHistoryFile)
-		sh.defineDefault("HISTFILE", vars.Text(sh.bashHistory))
+		sh.usualHistoryPath = sh.ExpandTilde(UsualHistoryFile)
+		sh.defineDefault("HISTFILE", vars.Text(sh.usualHistoryPath))
 	} else {
 		sh.Unset("PS1")
 		sh.Unset("PS2")
 	}
-	sh.adoptDirectory()
-	sh.adoptLocale()
+	sh.initDirectory()
+	sh.initLocale()
 }
 
 // nextShellLevel returns the $SHLVL of a new shell: one more than the value in its environment.
@@ -89,8 +89,8 @@ func nextShellLevel(sh *Shell) int64 {
 	return level
 }
 
-// machine returns the name that GNU tools have for the processor, for $HOSTTYPE.
-func machine() string {
+// hostType returns the name that GNU tools have for the processor, for $HOSTTYPE.
+func hostType() string {
 	switch runtime.GOARCH {
 	case "amd64":
 		return "x86_64"

@@ -4,9 +4,9 @@ import "strconv"
 
 // processID returns $BASHPID.
 func (sh *Shell) processID() int {
-	if sh.stage != nil {
+	if sh.preparingStage != nil {
 		// In `/bin/echo $BASHPID &` the pid is that of the program itself, which has not been started yet.
-		panic(mustFork)
+		panic(unwindNeedsFork)
 	}
 	return sh.proc.ID()
 }
@@ -19,8 +19,8 @@ func (sh *Shell) lastJobPid() int {
 	return sh.lastPid
 }
 
-// lastJobID returns $!, and whether it is set.
-func (sh *Shell) lastJobID() (string, bool) {
+// lastJobParam returns $!, and whether it is set.
+func (sh *Shell) lastJobParam() (string, bool) {
 	pid := sh.lastJobPid()
 	if pid == 0 {
 		return "", false

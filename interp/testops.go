@@ -27,7 +27,7 @@ func (sh *Shell) UnaryTest(op byte, s string) bool {
 		v := sh.vars.Get(vars.Intern(s))
 		return v.Is(vars.Nameref) && v.Holds != vars.HoldsNothing
 	case 'v':
-		return sh.testSet(s, sh.opts[optAssocExpandOnce])
+		return sh.testVarIsSet(s, sh.opts[optAssocExpandOnce])
 	case 't':
 		fd, err := strconv.Atoi(s)
 		return err == nil && sh.file(fd) != nil && xterm.IsTerminal(sh.file(fd).Fd())
@@ -45,26 +45,26 @@ func (sh *Shell) UnaryTest(op byte, s string) bool {
 	return unix.Stat(sh.Path(s), &st) == nil && testStat(op, &st)
 }
 
-// testSet evaluates -v, which asks whether a variable, an element or a positional parameter is set.
+// testVarIsSet evaluates -v, which asks whether a variable, an element or a positional parameter is set.
 // With literalKey, the key of an associative array is not expanded.
-func (sh *Shell) testSet(s string, literalKey bool) bool {
+func (sh *Shell) testVarIsSet(s string, literalKey bool) bool {
 	if n, ok := proc.Number(s); ok {
 		return n <= len(sh.params)
 	}
-	p, ok := placeOf(s)
+	ref, ok := parseVarRef(s)
 	if !ok {
 		return false
 	}
-	if p.index != nil && sh.isAssoc(p) {
+	if ref.index != nil && sh.isAssoc(ref) {
 		// Up to bash 5.1, -v m[@] asks for any element. Since then it asks for the key "@".
-		if p.index.all() && sh.compatible(51) {
-			return len(sh.Array(p.sym.Name)) > 0
+		if ref.index.isAll() && sh.compatAtMost(51) {
+			return len(sh.Array(ref.sym.Name)) > 0
 		}
 		if literalKey {
-			p.index = literalSubscript(p.index.text)
+			ref.index = literalSubscript(ref.index.text)
 		}
 	}
-	_, set := sh.get(p)
+	_, set := sh.getValue(ref)
 	return set
 }
 

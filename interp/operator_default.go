@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// fallback is one of the operators that ask whether a parameter has a value:
+// defaultOperator is one of the operators that ask whether a parameter has a value:
 //
 //	${name-word}  gives word if name is unset
 //	${name=word}  also assigns it
 //	${name?word}  fails with word as the message
 //	${name+word}  gives word if name is set, and otherwise nothing
-type fallback struct {
+type defaultOperator struct {
 	kind  byte // - = ? or +
 	colon bool // as in ${name:-word}: an empty value counts as unset
 	word  *word
@@ -19,16 +19,16 @@ type fallback struct {
 
 // apply acts on e, the value of the parameter. It reports whether that finishes the expansion. If not, the caller is
 // to append e, which an assignment has brought up to date.
-func (f *fallback) apply(b *builder, p *param, e *expansion) (done bool) {
+func (f *defaultOperator) apply(b *wordBuilder, p *param, e *paramValue) (done bool) {
 	sh := b.sh
-	missing := !e.set || f.colon && e.empty(sh, p.quoted)
+	missing := !e.set || f.colon && e.isEmpty(sh, p.quoted)
 	if f.kind == '+' {
 		if !missing {
 			f.expandWord(b, p.quoted)
 			return true
 		}
 		// A list that is quoted or has no elements is still appended, so that "${@+word}" makes no field.
-		appendsList := e.many && (p.quoted || len(e.list) == 0)
+		appendsList := e.isList && (p.quoted || len(e.list) == 0)
 		return !appendsList
 	}
 	if !missing {
@@ -39,42 +39,42 @@ func (f *fallback) apply(b *builder, p *param, e *expansion) (done bool) {
 		f.assign(sh, e)
 		return false
 	case '?':
-		sh.fatal("%s: %s", p.written(), f.message(sh))
+		sh.fatalf("%s: %s", p.forMessage(), f.message(sh))
 	}
 	f.expandWord(b, p.quoted)
 	return true
 }
 
 // expandWord appends the word in place of the parameter. In quotes that makes a field even if it is empty.
-func (f *fallback) expandWord(b *builder, quoted bool) {
+func (f *defaultOperator) expandWord(b *wordBuilder, quoted bool) {
 	outer := b.inOperand
 	b.inOperand = true
 	f.word.expand(b)
 	b.inOperand = outer
-	b.started = b.started || quoted
+	b.hasField = b.hasField || quoted
 }
 
 // assign stores the word of ${name=word}, and reads e again, since an attribute such as -i may have changed the value.
-func (f *fallback) assign(sh *Shell, e *expansion) {
+func (f *defaultOperator) assign(sh *Shell, e *paramValue) {
 	if e.from.sym == nil {
-		sh.abort("$%s: cannot assign in this way", e.from.name)
+		sh.abortf("$%s: cannot assign in this way", e.from.name)
 	}
-	ok := sh.store(e.from.place, f.word.text(sh), false)
+	ok := sh.store(e.from.varRef, f.word.text(sh), false)
 	if !ok {
-		sh.abandon()
+		sh.abort()
 	}
-	*e = sh.resolve(e.from)
+	*e = sh.readParam(e.from)
 }
 
 // message returns the error of ${name?word}. The word is split into fields, but not globbed.
-func (f *fallback) message(sh *Shell) string {
+func (f *defaultOperator) message(sh *Shell) string {
 	if len(f.word.parts) == 0 {
 		if f.colon {
 			return "parameter null or not set"
 		}
 		return "parameter not set"
 	}
-	if l, ok := f.word.only.(*literal); ok {
+	if l, ok := f.word.scalar.(*literal); ok {
 		return l.text
 	}
 	noglob := sh.opts[optNoglob]
@@ -83,9 +83,9 @@ func (f *fallback) message(sh *Shell) string {
 	return strings.Join(f.word.fields(sh, nil), " ")
 }
 
-// empty reports whether the value is the empty string, once a list is joined. Two empty elements are not, because of
+// isEmpty reports whether the value is the empty string, once a list is joined. Two empty elements are not, because of
 // the separator between them, unless they are joined as "$*" with an empty $IFS.
-func (e *expansion) empty(sh *Shell, quoted bool) bool {
+func (e *paramValue) isEmpty(sh *Shell, quoted bool) bool {
 	joinedWithNothing := e.star && quoted && sh.ifs.first == ""
 	if len(e.list) > 1 && !joinedWithNothing {
 		return false

@@ -9,51 +9,51 @@ import (
 	"copsh/interp/parse"
 )
 
-// survey is what can be told about some code by reading its text. It decides whether a subshell had better be a real
+// analysis is what can be told about some code by reading its text. It decides whether a subshell had better be a real
 // process than a copy inside this one. A wrong guess is not fatal on a system that has stand-ins (see package proc),
 // because a stand-in still gives the copy a pid, traps and limits of its own.
-type survey struct {
-	calls       []string // the commands that it names, each once
-	unforeseen  bool     // it runs commands that are only known at run time, as eval and "$cmd" do
-	substitutes bool     // it holds a command substitution
-	asksForPid  bool     // it mentions BASHPID
+type analysis struct {
+	calls               []string // the commands that it names, each once
+	runsUnknownCommands bool     // it runs commands that are only known at run time, as eval and "$cmd" do
+	hasCommandSubst     bool     // it holds a command substitution
+	mentionsBashPid     bool     // it mentions BASHPID
 	// needsOwnProcess is set if it does what a stand-in can only do in part: it traps a signal, sets a limit,
 	// controls jobs, or looks at itself in /proc.
 	needsOwnProcess bool
 	killsShell      bool // it signals $$, and may go on after that
 }
 
-// survey returns the survey of c, which is made on first use.
-func (c *code) survey() *survey {
-	c.surveyOnce.Do(func() {
-		s := &c.findings
+// analyze returns the analysis of c, which is made on first use.
+func (c *code) analyze() *analysis {
+	c.analyzeOnce.Do(func() {
+		s := &c.analysis
 		source := c.source()
-		s.asksForPid = strings.Contains(source, "BASHPID")
-		s.needsOwnProcess = s.asksForPid && strings.Contains(source, "/proc/")
+		s.mentionsBashPid = strings.Contains(source, "BASHPID")
+		s.needsOwnProcess = s.mentionsBashPid && strings.Contains(source, "/proc/")
 		for _, stmt := range c.stmts {
 			syntax.Walk(stmt, func(n syntax.Node) bool {
-				s.note(c.unit, n)
+				s.visit(c.unit, n)
 				return true
 			})
 		}
 		slices.Sort(s.calls)
 		s.calls = slices.Compact(s.calls)
 	})
-	return &c.findings
+	return &c.analysis
 }
 
-// note looks at one node of the syntax tree.
-func (s *survey) note(unit *parse.Unit, n syntax.Node) {
+// visit looks at one node of the syntax tree.
+func (s *analysis) visit(unit *parse.Unit, n syntax.Node) {
 	switch n := n.(type) {
 	case *syntax.CmdSubst:
-		s.substitutes = true
+		s.hasCommandSubst = true
 		// The text in backquotes is only parsed when it runs.
 		if n.Backquotes {
-			s.unforeseen = true
+			s.runsUnknownCommands = true
 		}
 	case *syntax.Redirect:
 		if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
-			s.noteHeredoc(unit.Heredoc(n))
+			s.visitHeredoc(unit.Heredoc(n))
 		}
 	case *syntax.ForClause:
 		if n.Select {
@@ -62,22 +62,22 @@ func (s *survey) note(unit *parse.Unit, n syntax.Node) {
 		}
 	case *syntax.CallExpr:
 		if args := withoutWrappers(n.Args); len(args) > 0 {
-			s.noteCall(unit, args)
+			s.visitCall(unit, args)
 		}
 	}
 }
 
-// noteHeredoc looks at the body of a here-document. That is not in the tree, since it is only parsed when it is used.
-func (s *survey) noteHeredoc(h parse.Heredoc) {
+// visitHeredoc looks at the body of a here-document. That is not in the tree, since it is only parsed when it is used.
+func (s *analysis) visitHeredoc(h parse.Heredoc) {
 	if h.Quoted {
 		return
 	}
 	if strings.Contains(h.Body, "BASHPID") {
-		s.asksForPid = true
+		s.mentionsBashPid = true
 	}
 	if strings.Contains(h.Body, "$(") || strings.Contains(h.Body, "`") {
-		s.substitutes = true
-		s.unforeseen = true
+		s.hasCommandSubst = true
+		s.runsUnknownCommands = true
 	}
 }
 
@@ -105,14 +105,14 @@ func withoutWrappers(args []*syntax.Word) []*syntax.Word {
 	return args
 }
 
-// noteCall looks at a simple command. args starts with its name.
-func (s *survey) noteCall(unit *parse.Unit, args []*syntax.Word) {
+// visitCall looks at a simple command. args starts with its name.
+func (s *analysis) visitCall(unit *parse.Unit, args []*syntax.Word) {
 	name := literalName(args[0])
 	operands := args[1:]
 	s.calls = append(s.calls, name)
 	switch name {
 	case "", "eval", "source", ".":
-		s.unforeseen = true
+		s.runsUnknownCommands = true
 	case "ulimit":
 		setsLimit := len(operands) > 0 && !looksLikeOption(operands[len(operands)-1])
 		if setsLimit {
@@ -155,12 +155,12 @@ func turnsOnJobControl(w *syntax.Word) bool {
 
 // needsProcess reports whether a subshell for some code has to be a real process.
 func (sh *Shell) needsProcess(c *code) bool {
-	needsOwnProcess := func(s *survey) bool { return s.needsOwnProcess }
-	if c.survey().killsShell || c.anyReachable(sh.functions.entries, needsOwnProcess) {
+	needsOwnProcess := func(s *analysis) bool { return s.needsOwnProcess }
+	if c.analyze().killsShell || c.anyReachable(sh.functions.entries, needsOwnProcess) {
 		return true
 	}
 	// Without stand-ins, a subshell cannot get a pid later, so it is a process if it may need one.
-	mayNeedPid := func(s *survey) bool { return s.asksForPid || s.unforeseen }
+	mayNeedPid := func(s *analysis) bool { return s.mentionsBashPid || s.runsUnknownCommands }
 	return !sh.proc.CanStandIn() && c.anyReachable(sh.functions.entries, mayNeedPid)
 }
 
@@ -169,7 +169,7 @@ var terminalBuiltins = []string{"copsh", "fc", "mapfile", "read", "readarray", "
 
 // mayUseTerminal reports whether some code may need the shell itself to be in the terminal's foreground.
 func (sh *Shell) mayUseTerminal(c *code) bool {
-	uses := func(s *survey) bool { return s.unforeseen || s.callsAny(terminalBuiltins...) }
+	uses := func(s *analysis) bool { return s.runsUnknownCommands || s.callsAny(terminalBuiltins...) }
 	if c.anyReachable(sh.functions.entries, uses) {
 		return true
 	}
@@ -178,16 +178,16 @@ func (sh *Shell) mayUseTerminal(c *code) bool {
 	return handler != nil && handler.body().anyReachable(sh.functions.entries, uses)
 }
 
-func (s *survey) callsAny(names ...string) bool {
+func (s *analysis) callsAny(names ...string) bool {
 	return slices.ContainsFunc(s.calls, func(name string) bool { return slices.Contains(names, name) })
 }
 
-// anyReachable reports whether a test holds for the survey of c, or of any function that c calls, directly or not.
-func (c *code) anyReachable(functions map[string]*function, test func(*survey) bool) bool {
+// anyReachable reports whether a test holds for the analysis of c, or of any function that c calls, directly or not.
+func (c *code) anyReachable(functions map[string]*function, test func(*analysis) bool) bool {
 	var seen map[*function]bool
 	queue := []*code{c}
 	for i := 0; i < len(queue); i++ {
-		s := queue[i].survey()
+		s := queue[i].analyze()
 		if test(s) {
 			return true
 		}

@@ -69,10 +69,10 @@ func (sh *Shell) listVariables() string {
 // computes get a value there: $RANDOM, for one, does not.
 func variableForListing(sh *Shell, sym *vars.Symbol) *vars.Variable {
 	v := sh.vars.Get(sym)
-	s := &specials[sym.Special]
-	showsValue := s.listed || s.fallback || s.fixed
+	s := &specialVars[sym.Special]
+	showsValue := s.listed || s.isDefault || s.noLocal
 	if showsValue || v.Is(vars.Assoc|vars.Readonly) {
-		return sh.computed(sym, v)
+		return sh.computeVar(sym, v)
 	}
 	return v
 }
@@ -142,7 +142,7 @@ func (d *declarer) posixCommand(kind vars.Attr) string {
 func (d *declarer) printNamed(names []string) (status int) {
 	sh := d.sh
 	for _, name := range names {
-		v := sh.lookup(vars.Intern(name))
+		v := sh.lookupVar(vars.Intern(name))
 		if v == nil || d.name == "local" && v.Scope != d.scope {
 			status = sh.Errorf("%s: %s: not found", d.name, name)
 			continue
@@ -152,8 +152,8 @@ func (d *declarer) printNamed(names []string) (status int) {
 	return status
 }
 
-// functions serves -f and -F: it prints functions, or changes their attributes.
-func (d *declarer) functions(names []string, flags Flags) (status int) {
+// runOnFunctions serves -f and -F: it prints functions, or changes their attributes.
+func (d *declarer) runOnFunctions(names []string, flags Flags) (status int) {
 	sh := d.sh
 	if len(names) == 0 {
 		d.listFunctions(flags.Has('F'))
@@ -212,7 +212,7 @@ func (d *declarer) markFunction(name string, f *function) int {
 	}
 	changed := *f
 	changed.attr = (f.attr | d.on&(vars.Export|vars.Readonly|vars.Trace)) &^ d.off
-	sh.functions.own(sh)[name] = &changed
+	sh.functions.writable(sh)[name] = &changed
 	sh.env = nil
 	return 0
 }
