@@ -211,3 +211,10 @@ func TestARiskyAnswerNeedsAYes(t *testing.T) {
 	ask()
 	f.expect("lines run with one", f.shell.ran, "rm -rf build")
 }
+
+// copsh fix takes a line and an output that need not belong together.
+func TestAnOutputThatDoesNotFitItsLineGivesNoFix(t *testing.T) {
+	f := newFixture(t)
+	diagnosis := f.core.Diagnose("git --no-pager log", 128, "fatal: option '--no-pager' must come before non-option\n")
+	f.expect("fixes", commandsOf(diagnosis.Fixes))
+}

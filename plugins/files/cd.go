@@ -67,7 +67,7 @@ func findDirsByPrefix(f rule.Failure, path string) []string {
 
 // createDirFirst turns `cd reports` into `mkdir -p reports && cd reports`, if there is no such directory nearby.
 func createDirFirst(f rule.Failure) rule.Lines {
-	if len(f.Args) != 2 || missingPaths(f) == nil {
+	if len(f.Args) != 2 || len(missingPaths(f)) == 0 {
 		return nil
 	}
 	dir := f.Arg(1)

@@ -96,7 +96,7 @@ func addNameOption(f rule.Failure) rule.Lines {
 func abbreviateType(f rule.Failure) rule.Lines {
 	letters := map[string]string{"file": "f", "dir": "d", "directory": "d", "folder": "d", "link": "l", "symlink": "l"}
 	letter, ok := letters[f.Value("-type")]
-	if !ok {
+	if !ok || !slices.Contains(f.Args, "-type") {
 		return nil
 	}
 	at := f.Index("-type") + 1

@@ -206,14 +206,14 @@ func forceAdd(f rule.Failure) rule.Lines {
 // named, with all that follows it up to the next path.
 func moveOptionsBeforePaths(f rule.Failure) rule.Lines {
 	from := slices.Index(f.Args, f.Match[1])
-	if from < 0 {
+	afterVerb := f.VerbIndex() + 1
+	if from < afterVerb {
 		return nil
 	}
 	to := from + 1
 	for to < len(f.Args) && !f.Dir.Exists(f.Args[to]) {
 		to++
 	}
-	afterVerb := f.VerbIndex() + 1
 	paths := f.Args[afterVerb:from]
 	options := f.Args[from:to]
 	return f.Splicing(afterVerb, to, slices.Concat(options, paths)...)
