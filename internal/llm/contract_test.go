@@ -38,17 +38,24 @@ func newTrial(t *testing.T, provider, keys string, handle http.HandlerFunc) *tri
 		t.Fatal(err)
 	}
 	settings := config.Defaults()
-	settings.Provider, settings.BaseURL, settings.Model = provider, tr.server.URL, "small"
+	settings.Provider = provider
+	settings.BaseURL = tr.server.URL
+	settings.Model = "small"
 	env := func(name string) string { return map[string]string{"COPSH_API_KEY": keys, "XDG_STATE_HOME": dir}[name] }
-	here := cmdline.Command{Env: []string{"PATH=" + dir, "SCRIPT=" + tr.server.URL, "COPILOT_ALLOW_ALL=true", "GORACE=atexit_sleep_ms=0"}}
-	if tr.Client, err = New(t.Context(), settings, config.Keys{Env: env}, here, &secret.Masker{}); err != nil {
+	here := cmdline.Command{Env: []string{
+		"PATH=" + dir, "SCRIPT=" + tr.server.URL, "COPILOT_ALLOW_ALL=true", "GORACE=atexit_sleep_ms=0",
+	}}
+	tr.Client, err = New(t.Context(), settings, config.Keys{Env: env}, here, &secret.Masker{})
+	if err != nil {
 		t.Fatal(err)
 	}
 	return tr
 }
 
 var conversation = Request{System: "Be brief.", Messages: []Message{
-	{Role: User, Content: "Earlier"}, {Role: Assistant, Content: "Before"}, {Role: User, Content: "Why is " + key + " refused?"},
+	{Role: User, Content: "Earlier"},
+	{Role: Assistant, Content: "Before"},
+	{Role: User, Content: "Why is " + key + " refused?"},
 }}
 
 func (tr *trial) ask() (Answer, error) {
@@ -95,23 +102,30 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 			harness.Send(w, d.says("two")+d.stop)
 		})
 		answer, err := tr.Ask(t.Context(), conversation, Progress{Text: func(text string) {
-			if tr.shown += text; tr.shown == "one " {
+			tr.shown += text
+			if tr.shown == "one " {
 				close(seen)
 			}
 		}})
-		if err != nil || answer.Text != "one two" || tr.shown != answer.Text || answer.Tokens != 12 && provider != Copilot {
+		countsTokens := answer.Tokens == 12 || provider == Copilot
+		if err != nil || answer.Text != "one two" || tr.shown != answer.Text || !countsTokens {
 			t.Fatalf("got %+v, %q and %v", answer, tr.shown, err)
 		}
 		request := tr.server.Requests()[0]
 		path, _, _ := strings.Cut(request.URL, "?")
 		harness.Equal(t, "path", path, d.path)
 		harness.Equal(t, "key", strings.TrimPrefix(request.Header.Get(d.keyHeader), "Bearer "), key)
-		harness.Contains(t, request.URL+request.Body, append(d.sends, "small", "Be brief.", "Earlier", "Before", "Why is [masked-secret] refused?")...)
+		harness.Contains(t, request.URL+request.Body,
+			append(d.sends, "small", "Be brief.", "Earlier", "Before", "Why is [masked-secret] refused?")...)
 		harness.Lacks(t, request.URL+request.Body, key, "temperature")
 	},
 	"401": func(t *testing.T, provider string, _ dialect) {
-		advice := map[bool]string{true: "copilot login", false: "copsh auth"}[provider == Copilot]
-		newTrial(t, provider, key+",other", sending(401, `{"error":{"message":"bad key `+key+`","code":null}}`)).fails(1, "401", "bad key", advice)
+		advice := "copsh auth"
+		if provider == Copilot {
+			advice = "copilot login"
+		}
+		newTrial(t, provider, key+",other", sending(401, `{"error":{"message":"bad key `+key+`","code":null}}`)).
+			fails(1, "401", "bad key", advice)
 	},
 	"429 moves to the next key, and stays there": func(t *testing.T, provider string, d dialect) {
 		tr := newTrial(t, provider, key+", second-key,third-key", func(w http.ResponseWriter, r *http.Request) {
@@ -133,7 +147,8 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 		}
 		var count atomic.Int32
 		tr := newTrial(t, provider, key, func(w http.ResponseWriter, _ *http.Request) {
-			header := [][2]string{{"Retry-After", "1"}, {"Retry-After-Ms", "20"}, {}, {"Retry-After", "600"}}[count.Add(1)-1]
+			headers := [][2]string{{"Retry-After", "1"}, {"Retry-After-Ms", "20"}, {}, {"Retry-After", "600"}}
+			header := headers[count.Add(1)-1]
 			if header[0] != "" {
 				w.Header().Set(header[0], header[1])
 				w.WriteHeader(http.StatusTooManyRequests)
@@ -142,7 +157,8 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 		})
 		tr.succeeds(3)
 		tr.fails(4, "try again in 10m0s")
-		harness.Equal(t, "the pauses are as asked", slices.Equal(tr.pauses, []time.Duration{time.Second, 20 * time.Millisecond}), true)
+		asked := []time.Duration{time.Second, 20 * time.Millisecond}
+		harness.Equal(t, "the pauses are as asked", slices.Equal(tr.pauses, asked), true)
 	},
 	"5xx that passes": func(t *testing.T, provider string, d dialect) {
 		var count atomic.Int32
@@ -157,7 +173,8 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 		newTrial(t, provider, key, sending(307, "")).fails(1, "307")
 	},
 	"an error in mid-stream": func(t *testing.T, provider string, d dialect) {
-		newTrial(t, provider, key, sending(200, d.start+d.says("rm -rf ")+d.midError)).fails(1, "overloaded", "ask again")
+		newTrial(t, provider, key, sending(200, d.start+d.says("rm -rf ")+d.midError)).
+			fails(1, "overloaded", "ask again")
 	},
 	"a body that is cut off": func(t *testing.T, provider string, d dialect) {
 		for _, rest := range []string{"", d.says("build")[:20], d.length} {
@@ -170,7 +187,8 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 		}
 	},
 	"a reply without end": func(t *testing.T, provider string, d dialect) {
-		newTrial(t, provider, key, sending(200, d.start+strings.Repeat(d.says(strings.Repeat("x", 1<<16)), 17))).fails(1, "longer than")
+		newTrial(t, provider, key, sending(200, d.start+strings.Repeat(d.says(strings.Repeat("x", 1<<16)), 17))).
+			fails(1, "longer than")
 	},
 	"Ctrl-C": func(t *testing.T, provider string, d dialect) {
 		// The server ends with the test only if the client has hung up.
@@ -180,20 +198,24 @@ var contract = map[string]func(t *testing.T, provider string, d dialect){
 		})
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		if _, err := tr.Ask(ctx, conversation, Progress{Text: func(string) { cancel() }}); !errors.Is(err, context.Canceled) {
+		_, err := tr.Ask(ctx, conversation, Progress{Text: func(string) { cancel() }})
+		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 	},
 	"silence": func(t *testing.T, provider string, _ dialect) {
 		tr := newTrial(t, provider, key, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-		tr.patience = 50 * time.Millisecond
+		tr.timeout = 50 * time.Millisecond
 		if _, err := tr.ask(); err == nil || !strings.Contains(err.Error(), "timeout_seconds") {
 			t.Errorf("got %v", err)
 		}
 	},
 	"paging": func(t *testing.T, provider string, d dialect) {
-		tr := newTrial(t, provider, key, func(w http.ResponseWriter, r *http.Request) { harness.Send(w, d.pages[r.URL.RawQuery]) })
-		if models, err := tr.Models(t.Context(), Progress{}); err != nil || !slices.Equal(models, []Model{{ID: "a"}, {ID: "b"}, {ID: "c"}}) {
+		tr := newTrial(t, provider, key, func(w http.ResponseWriter, r *http.Request) {
+			harness.Send(w, d.pages[r.URL.RawQuery])
+		})
+		models, err := tr.Models(t.Context(), Progress{})
+		if err != nil || !slices.Equal(models, []Model{{ID: "a"}, {ID: "b"}, {ID: "c"}}) {
 			t.Errorf("got %v and %v", models, err)
 		}
 	},

@@ -31,16 +31,21 @@ func events(lines ...string) string { return "data: " + strings.Join(lines, "\n\
 
 var chatDialect = dialect{
 	path: "/chat/completions", keyHeader: "Authorization", start: ": PROCESSING\r\n\r\n",
-	delta:    events(`{"choices":[{"delta":{"content":%s},"finish_reason":null}]}`),
-	thought:  events(`{"choices":[{"delta":{"content":null,"reasoning":"hm"}}]}`),
-	stop:     events(`{"choices":[{"delta":{},"finish_reason":"stop"}]}`, `{"choices":[],"usage":{"total_tokens":12}}`, "[DONE]"),
+	delta:   events(`{"choices":[{"delta":{"content":%s},"finish_reason":null}]}`),
+	thought: events(`{"choices":[{"delta":{"content":null,"reasoning":"hm"}}]}`),
+	stop: events(`{"choices":[{"delta":{},"finish_reason":"stop"}]}`,
+		`{"choices":[],"usage":{"total_tokens":12}}`, "[DONE]"),
 	length:   harness.Finish("length"),
 	midError: events(`{"error":{"code":502,"message":"overloaded"}}`),
-	pages:    map[string]string{"": `{"data":[{"id":"a"},{"id":"b"}],"has_more":true,"last_id":"b"}`, "after=b": `{"data":[{"id":"c"}]}`},
+	pages: map[string]string{
+		"":        `{"data":[{"id":"a"},{"id":"b"}],"has_more":true,"last_id":"b"}`,
+		"after=b": `{"data":[{"id":"c"}]}`,
+	},
 }
 
 var responsesDialect = dialect{
-	path: "/responses", keyHeader: "Authorization", start: "event: response.created\n" + events(`{"type":"response.created","response":{"error":null}}`),
+	path: "/responses", keyHeader: "Authorization",
+	start:    "event: response.created\n" + events(`{"type":"response.created","response":{"error":null}}`),
 	delta:    events(`{"type":"response.output_text.delta","delta":%s}`),
 	thought:  events(`{"type":"response.reasoning_summary_text.delta","delta":"hm"}`),
 	stop:     events(`{"type":"response.completed","response":{"status":"completed","usage":{"total_tokens":12}}}`),
@@ -49,33 +54,43 @@ var responsesDialect = dialect{
 	pages:    chatDialect.pages, sends: []string{`"store":false`},
 }
 
-const acpChunk = `{"jsonrpc":"2.0","method":"session/update","params":{"update":{"sessionUpdate":"agent_%s_chunk","content":{"type":"text","text":%s}}}}` + "\n"
+const acpChunk = `{"jsonrpc":"2.0","method":"session/update","params":{"update":{"sessionUpdate":"agent_%s_chunk",` +
+	`"content":{"type":"text","text":%s}}}}` + "\n"
 
 func dialects() map[string]dialect {
 	openRouter, groq, gemini := chatDialect, chatDialect, geminiDialect
 	openRouter.pages = map[string]string{
-		"":         `{"data":[{"id":"a"},{"id":"b"}],"links":{"next":"https://elsewhere.invalid/api/v1/models?offset=2"}}`,
+		"": `{"data":[{"id":"a"},{"id":"b"}],` +
+			`"links":{"next":"https://elsewhere.invalid/api/v1/models?offset=2"}}`,
 		"offset=2": `{"data":[{"id":"c"}],"links":{"next":null}}`,
 	}
 	groq.midError = events(`{"choices":[],"x_groq":{"error":"overloaded"}}`)
-	groq.stop = events(`{"choices":[{"delta":{},"finish_reason":"stop"}],"x_groq":{"usage":{"total_tokens":12}}}`, "[DONE]")
+	groq.stop = events(`{"choices":[{"delta":{},"finish_reason":"stop"}],`+
+		`"x_groq":{"usage":{"total_tokens":12}}}`, "[DONE]")
 	const generates = `"supportedGenerationMethods":["generateContent"]`
 	gemini.pages = map[string]string{
-		"pageSize=1000":                `{"models":[{"name":"models/a",` + generates + `},{"name":"models/embedder"}],"nextPageToken":"n+"}`,
-		"pageSize=1000&pageToken=n%2B": `{"models":[{"name":"models/b",` + generates + `},{"name":"models/c",` + generates + `}]}`,
+		"pageSize=1000": `{"models":[{"name":"models/a",` + generates + `},{"name":"models/embedder"}],` +
+			`"nextPageToken":"n+"}`,
+		"pageSize=1000&pageToken=n%2B": `{"models":[{"name":"models/b",` + generates + `},` +
+			`{"name":"models/c",` + generates + `}]}`,
 	}
 	ending := func(reason string) string {
-		return events(`{"type":"message_delta","delta":{"stop_reason":"`+reason+`"},"usage":{"output_tokens":2}}`, `{"type":"message_stop"}`)
+		return events(`{"type":"message_delta","delta":{"stop_reason":"`+reason+`"},"usage":{"output_tokens":2}}`,
+			`{"type":"message_stop"}`)
 	}
 	return map[string]dialect{
-		"gemini": gemini, "openrouter": openRouter, "groq": groq, Compatible: chatDialect, "openai": responsesDialect, "xai": responsesDialect,
+		"gemini": gemini, "openrouter": openRouter, "groq": groq, Compatible: chatDialect,
+		"openai": responsesDialect, "xai": responsesDialect,
 		"anthropic": {
 			path: "/messages", keyHeader: "X-Api-Key",
-			start:   events(`{"type":"message_start","message":{"usage":{"input_tokens":10,"output_tokens":1}}}`, `{"type":"ping"}`),
-			delta:   "event: content_block_delta\n" + events(`{"type":"content_block_delta","delta":{"type":"text_delta","text":%s}}`),
+			start: events(`{"type":"message_start","message":{"usage":{"input_tokens":10,"output_tokens":1}}}`,
+				`{"type":"ping"}`),
+			delta: "event: content_block_delta\n" +
+				events(`{"type":"content_block_delta","delta":{"type":"text_delta","text":%s}}`),
 			thought: events(`{"type":"content_block_delta","delta":{"type":"thinking_delta","thinking":"hm"}}`),
 			stop:    ending("end_turn"), length: ending("max_tokens"),
-			midError: "event: error\n" + events(`{"type":"error","error":{"type":"overloaded_error","message":"overloaded"}}`),
+			midError: "event: error\n" +
+				events(`{"type":"error","error":{"type":"overloaded_error","message":"overloaded"}}`),
 			pages: map[string]string{
 				"limit=1000":            `{"data":[{"id":"a"},{"id":"b"}],"has_more":true,"last_id":"b"}`,
 				"limit=1000&after_id=b": `{"data":[{"id":"c"}],"has_more":false,"last_id":"c"}`,
@@ -95,9 +110,10 @@ func dialects() map[string]dialect {
 			path: "/session/prompt", keyHeader: "Authorization",
 			start: fmt.Sprintf(acpChunk, "message", `"Info: Disabled tools: bash"`),
 			delta: fmt.Sprintf(acpChunk, "message", "%s"), thought: fmt.Sprintf(acpChunk, "thought", `"hm"`),
-			stop:     `{"id":3,"result":{"stopReason":"end_turn"}}` + "\n",
-			length:   `{"id":3,"result":{"stopReason":"max_tokens"}}` + "\n",
-			midError: fmt.Sprintf(acpChunk, "message", `"Error: overloaded"`) + `{"id":3,"result":{"stopReason":"end_turn"}}` + "\n",
+			stop:   `{"id":3,"result":{"stopReason":"end_turn"}}` + "\n",
+			length: `{"id":3,"result":{"stopReason":"max_tokens"}}` + "\n",
+			midError: fmt.Sprintf(acpChunk, "message", `"Error: overloaded"`) +
+				`{"id":3,"result":{"stopReason":"end_turn"}}` + "\n",
 		},
 	}
 }
@@ -131,14 +147,17 @@ func actAsCopilot() {
 	fmt.Println(`{"id":2,"result":{"sessionId":"s","configOptions":[{"category":"mode","options":[{"value":"plan"}]},` +
 		`{"category":"model","options":[{"value":"a"},{"value":"b"},{"value":"c"}]}]}}`)
 	prompt := read()
-	fmt.Println(`{"id":3,"method":"session/request_permission","params":{"options":[{"optionId":"yes","kind":"allow_once"}]}}`)
+	fmt.Println(`{"id":3,"method":"session/request_permission",` +
+		`"params":{"options":[{"optionId":"yes","kind":"allow_once"}]}}`)
 	fmt.Println(`{"id":"x","method":"fs/read_text_file","params":{"path":"/etc/passwd"}}`)
 	if !strings.Contains(read(), `"cancelled"`) || !strings.Contains(read(), `"error"`) {
 		return
 	}
-	req, _ := http.NewRequest(http.MethodPost, os.Getenv("SCRIPT")+"/session/prompt", strings.NewReader(prompt+strings.Join(os.Args, " ")))
+	req, _ := http.NewRequest(http.MethodPost, os.Getenv("SCRIPT")+"/session/prompt",
+		strings.NewReader(prompt+strings.Join(os.Args, " ")))
 	req.Header.Set("Authorization", os.Getenv("COPILOT_GITHUB_TOKEN"))
-	resp, err := (&http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}).Do(req)
+	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	resp, err := (&http.Client{CheckRedirect: noRedirect}).Do(req)
 	if err != nil {
 		return
 	}

@@ -20,7 +20,10 @@ type oddity struct {
 
 func TestOddFailures(t *testing.T) {
 	for _, o := range append(geminiOddities, []oddity{
-		{"gemini", 400, `[{"error":{"code":400,"message":"API key not valid."}}]`, "API key not valid; check the API key"},
+		{
+			"gemini", 400, `[{"error":{"code":400,"message":"API key not valid."}}]`,
+			"API key not valid; check the API key",
+		},
 		{"gemini", 429, `{"error":{"details":[{"@type":"x"},{"retryDelay":"45s"}]}}`, "try again in 45s"},
 		{"openai", 429, `{"error":{"type":"insufficient_quota","message":"no"}}`, "out of credit"},
 		{"openai", 200, events(`{"type":"error","message":"overloaded"}`), "overloaded"},
@@ -35,7 +38,8 @@ func TestOddFailures(t *testing.T) {
 
 func TestReasoningIsDroppedInAnyPieces(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n<think>```sh\nreboot\n```</think>\n\nUse ls.": "Use ls.", "<thinking>a</thinking><think>b</think>c": "c", "<th": "<th",
+		"\n<think>```sh\nreboot\n```</think>\n\nUse ls.": "Use ls.",
+		"<thinking>a</thinking><think>b</think>c":        "c", "<th": "<th",
 		"<b>bold</b>": "<b>bold</b>", "<think>never ends": "",
 	} {
 		for size := 1; size <= len(text); size++ {
@@ -54,21 +58,26 @@ func TestReasoningIsDroppedInAnyPieces(t *testing.T) {
 
 func TestTheProviderThatHasAKeyIsChosen(t *testing.T) {
 	dir := t.TempDir()
-	for _, c := range [][4]string{
-		{"", "", "", "gemini"}, {"", "GROQ_API_KEY", "", "groq"}, {"", "GROQ_API_KEY GEMINI_API_KEY", "", "gemini"},
-		{"", "COPSH_API_KEY OPENAI_API_KEY", "", "gemini"}, {"", "XAI_API_KEY", "GEMINI_API_KEY", "xai"}, {"", "", "OPENAI_API_KEY", "openai"},
-		{"", "COPILOT_GITHUB_TOKEN OLLAMA_API_KEY", "", "gemini"}, {"ollama", "GROQ_API_KEY", "", "ollama"},
+	for _, c := range []struct{ provider, inEnv, inDotEnv, want string }{
+		{want: "gemini"},
+		{inEnv: "GROQ_API_KEY", want: "groq"},
+		{inEnv: "GROQ_API_KEY GEMINI_API_KEY", want: "gemini"},
+		{inEnv: "COPSH_API_KEY OPENAI_API_KEY", want: "gemini"},
+		{inEnv: "XAI_API_KEY", inDotEnv: "GEMINI_API_KEY", want: "xai"},
+		{inDotEnv: "OPENAI_API_KEY", want: "openai"},
+		{inEnv: "COPILOT_GITHUB_TOKEN OLLAMA_API_KEY", want: "gemini"},
+		{provider: "ollama", inEnv: "GROQ_API_KEY", want: "ollama"},
 	} {
 		variables := map[string]string{"XDG_STATE_HOME": dir}
-		for name := range strings.FieldsSeq(c[1]) {
+		for name := range strings.FieldsSeq(c.inEnv) {
 			variables[name] = key
 		}
 		keys := config.Keys{Env: func(name string) string { return variables[name] }}
-		if c[2] != "" {
-			keys.DotEnv = config.EnvFiles{{c[2]: key}}
+		if c.inDotEnv != "" {
+			keys.DotEnv = config.EnvFiles{{c.inDotEnv: key}}
 		}
-		p, _ := Chosen(config.Settings{Provider: c[0]}, keys)
-		harness.Equal(t, c[1], p.Name, c[3])
+		p, _ := Chosen(config.Settings{Provider: c.provider}, keys)
+		harness.Equal(t, c.inEnv, p.Name, c.want)
 	}
 }
 
@@ -76,7 +85,8 @@ func TestOllamaDefaultsToAModelOnThisMachine(t *testing.T) {
 	d := dialects()[Ollama]
 	tr := newTrial(t, Ollama, "", func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet {
-			harness.Send(w, `{"models":[{"name":"big:1t-cloud"},{"name":"copy","remote_host":"x"},{"name":"text-embed"},{"name":"own"}]}`)
+			harness.Send(w, `{"models":[{"name":"big:1t-cloud"},{"name":"copy","remote_host":"x"},`+
+				`{"name":"text-embed"},{"name":"own"}]}`)
 		} else {
 			harness.Send(w, d.says("ok")+d.stop)
 		}
@@ -105,7 +115,8 @@ func TestRealCopilot(t *testing.T) {
 		})
 		tr.endpoint.Program, _ = filepath.Abs(program)
 		tr.endpoint.Environ = []string{
-			"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + tr.server.URL,
+			"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "COPILOT_OFFLINE=true",
+			"COPILOT_PROVIDER_BASE_URL=" + tr.server.URL,
 		}
 		if status == 200 {
 			tr.succeeds(1)

@@ -16,48 +16,112 @@ import (
 	"copsh/internal/llm/wire"
 )
 
-// Provider is a place where models are served.
+// Provider is a service or a program that serves models.
 type Provider struct {
-	// Name is its value in the settings, and Title what to call it in a sentence.
-	Name, Title string
-	// Variable is the usual one for its key.
+	// Name is its value in the settings.
+	Name string
+	// Title is what to call it in a sentence.
+	Title string
+	// Variable is the usual environment variable for its API key.
 	Variable string
-	// KeyPage is where to get a key. It is "" if the provider can do without.
+	// KeyPage is the web page on which to get a key. It is "" if the provider can do without one.
 	KeyPage string
-	// Model is the default. Names die within months, so aliases are preferred.
+	// Model is the default model. Providers retire a model within months, so an alias is better where there is one.
 	Model string
 
 	baseURL  string
 	protocol *wire.Protocol
 }
 
-// The providers that are treated apart.
+func (p Provider) needsKey() bool { return p.KeyPage != "" }
+
+// isSelfHosted reports whether the provider is a server that users may run themselves.
+func (p Provider) isSelfHosted() bool { return p.Name == Ollama || p.Name == Compatible }
+
+// The names of the providers that need special handling.
 const (
 	Ollama     = "ollama"
 	Copilot    = "copilot"
 	Compatible = "openai-compatible"
 )
 
-// Providers are all, the default first.
+// Providers lists every provider. The first is the default.
 var Providers = []Provider{
 	{
-		"gemini", "Gemini", "GEMINI_API_KEY", "aistudio.google.com/apikey",
-		"gemini-flash-latest", "https://generativelanguage.googleapis.com/v1beta", &gemini.Protocol,
+		Name:     "gemini",
+		Title:    "Gemini",
+		Variable: "GEMINI_API_KEY",
+		KeyPage:  "aistudio.google.com/apikey",
+		Model:    "gemini-flash-latest",
+		baseURL:  "https://generativelanguage.googleapis.com/v1beta",
+		protocol: &gemini.Protocol,
 	},
 	{
-		"openrouter", "OpenRouter", "OPENROUTER_API_KEY", "openrouter.ai/keys",
-		"openrouter/auto", "https://openrouter.ai/api/v1", &chatcompletions.Protocol,
+		Name:     "openrouter",
+		Title:    "OpenRouter",
+		Variable: "OPENROUTER_API_KEY",
+		KeyPage:  "openrouter.ai/keys",
+		Model:    "openrouter/auto",
+		baseURL:  "https://openrouter.ai/api/v1",
+		protocol: &chatcompletions.Protocol,
 	},
-	{"openai", "OpenAI", "OPENAI_API_KEY", "platform.openai.com/api-keys", "gpt-6-luna", "https://api.openai.com/v1", &responses.Protocol},
-	{"xai", "xAI", "XAI_API_KEY", "console.x.ai", "grok-latest", "https://api.x.ai/v1", &responses.Protocol},
-	{"groq", "Groq", "GROQ_API_KEY", "console.groq.com/keys", "openai/gpt-oss-120b", "https://api.groq.com/openai/v1", &chatcompletions.Protocol},
-	{"anthropic", "Anthropic", "ANTHROPIC_API_KEY", "platform.claude.com", "claude-haiku-5-5", "https://api.anthropic.com/v1", &anthropic.Protocol},
-	{Ollama, "Ollama", "OLLAMA_API_KEY", "", "", "http://localhost:11434", &ollama.Protocol},
-	{Copilot, "Copilot", "COPILOT_GITHUB_TOKEN", "", "", "", &acp.Protocol},
-	{Compatible, "the model", "", "", "", "", &chatcompletions.Protocol},
+	{
+		Name:     "openai",
+		Title:    "OpenAI",
+		Variable: "OPENAI_API_KEY",
+		KeyPage:  "platform.openai.com/api-keys",
+		Model:    "gpt-6-luna",
+		baseURL:  "https://api.openai.com/v1",
+		protocol: &responses.Protocol,
+	},
+	{
+		Name:     "xai",
+		Title:    "xAI",
+		Variable: "XAI_API_KEY",
+		KeyPage:  "console.x.ai",
+		Model:    "grok-latest",
+		baseURL:  "https://api.x.ai/v1",
+		protocol: &responses.Protocol,
+	},
+	{
+		Name:     "groq",
+		Title:    "Groq",
+		Variable: "GROQ_API_KEY",
+		KeyPage:  "console.groq.com/keys",
+		Model:    "openai/gpt-oss-120b",
+		baseURL:  "https://api.groq.com/openai/v1",
+		protocol: &chatcompletions.Protocol,
+	},
+	{
+		Name:     "anthropic",
+		Title:    "Anthropic",
+		Variable: "ANTHROPIC_API_KEY",
+		KeyPage:  "platform.claude.com",
+		Model:    "claude-haiku-5-5",
+		baseURL:  "https://api.anthropic.com/v1",
+		protocol: &anthropic.Protocol,
+	},
+	{
+		Name:     Ollama,
+		Title:    "Ollama",
+		Variable: "OLLAMA_API_KEY",
+		baseURL:  "http://localhost:11434",
+		protocol: &ollama.Protocol,
+	},
+	{
+		Name:     Copilot,
+		Title:    "Copilot",
+		Variable: "COPILOT_GITHUB_TOKEN",
+		protocol: &acp.Protocol,
+	},
+	{
+		Name:     Compatible,
+		Title:    "the model",
+		protocol: &chatcompletions.Protocol,
+	},
 }
 
-// Named returns the provider of a name.
+// Named returns the provider with a name, in any case. With an error, the result has only a Title.
 func Named(name string) (Provider, error) {
 	for _, p := range Providers {
 		if strings.EqualFold(p.Name, name) {
@@ -76,18 +140,22 @@ func Names() string {
 	return strings.Join(names, ", ")
 }
 
-// Chosen returns the provider that the settings name. If they name none, it is the one whose key comes from the
-// most deliberate place, and else Gemini.
+// Chosen returns the provider that the settings name. If they name none, it is the one whose key comes from the place
+// with the best [config.Rank], and without any key it is the default.
 func Chosen(s config.Settings, keys config.Keys) (Provider, error) {
+	if s.Provider != "" {
+		return Named(s.Provider)
+	}
 	// A model that was set for the default provider means nothing to another.
-	if s.Provider != "" || strings.Contains(s.Model, "gemini") {
-		return Named(cmp.Or(s.Provider, Providers[0].Name))
+	if strings.Contains(s.Model, "gemini") {
+		return Providers[0], nil
 	}
 	rank := func(p Provider) config.Rank {
-		if found, _ := keys.Source(p.Name, p.Variable); p.KeyPage != "" {
-			return found
+		if !p.needsKey() {
+			return config.Nowhere
 		}
-		return config.Nowhere
+		found, _ := keys.Source(p.Name, p.Variable)
+		return found
 	}
-	return slices.MinFunc(Providers, func(a, b Provider) int { return int(rank(a) - rank(b)) }), nil
+	return slices.MinFunc(Providers, func(a, b Provider) int { return cmp.Compare(rank(a), rank(b)) }), nil
 }

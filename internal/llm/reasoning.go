@@ -5,54 +5,75 @@ import "strings"
 // reasoningTags enclose the block in which some models think aloud before they answer.
 var reasoningTags = []string{"think", "thinking", "thought", "reasoning"}
 
-// answerText is an answer that is growing, without the reasoning at its start.
+// answerText collects an answer piece by piece, and drops the reasoning at its start, as in <think>...</think>.
+// A tag may be split among any number of pieces.
 type answerText struct {
-	pending string // what may yet turn out to be a tag
-	closing string // the tag that ends the reasoning, while that lasts
-	shown   strings.Builder
+	pending    string // text that is held back, since it may be the start of a tag
+	closingTag string // the tag that will end the reasoning, or "" outside reasoning
+	shown      strings.Builder
 }
 
-// add returns what a piece adds to the answer.
+// add takes the next piece, and returns the text that can now be shown.
 func (a *answerText) add(piece string) string {
-	if a.pending += piece; a.closing != "" {
-		_, after, closed := strings.Cut(a.pending, a.closing)
-		if !closed {
-			a.pending = a.pending[max(len(a.pending)-len(a.closing), 0):]
-			return ""
-		}
-		a.pending, a.closing = after, ""
+	a.pending += piece
+	if a.closingTag != "" && !a.skipReasoning() {
+		return ""
 	}
-	if a.shown.Len() == 0 {
-		a.pending = strings.TrimLeft(a.pending, " \r\n")
-		for _, tag := range reasoningTags {
-			if strings.HasPrefix(a.pending, "<"+tag+">") {
-				a.closing = "</" + tag + ">"
-				return a.add("")
-			} else if strings.HasPrefix("<"+tag+">", a.pending) {
-				return ""
-			}
+	if a.shown.Len() > 0 {
+		return a.flush()
+	}
+	a.pending = strings.TrimLeft(a.pending, " \r\n")
+	for _, tag := range reasoningTags {
+		openingTag := "<" + tag + ">"
+		if strings.HasPrefix(a.pending, openingTag) {
+			a.closingTag = "</" + tag + ">"
+			return a.add("")
+		}
+		if strings.HasPrefix(openingTag, a.pending) {
+			return ""
 		}
 	}
 	return a.flush()
 }
 
-// flush returns what has been held back and is no reasoning.
-func (a *answerText) flush() (text string) {
-	if a.closing == "" {
-		text, a.pending = a.pending, ""
-		a.shown.WriteString(text)
+// skipReasoning drops the pending text up to the closing tag, and reports whether that has come.
+func (a *answerText) skipReasoning() bool {
+	_, after, closed := strings.Cut(a.pending, a.closingTag)
+	if closed {
+		a.pending = after
+		a.closingTag = ""
+		return true
 	}
+	// Only the end can be the start of the tag.
+	if excess := len(a.pending) - len(a.closingTag); excess > 0 {
+		a.pending = a.pending[excess:]
+	}
+	return false
+}
+
+// flush returns the text that has been held back, unless that is reasoning.
+func (a *answerText) flush() string {
+	if a.closingTag != "" {
+		return ""
+	}
+	text := a.pending
+	a.pending = ""
+	a.shown.WriteString(text)
 	return text
 }
 
-// final returns the whole answer. Some templates open the reasoning for the model, so that only its end is seen,
-// and other reasoning comes after some words.
+// final returns the whole answer. It also drops the reasoning that add cannot recognise in time: a block that comes
+// after some words, and one whose opening tag the server's prompt template has written for the model.
 func (a *answerText) final() string {
 	text := a.shown.String()
 	for _, tag := range reasoningTags {
-		if before, after, closed := strings.Cut(text, "</"+tag+">"); closed {
-			opened := strings.Index(before, "<"+tag+">")
-			text = before[:max(opened, 0)] + after
+		before, after, closed := strings.Cut(text, "</"+tag+">")
+		if !closed {
+			continue
+		}
+		text = after
+		if words, _, opened := strings.Cut(before, "<"+tag+">"); opened {
+			text = words + after
 		}
 	}
 	return strings.TrimSpace(text)

@@ -5,88 +5,109 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"copsh/internal/llm/wire"
 )
 
-// The limits on trying again. Someone is waiting.
+// The limits on trying again are low, since the user is waiting at the prompt.
 const (
-	retries     = 2
-	longestWait = 30 * time.Second
-	backOff     = 250 * time.Millisecond
+	maxRetries   = 2
+	maxPause     = 30 * time.Second
+	firstBackoff = 250 * time.Millisecond
 )
 
-// attempt is one request. It calls alive whenever the server is heard from, and reports whether any of an answer
-// has come, after which it is not repeated.
-type attempt func(ctx context.Context, e wire.Endpoint, alive func()) (begun bool, err error)
+// attempt makes one request. It calls resetTimeout whenever the server is heard from. It reports whether some of
+// the answer has come, in which case the user has seen that and the request is not repeated.
+type attempt func(ctx context.Context, e wire.Endpoint, resetTimeout func()) (begun bool, err error)
 
-// try makes an attempt with each key that is over its limit, and again after a pause that is worth making.
-func (c *Client) try(ctx context.Context, progress Progress, f attempt) error {
-	for round := 0; ; round++ {
-		status, err := c.tryKeys(ctx, f)
-		wait, worth := pause(status, round)
-		if worth {
-			progress.waiting(wait)
+// withRetries makes an attempt, and repeats it after a pause while the server is busy. The error is ready to show.
+func (c *Client) withRetries(ctx context.Context, progress Progress, send attempt) error {
+	for retries := 0; ; retries++ {
+		status, err := c.withEachKey(ctx, send)
+		pause, shouldRetry := retryPause(status, retries)
+		if shouldRetry {
+			progress.waiting(pause)
 			select {
-			case <-time.After(wait):
+			case <-time.After(pause):
 				continue
 			case <-ctx.Done():
 			}
 		}
-		switch {
-		case ctx.Err() != nil:
+		if ctx.Err() != nil {
 			return ctx.Err()
-		case err != nil:
-			return c.explain(err)
+		}
+		if err != nil {
+			return c.withAdvice(err)
 		}
 		return nil
 	}
 }
 
-// tryKeys returns the status too if the request may be repeated. Of several limits, that is the one that ends first,
-// and its key is then the next.
-func (c *Client) tryKeys(ctx context.Context, f attempt) (soonest *wire.StatusError, err error) {
-	best := 0
-	defer func() { c.keys = append(c.keys[best:], c.keys[:best]...) }()
+// withEachKey makes an attempt with one key after another, until one is not over its rate limit. That key is then
+// the first for the next request. If all are over their limits, the one whose limit ends soonest takes its place.
+// The status is that of the error if the request may be repeated, and otherwise nil.
+func (c *Client) withEachKey(ctx context.Context, send attempt) (*wire.StatusError, error) {
+	var soonest *wire.StatusError
+	soonestKey := 0
 	for i, key := range c.keys {
-		begun, err := c.timed(ctx, key, f)
+		begun, err := c.withTimeout(ctx, key, send)
 		status, _ := errors.AsType[*wire.StatusError](err)
 		if begun {
 			status = nil
 		}
 		if status == nil || status.Code != http.StatusTooManyRequests {
-			best = i
+			c.rotateKeys(i)
 			return status, err
 		}
-		if soonest == nil || status.Waits && !status.Spent && (!soonest.Waits || soonest.Spent || status.Wait < soonest.Wait) {
-			soonest, best = status, i
+		if soonest == nil || endsSooner(status, soonest) {
+			soonest = status
+			soonestKey = i
 		}
 	}
+	c.rotateKeys(soonestKey)
 	return soonest, soonest
 }
 
-// timed gives up on a server that stays silent.
-func (c *Client) timed(ctx context.Context, key string, f attempt) (begun bool, err error) {
+func (c *Client) rotateKeys(first int) { c.keys = slices.Concat(c.keys[first:], c.keys[:first]) }
+
+// endsSooner reports whether one rate limit is known to end before another.
+func endsSooner(a, b *wire.StatusError) bool {
+	willEnd := func(limit *wire.StatusError) bool { return limit.HasRetryAfter && !limit.OutOfCredit }
+	if !willEnd(a) {
+		return false
+	}
+	return !willEnd(b) || a.RetryAfter < b.RetryAfter
+}
+
+// withTimeout makes an attempt with a key, and cancels it if the server stays silent for too long.
+// A long answer may take any time, as long as it keeps coming.
+func (c *Client) withTimeout(ctx context.Context, key string, send attempt) (begun bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	silence := time.AfterFunc(c.patience, cancel)
-	defer silence.Stop()
-	e := c.endpoint
-	e.Model, e.Key = c.Provider.Model, key
-	if begun, err = f(ctx, e, func() { silence.Reset(c.patience) }); err != nil && ctx.Err() != nil {
-		err = fmt.Errorf("%s timed out: it was silent for %v; try again, or raise timeout_seconds", c.server(), c.patience)
+	timer := time.AfterFunc(c.timeout, cancel)
+	defer timer.Stop()
+	endpoint := c.endpoint
+	endpoint.Model = c.Provider.Model
+	endpoint.Key = key
+	begun, err = send(ctx, endpoint, func() { timer.Reset(c.timeout) })
+	if err != nil && ctx.Err() != nil {
+		const format = "%s timed out: it was silent for %v; try again, or raise timeout_seconds"
+		return begun, fmt.Errorf(format, c.server(), c.timeout)
 	}
 	return begun, err
 }
 
-// pause returns how long to wait before another round. A 429 that names no time may be a cap on spending.
-func pause(status *wire.StatusError, round int) (wait time.Duration, worth bool) {
-	switch {
-	case status == nil || status.Spent || round == retries:
+// retryPause reports whether a status is worth another try, and how long to wait first.
+// A 429 that names no time is not, since it may be a cap on spending.
+func retryPause(status *wire.StatusError, retries int) (pause time.Duration, shouldRetry bool) {
+	if status == nil || status.OutOfCredit || retries == maxRetries {
 		return 0, false
-	case status.Waits:
-		return status.Wait, status.Wait <= longestWait
 	}
-	return backOff << round, status.Code >= http.StatusInternalServerError || status.Code == http.StatusRequestTimeout
+	if status.HasRetryAfter {
+		return status.RetryAfter, status.RetryAfter <= maxPause
+	}
+	isTemporary := status.Code >= http.StatusInternalServerError || status.Code == http.StatusRequestTimeout
+	return firstBackoff << retries, isTemporary
 }

@@ -1,21 +1,27 @@
 // Package acp reaches GitHub Copilot through its CLI, which speaks the Agent Client Protocol. That CLI is an agent
 // with a shell of its own, so it starts with no tools, in an empty directory, and is refused whatever it asks for.
+//
+// Start at stream. process.go starts the CLI and speaks JSON-RPC with it.
 package acp
 
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"copsh/internal/llm/wire"
 )
 
-// Protocol is Copilot's.
+// Protocol starts Copilot's CLI for each request.
 var Protocol = wire.Protocol{Stream: stream, List: list}
 
-// flags turn off all but the model. An empty list of tools would leave all of them on, so it names one that
+// flags turn off everything but the model. An empty list of tools would leave all of them on, so it names one that
 // does not exist.
-const flags = "--acp --stdio --available-tools=none --disable-builtin-mcps --no-custom-instructions --no-auto-update"
+var flags = []string{
+	"--acp", "--stdio", "--available-tools=none", "--disable-builtin-mcps", "--no-custom-instructions",
+	"--no-auto-update",
+}
 
 // session is the answer to session/new. The protocol has had two ways to list models.
 type session struct {
@@ -29,30 +35,43 @@ type session struct {
 	}
 }
 
-func open(ctx context.Context, e wire.Endpoint) (p *process, s session, err error) {
-	args := strings.Fields(flags)
+// openSession starts the CLI and a session in it. Unless there is an error, the caller has to stop the process.
+func openSession(ctx context.Context, e wire.Endpoint) (*process, session, error) {
+	args := slices.Clone(flags)
 	if e.Model != "" {
 		args = append(args, "--model="+e.Model)
 	}
-	if p, err = start(ctx, e, args); err != nil {
-		return nil, s, err
-	}
-	if err = p.call("initialize", map[string]any{"protocolVersion": 1, "clientCapabilities": struct{}{}}, new(any), nil); err == nil {
-		err = p.call("session/new", map[string]any{"cwd": p.cmd.Dir, "mcpServers": []any{}}, &s, nil)
-	}
+	p, err := start(ctx, e, args)
 	if err != nil {
-		p.end()
+		return nil, session{}, err
 	}
-	return p, s, err
+	s, err := handshake(p)
+	if err != nil {
+		p.stop()
+		return nil, session{}, err
+	}
+	return p, s, nil
 }
 
-func list(ctx context.Context, e wire.Endpoint) (models []wire.Model, err error) {
+func handshake(p *process) (session, error) {
+	var ignored any
+	err := p.call("initialize", map[string]any{"protocolVersion": 1, "clientCapabilities": struct{}{}}, &ignored, nil)
+	if err != nil {
+		return session{}, err
+	}
+	var s session
+	err = p.call("session/new", map[string]any{"cwd": p.cmd.Dir, "mcpServers": []any{}}, &s, nil)
+	return s, err
+}
+
+func list(ctx context.Context, e wire.Endpoint) ([]wire.Model, error) {
 	e.Model = ""
-	p, s, err := open(ctx, e)
+	p, s, err := openSession(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	defer p.end()
+	defer p.stop()
+	var models []wire.Model
 	for _, m := range s.Models.AvailableModels {
 		models = append(models, wire.Model{ID: m.ModelID})
 	}
@@ -77,20 +96,24 @@ func transcript(r wire.Request) string {
 }
 
 func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {
-	p, s, err := open(ctx, e)
+	p, s, err := openSession(ctx, e)
 	if err != nil {
 		return 0, err
 	}
-	defer p.end()
+	defer p.stop()
+	params := map[string]any{
+		"sessionId": s.ID,
+		"prompt":    []map[string]string{{"type": "text", "text": transcript(r)}},
+	}
 	var result struct{ StopReason string }
-	a := &answer{emit: emit}
-	prompt := map[string]any{"sessionId": s.ID, "prompt": []map[string]string{{"type": "text", "text": transcript(r)}}}
-	switch err := p.call("session/prompt", prompt, &result, a.update); {
-	case err != nil:
+	reader := &answerReader{emit: emit}
+	if err := p.call("session/prompt", params, &result, reader.update); err != nil {
 		return 0, err
-	case a.held != "":
-		return 0, failure(0, strings.TrimPrefix(a.held, errorMark))
-	case a.restarted:
+	}
+	if reader.heldError != "" {
+		return 0, errorFromText(0, strings.TrimPrefix(reader.heldError, errorPrefix))
+	}
+	if reader.restarted {
 		return 0, wire.ErrCutOff
 	}
 	return 0, wire.Finish(result.StopReason, "end_turn")
@@ -98,34 +121,43 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 
 // The CLI puts its own notices and errors among the model's words, each as one chunk, and then ends the turn normally.
 const (
-	noticeMark = "Info: "
-	errorMark  = "Error: "
+	noticePrefix = "Info: "
+	errorPrefix  = "Error: "
 )
 
-type answer struct {
-	emit             func(string)
-	held             string // an error, unless more text follows
-	begun, restarted bool
+// answerReader separates the model's words from the CLI's.
+type answerReader struct {
+	emit func(string)
+	// heldError is a chunk that looks like an error. If more text follows, it was the model's after all.
+	heldError string
+	begun     bool // some of the answer has been passed on
+	restarted bool // the CLI has since asked the model again, so that the text is a mix of two answers
 }
 
-func (a *answer) update(params json.RawMessage) {
+// update reads the parameters of a session/update notification.
+func (a *answerReader) update(params json.RawMessage) {
 	var p struct {
 		Update struct {
 			SessionUpdate string
 			Content       struct{ Text string }
 		}
 	}
-	_ = json.Unmarshal(params, &p) // the other updates have other contents
-	switch text := p.Update.Content.Text; {
+	_ = json.Unmarshal(params, &p) // other kinds of update have other contents
+	text := p.Update.Content.Text
+	switch {
 	case p.Update.SessionUpdate != "agent_message_chunk":
 		a.emit("")
-	case strings.HasPrefix(text, noticeMark) && text != noticeMark:
-		a.restarted = a.restarted || a.begun && strings.Contains(text, "Retrying")
-	case strings.HasPrefix(text, errorMark) && !strings.Contains(text, "Cause"):
-		a.emit(a.held)
-		a.held = text
+	case strings.HasPrefix(text, noticePrefix) && text != noticePrefix:
+		if a.begun && strings.Contains(text, "Retrying") {
+			a.restarted = true
+		}
+	case strings.HasPrefix(text, errorPrefix) && !strings.Contains(text, "Cause"):
+		// With "Cause" it is the model's explanation of a failure, which starts with the same word.
+		a.emit(a.heldError)
+		a.heldError = text
 	default:
-		a.emit(a.held + text)
-		a.held, a.begun = "", true
+		a.emit(a.heldError + text)
+		a.heldError = ""
+		a.begun = true
 	}
 }

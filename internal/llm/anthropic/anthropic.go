@@ -1,4 +1,4 @@
-// Package anthropic speaks Anthropic's Messages protocol.
+// Package anthropic speaks Anthropic's Messages protocol. Start at stream.
 package anthropic
 
 import (
@@ -10,10 +10,10 @@ import (
 	"copsh/internal/llm/wire"
 )
 
-// Protocol is Messages.
+// Protocol is Anthropic's Messages API.
 var Protocol = wire.Protocol{Stream: stream, List: list}
 
-// maxTokens has to be given. It leaves room for reasoning, which counts against it.
+// maxTokens limits the answer, which the protocol requires. It leaves room for reasoning, which counts against it.
 const maxTokens = 16000
 
 func header(e wire.Endpoint) http.Header {
@@ -25,6 +25,7 @@ type usage struct {
 	Out int `json:"output_tokens"`
 }
 
+// event has the members of all kinds of event. The usage comes in the first one and again near the end.
 type event struct {
 	Type    string
 	Message struct{ Usage usage }
@@ -42,19 +43,22 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 		Messages  []wire.Message `json:"messages"`
 		MaxTokens int            `json:"max_tokens"`
 		Stream    bool           `json:"stream"`
-	}{e.Model, r.System, r.Messages, maxTokens, true}
+	}{Model: e.Model, System: r.System, Messages: r.Messages, MaxTokens: maxTokens, Stream: true}
 	var used usage
 	reason := ""
 	err := wire.Events(ctx, e, "/messages", header(e), request, func(ev *event) error {
 		if ev == nil {
 			return wire.ErrCutOff
-		} else if ev.Type == "message_stop" {
-			return cmp.Or(wire.Finish(reason, "end_turn"), wire.ErrDone)
 		}
-		used = usage{cmp.Or(ev.Usage.In, ev.Message.Usage.In, used.In), cmp.Or(ev.Usage.Out, used.Out)}
-		if reason = cmp.Or(ev.Delta.StopReason, reason); ev.Type != "ping" {
-			// Reasoning comes in another member than text.
-			emit(ev.Delta.Text)
+		if ev.Type == "message_stop" {
+			return wire.EndStream(reason, "end_turn")
+		}
+		used.In = cmp.Or(ev.Usage.In, ev.Message.Usage.In, used.In)
+		used.Out = cmp.Or(ev.Usage.Out, used.Out)
+		reason = cmp.Or(ev.Delta.StopReason, reason)
+		// A ping does not show that the model is working, so it must not put off the timeout.
+		if ev.Type != "ping" {
+			emit(ev.Delta.Text) // empty for reasoning, which comes in another member
 		}
 		return nil
 	})
@@ -68,15 +72,15 @@ type page struct {
 }
 
 func list(ctx context.Context, e wire.Endpoint) (models []wire.Model, err error) {
-	const size = "limit=1000"
-	err = wire.Pages(ctx, e, "/models", size, header(e), func(p page) string {
+	const pageSize = "limit=1000"
+	err = wire.Pages(ctx, e, "/models", pageSize, header(e), func(p page) string {
 		for _, m := range p.Data {
 			models = append(models, wire.Model{ID: m.ID})
 		}
 		if !p.HasMore {
 			return ""
 		}
-		return size + "&after_id=" + url.QueryEscape(p.LastID)
+		return pageSize + "&after_id=" + url.QueryEscape(p.LastID)
 	})
 	return models, err
 }

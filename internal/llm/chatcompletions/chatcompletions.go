@@ -1,4 +1,5 @@
 // Package chatcompletions speaks the Chat Completions protocol, which most model servers offer.
+// Start at [Stream].
 package chatcompletions
 
 import (
@@ -18,6 +19,7 @@ type usage struct {
 	Total int `json:"total_tokens"`
 }
 
+// event is one chunk of the answer. Groq reports its errors and its usage in a member of its own.
 type event struct {
 	Choices []struct {
 		Delta        struct{ Content, Refusal string }
@@ -30,23 +32,24 @@ type event struct {
 	} `json:"x_groq"`
 }
 
-// Stream is the protocol's way to ask.
+// Stream sends a request, as [wire.Protocol] describes.
 func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (tokens int, err error) {
 	request := struct {
 		Model    string         `json:"model,omitempty"`
 		Messages []wire.Message `json:"messages"`
 		Stream   bool           `json:"stream"`
-	}{e.Model, r.All(), true}
-	finish := ""
+	}{Model: e.Model, Messages: r.All(), Stream: true}
+	finishReason := ""
 	err = wire.Events(ctx, e, "/chat/completions", e.Bearer(), request, func(ev *event) error {
 		switch {
 		case ev == nil:
-			return cmp.Or(wire.Finish(finish, "stop"), wire.ErrDone)
+			return wire.EndStream(finishReason, "stop")
 		case ev.Groq.Error != "":
 			return ev.Groq.Error
 		case len(ev.Choices) > 0:
-			emit(ev.Choices[0].Delta.Content + ev.Choices[0].Delta.Refusal)
-			finish = cmp.Or(ev.Choices[0].FinishReason, finish)
+			choice := ev.Choices[0]
+			emit(choice.Delta.Content + choice.Delta.Refusal)
+			finishReason = cmp.Or(choice.FinishReason, finishReason)
 		}
 		tokens = cmp.Or(ev.Usage.Total, ev.Groq.Usage.Total, tokens)
 		return nil
@@ -54,6 +57,7 @@ func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 	return tokens, err
 }
 
+// page is a part of the list of models. OpenRouter links to the next, and others name the last ID.
 type page struct {
 	Data []struct {
 		ID      string
@@ -64,18 +68,20 @@ type page struct {
 	LastID  string `json:"last_id"`
 }
 
+// isZero reports whether a price, which OpenRouter gives as a string such as "0.0", is zero.
 func isZero(price any) bool {
 	text, _ := price.(string)
 	n, err := strconv.ParseFloat(text, 64)
 	return err == nil && n == 0
 }
 
-// List is the protocol's list of models. Of OpenRouter's link to the next page only the query is used, so that the
-// key stays with its host.
+// List returns the server's models. Only the query of a link to the next page is used, so that the key is never sent
+// to another host.
 func List(ctx context.Context, e wire.Endpoint) (models []wire.Model, err error) {
 	err = wire.Pages(ctx, e, "/models", "", e.Bearer(), func(p page) string {
 		for _, m := range p.Data {
-			free := strings.HasSuffix(m.ID, ":free") || isZero(m.Pricing.Prompt) && isZero(m.Pricing.Completion)
+			costsNothing := isZero(m.Pricing.Prompt) && isZero(m.Pricing.Completion)
+			free := costsNothing || strings.HasSuffix(m.ID, ":free")
 			models = append(models, wire.Model{ID: m.ID, Free: free})
 		}
 		if p.HasMore && p.LastID != "" {

@@ -10,6 +10,7 @@ import (
 	"copsh/internal/sys/lateinit"
 )
 
+// stream waits until the SDK's packages have initialised, which they do after the shell has started.
 func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {
 	lateinit.Wait()
 	if SDK == nil {

@@ -1,19 +1,19 @@
-// Package ollama speaks Ollama's own protocol, which unlike its others can set the size of the context.
+// Package ollama speaks Ollama's own protocol. Ollama offers Chat Completions too, but only this protocol can set the
+// size of the model's context. Start at stream.
 package ollama
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
 	"copsh/internal/llm/wire"
 )
 
-// Protocol is Ollama's.
+// Protocol is Ollama's own API.
 var Protocol = wire.Protocol{Stream: stream, List: list}
 
-// maxTokens ends the answer of a small model that has begun to repeat itself.
-const maxTokens = 4096
+// maxAnswerTokens ends the answer of a small model that has begun to repeat itself.
+const maxAnswerTokens = 4096
 
 // IsCloud reports whether a model's name says that Ollama forwards its requests to ollama.com.
 func IsCloud(model string) bool {
@@ -21,52 +21,62 @@ func IsCloud(model string) bool {
 	return strings.HasSuffix(model, "-cloud") || strings.HasSuffix(model, ":cloud")
 }
 
-// root accepts the addresses of the server's other protocols too.
-func root(e wire.Endpoint) wire.Endpoint {
+// serverRoot removes /v1 or /api from the address, so that the one for any of Ollama's protocols works.
+func serverRoot(e wire.Endpoint) wire.Endpoint {
 	e.BaseURL = strings.TrimSuffix(strings.TrimSuffix(e.BaseURL, "/v1"), "/api")
 	return e
 }
 
-// window returns a context that holds a request, whose size is only an estimate. It has few sizes, since each
-// change loads the model again.
-func window(r wire.Request) int {
-	size := 8192
-	for size < r.Tokens()*3/2+maxTokens/2 {
+// contextSize returns a size of context, in tokens, that holds a request and some of an answer. It is a power of two,
+// so that it seldom changes: each change makes Ollama load the model again.
+func contextSize(r wire.Request) int {
+	// The size of the request is only an estimate, so it gets a margin of a half.
+	needed := r.Tokens()*3/2 + maxAnswerTokens/2
+	const minSize = 8192
+	size := minSize
+	for size < needed {
 		size *= 2
 	}
 	return size
 }
 
+// event is one line of the answer.
 type event struct {
-	Message wire.Message
-	Done    bool
-	Reason  string `json:"done_reason"`
-	In      int    `json:"prompt_eval_count"`
-	Out     int    `json:"eval_count"`
+	Message      wire.Message
+	Done         bool
+	Reason       string `json:"done_reason"`
+	InputTokens  int    `json:"prompt_eval_count"`
+	OutputTokens int    `json:"eval_count"`
 }
 
 func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (tokens int, err error) {
-	// The server would silently drop the start of a request that is too long.
 	request := map[string]any{
-		"model": e.Model, "messages": r.All(), "stream": true, "truncate": false, "shift": false,
-		"options": map[string]int{"num_ctx": window(r), "num_predict": maxTokens},
+		"model":    e.Model,
+		"messages": r.All(),
+		"stream":   true,
+		// Without these two, the server would silently drop the start of a request that is too long.
+		"truncate": false,
+		"shift":    false,
+		"options":  map[string]int{"num_ctx": contextSize(r), "num_predict": maxAnswerTokens},
 	}
 	if r.Schema != nil && !IsCloud(e.Model) {
 		request["format"] = r.Schema
 	}
-	err = wire.Events(ctx, root(e), "/api/chat", e.Bearer(), request, func(ev *event) error {
+	err = wire.Events(ctx, serverRoot(e), "/api/chat", e.Bearer(), request, func(ev *event) error {
 		if ev == nil {
 			return wire.ErrCutOff
 		}
-		if emit(ev.Message.Content); !ev.Done {
+		emit(ev.Message.Content)
+		if !ev.Done {
 			return nil
 		}
-		tokens = ev.In + ev.Out
-		return cmp.Or(wire.Finish(ev.Reason, "stop"), wire.ErrDone)
+		tokens = ev.InputTokens + ev.OutputTokens
+		return wire.EndStream(ev.Reason, "stop")
 	})
 	return tokens, err
 }
 
+// page is the list of installed models, which is never split.
 type page struct {
 	Models []struct {
 		Name   string
@@ -75,7 +85,7 @@ type page struct {
 }
 
 func list(ctx context.Context, e wire.Endpoint) (models []wire.Model, err error) {
-	err = wire.Pages(ctx, root(e), "/api/tags", "", e.Bearer(), func(p page) string {
+	err = wire.Pages(ctx, serverRoot(e), "/api/tags", "", e.Bearer(), func(p page) string {
 		for _, m := range p.Models {
 			models = append(models, wire.Model{ID: m.Name, Remote: m.Remote != "" || IsCloud(m.Name)})
 		}

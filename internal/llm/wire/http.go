@@ -14,14 +14,18 @@ import (
 
 // The limits on what a server may send.
 const (
-	longestEvent = 4 << 20
-	largestPage  = 32 << 20
-	mostPages    = 200
+	maxEventBytes = 4 << 20
+	maxPageBytes  = 32 << 20
+	maxPages      = 200
 )
 
-// Client follows no redirect, which would take the key and the question to a host that nobody chose.
+// Client returns an HTTP client that follows no redirect, which would take the key and the question to a host that
+// the user did not choose.
 func Client(transport http.RoundTripper) *http.Client {
-	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 // Bearer returns the header that most servers take a key in.
@@ -32,19 +36,23 @@ func (e Endpoint) Bearer() http.Header {
 	return http.Header{"Authorization": {"Bearer " + e.Key}}
 }
 
-func (e Endpoint) send(ctx context.Context, method, path string, header http.Header, body io.Reader) (io.ReadCloser, error) {
+// send makes a request, and returns the body of a successful response.
+func (e Endpoint) send(
+	ctx context.Context, method, path string, header http.Header, body io.Reader,
+) (io.ReadCloser, error) {
 	req, err := http.NewRequestWithContext(ctx, method, e.BaseURL+path, body)
 	if err != nil {
 		return nil, err
 	}
-	if req.Header = header; body != nil {
+	req.Header = header
+	if body != nil {
 		req.Header.Set("Content-Type", "application/json")
 	}
 	resp, err := Client(e.Transport).Do(req)
-	if err == nil {
-		err = Check(resp)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := Check(resp); err != nil {
 		return nil, err
 	}
 	return resp.Body, nil
@@ -53,9 +61,12 @@ func (e Endpoint) send(ctx context.Context, method, path string, header http.Hea
 // ErrDone is what a reader of events returns at its protocol's end marker.
 var ErrDone = errors.New("the stream has ended")
 
-// Events posts a request, and gives read each event of the answer, be those server-sent or lines of JSON.
-// The marker [DONE] comes as nil. A body that ends before read has returned ErrDone is cut off.
-func Events[T any](ctx context.Context, e Endpoint, path string, header http.Header, request any, read func(event *T) error) error {
+// Events posts a request as JSON, and calls read with each event of the answer. The events may be server-sent, as in
+// `data: {...}`, or lines of JSON. The marker [DONE] is passed as nil. read returns [ErrDone] after the last event,
+// and if the body ends before that, the error is [ErrCutOff].
+func Events[T any](
+	ctx context.Context, e Endpoint, path string, header http.Header, request any, read func(event *T) error,
+) error {
 	content, err := json.Marshal(request)
 	if err != nil {
 		return err
@@ -66,55 +77,75 @@ func Events[T any](ctx context.Context, e Endpoint, path string, header http.Hea
 	}
 	defer body.Close()
 	lines := bufio.NewScanner(body)
-	for lines.Buffer(nil, longestEvent); lines.Scan(); {
-		// An error may come as a bare JSON body, even with status 200.
-		data, isEvent := strings.CutPrefix(lines.Text(), "data:")
-		if data = strings.TrimSpace(data); data != "" && (isEvent || data[0] == '{') {
-			err = readEvent(data, read)
+	lines.Buffer(nil, maxEventBytes)
+	for lines.Scan() {
+		data := eventData(lines.Text())
+		if data == "" {
+			continue
 		}
-		// The server may keep the connection open.
+		err := readEvent(data, read)
 		if errors.Is(err, ErrDone) {
+			// The server may keep the connection open, so its end is not waited for.
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return ErrCutOff
 }
 
+// eventData returns the event in a line of the body, or "" for a comment or another field. A line of bare JSON counts
+// in any protocol, since an error may come in that form even with status 200.
+func eventData(line string) string {
+	data, isServerSent := strings.CutPrefix(line, "data:")
+	data = strings.TrimSpace(data)
+	if isServerSent || strings.HasPrefix(data, "{") {
+		return data
+	}
+	return ""
+}
+
+// readEvent decodes an event and passes it to read, unless it reports an error.
 func readEvent[T any](data string, read func(*T) error) error {
 	if data == "[DONE]" {
 		return read(nil)
 	}
 	var failure struct{ Error Problem }
-	event := new(T)
-	switch err := json.Unmarshal([]byte(data), event); {
-	case json.Unmarshal([]byte(data), &failure) != nil:
+	if json.Unmarshal([]byte(data), &failure) != nil {
 		return fmt.Errorf("%w, or is not in this provider's protocol", ErrCutOff)
-	case failure.Error != "":
+	}
+	if failure.Error != "" {
 		return failure.Error
-	case err != nil:
+	}
+	event := new(T)
+	if err := json.Unmarshal([]byte(data), event); err != nil {
 		return fmt.Errorf("the answer is not in this provider's protocol: %w", err)
 	}
 	return read(event)
 }
 
-// Pages gets a list. read is given each page, and returns the query of the next, or "" after the last.
-func Pages[T any](ctx context.Context, e Endpoint, path, query string, header http.Header, read func(page T) (next string)) error {
-	for range mostPages {
+// Pages gets a list that comes in pages. read is given each page, and returns the URL query of the next, or ""
+// after the last.
+func Pages[T any](
+	ctx context.Context, e Endpoint, path, query string, header http.Header, read func(page T) (next string),
+) error {
+	for range maxPages {
 		body, err := e.send(ctx, http.MethodGet, strings.TrimSuffix(path+"?"+query, "?"), header, nil)
 		if err != nil {
 			return err
 		}
 		var page T
-		err = json.NewDecoder(io.LimitReader(body, largestPage)).Decode(&page)
-		if body.Close(); err != nil {
+		err = json.NewDecoder(io.LimitReader(body, maxPageBytes)).Decode(&page)
+		body.Close()
+		if err != nil {
 			return fmt.Errorf("the list of models cannot be read: %w", err)
 		}
-		last := query
-		if query = read(page); query == "" || query == last {
+		next := read(page)
+		if next == "" || next == query {
 			return nil
 		}
+		query = next
 	}
-	return fmt.Errorf("the list of models has more than %d pages", mostPages)
+	return fmt.Errorf("the list of models has more than %d pages", maxPages)
 }

@@ -1,13 +1,13 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -15,67 +15,88 @@ import (
 type StatusError struct {
 	Code    int
 	Message string
-	// Wait is how long the server asks to be left alone, if Waits is set.
-	Wait  time.Duration
-	Waits bool
-	// Spent is set if the account is out of credit, which no wait mends.
-	Spent bool
+	// RetryAfter is how long the server asks the client to wait, if HasRetryAfter is set.
+	RetryAfter    time.Duration
+	HasRetryAfter bool
+	// OutOfCredit is set if the account has no credit left, so that waiting will not help.
+	OutOfCredit bool
 }
 
 func (e *StatusError) Error() string {
 	return fmt.Sprintf("HTTP %d: %s", e.Code, cmp.Or(e.Message, http.StatusText(e.Code)))
 }
 
-// Check turns a response that is no success into a [*StatusError], and then closes it.
+// Check returns nil for a successful response. It turns any other into a [*StatusError], and closes its body.
 func Check(resp *http.Response) error {
 	if resp.StatusCode == http.StatusOK {
 		return nil
 	}
 	defer resp.Body.Close()
-	const enough = 1 << 16
-	content, _ := io.ReadAll(io.LimitReader(resp.Body, enough))
-	// Gemini's streaming method puts even an error in an array. A body that is not JSON says nothing more.
-	content = []byte(strings.Trim(string(content), "[] \r\n"))
+	const maxErrorBytes = 1 << 16
+	content, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // the status alone will do
+	// Gemini's streaming method puts even an error in an array.
+	content = bytes.Trim(content, "[] \r\n")
 	var body struct{ Error, Message Problem }
-	var details struct {
-		Error struct {
-			Details []struct{ RetryDelay string }
-		}
+	_ = json.Unmarshal(content, &body) // a body that is not JSON adds nothing to the status
+	e := &StatusError{
+		Code:        resp.StatusCode,
+		Message:     string(cmp.Or(body.Error, body.Message)),
+		OutOfCredit: bytes.Contains(content, []byte(`"insufficient_quota"`)),
 	}
-	_, _ = json.Unmarshal(content, &body), json.Unmarshal(content, &details)
-	e := &StatusError{Code: resp.StatusCode, Message: string(cmp.Or(body.Error, body.Message))}
-	e.Spent = strings.Contains(string(content), `"insufficient_quota"`)
-	e.Wait, e.Waits = retryAfter(resp.Header)
-	for _, detail := range details.Error.Details {
-		if delay, err := time.ParseDuration(detail.RetryDelay); err == nil && !e.Waits {
-			e.Wait, e.Waits = delay, true
-		}
+	e.RetryAfter, e.HasRetryAfter = delayInHeader(resp.Header)
+	if !e.HasRetryAfter {
+		e.RetryAfter, e.HasRetryAfter = delayInBody(content)
 	}
 	return e
 }
 
-func retryAfter(header http.Header) (wait time.Duration, given bool) {
-	const longest = 1e6 // seconds, so that a Duration can hold it
+// delayInHeader reads Retry-After-Ms, or else Retry-After, which holds seconds or a date.
+func delayInHeader(header http.Header) (delay time.Duration, given bool) {
 	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && ms >= 0 {
-		return time.Duration(min(ms/1000, longest) * float64(time.Second)), true
+		return secondsToDuration(ms / 1000), true
 	}
 	if seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil && seconds >= 0 {
-		return time.Duration(min(seconds, longest) * float64(time.Second)), true
+		return secondsToDuration(seconds), true
 	}
 	date, err := http.ParseTime(header.Get("Retry-After"))
-	return max(time.Until(date), 0), err == nil
+	if err != nil {
+		return 0, false
+	}
+	return max(time.Until(date), 0), true
 }
 
-// Problem is the message of an "error" member, which may be an object or a string.
+func secondsToDuration(seconds float64) time.Duration {
+	const maxSeconds = 1e6 // so that a Duration can hold it
+	return time.Duration(min(seconds, maxSeconds) * float64(time.Second))
+}
+
+// delayInBody reads the delay as Gemini gives it: {"error": {"details": [{"retryDelay": "45s"}]}}.
+func delayInBody(content []byte) (delay time.Duration, given bool) {
+	var body struct {
+		Error struct {
+			Details []struct{ RetryDelay string }
+		}
+	}
+	_ = json.Unmarshal(content, &body) // another provider's body has no details
+	for _, detail := range body.Error.Details {
+		if delay, err := time.ParseDuration(detail.RetryDelay); err == nil {
+			return delay, true
+		}
+	}
+	return 0, false
+}
+
+// Problem is an error that a server reports in JSON, as "error": "text" or as "error": {"message": "text"}.
 type Problem string
 
-// UnmarshalJSON implements [json.Unmarshaler].
+// UnmarshalJSON implements [json.Unmarshaler]. Anything but those two forms is kept as its JSON.
 func (p *Problem) UnmarshalJSON(data []byte) error {
-	var object struct{ Message string }
-	if json.Unmarshal(data, (*string)(p)) != nil {
-		_ = json.Unmarshal(data, &object)
-		*p = Problem(cmp.Or(object.Message, string(data)))
+	if json.Unmarshal(data, (*string)(p)) == nil {
+		return nil
 	}
+	var object struct{ Message string }
+	_ = json.Unmarshal(data, &object) // the message stays empty
+	*p = Problem(cmp.Or(object.Message, string(data)))
 	return nil
 }
 

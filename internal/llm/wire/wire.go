@@ -1,4 +1,7 @@
 // Package wire holds what the protocols of all providers have in common.
+//
+// Start with [Protocol], which each protocol's package implements. [Events] and [Pages] do the HTTP for it, and turn
+// a failure into a [StatusError], a [Problem] or [ErrCutOff].
 package wire
 
 import (
@@ -11,8 +14,10 @@ import (
 
 // Endpoint is a model at a provider.
 type Endpoint struct {
-	BaseURL, Model, Key string
-	Transport           http.RoundTripper
+	BaseURL   string
+	Model     string
+	Key       string // "" if the server needs none
+	Transport http.RoundTripper
 	// Program and Environ are for a provider that is a process.
 	Program string
 	Environ []string
@@ -30,11 +35,12 @@ const (
 	Assistant = "assistant"
 )
 
-// Request is a conversation that waits for the assistant's turn. It has no sampling parameters, which some models refuse.
+// Request is a conversation that the model is to continue.
+// It has no sampling parameters such as temperature, since some models refuse them.
 type Request struct {
-	System   string
+	System   string // the instructions
 	Messages []Message
-	// Schema, if set, is the JSON Schema of the answer. Only a server that can hold any model to it is told.
+	// Schema, if set, is the JSON Schema of the answer. It is only sent to Ollama, which can enforce it.
 	Schema json.RawMessage
 }
 
@@ -43,14 +49,18 @@ func (r Request) All() []Message {
 	if r.System == "" {
 		return r.Messages
 	}
-	return append([]Message{{"system", r.System}}, r.Messages...)
+	return append([]Message{{Role: "system", Content: r.System}}, r.Messages...)
 }
 
-// Tokens estimates the size of a request. English has about four bytes to a token, and other scripts fewer characters.
+// Tokens estimates the size of a request. It counts bytes and not characters, since other scripts than English
+// need both more bytes and more tokens for a character.
 func (r Request) Tokens() (tokens int) {
-	const bytesPerToken, perMessage = 4, 4
+	const (
+		bytesPerToken    = 4
+		tokensPerMessage = 4
+	)
 	for _, m := range r.All() {
-		tokens += len(m.Content)/bytesPerToken + perMessage
+		tokens += len(m.Content)/bytesPerToken + tokensPerMessage
 	}
 	return tokens
 }
@@ -59,23 +69,25 @@ func (r Request) Tokens() (tokens int) {
 type Model struct {
 	ID   string
 	Free bool
-	// Remote is set if a local server only forwards to it.
+	// Remote is set if a local server only forwards the requests for it to the cloud.
 	Remote bool
 }
 
 // Protocol is a way to talk to models.
 type Protocol struct {
-	// Stream sends a request, and passes on each piece of the answer as it comes. An empty piece is a sign of life.
+	// Stream sends a request, and passes on each piece of the answer as it comes. An empty piece only shows that
+	// the server is still working.
 	// It returns the tokens of the request and the answer, or 0, and no error only if the model finished normally.
 	Stream func(ctx context.Context, e Endpoint, r Request, emit func(text string)) (tokens int, err error)
 	// List returns the models of all pages.
 	List func(ctx context.Context, e Endpoint) ([]Model, error)
 }
 
-// ErrCutOff is an answer that stopped before its end.
+// ErrCutOff means that an answer stopped before its end.
 var ErrCutOff = errors.New("the answer was cut off")
 
-// Finish returns nil for a protocol's normal reason to stop, and else ErrCutOff.
+// Finish judges the reason that a model gives for stopping. Any but its protocol's normal one, such as "length" in
+// place of "stop", gives [ErrCutOff].
 func Finish(reason, normal string) error {
 	switch reason {
 	case normal:
@@ -84,4 +96,12 @@ func Finish(reason, normal string) error {
 		return ErrCutOff
 	}
 	return fmt.Errorf("%w (finish reason: %s)", ErrCutOff, reason)
+}
+
+// EndStream is [Finish] for the last event of a stream. After a normal end it returns [ErrDone].
+func EndStream(reason, normal string) error {
+	if err := Finish(reason, normal); err != nil {
+		return err
+	}
+	return ErrDone
 }

@@ -1,6 +1,6 @@
 // Package sdk reaches Gemini through generative-ai-go. That SDK is no longer maintained,
 // so it stays inside this package, behind a transport that makes up for its faults.
-// A program imports it for its effect, which is to serve package gemini.
+// A program imports it only for its effect, which is to set [gemini.SDK].
 package sdk
 
 import (
@@ -20,42 +20,55 @@ import (
 func init() { gemini.SDK = stream }
 
 func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {
-	guard := &transport{Endpoint: e}
-	// Without a key of its own the SDK looks for cloud credentials. It never gets the real one.
+	guard := &transport{endpoint: e}
+	// Without a key of its own the SDK looks for cloud credentials. The transport adds the real key.
 	client, err := genai.NewClient(ctx, option.WithAPIKey("unused"), option.WithHTTPClient(wire.Client(guard)),
 		option.WithEndpoint(e.BaseURL), option.WithTelemetryDisabled())
 	if err != nil {
 		return 0, err
 	}
 	defer client.Close()
-	model := client.GenerativeModel(e.Model)
-	if r.System != "" {
-		model.SystemInstruction = &genai.Content{Parts: []genai.Part{genai.Text(r.System)}}
-	}
-	chat, last := model.StartChat(), len(r.Messages)-1
-	for _, m := range r.Messages[:last] {
-		role := strings.Replace(m.Role, wire.Assistant, "model", 1)
-		chat.History = append(chat.History, &genai.Content{Role: role, Parts: []genai.Part{genai.Text(m.Content)}})
-	}
-	responses := chat.SendMessageStream(ctx, genai.Text(r.Messages[last].Content))
-	// The SDK takes a stream that breaks off for one that has finished, so only the finish reason counts.
-	for finish := genai.FinishReasonUnspecified; ; {
+	responses := startChat(client.GenerativeModel(e.Model), r).SendMessageStream(ctx, lastTurn(r))
+	finishReason := genai.FinishReasonUnspecified
+	for {
 		response, err := responses.Next()
-		switch {
-		case err == nil:
-			finish = cmp.Or(emitText(response, emit), finish)
-		case guard.failure != nil:
-			return 0, guard.failure
-		case !errors.Is(err, iterator.Done):
-			return 0, err
-		default:
-			return guard.tokens, wire.Finish(strings.TrimPrefix(finish.String(), "FinishReason"), "Stop")
+		if err == nil {
+			finishReason = cmp.Or(emitText(response, emit), finishReason)
+			continue
 		}
+		if guard.failure != nil {
+			return 0, guard.failure
+		}
+		if !errors.Is(err, iterator.Done) {
+			return 0, err
+		}
+		// The SDK also reports Done for a stream that has broken off, so only the finish reason tells them apart.
+		return guard.tokens, wire.Finish(strings.TrimPrefix(finishReason.String(), "FinishReason"), "Stop")
 	}
 }
 
+// startChat returns a chat that has the instructions of a request, and all of its turns but the last.
+func startChat(model *genai.GenerativeModel, r wire.Request) *genai.ChatSession {
+	if r.System != "" {
+		model.SystemInstruction = &genai.Content{Parts: []genai.Part{genai.Text(r.System)}}
+	}
+	chat := model.StartChat()
+	for _, m := range r.Messages[:len(r.Messages)-1] {
+		role := m.Role
+		if role == wire.Assistant {
+			role = "model"
+		}
+		chat.History = append(chat.History, &genai.Content{Role: role, Parts: []genai.Part{genai.Text(m.Content)}})
+	}
+	return chat
+}
+
+func lastTurn(r wire.Request) genai.Text { return genai.Text(r.Messages[len(r.Messages)-1].Content) }
+
+// emitText passes on the text of a response, and returns its finish reason.
 func emitText(response *genai.GenerateContentResponse, emit func(string)) genai.FinishReason {
-	if emit(""); len(response.Candidates) == 0 {
+	emit("") // even a response without text shows that the model is working
+	if len(response.Candidates) == 0 {
 		return genai.FinishReasonUnspecified
 	}
 	candidate := response.Candidates[0]

@@ -11,36 +11,38 @@ import (
 	"copsh/internal/llm/wire"
 )
 
-// transport sends the key in a header, keeps from the SDK the statuses that it would retry without end,
-// and takes out of the answer what it misreads: thoughts, parts with no text, and errors.
+// transport stands between the SDK and the network. It sends the key in a header, hides the statuses that the SDK
+// would retry without end, and filters the answer.
 type transport struct {
-	wire.Endpoint
-	failure error
-	tokens  int
+	endpoint wire.Endpoint
+	failure  error // the real error, which the SDK is not given or does not pass on
+	tokens   int
 }
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(req.Context())
-	req.Header.Set("x-goog-api-key", t.Key)
-	resp, err := t.Transport.RoundTrip(req)
+	req.Header.Set("x-goog-api-key", t.endpoint.Key)
+	resp, err := t.endpoint.Transport.RoundTrip(req)
 	if err == nil {
 		err = wire.Check(resp)
 	}
-	if t.failure = err; err != nil {
+	t.failure = err
+	if err != nil {
 		return nil, errors.New("the request failed")
 	}
-	resp.Body = &filter{t: t, Closer: resp.Body, source: json.NewDecoder(resp.Body)}
+	resp.Body = &filter{Closer: resp.Body, transport: t, source: json.NewDecoder(resp.Body)}
 	return resp, nil
 }
 
-// filter rewrites the JSON array of responses, one element at a time.
+// filter rewrites the body, which is a JSON array of responses, one element at a time. It takes out what the SDK
+// misreads: thoughts, parts with no text, and errors.
 type filter struct {
 	io.Closer
-	t       *transport
-	source  *json.Decoder
-	pending bytes.Buffer
-	count   int
-	ended   bool
+	transport *transport
+	source    *json.Decoder
+	pending   bytes.Buffer // rewritten, and not yet read by the SDK
+	started   bool         // the opening bracket has been read
+	ended     bool         // there are no more elements
 }
 
 type part struct {
@@ -48,6 +50,7 @@ type part struct {
 	Thought bool   `json:"thought,omitempty"`
 }
 
+// response has the members of an element that the SDK gets to see.
 type response struct {
 	Error    wire.Problem `json:"error,omitempty"`
 	Feedback any          `json:"promptFeedback,omitempty"`
@@ -65,23 +68,29 @@ type response struct {
 func (f *filter) Read(p []byte) (int, error) {
 	if f.pending.Len() == 0 && !f.ended {
 		if err := f.advance(); err != nil {
-			f.t.failure = err
+			f.transport.failure = err
 			return 0, err
 		}
 	}
 	return f.pending.Read(p)
 }
 
+// advance puts the next element of the array into pending, or else the closing bracket.
 func (f *filter) advance() error {
+	isFirst := !f.started
+	f.started = true
 	separator := ","
-	if f.count++; f.count == 1 {
-		if token, err := f.source.Token(); err != nil || token != json.Delim('[') {
+	if isFirst {
+		token, err := f.source.Token()
+		if err != nil || token != json.Delim('[') {
 			return errors.New("the server's answer is not one of Gemini's")
 		}
 		separator = "["
 	}
-	if f.ended = !f.source.More(); f.ended {
-		if _, err := f.source.Token(); err != nil || f.count == 1 {
+	if !f.source.More() {
+		f.ended = true
+		_, err := f.source.Token()
+		if err != nil || isFirst {
 			return wire.ErrCutOff
 		}
 		return f.pending.WriteByte(']')
@@ -93,7 +102,7 @@ func (f *filter) advance() error {
 	if r.Error != "" {
 		return r.Error
 	}
-	f.t.tokens = max(f.t.tokens, r.Usage.Total)
+	f.transport.tokens = max(f.transport.tokens, r.Usage.Total)
 	for i := range r.Candidates {
 		content := &r.Candidates[i].Content
 		content.Parts = slices.DeleteFunc(content.Parts, func(p part) bool { return p.Thought || p.Text == "" })
