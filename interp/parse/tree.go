@@ -35,7 +35,8 @@ func TreeWithGaps(source string) (file *syntax.File, hasGaps bool) {
 		return nil, false
 	}
 	// Most lines need no rewrite and have nothing nested in them, so the parser's tree is already right.
-	if len(units) == 1 && units[0].Text == source && !strings.ContainsAny(source, "`(") {
+	isPlain := !strings.ContainsAny(source, "`(") && !strings.Contains(source, "coproc")
+	if isPlain && len(units) == 1 && units[0].Text == source {
 		return &syntax.File{Stmts: units[0].Stmts}, false
 	}
 	builder := newTreeBuilder(source)

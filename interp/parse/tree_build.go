@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -49,11 +48,25 @@ func (b *treeBuilder) statements(units []*Unit, source excerpt) []*syntax.Stmt {
 	start := 0
 	for _, unit := range units {
 		end := start + len(unit.Source)
-		b.convert(unit, source.slice(start, end), &syntax.File{Stmts: unit.Stmts})
-		stmts = append(stmts, unit.Stmts...)
+		own := source.slice(start, end)
+		if b.convert(unit, own, &syntax.File{Stmts: unit.Stmts}) {
+			stmts = append(stmts, unit.Stmts...)
+		} else {
+			stmts = append(stmts, b.unreadStatement(own))
+		}
 		start = end
 	}
 	return stmts
+}
+
+// unreadStatement stands for a command line whose tree cannot be converted. It is one quoted word, and a gap.
+func (b *treeBuilder) unreadStatement(source excerpt) *syntax.Stmt {
+	b.hasGaps = true
+	left := b.position(source.start())
+	right := b.position(source.end() - 1)
+	quoted := &syntax.SglQuoted{Left: left, Right: right, Value: source.text}
+	word := &syntax.Word{Parts: []syntax.WordPart{quoted}}
+	return &syntax.Stmt{Position: quoted.Left, Cmd: &syntax.CallExpr{Args: []*syntax.Word{word}}}
 }
 
 // commands parses the text of backquotes. The shell runs the lines that come before a syntax error, so they stay.
@@ -71,29 +84,30 @@ func (b *treeBuilder) document(source excerpt) []syntax.WordPart {
 		return []syntax.WordPart{b.literal(source)}
 	}
 	unit, err := Word(Document, source.text, 1)
-	if err != nil || unit.Word == nil {
-		b.hasGaps = true
-		return []syntax.WordPart{b.literal(source)}
+	if err == nil && unit.Word != nil && b.convert(unit, source, unit.Word) {
+		return unit.Word.Parts
 	}
-	b.convert(unit, source, unit.Word)
-	return unit.Word.Parts
+	b.hasGaps = true
+	return []syntax.WordPart{b.literal(source)}
 }
 
 // convert changes the tree of a unit that was parsed from source to the form that [Tree] promises.
-func (b *treeBuilder) convert(unit *Unit, source excerpt, root syntax.Node) {
+// It reports false if it cannot.
+func (b *treeBuilder) convert(unit *Unit, source excerpt, root syntax.Node) bool {
+	offsets, ok := newOffsetMap(unit, source)
+	if !ok || b.depth == maxTreeDepth {
+		return false
+	}
 	b.depth++
 	defer func() { b.depth-- }()
-	c := converter{builder: b, unit: unit, offsets: newOffsetMap(unit, source)}
+	c := converter{builder: b, unit: unit, offsets: offsets}
 	// The nodes are listed first, since those that are added on the way have been converted already. A parent comes
 	// before its children, whose positions therefore still refer to the unit's text when it is converted.
 	for _, n := range listNodes(root, unit.Kind) {
-		if b.depth < maxTreeDepth {
-			c.parseInside(n)
-		} else {
-			b.hasGaps = true
-		}
+		c.parseInside(n)
 		c.restore(n.node)
 	}
+	return true
 }
 
 // quoting says what surrounds a node, which decides what is special in its text.
@@ -163,159 +177,4 @@ func quotingIn(parent placedNode, child syntax.Node) quoting {
 		return inArithmetic
 	}
 	return parent.quoting
-}
-
-// converter converts the nodes of one unit.
-type converter struct {
-	builder *treeBuilder
-	unit    *Unit
-	offsets offsetMap
-}
-
-// source returns the text of a node that has not been restored yet, without masks.
-func (c converter) source(n syntax.Node) excerpt { return c.offsets.between(offset(n), endOffset(n)) }
-
-// parseInside parses the text in a node that the shell leaves until it runs, or else notes a gap.
-func (c converter) parseInside(placed placedNode) {
-	switch n := placed.node.(type) {
-	case *syntax.Redirect:
-		if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
-			c.attachHeredoc(n)
-		}
-	case *syntax.CmdSubst:
-		if n.Backquotes {
-			inside := c.offsets.between(offset(n)+len("`"), int(n.Right.Offset()))
-			text := UnescapeBackquoted(inside.text, placed.quoting == inDoubleQuotes)
-			n.Stmts = c.builder.commands(inside.reducedTo(text))
-		}
-	case *syntax.CallExpr:
-		// Without extglob this would be a negated subshell. Here readFirstUnit could not read it as one.
-		if len(n.Args) > 0 && startsWithNegatedPattern(n.Args[0]) {
-			c.builder.hasGaps = true
-		}
-	case *syntax.Word:
-		var parts []syntax.WordPart
-		for _, part := range n.Parts {
-			parts = append(parts, c.parsePart(part, placed.quoting)...)
-		}
-		n.Parts = parts
-	}
-}
-
-// parsePart returns the parts that a part of a word consists of, which is mostly just itself.
-func (c converter) parsePart(part syntax.WordPart, around quoting) []syntax.WordPart {
-	hidesExpansion := false
-	switch part := part.(type) {
-	case *syntax.Lit:
-		if strings.HasPrefix(part.Value, tagLead) {
-			break // nothing is expanded in the delimiter of a here-document
-		}
-		// Most deferred expansions fail, but some such as ${x~} have a value, which the tree does not give.
-		if Deferred(part.Value) && c.unit.Text[offset(part)-1] == '-' {
-			c.builder.hasGaps = true
-		}
-		if around == unquoted && hasProcessSubstitution(Unmask(part.Value)) {
-			c.builder.hasGaps = true
-		}
-		hidesExpansion = strings.ContainsAny(part.Value, maskedExpansionStarts)
-	case *syntax.ExtGlob:
-		// The parser keeps all of the pattern as one literal.
-		pattern := Unmask(part.Pattern.Value)
-		if hasProcessSubstitution(pattern) || strings.Contains(c.source(part).text, "\\\n") {
-			c.builder.hasGaps = true
-		}
-		hidesExpansion = hasCommandSubstitution(pattern)
-	case *syntax.SglQuoted:
-		// Single quotes are ordinary characters in $(( '$(command)' )) and in "${x:-'$(command)'}".
-		if around != unquoted && hasCommandSubstitution(Unmask(part.Value)) {
-			c.builder.hasGaps = true
-		}
-	}
-	if !hidesExpansion {
-		return []syntax.WordPart{part}
-	}
-	source := c.source(part)
-	if strings.Contains(source.text, "'") {
-		// A document has no quotes, so it may pair the backquotes and brackets otherwise than the shell does.
-		c.builder.hasGaps = true
-	}
-	return c.builder.document(source)
-}
-
-// startsWithNegatedPattern reports whether a word starts with the extended pattern !(...).
-func startsWithNegatedPattern(w *syntax.Word) bool {
-	glob, ok := w.Parts[0].(*syntax.ExtGlob)
-	return ok && glob.Op == syntax.GlobExcept
-}
-
-func hasCommandSubstitution(text string) bool {
-	return strings.Contains(text, "$(") || strings.Contains(text, "`")
-}
-
-func hasProcessSubstitution(text string) bool {
-	return strings.Contains(text, "<(") || strings.Contains(text, ">(")
-}
-
-// attachHeredoc gives a here-document its delimiter and its body, both of which were hidden from the parser.
-func (c converter) attachHeredoc(r *syntax.Redirect) {
-	b := c.builder
-	heredoc := c.unit.Heredoc(r)
-	start, end, closed := c.unit.heredocLines(r)
-	if heredoc.Body != "" {
-		body := c.offsets.between(start, end).reducedTo(heredoc.Body)
-		if heredoc.Quoted {
-			r.Hdoc = &syntax.Word{Parts: []syntax.WordPart{b.literal(body)}}
-		} else {
-			r.Hdoc = &syntax.Word{Parts: b.document(body)}
-		}
-	}
-	if closed {
-		c.closeHeredoc(r, end)
-	}
-
-	// The masked word starts with the rest of the operator.
-	masked := c.source(r.Word)
-	word := masked.slice(len(masked.text)-len(heredoc.word), len(masked.text))
-	var delimiter syntax.WordPart = b.literal(word)
-	if heredoc.Quoted {
-		left := b.position(word.start())
-		right := b.position(word.end() - 1)
-		delimiter = &syntax.SglQuoted{Left: left, Right: right, Value: heredoc.Delimiter}
-	}
-	r.Word = &syntax.Word{Parts: []syntax.WordPart{delimiter}}
-}
-
-// closeHeredoc records the line of the delimiter, which starts at an offset of the unit's text. As in mvdan's own
-// trees, the body reaches to the end of that line, so that the source of the statement is a whole command.
-func (c converter) closeHeredoc(r *syntax.Redirect, start int) {
-	r.ClosePos = syntax.NewPos(uint(start), 1, 1) // restore maps it with the other positions of r
-	if r.Hdoc == nil {
-		return
-	}
-	if last, ok := r.Hdoc.Parts[len(r.Hdoc.Parts)-1].(*syntax.Lit); ok {
-		line := strings.TrimSuffix(firstLine(c.unit.Text[start:]), "\n")
-		last.ValueEnd = c.builder.position(c.offsets.origin(start + len(line)))
-	}
-}
-
-// restore takes the masks out of a node, and makes its positions refer to the text that was given to Tree.
-// It leaves the node's children alone.
-func (c converter) restore(n syntax.Node) {
-	switch n := n.(type) {
-	case *syntax.Lit:
-		value := Unmask(n.Value)
-		*n = *c.builder.literal(c.source(n))
-		n.Value = value
-		return
-	case *syntax.SglQuoted:
-		n.Value = Unmask(n.Value)
-	}
-	// There are some forty kinds of node, each with its own names for its positions.
-	fields := reflect.ValueOf(n).Elem()
-	for i := range fields.NumField() {
-		pos, ok := fields.Field(i).Addr().Interface().(*syntax.Pos)
-		if ok && pos.IsValid() {
-			*pos = c.builder.position(c.offsets.origin(int(pos.Offset())))
-		}
-	}
 }

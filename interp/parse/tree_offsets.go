@@ -62,29 +62,47 @@ type offsetMap struct {
 	offsets  []int   // for each offset in the unit's Text, the one in unmasked
 }
 
-// newOffsetMap returns the map for a unit that was parsed from source.
-func newOffsetMap(unit *Unit, source excerpt) offsetMap {
-	origins := slices.Clone(source.origins)
+// newOffsetMap returns the map for a unit that was parsed from source. It reports false in the rare case that
+// rewrites have piled up so that they cannot be traced, as when text of several lines is masked twice.
+func newOffsetMap(unit *Unit, source excerpt) (offsetMap, bool) {
+	text := Unmask(unit.Text)
+	offsets := unmaskedOffsets(unit.Text)
+	origins, ok := replayEdits(unit, source)
+	if !ok || len(origins) != len(text)+1 || offsets[len(unit.Text)] != len(text) {
+		return offsetMap{}, false
+	}
+	return offsetMap{unmasked: excerpt{text: text, origins: origins}, offsets: offsets}, true
+}
+
+// replayEdits makes a unit's edits again, to learn the origin of each byte of its unmasked text.
+// It reports false if that fails.
+func replayEdits(unit *Unit, source excerpt) (origins []int, ok bool) {
+	origins = slices.Clone(source.origins)
 	text := []byte(encode(source.text))
 	for _, e := range unit.edits {
-		// The edit may have reached into lines that the unit has since given back.
-		end := min(e.at+e.old, len(text))
+		end := e.at + e.old
+		if end > len(text) {
+			return nil, false
+		}
 		// Whether a continuation belongs to a mask depends on the character before it.
 		before := string(text[max(e.at-utf8.UTFMax, 0):e.at])
 		old := Unmask(before + string(text[e.at:end]))
 		replacement := Unmask(before + e.text)
 		if old != replacement {
-			at := len(Unmask(string(text[:e.at])))
 			shared := len(Unmask(before))
-			inserted := slices.Repeat([]int{origins[at]}, len(replacement)-shared)
-			origins = slices.Replace(origins, at, at+len(old)-shared, inserted...)
+			from := len(Unmask(string(text[:e.at])))
+			to := from + len(old) - shared
+			size := len(replacement) - shared
+			fits := from <= to && to < len(origins) && size >= 0
+			// All that is inserted gets one origin, which will not do for masked text, as that may hold commands.
+			if !fits || strings.Contains(e.text, maskLead) {
+				return nil, false
+			}
+			origins = slices.Replace(origins, from, to, slices.Repeat([]int{origins[from]}, size)...)
 		}
 		text = slices.Replace(text, e.at, end, []byte(e.text)...)
 	}
-	return offsetMap{
-		unmasked: excerpt{text: Unmask(unit.Text), origins: origins},
-		offsets:  unmaskedOffsets(unit.Text),
-	}
+	return origins, string(text) == unit.Text
 }
 
 // origin maps an offset in the unit's Text.

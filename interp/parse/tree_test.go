@@ -20,6 +20,7 @@ var disputed = []string{
 	"echo ${}", "echo ${a b}", "echo ${a[1 2]}", "echo ${a:1 2}", "echo ${a~}", "echo ${!-a}", "echo ${ a}",
 	"echo `if`", "echo `! ! a`", "echo @(a')'b)", "[[ a =~ (\"b\" c) ]]",
 	"cat <<A\n$(\nA", "cat <<$A\nb\n$A", "a=$(cat <<A\nb\nA)", "echo \xff", "a &\\\n& b",
+	">/dev/null if $(echo `one two\nif`)", "declare -A a=([$(b <<A\nc\nA\n) d]=e)",
 
 	"in", "f() a", "time && a", "a >1>b",
 }
@@ -30,6 +31,7 @@ var agreed = []string{
 	"echo `a \\`b c\\` \\$d` e",
 	"cat <<A; b\nc $d $(e f)\nA\ng", "cat <<-A <<'B'\n\t$(a\n\tb)\n\tA\n$(c)\nB\n", "cat <<A\nopen $a", "cat <<A\nA",
 	"echo é\r 'a\rb' \U0010FE41", "f() { a; } && b", "ls @(a|b) !(c)", "!(a b)",
+	"coproc a b=1 c", "coproc a <<A\nb\nA",
 	"echo 'open", "if a; then", "a )", "a\nfi", "a=(b", "[[ a b ]]", "echo $(if)",
 }
 

@@ -23,9 +23,11 @@ var (
 		"shopt -s extglob\necho @(a|$(CMD))", "[[ a == @(b')'|$(CMD)) ]]", "[[ a =~ (\"b\" $(CMD)) ]]",
 		"cat <<A\n$(! ! CMD)\nA", "cat <<$A\n`CMD`\n$A", "cat <<A\n$(CMD)", "a=$(cat <<A\n$(CMD)\nA)",
 		"sh <<A\nCMD\nA", "bash <<-'A'\n\t! ! CMD\n\tA", "bash -c '! ! CMD'", "eval '! ! CMD'", "echo \xff; CMD",
+		"coproc sh <<A\nCMD\nA\nwait", "coproc echo a=$(CMD); wait",
 	}
 	uncheckedLines = []string{
 		"cat ${a:-<(CMD)}", "cat <<A\n$(CMD) $(\nA", "echo $(('$(CMD)'))", "a['$(CMD)']=b", "echo \"${a:-'$(CMD)'}\"",
+		"coproc a=1 CMD; wait", "coproc CMD | cat; wait", "cat <<A\n$(!(CMD))\nA",
 	}
 )
 
