@@ -14,10 +14,12 @@ import (
 // action lists the things of one kind. Those that do not start with the word are dropped afterwards.
 type action func(sh *interp.Shell, word string) []string
 
+// fixed makes an action of a list that does not depend on the word.
 func fixed(list func(sh *interp.Shell) []string) action {
 	return func(sh *interp.Shell, _ string) []string { return list(sh) }
 }
 
+// variables lists the variables with one of some attributes, given as the letters of declare. "" lists all.
 func variables(attributes string) action {
 	return fixed(func(sh *interp.Shell) []string { return sh.VariableNames(attributes) })
 }
@@ -26,10 +28,13 @@ func tableNames(t interp.Table) action {
 	return fixed(func(sh *interp.Shell) []string { return slices.Sorted(maps.Keys(sh.Table(t))) })
 }
 
-// columns lists fields of each line of a system file.
-func columns(file, separators string, from, to int) action {
+// firstFields lists the first field of each line of a system file such as /etc/passwd.
+func firstFields(file, separators string) action { return fileFields(file, separators, 0, 1) }
+
+// fileFields lists the fields of each line of a system file, from one index up to another.
+func fileFields(file, separators string, from, to int) action {
 	return func(*interp.Shell, string) (names []string) {
-		content, _ := os.ReadFile(file)
+		content, _ := os.ReadFile(file) // a file that is missing offers nothing
 		for line := range strings.Lines(string(content)) {
 			line, _, _ = strings.Cut(line, "#")
 			fields := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(separators, r) })
@@ -39,14 +44,19 @@ func columns(file, separators string, from, to int) action {
 	}
 }
 
+// maxHostFields bounds the fields that are taken from one line of /etc/hosts.
+const maxHostFields = 99
+
 func isIn(state proc.State) func(*proc.Job) bool {
 	return func(j *proc.Job) bool { return j.State() == state }
 }
 
+// jobNames lists the first word of the command of some jobs.
 func jobNames(keep func(*proc.Job) bool) action {
 	return func(sh *interp.Shell, _ string) (names []string) {
 		for _, j := range sh.Jobs() {
-			if name, _, _ := strings.Cut(j.Text(), " "); keep(j) {
+			if keep(j) {
+				name, _, _ := strings.Cut(j.Text(), " ")
 				names = append(names, name)
 			}
 		}
@@ -54,36 +64,62 @@ func jobNames(keep func(*proc.Job) bool) action {
 	}
 }
 
+// actions holds what each argument of -A lists. A new one also needs a place in actionOrder.
 var actions = map[string]action{
-	"alias": tableNames(interp.Aliases), "arrayvar": variables("aA"), "export": variables("x"), "variable": variables(""),
-	"builtin": fixed((*interp.Shell).BuiltinNames), "function": fixed((*interp.Shell).FunctionNames),
-	"disabled": tableNames(interp.Disabled), "helptopic": fixed((*interp.Shell).BuiltinNames),
-	"command": commands, "file": files, "directory": directories,
-	"group": columns("/etc/group", ":\n", 0, 1), "user": columns("/etc/passwd", ":\n", 0, 1),
-	"service": columns("/etc/services", " \t\n", 0, 1), "hostname": columns("/etc/hosts", " \t\n", 1, 99),
-	"job": jobNames(func(*proc.Job) bool { return true }), "running": jobNames(isIn(proc.Running)),
-	"stopped": jobNames(isIn(proc.Stopped)),
-	"keyword": func(*interp.Shell, string) []string { return interp.Keywords() },
-	"setopt":  func(*interp.Shell, string) []string { return interp.OptionNames(false) },
-	"shopt":   func(*interp.Shell, string) []string { return interp.OptionNames(true) },
-	"binding": fixed(func(sh *interp.Shell) []string { return strings.Fields(sh.Output("builtin bind -l")) }),
-	"enabled": func(sh *interp.Shell, _ string) []string {
-		return slices.DeleteFunc(sh.BuiltinNames(), func(name string) bool {
-			_, off := sh.Table(interp.Disabled)[name]
-			return off
-		})
-	},
-	"signal": func(*interp.Shell, string) []string {
-		names := slices.DeleteFunc(strings.Fields(proc.SignalTable()), func(s string) bool { return s[0] != 'S' })
-		return slices.Concat([]string{"EXIT"}, names, []string{"DEBUG", "ERR", "RETURN"})
-	},
+	"alias":     tableNames(interp.Aliases),
+	"arrayvar":  variables("aA"),
+	"binding":   editorFunctions,
+	"builtin":   fixed((*interp.Shell).BuiltinNames),
+	"command":   commands,
+	"directory": directories,
+	"disabled":  tableNames(interp.Disabled),
+	"enabled":   enabledBuiltins,
+	"export":    variables("x"),
+	"file":      files,
+	"function":  fixed((*interp.Shell).FunctionNames),
+	"group":     firstFields("/etc/group", ":\n"),
+	"helptopic": fixed((*interp.Shell).BuiltinNames),
+	"hostname":  fileFields("/etc/hosts", " \t\n", 1, maxHostFields),
+	"job":       jobNames(func(*proc.Job) bool { return true }),
+	"keyword":   func(*interp.Shell, string) []string { return interp.Keywords() },
+	"running":   jobNames(isIn(proc.Running)),
+	"service":   firstFields("/etc/services", " \t\n"),
+	"setopt":    func(*interp.Shell, string) []string { return interp.OptionNames(false) },
+	"shopt":     func(*interp.Shell, string) []string { return interp.OptionNames(true) },
+	"signal":    trapNames,
+	"stopped":   jobNames(isIn(proc.Stopped)),
+	"user":      firstFields("/etc/passwd", ":\n"),
+	"variable":  variables(""),
 }
 
 // actionOrder is the order in which bash lists the kinds, however they were asked for.
-var actionOrder = strings.Fields("alias arrayvar binding builtin disabled enabled export function helptopic hostname " +
-	"job keyword running setopt shopt signal stopped variable command file user group service directory")
+var actionOrder = []string{
+	"alias", "arrayvar", "binding", "builtin", "disabled", "enabled", "export", "function", "helptopic", "hostname",
+	"job", "keyword", "running", "setopt", "shopt", "signal", "stopped", "variable",
+	"command", "file", "user", "group", "service", "directory",
+}
 
-// hasPrefix follows the editor's completion-ignore-case.
+func editorFunctions(sh *interp.Shell, _ string) []string {
+	return strings.Fields(sh.Output("builtin bind -l"))
+}
+
+func enabledBuiltins(sh *interp.Shell, _ string) []string {
+	return slices.DeleteFunc(sh.BuiltinNames(), func(name string) bool {
+		_, disabled := sh.Table(interp.Disabled)[name]
+		return disabled
+	})
+}
+
+// trapNames lists the signals, and the other conditions that trap takes.
+func trapNames(*interp.Shell, string) []string {
+	names := []string{"EXIT"}
+	for _, name := range proc.SignalNames() {
+		names = append(names, "SIG"+name)
+	}
+	return append(names, "DEBUG", "ERR", "RETURN")
+}
+
+// hasPrefix compares the names of files and commands, ignoring case if the editor's completion-ignore-case is on.
 func hasPrefix(sh *interp.Shell, name, prefix string) bool {
 	if sh.Table(interp.EditorSettings)["completion-ignore-case"] == "on" {
 		name, prefix = strings.ToLower(name), strings.ToLower(prefix)
@@ -100,9 +136,11 @@ func directories(sh *interp.Shell, word string) []string {
 	return slices.DeleteFunc(files(sh, word), func(file string) bool { return !sh.IsDir(sh.ExpandTilde(file)) })
 }
 
+// commands lists the names that can be run, or the executable files if the word is a path.
 func commands(sh *interp.Shell, word string) []string {
 	if strings.Contains(word, "/") {
-		return slices.DeleteFunc(files(sh, word), func(file string) bool { return !sh.UnaryTest('x', sh.ExpandTilde(file)) })
+		cannotRun := func(file string) bool { return !sh.UnaryTest('x', sh.ExpandTilde(file)) }
+		return slices.DeleteFunc(files(sh, word), cannotRun)
 	}
 	return sh.Commands(func(name string) bool { return hasPrefix(sh, name, word) })
 }
@@ -115,7 +153,7 @@ func withPrefix(names []string, word string) []string {
 func Act(sh *interp.Shell, kind, word string) []string {
 	names := actions[kind](sh, word)
 	if kind == "file" || kind == "directory" || kind == "command" {
-		return names
+		return names // these have been matched with hasPrefix already
 	}
 	return withPrefix(names, word)
 }

@@ -13,6 +13,7 @@ import (
 
 // Request is what is being completed, as a completion function is told it.
 type Request struct {
+	// These three are the function's arguments: the name of the command, the word at the cursor, and the one before.
 	Command, Word, Previous string
 	// Plain is Word without its quotes.
 	Plain string
@@ -32,38 +33,39 @@ type Reply struct {
 	Again bool
 }
 
-const statusAgain = 124
+// statusRetry is the status with which a completion function asks for a second try.
+const statusRetry = 124
 
 // Generate returns the completions. It turns the option filenames on if it has listed files itself,
 // and takes up what the function changes with compopt.
 func (s *Spec) Generate(sh *interp.Shell, r Request) (reply Reply) {
 	var found []string
 	for _, name := range actionOrder {
-		if s.acts(name) {
+		if s.hasAction(name) {
 			found = append(found, Act(sh, name, r.Plain)...)
 		}
 	}
 	if s.Has('G') {
 		found = append(found, sh.Glob(s.Value('G'))...)
 	}
-	if s.acts("file") || s.acts("directory") || s.Has('G') {
+	if s.hasAction("file") || s.hasAction("directory") || s.Has('G') {
 		s.SetOption("filenames", true)
 	}
 	words, ok := sh.ExpandWords(s.Value('W'))
-	found, reply.Failed = append(found, withPrefix(words, r.Plain)...), !ok
+	reply.Failed = !ok
+	found = append(found, withPrefix(words, r.Plain)...)
 	if s.Has('F') {
-		found = append(found, s.call(sh, r, &reply)...)
+		found = append(found, s.callFunction(sh, r, &reply)...)
 	}
 	if s.Has('C') {
-		output := sh.Output("export " + strings.Join(r.assignments(), " ") + "\n" + s.Value('C') + " " +
-			text.Single(r.Command) + " " + text.Single(r.Word) + " " + text.Single(r.Previous))
-		found = append(found, strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })...)
+		found = append(found, s.runCommand(sh, r)...)
 	}
 	found = s.filter(sh, found, r.Plain)
 	for i, completion := range found {
 		found[i] = s.Value('P') + completion + s.Value('S')
 	}
-	if s.Option("plusdirs") || len(found) == 0 && s.Option("dirnames") {
+	fallsBackToDirs := len(found) == 0 && s.Option("dirnames")
+	if fallsBackToDirs || s.Option("plusdirs") {
 		found = append(found, directories(sh, r.Plain)...)
 		s.SetOption("filenames", true)
 	}
@@ -71,21 +73,30 @@ func (s *Spec) Generate(sh *interp.Shell, r Request) (reply Reply) {
 	return reply
 }
 
+// variables returns those that both a completion function and a completion command are given.
 func (r Request) variables() map[string]string {
-	const tab = "9"
+	const tab = "9" // the code of the key
 	return map[string]string{
-		"COMP_LINE": r.Line, "COMP_POINT": strconv.Itoa(utf8.RuneCountInString(r.Line[:r.Point])), "COMP_KEY": tab, "COMP_TYPE": tab,
+		"COMP_LINE":  r.Line,
+		"COMP_POINT": strconv.Itoa(utf8.RuneCountInString(r.Line[:r.Point])),
+		"COMP_KEY":   tab,
+		"COMP_TYPE":  tab,
 	}
 }
 
-func (r Request) assignments() (words []string) {
+// runCommand runs the command of -C, and returns the lines that it prints.
+func (s *Spec) runCommand(sh *interp.Shell, r Request) []string {
+	var assignments []string
 	for name, value := range r.variables() {
-		words = append(words, name+"="+text.Single(value))
+		assignments = append(assignments, name+"="+text.Single(value))
 	}
-	return words
+	words := []string{s.Value('C'), text.Single(r.Command), text.Single(r.Word), text.Single(r.Previous)}
+	output := sh.Output("export " + strings.Join(assignments, " ") + "\n" + strings.Join(words, " "))
+	return strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
 }
 
-func (s *Spec) call(sh *interp.Shell, r Request, reply *Reply) []string {
+// callFunction calls the function of -F, notes in reply how that went, and returns $COMPREPLY.
+func (s *Spec) callFunction(sh *interp.Shell, r Request, reply *Reply) []string {
 	variables := r.variables()
 	variables["COMP_CWORD"] = strconv.Itoa(r.Index)
 	for name, value := range variables {
@@ -95,7 +106,8 @@ func (s *Spec) call(sh *interp.Shell, r Request, reply *Reply) []string {
 	sh.SetArray("COMP_WORDS", r.Words)
 	defer sh.Unset("COMP_WORDS")
 	defer sh.Unset("COMPREPLY")
-	// compgen -F inside a completion function leaves compopt to the outer specification.
+	// compopt changes the specification in this table. During a compgen -F inside a completion function, that
+	// stays the outer one.
 	if _, nested := sh.Table(interp.Completing)[""]; !nested {
 		s.Store(sh, interp.Completing, "")
 		defer func() {
@@ -103,9 +115,11 @@ func (s *Spec) call(sh *interp.Shell, r Request, reply *Reply) []string {
 			clear(sh.EditTable(interp.Completing))
 		}()
 	}
-	reply.Failed = !sh.Attempt(func() {
-		reply.Again = sh.Call([]string{s.Value('F'), r.Command, r.Word, r.Previous}) == statusAgain
+	finished := sh.Attempt(func() {
+		status := sh.Call([]string{s.Value('F'), r.Command, r.Word, r.Previous})
+		reply.Again = status == statusRetry
 	})
+	reply.Failed = !finished
 	return sh.Array("COMPREPLY")
 }
 
@@ -115,10 +129,12 @@ func (s *Spec) filter(sh *interp.Shell, found []string, word string) []string {
 	if pattern == "" {
 		return found
 	}
-	negated := pattern[0] == '!' && (!strings.HasPrefix(pattern, "!(") || !sh.Option("extglob"))
+	startsGroup := strings.HasPrefix(pattern, "!(") && sh.Option("extglob")
+	negated := pattern[0] == '!' && !startsGroup
 	if negated {
 		pattern = pattern[1:]
 	}
+	// An & without a backslash stands for the word that is being completed.
 	pattern = strings.NewReplacer(`\&`, `\&`, "&", string(match.Quote(nil, word))).Replace(pattern)
 	return slices.DeleteFunc(found, func(completion string) bool { return sh.Matches(pattern, completion) != negated })
 }
@@ -133,7 +149,7 @@ func Unquote(word string) string {
 			quote = 0
 		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
-		case c == '\\' && i+1 < len(word) && (quote == 0 || quote == '"' && strings.IndexByte("\"$\\`", word[i+1]) >= 0):
+		case c == '\\' && i+1 < len(word) && isEscapable(word[i+1], quote):
 			i++
 			plain = append(plain, word[i])
 		default:
@@ -141,4 +157,12 @@ func Unquote(word string) string {
 		}
 	}
 	return string(plain)
+}
+
+// isEscapable reports whether a backslash quotes a character, inside an open quote or, if that is 0, outside any.
+func isEscapable(c, quote byte) bool {
+	if quote == '"' {
+		return strings.IndexByte("\"$\\`", c) >= 0
+	}
+	return quote == 0
 }

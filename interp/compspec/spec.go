@@ -1,4 +1,6 @@
 // Package compspec is bash's completion specifications: what complete stores, and what compgen and Tab make of it.
+//
+// Start with [Spec] and [Spec.Generate]. action.go lists the names of each kind, such as users or functions.
 package compspec
 
 import (
@@ -9,7 +11,7 @@ import (
 	"copsh/interp/text"
 )
 
-// Letters are the options of a specification.
+// Letters are the options of a specification, in the syntax of getopts.
 const Letters = "abcdefgjksuvo:A:G:W:P:S:X:C:F:"
 
 // The names under which complete -D, -E and -I keep their specifications.
@@ -19,20 +21,24 @@ const (
 	Initial = "-I"
 )
 
-var (
-	// Options are the arguments of -o.
-	Options = strings.Fields("bashdefault default dirnames filenames noquote nosort nospace plusdirs")
-	// shortActions are the actions that have a letter of their own, in the order of Letters.
-	shortActions = strings.Fields("alias builtin command directory export file group job keyword service user variable")
-)
+// Options are the arguments of -o.
+var Options = []string{"bashdefault", "default", "dirnames", "filenames", "noquote", "nosort", "nospace", "plusdirs"}
 
-// Spec is a specification, in which each action is an -A.
+// shortActions are the actions that have a letter of their own, in the order of Letters.
+var shortActions = []string{
+	"alias", "builtin", "command", "directory", "export", "file",
+	"group", "job", "keyword", "service", "user", "variable",
+}
+
+// Spec is a specification: the options that were given to complete or compgen.
+// An action with a letter of its own is held in its long form, so -f is -A file.
 type Spec struct{ interp.Flags }
 
 // Of checks the options that a builtin was given, and returns those that are a specification.
 func Of(sh *interp.Shell, builtin string, flags interp.Flags) (spec Spec, ok bool) {
 	for _, flag := range flags {
-		switch i := strings.IndexByte(Letters, flag.Letter); {
+		i := strings.IndexByte(Letters, flag.Letter)
+		switch {
 		case i < 0:
 			continue
 		case i < len(shortActions):
@@ -55,6 +61,7 @@ func (s Spec) Store(sh *interp.Shell, table interp.Table, name string) {
 	for _, flag := range s.Flags {
 		options = append(options, string(flag.Letter)+flag.Value)
 	}
+	// This is the order in which complete -p prints them.
 	slices.SortStableFunc(options, func(a, b string) int {
 		if a[0] == b[0] && (a[0] == 'o' || a[0] == 'A') {
 			return strings.Compare(a, b)
@@ -83,19 +90,21 @@ func (s Spec) Option(name string) bool {
 // SetOption adds or removes a name of -o.
 func (s *Spec) SetOption(name string, on bool) {
 	option := interp.Flag{Letter: 'o', Value: name}
-	if s.Flags = slices.DeleteFunc(s.Flags, func(f interp.Flag) bool { return f == option }); on {
+	s.Flags = slices.DeleteFunc(s.Flags, func(f interp.Flag) bool { return f == option })
+	if on {
 		s.Flags = append(s.Flags, option)
 	}
 }
 
-func (s Spec) acts(name string) bool {
+func (s Spec) hasAction(name string) bool {
 	return slices.Contains(s.Flags, interp.Flag{Letter: 'A', Value: name})
 }
 
 // String returns the options as complete takes them, each with a space after it.
 func (s Spec) String() (line string) {
 	for _, flag := range s.Flags {
-		switch i := slices.Index(shortActions, flag.Value); {
+		i := slices.Index(shortActions, flag.Value)
+		switch {
 		case flag.Letter == 'A' && i >= 0:
 			line += "-" + Letters[i:i+1] + " "
 		case strings.IndexByte("oAF", flag.Letter) >= 0:

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,19 +11,22 @@ const maxExpansion = 1 << 20
 
 func tooLong() error { return fmt.Errorf("the line would be longer than %d bytes", maxExpansion) }
 
-// expansion is one line on its way through Expand.
-type expansion struct {
-	*List
-	mark      byte   // what starts a reference
-	rest      string // what has yet to be read
-	blamed    int    // the length of rest where the part that an error names starts, or 0 for the whole reference
-	out       strings.Builder
-	quoted    bool // the reference stands between double quotes
-	printOnly bool
-}
+const (
+	digits        = "0123456789"
+	operatorChars = ";&|()<>"
+	// metaChars end a word.
+	metaChars = " \t\n" + operatorChars
+)
 
 // UsualChars is $histchars when it is not set.
 const UsualChars = "!^#"
+
+// The meaning of each position in $histchars.
+const (
+	referenceChar = iota
+	quickSubstitutionChar
+	commentChar
+)
 
 // Syntax is the part of the shell's state that decides what a reference is.
 type Syntax struct {
@@ -42,53 +44,72 @@ func (s Syntax) char(i int) byte {
 	return UsualChars[i]
 }
 
+// expansion is the state of Expand while it reads one line.
+type expansion struct {
+	list      *List
+	mark      byte   // the character that starts a reference, usually !
+	rest      string // the text that has not been read yet
+	out       strings.Builder
+	quoted    bool // the current reference stands between double quotes
+	printOnly bool
+	// errorFrom is the length that rest had at the start of the part that an error message quotes.
+	// It is 0 if the message quotes the whole reference.
+	errorFrom int
+}
+
 // Expand replaces the references to earlier lines in a text. before holds the earlier lines of the same command,
 // whose quotes and here-documents may still be open. With printOnly, a :p asked that the text be shown and not run.
 func (l *List) Expand(before, text string, syntax Syntax) (expanded string, printOnly bool, err error) {
 	if syntax.Chars == "" {
 		return text, false, nil
 	}
-	s := scanner{mark: syntax.char(0), comment: syntax.char(2), dollarQuotes: syntax.DollarQuotes}
-	if before == "" && text != "" && text[0] == syntax.char(1) {
-		text = string([]byte{s.mark, s.mark}) + ":s" + text
+	mark := syntax.char(referenceChar)
+	if before == "" && text != "" && text[0] == syntax.char(quickSubstitutionChar) {
+		// ^old^new^ is short for !!:s^old^new^.
+		text = string([]byte{mark, mark}) + ":s" + text
 	}
-	x := &expansion{List: l, mark: s.mark, rest: text}
-	text = before + text
-	for scanned := 0; ; scanned = len(text) - len(x.rest) {
-		at := s.next(text, scanned)
+	s := scanner{mark: mark, comment: syntax.char(commentChar), dollarQuotes: syntax.DollarQuotes}
+	x := &expansion{list: l, mark: mark}
+	whole := before + text
+	scanned := 0
+	for {
+		at := s.nextMark(whole, scanned)
 		for at < len(before) {
-			at = s.next(text, at+1)
+			// The earlier lines have been expanded already. They are only scanned for their quotes.
+			at = s.nextMark(whole, at+1)
 		}
-		x.out.WriteString(text[max(scanned, len(before)):at])
-		x.rest, x.quoted = text[at:], s.quoted
-		if x.rest == "" {
+		x.out.WriteString(whole[max(scanned, len(before)):at])
+		if at == len(whole) {
 			return x.out.String(), x.printOnly, nil
 		}
-		if x.quoted && syntax.Posix || !x.isReference(text[:at], syntax.ExtGlob) {
+		x.rest = whole[at:]
+		x.quoted = s.quoted
+		hiddenByQuotes := x.quoted && syntax.Posix
+		if hiddenByQuotes || !x.isReference(whole[:at], syntax.ExtGlob) {
 			x.out.WriteString(x.take(1))
-			continue
+		} else if err := x.expandReference(); err != nil {
+			return "", false, x.describe(err, whole[at:len(whole)-len(x.rest)])
 		}
-		if err := x.reference(); err != nil {
-			return "", false, x.describe(err, text[at:len(text)-len(x.rest)])
-		}
+		scanned = len(whole) - len(x.rest)
 	}
 }
 
-// describe puts before an error the part of the reference that bash names.
+// describe puts before an error the part of the reference that bash quotes, as in ":3: bad word specifier".
 func (x *expansion) describe(err error, reference string) error {
-	if x.blamed > 0 {
-		reference = reference[max(len(reference)-(x.blamed-len(x.rest)), 0):]
+	if x.errorFrom > 0 {
+		partLen := x.errorFrom - len(x.rest)
+		reference = reference[max(len(reference)-partLen, 0):]
 	}
 	return fmt.Errorf("%s: %w", reference, err)
 }
-
-const operators = ";&|()<>"
 
 // isReference tells a reference from the other uses of !, as in ${!name}, [!a] and $!.
 func (x *expansion) isReference(before string, extglob bool) bool {
 	after := x.rest[1:]
 	switch {
-	case after == "" || strings.IndexByte(" \t\r\n=;&|)<>", after[0]) >= 0 || x.quoted && after[0] == '"':
+	case after == "" || isOneOf(after[0], " \t\r\n=;&|)<>"):
+		return false
+	case x.quoted && after[0] == '"':
 		return false
 	case strings.HasSuffix(before, "$"):
 		return false
@@ -97,136 +118,38 @@ func (x *expansion) isReference(before string, extglob bool) bool {
 	case strings.HasSuffix(before, "${"):
 		return !strings.Contains(after, "}")
 	}
-	return after[0] != '(' || !extglob
+	startsPattern := extglob && after[0] == '('
+	return !startsPattern
 }
 
-func (x *expansion) take(n int) (taken string) {
-	taken, x.rest = x.rest[:n], x.rest[n:]
+func isOneOf(c byte, characters string) bool { return strings.IndexByte(characters, c) >= 0 }
+
+// take reads the next n bytes.
+func (x *expansion) take(n int) string {
+	taken := x.rest[:n]
+	x.rest = x.rest[n:]
 	return taken
 }
 
-func (x *expansion) accept(prefix string) (found bool) {
-	x.rest, found = strings.CutPrefix(x.rest, prefix)
-	return found
-}
-
-// nextIs reports whether one of some characters comes next.
-func (x *expansion) nextIs(characters string) bool {
-	return x.rest != "" && strings.IndexByte(characters, x.rest[0]) >= 0
-}
-
-func (x *expansion) until(characters string) string {
+// takeUntil reads up to the first of some characters, or else to the end.
+func (x *expansion) takeUntil(characters string) string {
 	if i := strings.IndexAny(x.rest, characters); i >= 0 {
 		return x.take(i)
 	}
 	return x.take(len(x.rest))
 }
 
-const digits = "0123456789"
-
-func (x *expansion) number() int {
-	n, _ := strconv.Atoi(x.take(len(x.rest) - len(strings.TrimLeft(x.rest, digits))))
+// takeNumber reads the digits that come next. Without any it returns 0.
+func (x *expansion) takeNumber() int {
+	size := len(x.rest) - len(strings.TrimLeft(x.rest, digits))
+	n, _ := strconv.Atoi(x.take(size))
 	return n
 }
 
-func (x *expansion) reference() error {
-	x.take(1)
-	x.blamed = 0
-	line, found := x.event()
-	if !found {
-		return errors.New("event not found")
-	}
-	x.blamed = len(x.rest)
-	line, err := x.designated(line)
-	if err == nil {
-		x.blamed = len(x.rest)
-	}
-	for err == nil && len(line) <= maxExpansion && x.accept(":") {
-		line, err = x.modify(line)
-	}
-	if err == nil && x.out.Len()+len(line) > maxExpansion {
-		err = tooLong()
-	}
-	x.out.WriteString(line)
-	return err
-}
+// skip reads a prefix if that comes next.
+func (x *expansion) skip(prefix string) { x.rest = strings.TrimPrefix(x.rest, prefix) }
 
-func (x *expansion) event() (line string, found bool) {
-	var i int
-	switch past := x.Past(); {
-	case x.accept("#"):
-		return x.out.String(), true
-	case x.accept(string([]byte{x.mark})) || x.nextIs(":^$*%"):
-		i = x.Back(past, 1)
-	case x.nextIs(digits):
-		i = x.Index(x.number())
-	case x.accept("-"):
-		i = x.Back(past, x.number())
-	case x.accept("?"):
-		if text := x.until("?\n"); text != "" {
-			x.searched = text
-		}
-		x.accept("?")
-		i = x.Find(past, func(line string) bool { return x.searched != "" && strings.Contains(line, x.searched) })
-	default:
-		ends := " \t\n:^$*%-" + operators
-		if x.quoted {
-			ends += `"`
-		}
-		prefix := x.until(ends)
-		if i = x.Starting(past, prefix); prefix == "" {
-			return "", false
-		}
-	}
-	if i < 0 || i >= len(x.Entries) {
-		return "", false
-	}
-	return x.Entries[i].Line, true
-}
-
-// designated returns the words of a line that the next part of the reference picks, or else the line.
-func (x *expansion) designated(line string) (string, error) {
-	if len(x.rest) > 1 && x.rest[0] == ':' && strings.IndexByte(digits+"^$*%-", x.rest[1]) >= 0 {
-		x.take(1)
-	} else if !x.nextIs("^$*%-") {
-		return line, nil
-	}
-	words := Words(line)
-	last := len(words) - 1
-	position := func(missing int) int {
-		switch {
-		case x.accept("^"):
-			return 1
-		case x.accept("$"):
-			return last
-		case x.nextIs(digits):
-			return x.number()
-		}
-		return missing
-	}
-	switch {
-	case x.accept("*"):
-		return strings.Join(words[min(len(words), 1):], " "), nil
-	case x.accept("%"):
-		for i := last; i >= 0 && x.searched != ""; i-- {
-			if strings.Contains(words[i], x.searched) {
-				return words[i], nil
-			}
-		}
-		return "", nil
-	}
-	from := position(0)
-	to, least := from, 1
-	if x.accept("*") {
-		to = last
-	} else if x.accept("-") {
-		if !x.nextIs(digits + "^$") {
-			least = 0
-		}
-		to = position(last - 1)
-	}
-	if from < 0 || to > last || to-from+1 < least {
-		return "", errors.New("bad word specifier")
-	}
-	return strings.Join(words[from:to+1], " "), nil
+// nextIs reports whether one of some characters comes next.
+func (x *expansion) nextIs(characters string) bool {
+	return x.rest != "" && isOneOf(x.rest[0], characters)
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// stamp reads the line that gives the next entry's time.
-func stamp(line string) (int64, bool) {
+// parseTimestamp reads a line such as #1700000000, which gives the time of the next entry.
+func parseTimestamp(line string) (int64, bool) {
 	digits, marked := strings.CutPrefix(line, "#")
 	seconds, err := strconv.ParseUint(digits, 10, 63)
 	return int64(seconds), marked && err == nil
@@ -20,20 +20,27 @@ func Parse(content string, stamped bool) (entries []Entry) {
 	flush := func() {
 		if len(lines) > 0 {
 			entries = append(entries, Entry{Line: strings.Join(lines, "\n"), Time: when})
-			lines, when = lines[:0], 0
+			lines = lines[:0]
+			when = 0
 		}
 	}
 	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
 		// A machine that went down can leave NULs in the file.
 		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\x00", "")
-		if seconds, ok := stamp(line); ok {
+		if seconds, ok := parseTimestamp(line); ok {
 			flush()
 			when = seconds
-		} else if strings.TrimSpace(line) != "" {
-			lines = append(lines, line)
-			if stamped = stamped && when != 0; !stamped {
-				flush()
-			}
+			continue
+		}
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		lines = append(lines, line)
+		if when == 0 {
+			stamped = false
+		}
+		if !stamped {
+			flush()
 		}
 	}
 	flush()
@@ -45,9 +52,12 @@ func Format(entries []Entry, stamped bool) []byte {
 	var out []byte
 	for _, e := range entries {
 		if stamped && e.Time != 0 {
-			out = append(strconv.AppendInt(append(out, '#'), e.Time, 10), '\n')
+			out = append(out, '#')
+			out = strconv.AppendInt(out, e.Time, 10)
+			out = append(out, '\n')
 		}
-		out = append(append(out, e.Line...), '\n')
+		out = append(out, e.Line...)
+		out = append(out, '\n')
 	}
 	return out
 }

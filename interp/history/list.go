@@ -1,4 +1,6 @@
-// Package history is the list of command lines as bash keeps it: its numbers, its file format, and ! expansion.
+// Package history is the list of command lines as bash keeps it, with its numbers, its file format and ! expansion.
+//
+// Start with [List]. [List.Expand] replaces references such as !! and !$, and file.go reads and writes $HISTFILE.
 package history
 
 import (
@@ -19,7 +21,7 @@ type Entry struct {
 	Fresh bool
 }
 
-// List is the history. A copy made by Fork shares its entries, so no method changes one that it has kept.
+// List is the history. A copy made by Fork shares the slice of entries, so no method changes that in place.
 type List struct {
 	Entries []Entry
 	// Dropped counts the entries that a limit on the size has taken off the front.
@@ -33,7 +35,10 @@ type List struct {
 	// Deleted holds the IDs of the entries that the user has deleted, until the store has been told.
 	Deleted []int64
 
-	searched, old, replacement string // what ! expansion last looked for and replaced
+	// Expansion remembers these from one line to the next.
+	lastSearch      string // the text of !?text?
+	lastOld         string // the old of :s/old/new/
+	lastReplacement string // the new of :s/old/new/
 }
 
 // AllSeen is InFile for a list that holds the file's lines without having counted them.
@@ -42,7 +47,8 @@ const AllSeen = math.MaxInt32
 // Fork returns a copy for a subshell.
 func (l *List) Fork() List {
 	copied := *l
-	copied.Entries, copied.Deleted = slices.Clip(l.Entries), nil
+	copied.Entries = slices.Clip(l.Entries)
+	copied.Deleted = nil
 	return copied
 }
 
@@ -60,8 +66,8 @@ func (l *List) Past() int {
 	return len(l.Entries)
 }
 
-// Find returns the index of the latest entry before an index that this shell's user means by a relative
-// reference and that matches, or -1.
+// Find returns the index of the latest matching entry before an index, or -1. It skips the lines of other shells,
+// since a relative reference such as !! means what the user has typed in this one.
 func (l *List) Find(before int, matches func(line string) bool) int {
 	for i := before - 1; i >= 0; i-- {
 		if !l.Entries[i].Foreign && matches(l.Entries[i].Line) {
@@ -73,7 +79,10 @@ func (l *List) Find(before int, matches func(line string) bool) int {
 
 // Back returns the index of the nth entry before an index, as Find counts them, or -1.
 func (l *List) Back(before, n int) int {
-	return l.Find(before, func(string) bool { n--; return n == 0 })
+	return l.Find(before, func(string) bool {
+		n--
+		return n == 0
+	})
 }
 
 // Starting returns the index of the latest entry before an index that has a prefix, or -1.
@@ -84,7 +93,8 @@ func (l *List) Starting(before int, prefix string) int {
 // Trim keeps the last n entries.
 func (l *List) Trim(n int) {
 	if extra := len(l.Entries) - n; extra > 0 {
-		l.Entries, l.Dropped = l.Entries[extra:], l.Dropped+extra
+		l.Entries = l.Entries[extra:]
+		l.Dropped += extra
 	}
 }
 
@@ -98,7 +108,9 @@ func (l *List) Delete(from, to int) {
 			l.Deleted = append(l.Deleted, e.ID)
 		}
 	}
-	l.Running = l.Running && to < len(l.Entries)
+	if to >= len(l.Entries) {
+		l.Running = false
+	}
 	l.Unwritten = max(l.Unwritten-(to-from), 0)
 	l.Entries = slices.Concat(l.Entries[:from], l.Entries[to:])
 }
@@ -106,12 +118,18 @@ func (l *List) Delete(from, to int) {
 // DropRunning removes the running line, as the builtins do that put another in its place.
 func (l *List) DropRunning() { l.Delete(l.Past(), len(l.Entries)) }
 
-// Erase removes every entry of a line from the list alone.
+// Erase removes every entry of a line. Unlike Delete, it leaves them in the store.
 func (l *List) Erase(line string) {
-	if same := func(e Entry) bool { return e.Line == line }; slices.ContainsFunc(l.Entries, same) {
+	same := func(e Entry) bool { return e.Line == line }
+	if slices.ContainsFunc(l.Entries, same) {
 		l.Entries = slices.DeleteFunc(slices.Clone(l.Entries), same)
 	}
 }
 
 // Clear empties the list, and starts its numbers again.
-func (l *List) Clear() { l.Entries, l.Dropped, l.Unwritten, l.Running = nil, 0, 0, false }
+func (l *List) Clear() {
+	l.Entries = nil
+	l.Dropped = 0
+	l.Unwritten = 0
+	l.Running = false
+}

@@ -6,18 +6,21 @@ import (
 	"sync"
 )
 
-// scanner finds the ! that quoting leaves active. It comes before the parser, since the text is not yet a command.
+// scanner finds each ! that no quotes hide. It cannot use the parser, since the text is only a command once it has
+// been expanded.
 type scanner struct {
-	dollarQuotes  bool
-	backquoted    bool     // in backquotes that stand between double quotes
-	mark, comment byte     // what start a reference and a comment
-	quoted        bool     // between double quotes
-	outer         []bool   // quoted, outside each open parenthesis
-	documents     []string // the delimiters of the here-documents that start on the next line
+	mark         byte // the character that starts a reference
+	comment      byte // the character that starts a comment
+	dollarQuotes bool // see Syntax
+
+	quoted      bool     // between double quotes
+	backquoted  bool     // in backquotes that stand between double quotes
+	outerQuoted []bool   // the value of quoted outside each open parenthesis
+	heredocs    []string // the delimiters of the here-documents that start on the next line
 }
 
-// next returns the offset of the next active ! from an offset on, or the length of the text.
-func (s *scanner) next(text string, i int) int {
+// nextMark returns the offset of the next ! that is not hidden, from offset i on, or else the length of the text.
+func (s *scanner) nextMark(text string, i int) int {
 	for ; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == s.mark:
@@ -27,55 +30,75 @@ func (s *scanner) next(text string, i int) int {
 		case c == '"':
 			s.quoted = !s.quoted
 		case c == '(' && (!s.quoted || text[i-1] == '$'):
-			s.outer, s.quoted = append(s.outer, s.quoted), false
+			s.outerQuoted = append(s.outerQuoted, s.quoted)
+			s.quoted = false
 		case c == '`' && (s.quoted || s.backquoted):
-			s.quoted, s.backquoted = s.backquoted, !s.backquoted
-		case s.quoted:
-		case c == ')' && len(s.outer) > 0:
-			s.outer, s.quoted = s.outer[:len(s.outer)-1], s.outer[len(s.outer)-1]
-		case c == '\'':
-			i = closingQuote(text, i, s.dollarQuotes && i > 0 && text[i-1] == '$')
-		case c == s.comment && (i == 0 || strings.IndexByte(" \t\n"+operators, text[i-1]) >= 0):
-			comment, _, _ := strings.Cut(text[i:], "\n")
-			i += len(comment) - 1
-		case strings.HasPrefix(text[i:], "<<<"):
-			i += 2
-		case strings.HasPrefix(text[i:], "<<"):
-			word := strings.TrimLeft(text[i+2:], "- \t")
-			s.documents = append(s.documents, strings.NewReplacer(`\`, "", `'`, "", `"`, "").Replace(word[:wordEnd(word)]))
-		case c == '\n':
-			i += s.bodies(text[i+1:])
+			s.quoted = s.backquoted
+			s.backquoted = !s.backquoted
+		case !s.quoted:
+			i = s.scanUnquoted(text, i)
 		}
 	}
 	return len(text)
 }
 
-// bodies returns the length of the pending here-documents at the start of a text.
-func (s *scanner) bodies(text string) (size int) {
+// scanUnquoted deals with what is only special outside double quotes. It returns the offset of the last byte of
+// the construct that starts at text[i].
+func (s *scanner) scanUnquoted(text string, i int) int {
+	switch c := text[i]; {
+	case c == ')' && len(s.outerQuoted) > 0:
+		last := len(s.outerQuoted) - 1
+		s.quoted = s.outerQuoted[last]
+		s.outerQuoted = s.outerQuoted[:last]
+	case c == '\'':
+		hasEscapes := s.dollarQuotes && i > 0 && text[i-1] == '$'
+		return closingQuote(text, i, hasEscapes)
+	case c == s.comment && (i == 0 || isOneOf(text[i-1], metaChars)):
+		comment, _, _ := strings.Cut(text[i:], "\n")
+		return i + len(comment) - 1
+	case strings.HasPrefix(text[i:], "<<<"):
+		return i + 2
+	case strings.HasPrefix(text[i:], "<<"):
+		s.heredocs = append(s.heredocs, heredocDelimiter(text[i+2:]))
+	case c == '\n':
+		return i + s.skipHeredocs(text[i+1:])
+	}
+	return i
+}
+
+// heredocDelimiter returns the word at the start of the text that follows <<, without its quotes.
+func heredocDelimiter(text string) string {
+	text = strings.TrimLeft(text, "- \t")
+	return strings.NewReplacer(`\`, "", `'`, "", `"`, "").Replace(text[:wordLen(text)])
+}
+
+// skipHeredocs returns the length of the pending here-documents at the start of a text.
+func (s *scanner) skipHeredocs(text string) (size int) {
 	for line := range strings.Lines(text) {
-		if len(s.documents) == 0 {
+		if len(s.heredocs) == 0 {
 			break
 		}
-		if size += len(line); strings.Trim(line, "\t\n") == s.documents[0] {
-			s.documents = s.documents[1:]
+		size += len(line)
+		if strings.Trim(line, "\t\n") == s.heredocs[0] {
+			s.heredocs = s.heredocs[1:]
 		}
 	}
 	return size
 }
 
 // closingQuote returns the offset of the quote that ends the one at an offset, or the length of the text.
-func closingQuote(text string, open int, escapes bool) int {
+func closingQuote(text string, open int, hasEscapes bool) int {
 	i := open + 1
 	for ; i < len(text) && text[i] != text[open]; i++ {
-		if escapes && text[i] == '\\' {
+		if hasEscapes && text[i] == '\\' {
 			i++
 		}
 	}
 	return min(i, len(text))
 }
 
-// wordEnd returns the length of the word that a text starts with.
-func wordEnd(text string) int {
+// wordLen returns the length of the word that a text starts with.
+func wordLen(text string) int {
 	depth := 0
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -83,34 +106,38 @@ func wordEnd(text string) int {
 			i++
 		case c == '\'' || c == '"' || c == '`':
 			i = closingQuote(text, i, c != '\'')
-		case strings.HasPrefix(text[i+1:], "(") && strings.IndexByte("$<>!@?+*", c) >= 0:
+		case isOneOf(c, "$<>!@?+*") && strings.HasPrefix(text[i+1:], "("): // a substitution or an extended pattern
 			i++
 			depth++
 		case c == '(' && depth > 0:
 			depth++
 		case c == ')' && depth > 0:
 			depth--
-		case depth == 0 && strings.IndexByte(" \t\n"+operators, c) >= 0:
+		case depth == 0 && isOneOf(c, metaChars):
 			return i
 		}
 	}
 	return len(text)
 }
 
-var operator = sync.OnceValue(func() *regexp.Regexp {
+// operatorPattern matches an operator, with the number of a descriptor before it as in 2>&1.
+var operatorPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(\d*(<<[<-]?|>>|[<>]&\d*-?|>\||[<>])|&&|\|\||;;|&>|[;&|()])`)
 })
 
 // Words splits a line as references count its words: quotes stay, and each operator is a word.
 func Words(line string) (words []string) {
 	for {
-		if line = strings.TrimLeft(line, " \t\n"); line == "" {
+		line = strings.TrimLeft(line, " \t\n")
+		if line == "" {
 			return words
 		}
-		n := wordEnd(line)
+		n := wordLen(line)
 		if strings.Trim(line[:n], digits) == "" {
-			n = max(n, len(operator().FindString(line)))
+			// An operator comes first, or right after a number.
+			n = max(n, len(operatorPattern().FindString(line)))
 		}
-		words, line = append(words, line[:n]), line[n:]
+		words = append(words, line[:n])
+		line = line[n:]
 	}
 }

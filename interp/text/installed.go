@@ -11,7 +11,8 @@ import (
 // localeDir is where glibc keeps locales, each as a directory or all in one archive.
 const localeDir = "/usr/lib/locale"
 
-var installed sync.Map // by name
+// installed caches the answers of Installed, by the name of the locale.
+var installed sync.Map
 
 // Installed reports whether the C library would accept the name of a locale.
 // Where locales are not kept in glibc's usual place, as on macOS, with musl or under Nix, it trusts the name.
@@ -23,15 +24,20 @@ func Installed(name string) bool {
 	if known, ok := installed.Load(name); ok {
 		return known.(bool)
 	}
-	found := os.Getenv("LOCPATH") != "" || os.Getenv("LOCALE_ARCHIVE") != "" || installedIn(localeDir, name)
+	keptElsewhere := os.Getenv("LOCPATH") != "" || os.Getenv("LOCALE_ARCHIVE") != ""
+	found := keptElsewhere || installedIn(localeDir, name)
 	installed.Store(name, found)
 	return found
 }
 
+// installedIn reports whether a directory of locales holds one. If there is no such directory, it trusts the name.
 func installedIn(dir, name string) bool {
 	normal := normalName(name)
-	return archiveHolds(dir+"/locale-archive", normal) || exists(dir+"/"+normal+"/LC_CTYPE") ||
-		exists(dir+"/"+name+"/LC_CTYPE") || !exists(dir)
+	if archiveHolds(dir+"/locale-archive", normal) {
+		return true
+	}
+	hasOwnDirectory := exists(dir+"/"+normal+"/LC_CTYPE") || exists(dir+"/"+name+"/LC_CTYPE")
+	return hasOwnDirectory || !exists(dir)
 }
 
 func exists(path string) bool {
@@ -46,7 +52,8 @@ func normalName(name string) string {
 		return name
 	}
 	charset, _, _ := strings.Cut(rest, "@")
-	return language + "." + strings.ToLower(strings.ReplaceAll(charset, "-", "")) + rest[len(charset):]
+	modifier := rest[len(charset):]
+	return language + "." + strings.ToLower(strings.ReplaceAll(charset, "-", "")) + modifier
 }
 
 // archiveHolds looks for a name in the table of strings of a locale archive.
@@ -57,12 +64,15 @@ func archiveHolds(path, name string) bool {
 	}
 	defer f.Close()
 	// The header is a row of 32-bit numbers, of which the sixth and seventh locate the table.
-	const tableField, maxTable = 5 * 4, 1 << 20
+	const tableField = 5 * 4
+	const maxTable = 1 << 20
 	var field [8]byte
 	if _, err := f.ReadAt(field[:], tableField); err != nil {
 		return false
 	}
-	offset, size := binary.NativeEndian.Uint32(field[:]), binary.NativeEndian.Uint32(field[4:])
+	offset := binary.NativeEndian.Uint32(field[:])
+	size := binary.NativeEndian.Uint32(field[4:])
+	// The extra byte at the start gives the first name a NUL before it, like all the others.
 	table := make([]byte, 1+min(size, maxTable))
 	n, _ := f.ReadAt(table[1:], int64(offset))
 	return bytes.Contains(table[:1+n], []byte("\x00"+name+"\x00"))

@@ -14,7 +14,7 @@ type Locale struct {
 	Dictionary bool
 }
 
-// LocaleOf returns the locale with the given names for characters and for order.
+// LocaleOf returns the locale for the values of LC_CTYPE and LC_COLLATE, such as en_US.UTF-8.
 func LocaleOf(ctype, collate string) Locale {
 	_, charset, _ := strings.Cut(ctype, ".")
 	charset, _, _ = strings.Cut(charset, "@")
@@ -51,7 +51,8 @@ func (l Locale) Map(s string, f func(rune) rune) string {
 	out := make([]byte, 0, len(s))
 	for i := 0; i < len(s); {
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if r < utf8.RuneSelf || l.UTF8 && size > 1 {
+		isCharacter := r < utf8.RuneSelf || l.UTF8 && size > 1
+		if isCharacter {
 			out = utf8.AppendRune(out, f(r))
 		} else {
 			out = append(out, s[i:i+size]...)
@@ -67,21 +68,25 @@ func (l Locale) Compare(a, b string) int {
 	if !l.Dictionary {
 		return strings.Compare(a, b)
 	}
-	for x, y := a, b; x != "" || y != ""; {
-		r, n := utf8.DecodeRuneInString(x)
-		s, m := utf8.DecodeRuneInString(y)
-		if n == 0 || m == 0 {
-			return n - m
+	restA, restB := a, b
+	for restA != "" || restB != "" {
+		runeA, sizeA := utf8.DecodeRuneInString(restA)
+		runeB, sizeB := utf8.DecodeRuneInString(restB)
+		if sizeA == 0 || sizeB == 0 {
+			return sizeA - sizeB // the one that has ended comes first
 		}
-		if order := cmp.Compare(weight(r), weight(s)); order != 0 {
+		if order := cmp.Compare(sortKey(runeA), sortKey(runeB)); order != 0 {
 			return order
 		}
-		x, y = x[n:], y[m:]
+		restA = restA[sizeA:]
+		restB = restB[sizeB:]
 	}
+	// Only the case differs. Lower case comes first, which is the reverse of the order of the bytes.
 	return strings.Compare(b, a)
 }
 
-func weight(r rune) rune {
+// sortKey puts letters and digits after all other characters, and ignores their case.
+func sortKey(r rune) rune {
 	if unicode.IsLetter(r) || unicode.IsDigit(r) {
 		return unicode.MaxRune + unicode.ToLower(r)
 	}

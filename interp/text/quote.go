@@ -1,5 +1,7 @@
-// Package text holds the string formats that bash's output is made of: its ways of quoting,
-// backslash escapes, times, and the characters and order of a locale.
+// Package text holds the string formats that bash reads and prints.
+//
+// Start with [Locale], on which most of them depend. quote.go has bash's ways to quote a string, escape.go decodes
+// backslash escapes, and time.go has strftime.
 package text
 
 import (
@@ -19,15 +21,15 @@ func Single(s string) string {
 
 // Always quotes s as ${x@Q} does.
 func (l Locale) Always(s string) string {
-	if l.unprintable(s) {
-		return l.dollar(s)
+	if l.hasUnprintable(s) {
+		return l.dollarQuoted(s)
 	}
 	return Single(s)
 }
 
 // IfNeeded quotes s as `set` does: only when it holds something special.
 func (l Locale) IfNeeded(s string) string {
-	if l.unprintable(s) || HasSpecial(s) {
+	if l.hasUnprintable(s) || HasSpecial(s) {
 		return l.Always(s)
 	}
 	return s
@@ -35,8 +37,8 @@ func (l Locale) IfNeeded(s string) string {
 
 // Printable quotes s only if it holds a character that cannot be shown, as messages do.
 func (l Locale) Printable(s string) string {
-	if l.unprintable(s) {
-		return l.dollar(s)
+	if l.hasUnprintable(s) {
+		return l.dollarQuoted(s)
 	}
 	return s
 }
@@ -51,8 +53,8 @@ func (l Locale) Traced(s string) string {
 
 // Double quotes s as `declare -p` does.
 func (l Locale) Double(s string) string {
-	if l.unprintable(s) {
-		return l.dollar(s)
+	if l.hasUnprintable(s) {
+		return l.dollarQuoted(s)
 	}
 	return `"` + backslashed(s, "\"\\$`") + `"`
 }
@@ -62,24 +64,31 @@ func (l Locale) Backslashes(s string) string {
 	switch {
 	case s == "":
 		return "''"
-	case l.unprintable(s):
-		return l.dollar(s)
+	case l.hasUnprintable(s):
+		return l.dollarQuoted(s)
 	}
-	s = strings.ReplaceAll(strings.ReplaceAll(backslashed(s, special+","), "=~", `=\~`), ":~", `:\~`)
+	s = backslashed(s, specialChars+",")
+	// In an assignment, a tilde is also expanded after = and after a colon.
+	s = strings.ReplaceAll(s, "=~", `=\~`)
+	s = strings.ReplaceAll(s, ":~", `:\~`)
 	if s[0] == '#' || s[0] == '~' {
 		return `\` + s
 	}
 	return s
 }
 
-const special = " \t\n'\"\\|&;()<>!{}*[?]^$`"
+// specialChars mean something to the shell wherever they stand in a word.
+const specialChars = " \t\n'\"\\|&;()<>!{}*[?]^$`"
 
 // HasSpecial reports whether s would be more than one plain word to the shell.
 func HasSpecial(s string) bool {
-	return strings.ContainsAny(s, special) || s != "" && (s[0] == '#' || s[0] == '~') ||
-		strings.Contains(s, "=~") || strings.Contains(s, ":~")
+	if strings.ContainsAny(s, specialChars) || strings.HasPrefix(s, "#") {
+		return true
+	}
+	return strings.HasPrefix(s, "~") || strings.Contains(s, "=~") || strings.Contains(s, ":~")
 }
 
+// backslashed puts a backslash before each of chars in s.
 func backslashed(s, chars string) string {
 	var b strings.Builder
 	for i := range len(s) {
@@ -91,19 +100,22 @@ func backslashed(s, chars string) string {
 	return b.String()
 }
 
-// printable returns the length of the first character of s, and whether it can be shown.
-func (l Locale) printable(s string) (int, bool) {
+// firstCharacter returns the length of the first character of s, and whether it can be shown.
+func (l Locale) firstCharacter(s string) (size int, printable bool) {
 	if s[0] < utf8.RuneSelf || !l.UTF8 {
 		return 1, ' ' <= s[0] && s[0] <= '~'
 	}
 	r, size := utf8.DecodeRuneInString(s)
-	return size, size > 1 && (unicode.IsGraphic(r) || unicode.In(r, unicode.Cf, unicode.Co))
+	if size == 1 {
+		return 1, false // a byte that is not UTF-8
+	}
+	return size, unicode.IsGraphic(r) || unicode.In(r, unicode.Cf, unicode.Co)
 }
 
-func (l Locale) unprintable(s string) bool {
+func (l Locale) hasUnprintable(s string) bool {
 	for s != "" {
-		size, ok := l.printable(s)
-		if !ok {
+		size, printable := l.firstCharacter(s)
+		if !printable {
 			return true
 		}
 		s = s[size:]
@@ -111,13 +123,15 @@ func (l Locale) unprintable(s string) bool {
 	return false
 }
 
-func (l Locale) dollar(s string) string {
+// dollarQuoted quotes s as $'...', with an escape for each character that cannot be shown.
+func (l Locale) dollarQuoted(s string) string {
+	const named, letters = "\a\b\x1b\f\n\r\t\v\\'", `abEfnrtv\'`
 	out := []byte("$'")
 	for s != "" {
-		size, ok := l.printable(s)
-		if i := strings.IndexByte("\a\b\x1b\f\n\r\t\v\\'", s[0]); i >= 0 {
-			out = append(out, '\\', `abEfnrtv\'`[i])
-		} else if ok {
+		size, printable := l.firstCharacter(s)
+		if i := strings.IndexByte(named, s[0]); i >= 0 {
+			out = append(out, '\\', letters[i])
+		} else if printable {
 			out = append(out, s[:size]...)
 		} else {
 			for _, c := range []byte(s[:size]) {

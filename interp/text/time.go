@@ -22,18 +22,23 @@ func Strftime(format string, t time.Time) string {
 			i++
 		}
 		width := 0
-		for ; '0' <= format[i] && format[i] <= '9' && i+1 < len(format) && width < maxTimeWidth; i++ {
+		for isDigit(format[i]) && i+1 < len(format) && width < maxTimeWidth {
 			width = width*10 + int(format[i]-'0')
+			i++
 		}
-		b.WriteString(widen(adjust(timeField(format[i], t), flag), width, flag))
+		field := applyFlag(timeField(format[i], t), flag)
+		b.WriteString(padToWidth(field, width, flag))
 	}
 	return b.String()
 }
 
+// maxTimeWidth is the width, as in %10d, after which no more of its digits are read.
 const maxTimeWidth = 1000
 
-// widen pads a field to a width: a number with zeros, and anything else with spaces.
-func widen(field string, width int, flag byte) string {
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// padToWidth pads a field to a width: a number with zeros, and anything else with spaces.
+func padToWidth(field string, width int, flag byte) string {
 	padding := " "
 	if flag != '_' && flag != '-' && strings.Trim(field, "0123456789") == "" {
 		padding = "0"
@@ -41,9 +46,11 @@ func widen(field string, width int, flag byte) string {
 	return strings.Repeat(padding, max(width-len(field), 0)) + field
 }
 
-// adjust applies GNU's flags for padding and case.
-func adjust(field string, flag byte) string {
-	bare := strings.TrimLeft(field[:max(len(field)-1, 0)], "0 ") + field[max(len(field)-1, 0):]
+// applyFlag applies GNU's flags for padding and case.
+func applyFlag(field string, flag byte) string {
+	// The last character is never padding, so that 00 becomes 0.
+	last := max(len(field)-1, 0)
+	bare := strings.TrimLeft(field[:last], "0 ") + field[last:]
 	switch flag {
 	case '-':
 		return bare
@@ -57,6 +64,7 @@ func adjust(field string, flag byte) string {
 	return field
 }
 
+// timeField returns the value of one verb, such as the Y of %Y. An unknown verb stands for itself.
 func timeField(verb byte, t time.Time) string {
 	layouts := [...]string{
 		'a': "Mon", 'A': "Monday", 'b': "Jan", 'h': "Jan", 'B': "January", 'c': "Mon Jan _2 15:04:05 2006",
@@ -68,7 +76,8 @@ func timeField(verb byte, t time.Time) string {
 		return t.Format(layouts[verb])
 	}
 	year, week := t.ISOWeek()
-	day := int(t.Weekday())
+	fromSunday := int(t.Weekday())
+	fromMonday := (fromSunday + 6) % 7
 	switch verb {
 	case 'C':
 		return fmt.Sprintf("%02d", t.Year()/100)
@@ -79,9 +88,9 @@ func timeField(verb byte, t time.Time) string {
 	case 's':
 		return strconv.FormatInt(t.Unix(), 10)
 	case 'u':
-		return strconv.Itoa((day+6)%7 + 1)
+		return strconv.Itoa(fromMonday + 1)
 	case 'w':
-		return strconv.Itoa(day)
+		return strconv.Itoa(fromSunday)
 	case 'G':
 		return strconv.Itoa(year)
 	case 'g':
@@ -89,9 +98,9 @@ func timeField(verb byte, t time.Time) string {
 	case 'V':
 		return fmt.Sprintf("%02d", week)
 	case 'U':
-		return fmt.Sprintf("%02d", (t.YearDay()+6-day)/7)
+		return fmt.Sprintf("%02d", (t.YearDay()+6-fromSunday)/7)
 	case 'W':
-		return fmt.Sprintf("%02d", (t.YearDay()+6-(day+6)%7)/7)
+		return fmt.Sprintf("%02d", (t.YearDay()+6-fromMonday)/7)
 	}
 	return string([]byte{'%', verb})
 }
