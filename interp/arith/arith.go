@@ -2,6 +2,9 @@
 //
 // That text is no longer shell syntax: it may come from a variable, and a quote or a dollar sign in it is an
 // error. mvdan/sh reads arithmetic as shell words, so it finds the expression and this package gives its value.
+//
+// Start at [Compile], a recursive-descent parser that builds a closure for each part of the expression. The type
+// parameter S is the state that those closures run in, so that this package need not know of the shell.
 package arith
 
 import (
@@ -12,6 +15,7 @@ import (
 // Hole stands in a text for an operand whose value is supplied when the expression is evaluated.
 const Hole = "\x00"
 
+// maxDepth bounds the nesting of an expression, so that none can overflow the stack.
 const maxDepth = 1000
 
 // Expr is a compiled expression. It panics with an [*Error] if it cannot be evaluated.
@@ -29,13 +33,18 @@ type Variable[S any] interface {
 type Binder[S any] interface {
 	// Variable is given a name, with its subscript if it has one.
 	Variable(reference string) Variable[S]
+	// Hole returns the operand for the nth [Hole] of the text, counting from 0.
 	Hole(n int) Expr[S]
 	// SubscriptEnd returns the offset of the bracket that closes the one at text[open], or -1.
 	SubscriptEnd(text string, open int) int
 }
 
 // Error says why a text has no value.
-type Error struct{ Text, Message, Token string }
+type Error struct {
+	Text    string // the whole expression
+	Message string
+	Token   string // the rest of the expression, from where the error was noticed
+}
 
 func (e *Error) Error() string {
 	text := strings.TrimLeft(e.Text, " \t")
@@ -44,10 +53,13 @@ func (e *Error) Error() string {
 
 const operandExpected = "syntax error: operand expected"
 
+// compiler has a method for each rule of the grammar, from sequence, which binds least, down to operand.
+// Each starts at the scanner's current token, and leaves the scanner at the first one that it has not used.
 type compiler[S any] struct {
 	scanner
-	bind         Binder[S]
-	holes, depth int
+	bind  Binder[S]
+	holes int // how many have been compiled
+	depth int
 }
 
 // Compile compiles text. Blank text is 0.
@@ -65,15 +77,15 @@ func Compile[S any](text string, bind Binder[S]) (Expr[S], error) {
 		c.fail("syntax error in expression")
 	}
 	if c.err != nil {
-		return c.checked(expr), c.err
+		return c.thenFail(expr), c.err
 	}
 	return expr, nil
 }
 
 func constant[S any](n int64) Expr[S] { return func(S) int64 { return n } }
 
-// checked returns x, followed by the syntax error if there has been one.
-func (c *compiler[S]) checked(x Expr[S]) Expr[S] {
+// thenFail returns x as it is if there has been no syntax error. Otherwise the result evaluates x and panics.
+func (c *compiler[S]) thenFail(x Expr[S]) Expr[S] {
 	err := c.err
 	if err == nil {
 		return x
@@ -87,11 +99,11 @@ func (c *compiler[S]) checked(x Expr[S]) Expr[S] {
 // failAfter returns an expression that evaluates x and then fails.
 func (c *compiler[S]) failAfter(x Expr[S], message string) Expr[S] {
 	c.fail(message)
-	return c.checked(x)
+	return c.thenFail(x)
 }
 
-// nested compiles a part that may hold others like it.
-func (c *compiler[S]) nested(compile func() Expr[S]) Expr[S] {
+// withDepthLimit compiles a part that may nest, and fails if it is too deep.
+func (c *compiler[S]) withDepthLimit(compile func() Expr[S]) Expr[S] {
 	if c.depth >= maxDepth {
 		return c.failAfter(constant[S](0), fmt.Sprintf("expression nests deeper than %d levels", maxDepth))
 	}
@@ -100,10 +112,12 @@ func (c *compiler[S]) nested(compile func() Expr[S]) Expr[S] {
 	return compile()
 }
 
+// sequence compiles `x, y, z`, whose value is that of the last.
 func (c *compiler[S]) sequence() Expr[S] {
-	steps := []Expr[S]{c.nested(c.assignment)}
-	for c.take(",") {
-		steps = append(steps, c.nested(c.assignment))
+	steps := []Expr[S]{c.withDepthLimit(c.assignment)}
+	for c.isAt(",") {
+		c.advance()
+		steps = append(steps, c.withDepthLimit(c.assignment))
 	}
 	if len(steps) == 1 {
 		return steps[0]
@@ -116,8 +130,10 @@ func (c *compiler[S]) sequence() Expr[S] {
 	}
 }
 
+// assignment compiles `name = x`, `name += x` and the like, or else a conditional.
 func (c *compiler[S]) assignment() Expr[S] {
 	if c.kind == variable {
+		// Only the token after the name shows whether this is an assignment, so the scanner may have to go back.
 		before := c.scanner
 		c.advance()
 		if c.kind == assigner {
@@ -136,7 +152,7 @@ func (c *compiler[S]) assignment() Expr[S] {
 func (c *compiler[S]) store(v Variable[S]) Expr[S] {
 	op := strings.TrimSuffix(c.text, "=")
 	c.advance()
-	y := c.nested(c.assignment)
+	y := c.withDepthLimit(c.assignment)
 	if op == "" {
 		return func(s S) int64 {
 			n := y(s)
@@ -153,23 +169,23 @@ func (c *compiler[S]) store(v Variable[S]) Expr[S] {
 	}
 }
 
+// conditional compiles `test ? yes : no`, or else a chain of binary operators.
 func (c *compiler[S]) conditional() Expr[S] {
-	test := c.binary(1)
-	if !c.take("?") {
+	test := c.binary(lowestPrecedence)
+	if !c.isAt("?") {
 		return test
 	}
+	c.advance()
 	if c.kind == end || c.text == ":" {
 		return c.failAfter(test, "expression expected")
 	}
 	yes := c.sequence()
-	if !c.take(":") {
-		c.fail("`:' expected for conditional expression")
-	}
+	c.expect(":", "`:' expected for conditional expression")
 	if c.kind == end {
 		c.fail("expression expected")
 	}
-	no := c.nested(c.conditional)
-	return c.checked(func(s S) int64 {
+	no := c.withDepthLimit(c.conditional)
+	return c.thenFail(func(s S) int64 {
 		if test(s) != 0 {
 			return yes(s)
 		}
@@ -177,27 +193,30 @@ func (c *compiler[S]) conditional() Expr[S] {
 	})
 }
 
+// unary compiles an operand with any number of +, -, ! and ~ before it.
 func (c *compiler[S]) unary() Expr[S] {
 	op := c.text
 	if op != "+" && op != "-" && op != "!" && op != "~" {
-		return c.checked(c.operand())
+		return c.thenFail(c.operand())
 	}
 	c.advance()
-	x := c.nested(c.unary)
+	x := c.withDepthLimit(c.unary)
 	switch op {
 	case "-":
 		return func(s S) int64 { return -x(s) }
 	case "!":
-		return func(s S) int64 { return truth(x(s) == 0) }
+		return func(s S) int64 { return boolToInt(x(s) == 0) }
 	case "~":
 		return func(s S) int64 { return ^x(s) }
 	}
 	return x
 }
 
+// operand compiles a number, a hole, a variable with its ++ or --, or an expression in parentheses.
 func (c *compiler[S]) operand() Expr[S] {
 	first := c.token
-	if first.kind == end || first.kind == assigner || first.kind == operator && first.text != "(" {
+	isOperator := first.kind == assigner || first.kind == operator && first.text != "("
+	if first.kind == end || isOperator {
 		c.fail(operandExpected)
 		return constant[S](0)
 	}
@@ -211,23 +230,26 @@ func (c *compiler[S]) operand() Expr[S] {
 	case prefix:
 		return c.preIncrement(stepOf(first))
 	case variable:
-		if c.err != nil {
-			// bash has looked ahead, and so does not read the variable.
-			return constant[S](0)
-		}
-		v := c.bind.Variable(first.text)
-		if c.kind != postfix {
-			return v.Get
-		}
-		step := stepOf(c.token)
-		c.advance()
-		return stepper(v, step, 0)
+		return c.variableOperand(first.text)
 	}
 	x := c.sequence()
-	if !c.take(")") {
-		c.fail("missing `)'")
-	}
+	c.expect(")", "missing `)'")
 	return x
+}
+
+// variableOperand compiles a variable whose name has been read, with the ++ or -- that may follow it.
+func (c *compiler[S]) variableOperand(name string) Expr[S] {
+	if c.err != nil {
+		// Bash finds an error in the next token before it reads the variable.
+		return constant[S](0)
+	}
+	v := c.bind.Variable(name)
+	if c.kind != postfix {
+		return v.Get
+	}
+	step := stepOf(c.token)
+	c.advance()
+	return increment(v, step, 0)
 }
 
 // preIncrement compiles what follows ++ or --.
@@ -241,9 +263,10 @@ func (c *compiler[S]) preIncrement(step int64) Expr[S] {
 	if c.kind == postfix {
 		c.fail(c.text + ": assignment requires lvalue")
 	}
-	return stepper(v, step, step)
+	return increment(v, step, step)
 }
 
+// stepOf returns what ++ or -- adds.
 func stepOf(t token) int64 {
 	if t.text == "++" {
 		return 1
@@ -251,12 +274,12 @@ func stepOf(t token) int64 {
 	return -1
 }
 
-// stepper adds step to a variable, and gives its old value plus shown.
-func stepper[S any](v Variable[S], step, shown int64) Expr[S] {
+// increment adds step to a variable. Its value is the old one plus resultOffset, which is 0 for x++ and step for ++x.
+func increment[S any](v Variable[S], step, resultOffset int64) Expr[S] {
 	return func(s S) int64 {
 		fixed := v.Fix(s)
 		n := fixed.Get(s)
 		fixed.Set(s, n+step)
-		return n + shown
+		return n + resultOffset
 	}
 }

@@ -33,7 +33,8 @@ func evaluate(text string, state numbers) (n int64, err error) {
 	}
 	defer func() {
 		if r := recover(); r != nil {
-			if err, _ = r.(error); !errors.As(err, new(*Error)) {
+			err, _ = r.(error)
+			if !errors.As(err, new(*Error)) {
 				panic(r)
 			}
 		}
@@ -43,8 +44,8 @@ func evaluate(text string, state numbers) (n int64, err error) {
 
 func FuzzExpressions(f *testing.F) {
 	for _, text := range []string{
-		"1 + 2 * -3 ** 2 % 5", "x++ + --y, a[x] <<= 65", "x ? y = 1 : z ? 2 : 3", "0x1F | 017 ^ 64#_@ & ~36#z", "x / 0", "2 ** -1",
-		"1 = 2", "x / -1",
+		"1 + 2 * -3 ** 2 % 5", "x++ + --y, a[x] <<= 65", "x ? y = 1 : z ? 2 : 3", "0x1F | 017 ^ 64#_@ & ~36#z",
+		"x / 0", "2 ** -1", "1 = 2", "x / -1",
 		"0 && x++ || !y-- >= 1", "99999999999999999999", "08", "1 +", "a[",
 		"(1", Hole + "+" + Hole, "x" + strings.Repeat(" - 1 && y++ || 2 * x", 40),
 	} {

@@ -2,43 +2,57 @@ package arith
 
 import "strings"
 
+// digits are those of base 64, in the order of their values.
 const digits = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@_"
 
 // digit returns the value of a character in a base, or 64 if it is a digit of no base.
-func digit(c byte, base int64) int64 {
-	n := int64(strings.IndexByte(digits, c))
-	switch {
-	case n < 0:
-		return 64
-	case base <= 36 && 36 <= n && n < 62:
-		return n - 26
+const maxBase = 64
+
+// digitValue returns the value of a character in a base, or maxBase if it is a digit of no base.
+// Up to base 36, a capital has the same value as its small letter.
+func digitValue(c byte, base int64) int64 {
+	if base <= 36 && 'A' <= c && c <= 'Z' {
+		c += 'a' - 'A'
 	}
-	return n
+	value := strings.IndexByte(digits, c)
+	if value < 0 {
+		return maxBase
+	}
+	return int64(value)
 }
 
-// parseNumber reads a constant, or says what is wrong with it. One that is too large wraps around.
+// parseNumber reads a constant such as 42, 052, 0x2a or 2#101010, or says what is wrong with it.
+// One that is too large wraps around.
 func parseNumber(text string) (n int64, problem string) {
-	base, hasBase := int64(10), text[0] == '0'
+	base := int64(10)
+	hasBase := text[0] == '0'
 	if strings.HasPrefix(text, "0x") || strings.HasPrefix(text, "0X") {
-		text, base = text[2:], 16
+		text = text[len("0x"):]
+		base = 16
 	} else if hasBase {
 		base = 8
 	}
 	for i := range len(text) {
-		switch d := digit(text[i], base); {
-		case text[i] != '#' && d >= base:
-			return 0, "value too great for base"
-		case text[i] != '#':
-			n = n*base + d
+		if text[i] != '#' {
+			digit := digitValue(text[i], base)
+			if digit >= base {
+				return 0, "value too great for base"
+			}
+			n = n*base + digit
+			continue
+		}
+		// The digits so far were the base.
+		switch {
 		case hasBase:
 			return 0, "invalid number"
-		case n < 2 || n > 64:
+		case n < 2 || n > maxBase:
 			return 0, "invalid arithmetic base"
 		case i+1 == len(text) || text[i+1] == '#':
 			return 0, "invalid integer constant"
-		default:
-			base, hasBase, n = n, true, 0
 		}
+		base = n
+		hasBase = true
+		n = 0
 	}
 	return n, ""
 }
@@ -47,9 +61,11 @@ func parseNumber(text string) (n int64, problem string) {
 func Decimal(s string) (n int64, ok bool) {
 	sign := int64(1)
 	if s != "" && s[0] == '-' {
-		s, sign = s[1:], -1
+		s = s[1:]
+		sign = -1
 	}
-	if s == "" || (s[0] == '0' && len(s) > 1) {
+	isOctalOrHex := len(s) > 1 && s[0] == '0'
+	if s == "" || isOctalOrHex {
 		return 0, false
 	}
 	for i := range len(s) {

@@ -1,10 +1,13 @@
 package arith
 
+// lowestPrecedence is that of ||.
+const lowestPrecedence = 1
+
 // precedence returns how tightly a binary operator binds, or 0 for any other token.
 func precedence(op string) int {
 	switch op {
 	case "||":
-		return 1
+		return lowestPrecedence
 	case "&&":
 		return 2
 	case "|":
@@ -29,84 +32,90 @@ func precedence(op string) int {
 	return 0
 }
 
-func truth(b bool) int64 {
+func boolToInt(b bool) int64 {
 	if b {
 		return 1
 	}
 	return 0
 }
 
-// link is an operator with its right operand.
-type link[S any] struct {
+// term is an operator with its right operand.
+type term[S any] struct {
 	op    string
 	apply func(x, y int64) int64 // nil for && and ||
 	y     Expr[S]
 }
 
+// binary compiles operands with operators between them, as long as those have at least the lowest precedence.
 func (c *compiler[S]) binary(lowest int) Expr[S] {
 	x := c.unary()
-	var links []link[S]
+	var terms []term[S]
 	for {
 		op := c.text
 		level := precedence(op)
 		if level < lowest {
-			return chain(x, links)
+			return chain(x, terms)
 		}
 		if op != "**" {
+			// All operators but ** group from left to right, so the right operand may only hold tighter ones.
 			level++
 		}
 		c.advance()
-		blamed := c.start
-		y := c.nested(func() Expr[S] { return c.binary(level) })
+		errorAt := c.start
+		y := c.withDepthLimit(func() Expr[S] { return c.binary(level) })
 		if op == "**" {
-			blamed = c.start
+			// Bash names the divisor of a division by 0, but the token after a negative exponent.
+			errorAt = c.start
 		}
-		links = append(links, link[S]{op, c.operation(op, blamed), y})
+		terms = append(terms, term[S]{op: op, apply: c.operation(op, errorAt), y: y})
 	}
 }
 
 // chain applies operators from left to right. It loops, since a long row of nested calls would overflow the stack.
-func chain[S any](x Expr[S], links []link[S]) Expr[S] {
-	switch len(links) {
+func chain[S any](x Expr[S], terms []term[S]) Expr[S] {
+	switch len(terms) {
 	case 0:
 		return x
 	case 1:
-		return combine(links[0].op, links[0].apply, x, links[0].y)
+		return combine(terms[0].op, terms[0].apply, x, terms[0].y)
 	}
 	return func(s S) int64 {
 		n := x(s)
-		for i := range links {
-			switch l := &links[i]; {
-			case l.apply != nil:
-				n = l.apply(n, l.y(s))
-			case l.op == "||":
-				n = truth(n != 0 || l.y(s) != 0)
+		for i := range terms {
+			t := &terms[i]
+			switch {
+			case t.apply != nil:
+				n = t.apply(n, t.y(s))
+			case t.op == "||":
+				n = boolToInt(n != 0 || t.y(s) != 0)
 			default:
-				n = truth(n != 0 && l.y(s) != 0)
+				n = boolToInt(n != 0 && t.y(s) != 0)
 			}
 		}
 		return n
 	}
 }
 
+// combine is chain for the usual case of a single operator, which needs no loop.
 func combine[S any](op string, apply func(x, y int64) int64, x, y Expr[S]) Expr[S] {
 	switch op {
 	case "||":
-		return func(s S) int64 { return truth(x(s) != 0 || y(s) != 0) }
+		return func(s S) int64 { return boolToInt(x(s) != 0 || y(s) != 0) }
 	case "&&":
-		return func(s S) int64 { return truth(x(s) != 0 && y(s) != 0) }
+		return func(s S) int64 { return boolToInt(x(s) != 0 && y(s) != 0) }
 	}
 	return func(s S) int64 { return apply(x(s), y(s)) }
 }
 
-// operation returns the function of an operator whose errors name the text from an offset on.
-func (c *compiler[S]) operation(op string, blamed int) func(x, y int64) int64 {
-	text, token := c.source, c.source[blamed:]
+// operation returns the function of a binary operator, or nil for && and ||, which may skip their right operand.
+// If it fails, its error quotes the text from the offset errorAt on.
+func (c *compiler[S]) operation(op string, errorAt int) func(x, y int64) int64 {
+	text, token := c.source, c.source[errorAt:]
 	switch op {
 	case "/", "%":
 		return func(x, y int64) int64 {
 			if y == 0 {
-				panic(&Error{text, "division by 0", token})
+				panic(&Error{Text: text, Message: "division by 0", Token: token})
 			}
 			if op == "/" {
 				return x / y
@@ -116,16 +125,16 @@ func (c *compiler[S]) operation(op string, blamed int) func(x, y int64) int64 {
 	case "**":
 		return func(x, y int64) int64 {
 			if y < 0 {
-				panic(&Error{text, "exponent less than 0", token})
+				panic(&Error{Text: text, Message: "exponent less than 0", Token: token})
 			}
 			return power(x, y)
 		}
 	}
-	return total(op)
+	return infallibleOperation(op)
 }
 
-// total returns the function of an operator that cannot fail. Shifts wrap as the processor's do.
-func total(op string) func(x, y int64) int64 {
+// infallibleOperation returns the function of an operator that cannot fail. Shifts wrap as the processor's do.
+func infallibleOperation(op string) func(x, y int64) int64 {
 	switch op {
 	case "+":
 		return func(x, y int64) int64 { return x + y }
@@ -144,27 +153,30 @@ func total(op string) func(x, y int64) int64 {
 	case "^":
 		return func(x, y int64) int64 { return x ^ y }
 	case "==":
-		return func(x, y int64) int64 { return truth(x == y) }
+		return func(x, y int64) int64 { return boolToInt(x == y) }
 	case "!=":
-		return func(x, y int64) int64 { return truth(x != y) }
+		return func(x, y int64) int64 { return boolToInt(x != y) }
 	case "<":
-		return func(x, y int64) int64 { return truth(x < y) }
+		return func(x, y int64) int64 { return boolToInt(x < y) }
 	case ">":
-		return func(x, y int64) int64 { return truth(x > y) }
+		return func(x, y int64) int64 { return boolToInt(x > y) }
 	case "<=":
-		return func(x, y int64) int64 { return truth(x <= y) }
+		return func(x, y int64) int64 { return boolToInt(x <= y) }
 	case ">=":
-		return func(x, y int64) int64 { return truth(x >= y) }
+		return func(x, y int64) int64 { return boolToInt(x >= y) }
 	}
 	return nil
 }
 
-func power(x, y int64) int64 {
-	n := int64(1)
-	for ; y > 0; x, y = x*x, y>>1 {
-		if y&1 == 1 {
-			n *= x
+// power multiplies by repeated squaring. A result that is too large wraps around.
+func power(base, exponent int64) int64 {
+	result := int64(1)
+	for exponent > 0 {
+		if exponent&1 == 1 {
+			result *= base
 		}
+		base *= base
+		exponent >>= 1
 	}
-	return n
+	return result
 }

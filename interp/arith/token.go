@@ -19,7 +19,7 @@ const (
 	operator
 	assigner // = or the like of +=
 	prefix   // ++ or -- before a name
-	postfix
+	postfix  // ++ or -- after a name
 )
 
 type token struct {
@@ -50,18 +50,23 @@ func (s *scanner) fail(message string) {
 	if s.err == nil {
 		s.err = s.errorHere(message)
 	}
-	s.token, s.next = token{}, len(s.source)
+	s.token = token{}
+	s.next = len(s.source)
 }
 
-// take moves past an operator, if that is the current token.
-func (s *scanner) take(op string) bool {
-	found := s.kind == operator && s.text == op
-	if found {
+// isAt reports whether the current token is an operator.
+func (s *scanner) isAt(op string) bool { return s.kind == operator && s.text == op }
+
+// expect moves past an operator, or fails with a message if the current token is another.
+func (s *scanner) expect(op, message string) {
+	if s.isAt(op) {
 		s.advance()
+	} else {
+		s.fail(message)
 	}
-	return found
 }
 
+// advance makes the next token the current one.
 func (s *scanner) advance() {
 	rest := strings.TrimLeft(s.source[s.next:], blanks)
 	if rest == "" {
@@ -70,7 +75,8 @@ func (s *scanner) advance() {
 	}
 	s.start = len(s.source) - len(rest)
 	next, problem := s.read(rest)
-	s.token, s.next = next, s.start+len(next.text)
+	s.token = next
+	s.next = s.start + len(next.text)
 	if problem == "" {
 		return
 	}
@@ -83,7 +89,8 @@ func (s *scanner) advance() {
 
 // read returns the token that rest starts with, and what is wrong with it.
 func (s *scanner) read(rest string) (next token, problem string) {
-	switch n := parse.NameLen(rest); {
+	n := parse.NameLen(rest)
+	switch {
 	case n > 0 && strings.HasPrefix(rest[n:], "["):
 		n = s.subscriptEnd(rest, n) + 1
 		if n == 0 {
@@ -93,7 +100,8 @@ func (s *scanner) read(rest string) (next token, problem string) {
 	case n > 0:
 		return token{kind: variable, text: rest[:n]}, ""
 	case '0' <= rest[0] && rest[0] <= '9':
-		text := rest[:len(rest)-len(strings.TrimLeft(rest, digits+"#"))]
+		after := strings.TrimLeft(rest, digits+"#")
+		text := rest[:len(rest)-len(after)]
 		value, problem := parseNumber(text)
 		return token{kind: number, text: text, value: value}, problem
 	case strings.HasPrefix(rest, Hole):
@@ -102,10 +110,12 @@ func (s *scanner) read(rest string) (next token, problem string) {
 	return s.readOperator(rest)
 }
 
+// readOperator is read for anything but an operand. The current token is still the one before it.
 func (s *scanner) readOperator(rest string) (next token, problem string) {
 	two := rest[:min(len(rest), 2)]
 	switch two {
 	case "++", "--":
+		// Next to no name, as in 1++2, these are two operators.
 		if s.kind == variable {
 			return token{kind: postfix, text: two}, ""
 		}

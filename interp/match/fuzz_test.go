@@ -11,9 +11,8 @@ import (
 
 func FuzzPatternsAgree(f *testing.F) {
 	for _, pattern := range []string{
-		"a*b?c", "*[!a-c]*", "[]a-]", "[[:upper:][.-.][=a=]]*", `\*\`, "[a", "@(a|b*)c", "!(*.c)", "+(a|ab)*(c)?(é)", "*(|[)])", "\xc3*",
-		"É?",
-		"[[:a:]", "+(!(*(a|?)b)|!(+(c)))",
+		"a*b?c", "*[!a-c]*", "[]a-]", "[[:upper:][.-.][=a=]]*", `\*\`, "[a", "@(a|b*)c", "!(*.c)",
+		"+(a|ab)*(c)?(é)", "*(|[)])", "\xc3*", "É?", "[[:a:]", "+(!(*(a|?)b)|!(+(c)))",
 	} {
 		for _, flags := range []Flags{0, Extended, Extended | FoldCase, Extended | Bytes} {
 			f.Add(pattern, "abéc\xc3.c", uint8(flags))
@@ -21,7 +20,8 @@ func FuzzPatternsAgree(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, pattern, s string, bits uint8) {
 		// Each answer is checked against every cut of s, which costs the cube of its length.
-		s, flags := s[:min(len(s), 24)], Flags(bits)
+		s = s[:min(len(s), 24)]
+		flags := Flags(bits)
 		if !Compile(string(Quote(nil, pattern)), flags).Match(pattern) || HasMeta(string(Quote(nil, pattern)), flags) {
 			t.Error("the quoted pattern is not its own text")
 		}
@@ -58,7 +58,9 @@ func TestPatternsThatInviteBacktracking(t *testing.T) {
 		pattern, s string
 		want       bool
 	}{
-		{nest("+(", "a"), letters, true}, {nest("*(a|", "aa"), letters + "b", false}, {nest("!(*", "b"), letters, false},
+		{nest("+(", "a"), letters, true},
+		{nest("*(a|", "aa"), letters + "b", false},
+		{nest("!(*", "b"), letters, false},
 		{brackets, brackets, true},
 	} {
 		if got := Compile(c.pattern, Extended).Match(c.s); got != c.want {
@@ -76,7 +78,8 @@ func extremes(offsets []int) (first, last int) {
 
 func FuzzRegexpTranslation(f *testing.F) {
 	for _, expr := range []string{
-		`^(a|b)+c{,2}$`, `[]a[:alpha:]\]`, `\<\w\>\'`, `a)`, `(a)\1`, `[^`, `(*a)`, `é\é`, `a{1000}{1000}`, `\(?`, `\\(?P<a>)`,
+		`^(a|b)+c{,2}$`, `[]a[:alpha:]\]`, `\<\w\>\'`, `a)`, `(a)\1`, `[^`, `(*a)`, `é\é`,
+		`a{1000}{1000}`, `\(?`, `\\(?P<a>)`,
 	} {
 		f.Add(expr, "abc é", uint8(0))
 	}

@@ -23,37 +23,61 @@ type Globber struct {
 // Glob returns the paths that a pattern matches, in no order.
 func (g *Globber) Glob(pattern string) []string {
 	parts := splitPath(pattern, g.Flags)
+	// paths holds what the parts so far have matched. Until the last part, each is "" or ends in a slash.
 	paths := []string{""}
-	wild := false // an earlier part is a pattern
+	afterWildcard := false
 	for i, part := range parts {
 		last := i == len(parts)-1
-		var next []string
 		switch {
-		case part == "" && wild && !last:
-			continue
+		case part == "" && afterWildcard && !last:
+			// Bash only keeps a doubled slash before the first wildcard.
 		case !HasMeta(part, g.Flags):
-			paths = g.literal(paths, unquote(part), last)
-			continue
-		case part != "**" || !g.Globstar:
-			p := Compile(part, g.Flags)
-			for _, dir := range paths {
-				next = g.matching(next, dir, p, last)
-			}
-		case !last && parts[i+1] == "**":
-			next = paths
+			paths = g.expandLiteral(paths, unquote(part), last)
+		case part == "**" && g.Globstar:
+			paths = g.expandGlobstar(paths, parts[i+1:], afterWildcard)
+			afterWildcard = true
 		default:
-			// Only a ** that starts the pattern and has a name after it passes over links to directories.
-			links := len(paths) != 1 || paths[0] != "" || !last && parts[i+1] == ""
-			for _, dir := range paths {
-				next = g.descend(g.itself(next, dir, last && wild), dir, last, links)
-			}
+			paths = g.expandPattern(paths, Compile(part, g.Flags), last)
+			afterWildcard = true
 		}
-		paths, wild = next, true
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
-// splitPath cuts a pattern at its slashes, but for those in an extended group.
+// expandPattern returns the entries of some directories that match. Unless the part is the last, they have to be
+// directories too.
+func (g *Globber) expandPattern(dirs []string, p *Pattern, last bool) (paths []string) {
+	for _, dir := range dirs {
+		paths = g.appendMatches(paths, dir, p, last)
+	}
+	return paths
+}
+
+// expandGlobstar returns what ** matches in some directories, given the parts of the pattern that come after it.
+func (g *Globber) expandGlobstar(dirs, laterParts []string, afterWildcard bool) (paths []string) {
+	last := len(laterParts) == 0
+	if !last && laterParts[0] == "**" {
+		return dirs
+	}
+	// Only a ** that starts the pattern, and has more than a slash after it, passes over links to directories.
+	startsPattern := len(dirs) == 1 && dirs[0] == ""
+	beforeSlash := !last && laterParts[0] == ""
+	withLinks := !startsPattern || beforeSlash
+	for _, dir := range dirs {
+		switch {
+		case !g.exists(dir):
+		case last && afterWildcard && dir != "/":
+			// Bash drops the slash of the directory itself if a wildcard has found that.
+			paths = append(paths, strings.TrimSuffix(dir, "/"))
+		default:
+			paths = append(paths, dir)
+		}
+		paths = g.appendTree(paths, dir, last, withLinks)
+	}
+	return paths
+}
+
+// splitPath cuts a pattern at its slashes, except for those in an extended group.
 func splitPath(pattern string, flags Flags) (parts []string) {
 	p := parser{Pattern: &Pattern{flags: flags}}
 	start := 0
@@ -71,6 +95,7 @@ func splitPath(pattern string, flags Flags) (parts []string) {
 		case p.startsGroup(pattern[i:]):
 			_, size := p.alternatives(pattern[i:])
 			if size == 0 {
+				// A group that is not closed makes all the rest plain text.
 				p.flags &^= Extended
 			}
 			i += max(size-1, 0)
@@ -79,20 +104,16 @@ func splitPath(pattern string, flags Flags) (parts []string) {
 	return append(parts, pattern[start:])
 }
 
-// itself appends the directory that a ** starts in, if that exists. Bash drops its slash if a pattern has found it.
-func (g *Globber) itself(paths []string, dir string, bare bool) []string {
+// exists reports whether there is such a directory. "" is the current one.
+func (g *Globber) exists(dir string) bool {
 	if dir == "" {
-		return append(paths, dir)
+		return true
 	}
-	if info, err := os.Stat(g.Resolve(dir)); err != nil || !info.IsDir() {
-		return paths
-	}
-	if bare && dir != "/" {
-		dir = strings.TrimSuffix(dir, "/")
-	}
-	return append(paths, dir)
+	info, err := os.Stat(g.Resolve(dir))
+	return err == nil && info.IsDir()
 }
 
+// unquote removes the backslashes that quote a character.
 func unquote(pattern string) string {
 	var b strings.Builder
 	for i := 0; i < len(pattern); i++ {
@@ -104,7 +125,9 @@ func unquote(pattern string) string {
 	return b.String()
 }
 
-func (g *Globber) literal(dirs []string, name string, last bool) (paths []string) {
+// expandLiteral joins a name to each directory. Only the last part of a pattern has to be looked up, since a
+// missing directory leaves the later parts with nothing to match.
+func (g *Globber) expandLiteral(dirs []string, name string, last bool) (paths []string) {
 	for _, dir := range dirs {
 		if !last {
 			paths = append(paths, dir+name+"/")
@@ -122,6 +145,7 @@ func (g *Globber) entries(dir string) []fs.DirEntry {
 	return entries
 }
 
+// isDir reports whether an entry is a directory or a link to one.
 func (g *Globber) isDir(dir string, entry fs.DirEntry) bool {
 	if entry.Type()&fs.ModeSymlink == 0 {
 		return entry.IsDir()
@@ -130,13 +154,14 @@ func (g *Globber) isDir(dir string, entry fs.DirEntry) bool {
 	return err == nil && info.IsDir()
 }
 
-func (g *Globber) matching(paths []string, dir string, p *Pattern, last bool) []string {
+// appendMatches is expandPattern for one directory.
+func (g *Globber) appendMatches(paths []string, dir string, p *Pattern, last bool) []string {
 	suffix := "/"
 	if last {
 		suffix = ""
 	}
 	for _, name := range []string{".", ".."} {
-		if g.DotDirs && p.matchesHidden(name) && g.itself(nil, dir, false) != nil {
+		if g.DotDirs && p.matchesHidden(name) && g.exists(dir) {
 			paths = append(paths, dir+name+suffix)
 		}
 	}
@@ -158,35 +183,42 @@ func (p *Pattern) matchesHidden(name string) bool {
 	if !startsWithDot(p.items) {
 		return false
 	}
-	ends := (&search{Pattern: p, hidden: true}).ends(p.items, name, []int{0})
+	matcher := search{Pattern: p, hidden: true}
+	ends := matcher.ends(p.items, name, []int{0})
 	return slices.Contains(ends, len(name))
 }
 
+// startsWithDot reports whether a pattern spells out a dot that can match at its start, as .* and @(a|.b) do.
 func startsWithDot(items []item) bool {
 	if len(items) == 0 {
 		return false
 	}
-	if it := items[0]; it.kind == '(' && it.op != '!' {
-		return slices.ContainsFunc(it.alts, startsWithDot) || (it.op == '?' || it.op == '*') && startsWithDot(items[1:])
+	first := items[0]
+	if first.kind != extGroup || first.op == '!' {
+		return first.kind == literalChar && first.char == '.'
 	}
-	return items[0].kind == 0 && items[0].char == '.'
+	if slices.ContainsFunc(first.alts, startsWithDot) {
+		return true
+	}
+	isOptional := first.op == '?' || first.op == '*'
+	return isOptional && startsWithDot(items[1:])
 }
 
-// descend appends everything below dir when files is set, and otherwise its directories.
-// It never follows a symbolic link, but with links it lists those that lead to a directory.
-func (g *Globber) descend(paths []string, dir string, files, links bool) []string {
+// appendTree appends everything below dir when withFiles is set, and otherwise its directories.
+// It never follows a symbolic link, but given withLinks it lists those that lead to a directory.
+func (g *Globber) appendTree(paths []string, dir string, withFiles, withLinks bool) []string {
 	for _, entry := range g.entries(dir) {
 		path := dir + entry.Name()
 		switch {
 		case entry.Name()[0] == '.' && !g.Dots:
 			continue
-		case files:
+		case withFiles:
 			paths = append(paths, path)
-		case entry.IsDir() || links && g.isDir(dir, entry):
+		case entry.IsDir() || withLinks && g.isDir(dir, entry):
 			paths = append(paths, path+"/")
 		}
 		if entry.IsDir() {
-			paths = g.descend(paths, path+"/", files, links)
+			paths = g.appendTree(paths, path+"/", withFiles, withLinks)
 		}
 	}
 	return paths

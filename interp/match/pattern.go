@@ -3,6 +3,9 @@
 // mvdan/sh turns a pattern into a regular expression, which cannot express !(...) or bytes that are not
 // UTF-8, and is slow to compile. A pattern here is a row of fixed-length segments with stars between them,
 // matched without backtracking. One with extended groups is matched over sets of positions instead.
+//
+// Start at [Compile]. match.go matches segments, extended.go matches groups, and glob.go walks the directories.
+// regexp.go stands apart: it translates the regular expressions of [[ =~ ]] for package regexp.
 package match
 
 import (
@@ -33,20 +36,33 @@ type Pattern struct {
 	segments []segment // nil when there is an extended group
 }
 
+// itemKind says what an item matches.
+type itemKind uint8
+
+const (
+	literalChar itemKind = iota
+	anyChar              // ?
+	star                 // *
+	bracketSet           // [a-z]
+	extGroup             // @(a|b) and the like
+)
+
 // item is one element of a pattern.
 type item struct {
-	kind byte // 0 for a literal character, '?', '*', '[', or '(' for a group
-	char rune
-	set  *charSet
-	op   byte // the character before a group's parenthesis
-	alts [][]item
-	deep bool // the group stands inside two others
+	kind itemKind
+	char rune     // of a literalChar
+	set  *charSet // of a bracketSet
+
+	// The rest is for an extGroup.
+	op   byte     // the character before its parenthesis
+	alts [][]item // its alternatives
+	deep bool     // it stands inside two other groups
 }
 
 // parser reads one pattern, or one alternative of a group.
 type parser struct {
 	*Pattern
-	depth int
+	depth int  // how many groups are around it
 	plain bool // a group is not closed, which makes all the rest plain text
 	// unclosed holds the places, counted from the end, from which a bracket expression is known not to close.
 	// Without it each [ of many would read all the rest again.
@@ -77,7 +93,7 @@ func Quote(pattern []byte, s string) []byte {
 
 // HasMeta reports whether a pattern is more than a literal string.
 func HasMeta(pattern string, flags Flags) bool {
-	bracket := false
+	bracket := false // a [ has come since the last slash
 	for i := 0; i < len(pattern); i++ {
 		switch pattern[i] {
 		case '\\':
@@ -104,7 +120,8 @@ func HasMeta(pattern string, flags Flags) bool {
 // rawByte is added to a byte that is no character, to keep it apart from every rune.
 const rawByte = unicode.MaxRune + 1
 
-func (p *Pattern) next(s string) (rune, int) {
+// firstChar returns the first character of s, and its length.
+func (p *Pattern) firstChar(s string) (rune, int) {
 	if s[0] < utf8.RuneSelf {
 		return rune(s[0]), 1
 	}
@@ -114,8 +131,8 @@ func (p *Pattern) next(s string) (rune, int) {
 	return rawByte + rune(s[0]), 1
 }
 
-// lastLen returns the length of the last character of s.
-func (p *Pattern) lastLen(s string) int {
+// lastCharLen returns the length of the last character of s.
+func (p *Pattern) lastCharLen(s string) int {
 	if p.flags&Bytes != 0 {
 		return 1
 	}
@@ -123,11 +140,14 @@ func (p *Pattern) lastLen(s string) int {
 	return size
 }
 
+// parse reads a whole pattern, or an alternative that stands inside depth groups.
 func (p *Pattern) parse(s string, depth int) []item {
 	var items []item
-	for r := (parser{Pattern: p, depth: depth}); s != ""; {
-		it, size := r.parseItem(s)
-		if it.kind != '*' || len(items) == 0 || items[len(items)-1].kind != '*' {
+	reader := parser{Pattern: p, depth: depth}
+	for s != "" {
+		it, size := reader.parseItem(s)
+		repeatsStar := it.kind == star && len(items) > 0 && items[len(items)-1].kind == star
+		if !repeatsStar {
 			items = append(items, it)
 		}
 		s = s[size:]
@@ -139,11 +159,12 @@ func (p *parser) startsGroup(s string) bool {
 	return p.flags&Extended != 0 && len(s) > 1 && s[1] == '(' && strings.IndexByte("?*+@!", s[0]) >= 0
 }
 
+// parseItem reads the item that s starts with, and returns its length too.
 func (p *parser) parseItem(s string) (item, int) {
 	if !p.plain && p.startsGroup(s) && p.depth < maxGroupDepth {
 		alts, size := p.alternatives(s)
 		if alts != nil {
-			group := item{kind: '(', op: s[0], deep: p.depth >= 2}
+			group := item{kind: extGroup, op: s[0], deep: p.depth >= 2}
 			for _, alt := range alts {
 				group.alts = append(group.alts, p.parse(alt, p.depth+1))
 			}
@@ -156,11 +177,14 @@ func (p *parser) parseItem(s string) (item, int) {
 		return item{char: r}, size
 	}
 	switch s[0] {
-	case '*', '?':
-		return item{kind: s[0]}, 1
+	case '*':
+		return item{kind: star}, 1
+	case '?':
+		return item{kind: anyChar}, 1
 	case '[':
-		if set, size := p.parseSet(s); set != nil {
-			return item{kind: '[', set: set}, size
+		set, size := p.parseSet(s)
+		if set != nil {
+			return item{kind: bracketSet, set: set}, size
 		}
 	}
 	r, size := p.quotedChar(s)
@@ -170,16 +194,17 @@ func (p *parser) parseItem(s string) (item, int) {
 // quotedChar reads one character, with the backslash before it if there is one.
 func (p *Pattern) quotedChar(s string) (rune, int) {
 	if s[0] == '\\' && len(s) > 1 {
-		r, size := p.next(s[1:])
+		r, size := p.firstChar(s[1:])
 		return r, size + 1
 	}
-	return p.next(s)
+	return p.firstChar(s)
 }
 
 // alternatives splits the group that s starts with, and returns its length. It is nil if it is not closed.
 func (p *parser) alternatives(s string) (alts []string, size int) {
-	start, level := 2, 1
-	for i := 2; i < len(s); i++ {
+	start := len("@(")
+	level := 1
+	for i := start; i < len(s); i++ {
 		switch s[i] {
 		case '\\':
 			i++
@@ -193,10 +218,12 @@ func (p *parser) alternatives(s string) (alts []string, size int) {
 			level++
 		case '|':
 			if level == 1 {
-				alts, start = append(alts, s[start:i]), i+1
+				alts = append(alts, s[start:i])
+				start = i + 1
 			}
 		case ')':
-			if level--; level == 0 {
+			level--
+			if level == 0 {
 				return append(alts, s[start:i]), i + 1
 			}
 		}
@@ -208,10 +235,13 @@ func (p *parser) alternatives(s string) (alts []string, size int) {
 func (p *Pattern) accepts(it *item, r rune) bool {
 	fold := p.flags&FoldCase != 0
 	switch it.kind {
-	case '?':
+	case anyChar:
 		return true
-	case '[':
+	case bracketSet:
 		return it.set.has(r, fold)
 	}
-	return it.char == r || fold && unicode.ToLower(it.char) == unicode.ToLower(r)
+	if it.char == r {
+		return true
+	}
+	return fold && unicode.ToLower(it.char) == unicode.ToLower(r)
 }

@@ -29,10 +29,12 @@ func QuoteRegexp(expr []byte, s string) []byte {
 
 // bracketLen returns the length of the POSIX bracket expression that s starts with, or -1.
 func bracketLen(s string) int {
-	i := len(s) - len(strings.TrimPrefix(strings.TrimPrefix(s[1:], "^"), "]"))
-	for ; i < len(s); i++ {
+	// A ] that comes first is a member of the set.
+	members := strings.TrimPrefix(s[1:], "^")
+	members = strings.TrimPrefix(members, "]")
+	for i := len(s) - len(members); i < len(s); i++ {
 		if name, mark := namedElement(s[i:]); mark != "" {
-			i += len(name) + 3
+			i += len(name) + len("[::]") - 1
 		} else if s[i] == ']' {
 			return i + 1
 		}
@@ -50,7 +52,7 @@ func namedElement(s string) (name, mark string) {
 	return "", ""
 }
 
-// translation is a POSIX expression on its way to Go's syntax.
+// translation is the state of Regexp while it rewrites a POSIX expression in Go's syntax.
 type translation struct {
 	flags    Flags
 	out      []byte
@@ -96,13 +98,14 @@ func (t *translation) element(s string) (int, error) {
 		if '1' <= s[1] && s[1] <= '9' {
 			return 0, errors.New("back-references are not supported")
 		}
-		text, size = escape(s[1:1+n]), 1+n
+		size = 1 + n
+		text = translateEscape(s[1:size])
 	case '[':
 		size = bracketLen(s)
 		if size < 0 {
 			return 0, errors.New("missing closing ]")
 		}
-		set, err := bracket(s[1:size-1], t.flags)
+		set, err := translateBracket(s[1:size-1], t.flags)
 		if err != nil {
 			return 0, err
 		}
@@ -112,14 +115,17 @@ func (t *translation) element(s string) (int, error) {
 		start = -1
 	case ')':
 		if last := len(t.groups) - 1; last >= 0 {
-			start, t.groups = t.groups[last], t.groups[:last]
+			start = t.groups[last]
+			t.groups = t.groups[:last]
 		} else {
 			text = `\)`
 		}
 	case '|', '^', '$':
 		start = -1
 	}
-	t.out, t.atom, t.repeated = append(t.out, text...), start, false
+	t.out = append(t.out, text...)
+	t.atom = start
+	t.repeated = false
 	return size, nil
 }
 
@@ -128,7 +134,7 @@ func (t *translation) repetition(s string) (int, error) {
 	operator := s[:1]
 	if operator == "{" {
 		bounds, _, closed := strings.Cut(s[1:], "}")
-		if !closed || bounds == "" || strings.Trim(bounds, "0123456789,") != "" || strings.Count(bounds, ",") > 1 {
+		if !closed || !areValidBounds(bounds) {
 			return 0, errors.New("invalid bounds")
 		}
 		operator = s[:len(bounds)+2]
@@ -137,13 +143,21 @@ func (t *translation) repetition(s string) (int, error) {
 		return 0, errors.New("nothing to repeat")
 	}
 	if t.repeated {
-		t.out = append(slices.Insert(t.out, t.atom, []byte("(?:")...), ')')
+		t.out = slices.Insert(t.out, t.atom, []byte("(?:")...)
+		t.out = append(t.out, ')')
 	}
-	t.out, t.repeated = append(t.out, strings.Replace(operator, "{,", "{0,", 1)...), true
+	t.out = append(t.out, strings.Replace(operator, "{,", "{0,", 1)...)
+	t.repeated = true
 	return len(operator), nil
 }
 
-func escape(char string) string {
+// areValidBounds reports whether the inside of braces is digits, with at most one comma.
+func areValidBounds(bounds string) bool {
+	return bounds != "" && strings.Trim(bounds, "0123456789,") == "" && strings.Count(bounds, ",") <= 1
+}
+
+// translateEscape returns Go's form of a character with a backslash before it.
+func translateEscape(char string) string {
 	switch char {
 	case "s":
 		return "[[:space:]]"
@@ -161,17 +175,41 @@ func escape(char string) string {
 	return regexp.QuoteMeta(char)
 }
 
-// bracket translates the inside of a bracket expression. Go's named classes know only ASCII.
-func bracket(set string, flags Flags) (string, error) {
-	wide := map[string]string{"alpha": `\pL`, "alnum": `\pL0-9`, "upper": `\p{Lu}`, "lower": `\p{Ll}`}
+// unicodeClass returns a form of a class of letters that covers all of Unicode, or "" for another class.
+// Go's own [:alpha:] and the like know only ASCII.
+func unicodeClass(name string) string {
+	switch name {
+	case "alpha":
+		return `\pL`
+	case "alnum":
+		return `\pL0-9`
+	case "upper":
+		return `\p{Lu}`
+	case "lower":
+		return `\p{Ll}`
+	}
+	return ""
+}
+
+// isUnknownElement reports whether [:name:] is a class that only Go has, or whether [.name.] or [=name=] is more
+// than one character.
+func isUnknownElement(name, mark string) bool {
+	if mark == ":" {
+		return name == "word" || name == "ascii"
+	}
+	return utf8.RuneCountInString(name) > 1
+}
+
+// translateBracket returns Go's form of a bracket expression, given its inside.
+func translateBracket(set string, flags Flags) (string, error) {
 	var out strings.Builder
 	for set != "" {
 		name, mark := namedElement(set)
-		size := len(name) + 4
+		size := len(name) + len("[::]")
 		switch {
-		case mark == ":" && flags&Bytes == 0 && wide[name] != "":
-			out.WriteString(wide[name])
-		case mark == ":" && (name == "word" || name == "ascii"), mark != ":" && utf8.RuneCountInString(name) > 1:
+		case mark == ":" && flags&Bytes == 0 && unicodeClass(name) != "":
+			out.WriteString(unicodeClass(name))
+		case isUnknownElement(name, mark):
 			return "", errors.New("unknown name in a bracket expression")
 		case mark == ":":
 			out.WriteString(set[:size])

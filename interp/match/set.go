@@ -9,10 +9,14 @@ import (
 // charSet is a bracket expression.
 type charSet struct {
 	negated bool
-	ranges  [][2]rune
+	ranges  []charRange
 	classes []func(rune) bool
 }
 
+// charRange is a-z in a bracket expression, or a single character. It includes both ends.
+type charRange struct{ low, high rune }
+
+// class returns the test for a class such as [:alpha:]. An unknown one matches nothing.
 func class(name string) func(rune) bool {
 	digit := func(r rune) bool { return '0' <= r && r <= '9' }
 	alnum := func(r rune) bool { return unicode.IsLetter(r) || digit(r) }
@@ -49,59 +53,69 @@ func class(name string) func(rune) bool {
 	return func(rune) bool { return false }
 }
 
-// parseSet reads the bracket expression that s starts with. It is nil if the bracket is not closed.
+// parseSet reads the bracket expression that s starts with, and returns its length too.
+// It is nil if the bracket is not closed.
 func (p *parser) parseSet(s string) (*charSet, int) {
 	set := &charSet{}
-	i := 1
+	i := len("[")
 	if i < len(s) && (s[i] == '!' || s[i] == '^') {
 		set.negated = true
 		i++
 	}
-	var passed []int
-	for first := i; i < len(s); {
-		if i > first {
-			if s[i] == ']' {
-				return set, i + 1
-			}
-			if p.unclosed[len(s)-i] {
-				break
-			}
-			passed = append(passed, len(s)-i)
+	// The first member may be a ], which closes the set anywhere else.
+	if i < len(s) {
+		i += p.parseMember(set, s[i:])
+	}
+	var visited []int
+	for i < len(s) {
+		if s[i] == ']' {
+			return set, i + 1
 		}
-		if name, ok := bracketed(s[i:], ":"); ok {
-			set.classes = append(set.classes, class(unquote(name)))
-			i += len(name) + 4
-			continue
+		fromEnd := len(s) - i
+		if p.unclosed[fromEnd] {
+			break
 		}
-		if strings.HasPrefix(s[i:], "[:") {
-			// Of a class that is not closed, bash drops the bracket.
-			i++
-		}
-		if name, ok := bracketed(s[i:], "="); ok {
-			if r, size := p.next(name); size == len(name) {
-				set.ranges = append(set.ranges, [2]rune{r, r})
-				i += len(name) + 4
-				continue
-			}
-		}
-		low, size := p.setChar(s[i:])
-		i += size
-		high := low
-		if i+1 < len(s) && s[i] == '-' && s[i+1] != ']' {
-			high, size = p.setChar(s[i+1:])
-			i += size + 1
-		}
-		if low != noChar {
-			set.ranges = append(set.ranges, [2]rune{low, high})
-		}
+		visited = append(visited, fromEnd)
+		i += p.parseMember(set, s[i:])
 	}
 	if p.unclosed == nil {
 		p.unclosed = map[int]bool{}
 	}
-	for _, place := range passed {
-		p.unclosed[place] = true
+	for _, fromEnd := range visited {
+		p.unclosed[fromEnd] = true
 	}
 	return nil, 0
+}
+
+// parseMember adds to a set the class, the range or the character that s starts with, and returns its length.
+func (p *Pattern) parseMember(set *charSet, s string) int {
+	if name, ok := bracketed(s, ":"); ok {
+		set.classes = append(set.classes, class(unquote(name)))
+		return len(name) + len("[::]")
+	}
+	i := 0
+	if strings.HasPrefix(s, "[:") {
+		// Of a class that is not closed, bash drops the bracket.
+		i++
+	}
+	if name, ok := bracketed(s[i:], "="); ok {
+		r, size := p.firstChar(name)
+		if size == len(name) {
+			set.ranges = append(set.ranges, charRange{low: r, high: r})
+			return i + len(name) + len("[==]")
+		}
+	}
+	low, size := p.setChar(s[i:])
+	i += size
+	high := low
+	if i+1 < len(s) && s[i] == '-' && s[i+1] != ']' {
+		high, size = p.setChar(s[i+1:])
+		i += len("-") + size
+	}
+	if low != noChar {
+		set.ranges = append(set.ranges, charRange{low: low, high: high})
+	}
+	return i
 }
 
 // maxName is how far the end of a name in a bracket expression is looked for. No real one is nearly as long.
@@ -119,9 +133,10 @@ func bracketed(s, mark string) (string, bool) {
 // noChar is what an unknown collating symbol stands for. No range that has it at an end matches.
 const noChar = -1
 
+// setChar reads one character of a bracket expression, which may be named as in [.hyphen.].
 func (p *Pattern) setChar(s string) (rune, int) {
 	if name, ok := bracketed(s, "."); ok {
-		return p.collatingSymbol(name), len(name) + 4
+		return p.collatingSymbol(name), len(name) + len("[..]")
 	}
 	return p.quotedChar(s)
 }
@@ -137,8 +152,9 @@ const symbolNames = `NUL SOH STX ETX EOT ENQ ACK alert,BEL backspace,BS tab,HT n
 	underscore,low-line grave-accent a b c d e f g h i j k l m n o p q r s t u v w x y z
 	left-brace,left-curly-bracket vertical-line right-brace,right-curly-bracket tilde DEL`
 
+// collatingSymbol returns the character for the name in [.name.], or noChar.
 func (p *Pattern) collatingSymbol(name string) rune {
-	if r, size := p.next(name); size == len(name) {
+	if r, size := p.firstChar(name); size == len(name) {
 		return r
 	}
 	for code, names := range strings.Fields(symbolNames) {
@@ -149,6 +165,7 @@ func (p *Pattern) collatingSymbol(name string) rune {
 	return noChar
 }
 
+// has reports whether the set matches a character. With fold, its ranges ignore case but its classes do not.
 func (s *charSet) has(r rune, fold bool) bool {
 	for _, in := range s.classes {
 		if in(r) {
@@ -156,7 +173,7 @@ func (s *charSet) has(r rune, fold bool) bool {
 		}
 	}
 	for _, span := range s.ranges {
-		low, char, high := span[0], r, span[1]
+		low, char, high := span.low, r, span.high
 		if fold {
 			low, char, high = unicode.ToLower(low), unicode.ToLower(char), unicode.ToLower(high)
 		}

@@ -11,7 +11,7 @@ type Scope struct {
 	// OptionOffset is how far the caller's getopts had come when a local OPTIND hid it.
 	OptionOffset int
 
-	bound []*Symbol
+	bound []*Symbol // the names that have a variable in this scope
 }
 
 // Depth returns the number of the innermost scope.
@@ -37,6 +37,7 @@ func (s *Store) Temporary(v *Variable) bool {
 // Push opens a scope, and returns it.
 func (s *Store) Push(function bool) *Scope {
 	n := len(s.scopes)
+	// The memory of the scope that last had this number is used again, so that a call allocates nothing.
 	s.scopes = slices.Grow(s.scopes, 1)[:n+1]
 	s.scopes[n] = Scope{Function: function, bound: s.scopes[n].bound[:0]}
 	return &s.scopes[n]

@@ -57,7 +57,8 @@ func save(sym *Symbol, v *Variable) SavedVariable {
 func Restore(snapshot Snapshot) Store {
 	s := NewStore()
 	for _, scope := range snapshot.Scopes {
-		s.Push(scope.Function).Command = scope.Command
+		pushed := s.Push(scope.Function)
+		pushed.Command = scope.Command
 	}
 	for _, saved := range snapshot.Variables {
 		saved.restore(s.BindIn(Intern(saved.Name), saved.Scope))
@@ -66,7 +67,10 @@ func Restore(snapshot Snapshot) Store {
 }
 
 func (saved SavedVariable) restore(v *Variable) {
-	v.Attr, v.Holds, v.Str, v.Num = saved.Attr, saved.Holds, saved.Str, saved.Num
+	v.Attr = saved.Attr
+	v.Holds = saved.Holds
+	v.Str = saved.Str
+	v.Num = saved.Num
 	if v.Is(AnyArray) {
 		v.ClearArray()
 	}

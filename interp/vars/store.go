@@ -105,7 +105,9 @@ func (s *Store) BindIn(sym *Symbol, scope int) *Variable {
 func (s *Store) Define(sym *Symbol, v Variable) {
 	global := s.BindIn(sym, 0)
 	v.Attr |= global.Attr & Export
-	v.Scope, v.gen, v.hidden = 0, s.gen, nil
+	v.Scope = 0
+	v.gen = s.gen
+	v.hidden = nil
 	*global = v
 }
 
@@ -139,9 +141,11 @@ func (s *Store) slot(sym *Symbol) **Variable {
 	return &s.bindings[sym.id]
 }
 
+// ownBindings copies the slice of bindings if it is still shared with the store above.
 func (s *Store) ownBindings() {
 	if s.borrowed {
-		s.bindings, s.borrowed = slices.Clone(s.bindings), false
+		s.bindings = slices.Clone(s.bindings)
+		s.borrowed = false
 	}
 }
 

@@ -1,7 +1,7 @@
 // Package vars holds the shell's variables: their names, values and attributes, and the scopes that bind them.
 //
 // It knows nothing of the language. What an assignment means, such as following a nameref or refusing a readonly
-// variable, is up to the interpreter.
+// variable, is up to the interpreter. Start with [Store], which maps a [Symbol] to a [Variable].
 package vars
 
 import (
@@ -19,6 +19,7 @@ type Symbol struct {
 	id int
 }
 
+// symbols holds every Symbol of the process. None is ever removed.
 var symbols struct {
 	sync.RWMutex
 	byName map[string]*Symbol

@@ -143,10 +143,19 @@ func (v *Variable) Element(k Key) (string, bool) {
 }
 
 // SetText gives a scalar a string.
-func (v *Variable) SetText(s string) { v.Holds, v.Str, v.buf = HoldsText, s, nil }
+func (v *Variable) SetText(s string) {
+	v.Holds = HoldsText
+	v.Str = s
+	v.buf = nil
+}
 
 // SetNumber gives a scalar a number.
-func (v *Variable) SetNumber(n int64) { v.Holds, v.Num, v.Str, v.buf = HoldsNumber, n, "", nil }
+func (v *Variable) SetNumber(n int64) {
+	v.Holds = HoldsNumber
+	v.Num = n
+	v.Str = ""
+	v.buf = nil
+}
 
 // Append adds to a scalar in amortised constant time.
 func (v *Variable) Append(s string) {
@@ -156,7 +165,8 @@ func (v *Variable) Append(s string) {
 	}
 	v.buf = append(v.buf, s...)
 	// The bytes of buf are never changed once written, so the strings that share them stay valid.
-	v.Holds, v.Str = HoldsText, unsafe.String(unsafe.SliceData(v.buf), len(v.buf))
+	v.Str = unsafe.String(unsafe.SliceData(v.buf), len(v.buf))
+	v.Holds = HoldsText
 }
 
 // SetElement stores an element of an array.
@@ -176,7 +186,8 @@ func (v *Variable) MakeArray(kind Attr) {
 	}
 	old, set := v.Scalar()
 	v.Attr = v.Attr&^Nameref | kind
-	v.Str, v.buf = "", nil
+	v.Str = ""
+	v.buf = nil
 	v.ClearArray()
 	if set {
 		v.SetElement(Key{Name: "0"}, old)
@@ -194,8 +205,12 @@ func (v *Variable) ClearArray() {
 
 // CopyValue gives v a value of its own that equals that of from.
 func (v *Variable) CopyValue(from *Variable) {
-	v.Holds, v.Str, v.Num, v.buf = from.Holds, from.Str, from.Num, nil
-	v.List, v.Dict = from.List, from.Dict
+	v.Holds = from.Holds
+	v.Str = from.Str
+	v.Num = from.Num
+	v.buf = nil
+	v.List = from.List
+	v.Dict = from.Dict
 	if v.List != nil {
 		v.List = v.List.Clone()
 	}

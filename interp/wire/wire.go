@@ -4,6 +4,7 @@
 // and passes over fields that are not exported.
 //
 // A value may hold booleans, integers, strings and times, and arrays, slices, maps, pointers and structs of those.
+// Start at [Encode]. Every integer and length is a varint, and a struct is its fields in order.
 package wire
 
 import (
@@ -68,7 +69,8 @@ func (e *encoder) value(v reflect.Value) {
 
 func (e *encoder) structure(v reflect.Value) {
 	if v.Type() == reflect.TypeFor[time.Time]() {
-		e.number(uint64(unlocked(v).Interface().(time.Time).UnixNano()))
+		t := unlocked(v).Interface().(time.Time)
+		e.number(uint64(t.UnixNano()))
 		return
 	}
 	for i := range v.NumField() {
@@ -100,7 +102,10 @@ type decoder struct {
 	damaged bool
 }
 
-func (d *decoder) fail() { d.rest, d.damaged = "", true }
+func (d *decoder) fail() {
+	d.rest = ""
+	d.damaged = true
+}
 
 func (d *decoder) number() uint64 {
 	n, size := binary.Uvarint([]byte(d.rest[:min(len(d.rest), binary.MaxVarintLen64)]))
@@ -131,7 +136,8 @@ func (d *decoder) value(v reflect.Value) {
 		v.SetString(d.rest[:n])
 		d.rest = d.rest[n:]
 	case reflect.Pointer:
-		if d.number() != 0 {
+		isSet := d.number() != 0
+		if isSet {
 			v.Set(reflect.New(v.Type().Elem()))
 			d.value(v.Elem())
 		}
@@ -170,7 +176,8 @@ func (d *decoder) mapping(v reflect.Value) {
 		v.Set(reflect.MakeMapWithSize(v.Type(), n))
 	}
 	for range n {
-		key, element := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		key := reflect.New(v.Type().Key()).Elem()
+		element := reflect.New(v.Type().Elem()).Elem()
 		d.value(key)
 		d.value(element)
 		v.SetMapIndex(key, element)
@@ -179,7 +186,8 @@ func (d *decoder) mapping(v reflect.Value) {
 
 func (d *decoder) structure(v reflect.Value) {
 	if v.Type() == reflect.TypeFor[time.Time]() {
-		v.Set(reflect.ValueOf(time.Unix(0, int64(d.number()))))
+		t := time.Unix(0, int64(d.number()))
+		v.Set(reflect.ValueOf(t))
 		return
 	}
 	for i := range v.NumField() {

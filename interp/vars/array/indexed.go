@@ -1,4 +1,4 @@
-// Package array holds the shell's two kinds of array.
+// Package array holds the shell's two kinds of array: [Indexed], which declare -a makes, and [Assoc], for declare -A.
 package array
 
 import (
@@ -19,7 +19,7 @@ func Of(values []string) *Indexed { return &Indexed{dense: values} }
 
 // Clone returns a copy that shares nothing with a.
 func (a *Indexed) Clone() *Indexed {
-	return &Indexed{slices.Clone(a.dense), maps.Clone(a.sparse), a.end}
+	return &Indexed{dense: slices.Clone(a.dense), sparse: maps.Clone(a.sparse), end: a.end}
 }
 
 // Len counts the elements that are set.
@@ -50,8 +50,9 @@ func (a *Indexed) Set(i int64, s string) {
 	case i == n && a.sparse == nil:
 		a.dense = append(a.dense, s)
 	default:
-		a.spread()
-		a.sparse[i], a.end = s, max(a.end, i+1)
+		a.makeSparse()
+		a.sparse[i] = s
+		a.end = max(a.end, i+1)
 	}
 }
 
@@ -64,11 +65,12 @@ func (a *Indexed) Delete(i int64) {
 		a.dense = a.dense[:i]
 		return
 	}
-	a.spread()
+	a.makeSparse()
 	delete(a.sparse, i)
 	if i+1 < a.end {
 		return
 	}
+	// The highest element has gone. The next is usually right below it, which spares a search.
 	a.end = i
 	if _, ok := a.sparse[i-1]; !ok {
 		a.end = 0
@@ -78,11 +80,13 @@ func (a *Indexed) Delete(i int64) {
 	}
 }
 
-func (a *Indexed) spread() {
+// makeSparse moves the elements from the slice to the map.
+func (a *Indexed) makeSparse() {
 	if a.sparse != nil {
 		return
 	}
-	a.sparse, a.end = make(map[int64]string, len(a.dense)+1), int64(len(a.dense))
+	a.sparse = make(map[int64]string, len(a.dense)+1)
+	a.end = int64(len(a.dense))
 	for i, s := range a.dense {
 		a.sparse[int64(i)] = s
 	}
