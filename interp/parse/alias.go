@@ -34,6 +34,9 @@ func (c *chunk) wordAt(at int) []byte {
 	return c.text[at:end]
 }
 
+// hasRedirection reports whether the operator of a redirection starts at an offset.
+func (c *chunk) hasRedirection(at int) bool { return c.has(at, "<") || c.has(at, ">") }
+
 // afterBlanks returns the first offset from at on that holds no blank and no continuation.
 func (c *chunk) afterBlanks(at int) int {
 	for at < len(c.text) {
@@ -64,8 +67,8 @@ func (c *chunk) aliasAt(at int) string {
 		return ""
 	}
 	name := string(word)
-	if end := at + len(word); strings.Trim(name, "0123456789") == "" && (c.has(end, "<") || c.has(end, ">")) {
-		return ""
+	if strings.Trim(name, "0123456789") == "" && c.hasRedirection(at+len(word)) {
+		return "" // it is the number of a descriptor
 	}
 	expanding := func(a aliasSpan) bool { return a.name == name && a.start <= at && at < a.end }
 	if slices.ContainsFunc(c.aliases, expanding) {
@@ -76,16 +79,17 @@ func (c *chunk) aliasAt(at int) string {
 
 // expandAlias replaces the alias at an offset with its text.
 func (c *chunk) expandAlias(at int) {
-	name, end := c.aliasAt(at), at+len(c.wordAt(at))
+	name := c.aliasAt(at)
+	end := at + len(c.wordAt(at))
 	value := encode(c.opts.Aliases[name])
 	// The text ends a word, so `alias e='echo 2'` does not make e>f a redirection of descriptor 2.
-	separate := value != "" && !isMeta(value[len(value)-1]) && (c.has(end, "<") || c.has(end, ">"))
+	separate := value != "" && !isMeta(value[len(value)-1]) && c.hasRedirection(end)
 	if separate {
-		c.apply(edit{at, end - at, value + " "})
+		c.apply(replacing(at, end, value+" "))
 	} else {
-		c.apply(edit{at, end - at, value})
+		c.apply(replacing(at, end, value))
 	}
-	c.aliases = append(c.aliases, aliasSpan{name, at, at + len(value)})
+	c.aliases = append(c.aliases, aliasSpan{name: name, start: at, end: at + len(value)})
 	c.aliasText += len(value)
 }
 
@@ -105,7 +109,8 @@ func (c *chunk) resolveAlias(at int) bool {
 func (c *chunk) followsBlankAlias(at int) bool {
 	var last *aliasSpan
 	for i, a := range c.aliases {
-		if a.end <= at && a.start < at && (last == nil || a.end > last.end) {
+		isBefore := a.end <= at && a.start < at
+		if isBefore && (last == nil || a.end > last.end) {
 			last = &c.aliases[i]
 		}
 	}
@@ -138,14 +143,16 @@ func (c *chunk) afterQuotedWords(from, limit int) int {
 func (c *chunk) isCommandPosition(at int, name string) bool {
 	// The parser takes nameref for a declaration, and so objects to this only where a command starts.
 	fail := c.probe(at, "nameref (")
+	// In POSIX mode, a reserved word wins over an alias of the same name.
+	keywordWins := c.opts.Posix && syntax.IsKeyword(name)
 	switch {
 	case fail == nil:
 		return false
 	case fail.says("`nameref` must be followed"):
-		if c.opts.Posix && syntax.IsKeyword(name) && !c.followsPrefix(at) {
+		if keywordWins && !c.followsPrefix(at) {
 			return false
 		}
-	case c.opts.Posix && syntax.IsKeyword(name) || !c.expectsReservedWord(at, fail):
+	case keywordWins || !c.expectsReservedWord(at, fail):
 		return false
 	}
 	return !c.inBackquotes(at)
@@ -163,7 +170,7 @@ func (c *chunk) expectsReservedWord(at int, fail *failure) bool {
 	switch {
 	case fail.says("statements must be separated"):
 		// A compound command has ended. After a redirection of it, bash expands no alias.
-		return fail.offset == at && !followsRedirection(string(c.text[c.lineStart(at):at]))
+		return fail.offset == at && !c.afterRedirection(at)
 	case fail.says("foo(`"):
 		return bytes.HasSuffix(before, []byte("("))
 	case fail.says("must be followed by `do`"), fail.says("must be followed by `in`"):
@@ -197,7 +204,8 @@ func (c *chunk) canExpandLater(at int) bool {
 // findAlias notes a command's name that is an alias, which canExpandLater has let wait.
 func (c *chunk) findAlias(name syntax.Node, found *findings) {
 	at := offset(name)
-	if c.guessed && len(c.opts.Aliases) > 0 && at > probeReach && c.aliasAt(at) != "" && c.canExpandLater(at) {
+	mayHaveWaited := c.guessed && len(c.opts.Aliases) > 0 && at > probeReach
+	if mayHaveWaited && c.aliasAt(at) != "" && c.canExpandLater(at) {
 		found.rewrites = append(found.rewrites, rewrite{edit: edit{at: at}, alias: true})
 	}
 }

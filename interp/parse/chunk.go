@@ -14,7 +14,7 @@ import (
 // maxRewrites bounds how often one command line is rewritten and parsed again.
 const maxRewrites = 1000
 
-// maxSecondAttempt is maxProbed for a command that is read again without guesses.
+// maxSecondAttempt takes the place of maxProbed when a command is read again without guesses.
 const maxSecondAttempt = 1 << 24
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
@@ -23,44 +23,54 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 type chunk struct {
 	kind   Kind
 	opts   Options
-	line   int
+	line   int     // the number of its first line
 	input  *Reader // nil when source is all there is
 	source []byte  // as it was read
 	text   []byte  // as the parser sees it
 
-	parser  *syntax.Parser
-	fed     int  // how much of text the parser has been given
-	starved bool // a line was wanted, and there was none
+	parser     *syntax.Parser
+	fed        int  // how much of text the parser has been given
+	outOfInput bool // a line was wanted, and there was none
 
-	settled bool // the text is that of an earlier Unit, and has no sites left
-	careful bool // no site is guessed at
-	guessed bool // one has been
-	scanned int  // there is no open site before this offset
-	probed  int  // against maxProbed
+	// These are for the sites, which site.go explains.
+	settled   bool // the text is that of an earlier Unit, and has no sites left
+	noGuesses bool // every site is probed, however long that takes
+	guessed   bool // some site has been guessed at
+	scanned   int  // every site before this offset has been dealt with
+	probed    int  // how many bytes the probes have read; see maxProbed
 
 	edits     []edit
 	shifts    []lineShift
 	aliases   []aliasSpan
-	aliasText int // how many bytes they have put in
+	aliasText int // how many bytes the aliases have put in
 	anchors   []anchor
 	heredocs  int // how many have been hidden
-	wasted    int // against maxWasted
+	reread    int // how many bytes have been read again in vain; see maxReread
 	warnings  []Warning
 }
 
-// pull appends the next line of input.
-func (c *chunk) pull() bool {
+// readLine appends the next line of input, and reports whether there was one.
+func (c *chunk) readLine() bool {
 	if c.input == nil {
 		return false
 	}
 	line := c.input.take()
 	if line == "" {
-		c.starved = true
+		c.outOfInput = true
 		return false
 	}
 	c.source = append(c.source, line...)
 	c.text = append(c.text, encode(line)...)
 	return true
+}
+
+// readLineIfAllowed is readLine for a caller that will then scan all of the text again, which counts against maxReread.
+func (c *chunk) readLineIfAllowed() bool {
+	c.countReread()
+	if !c.mayReread() {
+		return false
+	}
+	return c.readLine()
 }
 
 // lineEnd returns the offset after the line of the text that holds an offset.
@@ -78,6 +88,7 @@ func (c *chunk) lastLine() int {
 	return c.line + countLines(bytes.TrimSuffix(c.source, []byte{'\n'}))
 }
 
+// has reports whether the text has a prefix at an offset.
 func (c *chunk) has(offset int, prefix string) bool {
 	return len(c.text)-offset >= len(prefix) && string(c.text[offset:offset+len(prefix)]) == prefix
 }
@@ -87,8 +98,14 @@ var errAtSite = errors.New("reached a site")
 
 // Read feeds the parser up to the next site, and ends its input at the first newline that completes a command.
 func (c *chunk) Read(p []byte) (int, error) {
-	if c.fed == len(c.text) && (!c.parser.Incomplete() || !c.pull()) {
-		return 0, io.EOF
+	if c.fed == len(c.text) {
+		if !c.parser.Incomplete() {
+			return 0, io.EOF
+		}
+		gotLine := c.readLine()
+		if !gotLine {
+			return 0, io.EOF
+		}
 	}
 	c.scan()
 	if c.fed == c.scanned {
@@ -109,8 +126,10 @@ type failure struct {
 	worded *Error
 }
 
+// says reports whether there is a failure, and its message has some words. The parser's errors have no codes.
 func (f *failure) says(words string) bool { return f != nil && strings.Contains(f.message, words) }
 
+// parse parses the text from its start, and reads more lines as they are needed.
 func (c *chunk) parse() (syntax.Node, *failure) {
 	c.fed = 0
 	return c.parseWith(c.parser, c)
@@ -150,7 +169,7 @@ func (c *chunk) unit() (*Unit, error) {
 	u, err := c.rewriteAndParse()
 	if err != nil && c.guessed && !err.limit {
 		guessedErr := err
-		c.restartCarefully()
+		c.restartWithoutGuesses()
 		u, err = c.rewriteAndParse()
 		if err != nil && err.limit {
 			err = guessedErr
@@ -162,50 +181,57 @@ func (c *chunk) unit() (*Unit, error) {
 	return u, nil
 }
 
-func (c *chunk) restartCarefully() {
+// restartWithoutGuesses undoes all the rewrites, and gives back all lines but the first.
+func (c *chunk) restartWithoutGuesses() {
 	source := c.source
-	*c = chunk{kind: c.kind, opts: c.opts, line: c.line, input: c.input, parser: c.parser, careful: true}
+	*c = chunk{kind: c.kind, opts: c.opts, line: c.line, input: c.input, parser: c.parser, noGuesses: true}
 	// Most errors are real ones, which are not worth a long wait.
 	c.probed = maxProbed - maxSecondAttempt
 	if c.input == nil {
-		c.source, c.text = source, bytes.Clone(source)
+		c.source = source
+		c.text = bytes.Clone(source)
 		return
 	}
 	c.input.giveBack(source)
-	c.pull()
+	c.readLine()
 }
 
 // rewriteAndParse rewrites the text until the parser reads it as bash would.
 func (c *chunk) rewriteAndParse() (*Unit, *Error) {
-	for rounds := 0; ; {
+	rounds := 0
+	for {
 		if err := c.checkLimits(rounds); err != nil {
 			return nil, err
 		}
 		tree, fail := c.parse()
 		if fail != nil && fail.atSite {
-			expanded := len(c.aliases)
+			// A site only counts as a round if it expands an alias.
+			aliasesBefore := len(c.aliases)
 			c.resolveSite()
-			rounds += len(c.aliases) - expanded
+			rounds += len(c.aliases) - aliasesBefore
 			continue
 		}
 		rounds++
 		if fail != nil {
-			if !c.repair(fail) {
+			repaired := c.repair(fail)
+			if !repaired {
 				return nil, c.diagnose(fail)
 			}
 			continue
 		}
 		found := c.inspect(tree)
-		switch {
-		case c.rewrite(found):
-		case found.fail != nil:
-			return nil, c.diagnose(found.fail)
-		default:
-			return c.finish(tree), nil
+		if len(found.rewrites) > 0 {
+			c.applyRewrites(found.rewrites)
+			continue
 		}
+		if found.fail != nil {
+			return nil, c.diagnose(found.fail)
+		}
+		return c.finish(tree), nil
 	}
 }
 
+// checkLimits returns an error if the command has taken too much work, so that no input can hang the shell.
 func (c *chunk) checkLimits(rounds int) *Error {
 	var problem string
 	switch {
@@ -221,15 +247,16 @@ func (c *chunk) checkLimits(rounds int) *Error {
 	return &Error{Line: c.line, Message: "syntax error: one command " + problem, limit: true}
 }
 
+// finish makes the Unit for the final tree.
 func (c *chunk) finish(tree syntax.Node) *Unit {
 	u := &Unit{
 		Kind: c.kind, Text: string(c.text), Line: c.line, Warnings: c.warnings,
-		edits: c.edits, shifts: c.shifts, cutShort: c.starved,
+		edits: c.edits, shifts: c.shifts, cutShort: c.outOfInput,
 	}
 	switch {
 	case c.input == nil:
 	case u.Text == string(c.source):
-		u.Source = u.Text
+		u.Source = u.Text // which spares a copy
 	default:
 		u.Source = string(c.source)
 	}

@@ -36,7 +36,7 @@ func (c *chunk) diagnose(f *failure) *Error {
 		err = c.describe(f)
 	}
 	err.Warnings = c.warnings
-	err.Incomplete = f.incomplete && c.starved
+	err.Incomplete = f.incomplete && c.outOfInput
 	return err
 }
 
@@ -53,6 +53,7 @@ func (c *chunk) unexpected(t token) *Error {
 	return &Error{Line: c.lineAt(t.at), Message: message, Detail: "`" + c.lineOfText(t.at) + "'"}
 }
 
+// describe finds the token or the open construct that bash would name for a failure.
 func (c *chunk) describe(f *failure) *Error {
 	if f.says("nesting is deeper") {
 		return &Error{Line: c.lineAt(f.offset), Message: "syntax error: " + f.message, limit: true}
@@ -70,9 +71,10 @@ func (c *chunk) describe(f *failure) *Error {
 		holder = around[len(around)-1]
 	}
 	_, inCondition := holder.(*syntax.TestClause)
+	aboutCondition := f.says("test operator") || f.says("`[[`") || f.says("complex expr")
+	groupLeftOpen := f.says("`(` with") && culprit.text == "]]"
 	switch {
-	case inCondition || f.says("test operator") || f.says("`[[`") || f.says("complex expr"),
-		f.says("`(` with") && culprit.text == "]]":
+	case inCondition || aboutCondition || groupLeftOpen:
 		return c.describeCondition(f, culprit)
 	case culprit.text != "":
 		err := c.unexpected(culprit)
@@ -97,14 +99,15 @@ func (c *chunk) lineOfText(at int) string {
 		return strings.TrimSuffix(Unmask(string(c.text[c.lineStart(at):c.lineEnd(at)])), "\n")
 	}
 	lines := bytes.Split(c.source, []byte("\n"))
-	return string(lines[min(max(c.lineAt(at)-c.line, 0), len(lines)-1)])
+	index := max(c.lineAt(at)-c.line, 0)
+	return string(lines[min(index, len(lines)-1)])
 }
 
 func unclosed(closer string) string {
 	return "unexpected EOF while looking for matching `" + closer + "'"
 }
 
-// describeUnclosed serves a quotation or an expansion that the input ends in. Bash names the line where it starts.
+// describeUnclosed handles a quotation or an expansion that the input ends in. Bash names the line where it starts.
 func (c *chunk) describeUnclosed(f *failure) *Error {
 	if f.says("closing quote") {
 		quote := strings.TrimPrefix(string(c.text[f.offset:min(f.offset+2, len(c.text))]), "$")
@@ -112,30 +115,42 @@ func (c *chunk) describeUnclosed(f *failure) *Error {
 	}
 	text := string(c.text)
 	for i := min(f.offset+1, len(text)-1); i >= max(f.offset-maxReach, 0); i-- {
-		opener := text[i]
-		if strings.IndexByte("([{", opener) < 0 || i == 0 && opener != '(' {
+		if !opensConstruct(text, i, f) || Closing(text, i) >= 0 || c.inCommentOrSingleQuotes(i) {
 			continue
 		}
-		var opens bool
-		switch before := text[max(i-1, 0)]; opener {
-		case '(':
-			opens = strings.HasPrefix(text[i:], "((") ||
-				i > 0 && strings.IndexByte("=?*+@!", before) >= 0 && f.incomplete
-		case '[':
-			opens = before == '$' || isNameByte(before) && f.says("[")
-		case '{':
-			opens = before == '$'
-		}
-		if !opens || Closing(text, i) >= 0 || c.probe(i, "`)") == nil || c.probe(i, "").says("quote `'`") {
-			continue
-		}
-		closer := string(")]}"[strings.IndexByte("([{", opener)])
+		closer := string(closerOf(text[i]))
 		if quote := unclosedQuote(text[i:]); quote != "" {
 			closer = quote
 		}
-		return &Error{Line: c.lineAt(i), Message: unclosed(closer), InList: opener == '(' && text[max(i-1, 0)] == '='}
+		inList := text[i] == '(' && i > 0 && text[i-1] == '='
+		return &Error{Line: c.lineAt(i), Message: unclosed(closer), InList: inList}
 	}
 	return nil
+}
+
+// opensConstruct reports whether text[i] is a bracket that bash reads on from until it finds the partner:
+// that of arithmetic, a list, an extended pattern, a subscript or a ${...}.
+func opensConstruct(text string, i int, f *failure) bool {
+	if strings.HasPrefix(text[i:], "((") {
+		return true
+	}
+	if i == 0 {
+		return false
+	}
+	before := text[i-1]
+	switch text[i] {
+	case '(':
+		return f.incomplete && isOneOf(before, "="+groupOperators)
+	case '[':
+		return before == '$' || isNameByte(before) && f.says("[")
+	case '{':
+		return before == '$'
+	}
+	return false
+}
+
+func (c *chunk) inCommentOrSingleQuotes(at int) bool {
+	return c.probe(at, "`)") == nil || c.probe(at, "").says("quote `'`")
 }
 
 // unclosedQuote returns the first quote in s that is not closed, or "".
@@ -150,7 +165,7 @@ func unclosedQuote(s string) string {
 	return ""
 }
 
-// describeArithmeticLoop serves a `for (( ))` that does not have three parts.
+// describeArithmeticLoop handles a `for (( ))` that does not have three parts.
 func (c *chunk) describeArithmeticLoop(f *failure) *Error {
 	text := string(c.text)
 	open := strings.LastIndex(text[:min(f.offset+2, len(text))], "((")
@@ -162,7 +177,8 @@ func (c *chunk) describeArithmeticLoop(f *failure) *Error {
 		return nil
 	}
 	err := &Error{Line: c.lineAt(open), Detail: "syntax error: `" + Unmask(text[open:end]) + "'"}
-	switch parts := len(Split(text[open+2:end-2], ';')); {
+	parts := len(Split(text[open+2:end-2], ';'))
+	switch {
 	case parts < 3:
 		err.Message = "syntax error: arithmetic expression required"
 	case parts > 3:
@@ -173,16 +189,19 @@ func (c *chunk) describeArithmeticLoop(f *failure) *Error {
 	return err
 }
 
-// describeCondition serves an error in [[ ]], for which bash has a parser with messages of its own.
+// describeCondition handles an error in [[ ]], for which bash has a parser with messages of its own.
 func (c *chunk) describeCondition(f *failure, culprit token) *Error {
 	err := &Error{Line: c.lineAt(culprit.at)}
-	named := culprit.isOperator() || culprit.text == "]]" || culprit.text == ""
+	// Bash quotes the token in its message unless that is a word.
+	quotesToken := culprit.isOperator() || culprit.text == "]]" || culprit.text == ""
 	words := strings.Fields(string(c.text[c.lineStart(culprit.at):culprit.at]))
 	afterOneWord := len(words) > 1 && slices.Contains([]string{"[[", "!", "(", "&&", "||"}, words[len(words)-2])
 	operator := c.tokenAt(f.offset)
 	missingOperand := f.says("must be followed by a word")
 	if bare, ok := c.operatorBeforeBrackets(culprit.at); ok {
-		operator, culprit, missingOperand = bare, token{bare.at, "]]"}, true
+		operator = bare
+		culprit = token{at: bare.at, text: "]]"}
+		missingOperand = true
 		err.Line = c.lineAt(bare.at)
 	}
 	switch {
@@ -197,12 +216,13 @@ func (c *chunk) describeCondition(f *failure, culprit token) *Error {
 	case f.says("matching `(`"):
 		err.Message = fmt.Sprintf("unexpected token `%s', expected `)'", culprit)
 	case culprit.text == "":
-		err.Line, err.Message = c.lineAt(f.offset), "unexpected EOF while looking for `]]'"
-	case afterOneWord && f.says("test operator") && named:
+		err.Line = c.lineAt(f.offset)
+		err.Message = "unexpected EOF while looking for `]]'"
+	case afterOneWord && f.says("test operator") && quotesToken:
 		err.Message = fmt.Sprintf("unexpected token `%s', conditional binary operator expected", culprit)
 	case afterOneWord && f.says("test operator"):
 		err.Message = "conditional binary operator expected"
-	case named:
+	case quotesToken:
 		err.Message = fmt.Sprintf("syntax error in conditional expression: unexpected token `%s'", culprit)
 	default:
 		err.Message = "syntax error in conditional expression"
@@ -216,7 +236,7 @@ func (c *chunk) operatorBeforeBrackets(limit int) (operator token, found bool) {
 	start := bytes.LastIndex(c.text[:limit], []byte("[[ "))
 	for t := c.tokenAt(max(start, 0)); t.text != "" && t.at < limit; t = c.tokenAt(t.at + len(t.text)) {
 		if t.text == "]]" {
-			return operator, operator.text != "" && strings.IndexByte("-=!<>", operator.text[0]) >= 0
+			return operator, operator.text != "" && isOneOf(operator.text[0], "-=!<>")
 		}
 		operator = t
 	}

@@ -5,11 +5,20 @@ import (
 	"slices"
 )
 
-// edit replaces old bytes at an offset with text.
+// edit replaces some bytes of a text.
 type edit struct {
-	at, old int
-	text    string
+	at   int    // where they start
+	old  int    // how many there are
+	text string // what takes their place
 }
+
+// replacing returns the edit that replaces the bytes from one offset up to another.
+func replacing(from, to int, text string) edit { return edit{at: from, old: to - from, text: text} }
+
+func inserting(at int, text string) edit { return edit{at: at, text: text} }
+
+// masking returns the edit that masks the bytes of a text from one offset up to another.
+func masking(text string, from, to int) edit { return replacing(from, to, mask(text[from:to])) }
 
 // shift maps an offset from before the edit to after it.
 func (e edit) shift(offset int) int {
@@ -38,6 +47,7 @@ func undo(edits []edit, offset int) int {
 // lineShift corrects the number of every line from an offset on, where an edit has added or removed a newline.
 type lineShift struct{ from, by int }
 
+// shiftAt returns the correction for the line that holds an offset.
 func shiftAt(shifts []lineShift, offset int) (total int) {
 	for _, s := range shifts {
 		if s.from <= offset {
@@ -61,7 +71,8 @@ func (c *chunk) apply(e edit) {
 	c.edits = append(c.edits, e)
 	c.scanned = min(e.shift(c.scanned), len(c.text))
 	for i, a := range c.aliases {
-		c.aliases[i].start, c.aliases[i].end = e.shift(a.start), e.shift(a.end)
+		c.aliases[i].start = e.shift(a.start)
+		c.aliases[i].end = e.shift(a.end)
 	}
 	for i, a := range c.anchors {
 		c.anchors[i].at = e.shift(a.at)
@@ -69,18 +80,23 @@ func (c *chunk) apply(e edit) {
 	for i, s := range c.shifts {
 		c.shifts[i].from = e.shift(s.from)
 	}
+	c.keepLineNumbers(e, removed)
+}
+
+// keepLineNumbers adds the shifts for an edit that has removed some newlines, and may have put in others.
+func (c *chunk) keepLineNumbers(e edit, removed int) {
 	for i := range len(e.text) {
 		if e.text[i] != '\n' {
 			continue
 		}
 		if removed == 0 {
-			c.shifts = append(c.shifts, lineShift{e.at + i + 1, -1})
+			c.shifts = append(c.shifts, lineShift{from: e.at + i + 1, by: -1})
 		} else {
 			removed--
 		}
 	}
 	if removed > 0 {
-		c.shifts = append(c.shifts, lineShift{e.at + len(e.text), removed})
+		c.shifts = append(c.shifts, lineShift{from: e.at + len(e.text), by: removed})
 	}
 }
 
@@ -92,10 +108,13 @@ func (c *chunk) giveBackAfter(offset int) {
 	if c.input == nil || end == len(c.text) || slices.ContainsFunc(c.aliases, inAlias) {
 		return
 	}
-	c.text, c.scanned, c.starved = c.text[:end], min(c.scanned, end), false
+	c.text = c.text[:end]
+	c.scanned = min(c.scanned, end)
+	c.outOfInput = false
 	c.aliases = slices.DeleteFunc(c.aliases, func(a aliasSpan) bool { return a.start >= end })
 	c.anchors = slices.DeleteFunc(c.anchors, func(a anchor) bool { return a.at >= end })
 	c.shifts = slices.DeleteFunc(c.shifts, func(s lineShift) bool { return s.from > end })
+	// The edits in those lines are dropped. Undoing the others leads to the same place in the source.
 	for i, e := range slices.Backward(c.edits) {
 		if e.at >= end {
 			c.edits = slices.Delete(c.edits, i, i+1)

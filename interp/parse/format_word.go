@@ -28,7 +28,8 @@ func (f *formatter) word(root syntax.Node) string {
 // respell is word for the text between two offsets, which holds the node.
 func (f *formatter) respell(root syntax.Node, from, to int) string {
 	var out strings.Builder
-	copied, quotedUntil := from, 0
+	copied := from   // out has the text up to here
+	quotedUntil := 0 // the end of the latest double quotes
 	copyUpTo := func(end int) {
 		out.WriteString(withoutContinuations(f.u.Between(copied, end)))
 	}
@@ -76,7 +77,7 @@ func withoutContinuations(s string) string {
 }
 
 func (f *formatter) substitution(opener string, stmts []*syntax.Stmt) string {
-	inner := formatter{u: f.u, step: "    "}
+	inner := formatter{u: f.u, step: indentStep}
 	inner.list(stmts)
 	if strings.HasPrefix(inner.String(), "(") {
 		opener += " "
@@ -153,6 +154,7 @@ func (f *formatter) elements(list *syntax.ArrayExpr) (texts []string) {
 	return texts
 }
 
+// arithmeticLoop prints the (( )) of a for. Bash fills a part that is empty with 1.
 func (f *formatter) arithmeticLoop(loop *syntax.CStyleLoop) string {
 	parts := Split(f.respell(loop, offset(loop)+len("(("), int(loop.Rparen.Offset())), ';')
 	for i, part := range parts {
@@ -161,6 +163,7 @@ func (f *formatter) arithmeticLoop(loop *syntax.CStyleLoop) string {
 	return "((" + strings.Join(parts, "; ") + "))"
 }
 
+// test prints the inside of [[ ]]. Like bash, it drops a double negation and gives a lone word its -n.
 func (f *formatter) test(x syntax.TestExpr) string {
 	switch x := x.(type) {
 	case *syntax.ParenTest:
@@ -173,7 +176,8 @@ func (f *formatter) test(x syntax.TestExpr) string {
 	case *syntax.UnaryTest:
 		if x.Op != syntax.TsNot {
 			// Some operators have two spellings.
-			return withoutContinuations(f.u.Between(offset(x), offset(x.X)))[:2] + " " + f.word(x.X)
+			written := withoutContinuations(f.u.Between(offset(x), offset(x.X)))
+			return written[:len("-e")] + " " + f.word(x.X)
 		}
 		if inner, ok := x.X.(*syntax.UnaryTest); ok && inner.Op == syntax.TsNot {
 			return f.test(inner.X)

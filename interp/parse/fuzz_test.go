@@ -15,17 +15,21 @@ var scripts = []string{
 	"echo a 'b c' \"$d\" # e\nf=1 g[2]+=x h=(1 [k]=v [a b]=c) i 2>&1 <&- >>j {fd}<k",
 	"if a; then b; elif c; then d; else e & fi; while ! f; do g; done; until h; do :; done >i",
 	"for i in a b; do :; done; for ((i=0; i<3; i++)); do :; done; select x; do :; done",
-	"case $x in a|b) c;; (d) e;& *) ;;& esac", "f() { a; } && function g ( b ) | h |& i", "time -p a; coproc n { b; }; ! ! c; !",
+	"case $x in a|b) c;; (d) e;& *) ;;& esac", "f() { a; } && function g ( b ) | h |& i",
+	"time -p a; coproc n { b; }; ! ! c; !",
 	"cat <<A <<-'B' <<$C\n$a `b`\nA\n\tc\n\tB\nd\n$C\n", "cat <<A\nopen", "x=$(cat <<A\nb\nA\n) y=`a \\`b\\``",
-	"[[ ! a == @(b|c) && ( -f d || e =~ ^(f|g)$ ) ]]; !(a); echo +() ?(a)", "((a) ); $((b) ); $[1 +]; (( 1 + )); let a=(1+2) b++",
+	"[[ ! a == @(b|c) && ( -f d || e =~ ^(f|g)$ ) ]]; !(a); echo +() ?(a)",
+	"((a) ); $((b) ); $[1 +]; (( 1 + )); let a=(1+2) b++",
 	"echo ${a[1 2]} ${b:1:2 3} ${#c[@]} ${!d*} ${e/f/g} ${h@Q} ${} ${i j} <(k) $'l\\'' $\"m\"",
 	"declare -a a=(1) b[c d]=2; eval x=(a b); a[1]=2 b",
 	"echo \xff\xc3 \r \U0010FE41 \U0010FF00 é \\\nnext", "a; b c; b a\nopen a; }", "echo 'open", "a &&\n", "a \\",
 }
 
 func readAll(t *testing.T, script string, opts Options) (units []*Unit, fail *Error) {
-	for r := NewReader(LinesOf(script), 1); ; {
-		switch u, err := r.Next(opts); {
+	r := NewReader(LinesOf(script), 1)
+	for {
+		u, err := r.Next(opts)
+		switch {
 		case err == nil:
 			units = append(units, u)
 		case errors.Is(err, io.EOF), errors.As(err, &fail):
@@ -105,7 +109,8 @@ func FuzzPrintedFunctionReadsBack(f *testing.F) {
 		f.Add(script)
 	}
 	for _, body := range []string{
-		"a=(b&c)d", "[[&0", "! <a !", "a[b=1]=", "cat <<'a\"b'\nx\na\"b", "time cat <<A; b\nx\nA", "coproc cat <<A; b\nx\nA",
+		"a=(b&c)d", "[[&0", "! <a !", "a[b=1]=", "cat <<'a\"b'\nx\na\"b",
+		"time cat <<A; b\nx\nA", "coproc cat <<A; b\nx\nA",
 	} {
 		f.Add(body)
 	}
@@ -126,8 +131,11 @@ func FuzzScanningLosesNothing(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, s string) {
 		for name, got := range map[string]string{
-			"encode": Unmask(encode(s)), "mask": Unmask(mask(encode(s))), "maskTopLevel": Unmask(maskTopLevel(encode(s), "} ")),
-			"Words": strings.Join(Words(s, " "), " "), "Split": strings.Join(Split(s, ':'), ":"),
+			"encode":       Unmask(encode(s)),
+			"mask":         Unmask(mask(encode(s))),
+			"maskTopLevel": Unmask(maskTopLevel(encode(s), "} ")),
+			"Words":        strings.Join(Words(s, " "), " "),
+			"Split":        strings.Join(Split(s, ':'), ":"),
 		} {
 			if got != s {
 				t.Errorf("%s leaves %q", name, got)

@@ -12,8 +12,8 @@ import (
 // character, ties them together, and [Unmask] gives back the original.
 const (
 	firstTag = 0x10FF40
-	tags     = 64
-	tagSize  = 4 // in bytes
+	tagCount = 64 // they are used in turn
+	tagSize  = 4  // in bytes
 	// tagLead is how the UTF-8 of every tag starts.
 	tagLead    = "\xf4\x8f\xbd"
 	bodyPrefix = "#" + tagLead
@@ -41,7 +41,7 @@ func newHeredoc(source string) Heredoc {
 // isQuoted reports whether a word has a quote or a backslash outside its expansions.
 func isQuoted(word string) bool {
 	for i := 0; i >= 0 && i < len(word); i = skip(word, i, 0) {
-		if strings.IndexByte(`'"\`, word[i]) >= 0 || strings.HasPrefix(word[i:], "$'") {
+		if isOneOf(word[i], `'"\`) || strings.HasPrefix(word[i:], "$'") {
 			return true
 		}
 	}
@@ -56,17 +56,20 @@ func removeQuotes(word string) string {
 	var out strings.Builder
 	var quote byte
 	for i := 0; i < len(word); i++ {
-		b, next := word[i], byte(0)
+		b := word[i]
+		var next byte
 		if i+1 < len(word) {
 			next = word[i+1]
 		}
+		isEscapable := quote == 0 || quote == '"' && isOneOf(next, "$`\"\\")
 		switch {
 		case b == quote:
 			quote = 0
 		case quote == 0 && (b == '\'' || b == '"'):
 			quote = b
 		case quote == 0 && b == '$' && (next == '\'' || next == '"'):
-		case b == '\\' && next != 0 && (quote == 0 || quote == '"' && strings.IndexByte("$`\"\\", next) >= 0):
+			// The dollar sign is part of the quote.
+		case b == '\\' && next != 0 && isEscapable:
 			out.WriteByte(next)
 			i++
 		default:

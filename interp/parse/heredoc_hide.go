@@ -5,12 +5,14 @@ import (
 	"strings"
 )
 
+// mayStartHeredoc reports whether << or <<- stands at an offset, and is not part of <<<.
 func (c *chunk) mayStartHeredoc(at int) bool {
 	isOperator := c.has(at, "<<") && !c.has(at, "<<<") && !c.has(at, "<<\\\n")
 	endsHereString := at > 0 && c.text[at-1] == '<' && (at == 1 || c.text[at-2] != '\\')
 	return isOperator && !endsHereString && c.mayHoldCommands(at)
 }
 
+// resolveHeredoc hides the here-document at a site if the parser takes its << for a redirection.
 func (c *chunk) resolveHeredoc(at int) bool {
 	fail := c.probe(at+len("<<"), ";")
 	if !fail.says("`<<` must be followed by a word") || fail.offset != at || c.inBackquotes(at) {
@@ -42,7 +44,8 @@ func (c *chunk) guessHeredoc(at int) {
 		}
 		i = max(next, i+1)
 	}
-	if c.hideHeredoc(at) {
+	hidden := c.hideHeredoc(at)
+	if hidden {
 		c.anchors = append(c.anchors, anchor{at: at})
 	}
 }
@@ -54,7 +57,11 @@ func (c *chunk) hideHeredoc(at int) bool {
 		start++
 	}
 	start = c.afterBlanks(start)
-	for start == len(c.text) && c.has(start-2, "\\\n") && c.pull() {
+	for start == len(c.text) && c.has(start-2, "\\\n") {
+		gotLine := c.readLine()
+		if !gotLine {
+			break
+		}
 		start = c.afterBlanks(start)
 	}
 	for c.aliasAt(start) != "" && c.followsBlankAlias(start) && !c.tooManyAliases() {
@@ -66,10 +73,10 @@ func (c *chunk) hideHeredoc(at int) bool {
 		return false
 	}
 	source := joinLines(string(c.text[at:end]))
-	tag := string(rune(firstTag + c.heredocs%tags))
+	tag := string(rune(firstTag + c.heredocs%tagCount))
 	c.heredocs++
 	hidden := "<" + tag + mask(source[1:])
-	c.apply(edit{at, end - at, hidden})
+	c.apply(replacing(at, end, hidden))
 	c.hideBody(newHeredoc(source), tag, at, c.bodyStart(at+len(hidden)))
 	return true
 }
@@ -79,10 +86,12 @@ func (c *chunk) wordEnd(start int) int {
 	for {
 		rest := string(c.text[start:])
 		end := WordLen(rest)
-		if end >= 0 && !strings.HasSuffix(rest[:end], "\\\n") || end >= 0 && end < len(rest) {
+		continues := end == len(rest) && strings.HasSuffix(rest, "\\\n")
+		if end >= 0 && !continues {
 			return start + end
 		}
-		if !c.waste() || !c.pull() {
+		gotLine := c.readLineIfAllowed()
+		if !gotLine {
 			return -1
 		}
 	}
@@ -104,10 +113,16 @@ func (c *chunk) bodyStart(from int) int {
 			i = next
 		case next < 0 && closed:
 			i++
-		case from+len(rest) < len(c.text) || c.waste() && c.pull():
-			rest = string(c.text[from:c.lineEnd(from+len(rest))])
 		default:
-			i = len(rest)
+			// A quotation or a continuation goes on in the next line.
+			lineStart := from + len(rest)
+			if lineStart == len(c.text) {
+				gotLine := c.readLineIfAllowed()
+				if !gotLine {
+					return len(c.text)
+				}
+			}
+			rest = string(c.text[from:c.lineEnd(lineStart)])
 		}
 	}
 	return len(c.text)
@@ -124,7 +139,8 @@ func (c *chunk) afterBodies(at int) int {
 // hideBody makes a comment of each line from start on, up to and with the delimiter.
 func (c *chunk) hideBody(h Heredoc, tag string, operator, start int) {
 	var hidden strings.Builder
-	end, found := start, false
+	end := start
+	found := false
 	for !found {
 		lines, joined := c.bodyLine(&h, end)
 		if lines == "" {
@@ -138,8 +154,9 @@ func (c *chunk) hideBody(h Heredoc, tag string, operator, start int) {
 		if !found && starts && strings.Contains(rest, ")") && c.inSubstitution(operator) {
 			c.warnUnended(&h, start)
 			lines = strings.TrimSuffix(lines, rest)
-			c.apply(edit{end + len(lines), 0, "\n"})
-			lines, found = lines+"\n", true
+			c.apply(inserting(end+len(lines), "\n"))
+			lines += "\n"
+			found = true
 		}
 		prefix := "#" + tag
 		if found {
@@ -152,14 +169,20 @@ func (c *chunk) hideBody(h Heredoc, tag string, operator, start int) {
 		end += len(lines)
 	}
 	if end > start {
-		c.apply(edit{start, end - start, hidden.String()})
+		c.apply(replacing(start, end, hidden.String()))
 	}
 }
 
 // bodyLine returns the line of a body that starts at an offset: as it stands, and without its continuations.
 func (c *chunk) bodyLine(h *Heredoc, start int) (lines, joined string) {
 	end := start
-	for end < len(c.text) || c.pull() {
+	for {
+		if end == len(c.text) {
+			gotLine := c.readLine()
+			if !gotLine {
+				break
+			}
+		}
 		line := string(c.text[end:c.lineEnd(end)])
 		if !h.continues(line) && end == start {
 			return line, line
@@ -175,5 +198,6 @@ func (c *chunk) bodyLine(h *Heredoc, start int) (lines, joined string) {
 
 func (c *chunk) warnUnended(h *Heredoc, start int) {
 	const format = "here-document at line %d delimited by end-of-file (wanted `%s')"
-	c.warnings = append(c.warnings, Warning{c.lastLine(), fmt.Sprintf(format, c.lineAt(start-1), Unmask(h.Delimiter))})
+	message := fmt.Sprintf(format, c.lineAt(start-1), Unmask(h.Delimiter))
+	c.warnings = append(c.warnings, Warning{Line: c.lastLine(), Message: message})
 }

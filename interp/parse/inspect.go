@@ -24,7 +24,7 @@ type rewrite struct {
 }
 
 func (f *findings) replace(at, old int, text string) {
-	f.rewrites = append(f.rewrites, rewrite{edit: edit{at, old, text}})
+	f.rewrites = append(f.rewrites, rewrite{edit: edit{at: at, old: old, text: text}})
 }
 
 // reject notes a token that bash does not expect, unless there is an earlier one.
@@ -94,13 +94,14 @@ func (c *chunk) inspectNode(n syntax.Node, found *findings) bool {
 		liftFunction(n)
 	case *syntax.Redirect:
 		if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
-			// A guess has missed it.
+			// Every here-document is hidden from the parser, so a guess has missed this one.
 			found.reject(int(n.OpPos.Offset()))
 		}
 		restoreHeredoc(n)
 		c.inspectDescriptors(n, found)
 	case *syntax.TestClause:
-		n.X, found.testEnd = regroup(n.X), int(n.Right.Offset())
+		n.X = regroup(n.X)
+		found.testEnd = int(n.Right.Offset())
 		c.inspectTest(n.X, found)
 	case *syntax.ExtGlob:
 		c.inspectGroup(n, found)
@@ -147,6 +148,7 @@ func (c *chunk) inspectNode(n syntax.Node, found *findings) bool {
 	return true
 }
 
+// inspectCall looks at the name of a simple command. Bash reserves `in` there, and the parser does not.
 func (c *chunk) inspectCall(call *syntax.CallExpr, found *findings) {
 	if len(call.Args) == 0 {
 		return
@@ -160,13 +162,13 @@ func (c *chunk) inspectCall(call *syntax.CallExpr, found *findings) {
 	}
 }
 
-// inspectDescriptors serves the numbers that the parser and bash take differently before a redirection's operator.
+// inspectDescriptors handles the numbers that the parser and bash take differently before a redirection's operator.
 func (c *chunk) inspectDescriptors(r *syntax.Redirect, found *findings) {
 	if r.N != nil && isHugeNumber(r.N.Value) {
 		found.replace(offset(r.N), 1, mask(r.N.Value[:1]))
 	}
 	end := endOffset(r.Word)
-	beforeOperator := c.has(end, "<") || c.has(end, ">")
+	beforeOperator := c.hasRedirection(end)
 	if !beforeOperator || r.Op == syntax.DplIn || r.Op == syntax.DplOut {
 		return
 	}
@@ -190,7 +192,7 @@ func restoreMemberList(a *syntax.Assign) {
 	}
 }
 
-// inspectGroup serves @(...) and its kin, in which the parser counts quoted parentheses too.
+// inspectGroup handles @(...) and its kin, in which the parser counts quoted parentheses too.
 func (c *chunk) inspectGroup(group *syntax.ExtGlob, found *findings) {
 	open := offset(group) + 1
 	if !c.opts.ExtGlob && open > found.testEnd {
@@ -207,7 +209,7 @@ func (c *chunk) inspectGroup(group *syntax.ExtGlob, found *findings) {
 	}
 }
 
-// inspectTime serves `time --`, which is `time -p`.
+// inspectTime handles `time --`, which is `time -p`.
 func inspectTime(clause *syntax.TimeClause, found *findings) {
 	first := clause.Stmt
 	for first != nil {
@@ -226,6 +228,7 @@ func inspectTime(clause *syntax.TimeClause, found *findings) {
 	}
 }
 
+// inspectTest looks for !(...) at the start of each term of a condition.
 func (c *chunk) inspectTest(x syntax.TestExpr, found *findings) {
 	switch x := x.(type) {
 	case *syntax.Word:
@@ -240,27 +243,26 @@ func (c *chunk) inspectTest(x syntax.TestExpr, found *findings) {
 	}
 }
 
-// findNegation serves !(...) where a command or a condition starts, which is only a pattern under extglob.
+// findNegation handles !(...) where a command or a condition starts, which is only a pattern under extglob.
 func (c *chunk) findNegation(w *syntax.Word, found *findings) {
 	if !c.opts.ExtGlob && startsWithNegatedPattern(w) {
 		found.replace(offset(w), 1, "! ")
 	}
 }
 
-// rewrite applies what inspect found, and reports whether there was anything.
-func (c *chunk) rewrite(found *findings) bool {
-	slices.SortFunc(found.rewrites, func(a, b rewrite) int { return cmp.Compare(b.at, a.at) })
-	for _, r := range found.rewrites {
+// applyRewrites makes the edits that inspect has found. It goes backwards, so that none moves the offset of the next.
+func (c *chunk) applyRewrites(rewrites []rewrite) {
+	slices.SortFunc(rewrites, func(a, b rewrite) int { return cmp.Compare(b.at, a.at) })
+	for _, r := range rewrites {
 		switch {
 		case c.tooManyAliases():
-			return true
+			return // checkLimits reports it
 		case r.alias:
 			c.expandAlias(r.at)
 		default:
 			c.apply(r.edit)
 		}
 	}
-	return len(found.rewrites) > 0
 }
 
 func isCompound(cmd syntax.Command) bool {

@@ -17,12 +17,14 @@ const (
 	// badMark starts the masked text of a construct that fails when it runs.
 	badMark = "\U0010FF01"
 
+	// With these the parser takes the masked text for the operand of ${_-...}, or for the value of _=...
 	badSubstitution = "_-" + badMark
 	badAssignment   = "_=" + badMark
 	// keptLine follows a masked newline, so that the parser still counts the line.
 	keptLine = "\U0010FE0A\\\n"
 )
 
+// marks takes out what has been added to masked text for the sake of the parser.
 var marks = strings.NewReplacer(
 	badSubstitution, "", badAssignment, "", badMark, "", filler, "", endMark, "", keptLine, "\n",
 )
@@ -35,7 +37,8 @@ func encode(s string) string {
 	var b strings.Builder
 	for i := 0; i < len(s); {
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if r == '\r' || r >= maskBase || (r == utf8.RuneError && size == 1) {
+		isInvalid := r == utf8.RuneError && size == 1
+		if r == '\r' || r >= maskBase || isInvalid {
 			for _, c := range []byte(s[i : i+size]) {
 				b.WriteRune(maskBase + rune(c))
 			}
@@ -76,7 +79,7 @@ func maskTopLevel(s, chars string) string {
 			i++
 			continue
 		}
-		if next == i+1 && (strings.IndexByte(chars, s[i]) >= 0 || s[i] == '\\') {
+		if next == i+1 && (isOneOf(s[i], chars) || s[i] == '\\') {
 			b.WriteString(mask(s[i:next]))
 		} else {
 			b.WriteString(s[i:next])
@@ -97,6 +100,7 @@ func Unmask(s string) string {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {
 		case r >= firstTag:
+			// The tag of a here-document goes, and so does the # that has made a comment of a line of its body.
 			out = bytes.TrimSuffix(out, []byte("#"))
 		case r >= maskBase:
 			out = append(out, byte(r-maskBase))

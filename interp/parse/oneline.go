@@ -30,10 +30,13 @@ func OneLine(source string) string {
 		inWord := start > 0 && c.inWord(start)
 		switch {
 		case c.has(start, bodyPrefix):
-			out = append(append(out, strings.TrimSuffix(separator, " ")...), line...)
-			out, separator = append(out, '\n'), " "
+			out = append(out, strings.TrimSuffix(separator, " ")...)
+			out = append(out, line...)
+			out = append(out, '\n')
+			separator = " "
 			continue
 		case inWord:
+			// Even a blank line or a # is text here.
 		case len(words) == 0:
 			continue
 		case words[0][0] == '#':
@@ -42,7 +45,8 @@ func OneLine(source string) string {
 		case string(words[0]) == "in":
 			separator = " "
 		}
-		out = append(append(out, separator...), line...)
+		out = append(out, separator...)
+		out = append(out, line...)
 		separator = c.separatorAt(start + len(line))
 		if separator == "" {
 			out = bytes.TrimSuffix(out, []byte(`\`))
@@ -67,17 +71,18 @@ func (c *chunk) inWord(at int) bool {
 // separatorAt returns what may stand for the newline at an offset.
 func (c *chunk) separatorAt(at int) string {
 	ending := c.probe(at, "`)")
-	inert := ending == nil || ending.incomplete
+	// That ending is an error anywhere but in a comment or in single quotes.
+	isLiteral := ending == nil || ending.incomplete
 	backslashes := at - len(bytes.TrimRight(c.text[:at], `\`))
 	switch {
-	case backslashes%2 == 1 && !inert:
+	case backslashes%2 == 1 && !isLiteral:
 		return ""
-	case inert, c.has(c.lineEnd(at), bodyPrefix), c.inWord(at):
+	case isLiteral, c.has(c.lineEnd(at), bodyPrefix), c.inWord(at):
 		return "\n"
 	case bytes.HasSuffix(c.text[:at], []byte(";")):
 		return " "
 	}
-	// A semicolon serves if the parser wants more after it, or has had enough.
+	// A semicolon serves if the parser accepts it, even if it then wants more.
 	if fail := c.probe(at, ";"); fail != nil && (!fail.incomplete || fail.says("a statement list")) {
 		return " "
 	}

@@ -51,7 +51,7 @@ func (r *Reader) Next(opts Options) (*Unit, error) {
 		return nil, io.EOF
 	}
 	c := &chunk{input: r, line: r.line, opts: opts}
-	c.pull()
+	c.readLine()
 	u, err := c.unit()
 	r.line += countLines(c.source)
 	return u, err
@@ -66,12 +66,14 @@ func (r *Reader) peek() string {
 	return firstLine(r.unread)
 }
 
+// take reads the next line, which is "" at the end.
 func (r *Reader) take() string {
 	line := r.peek()
 	r.unread = r.unread[len(line):]
 	return line
 }
 
+// giveBack makes some lines the next to be read.
 func (r *Reader) giveBack(lines []byte) { r.unread = string(lines) + r.unread }
 
 // Incomplete reports whether text stops in the middle of a command, so that an editor should read on.

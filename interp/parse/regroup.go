@@ -20,7 +20,8 @@ func liftFunction(stmt *syntax.Stmt) {
 		}
 		first = inner
 	}
-	decl.Body, first.X = first.X, &syntax.Stmt{Position: decl.Position, Cmd: decl}
+	decl.Body = first.X
+	first.X = &syntax.Stmt{Position: decl.Position, Cmd: decl}
 	stmt.Cmd = top
 }
 
@@ -28,17 +29,19 @@ func liftFunction(stmt *syntax.Stmt) {
 func regroup(x syntax.TestExpr) syntax.TestExpr {
 	var anyOf, allOf syntax.TestExpr
 	for x != nil {
-		var term syntax.TestExpr
-		var op syntax.BinTestOperator
-		term, op, x = firstTerm(x)
+		term, op, rest := firstTerm(x)
+		x = rest
 		allOf = join(allOf, syntax.AndTest, term)
 		if op != syntax.AndTest {
-			anyOf, allOf = join(anyOf, syntax.OrTest, allOf), nil
+			anyOf = join(anyOf, syntax.OrTest, allOf)
+			allOf = nil
 		}
 	}
 	return anyOf
 }
 
+// firstTerm splits a condition at its first && or ||. A ! before that stays with the term. Without an operator,
+// rest is nil.
 func firstTerm(x syntax.TestExpr) (term syntax.TestExpr, op syntax.BinTestOperator, rest syntax.TestExpr) {
 	switch x := x.(type) {
 	case *syntax.UnaryTest:
@@ -56,6 +59,7 @@ func firstTerm(x syntax.TestExpr) (term syntax.TestExpr, op syntax.BinTestOperat
 	return x, op, rest
 }
 
+// join returns `x op y`, or just y if there is no x.
 func join(x syntax.TestExpr, op syntax.BinTestOperator, y syntax.TestExpr) syntax.TestExpr {
 	if x == nil {
 		return y

@@ -6,29 +6,40 @@ import (
 	"strings"
 )
 
+// The parser rejects some text that bash reads, such as `! ! cmd` or ${a[1 2]}. After an error, repair tries edits
+// that would hide the construct or spell it another way, and keeps the first that gets the parser further.
+// remedy.go has the edits that an error's message calls for, and remedy_enclosing.go those for the text around it.
+
 // maxReach is how far before an error the construct that caused it is looked for.
 const maxReach = 4096
 
-// maxWasted bounds the bytes that are read again for remedies that do not help. Past it the error stands.
-const maxWasted = 1 << 23
+// maxReread bounds the bytes that are read again for remedies that do not help. Past it the error stands.
+const maxReread = 1 << 23
 
-// waste counts one more reading of the text, and reports whether that is still allowed.
-func (c *chunk) waste() bool {
-	c.wasted += len(c.text)
-	return c.wasted <= maxWasted
-}
+// countReread counts one more reading of the whole text.
+func (c *chunk) countReread() { c.reread += len(c.text) }
 
-// remedy is a way to get the parser past an error. The text is not parsed, so a remedy may mistake what it
-// sees. It therefore names the offset at which a construct must start in the final tree, or -1.
+func (c *chunk) mayReread() bool { return c.reread <= maxReread }
+
+// remedy is an edit that may get the parser past an error. It is chosen by a look at the bare text, so it may
+// mistake a comment or a quotation for code. The anchor guards against that.
 type remedy struct {
 	edit
-	anchor int
+	anchor int // the offset at which a construct has to start in the final tree, or noAnchor
 }
+
+const noAnchor = -1
+
+// unanchored returns one remedy that needs no check.
+func unanchored(e edit) []remedy { return anchored(e, noAnchor) }
+
+// anchored returns one remedy that only holds if a construct starts at an offset.
+func anchored(e edit, anchor int) []remedy { return []remedy{{edit: e, anchor: anchor}} }
 
 // anchor is an offset at which a remedy or a guess has supposed that a construct starts.
 type anchor struct {
 	at    int
-	cured *Error // what stands if none does
+	cured *Error // the error to give if none does
 }
 
 // repair rewrites text that bash reads and the parser does not, and reports whether it could.
@@ -42,25 +53,30 @@ func (c *chunk) repair(f *failure) bool {
 			continue
 		}
 		if !c.cures(r.edit, f) {
-			if !c.waste() {
+			c.countReread()
+			if !c.mayReread() {
 				return false
 			}
 			continue
 		}
-		// A construct that is now masked as a whole no longer shows the ones inside it.
-		c.anchors = slices.DeleteFunc(c.anchors, func(a anchor) bool { return r.at <= a.at && a.at < r.at+r.old })
-		cured := c.roughError(f)
-		c.apply(r.edit)
-		if r.anchor >= 0 {
-			c.anchors = append(c.anchors, anchor{r.anchor, cured})
-		}
-		c.scanned = min(c.scanned, r.at)
-		if f.incomplete && c.starved {
-			c.giveBackAfter(r.at + len(r.text))
-		}
+		c.applyRemedy(r, f)
 		return true
 	}
 	return false
+}
+
+func (c *chunk) applyRemedy(r remedy, f *failure) {
+	// The tree will not show the constructs inside one that is masked as a whole.
+	c.anchors = slices.DeleteFunc(c.anchors, func(a anchor) bool { return r.at <= a.at && a.at < r.at+r.old })
+	cured := c.roughError(f)
+	c.apply(r.edit)
+	if r.anchor != noAnchor {
+		c.anchors = append(c.anchors, anchor{at: r.anchor, cured: cured})
+	}
+	c.scanned = min(c.scanned, r.at)
+	if f.incomplete && c.outOfInput {
+		c.giveBackAfter(r.at + len(r.text))
+	}
 }
 
 // cures reports whether the parser gets past a failure after an edit, which it does not keep.
@@ -92,7 +108,11 @@ func (c *chunk) remedies(f *failure) iter.Seq[remedy] {
 			if i < max(f.offset-maxReach, 0) {
 				return
 			}
-			for mayCloseLater(text, i, f) && c.waste() && c.pull() {
+			for mayCloseLater(text, i, f) {
+				gotLine := c.readLineIfAllowed()
+				if !gotLine {
+					break
+				}
 				text = string(c.text)
 			}
 			found = enclosing(text, i, f.offset)
@@ -105,7 +125,7 @@ func (c *chunk) remedies(f *failure) iter.Seq[remedy] {
 func (c *chunk) groupsBefore(text string, token int) (found []remedy) {
 	start := c.lineStart(token)
 	for i := token - 2; i >= start; i-- {
-		if strings.IndexByte("?*+@!", text[i]) >= 0 && text[i+1] == '(' {
+		if isOneOf(text[i], groupOperators) && text[i+1] == '(' {
 			found = append(found, quotedGroup(text, i, token)...)
 		}
 	}
@@ -115,7 +135,8 @@ func (c *chunk) groupsBefore(text string, token int) (found []remedy) {
 // mayCloseLater reports whether a construct that bash reads up to its closing bracket starts at text[i], and is open.
 func mayCloseLater(text string, i int, f *failure) bool {
 	rest := text[i:]
-	opens := strings.HasPrefix(rest, "((") || i+2 >= f.offset-maxName && strings.HasPrefix(rest, "${")
+	isNearError := i+len("${") >= f.offset-maxName
+	opens := strings.HasPrefix(rest, "((") || isNearError && strings.HasPrefix(rest, "${")
 	return opens && Closing(text, i+1) < 0
 }
 

@@ -2,6 +2,8 @@ package parse
 
 import "strings"
 
+// This file finds the ends of quotations, expansions and words in text, without the parser.
+
 // maxScanDepth bounds the nesting that skip follows; deeper text counts as unclosed.
 const maxScanDepth = 1000
 
@@ -39,7 +41,7 @@ func skipQuoted(s string, open, depth int) int {
 		switch c := s[i]; {
 		case c == s[open]:
 			return i + 1
-		case c == '\\', s[open] == '"' && (c == '`' || c == '$' && !strings.HasPrefix(s[i:], "$'")):
+		case c == '\\', s[open] == '"' && startsExpansion(s[i:]):
 			i = skip(s, i, depth+1)
 		default:
 			i++
@@ -48,19 +50,26 @@ func skipQuoted(s string, open, depth int) int {
 	return -1
 }
 
+// startsExpansion reports whether s may start with an expansion, when it stands in double quotes.
+func startsExpansion(s string) bool { return s[0] == '`' || s[0] == '$' && !strings.HasPrefix(s, "$'") }
+
+// closerOf returns the partner of an opening bracket.
+func closerOf(opener byte) byte { return ")]}"[strings.IndexByte("([{", opener)] }
+
 // Closing returns the offset of the bracket that closes the one at s[open], or -1.
 func Closing(s string, open int) int { return closing(s, open, 0) }
 
 func closing(s string, open, depth int) int {
 	left := s[open]
-	right := ")]}"[strings.IndexByte("([{", left)]
+	right := closerOf(left)
 	level := 1
 	for i := open + 1; i >= 0 && i < len(s); i = skip(s, i, depth) {
 		switch {
-		case s[i] == left && left != '{':
+		case s[i] == left && left != '{': // as in bash, a brace nests only after a dollar sign, which skip sees to
 			level++
 		case s[i] == right:
-			if level--; level == 0 {
+			level--
+			if level == 0 {
 				return i
 			}
 		}
@@ -84,7 +93,8 @@ func Split(s string, sep byte) []string {
 		case c == ':' && questions > 0:
 			questions--
 		case c == sep && parens == 0:
-			parts, start = append(parts, s[start:i]), i+1
+			parts = append(parts, s[start:i])
+			start = i + 1
 		}
 	}
 	return append(parts, s[start:])
@@ -102,11 +112,17 @@ func NameLen(s string) int {
 
 // ParamLen returns the length of the variable name, number or special parameter that s starts with.
 func ParamLen(s string) int {
-	if s != "" && strings.IndexByte("@*#?-$!", s[0]) >= 0 {
+	if s != "" && isOneOf(s[0], "@*#?-$!") {
 		return 1
 	}
-	return max(NameLen(s), len(s)-len(strings.TrimLeft(s, "0123456789")))
+	digits := len(s) - len(strings.TrimLeft(s, "0123456789"))
+	return max(NameLen(s), digits)
 }
+
+func isOneOf(c byte, characters string) bool { return strings.IndexByte(characters, c) >= 0 }
+
+// groupOperators are the characters that start an extended pattern such as @(a|b).
+const groupOperators = "?*+@!"
 
 func isNameByte(c byte) bool {
 	return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
@@ -117,8 +133,9 @@ func Words(s, separators string) []string {
 	var words []string
 	start := 0
 	for i := 0; i >= 0 && i < len(s); i = skip(s, i, 0) {
-		if strings.IndexByte(separators, s[i]) >= 0 {
-			words, start = append(words, s[start:i]), i+1
+		if isOneOf(s[i], separators) {
+			words = append(words, s[start:i])
+			start = i + 1
 		}
 	}
 	return append(words, s[start:])
@@ -169,14 +186,16 @@ func joinLines(s string) string {
 
 // followsRedirection reports whether a line ends with a redirection and its word.
 func followsRedirection(line string) bool {
-	words := Words(strings.TrimRight(line, " \t"), " \t;|()")
+	line = strings.TrimRight(line, " \t")
+	words := Words(line, " \t;|()")
 	last := words[len(words)-1]
 	if len(Words(last, "<>")) > 1 {
-		return true
+		return true // the operator and its word are written together, as in >file
 	}
-	before := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(line, " \t"), last), " \t")
-	return strings.HasSuffix(strings.TrimRight(before, "&|"), ">") ||
-		strings.HasSuffix(strings.TrimSuffix(before, "&"), "<")
+	before := strings.TrimRight(strings.TrimSuffix(line, last), " \t")
+	isOutput := strings.HasSuffix(strings.TrimRight(before, "&|"), ">")
+	isInput := strings.HasSuffix(strings.TrimSuffix(before, "&"), "<")
+	return isOutput || isInput
 }
 
 // CutProcessSubstitution splits an operand around the first <( ) or >( ) outside quotes and expansions.

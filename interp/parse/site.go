@@ -2,7 +2,6 @@ package parse
 
 import (
 	"bytes"
-	"io"
 	"slices"
 	"strings"
 
@@ -13,15 +12,19 @@ import (
 // operator of a here-document, a continuation inside a token, a quote that POSIX mode makes ordinary, or a ${
 // that the parser would take for the start of commands.
 //
-// Whether it is one depends on all that comes before, which only the parser knows. So the parser is stopped there
-// and probed: it is given the text so far with an ending that draws a telling error. Each probe reads the command
-// again, so past probeReach the common sites are guessed at instead, and the final tree has to bear the guess out.
+// Whether the text has to change depends on all that comes before, which only the parser knows: << starts a
+// here-document in a command, but not in quotes or in arithmetic. So the parser is stopped at the site and probed.
+// A probe gives it the text so far with a made-up ending, and the error that it reports shows what state it is in.
+//
+// Each probe reads the command again from its start. So past probeReach the common sites are guessed at instead,
+// and the final tree has to confirm the guess.
 const (
-	probeReach = 4096
+	probeReach = 4096    // the offset up to which every site is probed
 	maxProbed  = 1 << 26 // the bytes that the probes of one command may read
 	maxDoubted = 1 << 22 // past this many, doubtful sites are guessed at too
 )
 
+// siteKind says which construct may start at a site.
 type siteKind uint8
 
 const (
@@ -45,7 +48,7 @@ func isMeta(b byte) bool {
 func isBlank(b byte) bool { return b == ' ' || b == '\t' }
 
 // mayGuess reports whether a site is too far into the command to be probed.
-func (c *chunk) mayGuess(at int) bool { return at > probeReach && !c.careful }
+func (c *chunk) mayGuess(at int) bool { return at > probeReach && !c.noGuesses }
 
 // scan advances c.scanned to the next site that needs a probe, or to the end of the text.
 func (c *chunk) scan() {
@@ -53,9 +56,9 @@ func (c *chunk) scan() {
 		c.scanned = len(c.text)
 		return
 	}
-	anywhere := len(c.opts.Aliases) > 0 || c.opts.Posix
+	checksEveryByte := len(c.opts.Aliases) > 0 || c.opts.Posix
 	for c.scanned < len(c.text) {
-		if !anywhere {
+		if !checksEveryByte {
 			c.scanned += plainLen(c.text[c.scanned:])
 		}
 		at := c.scanned
@@ -79,11 +82,16 @@ func (c *chunk) scan() {
 	}
 }
 
-// plainLen returns how much of a text can hold no site, but for aliases and quotes.
+// plainLen returns how much of a text can hold no site, other than an alias or a quote in POSIX mode.
 func plainLen(text []byte) int {
 	for i, b := range text {
-		if b == '<' || b == '\\' || b == '#' || b == '{' && i+1 < len(text) && !isNameByte(text[i+1]) {
+		switch b {
+		case '<', '\\', '#':
 			return i
+		case '{':
+			if i+1 < len(text) && !isNameByte(text[i+1]) {
+				return i
+			}
 		}
 	}
 	return len(text)
@@ -99,13 +107,19 @@ func (c *chunk) siteAt(at int) siteKind {
 		return quoteSite
 	case b == '{' && c.mayStartCommands(at):
 		return braceSite
-	case len(c.opts.Aliases) > 0 && (at == 0 || isMeta(c.text[at-1])) && c.aliasAt(at) != "" && c.mayHoldCommands(at):
+	case len(c.opts.Aliases) > 0 && c.mayStartAlias(at):
 		return aliasSite
 	}
 	return noSite
 }
 
-// mayHoldCommands reports false for the start of a word or a document that no substitution comes before.
+func (c *chunk) mayStartAlias(at int) bool {
+	startsWord := at == 0 || isMeta(c.text[at-1])
+	return startsWord && c.aliasAt(at) != "" && c.mayHoldCommands(at)
+}
+
+// mayHoldCommands reports whether a command can stand at an offset. In a word or a document, that is only so once
+// a substitution has opened.
 func (c *chunk) mayHoldCommands(at int) bool {
 	return c.kind == Commands || bytes.IndexByte(c.text[:at], '(') >= 0
 }
@@ -114,9 +128,11 @@ func (c *chunk) mayHoldCommands(at int) bool {
 func (c *chunk) guess(kind siteKind, at int) bool {
 	switch {
 	case kind == aliasSite && c.canExpandLater(at):
+		// findAlias expands it once there is a tree.
 	case kind == heredocSite && (c.probed > maxDoubted || !c.looksLikeShift(at)):
 		c.guessHeredoc(at)
 	case kind == continuationSite && !c.touchesOperator(at):
+		// The parser can deal with it.
 	default:
 		return false
 	}
@@ -145,78 +161,13 @@ func (c *chunk) resolveSite() {
 	}
 }
 
-// probe returns the error for the text before an offset with another ending, or nil.
-func (c *chunk) probe(at int, ending string) *failure {
-	// The chunk's own parser may be waiting for Read to return.
-	parser := parsers.Get().(*syntax.Parser)
-	defer parsers.Put(parser)
-	_, fail := c.parseWith(parser, c.probeInput(at, ending))
-	return fail
-}
-
-func (c *chunk) probeInput(at int, ending string) io.Reader {
-	c.probed += at
-	return io.MultiReader(bytes.NewReader(c.text[:at]), strings.NewReader(ending))
-}
-
-// unclosedAt returns the substitutions, expansions, lists and double quotes that hold an offset, the outermost first.
-func (c *chunk) unclosedAt(at int) (nodes []syntax.Node) {
-	const anyDepth = 1 << 20
-	tree, fail := c.parseWith(syntax.NewParser(syntax.RecoverErrors(anyDepth)), c.probeInput(at, "x"))
-	if fail != nil || tree == nil {
-		return nil
-	}
-	for n := range syntax.Preorder(tree) {
-		var closer syntax.Pos
-		switch n := n.(type) {
-		case *syntax.CmdSubst:
-			closer = n.Right
-		case *syntax.ProcSubst:
-			closer = n.Rparen
-		case *syntax.ParamExp:
-			closer = n.Rbrace
-		case *syntax.DblQuoted:
-			closer = n.Right
-		case *syntax.ArrayExpr:
-			closer = n.Rparen
-		case *syntax.TestClause:
-			closer = n.Right
-		}
-		if closer.IsRecovered() {
-			nodes = append(nodes, n)
-		}
-	}
-	return nodes
-}
-
-// inBackquotes reports whether an offset is in backquotes, whose text is read again when it runs.
-func (c *chunk) inBackquotes(at int) bool {
-	if bytes.IndexByte(c.text[:at], '`') < 0 {
-		return false
-	}
-	for _, n := range c.unclosedAt(at) {
-		if subst, ok := n.(*syntax.CmdSubst); ok && subst.Backquotes {
-			return true
-		}
-	}
-	return false
-}
-
-// inSubstitution reports whether an offset is in $( ), <( ) or >( ).
-func (c *chunk) inSubstitution(at int) bool {
-	for _, n := range c.unclosedAt(at) {
-		switch n.(type) {
-		case *syntax.CmdSubst, *syntax.ProcSubst:
-			return true
-		}
-	}
-	return false
-}
-
 // maySplitToken reports whether a backslash is a continuation that has no blank before it.
 // The parser knows of continuations between tokens and in plain words, but not in operators and expansions.
 func (c *chunk) maySplitToken(at int) bool {
-	if at == 0 || !c.has(at, "\\\n") || isBlank(c.text[at-1]) || c.text[at-1] == '\n' || c.kind == Document {
+	if at == 0 || !c.has(at, "\\\n") || c.kind == Document {
+		return false
+	}
+	if before := c.text[at-1]; isBlank(before) || before == '\n' {
 		return false
 	}
 	backslashes := at - len(bytes.TrimRight(c.text[:at], `\`))
@@ -238,7 +189,7 @@ func (c *chunk) touchesOperator(at int) bool {
 	case before == '$', c.mayBeInOperand(at), pair == "))", pair == "<-", next == "\\\n":
 		return true
 	case after == '(':
-		return strings.IndexByte("(<>=?*+@!", before) >= 0
+		return isOneOf(before, "(<>=?*+@!")
 	case after == '<' || after == '>':
 		return isNameByte(before) || slices.Contains(operators, pair)
 	}
@@ -247,14 +198,15 @@ func (c *chunk) touchesOperator(at int) bool {
 
 // resolveContinuation joins two lines, unless the backslash is in single quotes or a comment.
 func (c *chunk) resolveContinuation(at int) bool {
+	// A backquote and a parenthesis are an error in code, but mean nothing in single quotes or in a comment.
 	if fail := c.probe(at, "`)"); fail == nil || fail.incomplete {
 		return false
 	}
 	if at+2 == len(c.text) {
-		c.pull()
+		c.readLine()
 	}
-	c.apply(edit{at, 2, ""})
-	// The word or operator that is now whole may be a site.
+	c.apply(replacing(at, at+2, ""))
+	// The word or operator that has been joined may be a site.
 	start := at - 1
 	for start > 0 && (!isMeta(c.text[start-1]) || c.text[start-1] == '<') {
 		start--
@@ -263,6 +215,7 @@ func (c *chunk) resolveContinuation(at int) bool {
 	return true
 }
 
+// mayBeInOperand reports whether a ${ is open before an offset on its line, and no backslash comes right before it.
 func (c *chunk) mayBeInOperand(at int) bool {
 	line := c.text[c.lineStart(at):at]
 	return bytes.Count(line, []byte("${")) > bytes.Count(line, []byte("}")) && c.text[at-1] != '\\'
@@ -273,11 +226,13 @@ func (c *chunk) resolveQuote(at int) bool {
 	if c.probe(at, "").says("quote `'`") {
 		return false
 	}
-	quoted, inOperand := c.kind == Document, false
+	quoted := c.kind == Document
+	inOperand := false
 	for _, n := range c.unclosedAt(at) {
 		switch n := n.(type) {
 		case *syntax.DblQuoted:
-			quoted, inOperand = true, false
+			quoted = true
+			inOperand = false
 		case *syntax.ParamExp:
 			inOperand = n.Exp != nil && strings.ContainsAny(n.Exp.Op.String(), "-=?+")
 			quoted = quoted && inOperand
@@ -288,12 +243,13 @@ func (c *chunk) resolveQuote(at int) bool {
 	if !quoted || !inOperand {
 		return false
 	}
-	c.apply(edit{at, 1, mask("'")})
+	c.apply(replacing(at, at+1, mask("'")))
 	return true
 }
 
+// mayStartCommands reports whether a brace is that of `${ commands;}` or `${|commands;}`, which other shells have.
 func (c *chunk) mayStartCommands(at int) bool {
-	return at > 0 && c.text[at-1] == '$' && at+1 < len(c.text) && strings.IndexByte(" \t\n|", c.text[at+1]) >= 0
+	return at > 0 && c.text[at-1] == '$' && at+1 < len(c.text) && isOneOf(c.text[at+1], " \t\n|")
 }
 
 // resolveBrace defers `${ word}`, which is a bad substitution to bash 5.2.
@@ -304,10 +260,11 @@ func (c *chunk) resolveBrace(at int) bool {
 	for {
 		rest := string(c.text[at:])
 		if end := Closing(rest, 0); end > 0 {
-			c.apply(edit{at + 1, end - 1, badSubstitution + mask(rest[1:end])})
+			c.apply(replacing(at+1, at+end, badSubstitution+mask(rest[1:end])))
 			return true
 		}
-		if !c.waste() || !c.pull() {
+		gotLine := c.readLineIfAllowed()
+		if !gotLine {
 			return false
 		}
 	}

@@ -40,29 +40,30 @@ func (c *chunk) tokenAt(at int) token {
 	}
 	for _, op := range operators {
 		if strings.HasPrefix(rest, op) {
-			return token{at, op}
+			return token{at: at, text: op}
 		}
 	}
 	if end := WordLen(rest); end >= 0 {
-		return token{at, rest[:end]}
+		return token{at: at, text: rest[:end]}
 	}
-	return token{at, strings.TrimSuffix(rest, "\n")}
+	return token{at: at, text: strings.TrimSuffix(rest, "\n")}
 }
 
-// trickle gives the parser a byte at a time, so that what is left shows how far it has read.
-type trickle struct{ rest []byte }
+// oneByteReader gives the parser a byte at a time, so that what is left shows how far it has read.
+type oneByteReader struct{ rest []byte }
 
-func (t *trickle) Read(p []byte) (int, error) {
-	if len(t.rest) == 0 {
+func (r *oneByteReader) Read(p []byte) (int, error) {
+	if len(r.rest) == 0 {
 		return 0, io.EOF
 	}
-	p[0], t.rest = t.rest[0], t.rest[1:]
+	p[0] = r.rest[0]
+	r.rest = r.rest[1:]
 	return 1, nil
 }
 
 // bytesRead returns how much of a text the parser reads before it fails, and whether it fails for lack of more.
 func (c *chunk) bytesRead(text []byte) (n int, atEnd bool) {
-	input := &trickle{text}
+	input := &oneByteReader{rest: text}
 	_, fail := c.parseWith(c.parser, input)
 	return len(text) - len(input.rest), fail == nil || fail.incomplete
 }
@@ -82,7 +83,7 @@ func (c *chunk) lastToken() token {
 		// The newline is the token itself if the parser would have read on through blanks.
 		spaced := append(slices.Clip(text[:end]), "  "...)
 		if read, _ := c.bytesRead(spaced); read == len(spaced) {
-			return token{end, "\n"}
+			return token{at: end, text: "\n"}
 		}
 	}
 	start := end
@@ -117,19 +118,23 @@ func (c *chunk) withDescriptor(t token) token {
 func (c *chunk) culprit(f *failure) token {
 	first := c.tokenAt(f.offset)
 	second := c.tokenAt(first.at + len(first.text))
+	emptyParens := first.text == "(" && second.text == ")"
 	switch {
 	case f.says("must be followed by a statement list") && second.text == ";", f.says("cannot form a statement"):
 		return second
 	case f.says("invalid func name"):
 		return c.tokenAt(second.at + len(second.text))
-	case first.text == "(" && second.text == ")" && (f.says("anonymous functions") || f.says("`foo()`")),
-		f.says("process substitutions"), f.says("redirects") && first.isOperator() && second.text == "|":
+	case emptyParens && (f.says("anonymous functions") || f.says("`foo()`")):
+		return second
+	case f.says("process substitutions"):
+		return second
+	case f.says("redirects") && first.isOperator() && second.text == "|":
 		return second
 	case f.says("case patterns must be separated"):
 		// To bash a closing brace is no pattern.
 		next := c.lastToken()
 		if before := bytes.TrimRight(c.text[:next.at], " \t"); bytes.HasSuffix(before, []byte(" }")) {
-			return token{len(before) - 1, "}"}
+			return token{at: len(before) - 1, text: "}"}
 		}
 		return next
 	case f.says("multi-name"):

@@ -7,6 +7,9 @@
 //
 // Most rewrites are masks: text that the parser must not look into is written as private-use characters, which it
 // takes for a plain word, and [Unmask] gives the original back.
+//
+// Start with [Reader], which gives the interpreter a [Unit] for each command line. The loop that rewrites and parses
+// is rewriteAndParse in chunk.go. Code that only wants to look at a command uses [Tree], which has no masks.
 package parse
 
 import (
@@ -39,7 +42,7 @@ type Unit struct {
 	Source   string // the text as a [Reader] has read it
 	Warnings []Warning
 
-	edits    []edit
+	edits    []edit // what turned Source into Text
 	shifts   []lineShift
 	cutShort bool // the input ended in a here-document or after a continuation
 }
@@ -100,7 +103,8 @@ func (u *Unit) Origin(p syntax.Pos) int {
 
 // Restore parses the Text of an earlier Unit again, and gives the same tree.
 func Restore(kind Kind, text string, line int) (*Unit, error) {
-	return (&chunk{kind: kind, text: []byte(text), line: line, opts: Options{ExtGlob: true}, settled: true}).unit()
+	c := &chunk{kind: kind, text: []byte(text), line: line, opts: Options{ExtGlob: true}, settled: true}
+	return c.unit()
 }
 
 // parseEncoded parses text that is not read from a script.
@@ -109,13 +113,15 @@ func parseEncoded(kind Kind, text string, line int) (*Unit, error) {
 }
 
 func parseEncodedWith(kind Kind, text string, line int, opts Options) (*Unit, error) {
-	return (&chunk{kind: kind, source: []byte(text), text: []byte(text), line: line, opts: opts}).unit()
+	c := &chunk{kind: kind, source: []byte(text), text: []byte(text), line: line, opts: opts}
+	return c.unit()
 }
 
 // Word parses text as a [Document] or an [Operand].
 func Word(kind Kind, text string, line int) (*Unit, error) {
 	text = encode(text)
 	if kind == Operand {
+		// The parser has no entry point for an operand, so it is given a whole expansion. finish takes that off.
 		text = "${_-" + maskTopLevel(text, "}") + "}"
 	}
 	return parseEncoded(kind, text, line)
