@@ -8,7 +8,7 @@ type Capture struct {
 	host  *host
 	buf   []byte
 	piped bool
-	ended bool // the pipe has; the lock of the host's events guards this
+	ended bool // the pipe has been read to its end; the lock of the host's events guards this
 }
 
 // NewCapture returns a capture, and the file that writes to it.
@@ -25,7 +25,8 @@ func (c *Capture) openPipe(f *File) error {
 	if err != nil {
 		return err
 	}
-	f.fd, f.kind = writer.fd, writer.kind
+	f.fd = writer.fd
+	f.kind = writer.kind
 	c.piped = true
 	go func() {
 		c.buf, _ = appendAll(c.buf, reader.fd)

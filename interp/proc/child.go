@@ -11,7 +11,7 @@ import (
 // State is how far a child or a job has got.
 type State uint8
 
-// The states.
+// The states. They are in this order so that the lowest among its children is the state of a job.
 const (
 	Running State = iota
 	Stopped
@@ -69,7 +69,8 @@ func (c *Child) knownPid() int {
 
 // watch follows a child of the real process until it ends. It calls changed, under the lock, after each change.
 func (c *Child) watch(options int, changed func()) {
-	for over := false; !over; {
+	ended := false
+	for !ended {
 		var raw syscall.WaitStatus
 		_, err := syscall.Wait4(c.pid, &raw, options, nil)
 		if errors.Is(err, syscall.EINTR) {
@@ -82,7 +83,7 @@ func (c *Child) watch(options int, changed func()) {
 		c.host.events.announce(func() {
 			c.record(status)
 			changed()
-			over = c.state == Done
+			ended = c.state == Done
 		})
 	}
 }
@@ -93,20 +94,27 @@ func (c *Child) record(s sys.Status) {
 	case sys.Continued:
 		c.state = Running
 	case sys.Stopped:
-		c.state, c.signal, c.status = Stopped, s.Signal, SignalStatus(s.Signal)
+		c.state = Stopped
+		c.signal = s.Signal
+		c.status = SignalStatus(s.Signal)
 	case sys.Killed:
-		c.state, c.signal, c.status, c.core = Done, s.Signal, SignalStatus(s.Signal), s.Core
+		c.state = Done
+		c.signal = s.Signal
+		c.status = SignalStatus(s.Signal)
+		c.core = s.Core
 	case sys.Exited:
-		c.state, c.signal, c.status = Done, 0, s.Code
+		c.state = Done
+		c.signal = 0
+		c.status = s.Code
 	}
 	if c.state == Done && c.parent != nil {
 		c.parent.childEnded()
 	}
 }
 
-// body returns the real process whose state is the child's, or nil for a goroutine that cannot be stopped with its
-// job. The caller holds the lock.
-func (c *Child) body() *Child {
+// realProcess returns the process whose state is the child's, or nil for a goroutine that cannot be stopped with
+// its job. The caller holds the lock.
+func (c *Child) realProcess() *Child {
 	s := c.subshell
 	switch {
 	case s == nil || c.state == Done:
@@ -125,7 +133,7 @@ type Ending struct {
 	Core   bool
 }
 
-// ending is for a caller that holds the lock.
+// ending returns how the child has ended. The caller holds the lock.
 func (c *Child) ending() Ending {
 	e := Ending{Pid: c.pid, Status: c.status, Signal: c.signal, Core: c.core}
 	if c.subshell != nil && e.Pid == 0 {
@@ -134,7 +142,7 @@ func (c *Child) ending() Ending {
 	return e
 }
 
-// String words the ending as bash does.
+// String describes the ending as bash's jobs does.
 func (e Ending) String() string {
 	switch {
 	case e.Core:

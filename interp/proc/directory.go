@@ -22,7 +22,7 @@ func holdDirectory(path string) (*directory, error) {
 	fd, err := unix.Open(path, holdFlags|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err == nil {
 		f := NewFile(fd)
-		if wayInto(f.fd) != "" && unix.Access(wayInto(f.fd), unix.F_OK) == nil {
+		if pathInto(f.fd) != "" && unix.Access(pathInto(f.fd), unix.F_OK) == nil {
 			return &directory{file: f}, nil
 		}
 		f.Release()
@@ -43,10 +43,10 @@ func holdDirectory(path string) (*directory, error) {
 
 // realDirectory returns the directory of the real process, or nil if that cannot be held.
 func (h *host) realDirectory() *directory {
-	if h.here == nil {
-		h.here, _ = holdDirectory(".")
+	if h.realDir == nil {
+		h.realDir, _ = holdDirectory(".")
 	}
-	return h.here
+	return h.realDir
 }
 
 func (d *directory) retain() *directory {
@@ -70,7 +70,7 @@ func (d *directory) path() string {
 	case d.file == nil:
 		return d.name
 	}
-	return wayInto(d.file.fd)
+	return pathInto(d.file.fd)
 }
 
 // Chdir changes p's directory.
@@ -79,8 +79,8 @@ func (p *Process) Chdir(path string) error {
 		if err := syscall.Chdir(p.Path(path)); err != nil {
 			return err
 		}
-		p.host.here.release()
-		p.host.here = nil
+		p.host.realDir.release()
+		p.host.realDir = nil
 		return nil
 	}
 	dir, err := holdDirectory(p.Path(path))

@@ -13,10 +13,10 @@ import (
 
 // dispositions is what the real process does with each signal.
 type dispositions struct {
-	// dying are the signals that are caught only to be died of a little later.
-	dying    atomic.Uint64
-	trapped  atomic.Uint64
-	catching atomic.Bool // arrivals exists
+	// The first two are each a SignalSet, which can be read without the lock.
+	dying    atomic.Uint64 // those with the action Tidy, which are caught only to end the process a little later
+	trapped  atomic.Uint64 // those with the action Trap
+	catching atomic.Bool   // arrivals exists
 
 	mu        sync.Mutex
 	actions   [LastSignal + 1]Action // what the owner has asked for
@@ -24,8 +24,8 @@ type dispositions struct {
 	arrivals  chan os.Signal
 }
 
-// adoptSignals undoes Go's habits. It takes over signals that were ignored, prints stacks on SIGQUIT and SIGABRT,
-// and drops most of the others.
+// adoptSignals makes the process treat signals as a C program would. Go's runtime takes over signals that were
+// ignored, prints stacks on SIGQUIT and SIGABRT, and drops most of the others.
 func (p *Process) adoptSignals() {
 	h := p.host
 	ignored := ignoredAtStart() &^ runtimeSignals
@@ -59,8 +59,10 @@ func (h *host) change(sig syscall.Signal, change func(d *dispositions)) {
 	if after == before {
 		return
 	}
-	d.dying.Store(uint64(SignalSet(d.dying.Load()).with(sig, after == Tidy)))
-	d.trapped.Store(uint64(SignalSet(d.trapped.Load()).with(sig, after == Trap)))
+	dying := SignalSet(d.dying.Load()).with(sig, after == Tidy)
+	d.dying.Store(uint64(dying))
+	trapped := SignalSet(d.trapped.Load()).with(sig, after == Trap)
+	d.trapped.Store(uint64(trapped))
 	h.install(sig, after)
 }
 
@@ -96,6 +98,7 @@ func (h *host) install(sig syscall.Signal, action Action) {
 	}
 }
 
+// catch has a signal sent to dispatchSignals, which it starts the first time. The caller holds mu.
 func (h *host) catch(sig syscall.Signal) {
 	d := &h.dispositions
 	if d.arrivals == nil {
@@ -160,8 +163,8 @@ func (d *dispositions) settle() {
 	<-noted
 }
 
-// while runs f with another action in force for some signals.
-func (h *host) while(set SignalSet, action Action, f func()) {
+// withAction runs f with another action in force for some signals.
+func (h *host) withAction(set SignalSet, action Action, f func()) {
 	d := &h.dispositions
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -21,16 +21,16 @@ type File struct {
 	// HiddenAt is the number at which programs do not get it, or 0. A coprocess has to see its input end.
 	HiddenAt int
 
-	fd       int // -1 while it is only memory
-	refs     atomic.Int32
-	capture  *Capture
-	original bool // it is the stdin that the shell started with
-	writeWay atomic.Int32
+	fd        int // -1 while it is only memory
+	refs      atomic.Int32
+	capture   *Capture
+	original  bool         // it is the stdin that the shell started with
+	writeMode atomic.Int32 // one of the constants in write.go
 
 	mu    sync.Mutex // guards what follows
 	kind  uint32     // the type bits, once they are known
 	ahead []byte     // read from a regular file and not yet used
-	block []byte
+	block []byte     // the memory that Scan reads into
 }
 
 // firstPrivate is where the shell's own descriptors start. The numbers below are left for what the script opens.
@@ -75,8 +75,10 @@ func Pipe() (reader, writer *File, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	reader, writer = NewFile(fds[0]), NewFile(fds[1])
-	reader.kind, writer.kind = unix.S_IFIFO, unix.S_IFIFO
+	reader = NewFile(fds[0])
+	reader.kind = unix.S_IFIFO
+	writer = NewFile(fds[1])
+	writer.kind = unix.S_IFIFO
 	return reader, writer, nil
 }
 
@@ -130,7 +132,11 @@ func (f *File) Retain() *File {
 
 // Release counts one user less, and closes the file after the last.
 func (f *File) Release() {
-	if f == nil || f.refs.Add(-1) > 0 || f.fd < 0 {
+	if f == nil {
+		return
+	}
+	users := f.refs.Add(-1)
+	if users > 0 || f.fd < 0 {
 		return
 	}
 	f.giveBack()

@@ -21,20 +21,25 @@ func (j *Job) Wait() State {
 			}
 			return state != Running || p.fatalSignals()&^interrupt != 0
 		})
-		if state == Running || j.leaveForeground(state) {
+		if state == Running {
+			return state
+		}
+		left := j.leaveForeground(state)
+		if left {
 			return state
 		}
 	}
 }
 
-// leaveForeground takes the terminal back. It reports false if the job has only stopped for a question of its own.
+// leaveForeground takes the terminal back. It reports false if the job has since left the state, as happens when it
+// was only stopped while one of its subshells asked the user something.
 func (j *Job) leaveForeground(state State) bool {
 	t := j.terminal()
 	if t == nil {
 		return true
 	}
-	t.host.turn.Lock()
-	defer t.host.turn.Unlock()
+	t.host.terminalLock.Lock()
+	defer t.host.terminalLock.Unlock()
 	if j.State() != state {
 		return false
 	}
@@ -50,7 +55,8 @@ func (j *Job) FollowSignals(interactive bool) {
 	signalled := slices.ContainsFunc(j.children, func(c *Child) bool {
 		return c.signal != 0 && c.signal != syscall.SIGPIPE
 	})
-	if signalled || SignalSet(p.host.dispositions.trapped.Load())&^childSignal != 0 {
+	hasTraps := SignalSet(p.host.dispositions.trapped.Load())&^childSignal != 0
+	if signalled || hasTraps {
 		p.Settle()
 	}
 	switch {
@@ -77,13 +83,14 @@ func (p *Process) WaitAny(jobs []*Job, options WaitOptions) (first *Job, sig sys
 	p.host.events.waitUntil(func() bool {
 		for _, j := range jobs {
 			if state := j.state(); state == Done || state == Stopped && options.Stops {
-				first, sig = j, 0
+				first = j
+				sig = 0
 				return true
 			}
 		}
 		sig = p.fatalSignals().lowest()
 		if options.Traps {
-			sig = p.breaksOff()
+			sig = p.interruptingSignal()
 		}
 		return sig != 0
 	})

@@ -45,9 +45,9 @@ type Job struct {
 	waiting  []func() // the goroutines that Launch has to start
 	watched  bool     // goroutines follow its processes
 
-	remembered bool // the modes of the terminal have been noted for it
+	savedModes bool // the modes of the terminal have been saved for it
 	number     int
-	keep       bool          // it gets no SIGHUP
+	noHangUp   bool          // it gets no SIGHUP
 	reported   State         // the state that the user was last told of
 	touched    int           // when it was last started or stopped, by the clock of its table
 	modes      *unix.Termios // the terminal's, when it stopped
@@ -59,6 +59,7 @@ func (p *Process) NewJob(options JobOptions) *Job { return &Job{JobOptions: opti
 // Start adds a program to the job, and starts it. If that fails, the caller adds its status with AddEnded.
 func (j *Job) Start(program *Program) error { return j.startFrom(j.owner, program) }
 
+// startFrom is Start for a program that is to be the child of a given process.
 func (j *Job) startFrom(parent *Process, program *Program) error {
 	h := j.owner.host
 	if j.Kind == Foreground {
@@ -70,11 +71,12 @@ func (j *Job) startFrom(parent *Process, program *Program) error {
 		attributes = &syscall.SysProcAttr{Setpgid: true, Pgid: j.pgid}
 	}
 	if t := j.terminal(); t != nil {
-		h.turn.Lock()
-		defer h.turn.Unlock()
-		t.remember(j)
+		h.terminalLock.Lock()
+		defer h.terminalLock.Unlock()
+		t.saveModes(j)
 		if j.Grouped {
-			attributes.Foreground, attributes.Ctty = true, t.fd
+			attributes.Foreground = true
+			attributes.Ctty = t.fd
 		}
 	}
 	child := &Child{host: h, parent: j.owner}
@@ -100,10 +102,12 @@ func (j *Job) AddEnded(status int) {
 // end it as it would a process. It reports false if that cannot be done.
 func (j *Job) Enrol(subshell *Process) bool {
 	subshell.job = j
-	if subshell.needStandIn() == nil {
+	s := subshell.needStandIn()
+	if s == nil {
 		subshell.job = nil
+		return false
 	}
-	return subshell.job != nil
+	return true
 }
 
 // AddSubshell adds a detached subshell to the job. run runs it on a goroutine, ends it and returns its status.
@@ -116,7 +120,8 @@ func (j *Job) AddSubshell(subshell *Process, run func() int) {
 	}
 	h.goroutines.Add(1)
 	body := func() {
-		end := sys.Status{Change: sys.Exited, Code: run()}
+		status := run()
+		end := sys.Status{Change: sys.Exited, Code: status}
 		if death := subshell.Death(); death.Signal != 0 {
 			end = sys.Status{Change: sys.Killed, Signal: death.Signal, Core: death.Core}
 		}
@@ -125,7 +130,8 @@ func (j *Job) AddSubshell(subshell *Process, run func() int) {
 	}
 	if subshell.job != j {
 		go body()
-		// A forked stage has a head start, which spares the echo of `echo a | true` a closed pipe.
+		// In bash a stage starts before the next is forked, so that
+		// the echo of `echo a | true` seldom finds its pipe closed.
 		runtime.Gosched()
 		return
 	}
@@ -142,9 +148,9 @@ func (j *Job) join(pid int) {
 	j.pgid = pid
 	j.admit(pid)
 	if t := j.terminal(); t != nil {
-		t.host.turn.Lock()
-		defer t.host.turn.Unlock()
-		t.remember(j)
+		t.host.terminalLock.Lock()
+		defer t.host.terminalLock.Unlock()
+		t.saveModes(j)
 		t.give(j.pgid)
 	}
 }
@@ -157,8 +163,8 @@ func (j *Job) admit(pid int) {
 	}
 }
 
-// Launch follows the last command that is added. Only now may one be reaped: until the last has joined the group,
-// that needs its leader.
+// Launch is called after the last command has been added. No child may be reaped before that, since a process
+// can only join the job's group while the leader of that exists.
 func (j *Job) Launch() {
 	for _, body := range j.waiting {
 		go body()
@@ -183,16 +189,17 @@ func (j *Job) State() State {
 
 // state is State for a caller that holds the lock.
 func (j *Job) state() State {
-	state, busy := Done, false
+	state := Done
+	hasGoroutine := false
 	for _, c := range j.children {
-		if body := c.body(); body != nil {
-			state = min(state, body.state)
+		if process := c.realProcess(); process != nil {
+			state = min(state, process.state)
 		} else {
-			// It cannot stop. It waits on its pipe while the others are stopped.
-			busy = true
+			// A goroutine cannot stop. It waits on its pipe while the others are stopped.
+			hasGoroutine = true
 		}
 	}
-	if state == Done && busy {
+	if state == Done && hasGoroutine {
 		return Running
 	}
 	return state
@@ -238,7 +245,7 @@ func (j *Job) Pid() int { return j.children[0].Pid() }
 // Signal sends a signal to a job. One that is stopped is continued, if it could not end otherwise.
 func (j *Job) Signal(sig syscall.Signal) error {
 	for _, c := range j.children {
-		j.owner.host.letStart(c.knownPid())
+		j.owner.host.awaitStartup(c.knownPid())
 	}
 	wake := j.State() == Stopped && (sig == syscall.SIGTERM || sig == syscall.SIGHUP)
 	if sig == syscall.SIGCONT {
@@ -252,6 +259,7 @@ func (j *Job) Signal(sig syscall.Signal) error {
 	return err
 }
 
+// send signals the job's group or, without job control, each of its programs.
 func (j *Job) send(sig syscall.Signal) (err error) {
 	if j.pgid != 0 {
 		return sys.SignalGroup(j.pgid, sig)
@@ -268,7 +276,8 @@ func (j *Job) send(sig syscall.Signal) (err error) {
 
 // Continue resumes a stopped job. One for the foreground is lent the terminal, and has to be waited for.
 func (j *Job) Continue(kind JobKind) {
-	j.Kind, j.reported = kind, Running
+	j.Kind = kind
+	j.reported = Running
 	if t := j.terminal(); t != nil {
 		t.lend(j)
 	}
@@ -280,8 +289,8 @@ func (j *Job) Continue(kind JobKind) {
 func (j *Job) resume() error {
 	j.owner.host.events.announce(func() {
 		for _, c := range j.children {
-			if body := c.body(); body != nil && body.state == Stopped {
-				body.state = Running
+			if process := c.realProcess(); process != nil && process.state == Stopped {
+				process.state = Running
 			}
 		}
 	})

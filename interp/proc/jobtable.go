@@ -41,7 +41,8 @@ func (t *JobTable) Add(j *Job) {
 	}
 	highest := 0
 	for _, other := range slices.Clone(t.jobs) {
-		if (other.Kind == Hidden || len(t.jobs) > maxFinishedJobs) && other.State() == Done {
+		mayDrop := other.Kind == Hidden || len(t.jobs) > maxFinishedJobs
+		if mayDrop && other.State() == Done {
 			t.Remove(other)
 		} else {
 			highest = max(highest, other.number)
@@ -113,10 +114,11 @@ func (t *JobTable) Find(spec string) (*Job, error) {
 	case "", "%", "+":
 		jobs = jobs[:min(len(jobs), 1)]
 	case "-":
+		// With only one job, that is the previous one too.
 		jobs = jobs[:min(len(jobs), 2)]
 		jobs = jobs[max(len(jobs)-1, 0):]
 	default:
-		jobs = slices.DeleteFunc(jobs, func(j *Job) bool { return !j.answersTo(name) })
+		jobs = slices.DeleteFunc(jobs, func(j *Job) bool { return !j.hasName(name) })
 	}
 	switch len(jobs) {
 	case 0:
@@ -127,7 +129,8 @@ func (t *JobTable) Find(spec string) (*Job, error) {
 	return nil, errors.New(name + ": ambiguous job spec")
 }
 
-func (j *Job) answersTo(name string) bool {
+// hasName reports whether a job is the one for what follows the %: a number, a prefix, or ? and a substring.
+func (j *Job) hasName(name string) bool {
 	if number, ok := Number(name); ok {
 		return j.number == number
 	}
@@ -152,7 +155,8 @@ func (t *JobTable) markContinued(pid int) {
 	for _, j := range t.jobs {
 		j.owner.host.events.announce(func() {
 			for _, c := range j.children {
-				if c.state == Stopped && (c.pid == pid || j.pgid != 0 && j.pgid == -pid) {
+				inGroup := j.pgid != 0 && j.pgid == -pid
+				if c.state == Stopped && (c.pid == pid || inGroup) {
 					c.state = Running
 				}
 			}
@@ -189,22 +193,23 @@ type ListStyle struct {
 // Describe returns a job's line for jobs. A job that is shown as finished leaves the table.
 func (t *JobTable) Describe(j *Job, style ListStyle) string {
 	j.reported = j.State()
-	pid, text := "", j.Text()
+	text := j.Text()
+	pid := ""
 	if style.Long {
 		pid = fmt.Sprintf("%5d", j.Pid())
 	}
 	if j.reported == Running {
 		text += " &"
 	}
-	line := fmt.Sprintf("%s %s %-24s%s\n", t.Label(j), pid, j.condition(style), text)
+	line := fmt.Sprintf("%s %s %-24s%s\n", t.Label(j), pid, j.stateText(style), text)
 	if j.reported == Done {
 		t.Remove(j)
 	}
 	return line
 }
 
-// condition words the state that is being reported.
-func (j *Job) condition(style ListStyle) string {
+// stateText describes the state that is being reported, such as "Running" or "Exit 1".
+func (j *Job) stateText(style ListStyle) string {
 	ending := j.Ending()
 	switch {
 	case j.reported == Running:
@@ -249,12 +254,12 @@ func (t *JobTable) WarnOnce() bool {
 }
 
 // Spare keeps the shell from sending a job SIGHUP.
-func (j *Job) Spare() { j.keep = true }
+func (j *Job) Spare() { j.noHangUp = true }
 
 // HangUp sends SIGHUP to the stopped jobs, or to all.
 func (t *JobTable) HangUp(all bool) {
 	for _, j := range t.List() {
-		if !j.keep && (all || j.State() == Stopped) {
+		if !j.noHangUp && (all || j.State() == Stopped) {
 			// A job that has just ended needs none.
 			_ = j.Signal(syscall.SIGHUP)
 		}

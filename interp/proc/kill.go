@@ -20,7 +20,7 @@ func (p *Process) Kill(pid int, sig syscall.Signal) error {
 		owner.Raise(sig)
 		return nil
 	}
-	p.host.letStart(max(pid, -pid))
+	p.host.awaitStartup(max(pid, -pid))
 	if sig == syscall.SIGCONT {
 		p.Jobs.markContinued(pid)
 	}
@@ -38,14 +38,15 @@ func (p *Process) InterruptGroup() error {
 	return err
 }
 
-// reachesOwnerDirectly reports whether a signal for the shell should go past the kernel. One that is trapped gets
-// there sooner so, and one that is deadly before the next command, whichever thread the kernel would have picked.
+// reachesOwnerDirectly reports whether a signal that the shell sends itself should bypass the kernel, which may
+// deliver it late on another thread. A trap has to run, and a deadly signal has to act, before the next command.
 func (h *host) reachesOwnerDirectly(sig syscall.Signal) bool {
 	if sig < 1 || sig > LastSignal || sig == syscall.SIGCONT {
 		return false
 	}
 	action := h.dispositions.action(sig)
-	return action == Trap || action != Survive && sig != syscall.SIGKILL && !harmless.Has(sig)
+	isDeadly := action != Survive && sig != syscall.SIGKILL && !harmless.Has(sig)
+	return action == Trap || isDeadly
 }
 
 // awaitDelivery waits until a signal for pid is pending, if it concerns p or a shell that waits for p.

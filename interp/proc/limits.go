@@ -55,7 +55,7 @@ func (p *Process) SetLimit(resource int, value syscall.Rlimit) error {
 		}
 	}
 	others := slices.DeleteFunc(slices.Clone(p.limits), func(l limit) bool { return l.resource == resource })
-	others = append(others, limit{resource, value})
+	others = append(others, limit{resource: resource, value: value})
 	p.limits = others
 	return nil
 }
@@ -69,7 +69,8 @@ type Usage struct{ User, System time.Duration }
 
 // Usage returns the time that the real process has used, and that of the children which have ended.
 func (p *Process) Usage() (own, children Usage) {
-	own, children = usageOf(syscall.RUSAGE_SELF), usageOf(syscall.RUSAGE_CHILDREN)
+	own = usageOf(syscall.RUSAGE_SELF)
+	children = usageOf(syscall.RUSAGE_CHILDREN)
 	// The kernel only counts the programs of a stand-in once that has ended too.
 	p.host.events.Lock()
 	defer p.host.events.Unlock()
@@ -85,5 +86,5 @@ func (p *Process) Usage() (own, children Usage) {
 func usageOf(who int) Usage {
 	var u syscall.Rusage
 	_ = syscall.Getrusage(who, &u) // it cannot fail for the process or its children
-	return Usage{time.Duration(u.Utime.Nano()), time.Duration(u.Stime.Nano())}
+	return Usage{User: time.Duration(u.Utime.Nano()), System: time.Duration(u.Stime.Nano())}
 }

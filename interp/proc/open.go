@@ -16,8 +16,12 @@ import (
 func (p *Process) Path(path string) string {
 	if fd, ok := p.descriptorNamed(path); ok {
 		f := p.Files.Get(fd)
-		if f == nil || f.share() != nil {
-			return "/dev/fd/-"
+		const noSuchFile = "/dev/fd/-"
+		if f == nil {
+			return noSuchFile
+		}
+		if err := f.share(); err != nil {
+			return noSuchFile
 		}
 		return "/dev/fd/" + strconv.Itoa(f.fd)
 	}
@@ -45,7 +49,11 @@ func (p *Process) descriptorNamed(path string) (int, bool) {
 		return 0, false
 	}
 	owner, number, ok := strings.Cut(rest, "/fd/")
-	if !ok || owner != "self" && owner != "thread-self" && owner != strconv.Itoa(p.knownID()) {
+	if !ok {
+		return 0, false
+	}
+	isOwn := owner == "self" || owner == "thread-self" || owner == strconv.Itoa(p.knownID())
+	if !isOwn {
 		return 0, false
 	}
 	return Number(number)
@@ -109,17 +117,17 @@ func isSocketPath(path string) bool {
 // Open opens a file for a redirection. See await for onSignal.
 func (p *Process) Open(path string, flags int, onSignal func()) (*File, error) {
 	if isSocketPath(path) {
-		return p.openSlowly(func() (int, error) { return connect(path) }, func() {}, onSignal)
+		return p.openInBackground(func() (int, error) { return connect(path) }, func() {}, onSignal)
 	}
 	// Only a regular file is opened afresh. A socket could not be, and a pipe that is still memory need not be.
-	if f := p.unlessRegular(path); f != nil {
+	if f := p.nonRegularDescriptor(path); f != nil {
 		return f.Retain(), nil
 	}
 	var kind uint32 = unix.S_IFCHR
 	if path != os.DevNull {
 		path, kind = p.followLinks(path)
 	}
-	if f := p.unlessRegular(path); f != nil {
+	if f := p.nonRegularDescriptor(path); f != nil {
 		return f.Retain(), nil
 	}
 	if flags != unix.O_RDONLY {
@@ -136,21 +144,25 @@ func (p *Process) Open(path string, flags int, onSignal func()) (*File, error) {
 	}
 	f := NewFile(fd)
 	if kind == unix.S_IFREG || path == os.DevNull {
-		f.writeWay.Store(wayPlain)
+		f.writeMode.Store(writePlain)
 	}
 	return f, nil
 }
 
-// unlessRegular returns the file that path names as one of p's descriptors, unless it is a regular one.
-func (p *Process) unlessRegular(path string) *File {
+// nonRegularDescriptor returns the file that path names as one of p's descriptors, unless it is a regular one.
+func (p *Process) nonRegularDescriptor(path string) *File {
 	fd, ok := p.descriptorNamed(path)
 	f := p.Files.Get(fd)
-	if !ok || f == nil || f.fd >= 0 && f.Kind() == unix.S_IFREG {
+	if !ok || f == nil {
+		return nil
+	}
+	if f.fd >= 0 && f.Kind() == unix.S_IFREG {
 		return nil
 	}
 	return f
 }
 
+// openFIFO opens a named pipe, which waits until another process opens its other end.
 func (p *Process) openFIFO(path string, flags int, onSignal func()) (*File, error) {
 	// A trap may change the directory meanwhile.
 	dir := p.dir.retain()
@@ -163,11 +175,12 @@ func (p *Process) openFIFO(path string, flags int, onSignal func()) (*File, erro
 			syscall.Close(fd)
 		}
 	}
-	return p.openSlowly(open, cancel, onSignal)
+	return p.openInBackground(open, cancel, onSignal)
 }
 
-// openSlowly runs open on another goroutine. If onSignal panics meanwhile, it calls cancel, and the file is dropped.
-func (p *Process) openSlowly(open func() (int, error), cancel, onSignal func()) (*File, error) {
+// openInBackground runs open on another goroutine, so that signals are seen meanwhile. If onSignal panics, it calls
+// cancel, and the file is dropped.
+func (p *Process) openInBackground(open func() (int, error), cancel, onSignal func()) (*File, error) {
 	var result struct {
 		file            *File
 		err             error
@@ -179,7 +192,8 @@ func (p *Process) openSlowly(open func() (int, error), cancel, onSignal func()) 
 			fd, err = open()
 		}
 		p.host.events.announce(func() {
-			result.done, result.err = true, err
+			result.done = true
+			result.err = err
 			if err == nil && result.abandoned {
 				syscall.Close(fd)
 			} else if err == nil {
@@ -194,7 +208,8 @@ func (p *Process) openSlowly(open func() (int, error), cancel, onSignal func()) 
 		}
 		waiting := false
 		p.host.events.announce(func() {
-			result.abandoned, waiting = true, !result.done
+			result.abandoned = true
+			waiting = !result.done
 			result.file.Release()
 		})
 		if waiting {
@@ -221,8 +236,9 @@ func connect(path string) (fd int, err error) {
 	if err != nil {
 		return -1, err
 	}
-	if failed := raw.Control(func(socket uintptr) { fd, err = duplicate(int(socket), 3) }); failed != nil {
-		return -1, failed
+	controlErr := raw.Control(func(socket uintptr) { fd, err = duplicate(int(socket), 3) })
+	if controlErr != nil {
+		return -1, controlErr
 	}
 	if err != nil {
 		return -1, err

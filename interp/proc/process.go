@@ -4,6 +4,9 @@
 // Go cannot fork, so most subshells live inside the process of their shell. Each has a Process all the same. When
 // a subshell first needs a pid, because it starts a program, traps a signal or is asked for one, it is given a
 // stand-in: a tiny real process that is the parent of its programs, and tells it of the signals that it is sent.
+//
+// The files fall into four groups: descriptors (file.go, files.go, open.go), signals (signals.go, disposition.go),
+// programs and jobs (program.go, job.go, jobtable.go), and stand-ins (standin.go).
 package proc
 
 import (
@@ -49,9 +52,9 @@ type host struct {
 	published    published
 	peeker       peeker
 	terminal     *terminal        // nil without job control
-	turn         sync.Mutex       // held while a subshell asks the user something
+	terminalLock sync.Mutex       // held while the terminal changes hands, or a subshell asks the user something
 	goroutines   atomic.Int32     // how many subshells are running beside their parents
-	here         *directory       // the real directory, once a subshell has needed to hold on to it
+	realDir      *directory       // the real directory, once a subshell has needed to hold on to it
 	madeUpPids   int              // how many have been given out; the lock of events guards it
 	startups     map[int]*startup // by pid; the lock of events guards it
 
@@ -137,7 +140,7 @@ func (p *Process) IsConcurrent() bool {
 // IsInJob reports whether p is a part of a job under job control.
 func (p *Process) IsInJob() bool { return p.job != nil }
 
-// HasCompany reports whether subshells are running on other goroutines. They would be lost in an exec.
+// HasCompany reports whether subshells are running on other goroutines, which an exec would end.
 func (p *Process) HasCompany() bool { return p.host.goroutines.Load() > 0 }
 
 // ID returns p's pid. Any goroutine may call it.

@@ -32,8 +32,14 @@ func (p *Process) NewProgram(path string, args, env []string) (*Program, error) 
 		return nil, err
 	}
 	program := &Program{
-		Path: path, Args: slices.Clone(args), Env: env,
-		files: p.Files.clone(), dir: p.dir.retain(), umask: p.Umask, ignored: p.signals.ignored, limits: p.limits,
+		Path:    path,
+		Args:    slices.Clone(args),
+		Env:     env,
+		files:   p.Files.clone(),
+		dir:     p.dir.retain(),
+		umask:   p.Umask,
+		ignored: p.signals.ignored,
+		limits:  p.limits,
 	}
 	ceiling := descriptorCeiling(len(program.files.byNumber))
 	for fd, f := range program.files.byNumber {
@@ -48,8 +54,12 @@ func (p *Process) NewProgram(path string, args, env []string) (*Program, error) 
 // lowered past them. Starting a program takes a few numbers above the highest.
 func descriptorCeiling(count int) int {
 	const usual, spare = 10, 8
+	if count <= usual {
+		return count
+	}
 	var limit syscall.Rlimit
-	if count <= usual || syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil || limit.Cur > uint64(count+spare) {
+	err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit)
+	if err != nil || limit.Cur > uint64(count+spare) {
 		return count
 	}
 	return max(int(limit.Cur)-spare, usual)
@@ -93,8 +103,8 @@ func (p *Program) descriptors() []uintptr {
 	return fds
 }
 
-// try starts the program with exec. A text file that the kernel cannot run is a script for this shell.
-func (p *Program) try(exec func(path string, args []string) error) error {
+// execOrRunScript starts the program with exec. A text file that the kernel cannot run is a script for this shell.
+func (p *Program) execOrRunScript(exec func(path string, args []string) error) error {
 	err := exec(p.Path, p.Args)
 	if !errors.Is(err, syscall.ENOEXEC) || IsBinary(p.head()) {
 		return err
@@ -132,7 +142,9 @@ func IsBinary(content []byte) bool {
 func (p *Process) start(program *Program, attributes *syscall.SysProcAttr, child *Child) error {
 	program.ignored |= p.unstoppable(attributes != nil)
 	if s := p.needStandIn(); s != nil {
-		return program.try(func(path string, args []string) error { return s.start(program, path, args, child) })
+		return program.execOrRunScript(func(path string, args []string) error {
+			return s.start(program, path, args, child)
+		})
 	}
 	if attributes == nil && p.job != nil {
 		attributes = &syscall.SysProcAttr{Setpgid: true, Pgid: p.job.pgid}
@@ -145,8 +157,8 @@ func (p *Process) start(program *Program, attributes *syscall.SysProcAttr, child
 	defer h.unlockUmask()
 	var err error
 	// The only way to have a child of Go's ignore a signal is to ignore it for a moment.
-	h.while(program.ignored&^runtimeSignals, Ignore, func() {
-		err = program.try(func(path string, args []string) (err error) {
+	h.withAction(program.ignored&^runtimeSignals, Ignore, func() {
+		err = program.execOrRunScript(func(path string, args []string) (err error) {
 			child.pid, err = program.forkExec(path, args, attributes)
 			return err
 		})

@@ -21,7 +21,7 @@ func (p *Process) Replace(program *Program) error {
 	adoptScheduling(p.id)
 	p.host.lockUmask(program.umask)
 	defer p.host.unlockUmask()
-	return program.try(func(path string, args []string) error {
+	return program.execOrRunScript(func(path string, args []string) error {
 		return syscall.Exec(path, args, program.environment(path))
 	})
 }
@@ -50,7 +50,8 @@ func placeDescriptors(fds []uintptr) (restore func(), err error) {
 		if fd == closedFile && number > 2 {
 			continue
 		}
-		undo = append(undo, keepAside(number, len(fds)))
+		putBack := keepAside(number, len(fds))
+		undo = append(undo, putBack)
 		if fd == closedFile {
 			syscall.CloseOnExec(number)
 		} else if err := unix.Dup2(int(fd), number); err != nil {
@@ -84,11 +85,14 @@ func (j *Job) StartLast(program *Program, samePid bool) error {
 	if p.parent != nil && !p.concurrent && p.knownID() == 0 {
 		return j.startFrom(p.parent, program)
 	}
-	if !samePid || p.needStandIn() == nil {
+	if !samePid {
+		return j.Start(program)
+	}
+	if s := p.needStandIn(); s == nil {
 		return j.Start(program)
 	}
 	program.ignored |= p.unstoppable(false)
-	err := program.try(func(path string, args []string) error {
+	err := program.execOrRunScript(func(path string, args []string) error {
 		s := p.needStandIn()
 		if s == nil {
 			return syscall.ENOSYS

@@ -22,7 +22,7 @@ const (
 	Tidy
 )
 
-// signalState is how a Process stands with signals.
+// signalState is what a Process does with each signal, and which ones it has been sent.
 type signalState struct {
 	ignored, trapped SignalSet
 	pending          SignalSet // arrived, and not yet acted on
@@ -38,7 +38,8 @@ func (p *Process) SetAction(sig syscall.Signal, action Action) {
 	p.alert(func() {
 		p.signals.ignored = p.signals.ignored.with(sig, action == Ignore)
 		p.signals.trapped = p.signals.trapped.with(sig, action == Trap)
-		if action == Ignore || action != Trap && harmless.Has(sig) {
+		hasNoEffect := action == Ignore || action != Trap && harmless.Has(sig)
+		if hasNoEffect {
 			p.signals.pending &^= SetOf(sig)
 		}
 	})
@@ -137,7 +138,7 @@ func (p *Process) interrupted() SignalSet {
 	return p.signals.pending & interrupt
 }
 
-// isStopped reports whether a subshell's stand-in is. The caller holds the lock.
+// isStopped reports whether a subshell's stand-in is stopped. The caller holds the lock.
 func (p *Process) isStopped() bool {
 	return p.standIn != nil && p.standIn.child.state == Stopped
 }
@@ -146,6 +147,7 @@ func (p *Process) isStopped() bool {
 func (p *Process) Fatal() (sig syscall.Signal) {
 	p.host.events.waitUntil(func() bool {
 		fatal := p.fatalSignals()
+		// SIGKILL comes before any other signal, and SIGINT after all of them.
 		if fatal.Has(syscall.SIGKILL) {
 			fatal = SetOf(syscall.SIGKILL)
 		} else if fatal != interrupt {
@@ -181,8 +183,8 @@ func (p *Process) NextTrap(busy SignalSet) syscall.Signal {
 	return sig
 }
 
-// breaksOff returns the signal for which p has to stop waiting in a builtin, or 0. The caller holds the lock.
-func (p *Process) breaksOff() syscall.Signal {
+// interruptingSignal returns the signal for which p has to stop waiting in a builtin, or 0. The caller holds the lock.
+func (p *Process) interruptingSignal() syscall.Signal {
 	return (p.fatalSignals() | p.signals.pending&^quiet).lowest()
 }
 
@@ -201,7 +203,8 @@ func (p *Process) MarkDying(death Ending) {
 // Death returns what MarkDying has recorded. Its Signal is 0 if nothing has been.
 func (p *Process) Death() Ending { return p.signals.death }
 
-// Shield makes a subshell that is about to start in the background ignore the keys that would end it.
+// Shield makes a subshell that is about to start in the background ignore Ctrl-C and Ctrl-\.
+// It returns all the signals that the subshell then ignores.
 func (p *Process) Shield() SignalSet {
 	p.signals.ignored |= SetOf(syscall.SIGINT, syscall.SIGQUIT)
 	return p.signals.ignored
@@ -253,7 +256,7 @@ func (p *Process) leaveInterruptToChild() {
 // awaitInterrupt gives a Ctrl-C that has ended a child in p's own group a moment to reach p too.
 // On a busy machine the thread that the kernel chose for it may not have run yet, which Settle cannot see.
 func (p *Process) awaitInterrupt() {
-	const moment = 100 * time.Millisecond
+	const timeout = 100 * time.Millisecond
 	p.Settle()
 	arrived := func() bool {
 		p.host.events.Lock()
@@ -261,7 +264,7 @@ func (p *Process) awaitInterrupt() {
 		// A stand-in has no threads, so it has told all that it knows.
 		return p.interrupted() != 0 || p.standIn != nil || p.signals.ignored.Has(syscall.SIGINT)
 	}
-	for start := time.Now(); !arrived() && time.Since(start) < moment; {
+	for start := time.Now(); !arrived() && time.Since(start) < timeout; {
 		time.Sleep(time.Millisecond)
 	}
 }

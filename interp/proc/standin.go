@@ -40,8 +40,8 @@ const (
 	orderReplace       // become a program
 )
 
-// doorbell tells a stand-in that it has an order. The C library keeps this signal for itself, so no script uses it.
-const doorbell = syscall.Signal(33)
+// orderSignal tells a stand-in that it has an order. The C library keeps this signal for itself, so no script uses it.
+const orderSignal = syscall.Signal(33)
 
 // report is a message from a stand-in.
 type report struct {
@@ -77,18 +77,22 @@ func (p *Process) liveStandIn() *standIn {
 	}
 	p.host.events.Lock()
 	defer p.host.events.Unlock()
-	if s := p.standIn; s != nil && s.child.state != Done && !s.replaced {
-		return s
+	if p.standIn.takesOrders() {
+		return p.standIn
 	}
 	return nil
 }
+
+// takesOrders reports whether there is a stand-in, and it has neither ended nor become a program.
+// The caller holds the lock.
+func (s *standIn) takesOrders() bool { return s != nil && s.child.state != Done && !s.replaced }
 
 // needStandIn returns a subshell's stand-in, which it makes if there is none. It returns nil if that cannot be done.
 func (p *Process) needStandIn() *standIn {
 	if s := p.liveStandIn(); s != nil || p.parent == nil || !p.CanStandIn() {
 		return s
 	}
-	// Ctrl-C is now the subshell's to answer first.
+	// From here on Ctrl-C goes to the subshell first, so it must not end the real process.
 	p.host.postpone(syscall.SIGINT)
 
 	p.host.events.Lock()
@@ -105,8 +109,8 @@ func (p *Process) needStandIn() *standIn {
 // makeStandIn does the work of needStandIn. The caller holds the lock, so that no report can overtake the record.
 func (p *Process) makeStandIn() *standIn {
 	h := p.host
-	if s := p.standIn; s != nil && s.child.state != Done && !s.replaced {
-		return s
+	if p.standIn.takesOrders() {
+		return p.standIn
 	}
 	s := &standIn{subshell: p, programs: map[int]*Child{}}
 	pid, err := s.spawn()
@@ -121,7 +125,7 @@ func (p *Process) makeStandIn() *standIn {
 	}
 	s.child = &Child{host: h, pid: pid}
 	h.standIns.byPid[pid] = s
-	// A Ctrl-C that came before it did still counts.
+	// A Ctrl-C that came before the stand-in existed still counts.
 	p.signals.pending |= p.fatalSignals() & interrupt
 	p.standIn = s
 	if p.id == 0 {
@@ -185,9 +189,11 @@ func (s *standIn) ask(o order, starting *Child, givesUp func() bool) error {
 	events.Lock()
 	sent := !s.busy && s.child.state != Done
 	if sent {
-		s.busy, s.starting = true, starting
+		s.busy = true
+		s.starting = starting
 		s.memory.setOrder(o, s.subshell.stoppable())
-		sent = sys.Signal(s.child.pid, doorbell) == nil
+		err := sys.Signal(s.child.pid, orderSignal)
+		sent = err == nil
 	}
 	events.Unlock()
 
@@ -235,13 +241,14 @@ func (s *standIn) passOnPending() {
 func (s *standIn) dismiss() {
 	events := &s.subshell.host.events
 	events.Lock()
-	leave := s.replaced || s.child.state == Done
-	if !leave {
+	killed := false
+	if s.takesOrders() {
 		s.dismissed = true
-		leave = sys.Signal(s.child.pid, syscall.SIGKILL) != nil
+		err := sys.Signal(s.child.pid, syscall.SIGKILL)
+		killed = err == nil
 	}
 	events.Unlock()
-	if !leave {
+	if killed {
 		events.waitUntil(func() bool { return s.child.state == Done })
 	}
 }

@@ -62,11 +62,13 @@ func (h *host) listenToStandIns() error {
 		return err
 	}
 	restoreFileLimit()
-	h.standIns.reports, h.standIns.byPid = theirs, map[int]*standIn{}
+	h.standIns.reports = theirs
+	h.standIns.byPid = map[int]*standIn{}
 	go h.readReports(os.NewFile(uintptr(ours.fd), "reports"))
 	return nil
 }
 
+// readReports passes each report to the record of its stand-in. The pipe holds them as they lie in memory.
 func (h *host) readReports(pipe *os.File) {
 	var r report
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&r)), unsafe.Sizeof(r))
@@ -135,7 +137,7 @@ func (s *standIn) failure() error {
 
 // prepare puts a program in the form that the kernel takes, since the stand-in cannot allocate.
 func (l *launch) prepare(p *Program, path string, args []string) error {
-	strings, err := syscall.SlicePtrFromStrings([]string{path, p.dir.path()})
+	paths, err := syscall.SlicePtrFromStrings([]string{path, p.dir.path()})
 	if err != nil {
 		return err
 	}
@@ -148,8 +150,14 @@ func (l *launch) prepare(p *Program, path string, args []string) error {
 		return err
 	}
 	*l = launch{
-		path: strings[0], dir: strings[1], argv: &argv[0], envp: &envp[0],
-		files: p.descriptors(), umask: uintptr(p.umask), ignored: p.ignored, limits: p.limits,
+		path:    paths[0],
+		dir:     paths[1],
+		argv:    &argv[0],
+		envp:    &envp[0],
+		files:   p.descriptors(),
+		umask:   uintptr(p.umask),
+		ignored: p.ignored,
+		limits:  p.limits,
 	}
 	return nil
 }

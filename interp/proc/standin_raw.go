@@ -25,6 +25,7 @@ type sharedMemory struct {
 
 	accepted bool // the answer to orderReplace
 
+	// The rest is the stand-in's own. It holds what system calls take pointers to, which must not be allocated.
 	blocked  SignalSet
 	reported SignalSet
 	report   report
@@ -100,10 +101,10 @@ func runStandIn(m *sharedMemory) {
 	m.setHandlers(^SignalSet(0), 0)
 	m.block()
 	for {
-		rung := m.awaitWork()
+		hasOrder := m.awaitWork()
 		m.reportPrograms()
-		if rung {
-			m.obey()
+		if hasOrder {
+			m.runOrder()
 		}
 	}
 }
@@ -131,7 +132,9 @@ func (m *sharedMemory) block() {
 //go:nosplit
 //go:norace
 func (m *sharedMemory) send(kind reportKind, pid, value int32) {
-	m.report.kind, m.report.pid, m.report.value = kind, pid, value
+	m.report.kind = kind
+	m.report.pid = pid
+	m.report.value = value
 	_, _ = call(unix.SYS_WRITE, m.reports, uintptr(unsafe.Pointer(&m.report)), unsafe.Sizeof(m.report))
 }
 
@@ -139,11 +142,11 @@ func (m *sharedMemory) send(kind reportKind, pid, value int32) {
 //
 //go:nosplit
 //go:norace
-func (m *sharedMemory) awaitWork() (rung bool) {
+func (m *sharedMemory) awaitWork() (hasOrder bool) {
 	for {
 		sig, errno := call(unix.SYS_RT_SIGTIMEDWAIT, uintptr(unsafe.Pointer(&m.blocked)), 0, 0)
-		if errno != 0 || sig == uintptr(doorbell) || sig == uintptr(syscall.SIGCHLD) {
-			return sig == uintptr(doorbell)
+		if errno != 0 || sig == uintptr(orderSignal) || sig == uintptr(syscall.SIGCHLD) {
+			return sig == uintptr(orderSignal)
 		}
 		m.send(reportSignal, 0, int32(sig))
 	}
@@ -154,7 +157,7 @@ func (m *sharedMemory) awaitWork() (rung bool) {
 //go:nosplit
 //go:norace
 func (m *sharedMemory) reportSignals() {
-	m.reported = m.blocked &^ (childSignal | 1<<(doorbell-1))
+	m.reported = m.blocked &^ (childSignal | 1<<(orderSignal-1))
 	for {
 		sig, errno := call(unix.SYS_RT_SIGTIMEDWAIT,
 			uintptr(unsafe.Pointer(&m.reported)), 0, uintptr(unsafe.Pointer(&m.noDelay)))
@@ -184,11 +187,11 @@ func (m *sharedMemory) reportPrograms() {
 	}
 }
 
-// obey carries out the order, if there is one, and answers it.
+// runOrder carries out the order, if there is one, and answers it.
 //
 //go:nosplit
 //go:norace
-func (m *sharedMemory) obey() {
+func (m *sharedMemory) runOrder() {
 	o := m.order
 	if o == noOrder {
 		return

@@ -36,10 +36,10 @@ func (h *host) followStartup(pid int, readiness *File) {
 	}()
 }
 
-// letStart waits until a new subshell has run for as long as it would have by now if it had been forked.
-func (h *host) letStart(pid int) {
+// awaitStartup waits until a new subshell has run for as long as it would have by now if it had been forked.
+func (h *host) awaitStartup(pid int) {
 	// One that has been stopped on its way is never going to be ready.
-	const patience = time.Second
+	const timeout = time.Second
 	h.events.Lock()
 	s := h.startups[pid]
 	h.events.Unlock()
@@ -47,12 +47,12 @@ func (h *host) letStart(pid int) {
 		return
 	}
 	age := min(time.Since(s.began), headStart)
-	giveUp := time.AfterFunc(patience, func() { h.events.announce(func() {}) })
+	giveUp := time.AfterFunc(timeout, func() { h.events.announce(func() {}) })
 	defer giveUp.Stop()
 	var ready time.Time
 	h.events.waitUntil(func() bool {
 		ready = s.ready
-		return !ready.IsZero() || time.Since(s.began) >= patience
+		return !ready.IsZero() || time.Since(s.began) >= timeout
 	})
 	if !ready.IsZero() {
 		time.Sleep(time.Until(ready.Add(age)))

@@ -34,7 +34,8 @@ func Name() string { return "" }
 func newPipe() (fds [2]int, err error) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	if err = unix.Pipe(fds[:]); err == nil {
+	err = unix.Pipe(fds[:])
+	if err == nil {
 		unix.CloseOnExec(fds[0])
 		unix.CloseOnExec(fds[1])
 	}
@@ -55,9 +56,9 @@ func anonymousFile() (int, error) {
 
 func kindOf(st *unix.Stat_t) uint32 { return uint32(st.Mode) & unix.S_IFMT }
 
-// wayInto returns a path that leads into the directory at a descriptor. Darwin cannot look a name up below
+// pathInto returns a path that leads into the directory at a descriptor. Darwin cannot look a name up below
 // /dev/fd/N, so this is the directory's present name: it follows a rename, but not a removal.
-func wayInto(fd int) string { return nameOf(fd) }
+func pathInto(fd int) string { return nameOf(fd) }
 
 // nameOf returns the path that the file at a descriptor has now.
 func nameOf(fd int) string {

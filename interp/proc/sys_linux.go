@@ -45,12 +45,12 @@ func anonymousFile() (int, error) { return unix.MemfdCreate("copsh", unix.MFD_CL
 
 func kindOf(st *unix.Stat_t) uint32 { return st.Mode & unix.S_IFMT }
 
-// wayInto returns a path that leads into the directory at a descriptor, whatever has become of its name.
-func wayInto(fd int) string { return "/proc/self/fd/" + strconv.Itoa(fd) }
+// pathInto returns a path that leads into the directory at a descriptor, whatever has become of its name.
+func pathInto(fd int) string { return "/proc/self/fd/" + strconv.Itoa(fd) }
 
 // nameOf returns the path that the file at a descriptor has now.
 func nameOf(fd int) string {
-	name, _ := os.Readlink(wayInto(fd))
+	name, _ := os.Readlink(pathInto(fd))
 	return name
 }
 

@@ -43,13 +43,13 @@ func (p *Process) TakeTerminal() error {
 
 // awaitForeground stops the shell's group until its parent gives it the terminal.
 func (t *terminal) awaitForeground() error {
-	const patience = 16 // an orphaned group is never stopped, and would ask for ever
-	for range patience {
+	const maxTries = 16 // an orphaned group is never stopped, and would ask for ever
+	for range maxTries {
 		foreground, err := t.foreground()
 		if err != nil || foreground == t.original {
 			return err
 		}
-		t.host.while(SetOf(syscall.SIGTTIN), Default, func() { _ = sys.SignalOwnGroup(syscall.SIGTTIN) })
+		t.host.withAction(SetOf(syscall.SIGTTIN), Default, func() { _ = sys.SignalOwnGroup(syscall.SIGTTIN) })
 	}
 	return errors.New("the terminal belongs to another process group")
 }
@@ -67,7 +67,9 @@ func (t *terminal) currentModes() *unix.Termios {
 
 // give makes a group the foreground. The kernel only lets a background process do that if it ignores SIGTTOU.
 func (t *terminal) give(pgid int) {
-	t.host.while(SetOf(syscall.SIGTTOU), Ignore, func() { _ = unix.IoctlSetPointerInt(t.fd, unix.TIOCSPGRP, pgid) })
+	t.host.withAction(SetOf(syscall.SIGTTOU), Ignore, func() {
+		_ = unix.IoctlSetPointerInt(t.fd, unix.TIOCSPGRP, pgid)
+	})
 }
 
 // terminal returns the terminal if the shell has to look after it for this job.
@@ -78,12 +80,12 @@ func (j *Job) terminal() *terminal {
 	return j.owner.host.terminal
 }
 
-// remember notes the modes before a job first gets the terminal. One that ends normally may change them for good,
-// as stty does.
-func (t *terminal) remember(j *Job) {
-	if !j.remembered {
+// saveModes notes the modes before a job first gets the terminal. They are only restored if the job is stopped or
+// killed, since one that ends normally may change them for good, as stty does.
+func (t *terminal) saveModes(j *Job) {
+	if !j.savedModes {
 		t.modes = t.currentModes()
-		j.remembered = true
+		j.savedModes = true
 	}
 }
 
@@ -102,7 +104,7 @@ func (t *terminal) reclaim(j *Job) {
 	t.host.events.Lock()
 	abrupt := j.state() == Stopped || slices.ContainsFunc(j.children, func(c *Child) bool { return c.signal != 0 })
 	t.host.events.Unlock()
-	if abrupt && j.remembered && t.modes != nil {
+	if abrupt && j.savedModes && t.modes != nil {
 		j.modes = t.currentModes()
 		_ = sys.SetTerminalModes(t.fd, *t.modes)
 	}
@@ -121,13 +123,13 @@ func (p *Process) LeaveTerminal() {
 // the foreground job, the real process takes the terminal meanwhile. For any other job it reports false.
 func (p *Process) TakeTurn() (done func(), ok bool) {
 	h := p.host
-	h.turn.Lock()
+	h.terminalLock.Lock()
 	if p.job == nil || h.terminal == nil {
-		return h.turn.Unlock, true
+		return h.terminalLock.Unlock, true
 	}
 	foreground, err := h.terminal.foreground()
 	if err != nil || foreground != p.job.pgid {
-		h.turn.Unlock()
+		h.terminalLock.Unlock()
 		return nil, false
 	}
 	h.terminal.give(h.terminal.pgid)
@@ -135,7 +137,7 @@ func (p *Process) TakeTurn() (done func(), ok bool) {
 		h.terminal.give(p.job.pgid)
 		// A program of the job that has touched the terminal meanwhile has been stopped for it.
 		_ = p.job.resume()
-		h.turn.Unlock()
+		h.terminalLock.Unlock()
 	}, true
 }
 

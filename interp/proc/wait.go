@@ -7,13 +7,14 @@ import (
 	"copsh/internal/sys"
 )
 
-// glance is how often a blocked read or write looks for signals. Go restarts a system call that one interrupts.
-const glance = 50 * time.Millisecond
+// pollInterval is how often a blocked read or write looks for signals. Go restarts a system call that one interrupts.
+const pollInterval = 50 * time.Millisecond
 
 // await waits for a condition that the lock of the host's events guards. Whenever a signal may have come it calls
 // onSignal, which is free to run traps, and to panic.
 func (p *Process) await(condition func() bool, onSignal func()) {
-	for done := false; !done; {
+	done := false
+	for !done {
 		alerts := p.host.alerts.Load()
 		onSignal()
 		p.host.events.waitUntil(func() bool {
@@ -32,7 +33,7 @@ func (p *Process) mayBeSignalled() bool {
 // one. See await for onSignal.
 func (p *Process) AwaitInput(f *File, deadline time.Time, onSignal func()) error {
 	for !deadline.IsZero() || p.mayBeSignalled() {
-		timeout := glance
+		timeout := pollInterval
 		if !deadline.IsZero() {
 			timeout = min(timeout, time.Until(deadline))
 		}

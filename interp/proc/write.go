@@ -12,10 +12,10 @@ import (
 
 // The ways to write to a file without getting stuck in the kernel.
 const (
-	wayUnknown  = iota
-	wayPlain    // it never keeps a writer waiting for long
-	wayAtOnce   // the kernel can be told not to wait
-	wayInPieces // only as much is written as poll has promised room for
+	writeUnknown  = iota
+	writePlain    // it never keeps a writer waiting for long
+	writeNoWait   // the kernel can be told not to wait
+	writeInPieces // only as much is written as poll has promised room for
 )
 
 // Write writes all of data to f. If it is kept waiting when a signal comes that p has to act on, it gives up with
@@ -29,7 +29,7 @@ func (p *Process) Write(f *File, data []byte) error {
 		return nil
 	}
 	f.giveBack()
-	if !p.mayBeSignalled() || f.way() == wayPlain {
+	if !p.mayBeSignalled() || f.howToWrite() == writePlain {
 		return writeAll(f.fd, data)
 	}
 	for len(data) > 0 {
@@ -38,41 +38,43 @@ func (p *Process) Write(f *File, data []byte) error {
 			return err
 		}
 		data = data[n:]
-		if n == 0 && !sys.Ready(f.fd, true, glance) && p.mustBreakOff() {
+		if n == 0 && !sys.Ready(f.fd, true, pollInterval) && p.isInterrupted() {
 			return syscall.EINTR
 		}
 	}
 	return nil
 }
 
-func (p *Process) mustBreakOff() bool {
+func (p *Process) isInterrupted() bool {
 	p.host.events.Lock()
 	defer p.host.events.Unlock()
-	return p.breaksOff() != 0
+	return p.interruptingSignal() != 0
 }
 
-func (f *File) way() int32 {
-	if way := f.writeWay.Load(); way != wayUnknown {
-		return way
+// howToWrite returns the mode for writing to f, which it works out the first time.
+func (f *File) howToWrite() int32 {
+	if mode := f.writeMode.Load(); mode != writeUnknown {
+		return mode
 	}
-	var way int32 = wayPlain
-	switch kind := f.Kind(); {
+	var mode int32 = writePlain
+	kind := f.Kind()
+	switch {
 	case kind == unix.S_IFIFO || kind == unix.S_IFSOCK:
-		way = wayAtOnce
+		mode = writeNoWait
 	case kind == unix.S_IFCHR && xterm.IsTerminal(f.fd):
-		way = wayInPieces
+		mode = writeInPieces
 	}
-	f.writeWay.Store(way)
-	return way
+	f.writeMode.Store(mode)
+	return mode
 }
 
 // writeSome writes what there is room for now, which may be nothing.
 func (f *File) writeSome(data []byte) (n int, err error) {
-	if f.way() == wayAtOnce {
+	if f.howToWrite() == writeNoWait {
 		n, err = writeAtOnce(f.fd, data)
 		// Linux can do this for a socket, and since 6.4 for a pipe without a name.
 		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
-			f.writeWay.Store(wayInPieces)
+			f.writeMode.Store(writeInPieces)
 			return f.writeSome(data)
 		}
 	} else if f.isWritable() {
