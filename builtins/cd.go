@@ -8,81 +8,97 @@ import (
 	"copsh/interp"
 )
 
-func wantsPhysical(sh *interp.Shell, flags interp.Flags) bool {
-	return flags.Last("LP") == 'P' || flags.Last("LP") == 0 && sh.Option("physical")
-}
-
+// cd changes the directory: to $HOME with no operand, and to $OLDPWD for "-".
 func cd(sh *interp.Shell, args []string) int {
 	if sh.RefuseIfRestricted("cd") {
 		return 1
 	}
-	flags, args, ok := sh.Flags(args, "LPe")
-	switch {
-	case !ok:
-		return misuse
-	case len(args) > 1:
-		return sh.Errorf("cd: too many arguments")
-	}
-	var dir, variable string
-	switch {
-	case len(args) == 0:
-		variable = "HOME"
-	case args[0] == "-":
-		variable = "OLDPWD"
-	default:
-		dir = args[0]
-	}
-	if variable != "" {
-		dir, ok = sh.Lookup(variable)
-		if !ok {
-			return sh.Errorf("cd: %s not set", variable)
-		}
+	flags, operands, ok := sh.Flags(args, "LPe")
+	if !ok {
+		return statusUsage
 	}
 	physical := wantsPhysical(sh, flags)
 	var status int
-	if variable == "" {
-		status = searchAndChange(sh, "cd", dir, physical)
-	} else {
-		status = changeDirectory(sh, "cd", dir, physical)
+	switch {
+	case len(operands) > 1:
+		return sh.Errorf("cd: too many arguments")
+	case len(operands) == 0:
+		status = changeToVariable(sh, "HOME", physical)
+	case operands[0] == "-":
+		status = changeToVariable(sh, "OLDPWD", physical)
+	default:
+		status = searchAndChange(sh, "cd", operands[0], physical)
 	}
-	if status == 0 && variable == "OLDPWD" {
-		sh.Print("cd", dir+"\n")
-	}
+	// `cd -Pe` also fails if the name of the new directory cannot be found out.
 	if status == 0 && physical && flags.Has('e') && sh.Dir(true) == "" {
 		return 1
 	}
 	return status
 }
 
-// searchAndChange goes to a directory that $CDPATH or a variable may lead to, and says where if one has.
-func searchAndChange(sh *interp.Shell, name, dir string, physical bool) int {
-	target, show := dir, false
-	if first, _, _ := strings.Cut(dir, "/"); first != "" && first != "." && first != ".." {
-		for base := range strings.SplitSeq(sh.Get("CDPATH"), ":") {
-			candidate := strings.TrimSuffix(sh.ExpandTilde(cmp.Or(base, ".")), "/") + "/" + dir
-			if sh.IsDir(candidate + "/.") {
-				if base != "" {
-					target, show = candidate, true
-				}
-				break
-			}
-		}
-		if interp.IsName(dir) && sh.Option("cdable_vars") && !sh.IsDir(target) && sh.IsDir(sh.Get(dir)) {
-			target, show = sh.Get(dir), true
-		}
+// wantsPhysical reports whether symbolic links are to be resolved. The last of -L and -P decides, or else set -P.
+func wantsPhysical(sh *interp.Shell, flags interp.Flags) bool {
+	if letter := flags.Last("LP"); letter != 0 {
+		return letter == 'P'
 	}
-	status := changeDirectory(sh, name, target, physical)
-	switch {
-	case status != 0 || !show:
-	case physical:
-		sh.Print(name, target+"\n")
-	default:
-		sh.Print(name, sh.Dir(false)+"\n")
+	return sh.Option("physical")
+}
+
+// changeToVariable goes to the directory in $HOME or $OLDPWD. For $OLDPWD it prints that too.
+func changeToVariable(sh *interp.Shell, variable string, physical bool) int {
+	dir, set := sh.Lookup(variable)
+	if !set {
+		return sh.Errorf("cd: %s not set", variable)
+	}
+	status := changeDirectory(sh, "cd", dir, physical)
+	if status == 0 && variable == "OLDPWD" {
+		sh.Print("cd", dir+"\n")
 	}
 	return status
 }
 
-func changeDirectory(sh *interp.Shell, name, dir string, physical bool) int {
+// searchAndChange goes to a directory that the user has named. If it was found through $CDPATH or cdable_vars, its path
+// is printed.
+func searchAndChange(sh *interp.Shell, builtin, dir string, physical bool) int {
+	target, foundElsewhere := searchDirectory(sh, dir)
+	status := changeDirectory(sh, builtin, target, physical)
+	if status != 0 || !foundElsewhere {
+		return status
+	}
+	if !physical {
+		target = sh.Dir(false)
+	}
+	sh.Print(builtin, target+"\n")
+	return 0
+}
+
+// searchDirectory looks for a directory in $CDPATH, and then under cdable_vars in the variable of that name.
+// If neither applies, it returns dir and false.
+func searchDirectory(sh *interp.Shell, dir string) (target string, foundElsewhere bool) {
+	first, _, _ := strings.Cut(dir, "/")
+	if first == "" || first == "." || first == ".." {
+		return dir, false
+	}
+	for base := range strings.SplitSeq(sh.Get("CDPATH"), ":") {
+		candidate := strings.TrimSuffix(sh.ExpandTilde(cmp.Or(base, ".")), "/") + "/" + dir
+		if !sh.IsDir(candidate + "/.") {
+			continue
+		}
+		// An empty entry stands for the current directory, and then nothing is printed.
+		if base == "" {
+			return dir, false
+		}
+		return candidate, true
+	}
+	mayBeVariable := interp.IsName(dir) && sh.Option("cdable_vars") && !sh.IsDir(dir)
+	if mayBeVariable && sh.IsDir(sh.Get(dir)) {
+		return sh.Get(dir), true
+	}
+	return dir, false
+}
+
+// changeDirectory goes to dir, and updates $PWD and $OLDPWD. It fails if either is readonly, but has moved even so.
+func changeDirectory(sh *interp.Shell, builtin, dir string, physical bool) int {
 	target := cmp.Or(dir, ".")
 	if !physical {
 		// Except in POSIX mode, a logical path that leads nowhere is tried as a physical one.
@@ -95,45 +111,50 @@ func changeDirectory(sh *interp.Shell, name, dir string, physical bool) int {
 	}
 	old, hadOld := sh.Lookup("PWD")
 	if err := sh.Chdir(target, physical); err != nil {
-		return sh.Errorf("%s: %s: %s", name, sh.Locale().Printable(dir), interp.ErrorText(err))
+		return sh.Errorf("%s: %s: %s", builtin, sh.Locale().Printable(dir), interp.ErrorText(err))
 	}
-	keptOld := sh.Set("OLDPWD", old)
+	setOld := sh.Set("OLDPWD", old)
 	if !hadOld {
 		sh.Unset("OLDPWD")
 	}
-	if !sh.Set("PWD", sh.Dir(false)) || !keptOld {
+	setNew := sh.Set("PWD", sh.Dir(false))
+	if !setOld || !setNew {
 		return 1
 	}
 	return 0
 }
 
-// logicalPath takes each .. to undo the name before it, which has to be a directory.
-func logicalPath(sh *interp.Shell, dir string) (string, bool) {
-	path := sh.Dir(false)
+// logicalPath makes dir absolute without resolving symbolic links, and reports whether the result is a directory.
+// Each .. removes the name before it, which has to be a directory too.
+func logicalPath(sh *interp.Shell, dir string) (path string, exists bool) {
+	path = sh.Dir(false)
+	start := path
 	if filepath.IsAbs(dir) {
 		path = "/"
+		start = dir
 	}
-	// POSIX lets exactly two slashes at the start mean something else than one.
-	start := cmp.Or(dir[:len(dir)-len(strings.TrimLeft(dir, "/"))], path)
-	doubled := strings.HasPrefix(start, "//") && !strings.HasPrefix(start, "///")
+	// POSIX lets exactly two slashes at the start have a meaning of their own, so they are kept.
+	keepsTwoSlashes := strings.HasPrefix(start, "//") && !strings.HasPrefix(start, "///")
 	for name := range strings.SplitSeq(dir, "/") {
 		if name == ".." && !sh.IsDir(path) {
 			return path + "/..", false
 		}
 		path = filepath.Join(path, name)
 	}
-	if doubled {
+	if keepsTwoSlashes {
 		path = "/" + path
 	}
 	return path, filepath.IsAbs(path) && sh.IsDir(path)
 }
 
+// pwd prints the current directory. In POSIX mode it checks that the logical name is still right, and -P sets $PWD.
 func pwd(sh *interp.Shell, args []string) int {
 	flags, _, ok := sh.Flags(args, "LP")
 	if !ok {
-		return misuse
+		return statusUsage
 	}
-	dir, posix := sh.Dir(wantsPhysical(sh, flags)), sh.Option("posix")
+	dir := sh.Dir(wantsPhysical(sh, flags))
+	posix := sh.Option("posix")
 	if posix && !sh.CompareFiles("-ef", dir, ".") {
 		dir = sh.Dir(true)
 	}
@@ -142,8 +163,11 @@ func pwd(sh *interp.Shell, args []string) int {
 			"No such file or directory\n")
 		return 1
 	}
-	if posix && flags.Has('P') && !sh.Set("PWD", dir) {
-		return 1
+	if posix && flags.Has('P') {
+		ok := sh.Set("PWD", dir)
+		if !ok {
+			return 1
+		}
 	}
 	return sh.Print("pwd", dir+"\n")
 }

@@ -1,34 +1,40 @@
 package builtins
 
 import (
-	"strings"
-
 	"copsh/interp"
 	"copsh/interp/compspec"
 )
 
+// specNames returns the commands that complete or compopt acts on. -D, -E and -I each stand for a reserved name.
 func specNames(flags interp.Flags, operands []string) []string {
-	if letter := flags.Last("DEI"); letter != 0 {
-		return []string{map[byte]string{'D': compspec.Default, 'E': compspec.Empty, 'I': compspec.Initial}[letter]}
+	switch flags.Last("DEI") {
+	case 'D':
+		return []string{compspec.Default}
+	case 'E':
+		return []string{compspec.Empty}
+	case 'I':
+		return []string{compspec.Initial}
 	}
 	return operands
 }
 
-func complete(sh *interp.Shell, args []string) (status int) {
+// complete stores, prints or removes the specifications of how the arguments of commands are completed.
+func complete(sh *interp.Shell, args []string) int {
 	flags, names, ok := sh.Flags(args, compspec.Letters+"prDEI")
 	spec, valid := compspec.Of(sh, "complete", flags)
 	names = specNames(flags, names)
 	switch {
 	case !ok || !valid:
-		return misuse
+		return statusUsage
 	case flags.Has('r') && len(names) == 0:
 		clear(sh.EditTable(interp.Completions))
+		return 0
 	case flags.Has('r'):
 		return removeNames(sh, "complete", interp.Completions, names)
 	case flags.Has('p') || len(args) == 1:
 		return printSpecs(sh, names)
 	case len(names) == 0:
-		return usage(sh, "complete")
+		return sh.Usage("complete")
 	}
 	for _, name := range names {
 		spec.Store(sh, interp.Completions, name)
@@ -36,6 +42,7 @@ func complete(sh *interp.Shell, args []string) (status int) {
 	return 0
 }
 
+// printSpecs prints the commands that would make the named specifications, or all of them.
 func printSpecs(sh *interp.Shell, names []string) (status int) {
 	if len(names) == 0 {
 		names = sortedNames(sh, interp.Completions)
@@ -50,16 +57,18 @@ func printSpecs(sh *interp.Shell, names []string) (status int) {
 	return status
 }
 
+// compopt changes or prints the -o options of specifications. With no names it acts on the completion that is running.
 func compopt(sh *interp.Shell, args []string) (status int) {
 	flags, names, ok := sh.Flags(args, "+o:DEI")
 	changes, valid := compspec.Of(sh, "compopt", flags)
 	if !ok || !valid {
-		return misuse
+		return statusUsage
 	}
 	table := interp.Completions
 	names = specNames(flags, names)
 	if len(names) == 0 {
-		table, names = interp.Completing, []string{""}
+		table = interp.Completing
+		names = []string{""}
 		if len(sh.Table(table)) == 0 {
 			return sh.Errorf("compopt: not currently executing completion function")
 		}
@@ -81,6 +90,7 @@ func compopt(sh *interp.Shell, args []string) (status int) {
 	return status
 }
 
+// describeOptions returns the compopt command that would restore the options of a specification, without the name.
 func describeOptions(spec compspec.Spec) string {
 	line := "compopt "
 	for _, option := range compspec.Options {
@@ -93,24 +103,23 @@ func describeOptions(spec compspec.Spec) string {
 	return line
 }
 
+// compgen prints the completions that its options give for a word, and fails if there are none.
 func compgen(sh *interp.Shell, args []string) int {
 	flags, operands, ok := sh.Flags(args, compspec.Letters)
 	spec, valid := compspec.Of(sh, "compgen", flags)
 	switch {
 	case !ok || !valid:
-		return misuse
+		return statusUsage
 	case len(spec.Flags) == 0:
 		return 0
 	}
-	word := strings.Join(operands[:min(len(operands), 1)], "")
+	var word string
+	if len(operands) > 0 {
+		word = operands[0]
+	}
 	request := compspec.Request{Command: "compgen", Word: word, Plain: word, Index: -1}
-	// A completion function passes on the word as it was typed, or quoted once more for this purpose.
 	if _, completing := sh.Table(interp.Completing)[""]; completing && !spec.Has('W') {
-		for range 2 {
-			if len(compspec.Act(sh, "file", request.Plain)) == 0 {
-				request.Plain = compspec.Unquote(request.Plain)
-			}
-		}
+		request.Plain = unquoteUntilFound(sh, word)
 	}
 	reply := spec.Generate(sh, request)
 	if len(reply.Found) == 0 && spec.Option("default") {
@@ -120,4 +129,16 @@ func compgen(sh *interp.Shell, args []string) int {
 		return 1
 	}
 	return printLines(sh, "compgen", reply.Found)
+}
+
+// unquoteUntilFound removes up to two levels of quoting from a word, until it is the start of some file's name.
+// A completion function gives compgen the word as it was typed, or else quotes it once more first.
+func unquoteUntilFound(sh *interp.Shell, word string) string {
+	for range 2 {
+		if len(compspec.Act(sh, "file", word)) > 0 {
+			break
+		}
+		word = compspec.Unquote(word)
+	}
+	return word
 }

@@ -7,13 +7,14 @@ import (
 	"copsh/interp/text"
 )
 
+// echo prints its arguments. -n leaves out the newline, and -e and -E turn backslash escapes on and off.
 func echo(sh *interp.Shell, args []string) int {
 	args = args[1:]
-	newline, escapes := true, sh.EchoExpands()
-	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == "" {
-		if escapes && sh.Option("posix") && sh.EchoExpands() {
-			break
-		}
+	newline := true
+	escapes := sh.EchoExpands()
+	// With both xpg_echo and POSIX mode, even -n is printed as it stands.
+	takesOptions := !escapes || !sh.Option("posix")
+	for takesOptions && len(args) > 0 && isEchoOption(args[0]) {
 		for _, letter := range args[0][1:] {
 			if letter == 'n' {
 				newline = false
@@ -23,7 +24,8 @@ func echo(sh *interp.Shell, args []string) int {
 		}
 		args = args[1:]
 	}
-	out := make([]byte, 0, 128)
+	const usualSize = 128
+	out := make([]byte, 0, usualSize)
 	for i, arg := range args {
 		if i > 0 {
 			out = append(out, ' ')
@@ -35,6 +37,7 @@ func echo(sh *interp.Shell, args []string) int {
 		var stop bool
 		out, stop = sh.Locale().Unescape(out, arg, text.Echo)
 		if stop {
+			// \c ends the output, with no newline.
 			return sh.Write("echo", out)
 		}
 	}
@@ -42,4 +45,9 @@ func echo(sh *interp.Shell, args []string) int {
 		out = append(out, '\n')
 	}
 	return sh.Write("echo", out)
+}
+
+// isEchoOption reports whether an argument holds only options of echo. Any other, such as -- or -nx, is printed.
+func isEchoOption(arg string) bool {
+	return len(arg) > 1 && arg[0] == '-' && strings.Trim(arg[1:], "neE") == ""
 }

@@ -10,51 +10,32 @@ import (
 	"copsh/interp/history"
 )
 
-// listedByDefault is how many lines fc -l shows.
-const listedByDefault = 16
-
+// fc lists lines of the history (-l), runs one again (-s), or lets the user edit some and then runs them.
 func fc(sh *interp.Shell, args []string) int {
-	// A negative number ends the options.
-	if i := slices.IndexFunc(args, func(arg string) bool { n, _ := integer(arg); return n < 0 || arg == "-0" }); i > 0 &&
-		(i == 1 || strings.HasPrefix(args[i-1], "-") && args[i-1] != "--" || args[i-2] == "-e") {
-		args = slices.Concat(args[:i], []string{"--"}, args[i:])
-	}
-	flags, operands, ok := sh.Flags(args, "e:lnrs")
+	flags, operands, ok := sh.Flags(endOptionsAtNegativeNumber(args), "e:lnrs")
 	h := &sh.History
+	listing := flags.Has('l')
 	switch {
 	case !ok:
-		return misuse
+		return statusUsage
 	case flags.Has('s') || flags.Value('e') == "-":
-		return repeat(sh, operands)
+		return runAgain(sh, operands)
 	case len(h.Entries) == 0:
 		return 0
-	case !flags.Has('l') && slices.Contains(operands, "-0"):
+	case !listing && slices.Contains(operands, "-0"):
 		return sh.Errorf("fc: history specification out of range")
-	}
-	latest := max(h.Past()-1, 0)
-	first, last := max(h.Back(h.Past(), 1), 0), latest
-	if flags.Has('l') {
-		first = max(h.Past()-listedByDefault, 0)
-	}
-	if len(operands) > 0 {
-		first = findEntry(h, operands[0], 0)
-	}
-	switch {
-	case len(operands) > 1:
-		last = findEntry(h, operands[1], latest)
-	case !flags.Has('l') || first > last:
-		last = first
-	}
-	if h.Past() == 0 && !flags.Has('l') {
+	case !listing && h.Past() == 0:
 		return 0
 	}
+	first, last := findRange(h, operands, listing)
 	if first < 0 || last < 0 {
 		return sh.Errorf("fc: no command found")
 	}
 	var lines []string
 	for i := min(first, last); i <= max(first, last); i++ {
-		switch line := h.Entries[i].Line; {
-		case !flags.Has('l'):
+		line := h.Entries[i].Line
+		switch {
+		case !listing:
 			lines = append(lines, line)
 		case flags.Has('n'):
 			lines = append(lines, "\t "+line)
@@ -65,49 +46,97 @@ func fc(sh *interp.Shell, args []string) int {
 	if flags.Has('r') || first > last {
 		slices.Reverse(lines)
 	}
-	if flags.Has('l') {
+	if listing {
 		return printLines(sh, "fc", lines)
 	}
-	edited, ok := sh.EditText(cmp.Or(flags.Value('e'), sh.Get("FCEDIT"), sh.Get("EDITOR")), strings.Join(lines, "\n"))
+	editor := cmp.Or(flags.Value('e'), sh.Get("FCEDIT"), sh.Get("EDITOR"))
+	edited, ok := sh.EditText(editor, strings.Join(lines, "\n"))
 	if !ok {
 		return 1
 	}
+	// The edited commands take the place of fc in the history.
 	h.DropRunning()
 	return sh.RunEdited(edited)
 }
 
-// findEntry returns the index that a number or the start of a line names, or -1. A number that no entry has
-// gives beyond, and to bash so does that of the latest.
-func findEntry(h *history.List, spec string, beyond int) int {
-	switch n, isNumber := integer(spec); {
-	case !isNumber:
-		return h.Starting(h.Past(), spec)
-	case spec == "-0":
-		return len(h.Entries) - 1
-	case n <= 0:
-		return max(h.Back(h.Past(), max(-n, 1)), 0)
-	case h.Index(n) < 0 || h.Index(n) >= h.Past()-1:
-		return beyond
-	default:
-		return h.Index(n)
+// endOptionsAtNegativeNumber inserts "--" before a negative number that would be read as an option, as in `fc -l -5`.
+func endOptionsAtNegativeNumber(args []string) []string {
+	i := slices.IndexFunc(args, func(arg string) bool {
+		n, _ := parseInt(arg)
+		return n < 0 || arg == "-0"
+	})
+	if i <= 0 {
+		return args
 	}
+	followsOption := strings.HasPrefix(args[i-1], "-") && args[i-1] != "--"
+	followsEditor := i >= 2 && args[i-2] == "-e"
+	if i == 1 || followsOption || followsEditor {
+		return slices.Concat(args[:i], []string{"--"}, args[i:])
+	}
+	return args
 }
 
-// repeat is fc -s.
-func repeat(sh *interp.Shell, operands []string) int {
-	h := &sh.History
-	changes := operands
-	i := h.Back(h.Past(), 1)
-	if at := slices.IndexFunc(operands, func(s string) bool { return !strings.Contains(s, "=") }); at >= 0 {
-		changes, i = operands[:at], findEntry(h, operands[at], h.Past()-1)
+// findRange returns the indices of the entries that up to two operands name, with -1 for one that is not found.
+// By default a listing shows the last 16 lines, and the editor gets the last one.
+func findRange(h *history.List, operands []string, listing bool) (first, last int) {
+	const listedByDefault = 16
+	switch {
+	case len(operands) > 0:
+		first = findEntry(h, operands[0], 0)
+	case listing:
+		first = max(h.Past()-listedByDefault, 0)
+	default:
+		first = max(h.Back(h.Past(), 1), 0)
 	}
-	if i < 0 || i >= h.Past() || slices.Contains(operands, "-0") {
+	latest := max(h.Past()-1, 0)
+	switch {
+	case len(operands) > 1:
+		return first, findEntry(h, operands[1], latest)
+	case listing:
+		return first, max(first, latest)
+	}
+	return first, first
+}
+
+// findEntry returns the index of the entry that an operand names, or -1. The operand is the entry's number, a negative
+// count from the end, or the start of its line. A number that no entry has gives outOfRange. As in bash, so does the
+// number of the latest entry.
+func findEntry(h *history.List, operand string, outOfRange int) int {
+	n, isNumber := parseInt(operand)
+	switch {
+	case !isNumber:
+		return h.Starting(h.Past(), operand)
+	case operand == "-0":
+		// This is the line of fc itself.
+		return len(h.Entries) - 1
+	case n <= 0:
+		linesBack := max(-n, 1)
+		return max(h.Back(h.Past(), linesBack), 0)
+	}
+	index := h.Index(n)
+	if index < 0 || index >= h.Past()-1 {
+		return outOfRange
+	}
+	return index
+}
+
+// runAgain is `fc -s [old=new...] [command]`, which runs an earlier line after replacing text in it.
+func runAgain(sh *interp.Shell, operands []string) int {
+	h := &sh.History
+	replacements := operands
+	index := h.Back(h.Past(), 1)
+	namesEntry := func(operand string) bool { return !strings.Contains(operand, "=") }
+	if at := slices.IndexFunc(operands, namesEntry); at >= 0 {
+		replacements = operands[:at]
+		index = findEntry(h, operands[at], h.Past()-1)
+	}
+	if index < 0 || index >= h.Past() || slices.Contains(operands, "-0") {
 		return sh.Errorf("fc: no command found")
 	}
-	line := h.Entries[i].Line
-	for _, change := range changes {
-		if old, replacement, _ := strings.Cut(change, "="); old != "" {
-			line = strings.ReplaceAll(line, old, replacement)
+	line := h.Entries[index].Line
+	for _, replacement := range replacements {
+		if from, to, _ := strings.Cut(replacement, "="); from != "" {
+			line = strings.ReplaceAll(line, from, to)
 		}
 	}
 	// The command takes the place of fc in the history.

@@ -32,7 +32,8 @@ func FuzzPrintf(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, format, a, b string, utf8 bool) {
 		// Fields of many megabytes are allowed, and would take all of the fuzzer's time.
-		if wide(format) || strings.Contains(format, "*") && (wide(a) || wide(b) || strings.ContainsAny(a+b, "xX")) {
+		wideArgument := hasWideNumber(a) || hasWideNumber(b) || strings.ContainsAny(a+b, "xX")
+		if hasWideNumber(format) || strings.Contains(format, "*") && wideArgument {
 			return
 		}
 		out, status := sprintf(utf8, format, a, b)
@@ -52,8 +53,8 @@ func FuzzPrintf(f *testing.F) {
 	})
 }
 
-// wide reports whether s holds a number from 100,000 up to the limit of a width.
-func wide(s string) bool {
+// hasWideNumber reports whether s holds a number from 100,000 up to the limit of a width.
+func hasWideNumber(s string) bool {
 	for _, digits := range strings.FieldsFunc(s, func(r rune) bool { return r < '0' || r > '9' }) {
 		n := len(strings.TrimLeft(digits, "0"))
 		if 5 < n && n < 11 && digits != "9999999999" {

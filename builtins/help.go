@@ -7,22 +7,25 @@ import (
 	"copsh/interp/manual"
 )
 
+// help describes the builtins and keywords that match some patterns. With no pattern it gives a line for each.
 func help(sh *interp.Shell, args []string) int {
 	flags, patterns, ok := sh.Flags(args, "dms")
 	if !ok {
-		return misuse
+		return statusUsage
 	}
+	summaries := flags.Has('d')
 	var lines []string
 	if len(patterns) == 0 {
-		flags, patterns = append(flags, interp.Flag{Letter: 'd'}), []string{"*"}
+		summaries = true
+		patterns = []string{"*"}
 	} else if strings.ContainsAny(patterns[0], "*?") {
 		lines = append(lines, "Shell commands matching keyword `"+strings.Join(patterns, ", ")+"'", "")
 	}
-	heading := len(lines)
+	headingLines := len(lines)
 	for _, pattern := range patterns {
 		for _, t := range topicsFor(sh, pattern) {
 			switch {
-			case flags.Has('d'):
+			case summaries:
 				lines = append(lines, t.Name+" - "+t.Summary)
 			case flags.Has('s'):
 				lines = append(lines, t.Name+": "+t.Synopsis)
@@ -31,7 +34,7 @@ func help(sh *interp.Shell, args []string) int {
 			}
 		}
 	}
-	if len(lines) == heading {
+	if len(lines) == headingLines {
 		last := patterns[len(patterns)-1]
 		return sh.Errorf("help: no help topics match `%s'.  Try `help help' or `man -k %[1]s' or `info %[1]s'.", last)
 	}

@@ -9,63 +9,76 @@ import (
 	"copsh/interp/text"
 )
 
+// historyBuiltin is history, which lists the history, changes it, or reads or writes its file.
 func historyBuiltin(sh *interp.Shell, args []string) int {
-	flags, args, ok := sh.Flags(args, "acd:nprsw")
+	flags, operands, ok := sh.Flags(args, "acd:nprsw")
 	if !ok {
-		return misuse
+		return statusUsage
 	}
 	if flags.Has('c') {
 		sh.History.Clear()
 	}
-	switch letter := flags.Last("anrw"); {
-	case letter != 0 && flags.Last(strings.ReplaceAll("anrw", string(letter), "")) != 0:
+	const fileOptions = "anrw"
+	fileOption := flags.Last(fileOptions)
+	otherFileOptions := strings.ReplaceAll(fileOptions, string(fileOption), "")
+	switch {
+	case flags.Last(otherFileOptions) != 0:
 		return sh.Errorf("history: cannot use more than one of -anrw")
-	case flags.Has('c') && len(args) == 0:
+	case flags.Has('c') && len(operands) == 0:
 		return 0
 	case flags.Has('s'):
-		if len(args) > 0 {
+		// The operands take the place of this command in the history.
+		if len(operands) > 0 {
 			sh.History.DropRunning()
-			sh.AddHistory(strings.Join(args, " "))
+			sh.AddHistory(strings.Join(operands, " "))
 		}
 		return 0
 	case flags.Has('p'):
-		return printExpansions(sh, args)
+		return printExpansions(sh, operands)
 	case flags.Has('d'):
 		return deleteHistory(sh, flags.Value('d'))
-	case letter != 0 && len(args) > 0 && sh.RefusePathIfRestricted("history", args[0]):
-		return 1
-	case letter != 0:
-		return useHistoryFile(sh, letter, append(args[:len(args):len(args)], sh.Get("HISTFILE"))[0])
+	case fileOption != 0:
+		return useHistoryFile(sh, fileOption, operands)
 	}
-	return listHistory(sh, args)
+	return listHistory(sh, operands)
 }
 
-func listHistory(sh *interp.Shell, args []string) int {
+// listHistory prints the history, or as many of its last entries as an operand says.
+func listHistory(sh *interp.Shell, operands []string) int {
 	entries := sh.History.Entries
 	count := len(entries)
-	if len(args) > 0 {
-		var ok bool
-		if count, ok = integer(args[0]); !ok {
-			return sh.Errorf("history: %s: numeric argument required", args[0])
+	if len(operands) > 0 {
+		n, ok := parseInt(operands[0])
+		if !ok {
+			return sh.Errorf("history: %s: numeric argument required", operands[0])
 		}
+		// bash ignores the sign.
+		count = max(n, -n, 0)
 	}
-	if len(args) > 1 {
+	if len(operands) > 1 {
 		return sh.Errorf("history: too many arguments")
 	}
 	var out strings.Builder
-	format := sh.Get("HISTTIMEFORMAT")
-	for i := max(len(entries)-max(count, -count, 0), 0); i < len(entries); i++ {
-		when := ""
-		if format != "" && entries[i].Time == 0 {
-			when = "??"
-		} else if format != "" {
-			when = text.Strftime(format, sh.LocalTime(time.Unix(entries[i].Time, 0)))
-		}
+	timeFormat := sh.Get("HISTTIMEFORMAT")
+	for i := max(len(entries)-count, 0); i < len(entries); i++ {
+		when := formatEntryTime(sh, timeFormat, entries[i].Time)
 		fmt.Fprintf(&out, "%5d  %s%s\n", sh.History.Number(i), when, entries[i].Line)
 	}
 	return sh.Print("history", out.String())
 }
 
+// formatEntryTime returns what $HISTTIMEFORMAT puts before an entry. An unknown time is 0, and is shown as "??".
+func formatEntryTime(sh *interp.Shell, format string, seconds int64) string {
+	switch {
+	case format == "":
+		return ""
+	case seconds == 0:
+		return "??"
+	}
+	return text.Strftime(format, sh.LocalTime(time.Unix(seconds, 0)))
+}
+
+// printExpansions is `history -p`, which prints what references such as !! stand for, and runs nothing.
 func printExpansions(sh *interp.Shell, args []string) (status int) {
 	if len(args) > 0 {
 		sh.History.DropRunning()
@@ -80,43 +93,72 @@ func printExpansions(sh *interp.Shell, args []string) (status int) {
 	return status
 }
 
-// deleteHistory deletes the entry at a position, or those of a range. A negative position counts from the end.
+// deleteHistory is `history -d`, which deletes the entry at a position, or those of a range such as 3-5 or -3--1.
+// A negative position counts from the end.
 func deleteHistory(sh *interp.Shell, spec string) int {
 	h := &sh.History
-	ends := []string{spec, spec}
-	dash := strings.IndexByte(spec[min(len(spec), 1):], '-') + 1
-	if dash > 0 {
-		ends = []string{spec[:dash], spec[dash+1:]}
-	}
-	var indexes [2]int
-	for i, end := range ends {
-		n, isNumber := integer(end)
+	from, to, isRange := cutRange(spec)
+	// indexOf reports a bad position, and then returns false.
+	indexOf := func(position string) (int, bool) {
+		n, isNumber := parseInt(position)
+		if !isNumber {
+			sh.Errorf("history: %s: history position out of range", spec)
+			return 0, false
+		}
+		var index int
 		switch {
-		case !isNumber:
-			return sh.Errorf("history: %s: history position out of range", spec)
 		case n < 0:
-			indexes[i] = len(h.Entries) + n
-		case n > 0 || dash == 0:
-			indexes[i] = h.Index(n)
+			index = len(h.Entries) + n
+		case n == 0 && isRange:
+			// In a range, bash takes 0 for the first entry.
+			index = 0
+		default:
+			index = h.Index(n)
 		}
-		if indexes[i] < 0 || indexes[i] >= len(h.Entries) {
-			return sh.Errorf("history: %s: history position out of range", end)
+		if index < 0 || index >= len(h.Entries) {
+			sh.Errorf("history: %s: history position out of range", position)
+			return 0, false
 		}
+		return index, true
 	}
-	if indexes[0] > indexes[1] {
+	first, ok := indexOf(from)
+	if !ok {
 		return 1
 	}
-	h.Delete(indexes[0], indexes[1]+1)
+	last, ok := indexOf(to)
+	if !ok || first > last {
+		return 1
+	}
+	h.Delete(first, last+1)
 	return 0
 }
 
-func useHistoryFile(sh *interp.Shell, letter byte, path string) int {
+// cutRange splits a range at its dash. A dash at the very start is a sign. If there is no other, both ends are spec.
+func cutRange(spec string) (from, to string, isRange bool) {
+	for i := 1; i < len(spec); i++ {
+		if spec[i] == '-' {
+			return spec[:i], spec[i+1:], true
+		}
+	}
+	return spec, spec, false
+}
+
+// useHistoryFile reads (-r, -n) or writes (-w, -a) the file that an operand names, or else $HISTFILE.
+func useHistoryFile(sh *interp.Shell, letter byte, operands []string) int {
+	path := sh.Get("HISTFILE")
+	if len(operands) > 0 {
+		path = operands[0]
+		if sh.RefusePathIfRestricted("history", path) {
+			return 1
+		}
+	}
 	if path == "" {
 		return sh.Errorf("history: no file is named, and HISTFILE is not set")
 	}
 	if letter == 'r' || letter == 'n' {
-		// Bash says nothing: a first start has no file yet, and prompt hooks read it all the same.
-		if sh.LoadHistory(path, letter == 'r') != nil {
+		// bash prints no error, and prompt hooks rely on that: they read the file even before it exists.
+		err := sh.LoadHistory(path, letter == 'r')
+		if err != nil {
 			return 1
 		}
 		return 0

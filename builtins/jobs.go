@@ -10,12 +10,15 @@ import (
 	"copsh/interp/text"
 )
 
-// findJobs returns the jobs that specifications or pids name, and reports the others.
+// currentJob is the job specification for the job that fg, bg and disown act on by default.
+const currentJob = ""
+
+// findJobs returns the jobs that specifications or pids name, and prints an error for each of the others.
 func findJobs(sh *interp.Shell, builtin string, specs []string) (found []*proc.Job, status int) {
 	table := &sh.Process().Jobs
 	for _, spec := range specs {
 		j, err := table.Find(spec)
-		if pid, ok := integer(spec); ok && err != nil {
+		if pid, ok := parseInt(spec); ok && err != nil {
 			j = table.ByPid(pid)
 		}
 		if j == nil {
@@ -27,11 +30,12 @@ func findJobs(sh *interp.Shell, builtin string, specs []string) (found []*proc.J
 	return found, status
 }
 
+// jobs lists the named jobs, or all of them.
 func jobs(sh *interp.Shell, args []string) int {
 	flags, specs, ok := sh.Flags(args, "lnprsx")
 	switch {
 	case !ok:
-		return misuse
+		return statusUsage
 	case flags.Has('x') && flags.Last("lnp") != 0:
 		return sh.Errorf("jobs: no other options allowed with `-x'")
 	case flags.Has('x'):
@@ -43,14 +47,17 @@ func jobs(sh *interp.Shell, args []string) int {
 	if len(specs) == 0 {
 		found = sh.Jobs()
 	}
+	// -r keeps only the running jobs, and -s only the stopped ones.
+	state := flags.Last("rs")
 	var out strings.Builder
 	for _, j := range found {
-		switch {
-		case flags.Last("rs") == 'r' && j.State() != proc.Running:
-		case flags.Last("rs") == 's' && j.State() != proc.Stopped:
-		case flags.Last("lp") == 'p':
+		otherState := state == 'r' && j.State() != proc.Running || state == 's' && j.State() != proc.Stopped
+		if otherState {
+			continue
+		}
+		if flags.Last("lp") == 'p' {
 			out.WriteString(strconv.Itoa(j.Pid()) + "\n")
-		default:
+		} else {
 			out.WriteString(sh.DescribeJob(j, flags.Has('l')))
 		}
 	}
@@ -70,18 +77,18 @@ func runWithJobPids(sh *interp.Shell, args []string) int {
 	return sh.Eval(strings.Join(words, " "))
 }
 
-// resume is fg and bg.
-func resume(sh *interp.Shell, args []string) int {
+// fgOrBg lets jobs go on: one in the foreground for fg, and any number in the background for bg.
+func fgOrBg(sh *interp.Shell, args []string) int {
 	name := args[0]
 	if !sh.ControlsJobs() && !slices.Contains(args, "--help") {
 		return sh.Errorf("%s: no job control", name)
 	}
 	_, specs, ok := sh.Flags(args, "")
 	if !ok {
-		return misuse
+		return statusUsage
 	}
 	if len(specs) == 0 {
-		specs = []string{""}
+		specs = []string{currentJob}
 	}
 	if name == "fg" {
 		specs = specs[:1]
@@ -104,13 +111,14 @@ func resume(sh *interp.Shell, args []string) int {
 	return status
 }
 
+// disown takes jobs out of the table, so that they are not sent SIGHUP. With -h they are spared that, but stay listed.
 func disown(sh *interp.Shell, args []string) int {
 	flags, specs, ok := sh.Flags(args, "ahr")
 	if !ok {
-		return misuse
+		return statusUsage
 	}
 	if len(specs) == 0 && flags.Last("ar") == 0 {
-		specs = []string{""}
+		specs = []string{currentJob}
 	}
 	found, status := findJobs(sh, "disown", specs)
 	if len(specs) == 0 {

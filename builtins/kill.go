@@ -9,52 +9,62 @@ import (
 	"copsh/interp/proc"
 )
 
+// kill sends a signal to processes and jobs, or with -l lists signals. It succeeds if any signal was sent.
+// It reads its own options, because one such as -TERM or -9 is no group of letters.
 func kill(sh *interp.Shell, args []string) int {
 	if len(args) > 1 && args[1] == "--help" {
+		// Flags prints the help.
 		sh.Flags(args, "")
-		return misuse
+		return statusUsage
 	}
-	name, named, listing := "TERM", false, false
+	signalName := "TERM"
+	var sawSignal, listing bool
 	operands := args[1:]
 	for len(operands) > 0 && strings.HasPrefix(operands[0], "-") {
 		option := operands[0]
-		if option == "--" {
-			operands = operands[1:]
+		if option == "-?" {
+			return sh.Usage("kill")
+		}
+		isListOption := option == "-l" || option == "-L"
+		if sawSignal && !isListOption && option != "--" {
+			// After the signal, a word with a minus is a process group.
 			break
 		}
-		if option == "-l" || option == "-L" {
-			listing, operands = true, operands[1:]
+		operands = operands[1:]
+		if option == "--" {
+			break
+		}
+		if isListOption {
+			listing = true
 			continue
 		}
-		if option == "-?" {
-			return usage(sh, "kill")
+		sawSignal = true
+		if option != "-s" && option != "-n" {
+			signalName = attachedSignal(option)
+			continue
 		}
-		// After the signal, a word with a minus is a process group.
-		if named {
-			break
+		if len(operands) == 0 {
+			return sh.Errorf("kill: %s: option requires an argument", option)
 		}
-		name, named, operands = attachedSignal(option), true, operands[1:]
-		if option == "-s" || option == "-n" {
-			if len(operands) == 0 {
-				return sh.Errorf("kill: %s: option requires an argument", option)
-			}
-			name, operands = operands[0], operands[1:]
-		}
+		signalName = operands[0]
+		operands = operands[1:]
 	}
 	if listing {
 		return listSignals(sh, operands)
 	}
-	sig, ok := signalNumber(sh, name)
+	sig, ok := signalNumber(sh, signalName)
 	switch {
 	case !ok:
-		return sh.Errorf("kill: %s: invalid signal specification", name)
+		return sh.Errorf("kill: %s: invalid signal specification", signalName)
 	case len(operands) == 0:
-		return usage(sh, "kill")
+		return sh.Usage("kill")
 	}
-	// One that is sent is enough.
 	status := 1
 	for _, target := range operands {
-		status &= sendSignal(sh, target, syscall.Signal(sig))
+		result := sendSignal(sh, target, syscall.Signal(sig))
+		if result == 0 {
+			status = 0
+		}
 	}
 	return status
 }
@@ -80,20 +90,22 @@ func attachedSignal(option string) string {
 	return name
 }
 
+// sendSignal signals a pid, a process group or a job. It prints any error, and returns a status.
 func sendSignal(sh *interp.Shell, target string, sig syscall.Signal) int {
 	var err error
-	pid, isNumber := integer(target)
+	pid, isNumber := parseInt(target)
+	fitsPid := pid == int(int32(pid))
 	switch {
-	case isNumber && pid == int(int32(pid)):
+	case isNumber && fitsPid:
 		err = sh.Process().Kill(pid, sig)
 	case target == "":
 		return sh.Errorf("kill: `': not a pid or valid job spec")
 	case !strings.HasPrefix(target, "%"):
 		return sh.Errorf("kill: %s: arguments must be process or job IDs", target)
 	default:
-		j, missing := sh.Process().Jobs.Find(target)
-		if missing != nil {
-			return sh.Errorf("kill: %v", missing)
+		j, findErr := sh.Process().Jobs.Find(target)
+		if findErr != nil {
+			return sh.Errorf("kill: %v", findErr)
 		}
 		err = j.Signal(sig)
 	}
@@ -103,6 +115,7 @@ func sendSignal(sh *interp.Shell, target string, sig syscall.Signal) int {
 	return 0
 }
 
+// listSignals is `kill -l`, which lists all signals, or translates between the names and the numbers of some.
 func listSignals(sh *interp.Shell, specs []string) (status int) {
 	if len(specs) == 0 && sh.Option("posix") {
 		return sh.Print("kill", strings.Join(proc.SignalNames(), " ")+"\n")
@@ -121,11 +134,14 @@ func listSignals(sh *interp.Shell, specs []string) (status int) {
 	return status
 }
 
+// signalStatusBase is added to the number of a signal to give the status of a command that it has ended.
+const signalStatusBase = 128
+
 // translateSignal returns the name for a signal's number or exit status, or the number for its name, or "".
 func translateSignal(sh *interp.Shell, spec string) string {
-	if n, ok := integer(spec); ok {
-		if n > 128 {
-			n -= 128
+	if n, ok := parseInt(spec); ok {
+		if n > signalStatusBase {
+			n -= signalStatusBase
 		}
 		return proc.SignalName(n)
 	}

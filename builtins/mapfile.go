@@ -9,37 +9,52 @@ import (
 )
 
 // mapfileCounts are the options of mapfile that take a number.
-type mapfileCounts struct{ limit, origin, skip, quantum int }
+type mapfileCounts struct {
+	limit   int // -n: how many lines to store; 0 for all
+	origin  int // -O: the index of the first
+	skip    int // -s: how many lines to drop before that
+	quantum int // -c: after how many lines the callback of -C runs
+}
 
-// readMapfileCounts reports a bad number, and then returns false.
-func readMapfileCounts(sh *interp.Shell, name string, flags interp.Flags) (mapfileCounts, bool) {
-	valid := true
-	read := func(letter byte, what string, fallback int) (n int) {
-		if valid {
-			n, valid = numberFlag(sh, name, flags, letter, what, fallback)
+// parseMapfileCounts reports the first bad number, and then returns false.
+func parseMapfileCounts(sh *interp.Shell, name string, flags interp.Flags) (mapfileCounts, bool) {
+	const defaultQuantum = 5000
+	counts := mapfileCounts{quantum: defaultQuantum}
+	options := []struct {
+		letter byte
+		what   string
+		value  *int
+	}{
+		{'n', "line count", &counts.limit},
+		{'O', "array origin", &counts.origin},
+		{'s', "line count", &counts.skip},
+		{'c', "callback quantum", &counts.quantum},
+	}
+	for _, option := range options {
+		if !flags.Has(option.letter) {
+			continue
 		}
-		return n
+		n, ok := parseCount(sh, name, flags.Value(option.letter), option.what)
+		if !ok {
+			return counts, false
+		}
+		*option.value = n
 	}
-	counts := mapfileCounts{
-		limit:   read('n', "line count", 0),
-		origin:  read('O', "array origin", 0),
-		skip:    read('s', "line count", 0),
-		quantum: read('c', "callback quantum", 5000),
-	}
-	if valid && counts.quantum == 0 {
+	if counts.quantum == 0 {
 		sh.Errorf("%s: %s: invalid callback quantum", name, flags.Value('c'))
 		return counts, false
 	}
-	return counts, valid
+	return counts, true
 }
 
+// mapfile, also named readarray, reads lines into an indexed array.
 func mapfile(sh *interp.Shell, args []string) int {
 	name := args[0]
 	flags, args, ok := sh.Flags(args, "c:C:d:n:O:s:tu:")
 	if !ok {
-		return misuse
+		return statusUsage
 	}
-	counts, ok := readMapfileCounts(sh, name, flags)
+	counts, ok := parseMapfileCounts(sh, name, flags)
 	if !ok {
 		return 1
 	}
@@ -48,17 +63,30 @@ func mapfile(sh *interp.Shell, args []string) int {
 		array = args[0]
 	}
 	in, _ := inputOf(sh, name, flags)
-	switch {
-	case in == nil:
-		return 1
-	case array == "":
-		sh.Errorf("%s: empty array variable name", name)
-		return misuse
-	case flags.Has('O') && !sh.MakeArray(array), !flags.Has('O') && !sh.SetArray(array, nil):
+	if in == nil {
 		return 1
 	}
+	if array == "" {
+		sh.Errorf("%s: empty array variable name", name)
+		return statusUsage
+	}
+	// With -O the array keeps the elements that it has.
+	if flags.Has('O') {
+		ok = sh.MakeArray(array)
+	} else {
+		ok = sh.SetArray(array, nil)
+	}
+	if !ok {
+		return 1
+	}
+	return readLinesInto(sh, array, in, flags, counts)
+}
+
+// readLinesInto is the loop of mapfile. It fails only if an element cannot be assigned.
+func readLinesInto(sh *interp.Shell, array string, in *interp.Input, flags interp.Flags, counts mapfileCounts) int {
 	delimiter := delimiterOf(flags)
 	var line []byte
+	// The lines to skip have negative numbers.
 	for n := -counts.skip; counts.limit == 0 || n < counts.limit; n++ {
 		var err error
 		line, err = in.ReadUntil(line[:0], delimiter)
@@ -71,12 +99,14 @@ func mapfile(sh *interp.Shell, args []string) int {
 		if err == nil && !flags.Has('t') {
 			line = append(line, delimiter)
 		}
+		// A variable cannot hold a null byte, so the value ends there.
 		value, _, _ := bytes.Cut(line, []byte{0})
 		index := counts.origin + n
 		if flags.Has('C') && (n+1)%counts.quantum == 0 {
 			sh.Eval(flags.Value('C') + " " + strconv.Itoa(index) + " " + text.Single(string(value)))
 		}
-		if !sh.SetElement(array, index, string(value)) {
+		ok := sh.SetElement(array, index, string(value))
+		if !ok {
 			return 1
 		}
 	}

@@ -14,44 +14,104 @@ import (
 	"copsh/interp"
 )
 
-// lineReader reads what one call of read takes.
-type lineReader struct {
-	sh        *interp.Shell
-	in        *interp.Input
-	delimiter byte
-	raw       bool
-	limit     int  // in characters; negative for none
-	exact     bool // the delimiter does not end the input
+// read reads a line, splits it at $IFS, and assigns the fields to variables. At the end of the input and after a
+// timeout it fails, but still assigns what it has read.
+func read(sh *interp.Shell, args []string) int {
+	flags, names, ok := sh.Flags(args, "a:d:ei:n:N:p:rst:u:")
+	if !ok {
+		return statusUsage
+	}
+	in, fd := inputOf(sh, "read", flags)
+	r := lineReader{
+		sh:        sh,
+		in:        in,
+		delimiter: delimiterOf(flags),
+		raw:       flags.Has('r'),
+		limit:     -1,
+		exact:     flags.Has('N'),
+	}
+	if letter := flags.Last("nN"); letter != 0 {
+		r.limit, ok = parseCount(sh, "read", flags.Value(letter), "number")
+	}
+	if !ok || in == nil {
+		return 1
+	}
+	// $TMOUT is the default for -t.
+	if tmout := sh.Get("TMOUT"); isTimeout(tmout) && !flags.Has('t') {
+		flags = append(flags, interp.Flag{Letter: 't', Value: tmout})
+	}
+	if flags.Has('t') {
+		seconds, valid := parseSeconds(flags.Value('t'))
+		if !valid {
+			return sh.Errorf("read: %s: invalid timeout specification", flags.Value('t'))
+		}
+		if seconds == 0 {
+			// -t 0 reads nothing, and only asks whether there is input.
+			if in.Ready() {
+				return 0
+			}
+			return 1
+		}
+		const maxSeconds = 1e9 // keeps a time.Duration from overflowing
+		in.Deadline = time.Now().Add(time.Duration(min(seconds, maxSeconds) * float64(time.Second)))
+	}
+	if len(names) > 0 && !sh.IsReference(names[0]) {
+		return sh.InvalidName(names[0])
+	}
+	line, err := r.promptAndRead(flags)
+	status := 0
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		status = signalStatusBase + int(syscall.SIGALRM)
+	case errors.Is(err, io.EOF):
+		status = 1
+	case errors.Is(err, syscall.EINTR):
+		return signalStatusBase + int(syscall.SIGINT)
+	case err != nil:
+		return sh.Errorf("read: read error: %d: %s", fd, interp.ErrorText(err))
+	}
+	ok = r.assign(line, names, flags)
+	if !ok {
+		return 1
+	}
+	return status
 }
 
+// delimiterOf returns the byte that ends a line for read and mapfile. An empty argument of -d means the null byte.
 func delimiterOf(flags interp.Flags) byte {
 	if flags.Has('d') {
-		return (flags.Value('d') + "\x00")[0]
+		return firstByte(flags.Value('d'))
 	}
 	return '\n'
 }
 
-// inputOf returns the input that -u names, and its number. It reports a bad one, and then returns nil.
-func inputOf(sh *interp.Shell, name string, flags interp.Flags) (*interp.Input, int) {
-	fd, ok := numberFlag(sh, name, flags, 'u', "file descriptor specification", 0)
+// inputOf returns the input that -u names, or else stdin, and its number. It reports a bad one, and then returns nil.
+func inputOf(sh *interp.Shell, builtin string, flags interp.Flags) (in *interp.Input, fd int) {
+	if !flags.Has('u') {
+		return sh.Input(0), 0
+	}
+	fd, ok := parseCount(sh, builtin, flags.Value('u'), "file descriptor specification")
 	if !ok {
 		return nil, 0
 	}
-	in := sh.Input(fd)
-	if in.Fd() < 0 && flags.Has('u') {
-		sh.Errorf("%s: %d: invalid file descriptor: Bad file descriptor", name, fd)
+	in = sh.Input(fd)
+	if in.Fd() < 0 {
+		sh.Errorf("%s: %d: invalid file descriptor: Bad file descriptor", builtin, fd)
 		return nil, 0
 	}
 	return in, fd
 }
 
-// parseSeconds reads a timeout, which is digits with at most one point.
+// parseSeconds reads a timeout, which is digits with at most one point. The empty string is 0.
 func parseSeconds(s string) (float64, bool) {
 	s = strings.TrimPrefix(s, "+")
 	seconds, err := strconv.ParseFloat("0"+s, 64)
-	return seconds, err == nil && strings.Trim(s, "0123456789.") == "" && !strings.ContainsAny(s, "eE_")
+	// ParseFloat also accepts forms such as 1e3, which bash does not.
+	isPlain := strings.Trim(s, decimalDigits+".") == ""
+	return seconds, err == nil && isPlain
 }
 
+// isTimeout reports whether s is a number of seconds above 0.
 func isTimeout(s string) bool {
 	if s == "" {
 		return false
@@ -60,56 +120,17 @@ func isTimeout(s string) bool {
 	return valid && seconds > 0
 }
 
-func read(sh *interp.Shell, args []string) int {
-	flags, names, ok := sh.Flags(args, "a:d:ei:n:N:p:rst:u:")
-	if !ok {
-		return misuse
-	}
-	in, fd := inputOf(sh, "read", flags)
-	r := lineReader{sh, in, delimiterOf(flags), flags.Has('r'), -1, flags.Has('N')}
-	if letter := flags.Last("nN"); letter != 0 {
-		r.limit, ok = numberFlag(sh, "read", flags, letter, "number", -1)
-	}
-	if !ok || r.in == nil {
-		return 1
-	}
-	if usual := sh.Get("TMOUT"); isTimeout(usual) && !flags.Has('t') {
-		flags = append(flags, interp.Flag{Letter: 't', Value: usual})
-	}
-	if flags.Has('t') {
-		switch seconds, valid := parseSeconds(flags.Value('t')); {
-		case !valid:
-			return sh.Errorf("read: %s: invalid timeout specification", flags.Value('t'))
-		case seconds > 0:
-			r.in.Deadline = time.Now().Add(time.Duration(min(seconds, 1e9) * float64(time.Second)))
-		case r.in.Ready():
-			return 0
-		default:
-			return 1
-		}
-	}
-	if len(names) > 0 && !sh.IsReference(names[0]) {
-		return sh.InvalidName(names[0])
-	}
-	line, err := r.prompted(flags)
-	status := 0
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		status = 128 + int(syscall.SIGALRM)
-	case errors.Is(err, io.EOF):
-		status = 1
-	case errors.Is(err, syscall.EINTR):
-		return 128 + int(syscall.SIGINT)
-	case err != nil:
-		return sh.Errorf("read: read error: %d: %s", fd, interp.ErrorText(err))
-	}
-	if !r.assign(line, names, flags) {
-		return 1
-	}
-	return status
+// lineReader reads what one call of read takes.
+type lineReader struct {
+	sh        *interp.Shell
+	in        *interp.Input
+	delimiter byte
+	raw       bool // -r: a backslash escapes nothing
+	limit     int  // -n or -N: how many characters to read at most; negative for no limit
+	exact     bool // -N: the delimiter does not end the input, and the input is not split
 }
 
-// read returns the input, still with the backslashes that escape a character.
+// read returns the input without its null bytes. It still has the backslashes that escape a character.
 func (r *lineReader) read() (string, error) {
 	var line []byte
 	var err error
@@ -124,8 +145,11 @@ func (r *lineReader) read() (string, error) {
 	return string(line), err
 }
 
+// readLine reads up to the first delimiter that is not escaped. A backslash and a newline are dropped as a pair.
 func (r *lineReader) readLine() (line []byte, err error) {
-	for line = make([]byte, 0, 128); ; {
+	const usualSize = 128
+	line = make([]byte, 0, usualSize)
+	for {
 		start := len(line)
 		line, err = r.in.ReadUntil(line, r.delimiter)
 		if r.raw {
@@ -136,53 +160,77 @@ func (r *lineReader) readLine() (line []byte, err error) {
 			piece = bytes.ReplaceAll(piece, []byte("\\\n"), nil)
 			line = append(line[:start], piece...)
 		}
-		if backslashes := len(piece) - len(bytes.TrimRight(piece, `\`)); backslashes%2 == 0 {
+		trailingBackslashes := len(piece) - len(bytes.TrimRight(piece, `\`))
+		if trailingBackslashes%2 == 0 {
 			return line, err
 		}
-		if err != nil || r.delimiter == '\n' {
+		// The last backslash escapes the delimiter, or at the end of the input nothing.
+		switch {
+		case err != nil:
+			return line[:len(line)-1], err
+		case r.delimiter == '\n':
 			line = line[:len(line)-1]
-		} else {
+		default:
 			line = append(line, r.delimiter)
-		}
-		if err != nil {
-			return line, err
 		}
 	}
 }
 
+// readCharacters is readLine with a limit. Null bytes and the backslashes that escape do not count towards it.
 func (r *lineReader) readCharacters() (line []byte, err error) {
 	escaped := false
 	for count := 0; count < r.limit; {
-		var c []byte
-		for len(c) == 0 || r.sh.Locale().UTF8 && !utf8.FullRune(c) {
-			var b [1]byte
-			if _, err := r.in.Read(b[:]); err != nil {
-				return append(line, c...), err
-			}
-			c = append(c, b[0])
+		var buf [utf8.UTFMax]byte
+		char, err := r.readCharacter(buf[:0])
+		if err != nil {
+			return append(line, char...), err
 		}
+		first := char[0]
+		startsEscape := !escaped && !r.raw && first == '\\'
 		switch {
-		case escaped && c[0] == '\n':
+		case escaped && first == '\n':
+			// The line is continued.
 		case escaped:
-			line, count = append(append(line, '\\'), c...), count+1
-		case c[0] == r.delimiter && !r.exact:
+			line = append(line, '\\')
+			line = append(line, char...)
+			count++
+		case first == r.delimiter && !r.exact:
 			return line, nil
-		case c[0] != 0 && (c[0] != '\\' || r.raw):
-			line, count = append(line, c...), count+1
+		case first != 0 && !startsEscape:
+			line = append(line, char...)
+			count++
 		}
-		escaped = !escaped && !r.raw && c[0] == '\\'
+		escaped = startsEscape
 	}
 	return line, nil
 }
 
+// readCharacter appends the bytes of one character to char, which is empty. After an error, it returns those that it
+// has.
+func (r *lineReader) readCharacter(char []byte) ([]byte, error) {
+	for {
+		var b [1]byte
+		if _, err := r.in.Read(b[:]); err != nil {
+			return char, err
+		}
+		char = append(char, b[0])
+		if !r.sh.Locale().UTF8 || utf8.FullRune(char) {
+			return char, nil
+		}
+	}
+}
+
+// assign stores a line in the array of -a, in the named variables, or else whole in $REPLY. The last name gets all that
+// is left. It reports what goes wrong, and then returns false.
 func (r *lineReader) assign(line string, names []string, flags interp.Flags) bool {
-	s := splitter{r.sh, line, r.raw}
+	s := splitter{sh: r.sh, rest: line, raw: r.raw}
 	if flags.Has('a') {
 		if r.exact && line != "" {
 			return r.sh.SetArray(flags.Value('a'), []string{s.unescape(line)})
 		}
 		var fields []string
-		for s.skipBlanks(); s.rest != ""; {
+		s.skipBlanks()
+		for s.rest != "" {
 			fields = append(fields, s.field())
 		}
 		return r.sh.SetArray(flags.Value('a'), fields)
@@ -197,13 +245,15 @@ func (r *lineReader) assign(line string, names []string, flags interp.Flags) boo
 		var value string
 		switch {
 		case r.exact:
-			value, s.rest = s.unescape(s.rest), ""
+			value = s.unescape(s.rest)
+			s.rest = ""
 		case i < len(names)-1:
 			value = s.field()
 		default:
 			value = s.remainder()
 		}
-		if !r.sh.Set(name, value) {
+		ok := r.sh.Set(name, value)
+		if !ok {
 			return false
 		}
 	}

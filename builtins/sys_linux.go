@@ -2,6 +2,7 @@ package builtins
 
 import "golang.org/x/sys/unix"
 
+// systemLimits are the limits that only Linux has.
 var systemLimits = []limit{
 	{'R', unix.RLIMIT_RTTIME, 1, "real-time non-blocking time", "microseconds"},
 	{'e', unix.RLIMIT_NICE, 1, "scheduling priority", ""},

@@ -7,37 +7,42 @@ import (
 	"copsh/interp"
 )
 
-// tester evaluates the arguments of test. After an error it goes on with false, and the first error counts.
+// test, also named [, evaluates a condition. Its status is 0 for true, 1 for false, and 2 for an error.
+func test(sh *interp.Shell, args []string) int {
+	name := args[0]
+	args = args[1:]
+	if name == "[" {
+		if len(args) == 0 || args[len(args)-1] != "]" {
+			sh.Errorf("[: missing `]'")
+			return statusUsage
+		}
+		args = args[:len(args)-1]
+	}
+	t := tester{sh: sh, bracketed: name == "["}
+	result := t.evaluate(args)
+	switch {
+	case t.err != "":
+		sh.Errorf("%s: %s", name, t.err)
+		return statusUsage
+	case result:
+		return 0
+	}
+	return 1
+}
+
+// tester evaluates the arguments of test as it parses them. After an error it goes on with false, and only the first
+// error is reported.
 type tester struct {
 	sh        *interp.Shell
-	args      []string
-	depth     int
+	args      []string // those that the parser has not consumed
+	depth     int      // how deeply ! and parentheses are nested
 	err       string
 	bracketed bool // it is [ and not test
 }
 
 const maxTestDepth = 1000
 
-func test(sh *interp.Shell, args []string) int {
-	name, args := args[0], args[1:]
-	if name == "[" {
-		if len(args) == 0 || args[len(args)-1] != "]" {
-			sh.Errorf("[: missing `]'")
-			return misuse
-		}
-		args = args[:len(args)-1]
-	}
-	t := tester{sh: sh, bracketed: name == "["}
-	switch holds := t.counted(args); {
-	case t.err != "":
-		sh.Errorf("%s: %s", name, t.err)
-		return misuse
-	case holds:
-		return 0
-	}
-	return 1
-}
-
+// fail notes an error, ends the parsing, and returns false.
 func (t *tester) fail(format string, args ...any) bool {
 	if t.err == "" {
 		t.err = fmt.Sprintf(format, args...)
@@ -46,9 +51,11 @@ func (t *tester) fail(format string, args ...any) bool {
 	return false
 }
 
-// counted follows POSIX, where the number of arguments decides how up to four of them are read.
-func (t *tester) counted(args []string) bool {
-	switch n := len(args); {
+// evaluate follows POSIX, where the number of arguments decides how up to four of them are read. That is why
+// [ "$x" = y ] works even if x is "!" or "(". Anything longer is parsed as an expression.
+func (t *tester) evaluate(args []string) bool {
+	n := len(args)
+	switch {
 	case n < 2:
 		return n == 1 && args[0] != ""
 	case n == 3 && isBinary(args[1]):
@@ -58,90 +65,103 @@ func (t *tester) counted(args []string) bool {
 	case n == 3 && args[1] == "-o":
 		return args[0] != "" || args[2] != ""
 	case n <= 4 && args[0] == "!":
-		return !t.counted(args[1:])
+		return !t.evaluate(args[1:])
 	case n == 2 && isUnary(args[0]):
 		return t.sh.UnaryTest(args[0][1], args[1])
 	case n == 2:
 		return t.fail("%s: unary operator expected", args[0])
 	case n <= 4 && args[0] == "(" && args[n-1] == ")":
-		return t.counted(args[1 : n-1])
+		return t.evaluate(args[1 : n-1])
 	case n == 3:
 		return t.fail("%s: binary operator expected", args[1])
 	}
 	t.args = args
-	holds := t.or()
+	result := t.or()
 	if len(t.args) > 0 && strings.HasPrefix(t.args[0], "-") {
 		return t.fail("syntax error: `%s' unexpected", t.args[0])
 	}
 	if len(t.args) > 0 {
 		return t.fail("too many arguments")
 	}
-	return holds
+	return result
 }
 
-func (t *tester) take(word string) bool {
-	found := len(t.args) > 0 && t.args[0] == word
-	if found {
-		t.args = t.args[1:]
-	}
-	return found
-}
+// nextIs reports whether the next argument is word.
+func (t *tester) nextIs(word string) bool { return len(t.args) > 0 && t.args[0] == word }
 
+// skip consumes n arguments.
+func (t *tester) skip(n int) { t.args = t.args[n:] }
+
+// or parses expressions joined by -o. As in bash, all of them are evaluated, even once the result is known.
 func (t *tester) or() bool {
-	holds := t.and()
-	for t.take("-o") {
-		holds = t.and() || holds
+	result := t.and()
+	for t.nextIs("-o") {
+		t.skip(1)
+		right := t.and()
+		result = result || right
 	}
-	return holds
+	return result
 }
 
+// and parses terms joined by -a, which binds more tightly than -o.
 func (t *tester) and() bool {
-	holds := t.term()
-	for t.take("-a") {
-		holds = t.term() && holds
+	result := t.term()
+	for t.nextIs("-a") {
+		t.skip(1)
+		right := t.term()
+		result = result && right
 	}
-	return holds
+	return result
 }
 
+// term parses a negation, an expression in parentheses, an operator with its operands, or a single word.
 func (t *tester) term() bool {
 	t.depth++
 	defer func() { t.depth-- }()
-	switch args := t.args; {
+	args := t.args
+	switch {
 	case len(args) == 0:
 		return t.fail("argument expected")
 	case t.depth > maxTestDepth:
 		return t.fail("expression nests deeper than %d levels", maxTestDepth)
-	case t.take("!"):
+	case args[0] == "!":
+		t.skip(1)
 		return !t.term()
-	case t.take("("):
-		holds := t.or()
-		switch {
-		case t.take(")"):
-			return holds
-		case len(t.args) > 0:
-			return t.fail("`)' expected, found %s", t.args[0])
-		case t.bracketed:
-			return t.fail("`)' expected, found ]")
-		}
-		return t.fail("`)' expected")
+	case args[0] == "(":
+		t.skip(1)
+		return t.parenthesized()
 	case len(args) > 2 && isBinary(args[1]):
-		t.args = args[3:]
+		t.skip(3)
 		return t.binary(args[0], args[1], args[2])
 	case len(args) > 1 && args[0] == "-t" && !isInteger(args[1]):
-		// The descriptor is optional here, so what is no number is left over.
-		t.args = args[1:]
+		// The descriptor is optional here, so a word that is no number is left for what follows.
+		t.skip(1)
 		return false
 	case len(args) > 1 && isUnary(args[0]):
-		t.args = args[2:]
+		t.skip(2)
 		return t.sh.UnaryTest(args[0][1], args[1])
-	default:
-		t.args = args[1:]
-		return args[0] != ""
 	}
+	t.skip(1)
+	return args[0] != ""
+}
+
+// parenthesized parses what follows an opening parenthesis.
+func (t *tester) parenthesized() bool {
+	result := t.or()
+	switch {
+	case t.nextIs(")"):
+		t.skip(1)
+		return result
+	case len(t.args) > 0:
+		return t.fail("`)' expected, found %s", t.args[0])
+	case t.bracketed:
+		return t.fail("`)' expected, found ]")
+	}
+	return t.fail("`)' expected")
 }
 
 func isInteger(s string) bool {
-	_, ok := integer(s)
+	_, ok := parseInt(s)
 	return ok
 }
 
@@ -157,6 +177,7 @@ func isBinary(op string) bool {
 	return false
 }
 
+// binary evaluates a comparison. Unlike [[ ]], it takes no patterns or arithmetic, and < and > ignore the locale.
 func (t *tester) binary(a, op, b string) bool {
 	switch op {
 	case "=", "==":
@@ -174,7 +195,7 @@ func (t *tester) binary(a, op, b string) bool {
 }
 
 func (t *tester) number(s string) int64 {
-	n, ok := integer(s)
+	n, ok := parseInt(s)
 	if !ok {
 		t.fail("%s: integer expression expected", s)
 	}

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -8,10 +9,11 @@ import (
 	"copsh/interp"
 )
 
+// umask prints or sets the file creation mask. -S prints it in symbolic form, and -p as a command.
 func umask(sh *interp.Shell, args []string) int {
 	flags, args, ok := sh.Flags(args, "pS")
 	if !ok {
-		return misuse
+		return statusUsage
 	}
 	if len(args) > 0 {
 		mask, err := parseMask(args[0], sh.Umask())
@@ -23,9 +25,11 @@ func umask(sh *interp.Shell, args []string) int {
 			return 0
 		}
 	}
-	shown, command := fmt.Sprintf("%04o", sh.Umask()), "umask "
+	shown := fmt.Sprintf("%04o", sh.Umask())
+	command := "umask "
 	if flags.Has('S') {
-		shown, command = symbolic(^sh.Umask()), "umask -S "
+		shown = formatSymbolicMask(sh.Umask())
+		command = "umask -S "
 	}
 	if flags.Has('p') && len(args) == 0 {
 		shown = command + shown
@@ -33,13 +37,14 @@ func umask(sh *interp.Shell, args []string) int {
 	return sh.Print("umask", shown+"\n")
 }
 
-func symbolic(allowed int) string {
+// formatSymbolicMask returns the permissions that a mask allows: "u=rwx,g=rx,o=rx" for 022.
+func formatSymbolicMask(mask int) string {
 	var clauses []string
-	for i, who := range "ugo" {
-		clause := string(who) + "="
-		for j, permission := range "rwx" {
-			if allowed&(0o400>>(3*i+j)) != 0 {
-				clause += string(permission)
+	for _, who := range []string{"u", "g", "o"} {
+		clause := who + "="
+		for _, permission := range []string{"r", "w", "x"} {
+			if mask&modeBits(who)&modeBits(permission) == 0 {
+				clause += permission
 			}
 		}
 		clauses = append(clauses, clause)
@@ -47,40 +52,59 @@ func symbolic(allowed int) string {
 	return strings.Join(clauses, ",")
 }
 
+// modeBits returns the bits of a file's mode that some letters of chmod stand for.
+func modeBits(letters string) (bits int) {
+	for _, letter := range letters {
+		switch letter {
+		case 'u':
+			bits |= 0o700
+		case 'g':
+			bits |= 0o070
+		case 'o':
+			bits |= 0o007
+		case 'a':
+			bits |= 0o777
+		case 'r':
+			bits |= 0o444
+		case 'w':
+			bits |= 0o222
+		case 'x':
+			bits |= 0o111
+		}
+	}
+	return bits
+}
+
+// parseMask returns the mask that an operand gives. That is an octal number, or else changes to the current mask in
+// the manner of chmod, such as u=rwx,go-w. Those name the permissions to allow, which are the bits to clear.
 func parseMask(mode string, mask int) (int, error) {
-	if mode != "" && '0' <= mode[0] && mode[0] <= '9' {
-		n, err := strconv.ParseUint(mode, 8, 12)
+	if first := firstByte(mode); '0' <= first && first <= '9' {
+		const maxBits = 12
+		n, err := strconv.ParseUint(mode, 8, maxBits)
 		if err != nil {
 			return 0, fmt.Errorf("%s: octal number out of range", mode)
 		}
 		return int(n) & 0o777, nil
 	}
-	bits := map[rune]int{'u': 0o700, 'g': 0o070, 'o': 0o007, 'a': 0o777, 'r': 0o444, 'w': 0o222, 'x': 0o111}
-	union := func(letters string) (n int) {
-		for _, letter := range letters {
-			n |= bits[letter]
-		}
-		return n
-	}
 	for clause := range strings.SplitSeq(mode, ",") {
-		change := strings.TrimLeft(clause, "ugoa")
-		if change == "" || strings.IndexByte("+-=", change[0]) < 0 {
+		users, change := cutLeading(clause, "ugoa")
+		operator := firstByte(change)
+		if strings.IndexByte("+-=", operator) < 0 {
 			return 0, fmt.Errorf("`%.1s': invalid symbolic mode operator", change+"\x00")
 		}
-		if bad := strings.TrimLeft(change[1:], "rwx"); bad != "" {
+		permissions, bad := cutLeading(change[1:], "rwx")
+		if bad != "" {
 			return 0, fmt.Errorf("`%.1s': invalid symbolic mode character", bad)
 		}
-		who := union(clause[:len(clause)-len(change)])
-		if who == 0 {
-			who = 0o777
-		}
-		switch permissions := union(change[1:]) & who; change[0] {
+		who := modeBits(cmp.Or(users, "a"))
+		bits := modeBits(permissions) & who
+		switch operator {
 		case '+':
-			mask &^= permissions
+			mask &^= bits
 		case '-':
-			mask |= permissions
+			mask |= bits
 		case '=':
-			mask = (mask | who) &^ permissions
+			mask = (mask | who) &^ bits
 		}
 	}
 	return mask, nil

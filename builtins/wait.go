@@ -9,7 +9,8 @@ import (
 	"copsh/interp/proc"
 )
 
-const noSuchChild = 127
+// statusNoSuchChild is the status of wait when there is nothing to wait for.
+const statusNoSuchChild = 127
 
 // waiter is one call of wait.
 type waiter struct {
@@ -18,10 +19,11 @@ type waiter struct {
 	variable string // -p: it gets the pid of the job whose status is returned
 }
 
+// wait waits for the named jobs and processes, or for all of them, or with -n for whichever ends next.
 func wait(sh *interp.Shell, args []string) int {
 	flags, specs, ok := sh.Flags(args, "fnp:")
 	if !ok {
-		return misuse
+		return statusUsage
 	}
 	w := waiter{sh: sh, toTheEnd: flags.Has('f'), variable: flags.Value('p')}
 	if flags.Has('p') && !sh.IsReference(w.variable) {
@@ -32,14 +34,15 @@ func wait(sh *interp.Shell, args []string) int {
 	}
 	switch {
 	case flags.Has('n'):
-		return w.forNext(specs)
+		return w.waitNext(specs)
 	case len(specs) == 0:
-		return w.forAll()
+		return w.waitAll()
 	}
-	return w.forEach(specs)
+	return w.waitEach(specs)
 }
 
-func (w waiter) forAll() int {
+// waitAll waits for every child, and succeeds unless a trapped signal cuts it short.
+func (w waiter) waitAll() int {
 	for _, j := range w.sh.Children() {
 		ended, status := w.sh.WaitAny([]*proc.Job{j}, w.toTheEnd)
 		if ended == nil {
@@ -50,7 +53,8 @@ func (w waiter) forAll() int {
 	return 0
 }
 
-func (w waiter) forEach(specs []string) (status int) {
+// waitEach waits for the named jobs in turn, and returns the status of the last.
+func (w waiter) waitEach(specs []string) (status int) {
 	for _, spec := range specs {
 		var j *proc.Job
 		j, status = w.find(spec)
@@ -61,12 +65,13 @@ func (w waiter) forEach(specs []string) (status int) {
 		if j == nil {
 			return status
 		}
-		w.tell(j.Last().Pid())
+		w.storePid(j.Last().Pid())
 	}
 	return status
 }
 
-func (w waiter) forNext(specs []string) int {
+// waitNext waits for the first of the named jobs to end, or of all jobs, and returns its status.
+func (w waiter) waitNext(specs []string) int {
 	var jobs []*proc.Job
 	if len(specs) == 0 {
 		jobs = slices.DeleteFunc(w.sh.Children(), func(j *proc.Job) bool { return j.Kind == proc.Hidden })
@@ -80,25 +85,27 @@ func (w waiter) forNext(specs []string) int {
 		jobs = append(jobs, j)
 	}
 	if len(jobs) == 0 {
-		return noSuchChild
+		return statusNoSuchChild
 	}
 	j, status := w.sh.WaitAny(jobs, w.toTheEnd)
 	if j != nil {
-		w.tell(j.Last().Pid())
+		w.storePid(j.Last().Pid())
 	}
 	return status
 }
 
-func (w waiter) tell(pid int) {
+// storePid assigns a pid to the variable of -p, if there is one.
+func (w waiter) storePid(pid int) {
 	if w.variable != "" {
 		w.sh.Set(w.variable, strconv.Itoa(pid))
 	}
 }
 
-// ownJob returns the job that a specification or a pid names, if this very shell has started it.
+// ownJob returns the job that a specification or a pid names, if this shell has started it. A subshell
+// can list the jobs of its parent, but cannot wait for them.
 func (w waiter) ownJob(spec string) *proc.Job {
 	table := &w.sh.Process().Jobs
-	if pid, ok := integer(spec); ok {
+	if pid, ok := parseInt(spec); ok {
 		return table.ByPid(pid)
 	}
 	j, _ := table.Find(spec)
@@ -108,14 +115,15 @@ func (w waiter) ownJob(spec string) *proc.Job {
 	return j
 }
 
-// find returns the job to wait for, or else the status that wait gives at once.
+// find returns the job to wait for, or else the status that wait gives at once: that of an error, or the
+// one that was kept for a process that has already ended.
 func (w waiter) find(spec string) (*proc.Job, int) {
 	if j := w.ownJob(spec); j != nil {
 		return j, 0
 	}
 	if strings.HasPrefix(spec, "%") {
 		w.sh.Errorf("wait: %s: no such job", spec)
-		return nil, noSuchChild
+		return nil, statusNoSuchChild
 	}
 	pid, ok := proc.Number(spec)
 	if !ok {
@@ -124,8 +132,8 @@ func (w waiter) find(spec string) (*proc.Job, int) {
 	status, known := w.sh.Process().Jobs.Finished(pid)
 	if !known {
 		w.sh.Errorf("wait: pid %d is not a child of this shell", pid)
-		return nil, noSuchChild
+		return nil, statusNoSuchChild
 	}
-	w.tell(pid)
+	w.storePid(pid)
 	return nil, status
 }

@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"copsh/interp"
 )
@@ -9,22 +10,22 @@ import (
 // splitter cuts the input of read into fields at $IFS.
 type splitter struct {
 	sh   *interp.Shell
-	rest string
-	raw  bool // a backslash escapes nothing
+	rest string // what has not been consumed
+	raw  bool   // a backslash escapes nothing
 }
 
-// next finds the first separator of text that is not escaped.
-func (s *splitter) next(text string) (at, size int, white bool) {
+// nextSeparator finds the first separator in text that is not escaped. If there is none, size is 0.
+func (s *splitter) nextSeparator(text string) (at, size int, white bool) {
 	for from := 0; ; {
 		at, size, white = s.sh.NextSeparator(text[from:])
 		at += from
-		before := text[from:at]
 		switch {
 		case size == 0 || s.raw:
 			return at, size, white
 		case text[at] == '\\':
+			// Even if $IFS holds the backslash, it escapes the next byte and separates nothing.
 			from = min(at+2, len(text))
-		case (len(before)-len(strings.TrimRight(before, `\`)))%2 == 1:
+		case endsInEscape(text[from:at]):
 			from = at + size
 		default:
 			return at, size, white
@@ -32,37 +33,50 @@ func (s *splitter) next(text string) (at, size int, white bool) {
 	}
 }
 
-// leading returns the size of the separator that the rest starts with, or 0.
-func (s *splitter) leading() (size int, white bool) {
-	const longestCharacter = 4
-	if at, size, white := s.next(s.rest[:min(len(s.rest), longestCharacter)]); at == 0 {
+// endsInEscape reports whether s ends in a backslash that is not escaped itself.
+func endsInEscape(s string) bool {
+	backslashes := len(s) - len(strings.TrimRight(s, `\`))
+	return backslashes%2 == 1
+}
+
+// leadingSeparator returns the size of the separator that the rest starts with, or 0.
+func (s *splitter) leadingSeparator() (size int, white bool) {
+	start := s.rest[:min(len(s.rest), utf8.UTFMax)]
+	if at, size, white := s.nextSeparator(start); at == 0 {
 		return size, white
 	}
 	return 0, false
 }
 
+// skipBlanks consumes the separators that are white space.
 func (s *splitter) skipBlanks() {
-	for size, white := s.leading(); white; size, white = s.leading() {
+	for {
+		size, white := s.leadingSeparator()
+		if !white {
+			return
+		}
 		s.rest = s.rest[size:]
 	}
 }
 
 // field consumes a field, and the delimiter after it: white space around at most one other separator.
 func (s *splitter) field() string {
-	at, _, _ := s.next(s.rest)
+	at, _, _ := s.nextSeparator(s.rest)
 	field := s.rest[:at]
 	s.rest = s.rest[at:]
 	s.skipBlanks()
-	size, _ := s.leading()
+	size, _ := s.leadingSeparator()
 	s.rest = s.rest[size:]
 	s.skipBlanks()
 	return s.unescape(field)
 }
 
-// remainder is what the last name gets. It loses a closing delimiter only if it is just one field.
+// remainder returns what the last name gets. That keeps a delimiter at its end, unless it is a single field: with
+// IFS=:, "a:" gives "a", and "a:b:" stays as it is.
 func (s *splitter) remainder() string {
 	all := s.rest
-	if field := s.field(); s.rest == "" {
+	field := s.field()
+	if s.rest == "" {
 		return field
 	}
 	// As in bash, even escaped white space goes from the end of several fields.
@@ -76,6 +90,7 @@ func (s *splitter) remainder() string {
 	return text
 }
 
+// unescape removes each backslash that escapes a character.
 func (s *splitter) unescape(text string) string {
 	if s.raw || !strings.Contains(text, `\`) {
 		return text

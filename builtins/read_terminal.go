@@ -1,0 +1,41 @@
+package builtins
+
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+	xterm "golang.org/x/term"
+
+	"copsh/interp"
+	"copsh/interp/proc"
+)
+
+// promptAndRead reads a line. On a terminal it applies the options that only make sense there: it shows the prompt of
+// -p, uses the line editor for -e, hides the input for -s, and does not wait for Enter under -n and -d.
+func (r *lineReader) promptAndRead(flags interp.Flags) (string, error) {
+	byCharacter := r.limit >= 0 || r.delimiter != '\n'
+	hasTerminalOptions := byCharacter || flags.Last("eps") != 0
+	if !hasTerminalOptions || !xterm.IsTerminal(r.in.Fd()) {
+		return r.read()
+	}
+	editorWillDo := !byCharacter && !flags.Has('s') && !flags.Has('t')
+	if flags.Has('e') && editorWillDo && r.sh.EditLine != nil {
+		line, err := r.sh.EditLine(r.sh, flags.Value('p'), flags.Value('i'))
+		if !errors.Is(err, errors.ErrUnsupported) {
+			return line, err
+		}
+	}
+	restoreModes := proc.ChangeModes(r.in.Fd(), func(modes *unix.Termios) {
+		if flags.Has('s') {
+			modes.Lflag &^= unix.ECHO | unix.ECHONL
+		}
+		if byCharacter {
+			modes.Lflag &^= unix.ICANON
+			modes.Cc[unix.VMIN] = 1
+			modes.Cc[unix.VTIME] = 0
+		}
+	})
+	defer restoreModes()
+	r.sh.PrintStderr(flags.Value('p'))
+	return r.read()
+}
