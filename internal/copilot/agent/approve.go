@@ -21,10 +21,14 @@ import (
 const skippedByUser = "skipped by the user"
 
 // programs returns the names of the commands in a line. It returns nil if any name is only known when the line runs,
-// as in `$EDITOR file`.
+// as in `$EDITOR file`, or if the line may run a command that its syntax tree does not show.
 func programs(line string) []string {
+	file, hasGaps := parse.TreeWithGaps(line)
+	if file == nil || hasGaps {
+		return nil
+	}
 	var names []string
-	for node := range syntax.Preorder(parse.Tree(line)) {
+	for node := range syntax.Preorder(file) {
 		call, ok := node.(*syntax.CallExpr)
 		if !ok || len(call.Args) == 0 {
 			continue

@@ -119,6 +119,27 @@ func TestCommandsThatRunAreInTheTranscript(t *testing.T) {
 	harness.Equal(t, "the entries", strings.Join(got, ", "), `echo one; exit 3: 3 "one\n", echo two: 0 "two\n"`)
 }
 
+func TestAlwaysDoesNotCoverAHiddenCommand(t *testing.T) {
+	hiding := []string{`echo "${x:-'$(touch made)'}"`, "echo ${x:-<(touch made)}", "echo `touch made; )`"}
+	replies := []string{runReply("echo one"), runReply("echo two")}
+	for _, line := range hiding {
+		replies = append(replies, runReply(line))
+	}
+	job := newJob(t, &scriptedModel{replies: append(replies, `{"action":"done"}`)})
+	var asked []string
+	job.User = fakeUser{approve: func(line string) Approval {
+		if line == "echo one" {
+			return Approval{Line: line, Always: true}
+		}
+		asked = append(asked, line)
+		return Approval{}
+	}}
+
+	_, err := Run(t.Context(), job)
+	harness.Equal(t, "the error", err, nil)
+	harness.Equal(t, "the lines that needed approval", strings.Join(asked, "\n"), strings.Join(hiding, "\n"))
+}
+
 func TestACommandThatOutlastsTheJobIsRecordedAsStopped(t *testing.T) {
 	job := newJob(t, &scriptedModel{replies: []string{runReply("printf 'Name? '; read name"), `{"action":"error"}`}})
 	summary, err := Run(t.Context(), job)

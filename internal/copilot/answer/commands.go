@@ -94,8 +94,9 @@ func isCommand(line string, labelled bool, known func(string) bool) bool {
 	if len(line) > cmdline.MaxLineBytes {
 		return false
 	}
-	file := parse.Tree(line)
-	if file == nil || len(file.Stmts) == 0 || hasPlaceholder(file, line) {
+	// The shell parses what is in backquotes only when it runs them, so `<your file>` is a gap and no syntax error.
+	file, hasGaps := parse.TreeWithGaps(line)
+	if file == nil || hasGaps || len(file.Stmts) == 0 || hasPlaceholder(file, line) {
 		return false
 	}
 	for i, stmt := range file.Stmts {
