@@ -126,8 +126,8 @@ func isProse(m shapeMatch) bool {
 	return strings.HasPrefix(m.whole, "bearer") && isIdentifier(m) || strings.EqualFold(m.value, "authentication")
 }
 
-// codeForValue matches the start of a value that is code or a blank, and no secret.
-var codeForValue = sync.OnceValue(func() *regexp.Regexp {
+// notASecret matches the start of a value that is code or a placeholder, such as $TOKEN or ****.
+var notASecret = sync.OnceValue(func() *regexp.Regexp {
 	alternatives := []string{
 		`\$\{\w+\}`, `\$[A-Z_][A-Z0-9_]*\b`, `\$[a-z_]+$`, // ${token}, $TOKEN, $token
 		`\$\(`, `\$\{\{`, // $(cat file), ${{ secrets.TOKEN }}
@@ -141,7 +141,7 @@ var codeForValue = sync.OnceValue(func() *regexp.Regexp {
 
 // isReference recognises a value that only says where the secret is, and a parser's "unexpected token: x".
 func isReference(m shapeMatch) bool {
-	if codeForValue().MatchString(m.value) || isOrdinary("", m.value) {
+	if notASecret().MatchString(m.value) || isOrdinary("", m.value) {
 		return true
 	}
 	const expected = "expected "

@@ -38,7 +38,8 @@ func (s *Store) Delete(id int64) error {
 	return err
 }
 
-// Between returns the entries whose IDs lie between two others, the oldest first, but only the latest limit of them.
+// Between returns the entries whose IDs lie strictly between after and before, the oldest first. If there are more
+// than limit, it returns the latest.
 func (s *Store) Between(ctx context.Context, after, before int64, limit int) (entries []Entry, err error) {
 	rows, err := s.db.QueryContext(ctx, `SELECT id, line, dir, started_ms, ifnull(status, 0) FROM history
 		WHERE id > ? AND id < ? ORDER BY id DESC LIMIT ?`, after, before, limit)

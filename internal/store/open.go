@@ -12,12 +12,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A store on a local disk starts with SQLite's write-ahead log, with which a line costs no wait for the disk.
+// A store on a local disk starts with SQLite's write-ahead log, so that saving a line does not wait for the disk.
 // That log's index is memory shared between processes, so two hosts that used it would corrupt the file. On any other
 // file system the store has a rollback journal instead, which needs only file locks. The mode is kept in the file,
 // and never goes back to the log: the host that serves the home sees a local disk too.
 
-// exclusive is the pragma with which a connection keeps the log's index to itself, if no access has come before it.
+// exclusive is the pragma that makes a connection keep the log's index in its own memory, and not in shared memory.
+// It has that effect only if it comes before the connection's first access to the file.
 const exclusive = "locking_mode(exclusive)"
 
 // Open opens the store in a directory, making both if need be. A file that it cannot use is left as it is.
@@ -56,9 +57,9 @@ func create(dir string) error {
 func open(path string, local bool, busyTimeout time.Duration) (*Store, error) {
 	synchronous := "synchronous(normal)"
 	if !local {
-		// With less, a loss of power can corrupt a file that has a rollback journal.
+		// With a weaker setting, a loss of power can corrupt a file that has a rollback journal.
 		synchronous = "synchronous(full)"
-		err := retryWhileBusy(busyTimeout, func() error { return leaveLog(path) })
+		err := retryWhileBusy(busyTimeout, func() error { return switchToRollbackJournal(path) })
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -83,9 +84,9 @@ func connect(path string, busyTimeout time.Duration, pragmas ...string) (*sql.DB
 	return sql.Open("sqlite", address.String())
 }
 
-// leaveLog gives a store a rollback journal, and keeps all that its write-ahead log holds. It fails as busy while
-// another process has the log open.
-func leaveLog(path string) error {
+// switchToRollbackJournal takes a store out of write-ahead mode, and keeps all that its log holds. It fails as busy
+// while another process has the log open.
+func switchToRollbackJournal(path string) error {
 	// An exclusive connection keeps its locks while it waits, so two that waited would block each other.
 	db, err := connect(path, 0, exclusive)
 	if err != nil {
@@ -103,7 +104,7 @@ func leaveLog(path string) error {
 
 // retryWhileBusy is for a change of the journal's mode, which SQLite refuses without waiting if that could deadlock.
 func retryWhileBusy(timeout time.Duration, try func() error) error {
-	// Processes that paused for the same time would meet again.
+	// The pause is random, since processes that paused for the same time would collide again.
 	const maxPause = 10 * time.Millisecond
 	deadline := time.Now().Add(timeout)
 	for {

@@ -60,7 +60,8 @@ func (e *editor) historyLines() []string {
 		lines = e.History.Lines()
 	}
 	e.walk.index = len(lines)
-	e.walk.lines = append(lines, "")
+	lines = append(lines, "")
+	e.walk.lines = lines
 	return e.walk.lines
 }
 

@@ -85,7 +85,7 @@ func keySequence(name string) (sequence string, ok bool) {
 	}
 
 	letter, isControl := strings.CutPrefix(name, "c-")
-	if isControl && len(letter) == 1 && strings.Contains(`abcdefghijklmnopqrstuvwxyz[\]`, letter) {
+	if isControl && len(letter) == 1 && strings.ContainsAny(letter, `abcdefghijklmnopqrstuvwxyz[\]`) {
 		// The Ctrl key keeps only the low five bits of a character.
 		const controlMask = 0x1f
 		return string(rune(letter[0] & controlMask)), true

@@ -113,8 +113,12 @@ func (a *agent) obeyKeys() error {
 func (a *agent) whileWatching(slow func(context.Context) error) error {
 	ctx, cancel := context.WithCancel(a.ctx)
 	defer cancel()
-	done := make(chan error, 1)
-	go func() { done <- slow(ctx) }()
+	var result error // only to be read once done is closed
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result = slow(ctx)
+	}()
 
 	// A spinner would draw over a program's prompt or its screen.
 	if a.console.Prompt() == "" && !a.console.IsFullScreen() {
@@ -123,8 +127,8 @@ func (a *agent) whileWatching(slow func(context.Context) error) error {
 	}
 	for {
 		select {
-		case err := <-done:
-			return err
+		case <-done:
+			return result
 		default:
 		}
 		if _, err := a.poll(); err != nil {

@@ -84,7 +84,7 @@ func programChanges(before, now Facts) []string {
 	if version != "" && now.Version != "" {
 		changes = append(changes, valueChange(tool, version, strings.TrimPrefix(now.Version, tool+" "))...)
 	}
-	// Another path or version already says that the file is another.
+	// A changed file is only worth mentioning if its path and its version are the same.
 	if len(changes) == 0 && before.Stamp != now.Stamp {
 		return []string{now.Program + " has changed"}
 	}

@@ -67,7 +67,7 @@ func (m *Memory) Recall(incident *Incident, d rule.Diagnosis) (rule.Diagnosis, e
 		return d, nil
 	}
 	offeredByRule := slices.ContainsFunc(d.Fixes, func(fix rule.Fix) bool { return fix.Command == line })
-	if saved.Source == rule.FromRule && !offeredByRule && !outlivesRule(saved, line, incident.record.Dir) {
+	if saved.Source == rule.FromRule && !offeredByRule && !isStillValid(saved, line, incident.record.Dir) {
 		return d, nil
 	}
 
@@ -87,9 +87,9 @@ func (m *Memory) Recall(incident *Incident, d rule.Diagnosis) (rule.Diagnosis, e
 	return d, nil
 }
 
-// outlivesRule reports whether a rule's saved fix is still good where no rule offers it now. Rules look at the project
-// as it is, so the fix must have worked in this very directory, and must not kill a process of another day.
-func outlivesRule(saved Remedy, line, dir string) bool {
+// isStillValid reports whether a rule's saved fix is still good where no rule offers it now. Rules look at the project
+// as it is, so the fix must have worked in this very directory, and must not kill a pid that is long out of date.
+func isStillValid(saved Remedy, line, dir string) bool {
 	return saved.Verified && saved.Dir == dir && !plaintext.Mentions(line, "kill")
 }
 

@@ -90,7 +90,7 @@ func resembles(typed, suggested string) bool {
 		strings.Contains(typed, strings.TrimLeft(suggested, "-"))
 }
 
-// correctFromChoices offers `tool start` for a `tool strat` that printed "choose from 'start', 'stop'". A program that
+// correctFromChoices offers `tool start` for a `tool statr` that printed "choose from 'start', 'stop'". A program that
 // only prints its usage blames no word, and then each operand that the usage lacks is tried.
 func correctFromChoices(f rule.Failure) rule.Lines {
 	// Matches the output from the first word that announces a list.

@@ -89,7 +89,7 @@ func findDeletesAll(args []string) bool {
 // end is followed only if a slash comes after it, unless followLinks is set.
 func resolve(dir, path string, followLinks bool) string {
 	if !filepath.IsAbs(path) {
-		path = dir + "/" + path // filepath.Join would drop the slash at the end, and take link/.. for nothing
+		path = dir + "/" + path // filepath.Join would drop a final slash, and remove link/.. unresolved
 	}
 	parent, name := filepath.Split(path)
 	if followLinks || name == "." || name == ".." {
@@ -139,10 +139,10 @@ func newTargets(call dryrun.Call, paths []string, followLinks bool) targets {
 
 // describeVital describes the first target that the machine or the user cannot do without, or returns "".
 func (t targets) describeVital(home string) string {
-	if t.cover("/") {
+	if t.includeAllOf("/") {
 		return "everything on this machine"
 	}
-	if home != "" && t.cover(home) {
+	if home != "" && t.includeAllOf(home) {
 		return "your whole home directory, " + home
 	}
 	for dir := filepath.Dir(home); len(dir) > 1; dir = filepath.Dir(dir) {
@@ -158,12 +158,12 @@ func (t targets) describeVital(home string) string {
 	return ""
 }
 
-// cover reports whether the targets include a directory, or each of its entries that is not hidden, as ~/* does.
-func (t targets) cover(dir string) bool {
+// includeAllOf reports whether the targets include a directory, or each of its entries that is not hidden, as ~/* does.
+func (t targets) includeAllOf(dir string) bool {
 	if t.paths[dir] {
 		return true
 	}
-	entries, _ := os.ReadDir(dir) // one that cannot be read gives a pattern nothing either
+	entries, _ := os.ReadDir(dir) // if it cannot be read, a pattern matches nothing in it either
 	visible := 0
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), ".") {
