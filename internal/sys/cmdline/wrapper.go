@@ -27,18 +27,26 @@ var wrappers = []wrapper{
 	{name: "doas", valueLetters: "uC", transparent: true},
 	{name: "env", valueLetters: "uC", valueOptions: []string{"--unset", "--chdir"}, transparent: true},
 	{name: "exec", valueLetters: "a"},
-	{name: "ionice", valueLetters: "nc", transparent: true},
-	{name: "nice", valueLetters: "n", transparent: true},
+	{name: "ionice", valueLetters: "nc", valueOptions: []string{"--class", "--classdata"}, transparent: true},
+	{name: "nice", valueLetters: "n", valueOptions: []string{"--adjustment"}, transparent: true},
 	{name: "nohup", transparent: true},
 	{name: "setsid", transparent: true},
-	{name: "stdbuf", valueLetters: "ioe", transparent: true},
-	{name: "sudo", valueLetters: "ughpCDRTU", valueOptions: []string{"--user", "--group"}, transparent: true},
-	{name: "time", valueLetters: "fo", transparent: true},
-	{name: "timeout", valueLetters: "ks", operands: 1, transparent: true},
-	{name: "watch", valueLetters: "n", valueOptions: []string{"--interval"}, isText: true},
+	{name: "stdbuf", valueLetters: "ioe", valueOptions: []string{"--input", "--output", "--error"}, transparent: true},
 	{
-		name: "xargs", valueLetters: "adEILnPs", valueOptions: []string{"--max-args", "--max-procs"},
-		optionalLetters: "eil", appendsInput: true,
+		name: "sudo", valueLetters: "ughprtCDRTU", transparent: true,
+		valueOptions: []string{
+			"--user", "--group", "--host", "--prompt", "--role", "--type",
+			"--close-from", "--chdir", "--chroot", "--command-timeout", "--other-user",
+		},
+	},
+	{name: "time", valueLetters: "fo", valueOptions: []string{"--format", "--output"}, transparent: true},
+	{name: "timeout", valueLetters: "ks", valueOptions: []string{"--kill-after", "--signal"}, operands: 1, transparent: true},
+	{name: "watch", valueLetters: "nq", valueOptions: []string{"--interval", "--equexit"}, isText: true},
+	{
+		name: "xargs", valueLetters: "adEILnPs", optionalLetters: "eil", appendsInput: true,
+		valueOptions: []string{
+			"--arg-file", "--delimiter", "--max-args", "--max-procs", "--max-chars", "--process-slot-var",
+		},
 	},
 }
 
@@ -107,7 +115,7 @@ func (c Command) Unwrap() (Wrapped, bool) {
 			return Wrapped{}, false
 		case w.name == "env" && (arg == "-C" || arg == "--chdir"):
 			inner.Dir = c.Arg(i)
-		case w.name == "env" && arg == "-S":
+		case w.name == "env" && (arg == "-S" || arg == "--split-string"):
 			inner.IsText = true
 			inner.Start = i + 1
 			return inner, inner.Start < len(c.Args)
