@@ -43,7 +43,7 @@ func (c compiler) operator(into *param, p *syntax.ParamExp, ctx wordContext) boo
 		into.operator = change
 	case '@':
 		letter, _ := c.word(p.Exp.Word, 0).literal()
-		if len(letter) != 1 || !strings.Contains("QEPAKkaUuL", letter) {
+		if len(letter) != 1 || !strings.ContainsAny(letter, "QEPAKkaUuL") {
 			return false
 		}
 		into.operator = transformOperator(letter[0])

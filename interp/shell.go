@@ -58,7 +58,7 @@ type Shell struct {
 
 // inherited is the plain data that every subshell starts with. A copy inside the process takes it by assignment,
 // and a new process gets it through package wire, so a field that is added here needs no other mention,
-// unless it is a slice that is changed in place: see unshare.
+// unless it is a slice that is changed in place: see unshareSlices.
 type inherited struct {
 	name             string   // $0
 	params           []string // $1 and on
@@ -108,8 +108,8 @@ type inherited struct {
 	traps traps
 }
 
-// unshare is called on a copy, and gives it its own copies of the slices that are changed in place.
-func (in *inherited) unshare() {
+// unshareSlices is called on a copy, and gives it its own copies of the slices that are changed in place.
+func (in *inherited) unshareSlices() {
 	in.frames = slices.Clone(in.frames)
 	in.pipeStatus = slices.Clone(in.pipeStatus)
 }
@@ -178,7 +178,7 @@ func (sh *Shell) fork() *Shell {
 	sub.proc = sh.proc.Fork()
 	sub.vars = sh.vars.Fork()
 	sub.History = sh.History.Fork()
-	sub.inherited.unshare()
+	sub.unshareSlices()
 
 	sub.subshellLevel++
 	sub.opts[optMonitor] = false
