@@ -141,3 +141,26 @@ func TestChatOnATerminal(t *testing.T) {
 	harness.Equal(t, "the saved file", h.Read("a.py"), "# a.py\nprint(1)\n")
 	harness.Contains(t, model.Sent(3), "user: yes\nassistant: Second.\nuser: write\n")
 }
+
+func TestChatInASubshellLeavesEditingToTheTerminal(t *testing.T) {
+	h := newHome(t)
+	model := h.Model("Aye.")
+	term := h.Shell()
+	for i, line := range []string{"copsh chat | cat", "(copsh chat)", `echo "$(copsh chat)"`} {
+		term.Type(line + "\r")
+		term.Expect("chat>")
+		// The editor would take Ctrl-A to the start of the line.
+		term.Type("one\x01two\r")
+		term.Expect("tokens of a budget")
+		term.Type("/exit\r")
+		term.Prompt()
+		harness.Lacks(t, model.Sent(i+1), "twoone")
+	}
+}
+
+func TestChatContextWarnsOfAnUnknownPlugin(t *testing.T) {
+	h := newHome(t)
+	h.Model("Aye.")
+	h.Setenv("COPSH_PLUGINS=nod")
+	harness.Contains(t, chat(h, "/context\n").Stderr, `there is no "nod"`, "Attached")
+}

@@ -1,6 +1,7 @@
 package shell_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -125,4 +126,60 @@ func TestALineThatTheHistoryIgnoresIsNotStored(t *testing.T) {
 	term.Type("deploy\r")
 	term.Dismiss()
 	term.Check("copsh errors", "No failures are remembered.\n")
+}
+
+func TestAFixTakesNoSecretOfDotEnvIntoAnotherDirectory(t *testing.T) {
+	h := newHome(t)
+	h.Write("shop/.git/HEAD", "")
+	h.Write("shop/.env", "API_TOKEN=plum-4471-otter\n")
+	h.Stub("upload", "")
+	h.Stub("publish", `echo "refused $1" >&2; exit 3`)
+	model := h.Model("```sh\ncd .. && upload \"$API_TOKEN\"\n```", "```sh\ncd .. && publish \"$API_TOKEN\"\n```", "Hm.")
+	term := h.Shell()
+	const filesWithSecret = "grep -rl plum .local || true"
+
+	term.Run("cd shop")
+	term.Type("cat .env | ?? upload it\r")
+	term.Choose("cd .. && upload")
+	term.Prompt()
+	harness.Equal(t, "the argument", h.Read("upload.log"), "plum-4471-otter\n")
+	harness.Equal(t, "stored after a success", h.Prepare(filesWithSecret), "")
+
+	term.Run("cd shop")
+	term.Type("cat .env | ?? publish it\r")
+	term.Choose("cd .. && publish")
+	term.Expect("exit 3")
+	term.Dismiss()
+	harness.Equal(t, "stored after a failure", h.Prepare(filesWithSecret), "")
+	term.Run("true")
+	term.Run("??")
+	harness.Contains(t, model.Sent(3), "refused")
+	harness.Lacks(t, model.Sent(3), "plum")
+}
+
+func TestEachRunInAPrivateLineIsPrivate(t *testing.T) {
+	h := withDeploy(t)
+	term := h.Shell()
+	term.Run("HISTCONTROL=ignorespace")
+	term.Type(" copsh run true; copsh run deploy\r")
+	term.Dismiss()
+	term.Check("copsh errors", "No failures are remembered.\n")
+}
+
+func TestPrivacyEndsWithItsLineIfThatCannotStart(t *testing.T) {
+	h := withDeploy(t)
+	h.Model("Hm.")
+	term := h.Shell()
+	term.Run("set +o history")
+	// One of these limits leaves enough descriptors to read the settings, but not for the pipe.
+	screens := ""
+	for limit := 3; limit < 32; limit++ {
+		term.Run("ulimit -Sn " + strconv.Itoa(limit))
+		screens += term.Run("true | ?? why")
+	}
+	harness.Contains(t, screens, "copsh: Too many open files")
+	term.Run("ulimit -Sn 256; set -o history")
+	term.Type("deploy\r")
+	term.Dismiss()
+	harness.Contains(t, term.Run("copsh errors"), "  deploy\n")
 }

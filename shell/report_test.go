@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"copsh/internal/dev/harness"
 )
@@ -109,4 +110,22 @@ func TestAMalformedManifestGivesOneNote(t *testing.T) {
 		"⚠ package.json cannot be read · line 2: invalid character ',' looking for beginning of object key "+
 			"string\nran\n")
 	term.Check("npm test", "ran\n")
+}
+
+func TestRunDoesNotTimeItsWaitForAJob(t *testing.T) {
+	h := newHome(t)
+	// The report waits this long for the job's output. A busy machine can be as slow, so the line gets several tries.
+	const wait = 250 * time.Millisecond
+	var report string
+	for range 10 {
+		report = h.Run("", harness.Copsh, "run", "sleep 2 &").Stdout
+		shown := regexp.MustCompile(`Time +(\S+)`).FindStringSubmatch(report)
+		if shown == nil {
+			break
+		}
+		if took, err := time.ParseDuration(shown[1]); err == nil && took < wait {
+			return
+		}
+	}
+	t.Errorf("the report:\n%s", report)
 }

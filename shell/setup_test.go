@@ -140,3 +140,25 @@ func TestConfigReadsAndSetsEverySetting(t *testing.T) {
 	harness.Contains(t, h.Run("", harness.Copsh, "config").Stdout, "max_fix_attempts: 3\n",
 		"assist: true  # from $COPSH_ASSIST\n")
 }
+
+func TestAnEmptyOperandNamesNothing(t *testing.T) {
+	h := newHome(t)
+	h.Setenv("COPSH_PROVIDER=groq")
+	harness.Contains(t, h.Run("", harness.Copsh, "config", "get", "").Stdout, "provider: groq")
+	harness.Contains(t, h.Run("", harness.Copsh, "auth", "--remove", "").Stderr, "gemini")
+}
+
+func TestInputForAQuestionIsNotTakenForAKey(t *testing.T) {
+	h := newHome(t)
+	server := router(h)
+	h.Setenv("COPSH_PROVIDER=groq")
+	h.Write("notes", "just-a-note\n")
+	term := h.Shell()
+	term.Type("copsh ask why <notes\r")
+	term.Choose("Set up a model now")
+	term.Expect("(hidden)")
+	term.Type("made-up-key\r")
+	harness.Contains(t, term.Prompt(), "Hello.")
+	harness.Contains(t, server.Sent(1), "just-a-note")
+	harness.Lacks(t, h.Read(keyFile), "just-a-note")
+}

@@ -96,7 +96,7 @@ func lookup(environ []string) config.Env {
 // run applies the command line's options to a new shell, and runs a subcommand or the shell itself.
 func run(inv *invocation, sh *interp.Shell, h *host.Host) int {
 	sh.Set("COPSH_VERSION", copsh.Version)
-	sh.EditLine = h.EditForRead
+	h.InstallEditor(sh)
 	h.Install(sh)
 	if inv.restricted {
 		sh.DistrustEnvironment()

@@ -13,10 +13,11 @@ var configVerbs = []string{"get", "set", "unset", "list", "path"}
 
 func configure(env Env, args []string) int {
 	verb, operands := splitConfigVerb(args)
+	getsNoKey := verb == "get" && slices.Equal(operands, []string{""})
 	switch {
 	case verb == "path" && len(operands) == 0:
 		return env.print(config.Path(env.Shell.Get) + "\n")
-	case verb == "list" && len(operands) == 0:
+	case verb == "list" && len(operands) == 0, getsNoKey:
 		return listSettings(env)
 	case verb == "get" && len(operands) == 1 && !strings.HasPrefix(operands[0], "-"):
 		return printSetting(env, strings.ToLower(operands[0]))

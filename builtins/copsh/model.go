@@ -19,7 +19,8 @@ func auth(env Env, args []string) int {
 		return env.statusOf(env.Copilot.SetUpModel(""))
 	}
 
-	name := ""
+	configured := env.Copilot.Settings().Provider
+	name := configured
 	if len(names) > 0 {
 		name = names[0]
 	}
@@ -34,7 +35,7 @@ func auth(env Env, args []string) int {
 		return env.statusOf(err)
 	}
 	// With no provider in the settings, the first one that has a key is used.
-	if current, _ := env.Copilot.Provider(""); current != provider {
+	if current, _ := env.Copilot.Provider(configured); current != provider {
 		env.ui().Note("To use it: copsh model " + provider.Name)
 	}
 	return 0

@@ -93,7 +93,10 @@ func (ch *Chat) AttachFile(name, path string, content io.Reader) (tokens int, er
 
 // AttachProject adds the project's tree and key files to the next message, and returns their size in tokens.
 func (ch *Chat) AttachProject() (tokens int, err error) {
-	text := ch.model.contextBuilder().Project(ch.model.copilot.Command(), ch.conversation.Room())
+	c := ch.model.copilot
+	// A misspelt plugin would leave its files out, so the user is told.
+	c.WarnOfSettings()
+	text := ch.model.contextBuilder().Project(c.Command(), ch.conversation.Room())
 	return ch.conversation.Attach("the project", text)
 }
 

@@ -12,12 +12,10 @@ import (
 // maxKeyBytes is far more than any provider's keys need.
 const maxKeyBytes = 16 << 10
 
-// Provider returns the provider of some name, or for "" the one in use.
+// Provider returns the provider of some name. For "" it is the one that would be used if the settings named none.
 func (c *Copilot) Provider(name string) (llm.Provider, error) {
 	settings := c.Settings()
-	if name != "" {
-		settings.Provider = name
-	}
+	settings.Provider = name
 	provider, err := llm.Chosen(settings, c.keys())
 	if err != nil {
 		// The name is not repeated, since it may well be the key.

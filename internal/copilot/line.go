@@ -1,6 +1,8 @@
 package copilot
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"copsh/internal/copilot/repair"
@@ -40,21 +42,30 @@ func (c *Copilot) Repair(result LineResult) (status int) {
 // run has the shell run a line, and adds that to the transcript.
 func (c *Copilot) run(order Order) LineResult {
 	s := c.session
-	// The line of `copsh run LINE` is as private as the one that it stands in.
+	line := lineState{
+		running:     true,
+		private:     c.shell.IsPrivate(order.Line),
+		lentSecrets: slices.Collect(maps.Values(order.Variables)),
+	}
+	// The line of `copsh run LINE` stands inside another, and has to keep what that one keeps secret.
 	outer := s.line
-	private := c.shell.IsPrivate(order.Line) || (outer.running && outer.private)
-	s.line = lineState{running: true, private: private}
+	if outer.running {
+		line.private = line.private || outer.private
+		line.lentSecrets = append(line.lentSecrets, outer.lentSecrets...)
+	}
+	s.line = line
+	// The shell may abandon the line with a panic, and the next one must not count as standing inside it.
+	defer func() { s.line.running = outer.running }()
 	s.Reload()
 
 	entry := transcript.Entry{Line: order.Line, Dir: c.shell.Dir(), Started: time.Now()}
 	outcome := c.shell.Run(order)
-	entry.Ended = time.Now()
+	entry.Ended = entry.Started.Add(outcome.Took)
 	entry.Status = outcome.Status
 
-	s.line.running = outer.running
 	// The line may have written a secret into a .env file.
 	s.secretFiles = nil
-	if !private && order.Output != ToModel {
+	if !line.private && order.Output != ToModel {
 		s.transcript.Add(entry, outcome.Output)
 	}
 	c.rememberSuccesses(outcome)

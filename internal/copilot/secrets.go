@@ -75,6 +75,10 @@ func (c *Copilot) secretsIn(dir string) secrets {
 		}
 	}
 	masker.Hide(files.savedKeys...)
+	// Inherit skips the values that are known already, so those keep their names.
+	lent := &secret.Masker{}
+	lent.Hide(c.session.line.lentSecrets...)
+	masker.Inherit(lent)
 	return secrets{masker: masker, keys: config.Keys{Env: c.get, DotEnv: files.dotEnv}, dotEnvErr: files.dotEnvErr}
 }
 

@@ -54,6 +54,9 @@ func (c *Copilot) isCurrent(loaded *loadedSettings) bool {
 // Settings returns the settings in force. A wrong one keeps its default, and the user is warned of it once.
 func (c *Copilot) Settings() config.Settings { return c.usableSettings().settings }
 
+// WarnOfSettings warns of any setting that is wrong, unless that has already been done.
+func (c *Copilot) WarnOfSettings() { c.usableSettings() }
+
 // plugins returns the plugins that the settings choose.
 func (c *Copilot) plugins() plugin.Set { return c.usableSettings().plugins }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"mvdan.cc/sh/v3/expand"
 
@@ -77,6 +78,8 @@ const (
 // Outcome is how a line ended.
 type Outcome struct {
 	Status int
+	// Took is how long the line ran, without any wait for the output of jobs that it left behind.
+	Took time.Duration
 	// Failed is the command that made the line fail. It is nil if none did, or if the line dealt with the failure.
 	Failed *Step
 	// ShellEnded is set if the line has ended the shell, as exit does.

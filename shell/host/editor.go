@@ -10,9 +10,18 @@ import (
 	"copsh/shell/editor"
 )
 
+// InstallEditor lets `read -e` and the subcommands use the line editor.
+func (h *Host) InstallEditor(sh *interp.Shell) {
+	h.hasEditor = true
+	sh.EditLine = h.editForRead
+}
+
 // EditLine reads a line that is data and no command, with the editor and completion of file names. It implements
 // [copsh.LineEditor].
 func (h *Host) EditLine(sh *interp.Shell, prompt, initial string, earlier []string) (string, error) {
+	if !h.hasEditor {
+		return "", errors.ErrUnsupported
+	}
 	ui := h.UI(sh)
 	if ui.Keys == nil || !ui.Keys.Redraws {
 		return "", errors.ErrUnsupported
@@ -44,8 +53,8 @@ func (d dataLine) Complete(line string, cursor int) completion.Result {
 
 func (dataLine) IsUnfinished(string) bool { return false }
 
-// EditForRead is EditLine for `read -e`.
-func (h *Host) EditForRead(sh *interp.Shell, prompt, initial string) (string, error) {
+// editForRead is EditLine for `read -e`.
+func (h *Host) editForRead(sh *interp.Shell, prompt, initial string) (string, error) {
 	line, err := h.EditLine(sh, prompt, initial, nil)
 	if errors.Is(err, context.Canceled) {
 		// The terminal was raw, so it has not sent the signal for Ctrl-C.

@@ -23,6 +23,8 @@ type Host struct {
 	session  *copilot.Session
 	terminal *copsh.Terminal
 
+	// hasEditor is false in a subshell and in the agent's shell, where lines are left to the terminal.
+	hasEditor bool
 	// capture is nil if the shell does not see what its programs print.
 	capture *capture.Client
 	// journal and prompt are nil until an interactive shell has read its start-up files.
@@ -72,7 +74,7 @@ func (h *Host) core(sh *interp.Shell) *copilot.Copilot {
 }
 
 // WarnOfSettings warns of any setting that is wrong.
-func (h *Host) WarnOfSettings(sh *interp.Shell) { h.core(sh).Settings() }
+func (h *Host) WarnOfSettings(sh *interp.Shell) { h.core(sh).WarnOfSettings() }
 
 // Builtin is the copsh builtin.
 func (h *Host) Builtin(sh *interp.Shell, args []string) int {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"copsh/builtins/copsh"
 	"copsh/internal/copilot"
@@ -103,10 +104,11 @@ func (s shell) runOnTerminal(line string) copilot.Outcome {
 
 // runTyped runs a line through the handlers, and returns all of its outcome but the output.
 func (s shell) runTyped(line string) copilot.Outcome {
+	started := time.Now()
 	failed := s.sh.RunTyped(line, s.host.linesRun+1)
 	s.host.linesRun += strings.Count(line, "\n") + 1
 
-	outcome := copilot.Outcome{Status: s.sh.Status(), ShellEnded: s.sh.Ended()}
+	outcome := copilot.Outcome{Status: s.sh.Status(), Took: time.Since(started), ShellEnded: s.sh.Ended()}
 	if failed != nil {
 		step := coreStep(failed, failed.Args)
 		outcome.Failed = &step
