@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"net/http"
 	"runtime"
@@ -18,133 +17,117 @@ import (
 
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
-	"copsh/internal/sys/cmdline"
-	"copsh/internal/sys/probe"
 )
 
-const patience = time.Second
-
-// endpoint returns the daemon's address, chosen as the docker command does.
-func endpoint(c rule.Command) string {
-	global := rule.Command{Args: c.Args[:max(c.VerbIndex(), 0)]}
-	name := global.Value("--context", "-c")
-	if host := cmp.Or(global.Value("-H", "--host"), c.Getenv("DOCKER_HOST")); host != "" && name == "" {
-		return host
-	}
-	name = cmp.Or(name, c.Getenv("DOCKER_CONTEXT"), plaintext.FirstMatch(`"currentContext"\s*:\s*"([^"]+)"`, c.Dir.Read(configDir(c), "config.json")), "default")
-	if name == "default" {
-		return "unix:///var/run/docker.sock"
-	}
-	return plaintext.FirstMatch(`"Host"\s*:\s*"([^"]+)"`, c.Dir.Read(configDir(c), "contexts", "meta", fmt.Sprintf("%x", sha256.Sum256([]byte(name))), "meta.json"))
-}
+// The limits on talking to the daemon, while a prompt is waiting.
+const (
+	daemonTimeout    = time.Second
+	maxResponseBytes = 4 << 20
+)
 
 var errRemote = errors.New("the daemon is on another machine")
 
-// dial connects to a daemon on this machine. A check sends nothing to any other.
-func dial(c rule.Command) (net.Conn, error) {
-	network, address, _ := strings.Cut(endpoint(c), "://")
-	if host, _, _ := net.SplitHostPort(address); network != "unix" && (network != "tcp" || !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, host)) {
-		return nil, errRemote
-	}
-	return net.DialTimeout(network, address, patience)
+// configDir returns the directory where the docker command keeps its settings.
+func configDir(c rule.Command) string {
+	return cmp.Or(c.Getenv("DOCKER_CONFIG"), c.Getenv("HOME")+"/.docker")
 }
 
-// starting returns the command that starts the daemon, or nil if that is not known.
-func starting(c rule.Command) []string {
-	switch socket := endpoint(c); {
-	case strings.Contains(socket, "colima"):
+// daemonAddress returns the daemon's URL, or "" if the context is unknown. As for the docker command, --context counts
+// first, then --host, DOCKER_HOST, DOCKER_CONTEXT, and last the current context in config.json.
+func daemonAddress(c rule.Command) string {
+	// After the subcommand, -c and -H may mean something else.
+	globalOptions := rule.Command{Args: c.Args[:max(c.VerbIndex(), 0)]}
+	contextName := globalOptions.Value("--context", "-c")
+	host := cmp.Or(globalOptions.Value("-H", "--host"), c.Getenv("DOCKER_HOST"))
+	if host != "" && contextName == "" {
+		return host
+	}
+
+	config := c.Dir.Read(configDir(c), "config.json")
+	current := plaintext.FirstMatch(`"currentContext"\s*:\s*"([^"]+)"`, config)
+	contextName = cmp.Or(contextName, c.Getenv("DOCKER_CONTEXT"), current, "default")
+	if contextName == "default" {
+		return "unix:///var/run/docker.sock"
+	}
+	// Docker keeps each context in a directory that is named by the hash of the context's name.
+	hash := fmt.Sprintf("%x", sha256.Sum256([]byte(contextName)))
+	metadata := c.Dir.Read(configDir(c), "contexts", "meta", hash, "meta.json")
+	return plaintext.FirstMatch(`"Host"\s*:\s*"([^"]+)"`, metadata)
+}
+
+// dialDaemon connects to a daemon on this machine. For any other it sends nothing, and returns errRemote.
+func dialDaemon(c rule.Command) (net.Conn, error) {
+	network, address, _ := strings.Cut(daemonAddress(c), "://")
+	host, _, _ := net.SplitHostPort(address)
+	isLoopback := network == "tcp" && slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, host)
+	if network != "unix" && !isLoopback {
+		return nil, errRemote
+	}
+	return net.DialTimeout(network, address, daemonTimeout)
+}
+
+// startCommand returns the command that starts the daemon, or nil if that is not known.
+func startCommand(c rule.Command) []string {
+	address := daemonAddress(c)
+	rootlessPrefix := "unix://" + cmp.Or(c.Getenv("XDG_RUNTIME_DIR"), "/run/user") + "/"
+	switch {
+	case strings.Contains(address, "colima"):
 		return []string{"colima", "start"}
 	case runtime.GOOS == "darwin":
 		return []string{"open", "-a", "Docker"}
 	case c.Which("systemctl") == "":
-	case strings.HasPrefix(socket, "unix://"+cmp.Or(c.Getenv("XDG_RUNTIME_DIR"), "/run/user")+"/"):
+		return nil
+	case strings.HasPrefix(address, rootlessPrefix):
 		return []string{"systemctl", "--user", "start", "docker"}
-	case strings.HasSuffix(socket, "/run/docker.sock"):
+	case strings.HasSuffix(address, "/run/docker.sock"):
 		return []string{"sudo", "systemctl", "start", "docker"}
 	}
 	return nil
 }
 
-func checkDaemon(c rule.Command) rule.Finding {
-	switch connection, err := dial(c); {
-	case err == nil:
-		connection.Close()
-		return rule.Pass("the Docker daemon is running")
-	case errors.Is(err, errRemote):
-		return rule.Pass(err.Error() + ", and was not checked")
-	case errors.Is(err, fs.ErrPermission):
-		return rule.Fail("the Docker daemon's socket is not open to you", "join the group docker, and log in again")
-	case starting(c) != nil:
-		return rule.Fail("the Docker daemon is not running", "run "+cmdline.Join(starting(c)...))
-	}
-	return rule.Fail("the Docker daemon is not running", "start it; nothing answers at "+endpoint(c))
+// isDaemonInstalled reports whether this machine has a daemon to start, and not only the client.
+func isDaemonInstalled(c rule.Command) bool {
+	return c.Which("dockerd") != "" || c.Which("colima") != "" || c.Dir.Exists("/Applications/Docker.app")
 }
 
+// container is an entry of the daemon's list of containers.
 type container struct {
 	Names  []string
 	Labels map[string]string
 	Ports  []struct{ PublicPort int }
 }
 
-// running returns the containers that run, or none if the daemon does not say.
-func running(c rule.Command) (containers []container) {
-	client := http.Client{Timeout: patience, Transport: &http.Transport{
-		DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) { return dial(c) },
-	}}
+// name returns the container's name as docker ps shows it, or "".
+func (c container) name() string {
+	if len(c.Names) == 0 {
+		return ""
+	}
+	return strings.TrimPrefix(c.Names[0], "/")
+}
+
+// runningContainers asks the daemon which containers run. It returns none if the daemon does not say.
+func runningContainers(c rule.Command) []container {
+	dial := func(context.Context, string, string) (net.Conn, error) { return dialDaemon(c) }
+	client := http.Client{
+		Timeout:   daemonTimeout,
+		Transport: &http.Transport{DisableKeepAlives: true, DialContext: dial},
+	}
 	response, err := client.Get("http://docker/containers/json")
 	if err != nil {
 		return nil
 	}
 	defer response.Body.Close()
-	const largest = 4 << 20
-	_ = json.NewDecoder(io.LimitReader(response.Body, largest)).Decode(&containers)
+	var containers []container
+	_ = json.NewDecoder(io.LimitReader(response.Body, maxResponseBytes)).Decode(&containers)
 	return containers
 }
 
-// published returns the port of this machine in a mapping such as 127.0.0.1:8080:80, or 0.
-func published(mapping string) int {
-	parts := strings.Split(mapping, ":")
-	if len(parts) < 2 || strings.HasSuffix(mapping, "/udp") {
-		return 0
-	}
-	first, _, _ := strings.Cut(parts[len(parts)-2], "-")
-	return probe.Number(first)
-}
-
-func checkPorts(c rule.Command) rule.Finding {
-	var ports []int
-	project, _ := readCompose(c)
-	if composeVerb(c) == "up" {
-		ports = project.ports(c)
-	}
-	for _, mapping := range plaintext.AllMatches(`\s(?:-[a-z]*p ?|--publish[= ])(\S+)`, strings.Join(c.Args, " ")) {
-		ports = append(ports, published(mapping))
-	}
-	if scheme, _, _ := strings.Cut(endpoint(c), "://"); scheme != "unix" {
-		return rule.Finding{}
-	}
-	finding := rule.Finding{}
-	for _, port := range ports {
-		if finding = rule.CheckPorts(c, port); !finding.Failed() {
-			continue
-		}
-		switch holder := publisher(c, port); {
-		case len(holder.Names) == 0:
-			return finding
-		case !composes(c) || holder.Labels["com.docker.compose.project.working_dir"] != project.dir:
-			name := strings.TrimPrefix(holder.Names[0], "/")
-			return rule.Fail(fmt.Sprintf("port %d is in use by the container %s", port, name), "stop it with docker stop "+cmdline.Quote(name))
-		}
-		finding = rule.Pass(fmt.Sprintf("port %d is held by this project", port))
-	}
-	return finding
-}
-
-func publisher(c rule.Command, port int) container {
-	for _, one := range running(c) {
-		for _, mapping := range one.Ports {
+// containerOnPort returns the running container that publishes a port, or the zero container.
+func containerOnPort(c rule.Command, port int) container {
+	for _, running := range runningContainers(c) {
+		for _, mapping := range running.Ports {
 			if mapping.PublicPort == port {
-				return one
+				return running
 			}
 		}
 	}
