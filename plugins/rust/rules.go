@@ -10,172 +10,129 @@ import (
 	"copsh/internal/plaintext"
 )
 
-// targets returns the names of a crate's targets of one kind, from its files.
-func targets(f rule.Failure, kind string) (names []string) {
-	dir := map[string]string{"bin": "src/bin", "example": "examples", "test": "tests", "bench": "benches"}[kind]
-	for _, name := range f.Dir.List(f.Dir.Path(f.Dir.Above("Cargo.toml"), dir)) {
-		names = append(names, strings.TrimSuffix(name, ".rs"))
-	}
-	return append(names, plaintext.AllMatches(`\[\[`+kind+`\]\]\s+name\s*=\s*"(.+)"`, f.Dir.Read(f.Dir.Above("Cargo.toml"), "Cargo.toml"))...)
-}
-
-// members returns the manifests of a workspace's crates.
-func members(f rule.Failure) (all []manifest) {
-	root := f.In(workspace(f.Command))
-	for _, path := range root.Dir.Below(func(path string) bool { return filepath.Base(path) == "Cargo.toml" }) {
-		m, _ := read(root, filepath.Dir(path))
-		all = append(all, m)
-	}
-	return all
-}
-
-// forEach returns a line for each of the first few values of an option.
-func forEach(f rule.Failure, option string, values []string) (lines rule.Lines) {
-	for _, value := range values[:min(len(values), 4)] {
-		lines = append(lines, f.Flagging(option, value)...)
-	}
-	return lines
-}
-
-func forTheProgram(f rule.Failure) rule.Lines {
-	at := slices.IndexFunc(f.Args, func(arg string) bool { return arg == f.Match[1] || strings.HasPrefix(arg, f.Match[1]+"=") })
-	// What is near one of cargo's own options is a slip for that.
-	similar := plaintext.FirstMatch(`similar argument exists: '(.+)'`, f.Output)
-	return rule.When(at > 0 && !f.Has("--") && !rule.IsNear(f.Match[1], similar), f.Inserting(at, "--"))
-}
-
-// extensions are subcommands that are installed apart, each as the crate cargo-NAME.
-const extensions = "watch nextest audit expand outdated deny udeps tarpaulin llvm-cov flamegraph generate make fuzz bloat"
-
 var rules = []rule.Rule{
+	// Finding the crate.
 	{
-		Name: "crate elsewhere", On: "cargo", Says: "could not find `Cargo.toml`",
+		Name: "crate elsewhere", On: "cargo",
+		Says:  "could not find `Cargo.toml`",
 		Cause: "there is no Cargo.toml here", Why: "run it where there is one",
 		Fix: rule.Elsewhere("Cargo.toml"),
 	},
 	{
-		Name: "no crate yet", On: "cargo", Says: "could not find `Cargo.toml`",
+		Name: "no crate yet", On: "cargo",
+		Says:  "could not find `Cargo.toml`",
 		Cause: "there is no Cargo.toml here", Why: "make one for these sources",
 		Fix: func(f rule.Failure) rule.Lines {
-			return rule.When(f.Dir.FirstOf("src/main.rs", "src/lib.rs", "main.rs") != "", f.After(f.Args[0], "init"))
+			hasSources := f.Dir.FirstOf("src/main.rs", "src/lib.rs", "main.rs") != ""
+			return rule.When(hasSources, f.After(f.Args[0], "init"))
 		},
 	},
 	{
-		Name: "manifest path is a directory", On: "cargo", Says: `manifest.path.* (?:must be a path to a Cargo.toml|is a directory)`,
+		Name: "manifest path is a directory", On: "cargo",
+		Says:  `manifest.path.* (?:must be a path to a Cargo.toml|is a directory)`,
 		Cause: "--manifest-path takes the file", Why: "name it",
 		Fix: func(f rule.Failure) rule.Lines {
 			dir := f.Value("--manifest-path")
-			return rule.When(f.Dir.IsFile(dir, "Cargo.toml"), f.Respelling(dir, []string{filepath.Join(dir, "Cargo.toml")}))
-		},
-	},
-	{
-		Name: "misspelt target", On: "cargo", Says: "no (bin|example|test|bench) target named `(.+?)`",
-		Cause: "there is no $1 target $2", Guess: true,
-		Fix: func(f rule.Failure) rule.Lines {
-			if stem := strings.TrimSuffix(filepath.Base(f.Match[2]), ".rs"); slices.Contains(targets(f, f.Match[1]), stem) {
-				return f.Respelling(f.Match[2], []string{stem})
+			if !f.Dir.IsFile(dir, "Cargo.toml") {
+				return nil
 			}
-			return f.Correcting(f.Match[2], targets(f, f.Match[1]))
+			return f.Respelling(dir, []string{filepath.Join(dir, "Cargo.toml")})
 		},
 	},
+
+	// Choosing what to build or run.
 	{
-		Name: "target of another kind", On: "cargo", Says: "no (bin|example) target named `(.+?)`",
+		Name: "misspelt target", On: "cargo",
+		Says:  "no (bin|example|test|bench) target named `(.+?)`",
+		Cause: "there is no $1 target $2", Guess: true,
+		Fix: correctTarget,
+	},
+	{
+		Name: "target of another kind", On: "cargo",
+		Says:  "no (bin|example) target named `(.+?)`",
 		Cause: "$2 is another kind of target", Why: "name that kind",
 		Fix: func(f rule.Failure) rule.Lines {
-			other := map[string]string{"bin": "example", "example": "bin"}[f.Match[1]]
-			return rule.When(slices.Contains(targets(f, other), f.Match[2]), f.Replacing("--"+f.Match[1], "--"+other))
+			kind, name := f.Match[1], f.Match[2]
+			otherKind := "bin"
+			if kind == "bin" {
+				otherKind = "example"
+			}
+			exists := slices.Contains(targetNames(f.Command, otherKind), name)
+			return rule.When(exists, f.Replacing("--"+kind, "--"+otherKind))
 		},
 	},
 	{
-		Name: "which binary", On: "cargo", Says: `(?s)could not determine which binary to run.*available binaries: ([^\n]+)`,
+		Name: "which binary", On: "cargo",
+		Says:  `(?s)could not determine which binary to run.*available binaries: ([^\n]+)`,
 		Cause: "there is more than one binary", Why: "name one",
+		Fix: nameBinary,
+	},
+	{
+		Name: "running a library", On: "cargo",
+		Says:  `a bin target must be available`,
+		Cause: "this crate is a library", Why: "run an example",
 		Fix: func(f rule.Failure) rule.Lines {
-			names, word := strings.Split(f.Match[1], ", "), f.Arg(f.VerbIndex()+1)
-			if slices.Contains(names, word) {
-				return f.Flagging("--bin")
-			}
-			// The crate's own main.rs comes first.
-			m, _ := read(f.Command, f.Dir.Above("Cargo.toml"))
-			if own, _ := m.Package.Name.(string); slices.Contains(names, own) {
-				names = append([]string{own}, names...)
-			}
-			return forEach(f, "--bin", names)
+			return withEachValue(f, "--example", targetNames(f.Command, "example"))
 		},
 	},
 	{
-		Name: "running a library", On: "cargo", Says: `a bin target must be available`,
-		Cause: "this crate is a library", Why: "run an example",
-		Fix: func(f rule.Failure) rule.Lines { return forEach(f, "--example", targets(f, "example")) },
-	},
-	{
-		Name: "argument for the program", On: "cargo", Verbs: "run r test t bench", Says: `unexpected argument '(-.+?)' found`,
+		Name: "argument for the program", On: "cargo", Verbs: "run r test t bench",
+		Says:  `unexpected argument '(-.+?)' found`,
 		Cause: "cargo took $1 for its own", Why: "-- hands it on",
-		Fix: forTheProgram,
+		Fix: passOptionToProgram,
 	},
 	{
 		Name: "misspelt feature", On: "cargo",
-		Says:  "(?:does not|none of the selected packages) (?:contains?|have) (?:this|these|the) features?:? `?([\\w-]+)",
+		Says: "(?:does not|none of the selected packages) (?:contains?|have) (?:this|these|the) features?:? " +
+			"`?([\\w-]+)",
 		Cause: "there is no feature $1", Guess: true,
 		Fix: func(f rule.Failure) rule.Lines {
 			var features []string
-			for _, m := range members(f) {
-				features = append(features, slices.Sorted(maps.Keys(m.Features))...)
+			for _, member := range workspaceMembers(f.Command) {
+				features = append(features, slices.Sorted(maps.Keys(member.Features))...)
 			}
 			return f.Correcting(f.Match[1], features)
 		},
 	},
 	{
-		Name: "misspelt profile", On: "cargo", Says: "profile `(.+?)` is not defined|profile name `(debug)` is reserved",
+		Name: "misspelt profile", On: "cargo",
+		Says:  "profile `(.+?)` is not defined|profile name `(debug)` is reserved",
 		Cause: "there is no profile $1$2", Guess: true,
-		Fix: func(f rule.Failure) rule.Lines {
-			own := plaintext.AllMatches(`\[profile\.([\w-]+)`, f.Dir.Read(workspace(f.Command), "Cargo.toml"))
-			return append(
-				f.Correcting(f.Match[1], append(own, "release", "dev", "test", "bench")),
-				rule.When(f.Match[2] != "", f.Respelling("debug", []string{"dev"}))...)
-		},
+		Fix: correctProfile,
 	},
 	{
-		Name: "required features", On: "cargo", Says: `(?s)requires the features: .*--features="([\w /-]+)"`,
+		Name: "required features", On: "cargo",
+		Says:  `(?s)requires the features: .*--features="([\w /-]+)"`,
 		Cause: "the target needs the features $1", Why: "turn them on",
 		Fix: func(f rule.Failure) rule.Lines {
 			return f.Flagging("--features", strings.ReplaceAll(f.Match[1], " ", ","))
 		},
 	},
 	{
-		Name: "misspelt package", On: "cargo", Says: "package(?:\\(s\\)| ID specification)? `(.+?)` (?:not found|did not match)",
+		Name: "misspelt package", On: "cargo",
+		Says:  "package(?:\\(s\\)| ID specification)? `(.+?)` (?:not found|did not match)",
 		Cause: "there is no package $1", Guess: true,
-		Fix: func(f rule.Failure) rule.Lines {
-			var names []string
-			for _, m := range members(f) {
-				name, _ := m.Package.Name.(string)
-				names = append(names, name)
-			}
-			// A crate's directory often has only the end of its name.
-			return f.Respelling(f.Match[1], append(rule.Nearest(f.Match[1], names), slices.DeleteFunc(names, func(name string) bool {
-				return !strings.HasSuffix(name, "-"+f.Match[1])
-			})...))
-		},
+		Fix: correctPackage,
+	},
+
+	// Dependencies.
+	{
+		Name: "missing crate", On: "cargo",
+		Says:  "use `cargo add (\\w[\\w-]*)`",
+		Cause: "the crate $1 is not a dependency", Why: "add it",
+		Fix: addMissingCrate,
 	},
 	{
-		Name: "missing crate", On: "cargo", Says: "use `cargo add (\\w[\\w-]*)`", Cause: "the crate $1 is not a dependency", Why: "add it",
-		Fix: func(f rule.Failure) rule.Lines {
-			name, root := f.Match[1], f.In(workspace(f.Command))
-			for _, dir := range root.Dir.Nearby("Cargo.toml") {
-				if m, _ := read(root, dir); m.Package.Name == name || m.Package.Name == strings.ReplaceAll(name, "_", "-") {
-					return f.After(f.Args[0], "add", "--path", f.Dir.Relative(root.Dir.Path(dir)))
-				}
-			}
-			// A file of that name only lacks its mod line.
-			return rule.When(!f.Dir.Exists(f.Dir.Above("Cargo.toml"), "src", name+".rs"), f.After(f.Args[0], "add", name))
-		},
-	},
-	{
-		Name: "locked and behind", On: "cargo", Says: `lock file .* (--locked|--frozen) was passed`,
+		Name: "locked and behind", On: "cargo",
+		Says:  `lock file .* (--locked|--frozen) was passed`,
 		Cause: "Cargo.lock does not match Cargo.toml", Why: "let it be brought up to date",
 		Fix: func(f rule.Failure) rule.Lines { return f.Replacing(f.Match[1]) },
 	},
+
+	// Other subcommands.
 	{
-		Name: "new in a directory that exists", On: "cargo", Verbs: "new", Says: "destination `(.+)` already exists",
+		Name: "new in a directory that exists", On: "cargo", Verbs: "new",
+		Says:  "destination `(.+)` already exists",
 		Cause: "that directory exists", Why: "init makes a crate of it",
 		Fix: func(f rule.Failure) rule.Lines {
 			return rule.When(!f.Dir.Exists(f.Match[1], "Cargo.toml"), f.Replacing("new", "init"))
@@ -183,47 +140,168 @@ var rules = []rule.Rule{
 	},
 	{
 		Name: "install without a path", On: "cargo", Verbs: "install",
-		Says:  "(?i)use `cargo install --path \\.`|invalid (?:package|crate) name `?\\.|To install the binaries for the package in current",
+		Says: "(?i)use `cargo install --path \\.`|invalid (?:package|crate) name `?\\.|" +
+			"To install the binaries for the package in current",
 		Cause: "a local crate is installed with --path", Why: "add it",
 		Fix: func(f rule.Failure) rule.Lines {
-			return rule.When(
-				f.Dir.Exists("Cargo.toml"),
-				f.Changed(slices.DeleteFunc(slices.Clone(f.Args), func(arg string) bool { return arg == "." })...).Flagging("--path", "."),
-			)
+			if !f.Dir.Exists("Cargo.toml") {
+				return nil
+			}
+			withoutDot := slices.DeleteFunc(slices.Clone(f.Args), func(arg string) bool { return arg == "." })
+			return f.Changed(withoutDot...).Flagging("--path", ".")
 		},
 	},
 	{
-		Name: "extension not installed", On: "cargo", Says: "no such (?:sub)?command: `(.+)`",
+		Name: "extension not installed", On: "cargo",
+		Says: "no such (?:sub)?command: `(.+)`",
 		Explain: func(f rule.Failure) string {
-			if !slices.Contains(strings.Fields(extensions), f.Match[1]) {
+			name := f.Match[1]
+			if !slices.Contains(extensions, name) {
 				return ""
 			}
-			return "cargo " + f.Match[1] + " is not installed: cargo install cargo-" + f.Match[1]
+			return "cargo " + name + " is not installed: cargo install cargo-" + name
 		},
 	},
 	{
-		Name: "cargo's word for it", On: "cargo", Verbs: "create compile start lint format", Says: `no such (?:sub)?command`,
+		Name: "cargo's word for it", On: "cargo", Verbs: "create compile start lint format",
+		Says:  `no such (?:sub)?command`,
 		Cause: "cargo has another word for $word", Why: "use that",
 		Fix: func(f rule.Failure) rule.Lines {
-			words := map[string]string{"create": "new", "compile": "build", "start": "run", "lint": "clippy", "format": "fmt"}
-			return f.Replacing(f.Verb(), words[f.Verb()])
+			cargoVerbs := map[string]string{
+				"create": "new", "compile": "build", "start": "run", "lint": "clippy", "format": "fmt",
+			}
+			return f.Replacing(f.Verb(), cargoVerbs[f.Verb()])
 		},
 	},
+
+	// The compiler.
 	{
-		Name: "toolchain not installed", On: "cargo rustc", Says: `toolchain '(\w[\w.-]*)' is not installed`,
+		Name: "toolchain not installed", On: "cargo rustc",
+		Says:  `toolchain '(\w[\w.-]*)' is not installed`,
 		Cause: "the toolchain $1 is not installed", Why: "install it",
 		Fix: func(f rule.Failure) rule.Lines { return f.After("rustup", "toolchain", "install", f.Match[1]) },
 	},
 	{
-		Name: "old edition", On: "rustc", Says: "pass `--edition (\\d+)`|in Rust 2015|edition 2018 or later|Rust 2018",
-		Cause: "rustc alone takes the 2015 edition", Why: "ask for a newer one", Fix: rule.Option("--edition", "2021"),
+		Name: "old edition", On: "rustc",
+		Says:  "pass `--edition (\\d+)`|in Rust 2015|edition 2018 or later|Rust 2018",
+		Cause: "rustc alone takes the 2015 edition", Why: "ask for a newer one",
+		Fix: rule.Option("--edition", "2021"),
 	},
 	{
-		Name: "library for rustc", On: "rustc", Says: "`main` function not found in crate",
+		Name: "library for rustc", On: "rustc",
+		Says:  "`main` function not found in crate",
 		Cause: "the file has no main function", Why: "build it as a library",
 		Fix: func(f rule.Failure) rule.Lines {
 			return rule.When(f.Has("lib.rs", "src/lib.rs"), f.Inserting(1, "--crate-type", "lib"))
 		},
 	},
-	{Name: "compile error", On: "cargo rustc", Says: `(?m)^error(?:\[E\d+\])?: (.+)\n +--> (\S+?:\d+)`, Cause: "$2: $1"},
+	{
+		Name: "compile error", On: "cargo rustc",
+		Says:  `(?m)^error(?:\[E\d+\])?: (.+)\n +--> (\S+?:\d+)`,
+		Cause: "$2: $1",
+	},
+}
+
+// extensions are well-known subcommands that do not come with cargo. Each is installed as the crate cargo-NAME.
+var extensions = []string{
+	"watch", "nextest", "audit", "expand", "outdated", "deny", "udeps", "tarpaulin", "llvm-cov", "flamegraph",
+	"generate", "make", "fuzz", "bloat",
+}
+
+// withEachValue returns a line for each of the first few values, which gives it to an option.
+func withEachValue(f rule.Failure, option string, values []string) rule.Lines {
+	const maxValues = 4
+	var lines rule.Lines
+	for _, value := range values[:min(len(values), maxValues)] {
+		lines = append(lines, f.Flagging(option, value)...)
+	}
+	return lines
+}
+
+// correctTarget corrects a target that was misspelt, or given as a path such as examples/demo.rs.
+func correctTarget(f rule.Failure) rule.Lines {
+	kind, typed := f.Match[1], f.Match[2]
+	known := targetNames(f.Command, kind)
+	stem := strings.TrimSuffix(filepath.Base(typed), ".rs")
+	if slices.Contains(known, stem) {
+		return f.Respelling(typed, []string{stem})
+	}
+	return f.Correcting(typed, known)
+}
+
+// nameBinary adds --bin for each binary that cargo listed. If one was named already, as in `cargo run server`, it
+// only adds the option.
+func nameBinary(f rule.Failure) rule.Lines {
+	binaries := strings.Split(f.Match[1], ", ")
+	if slices.Contains(binaries, f.Arg(f.VerbIndex()+1)) {
+		return f.Flagging("--bin")
+	}
+	// The binary of src/main.rs has the crate's name, and is the likeliest.
+	own := manifestIn(f.Command, crateDir(f.Command)).packageName()
+	if slices.Contains(binaries, own) {
+		binaries = slices.Insert(binaries, 0, own)
+	}
+	return withEachValue(f, "--bin", binaries)
+}
+
+// passOptionToProgram turns `cargo run --port 80` into `cargo run -- --port 80`.
+func passOptionToProgram(f rule.Failure) rule.Lines {
+	option := f.Match[1]
+	at := slices.IndexFunc(f.Args, func(arg string) bool {
+		return arg == option || strings.HasPrefix(arg, option+"=")
+	})
+	if at <= 0 || f.Has("--") {
+		return nil
+	}
+	// An option that is near one of cargo's own is more likely a typo for that.
+	similar := plaintext.FirstMatch(`similar argument exists: '(.+)'`, f.Output)
+	if rule.IsNear(option, similar) {
+		return nil
+	}
+	return f.Inserting(at, "--")
+}
+
+// correctProfile corrects a misspelt profile. The one that builds into target/debug is called dev, and not debug.
+func correctProfile(f rule.Failure) rule.Lines {
+	undefined, reserved := f.Match[1], f.Match[2]
+	text := f.Dir.Read(workspaceDir(f.Command), "Cargo.toml")
+	custom := plaintext.AllMatches(`\[profile\.([\w-]+)`, text)
+	lines := f.Correcting(undefined, append(custom, "release", "dev", "test", "bench"))
+	if reserved != "" {
+		lines = append(lines, f.Respelling("debug", []string{"dev"})...)
+	}
+	return lines
+}
+
+// correctPackage offers the workspace's crates that a name may be a typo for, and then those that it is the end of.
+// People type "core" for shop-core, since its directory is often called that.
+func correctPackage(f rule.Failure) rule.Lines {
+	typed := f.Match[1]
+	var known, sameEnding []string
+	for _, member := range workspaceMembers(f.Command) {
+		name := member.packageName()
+		known = append(known, name)
+		if strings.HasSuffix(name, "-"+typed) {
+			sameEnding = append(sameEnding, name)
+		}
+	}
+	return f.Respelling(typed, slices.Concat(rule.Nearest(typed, known), sameEnding))
+}
+
+// addMissingCrate adds a crate that the source uses: by its path if it is nearby, and otherwise from the registry.
+func addMissingCrate(f rule.Failure) rule.Lines {
+	name := f.Match[1]
+	root := f.In(workspaceDir(f.Command))
+	for _, dir := range root.Dir.Nearby("Cargo.toml") {
+		// Source code writes the dashes in a crate's name as underscores.
+		local := manifestIn(root, dir).packageName()
+		if local == name || local == strings.ReplaceAll(name, "_", "-") {
+			return f.After(f.Args[0], "add", "--path", f.Dir.Relative(root.Dir.Path(dir)))
+		}
+	}
+	// If there is a source file of that name, what is missing is its mod line.
+	if f.Dir.Exists(crateDir(f.Command), "src", name+".rs") {
+		return nil
+	}
+	return f.After(f.Args[0], "add", name)
 }
