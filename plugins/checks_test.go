@@ -13,9 +13,11 @@ import (
 	"copsh/internal/sys/probe"
 )
 
-const needsMore = `package '"scripts": {"build": "x"}, "dependencies": {"x": "^2"}'; `
+// uninstalled sets up a Node project with a dependency that is not installed.
+const uninstalled = `package '"scripts": {"build": "x"}, "dependencies": {"x": "^2"}'; `
 
-// cargoIfUsed returns cargo as a need of only those cases that use it, since it may take root to reach.
+// cargoIfUsed lists cargo as a needed tool if a script uses it. Perhaps only root can reach cargo, and the other cases
+// should still run unprivileged.
 func cargoIfUsed(script string) []string {
 	if strings.Contains(strings.ToLower(script), "cargo") || strings.Contains(script, "crate") {
 		return []string{"cargo"}
@@ -36,18 +38,18 @@ func TestWarnings(t *testing.T) {
 	harness.Need(t, "git", "npm", "go", "python3", "docker", "yarn")
 	const busy = "port %PORT is in use by "
 	for i, c := range []struct{ setup, line, warning string }{
-		{needsMore, "npm run build", "node_modules is missing · run npm install"},
-		{needsMore + "put yarn.lock", "yarn build", "node_modules is missing · run yarn install"},
-		{needsMore + "put .pnp.cjs", "yarn build", ""},
-		{needsMore, "npm install", ""},
-		{needsMore, "npm run --help", ""},
-		{needsMore + "package '' other", "npm --prefix other test", ""},
-		{needsMore + "package '' node_modules/y", "npm test", "the dependencies are stale: x is not installed"},
-		{needsMore + "package '' node_modules/x; touch -d yesterday node_modules", "npm test",
+		{uninstalled, "npm run build", "node_modules is missing · run npm install"},
+		{uninstalled + "put yarn.lock", "yarn build", "node_modules is missing · run yarn install"},
+		{uninstalled + "put .pnp.cjs", "yarn build", ""},
+		{uninstalled, "npm install", ""},
+		{uninstalled, "npm run --help", ""},
+		{uninstalled + "package '' other", "npm --prefix other test", ""},
+		{uninstalled + "package '' node_modules/y", "npm test", "the dependencies are stale: x is not installed"},
+		{uninstalled + "package '' node_modules/x; touch -d yesterday node_modules", "npm test",
 			"the dependencies are stale: package.json asks"},
-		{needsMore + `put node_modules/x/package.json '{"version": "2.1.0"}'; touch -d yesterday node_modules`,
+		{uninstalled + `put node_modules/x/package.json '{"version": "2.1.0"}'; touch -d yesterday node_modules`,
 			"npm test", ""},
-		{needsMore + "mkdir -p node_modules/x; touch -d tomorrow package-lock.json", "npm test",
+		{uninstalled + "mkdir -p node_modules/x; touch -d tomorrow package-lock.json", "npm test",
 			"the dependencies are stale: package-lock.json has changed"},
 		{`tool; package '"dependencies": {"stamper": "file:tool"}'; npm install -s`, "npm test", ""},
 		{"package; put yarn.lock", "npm install", "this project uses yarn (yarn.lock) · use yarn in place of npm"},
@@ -171,7 +173,7 @@ func TestValidate(t *testing.T) {
 		{node + `package '"engines": ["node"]'; put .nvmrc 'lts/*'`, ""},
 		{node + "package; put .nvmrc $'\\xef\\xbb\\xbf18.3\\r'", "node is 18.2.0, and .nvmrc asks for 18.3"},
 		{node + "package; put .nvmrc lts/Iron", ".nvmrc asks for 20"},
-		{node + needsMore, "node_modules is missing"},
+		{node + uninstalled, "node_modules is missing"},
 		{node + "put package.json $'\\xef\\xbb\\xbf{}\\r'", ""},
 		{python + `put pyproject.toml '[project]' 'requires-python = "~=3.9, !=3.10.3"'`, ""},
 		{python + `put pyproject.toml '[project]' 'requires-python = ">=3.9,!=3.10.*"'`,

@@ -32,12 +32,15 @@ func TestMain(m *testing.M) { harness.Main(m, shell.Main) }
 
 // trial is a line that fails, from a file in testdata. docs/plugins.md gives the format.
 type trial struct {
-	rule, setup, line string
-	needs             []string
-	nearMiss          bool
-	fix, cause        string
-	runsFix           bool
-	ruleIndex         int // how many rules come before this trial's in its file
+	rule      string
+	ruleIndex int // how many rules come before this trial's in its file
+	needs     []string
+	setup     string
+	line      string
+	nearMiss  bool   // the rule must not answer
+	fix       string // the first fix that is expected, or "" for none
+	runsFix   bool
+	cause     string // a part of the cause that is expected
 }
 
 func readTrials(t *testing.T) (trials []trial) {
@@ -85,29 +88,28 @@ func parseTrials(content string) (trials []trial) {
 }
 
 func allRules() []rule.Rule {
-	set := plugins.All()
-	return slices.Concat(repair.Groups(set)...)
+	return slices.Concat(repair.Groups(plugins.All())...)
 }
 
 func TestEachRuleHasATrialAndANearMiss(t *testing.T) {
 	trials := readTrials(t)
 	seen := map[string]bool{}
-	for _, rule := range allRules() {
+	for _, r := range allRules() {
 		for _, nearMiss := range []bool{false, true} {
-			isWanted := func(c trial) bool { return c.rule == rule.Name && c.nearMiss == nearMiss }
+			isWanted := func(c trial) bool { return c.rule == r.Name && c.nearMiss == nearMiss }
 			if !slices.ContainsFunc(trials, isWanted) {
-				t.Errorf("%s: no trial with nearMiss %v", rule.Name, nearMiss)
+				t.Errorf("%s: no trial with nearMiss %v", r.Name, nearMiss)
 			}
 		}
-		harness.Equal(t, "a second rule called "+rule.Name, seen[rule.Name], false)
-		seen[rule.Name] = true
+		harness.Equal(t, "a second rule called "+r.Name, seen[r.Name], false)
+		seen[r.Name] = true
 	}
 	page, _ := os.ReadFile("../docs/plugins.md")
 	harness.Contains(t, string(page), fmt.Sprintf("%d kinds of failure", len(seen)))
 }
 
-// project returns a home whose directory "project" a script has prepared, with the functions of fixtures.sh.
-// It needs some tools, among which "root" stands for that user.
+// project returns a new home with a directory "project", which a set-up script has filled. The script may use the
+// functions of fixtures.sh. The test is skipped if a tool that it needs is missing; "root" asks to run as that user.
 func project(t *testing.T, setup string, needs ...string) *harness.Home {
 	h := harness.NewHome(t)
 	for _, tool := range needs {
@@ -148,7 +150,7 @@ func goCache(h *harness.Home) string {
 // serveDaemon stands in for Docker's daemon, since none can run here. It has one container, and refuses all else
 // with the status and the message in ~/daemon.
 func serveDaemon(t *testing.T, h *harness.Home) {
-	// A socket's path is too short for that of a home.
+	// A path inside the home would be too long for a socket.
 	dir, _ := os.MkdirTemp("", "daemon")
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	listener, err := net.Listen("unix", dir+"/socket")
@@ -175,7 +177,8 @@ func serveDaemon(t *testing.T, h *harness.Home) {
 	t.Cleanup(func() { _ = server.Close() })
 }
 
-// inProject runs copsh in the project, with both streams in Stdout. Root gives up its right to every file.
+// inProject runs copsh in the project, with both streams in Stdout. If the set-up called unprivileged, permissions
+// on files apply even to root.
 func inProject(h *harness.Home, stdin string, args ...string) harness.Result {
 	command := []string{harness.Copsh}
 	if h.Exists("unprivileged") {
@@ -240,29 +243,21 @@ func TestRules(t *testing.T) {
 			if failed.Status == 0 {
 				t.Fatalf("%s did not fail: %v", c.line, failed)
 			}
-			var d diagnosis
-			reply := inProject(h, failed.Stdout, "-c",
-				`[ -e ~/history ] && history -r ~/history; copsh fix --json --status "$0" --command "$1"`,
-				strconv.Itoa(failed.Status), c.line)
-			if err := json.Unmarshal([]byte(reply.Stdout), &d); err != nil {
-				t.Fatal(err, reply)
-			}
+			d, reply := diagnose(t, h, c.line, failed)
 			var first offeredFix
 			if len(d.Fixes) > 0 {
 				first = d.Fixes[0]
 			}
-			context := fmt.Sprintf("%s\n%s%s", c.line, failed.Stdout, reply.Stdout)
-			// In an expected fix, … stands for what differs from run to run.
-			wantedFix := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(c.fix), "…", ".+") + "$")
-			if !wantedFix.MatchString(first.Command) {
+			context := fmt.Sprintf("%s\n%s%s", c.line, failed.Stdout, reply)
+			if !c.expectsFix(first.Command) {
 				t.Fatalf("%swant %s", context, cmp.Or(c.fix, "no fix"))
 			}
-			rule := rules[slices.IndexFunc(rules, func(r rule.Rule) bool { return r.Name == c.rule })]
-			if answered(rule, c, d) == c.nearMiss {
+			index := slices.IndexFunc(rules, func(r rule.Rule) bool { return r.Name == c.rule })
+			if answered(rules[index], c, d) == c.nearMiss {
 				t.Fatalf("%sthe rule answered: %v", context, c.nearMiss)
 			}
 			if !c.nearMiss {
-				survivesFewerWords(t, h, rule, c.line, failed)
+				survivesFewerWords(t, h, rules[index], c.line, failed)
 			}
 			if c.runsFix {
 				r := inProject(h, "", "-c", first.Command)
@@ -272,6 +267,22 @@ func TestRules(t *testing.T) {
 			}
 		})
 	}
+}
+
+// diagnose asks copsh fix about a line that has failed. It returns the answer both decoded and as it was printed.
+func diagnose(t *testing.T, h *harness.Home, line string, failed harness.Result) (d diagnosis, printed string) {
+	const script = `[ -e ~/history ] && history -r ~/history; copsh fix --json --status "$0" --command "$1"`
+	reply := inProject(h, failed.Stdout, "-c", script, strconv.Itoa(failed.Status), line)
+	if err := json.Unmarshal([]byte(reply.Stdout), &d); err != nil {
+		t.Fatal(err, reply)
+	}
+	return d, reply.Stdout
+}
+
+// expectsFix reports whether a line is the trial's fix, in which … stands for what differs from run to run.
+func (c trial) expectsFix(line string) bool {
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(c.fix), "…", ".+")
+	return regexp.MustCompile("^" + pattern + "$").MatchString(line)
 }
 
 // bareShell knows only the programs of a command's PATH.
@@ -285,11 +296,12 @@ func (s bareShell) IsCommandWord(name string) bool    { return s.Which(name) != 
 func (bareShell) Commands(func(string) bool) []string { return nil }
 func (bareShell) WordCounts(...string) map[string]int { return map[string]int{} }
 
-// survivesFewerWords gives a rule the same output for lines that it did not come from, as copsh fix may.
+// survivesFewerWords diagnoses the same output for shortened forms of the line, since copsh fix may be given an output
+// and a line that do not belong together. No rule may panic, or offer a line as its own fix.
 func survivesFewerWords(t *testing.T, h *harness.Home, r rule.Rule, line string, failed harness.Result) {
 	defer func() {
-		if r := recover(); r != nil {
-			t.Errorf("%v\n%s", r, debug.Stack())
+		if value := recover(); value != nil {
+			t.Errorf("%v\n%s", value, debug.Stack())
 		}
 	}()
 	in := rule.Command{Dir: workdir.Dir(h.Dir + "/project"), Env: h.Env}
@@ -327,15 +339,26 @@ type offeredFix struct {
 }
 
 // answered reports whether a diagnosis is that of a rule.
-func answered(rule rule.Rule, c trial, d diagnosis) bool {
-	// Such a rule has no text to know it by, so its near miss has to get exactly the cause that is given, or none.
-	if rule.Explain != nil && c.nearMiss {
+func answered(r rule.Rule, c trial, d diagnosis) bool {
+	// A rule with Explain has no fixed text to recognise it by. Its near miss therefore has to get exactly the cause
+	// that the trial gives, or none.
+	if r.Explain != nil && c.nearMiss {
 		return d.Cause != c.cause
 	}
-	if rule.Explain != nil {
+	if r.Explain != nil {
 		return c.cause != "" && strings.Contains(d.Cause, c.cause)
 	}
-	pattern := regexp.MustCompile(`\\\$(program|word|\d)`).ReplaceAllString(regexp.QuoteMeta(rule.Cause), ".*")
-	return regexp.MustCompile("^"+pattern+"$").MatchString(d.Cause) && strings.Contains(d.Cause, c.cause) &&
-		(rule.Fix == nil || len(d.Fixes) > 0 && (rule.Why == "" || d.Fixes[0].Why == rule.Why))
+	placeholder := regexp.MustCompile(`\\\$(program|word|\d)`)
+	pattern := placeholder.ReplaceAllString(regexp.QuoteMeta(r.Cause), ".*")
+	isRulesCause := regexp.MustCompile("^" + pattern + "$").MatchString(d.Cause)
+	if !isRulesCause || !strings.Contains(d.Cause, c.cause) {
+		return false
+	}
+	if r.Fix == nil {
+		return true
+	}
+	if len(d.Fixes) == 0 {
+		return false
+	}
+	return r.Why == "" || d.Fixes[0].Why == r.Why
 }
