@@ -10,14 +10,13 @@ import (
 	"syscall"
 	"time"
 
-	"copsh/interp/parse"
-
 	"golang.org/x/sys/unix"
 	xterm "golang.org/x/term"
 	"mvdan.cc/sh/v3/syntax"
 
 	"copsh/internal/config"
 	"copsh/internal/sys"
+	"copsh/interp/parse"
 	"copsh/shell/capture"
 )
 
@@ -71,8 +70,8 @@ func wantsCapture(environ []string) bool {
 	return settings.Capture && settings.Assist
 }
 
-// isInMidnightCommander reports whether this is the subshell of Midnight Commander, or runs on its terminal. That has to
-// be the shell's own: mc waits for its child to stop before each prompt, and then flushes the input.
+// isInMidnightCommander reports whether this is the subshell of Midnight Commander, or runs on its terminal. No relay
+// may stand in between there: mc waits for its own child to stop before each prompt, and then flushes the input.
 func isInMidnightCommander(env config.Env) bool {
 	session, err := unix.Getsid(0)
 	return err == nil && env("MC_SID") == strconv.Itoa(session)
@@ -95,7 +94,7 @@ func leavesJobs(line string) bool {
 	return false
 }
 
-// runAsRelay makes this process the relay of a new shell, and returns as that ended.
+// runAsRelay makes this process the relay of a new shell, and returns that shell's exit status.
 // If no relay can be had, it reports false.
 func runAsRelay(inv *invocation, args, environ []string) (status int, wasRelay bool) {
 	ending, err := capture.Run(args, environ, inv.interactive)
@@ -114,8 +113,8 @@ func runAsRelay(inv *invocation, args, environ []string) (status int, wasRelay b
 	return ending.Code, true
 }
 
-// dieOfSignal lets the parent see a death by signal, or a loop around `copsh -c` would survive Ctrl-C.
-// It returns for a signal that Go cannot die of quietly, and in process 1, which no signal of its own can kill.
+// dieOfSignal ends this process with the signal that ended the shell. Otherwise a loop around `copsh -c` would
+// survive Ctrl-C. It returns for a signal that Go cannot die of quietly, and in process 1, which cannot kill itself.
 func dieOfSignal(sig syscall.Signal) {
 	isQuiet := sig == syscall.SIGINT || sig == syscall.SIGHUP || sig == syscall.SIGTERM
 	if !isQuiet || os.Getpid() == 1 {

@@ -8,7 +8,8 @@ import (
 	"copsh/interp"
 )
 
-// MainWithFault is Main with two more builtins: one panics as a fault of copsh's own would, and one tells what the process holds.
+// MainWithFault is Main with two more builtins: one panics as a fault of copsh's own would, and one prints
+// the number of goroutines and the size of the heap.
 func MainWithFault(args, environ []string) int {
 	regular := builtins.All()
 	regular["go-wrong"] = func(*interp.Shell, []string) int { panic("a fault") }

@@ -71,7 +71,7 @@ func (s *session) loop() {
 		ui.Keys.Watch(s)
 	}
 	for !sh.Ended() {
-		s.surviving(s.beforePrompt)
+		s.withRecovery(s.beforePrompt)
 		line, err := s.read()
 		if sh.Ended() {
 			return
@@ -82,7 +82,7 @@ func (s *session) loop() {
 		}
 		s.eofs = 0
 		if strings.TrimSpace(line) != "" {
-			s.surviving(func() { s.handle(line) })
+			s.withRecovery(func() { s.handle(line) })
 		}
 	}
 }
@@ -116,8 +116,8 @@ func (s *session) handleReadError(err error) {
 // exit ends the shell with the status of its last command.
 func (s *session) exit() { s.sh.RunTopLevel(func() { s.sh.Exit(s.sh.Status()) }) }
 
-// surviving calls f so that a fault of copsh's own costs one line, and not the shell.
-func (s *session) surviving(f func()) {
+// withRecovery calls f so that a fault of copsh's own costs one line, and not the shell.
+func (s *session) withRecovery(f func()) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			s.sh.SetStatus(s.sh.Errorf("internal error: %v\n%s", fault, debug.Stack()))

@@ -29,6 +29,7 @@ const statusMisuse = 2
 // Main runs copsh on the process's descriptors, and returns its exit status.
 func Main(args, environ []string) int { return mainWith(builtins.All(), args, environ) }
 
+// mainWith is Main with a table of the regular builtins, such as cd and kill, to which tests can add.
 func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 	regular["bind"] = editor.Bind
 	if status, isHelper := runHelper(regular, args, environ); isHelper {

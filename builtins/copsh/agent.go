@@ -31,7 +31,7 @@ func runAgent(env Env, args []string) int {
 
 	job, err := env.Copilot.AgentJob(task, *yes, newAgentView(env))
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	var summary agent.Summary
 	err = Interruptible(env.Shell, func(ctx context.Context) (err error) {
@@ -61,7 +61,7 @@ func printSummary(env Env, summary agent.Summary, err error) int {
 	env.print(report.Take())
 
 	if errors.Is(err, context.Canceled) {
-		return env.statusOrInterrupt(err)
+		return env.reportOrInterrupt(err)
 	}
 	if err != nil {
 		return 1

@@ -13,7 +13,7 @@ func ask(env Env, args []string) int {
 	}
 	model, err := env.Copilot.Connect()
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 
 	var status int
@@ -23,7 +23,7 @@ func ask(env Env, args []string) int {
 		status, err = model.Ask(copilot.Question{Text: question})
 	}
 	if err != nil {
-		return env.statusOrInterrupt(err)
+		return env.reportOrInterrupt(err)
 	}
 	return status
 }
@@ -44,7 +44,7 @@ func Ask(env Env, question copilot.Question) int {
 	}
 	model, err := env.Copilot.Connect()
 	if err != nil {
-		status := env.statusOf(err)
+		status := env.reportError(err)
 		if question.Guessed {
 			// With no model, the line is what it is to bash: a command that does not exist.
 			return statusNotFound
@@ -53,7 +53,7 @@ func Ask(env Env, question copilot.Question) int {
 	}
 	status, err := model.Ask(question)
 	if err != nil {
-		return env.statusOrInterrupt(err)
+		return env.reportOrInterrupt(err)
 	}
 	return status
 }
@@ -64,7 +64,7 @@ func explain(env Env, args []string) int {
 	}
 	status, err := env.Copilot.Explain()
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	return status
 }

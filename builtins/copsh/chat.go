@@ -45,12 +45,12 @@ func chat(env Env, args []string) int {
 
 	conversation, err := env.Copilot.StartChat()
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	prompt := &chatPrompt{env: env, chat: conversation}
 	for _, name := range rules {
 		if err := prompt.addRule(name); err != nil {
-			return env.statusOf(err)
+			return env.reportError(err)
 		}
 	}
 	return prompt.loop()
@@ -74,7 +74,7 @@ func (p *chatPrompt) loop() (status int) {
 		}
 
 		p.typed = append(p.typed, line)
-		lineStatus := p.env.statusOf(p.handle(line))
+		lineStatus := p.env.reportError(p.handle(line))
 		if isPiped && lineStatus == statusInterrupted {
 			return lineStatus
 		}

@@ -38,7 +38,7 @@ func (p *chatPrompt) offerToSave(text string) {
 		if chosen == term.Dismissed {
 			return
 		}
-		if p.env.statusOf(p.save(blocks[chosen])) == 0 {
+		if p.env.reportError(p.save(blocks[chosen])) == 0 {
 			blocks = slices.Delete(blocks, chosen, chosen+1)
 		}
 	}

@@ -23,7 +23,7 @@ func configure(env Env, args []string) int {
 		return printSetting(env, strings.ToLower(operands[0]))
 	case verb == "unset" && len(operands) == 1, verb == "set" && len(operands) > 1:
 		value := strings.Join(operands[1:], " ")
-		return env.statusOf(env.Copilot.ChangeSetting(strings.ToLower(operands[0]), value))
+		return env.reportError(env.Copilot.ChangeSetting(strings.ToLower(operands[0]), value))
 	}
 	return env.misuse("config")
 }
@@ -60,5 +60,5 @@ func printSetting(env Env, key string) int {
 			return env.print(plaintext.Safe(setting.Value) + "\n")
 		}
 	}
-	return env.statusOf(fmt.Errorf("%s is not a setting; copsh config lists them", key))
+	return env.reportError(fmt.Errorf("%s is not a setting; copsh config lists them", key))
 }

@@ -31,7 +31,7 @@ func doctor(env Env, args []string) int {
 	findings := []copilot.Finding{checkVersion(env), checkTerminal(env), checkCapture(env)}
 	ofStartup, err := checkStartupFiles(env)
 	if err != nil {
-		return env.statusOrInterrupt(err)
+		return env.reportOrInterrupt(err)
 	}
 	findings = append(findings, ofStartup...)
 	findings = append(findings, env.Copilot.CheckSetUp()...)

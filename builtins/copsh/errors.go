@@ -27,7 +27,7 @@ func pastErrors(env Env, args []string) int {
 
 func clearFailures(env Env) int {
 	if err := env.Copilot.Forget(); err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	report := env.newReport()
 	report.Note("The failures, the passes and the words never to correct are forgotten.")
@@ -38,7 +38,7 @@ func clearFailures(env Env) int {
 func listFailures(env Env) int {
 	remembered, err := env.Copilot.Remembered()
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	report := env.newReport()
 	for _, failure := range slices.Backward(remembered.Failures) {
@@ -64,12 +64,12 @@ func listFailures(env Env) int {
 func showFailure(env Env, id string) int {
 	remembered, err := env.Copilot.Remembered()
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	hasID := func(failure store.Failure) bool { return strconv.FormatInt(failure.ID, 10) == id }
 	index := slices.IndexFunc(remembered.Failures, hasID)
 	if index < 0 {
-		return env.statusOf(fmt.Errorf("there is no error %s; copsh errors lists them", id))
+		return env.reportError(fmt.Errorf("there is no error %s; copsh errors lists them", id))
 	}
 
 	failure := remembered.Failures[index]

@@ -39,7 +39,7 @@ func fix(env Env, args []string) int {
 	}
 	output, err := env.readPiped()
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 
 	diagnosis := env.Copilot.Diagnose(*line, *status, output)

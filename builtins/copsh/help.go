@@ -64,7 +64,7 @@ func help(env Env, args []string) int {
 	}
 	s, ok := findSubcommand(args[0])
 	if !ok {
-		env.statusOf(fmt.Errorf("there is no subcommand %s; copsh help lists them", args[0]))
+		printError(env.Shell, "there is no subcommand "+args[0]+"; copsh help lists them")
 		return statusMisuse
 	}
 	sentence := strings.ToUpper(s.summary[:1]) + s.summary[1:] + "."

@@ -24,12 +24,12 @@ func install(env Env, args []string) int {
 	}
 	account, err := login.Current(env.Copilot.Command(), config.StateDir(env.Shell.Get))
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	if *undoes {
-		return env.statusOrInterrupt(uninstall(env, account, *yes))
+		return env.reportOrInterrupt(uninstall(env, account, *yes))
 	}
-	return env.statusOrInterrupt(becomeLoginShell(env, account, *yes))
+	return env.reportOrInterrupt(becomeLoginShell(env, account, *yes))
 }
 
 // lastingPath returns a path of this executable that will still be there at the next login. A package manager's link
@@ -69,10 +69,10 @@ func becomeLoginShell(env Env, account login.Account, yes bool) error {
 		ui.Done("copsh is already the login shell of " + account.Name + "; copsh install --undo goes back")
 		return nil
 	}
-	if err := proveStartup(env, "-lic", "a login shell"); err != nil {
+	if err := requireStartup(env, "-lic", "a login shell"); err != nil {
 		return err
 	}
-	if err := proveStartup(env, "-ic", "an interactive shell"); err != nil {
+	if err := requireStartup(env, "-ic", "an interactive shell"); err != nil {
 		return err
 	}
 	if strings.HasPrefix(self, "/tmp/") || strings.HasPrefix(self, env.Shell.Get("HOME")+"/") {
@@ -96,8 +96,8 @@ func becomeLoginShell(env Env, account login.Account, yes bool) error {
 	return nil
 }
 
-// proveStartup returns an error if the user's start-up files would keep one kind of shell from its prompt.
-func proveStartup(env Env, flags, kind string) error {
+// requireStartup returns an error if the user's start-up files would keep one kind of shell from its prompt.
+func requireStartup(env Env, flags, kind string) error {
 	trial, err := tryStarting(env, flags)
 	if trial.Complaints != "" {
 		env.ui().Warn("as "+kind+", the start-up files say:\n"+trial.Complaints, "")

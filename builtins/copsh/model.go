@@ -16,7 +16,7 @@ func auth(env Env, args []string) int {
 		return statusMisuse
 	}
 	if len(names) == 0 && !*removes && !env.isPiped() {
-		return env.statusOf(env.Copilot.SetUpModel(""))
+		return env.reportError(env.Copilot.SetUpModel(""))
 	}
 
 	configured := env.Copilot.Settings().Provider
@@ -26,13 +26,13 @@ func auth(env Env, args []string) int {
 	}
 	provider, err := env.Copilot.Provider(name)
 	if err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	if *removes {
-		return env.statusOf(env.Copilot.RemoveKey(provider))
+		return env.reportError(env.Copilot.RemoveKey(provider))
 	}
 	if err := readKey(env, provider); err != nil {
-		return env.statusOf(err)
+		return env.reportError(err)
 	}
 	// With no provider in the settings, the first one that has a key is used.
 	if current, _ := env.Copilot.Provider(configured); current != provider {
@@ -62,7 +62,7 @@ func chooseModel(env Env, args []string) int {
 	request := copilot.ModelRequest{Names: names, ListOnly: *lists, CanPick: env.canPick()}
 	choice, err := env.Copilot.ChooseModel(request)
 	printModels(env, choice)
-	return env.statusOf(err)
+	return env.reportError(err)
 }
 
 // canPick reports whether the user is at the terminal with both stdin and stdout.

@@ -49,8 +49,9 @@ func printError(sh *interp.Shell, message string) {
 	sh.PrintStderr("copsh: " + plaintext.Safe(message) + "\n")
 }
 
-// statusOf reports an error, and returns the status for it. Ctrl-C and the user's own no need no message.
-func (env Env) statusOf(err error) int {
+// reportError prints an error, if there is one, and returns the status for it. It prints nothing for Ctrl-C, or if
+// the user has declined.
+func (env Env) reportError(err error) int {
 	switch {
 	case err == nil:
 		return 0
@@ -63,10 +64,10 @@ func (env Env) statusOf(err error) int {
 	return 1
 }
 
-// statusOrInterrupt is statusOf for a subcommand that takes a while. Ctrl-C ends the rest of the line too, as it does
-// after a program.
-func (env Env) statusOrInterrupt(err error) int {
-	status := env.statusOf(err)
+// reportOrInterrupt is reportError for a subcommand that takes a while. Ctrl-C ends the rest of the line too,
+// as it does after a program.
+func (env Env) reportOrInterrupt(err error) int {
+	status := env.reportError(err)
 	if status == statusInterrupted && env.Copilot.InLine() {
 		env.Shell.Interrupt()
 	}

@@ -20,7 +20,7 @@ func (c *Copilot) AgentJob(task string, yes bool, watcher agent.User) (agent.Job
 	if err != nil {
 		return agent.Job{}, err
 	}
-	// A token is about four characters.
+	// A token is about four characters, so half of the budget is twice as many characters as the budget has tokens.
 	if len(task) > model.settings.ChatTokenBudget*2 {
 		return agent.Job{}, errors.New("the task is longer than half of chat_token_budget; put the details in a file")
 	}

@@ -59,7 +59,7 @@ func (m *ModelSession) AskAbout(question, name string, input io.Reader) (status 
 // attachOutput runs the commands before `| ??` in a subshell, as the stage of a pipeline that they are, and returns
 // what is sent of their output.
 func (m *ModelSession) attachOutput(commands string) (string, error) {
-	outcome := m.copilot.run(Order{Line: "( " + commands + "\n)", Output: ToModel}).Outcome
+	outcome := m.copilot.run(RunRequest{Line: "( " + commands + "\n)", Output: ToModel}).Outcome
 	name := "the output of " + strings.TrimSpace(commands)
 	if errors.Is(outcome.AttachmentError, context.Canceled) {
 		return "", context.Canceled
@@ -106,7 +106,7 @@ func (m *ModelSession) answer(question, attached string) (status int, err error)
 	if chosen == nil {
 		return 0, nil
 	}
-	return c.Repair(c.run(Order{Line: chosen.Command, Variables: chosen.Lent})), nil
+	return c.Repair(c.run(RunRequest{Line: chosen.Command, Variables: chosen.Lent})), nil
 }
 
 // keepForFollowUp lets the next question refer to this one, as in `?? and on macOS`.

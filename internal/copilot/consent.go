@@ -9,7 +9,7 @@ import (
 const (
 	sendOnce = iota
 	sendAlways
-	sendForThisSession
+	sendForThisTask
 )
 
 // needsPreview reports whether the user wants to see text before it leaves this machine.
@@ -18,8 +18,8 @@ func (m *ModelSession) needsPreview() bool {
 }
 
 // agree returns nil if a text may be sent that the user did not write, or did not address to the model.
-// sessionChoice, if given, is the wording of a third choice, which covers all that this ModelSession sends later.
-func (m *ModelSession) agree(text string, sessionChoice ...string) error {
+// taskChoice is for the agent. It is the wording of a third choice, which covers the later steps of its task too.
+func (m *ModelSession) agree(text string, taskChoice ...string) error {
 	if !m.needsPreview() {
 		return nil
 	}
@@ -31,14 +31,14 @@ func (m *ModelSession) agree(text string, sessionChoice ...string) error {
 	}
 
 	c.user.Notify(Notice{Kind: Preview, Text: strings.TrimSpace(m.mask(text)), Detail: "to be sent to " + host})
-	choices := append([]string{"Send", "Always send, with no preview"}, sessionChoice...)
+	choices := append([]string{"Send", "Always send, with no preview"}, taskChoice...)
 	switch c.user.Choose(nil, choices...) {
 	case sendOnce:
 		return nil
 	case sendAlways:
 		c.stopPreviews()
 		return nil
-	case sendForThisSession:
+	case sendForThisTask:
 		m.settings.PreviewBeforeSend = false
 		return nil
 	}

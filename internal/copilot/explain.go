@@ -51,7 +51,7 @@ func (l *repairLoop) explain(d diagnosedFailure, cdPrefix string) (*rule.Fix, er
 		c.note("This error is known, so nothing was sent.")
 		c.user.Notify(Notice{Kind: Answer, Text: explanationOf(d, fix)})
 		askAnyway := askModelChoice(c.Settings(), d.secrets, "anyway")
-		chosen, wantsModel := l.chooseAfter(cdPrefix, d.secrets, []rule.Fix{fix}, askAnyway)
+		chosen, wantsModel := l.chooseWithPrefix(cdPrefix, d.secrets, []rule.Fix{fix}, askAnyway)
 		if !wantsModel {
 			return chosen, nil
 		}
@@ -60,7 +60,7 @@ func (l *repairLoop) explain(d diagnosedFailure, cdPrefix string) (*rule.Fix, er
 	if err != nil {
 		return nil, err
 	}
-	chosen, _ := l.chooseAfter(cdPrefix, d.secrets, fixes)
+	chosen, _ := l.chooseWithPrefix(cdPrefix, d.secrets, fixes)
 	return chosen, nil
 }
 
@@ -73,8 +73,8 @@ func explanationOf(d diagnosedFailure, fix rule.Fix) string {
 	return fmt.Sprintf(form, d.failure.Status, d.diagnosis.Cause, fix.Command)
 }
 
-// chooseAfter is chooseFix for fixes that may first have to go to the failure's directory.
-func (l *repairLoop) chooseAfter(
+// chooseWithPrefix is chooseFix for fixes that may first have to go to the failure's directory.
+func (l *repairLoop) chooseWithPrefix(
 	cdPrefix string, s secrets, fixes []rule.Fix, others ...string,
 ) (chosen *rule.Fix, wantsOther bool) {
 	c := l.copilot

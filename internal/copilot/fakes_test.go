@@ -70,9 +70,9 @@ func (s *fakeShell) History() iter.Seq[string] { return slices.Values(s.ran) }
 
 func (s *fakeShell) IsPrivate(line string) bool { return strings.HasPrefix(line, " ") }
 
-func (s *fakeShell) Run(order copilot.Order) copilot.Outcome {
-	s.ran = append(s.ran, order.Line)
-	line := strings.TrimLeft(order.Line, " ")
+func (s *fakeShell) Run(request copilot.RunRequest) copilot.Outcome {
+	s.ran = append(s.ran, request.Line)
+	line := strings.TrimLeft(request.Line, " ")
 	ending := s.results[line]
 
 	output := &transcript.Buffer{}
@@ -82,8 +82,8 @@ func (s *fakeShell) Run(order copilot.Order) copilot.Outcome {
 		outcome.Failed = &copilot.Step{
 			Args:   strings.Fields(line),
 			Dir:    s.dir,
-			Line:   order.Line,
-			Start:  len(order.Line) - len(line),
+			Line:   request.Line,
+			Start:  len(request.Line) - len(line),
 			Status: ending.status,
 		}
 	}

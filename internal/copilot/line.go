@@ -25,11 +25,11 @@ type keptFailure struct {
 
 // Run runs a typed line. If it fails, fixes are offered until one works, the user has had enough, or
 // max_fix_attempts is reached.
-func (c *Copilot) Run(line string) { c.Repair(c.run(Order{Line: line})) }
+func (c *Copilot) Run(line string) { c.Repair(c.run(RunRequest{Line: line})) }
 
 // RunForReport runs a line with its output collected. The caller shows that, and may then call [Copilot.Repair].
 func (c *Copilot) RunForReport(line string) LineResult {
-	return c.run(Order{Line: line, Output: ToReport})
+	return c.run(RunRequest{Line: line, Output: ToReport})
 }
 
 // Repair offers fixes for a line, if it has failed. It returns the status of the last line that ran.
@@ -40,12 +40,12 @@ func (c *Copilot) Repair(result LineResult) (status int) {
 }
 
 // run has the shell run a line, and adds that to the transcript.
-func (c *Copilot) run(order Order) LineResult {
+func (c *Copilot) run(request RunRequest) LineResult {
 	s := c.session
 	line := lineState{
 		running:     true,
-		private:     c.shell.IsPrivate(order.Line),
-		lentSecrets: slices.Collect(maps.Values(order.Variables)),
+		private:     c.shell.IsPrivate(request.Line),
+		lentSecrets: slices.Collect(maps.Values(request.Variables)),
 	}
 	// The line of `copsh run LINE` stands inside another, and has to keep what that one keeps secret.
 	outer := s.line
@@ -58,14 +58,14 @@ func (c *Copilot) run(order Order) LineResult {
 	defer func() { s.line.running = outer.running }()
 	s.Reload()
 
-	entry := transcript.Entry{Line: order.Line, Dir: c.shell.Dir(), Started: time.Now()}
-	outcome := c.shell.Run(order)
+	entry := transcript.Entry{Line: request.Line, Dir: c.shell.Dir(), Started: time.Now()}
+	outcome := c.shell.Run(request)
 	entry.Ended = entry.Started.Add(outcome.Took)
 	entry.Status = outcome.Status
 
 	// The line may have written a secret into a .env file.
 	s.secretFiles = nil
-	if !line.private && order.Output != ToModel {
+	if !line.private && request.Output != ToModel {
 		s.transcript.Add(entry, outcome.Output)
 	}
 	c.rememberSuccesses(outcome)

@@ -12,7 +12,7 @@ import (
 
 // memoryHandle is the memory of failures, which is opened at its first use.
 type memoryHandle struct {
-	open *failures.Memory
+	memory *failures.Memory
 	// givenUp is set after an error that will not go away.
 	givenUp bool
 	// quiet is set if the user needs no warning of an error, or no further one.
@@ -20,8 +20,8 @@ type memoryHandle struct {
 }
 
 func (h *memoryHandle) close() {
-	if h.open != nil {
-		_ = h.open.Close() // each change has been committed
+	if h.memory != nil {
+		_ = h.memory.Close() // each change has been committed
 	}
 }
 
@@ -37,11 +37,11 @@ func (c *Copilot) withMemory(use func(*failures.Memory) error) {
 		return
 	}
 	var err error
-	if handle.open == nil {
-		handle.open, err = failures.Open(config.StateDir(c.get))
+	if handle.memory == nil {
+		handle.memory, err = failures.Open(config.StateDir(c.get))
 	}
 	if err == nil {
-		err = use(handle.open)
+		err = use(handle.memory)
 	}
 	if err == nil || store.IsBusy(err) {
 		return
@@ -95,7 +95,7 @@ type Remembered struct {
 // Remembered returns what the memory holds. Unlike the help, it reports any error.
 func (c *Copilot) Remembered() (Remembered, error) {
 	var all Remembered
-	err := c.withOwnMemory(func(m *failures.Memory) (err error) {
+	err := c.withNewConnection(func(m *failures.Memory) (err error) {
 		all.Failures, err = m.Failures("")
 		if err != nil {
 			return err
@@ -107,10 +107,10 @@ func (c *Copilot) Remembered() (Remembered, error) {
 }
 
 // Forget empties the memory.
-func (c *Copilot) Forget() error { return c.withOwnMemory((*failures.Memory).Forget) }
+func (c *Copilot) Forget() error { return c.withNewConnection((*failures.Memory).Forget) }
 
-// withOwnMemory opens the memory for one use, if there is a store.
-func (c *Copilot) withOwnMemory(use func(*failures.Memory) error) error {
+// withNewConnection opens the memory for one use, if there is a store. Unlike withMemory, it returns any error.
+func (c *Copilot) withNewConnection(use func(*failures.Memory) error) error {
 	if !c.hasStore() {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 // Question is a line for the model. Its text is literal: it is never parsed or expanded.
 type Question struct {
 	Text string
-	// Feeder holds the commands before `| ??`, whose output is attached.
+	// Feeder holds the commands before `| ??`, such as make in `make | ?? why`. Their output is attached.
 	Feeder string
 	// Guessed is set if the line has no ??, and only reads as a question.
 	Guessed bool

@@ -78,7 +78,7 @@ func (l *repairLoop) offer(d diagnosedFailure, settings config.Settings) *rule.F
 		if !wantsModel {
 			return chosen
 		}
-		// The user has passed these over.
+		// The user chose the model over these fixes, so they are not offered again.
 		fixes = nil
 	}
 
@@ -128,13 +128,13 @@ func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 	c := l.copilot
 	trimmed := strings.TrimLeft(fix.Command, " ")
 	l.tried = append(l.tried, trimmed)
-	order := Order{Line: fix.Command, Variables: fix.Lent}
+	request := RunRequest{Line: fix.Command, Variables: fix.Lent}
 	// A space before the failed line kept it out of the history, so its fix gets one too.
 	if c.session.line.private && strings.HasPrefix(l.tried[0], " ") {
-		order.Line = " " + trimmed
+		request.Line = " " + trimmed
 	}
 
-	result := c.run(order)
+	result := c.run(request)
 	l.status = result.Outcome.Status
 	failure := c.failureOf(result)
 	worked := l.status == 0

@@ -16,12 +16,12 @@ import (
 
 // loadedSettings are the settings as they were read for a line.
 type loadedSettings struct {
-	settings     config.Settings
-	plugins      plugin.Set
-	settingsErr  error
-	pluginsErr   error
-	variablesWas map[string]string // the variables that went into them
-	fileWas      string            // the size and time of the file
+	settings    config.Settings
+	plugins     plugin.Set
+	settingsErr error
+	pluginsErr  error
+	variables   map[string]string // the variables that were consulted, with their values then
+	fileStamp   string            // the size and time that the file had
 }
 
 // loadSettings reads the settings once for a line. It only reads them again if the line itself changes the file or a
@@ -30,12 +30,12 @@ func (c *Copilot) loadSettings() *loadedSettings {
 	if known := c.session.settings; known != nil && c.isCurrent(known) {
 		return known
 	}
-	loaded := &loadedSettings{variablesWas: map[string]string{}}
+	loaded := &loadedSettings{variables: map[string]string{}}
 	noteVariable := func(name string) string {
-		loaded.variablesWas[name] = c.get(name)
-		return loaded.variablesWas[name]
+		loaded.variables[name] = c.get(name)
+		return loaded.variables[name]
 	}
-	loaded.fileWas = probe.Stamp(config.Path(noteVariable))
+	loaded.fileStamp = probe.Stamp(config.Path(noteVariable))
 	loaded.settings, loaded.settingsErr = config.Load(noteVariable)
 	loaded.plugins, loaded.pluginsErr = c.session.allPlugins().Named(loaded.settings.Plugins)
 	c.session.settings = loaded
@@ -43,12 +43,12 @@ func (c *Copilot) loadSettings() *loadedSettings {
 }
 
 func (c *Copilot) isCurrent(loaded *loadedSettings) bool {
-	for name, value := range loaded.variablesWas {
+	for name, value := range loaded.variables {
 		if c.get(name) != value {
 			return false
 		}
 	}
-	return probe.Stamp(config.Path(c.get)) == loaded.fileWas
+	return probe.Stamp(config.Path(c.get)) == loaded.fileStamp
 }
 
 // Settings returns the settings in force. A wrong one keeps its default, and the user is warned of it once.
@@ -60,6 +60,7 @@ func (c *Copilot) WarnOfSettings() { c.usableSettings() }
 // plugins returns the plugins that the settings choose.
 func (c *Copilot) plugins() plugin.Set { return c.usableSettings().plugins }
 
+// usableSettings is loadSettings with a warning of any wrong setting, which is not repeated while it stays the same.
 func (c *Copilot) usableSettings() *loadedSettings {
 	loaded := c.loadSettings()
 	err := errors.Join(loaded.settingsErr, loaded.pluginsErr)

@@ -66,6 +66,7 @@ func (c *Copilot) ChooseModel(request ModelRequest) (ModelChoice, error) {
 
 // pickModel changes some settings to the provider and the model that are named, or that the user picks.
 func (c *Copilot) pickModel(settings config.Settings, request ModelRequest) (ModelChoice, error) {
+	// With --list nothing is picked, but a user at the terminal may still type a missing key.
 	mayAskForKey := request.CanPick
 	request.CanPick = request.CanPick && !request.ListOnly
 	providerName, modelName := c.splitModelNames(settings, request)

@@ -40,7 +40,7 @@ type Shell interface {
 	IsPrivate(line string) bool
 
 	// Run runs a line that the user has typed or agreed to.
-	Run(Order) Outcome
+	Run(RunRequest) Outcome
 }
 
 // Meaning is what a word is at the start of a command.
@@ -55,10 +55,10 @@ const (
 	Runnable
 )
 
-// Order is a line for the shell to run.
-type Order struct {
+// RunRequest is a line for the shell to run.
+type RunRequest struct {
 	Line string
-	// Variables are set while the line runs, and not exported.
+	// Variables are the .env entries that a fix refers to. They are set while the line runs, and not exported.
 	Variables map[string]string
 	Output    Destination
 }
@@ -104,7 +104,7 @@ type Step struct {
 	Line   string
 	Start  int
 	Status int
-	// OfferedFixes is set for a nested copsh, which has already offered its own.
+	// OfferedFixes is set if the command is another copsh, which has already offered fixes for its failure.
 	OfferedFixes bool
 }
 

@@ -60,8 +60,8 @@ func (c *Copilot) markShown(command cmdline.Command, result plugin.Result) (isNe
 	return isNew
 }
 
-// Catastrophes returns what a command that is about to run would destroy that nobody means to lose. It returns
-// nothing if the user has turned the help off.
+// Catastrophes returns the risks of a command that are grave enough to stop it, such as removing the home directory.
+// It returns nothing if the user has turned the help off.
 func (c *Copilot) Catastrophes(call dryrun.Call) risk.List {
 	catastrophes := risk.Catastrophes(call)
 	// This is asked for every program, so the settings are only read when they matter.

@@ -40,10 +40,11 @@ func (h *Host) correct(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 	}
 }
 
-// mayBeTypo reports whether a name that the user typed is no command, and the line does not expect that.
+// mayBeTypo reports whether a name that the user typed is no command. It is false if the line handles the failure
+// itself, as `name || true` does.
 func mayBeTypo(step *interp.Step, name string) bool {
 	sh := step.Shell
-	// The shell says better what is wrong with a path, and the menu of fixes follows.
+	// A path is left to fail, since the shell's own error says what is wrong with it. The menu of fixes follows.
 	if !step.Typed || step.Handled || strings.Contains(name, "/") {
 		return false
 	}
@@ -62,9 +63,9 @@ func (h *Host) askToCorrect(step *interp.Step, args []string) []string {
 	}
 	defer done()
 
-	h.cutOutput()
+	h.collectOutput()
 	correction := h.core(step.Shell).Correct(coreStep(step, args))
-	h.dropOutput()
+	h.discardOutput()
 	if correction.ToEdit != "" {
 		h.UI(step.Shell).Prefill = correction.ToEdit
 	}
@@ -115,13 +116,13 @@ func (h *Host) preflight(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 		}
 
 		problems := core.Preflight(args)
-		// If the program fails, its output is then its own, without the warnings or what earlier ones printed.
-		h.cutOutput()
+		// A new piece of output starts here, so that a failure is judged without the warnings or earlier output.
+		h.collectOutput()
 		for _, problem := range problems {
 			h.UI(step.Shell).Warn(problem.Message, problem.Hint)
 		}
 		if len(problems) > 0 {
-			h.dropOutput()
+			h.discardOutput()
 		}
 
 		err := next(ctx, args)

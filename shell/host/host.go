@@ -32,7 +32,7 @@ type Host struct {
 	prompt  *prompt.Prompt
 
 	startupFiles []startup.File
-	// linesRun counts the rows of the lines so far, for $LINENO.
+	// linesRun counts the lines of text that have been run, for $LINENO.
 	linesRun int
 	// recording collects the output of the line that is running, if there is one.
 	recording *recording
@@ -68,7 +68,7 @@ func (h *Host) Close() { h.session.Close() }
 // UI returns the way to the user.
 func (h *Host) UI(sh *interp.Shell) *term.UI { return h.terminal.UI(sh) }
 
-// core returns the core for a shell, or for a subshell that runs in its turn, such as that of $(...).
+// core returns the core for a shell. sh may also be a subshell that its parent waits for, such as that of $(...).
 func (h *Host) core(sh *interp.Shell) *copilot.Copilot {
 	return copilot.New(h.session, shell{host: h, sh: sh}, copsh.NewUser(sh, h.terminal))
 }

@@ -67,19 +67,19 @@ func (s shell) History() iter.Seq[string] {
 
 func (s shell) IsPrivate(line string) bool { return s.sh.IsPrivate(line) }
 
-func (s shell) Run(order copilot.Order) copilot.Outcome {
-	for name, value := range order.Variables {
+func (s shell) Run(request copilot.RunRequest) copilot.Outcome {
+	for name, value := range request.Variables {
 		s.sh.Set(name, value)
 	}
-	defer s.unsetUnlessExported(order.Variables)
+	defer s.unsetUnlessExported(request.Variables)
 
-	switch order.Output {
+	switch request.Output {
 	case copilot.ToReport:
-		return s.runForReport(order.Line)
+		return s.runForReport(request.Line)
 	case copilot.ToModel:
-		return s.runForModel(order.Line)
+		return s.runForModel(request.Line)
 	}
-	return s.runOnTerminal(order.Line)
+	return s.runOnTerminal(request.Line)
 }
 
 // unsetUnlessExported removes the variables that were set for one line. One that the line has exported stays.

@@ -42,7 +42,7 @@ type Prompt struct {
 	// CanEdit is set if the terminal is fit for the line editor.
 	CanEdit bool
 
-	// ran is set if a line has run since the last prompt, and took is how long the last one did.
+	// ran is set if a line has run since the last prompt, and took is how long the last one ran.
 	ran  bool
 	took time.Duration
 	// IdleSince is when the shell last began to wait for the user. It is zero while a line runs.
@@ -132,7 +132,8 @@ func (p *Prompt) facts() string {
 	return facts.String()
 }
 
-// coloured returns a part of a prompt in a colour, with each escape between two brackets, unless none is wanted.
+// coloured returns a part of a prompt in a colour, unless no colours are wanted. open and shut go around each escape
+// sequence, to mark it as invisible.
 func (p *Prompt) coloured(colour, text, open, shut string) string {
 	terminal := p.sh.Get("TERM")
 	if p.sh.Get("NO_COLOR") != "" || terminal == "dumb" || terminal == "" {
