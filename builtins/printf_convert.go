@@ -41,6 +41,8 @@ func (p *printer) convert(source string) (rest string) {
 	}
 	if strings.HasPrefix(rest, ".") {
 		c.precision, rest = p.cutSize(rest[1:])
+		// Any negative precision, from the argument of *, means none.
+		c.precision = max(c.precision, -1)
 	}
 	modifiers, rest := cutLeading(rest, "hjlLtz")
 	c.long = strings.Contains(modifiers, "L")

@@ -19,8 +19,8 @@ func (r *lineReader) promptAndRead(flags interp.Flags) (string, error) {
 		return r.read()
 	}
 	editorWillDo := !byCharacter && !flags.Has('s') && !flags.Has('t')
-	if flags.Has('e') && editorWillDo && r.sh.EditLine != nil {
-		line, err := r.sh.EditLine(r.sh, flags.Value('p'), flags.Value('i'))
+	if flags.Has('e') && editorWillDo && r.sh.Editor != nil {
+		line, err := r.sh.Editor.EditForRead(r.sh, flags.Value('p'), flags.Value('i'))
 		if !errors.Is(err, errors.ErrUnsupported) {
 			return line, err
 		}

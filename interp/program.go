@@ -95,8 +95,8 @@ func (sh *Shell) handleNotFound(args []string) int {
 
 func (sh *Shell) reportNotFound(name string) {
 	remark := ""
-	if sh.NotFound != nil {
-		remark = sh.NotFound(sh, name)
+	if sh.Hinter != nil {
+		remark = sh.Hinter.NotFoundHint(sh, name)
 	}
 	// A name with a control character is quoted, as in $'ls\r'.
 	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }) {

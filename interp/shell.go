@@ -23,17 +23,28 @@ type Config struct {
 	Login       bool
 }
 
+// LineEditor serves read -e.
+type LineEditor interface {
+	// EditForRead reads a line from the process's terminal. If the editor cannot be used there, the error is
+	// [errors.ErrUnsupported].
+	EditForRead(sh *Shell, prompt, initial string) (string, error)
+}
+
+// Hinter adds to the message for a missing command.
+type Hinter interface {
+	// NotFoundHint returns what is to follow "command not found", or "".
+	NotFoundHint(sh *Shell, name string) string
+}
+
 // Shell is the state of a shell or a subshell. It belongs to one goroutine.
 // Its fields are grouped by how a subshell gets them.
 type Shell struct {
 	inherited
 	runState
 
-	// NotFound, if set, returns a remark to add to the message for a missing command.
-	NotFound func(sh *Shell, name string) string
-	// EditLine, if set, reads a line from the process's terminal with the editor, for read -e.
-	// If the editor cannot be used, its error is [errors.ErrUnsupported].
-	EditLine func(sh *Shell, prompt, initial string) (string, error)
+	// The program around the interpreter may supply these. Either may be nil.
+	Editor LineEditor
+	Hinter Hinter
 
 	// A subshell shares these until it changes them. A new process is sent copies.
 	History   history.List // the lines that were typed

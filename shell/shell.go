@@ -176,6 +176,6 @@ func runCommand(inv *invocation, sh *interp.Shell, h *host.Host) {
 		h.Run(sh, line)
 		return
 	}
-	sh.NotFound = host.DidYouMean
+	sh.Hinter = h
 	sh.RunString(line)
 }

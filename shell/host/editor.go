@@ -13,7 +13,7 @@ import (
 // InstallEditor lets `read -e` and the subcommands use the line editor.
 func (h *Host) InstallEditor(sh *interp.Shell) {
 	h.hasEditor = true
-	sh.EditLine = h.editForRead
+	sh.Editor = h
 }
 
 // EditLine reads a line that is data and no command, with the editor and completion of file names. It implements
@@ -53,8 +53,8 @@ func (d dataLine) Complete(line string, cursor int) completion.Result {
 
 func (dataLine) IsUnfinished(string) bool { return false }
 
-// editForRead is EditLine for `read -e`.
-func (h *Host) editForRead(sh *interp.Shell, prompt, initial string) (string, error) {
+// EditForRead is EditLine for `read -e`.
+func (h *Host) EditForRead(sh *interp.Shell, prompt, initial string) (string, error) {
 	line, err := h.EditLine(sh, prompt, initial, nil)
 	if errors.Is(err, context.Canceled) {
 		// The terminal was raw, so it has not sent the signal for Ctrl-C.

@@ -75,8 +75,8 @@ func (h *Host) IsQuestion(sh *interp.Shell, text string) bool {
 	return h.core(sh).Classify(text) != classify.Command
 }
 
-// DidYouMean returns the remark that follows "command not found" in a shell that asks nothing, or "".
-func DidYouMean(sh *interp.Shell, name string) string {
+// NotFoundHint returns the remark that follows "command not found" in a shell that asks nothing, or "".
+func (*Host) NotFoundHint(sh *interp.Shell, name string) string {
 	nearest := copilot.NearestCommand(shell{sh: sh}, name)
 	if nearest == "" {
 		return ""

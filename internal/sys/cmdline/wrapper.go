@@ -40,7 +40,10 @@ var wrappers = []wrapper{
 		},
 	},
 	{name: "time", valueLetters: "fo", valueOptions: []string{"--format", "--output"}, transparent: true},
-	{name: "timeout", valueLetters: "ks", valueOptions: []string{"--kill-after", "--signal"}, operands: 1, transparent: true},
+	{
+		name: "timeout", valueLetters: "ks", valueOptions: []string{"--kill-after", "--signal"},
+		operands: 1, transparent: true,
+	},
 	{name: "watch", valueLetters: "nq", valueOptions: []string{"--interval", "--equexit"}, isText: true},
 	{
 		name: "xargs", valueLetters: "adEILnPs", optionalLetters: "eil", appendsInput: true,
