@@ -89,6 +89,7 @@ type inherited struct {
 	startTime      time.Time // $SECONDS counts from here
 	randomSeed     uint32    // the state of $RANDOM
 	typedLineCount int       // how many typed lines have been run, for \# in a prompt
+	inPrivateLine  bool      // see [Shell.InPrivateLine]
 
 	pwd      string // the logical directory, with its symbolic links unresolved
 	dirStack []string

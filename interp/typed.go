@@ -98,6 +98,10 @@ func (t *typedLine) recordStep(sh *Shell, c *simpleCommand, args []string, statu
 	}
 }
 
+// InPrivateLine reports whether the shell is running a part of a typed line for which [Shell.IsPrivate] holds.
+// A subshell or a job that such a line has started stays private to its end.
+func (sh *Shell) InPrivateLine() bool { return sh.inPrivateLine }
+
 // RunTyped runs a line that the user has typed, through the handlers. number is its $LINENO. If the line ends in a
 // failure that it does not deal with itself, RunTyped returns the step that failed.
 func (sh *Shell) RunTyped(line string, number int) (failed *Step) {
@@ -105,8 +109,11 @@ func (sh *Shell) RunTyped(line string, number int) (failed *Step) {
 	outer := sh.typedLine
 	sh.typedLine = t
 	sh.typedLineCount++
+	outerIsPrivate := sh.inPrivateLine
+	sh.inPrivateLine = outerIsPrivate || sh.IsPrivate(line)
 	defer func() {
 		sh.typedLine = outer
+		sh.inPrivateLine = outerIsPrivate
 		// From now on, subshells that are still running must not ask the user anything.
 		if done, ok := sh.proc.TakeTurn(); ok {
 			t.state.finished = true

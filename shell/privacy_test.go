@@ -166,6 +166,17 @@ func TestEachRunInAPrivateLineIsPrivate(t *testing.T) {
 	term.Check("copsh errors", "No failures are remembered.\n")
 }
 
+func TestTheSubshellsOfAPrivateLineArePrivate(t *testing.T) {
+	h := withDeploy(t)
+	term := h.Shell()
+	term.Run("HISTCONTROL=ignorespace")
+	const subshells = "x=$(copsh fix --status 1 --command deploy <<<no); copsh run deploy </dev/null &>out & wait"
+	term.Run(" " + subshells)
+	term.Check("copsh errors", "No failures are remembered.\n")
+	term.Run(subshells)
+	harness.Contains(t, term.Run("copsh errors"), "  deploy\n")
+}
+
 func TestPrivacyEndsWithItsLineIfThatCannotStart(t *testing.T) {
 	h := withDeploy(t)
 	h.Model("Hm.")

@@ -24,17 +24,20 @@ func (c *Copilot) AgentJob(task string, yes bool, watcher agent.User) (agent.Job
 	if len(task) > model.settings.ChatTokenBudget*2 {
 		return agent.Job{}, errors.New("the task is longer than half of chat_token_budget; put the details in a file")
 	}
-	return agent.Job{
-		Task:       task,
-		Yes:        yes,
-		Steps:      model.settings.MaxAgentSteps,
-		Budget:     model.settings.ChatTokenBudget,
-		Here:       c.Command(),
-		Model:      agentModel{session: model},
-		Search:     model.webSearch(),
-		User:       watcher,
-		Transcript: c.session.transcript,
-	}, nil
+	job := agent.Job{
+		Task:   task,
+		Yes:    yes,
+		Steps:  model.settings.MaxAgentSteps,
+		Budget: model.settings.ChatTokenBudget,
+		Here:   c.Command(),
+		Model:  agentModel{session: model},
+		Search: model.webSearch(),
+		User:   watcher,
+	}
+	if !c.shell.InPrivateLine() {
+		job.Transcript = c.session.transcript
+	}
+	return job, nil
 }
 
 // webSearch returns the user's SearXNG server, or else Brave's API if there is a key for that.

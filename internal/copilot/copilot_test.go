@@ -97,6 +97,24 @@ func TestTheTranscriptHasEachLineButThePrivateOnes(t *testing.T) {
 	}
 }
 
+func TestWhatAPrivateLineStartsStaysOutOfTheTranscript(t *testing.T) {
+	f := newFixture(t)
+	f.shell.inPrivateLine = true
+
+	subshell := copilot.New(f.session.Fork(), f.shell, f.user)
+	subshell.RunForReport("echo")
+	harness.Equal(t, "entries", len(f.session.Transcript().Entries()), 0)
+
+	for _, isPrivate := range []bool{true, false} {
+		f.shell.inPrivateLine = isPrivate
+		job, err := f.core.AgentJob("tidy up", true, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		harness.Equal(t, "the agent records its commands", job.Transcript != nil, !isPrivate)
+	}
+}
+
 func TestCheckReturnsAVerdictAndRunsNothing(t *testing.T) {
 	f := newFixture(t)
 	f.write("notes/a.txt", "")
@@ -217,4 +235,14 @@ func TestAnOutputThatDoesNotFitItsLineGivesNoFix(t *testing.T) {
 	f := newFixture(t)
 	diagnosis := f.core.Diagnose("git --no-pager log", 128, "fatal: option '--no-pager' must come before non-option\n")
 	f.expect("fixes", commandsOf(diagnosis.Fixes))
+}
+
+func TestAFixKeepsAnAbsolutePath(t *testing.T) {
+	f := newFixture(t)
+	f.write("go.mod", "module shop\n")
+	f.write("cart/cart_test.go", "package cart\n")
+	dir := f.shell.dir + "/cart"
+	line := "go run " + dir + "/cart_test.go"
+	diagnosis := f.core.Diagnose(line, 1, "go: cannot run *_test.go files ("+dir+"/cart_test.go)\n")
+	f.expect("fixes", commandsOf(diagnosis.Fixes), "go test "+dir)
 }

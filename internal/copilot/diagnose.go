@@ -39,7 +39,7 @@ func (c *Copilot) diagnose(failure rule.Failure, tried ...string) diagnosedFailu
 		d.diagnosis = rule.Diagnosis{}
 		return d
 	}
-	if needsHelp && c.Settings().UseCache && !c.session.line.private {
+	if needsHelp && c.Settings().UseCache && !c.isPrivate() {
 		c.recall(&d, tried...)
 		c.withMemory(func(m *failures.Memory) error { return m.Note(d.incident, d.diagnosis) })
 	}

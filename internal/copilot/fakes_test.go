@@ -30,6 +30,8 @@ type fakeShell struct {
 	commands  []string
 	results   map[string]result
 	ran       []string
+
+	inPrivateLine bool
 }
 
 func (s *fakeShell) Dir() string { return s.dir }
@@ -69,6 +71,8 @@ func (s *fakeShell) Commands(keep func(string) bool) (kept []string) {
 func (s *fakeShell) History() iter.Seq[string] { return slices.Values(s.ran) }
 
 func (s *fakeShell) IsPrivate(line string) bool { return strings.HasPrefix(line, " ") }
+
+func (s *fakeShell) InPrivateLine() bool { return s.inPrivateLine }
 
 func (s *fakeShell) Run(request copilot.RunRequest) copilot.Outcome {
 	s.ran = append(s.ran, request.Line)

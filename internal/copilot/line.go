@@ -44,7 +44,7 @@ func (c *Copilot) run(request RunRequest) LineResult {
 	s := c.session
 	line := lineState{
 		running:     true,
-		private:     c.shell.IsPrivate(request.Line),
+		private:     c.shell.IsPrivate(request.Line) || c.shell.InPrivateLine(),
 		lentSecrets: slices.Collect(maps.Values(request.Variables)),
 	}
 	// The line of `copsh run LINE` stands inside another, and has to keep what that one keeps secret.
@@ -71,6 +71,9 @@ func (c *Copilot) run(request RunRequest) LineResult {
 	c.rememberSuccesses(outcome)
 	return LineResult{Entry: entry, Outcome: outcome}
 }
+
+// isPrivate reports whether nothing may be kept of the line that is running, or that has just run.
+func (c *Copilot) isPrivate() bool { return c.session.line.private || c.shell.InPrivateLine() }
 
 // Record adds a typed line that the core did not run, such as a question, to the transcript.
 func (c *Copilot) Record(entry transcript.Entry, output *transcript.Buffer) {

@@ -38,6 +38,8 @@ type Shell interface {
 	History() iter.Seq[string]
 	// IsPrivate reports whether the history would leave a line out.
 	IsPrivate(line string) bool
+	// InPrivateLine reports whether the core was called by a command of such a line, in any of its subshells.
+	InPrivateLine() bool
 
 	// Run runs a line that the user has typed or agreed to.
 	Run(RunRequest) Outcome

@@ -32,7 +32,7 @@ func (c *Copilot) rememberSuccesses(outcome Outcome) {
 	line := &c.session.line
 	// Without the step that failed, any of the programs may be the one.
 	failedSomewhere := outcome.Failed == nil && outcome.Status != 0
-	if len(line.succeeded) == 0 || line.private || failedSomewhere || !c.Settings().UseCache {
+	if len(line.succeeded) == 0 || c.isPrivate() || failedSomewhere || !c.Settings().UseCache {
 		return
 	}
 	for _, command := range line.succeeded {

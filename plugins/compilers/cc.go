@@ -162,7 +162,7 @@ func shortenLibraryName(f rule.Failure) rule.Lines {
 // become `gcc shop.c -o shop`, and `gcc -o shop.c` becomes `gcc -o shop shop.c`.
 func correctOutputName(f rule.Failure) rule.Lines {
 	source := f.Value("-o")
-	if !isSource(source) || !f.Dir.IsFile(source) {
+	if !slices.Contains(f.Args, "-o") || !isSource(source) || !f.Dir.IsFile(source) {
 		return nil
 	}
 	args := slices.Clone(f.Args)

@@ -237,11 +237,11 @@ func startContainerFirst(f rule.Failure) rule.Lines {
 	if f.Has("-e", "-u", "-w", "--env", "--user", "--workdir") {
 		return nil
 	}
-	name := ""
-	if objects := f.Objects(); len(objects) > 0 {
-		name = objects[0]
+	objects := f.Objects()
+	if len(objects) == 0 {
+		return nil
 	}
-	return f.After(f.Args[0], "start", name)
+	return f.After(f.Args[0], "start", objects[0])
 }
 
 // nameComposeFile offers -f with each file here that looks like a compose file, such as compose.dev.yml.

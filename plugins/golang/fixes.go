@@ -11,8 +11,14 @@ import (
 	"copsh/internal/sys/workdir"
 )
 
-// packageOf returns the package of a file with a relative path, as go is given it: "./cmd/shop" or ".".
-func packageOf(file string) string { return strings.TrimSuffix("./"+filepath.Dir(file), "/.") }
+// packageOf returns the package of a file, as go is given it: "./cmd/shop", "." or an absolute path.
+func packageOf(file string) string {
+	dir := filepath.Dir(file)
+	if dir == "." || filepath.IsAbs(dir) {
+		return dir
+	}
+	return "./" + dir
+}
 
 // patternDir returns the directory that a pattern starts from: ./api/ for ./api/...
 func patternDir(pattern string) string { return strings.TrimSuffix(pattern, "...") }

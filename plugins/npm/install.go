@@ -177,7 +177,10 @@ func runWithNpx(f rule.Failure) rule.Lines {
 	if p.dir != "" && p.hasProgram(program) {
 		return f.Inserting(0, "npx")
 	}
-	packageName := strings.Replace(program, "tsc", "typescript", 1)
+	packageName := program
+	if program == "tsc" {
+		packageName = "typescript"
+	}
 	if !slices.Contains(p.missingDependencies(), packageName) {
 		return nil
 	}

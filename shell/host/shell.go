@@ -67,6 +67,8 @@ func (s shell) History() iter.Seq[string] {
 
 func (s shell) IsPrivate(line string) bool { return s.sh.IsPrivate(line) }
 
+func (s shell) InPrivateLine() bool { return s.sh.InPrivateLine() }
+
 func (s shell) Run(request copilot.RunRequest) copilot.Outcome {
 	for name, value := range request.Variables {
 		s.sh.Set(name, value)
