@@ -1,8 +1,11 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, errorlint, forbidigo, gocritic, misspell, nilerr, revive, unconvert, unparam]
+  enable: [bodyclose, errorlint, forbidigo, gocritic, lll, misspell, nilerr, revive, unconvert, unparam]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     forbidigo:
       analyze-types: true
       forbid:

@@ -10,7 +10,7 @@ import (
 // alias defines an alias for each operand of the form name=value, and prints the others. With no operands, or with -p,
 // it prints all aliases.
 func alias(sh *interp.Shell, args []string) (status int) {
-	flags, operands, ok := sh.Flags(args, "p")
+	flags, operands, ok := sh.ParseFlags(args, "p")
 	if !ok {
 		return statusUsage
 	}
@@ -38,7 +38,7 @@ func alias(sh *interp.Shell, args []string) (status int) {
 
 // formatAlias returns the line name='value', or if asCommand is set the whole command that defines the alias.
 func formatAlias(name, value string, asCommand bool) string {
-	definition := name + "=" + text.Single(value) + "\n"
+	definition := name + "=" + text.SingleQuote(value) + "\n"
 	switch {
 	case !asCommand:
 		return definition
@@ -50,7 +50,7 @@ func formatAlias(name, value string, asCommand bool) string {
 
 // unalias removes the named aliases, or with -a all of them.
 func unalias(sh *interp.Shell, args []string) int {
-	flags, names, ok := sh.Flags(args, "a")
+	flags, names, ok := sh.ParseFlags(args, "a")
 	if !ok {
 		return statusUsage
 	}

@@ -13,7 +13,7 @@ func cd(sh *interp.Shell, args []string) int {
 	if sh.RefuseIfRestricted("cd") {
 		return 1
 	}
-	flags, operands, ok := sh.Flags(args, "LPe")
+	flags, operands, ok := sh.ParseFlags(args, "LPe")
 	if !ok {
 		return statusUsage
 	}
@@ -149,7 +149,7 @@ func logicalPath(sh *interp.Shell, dir string) (path string, exists bool) {
 
 // pwd prints the current directory. In POSIX mode it checks that the logical name is still right, and -P sets $PWD.
 func pwd(sh *interp.Shell, args []string) int {
-	flags, _, ok := sh.Flags(args, "LP")
+	flags, _, ok := sh.ParseFlags(args, "LP")
 	if !ok {
 		return statusUsage
 	}

@@ -20,8 +20,8 @@ func specNames(flags interp.Flags, operands []string) []string {
 
 // complete stores, prints or removes the specifications of how the arguments of commands are completed.
 func complete(sh *interp.Shell, args []string) int {
-	flags, names, ok := sh.Flags(args, compspec.Letters+"prDEI")
-	spec, valid := compspec.Of(sh, "complete", flags)
+	flags, names, ok := sh.ParseFlags(args, compspec.Letters+"prDEI")
+	spec, valid := compspec.FromFlags(sh, "complete", flags)
 	names = specNames(flags, names)
 	switch {
 	case !ok || !valid:
@@ -49,7 +49,7 @@ func printSpecs(sh *interp.Shell, names []string) (status int) {
 	}
 	for _, name := range names {
 		if spec, known := compspec.Load(sh, interp.Completions, name); known {
-			sh.Print("complete", "complete "+spec.String()+sh.Locale().Traced(name)+"\n")
+			sh.Print("complete", "complete "+spec.String()+sh.Locale().QuoteForTrace(name)+"\n")
 		} else {
 			status = sh.Errorf("complete: %s: no completion specification", name)
 		}
@@ -59,15 +59,15 @@ func printSpecs(sh *interp.Shell, names []string) (status int) {
 
 // compopt changes or prints the -o options of specifications. With no names it acts on the completion that is running.
 func compopt(sh *interp.Shell, args []string) (status int) {
-	flags, names, ok := sh.Flags(args, "+o:DEI")
-	changes, valid := compspec.Of(sh, "compopt", flags)
+	flags, names, ok := sh.ParseFlags(args, "+o:DEI")
+	changes, valid := compspec.FromFlags(sh, "compopt", flags)
 	if !ok || !valid {
 		return statusUsage
 	}
 	table := interp.Completions
 	names = specNames(flags, names)
 	if len(names) == 0 {
-		table = interp.Completing
+		table = interp.CurrentCompletion
 		names = []string{""}
 		if len(sh.Table(table)) == 0 {
 			return sh.Errorf("compopt: not currently executing completion function")
@@ -105,8 +105,8 @@ func describeOptions(spec compspec.Spec) string {
 
 // compgen prints the completions that its options give for a word, and fails if there are none.
 func compgen(sh *interp.Shell, args []string) int {
-	flags, operands, ok := sh.Flags(args, compspec.Letters)
-	spec, valid := compspec.Of(sh, "compgen", flags)
+	flags, operands, ok := sh.ParseFlags(args, compspec.Letters)
+	spec, valid := compspec.FromFlags(sh, "compgen", flags)
 	switch {
 	case !ok || !valid:
 		return statusUsage
@@ -118,12 +118,12 @@ func compgen(sh *interp.Shell, args []string) int {
 		word = operands[0]
 	}
 	request := compspec.Request{Command: "compgen", Word: word, Plain: word, Index: -1}
-	if _, completing := sh.Table(interp.Completing)[""]; completing && !spec.Has('W') {
+	if _, completing := sh.Table(interp.CurrentCompletion)[""]; completing && !spec.Has('W') {
 		request.Plain = unquoteUntilFound(sh, word)
 	}
 	reply := spec.Generate(sh, request)
 	if len(reply.Found) == 0 && spec.Option("default") {
-		reply.Found = compspec.Act(sh, "file", request.Plain)
+		reply.Found = compspec.ListAction(sh, "file", request.Plain)
 	}
 	if reply.Failed || len(reply.Found) == 0 {
 		return 1
@@ -135,7 +135,7 @@ func compgen(sh *interp.Shell, args []string) int {
 // A completion function gives compgen the word as it was typed, or else quotes it once more first.
 func unquoteUntilFound(sh *interp.Shell, word string) string {
 	for range 2 {
-		if len(compspec.Act(sh, "file", word)) > 0 {
+		if len(compspec.ListAction(sh, "file", word)) > 0 {
 			break
 		}
 		word = compspec.Unquote(word)

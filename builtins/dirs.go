@@ -8,8 +8,8 @@ import (
 	"copsh/interp"
 )
 
-// stackArguments are the arguments of dirs, pushd and popd. They cannot be read with [interp.Shell.Flags], because +N
-// and -N are no options: they pick an entry of the stack, counting from its top and from its bottom.
+// stackArguments are the arguments of dirs, pushd and popd. They cannot be read with [interp.Shell.ParseFlags], because
+// +N and -N are no options: they pick an entry of the stack, counting from its top and from its bottom.
 type stackArguments struct {
 	letters  string // of the options
 	index    int    // the entry that was picked, from the top; -1 if none was

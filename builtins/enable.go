@@ -9,7 +9,7 @@ import (
 // enable turns builtins on, or with -n off, or lists them. Loading one from a shared object, which bash does with -f
 // and undoes with -d, is always an error.
 func enable(sh *interp.Shell, args []string) (status int) {
-	flags, names, ok := sh.Flags(args, "adf:nps")
+	flags, names, ok := sh.ParseFlags(args, "adf:nps")
 	if !ok {
 		return statusUsage
 	}

@@ -12,7 +12,7 @@ import (
 
 // fc lists lines of the history (-l), runs one again (-s), or lets the user edit some and then runs them.
 func fc(sh *interp.Shell, args []string) int {
-	flags, operands, ok := sh.Flags(endOptionsAtNegativeNumber(args), "e:lnrs")
+	flags, operands, ok := sh.ParseFlags(endOptionsAtNegativeNumber(args), "e:lnrs")
 	h := &sh.History
 	listing := flags.Has('l')
 	switch {
@@ -24,7 +24,7 @@ func fc(sh *interp.Shell, args []string) int {
 		return 0
 	case !listing && slices.Contains(operands, "-0"):
 		return sh.Errorf("fc: history specification out of range")
-	case !listing && h.Past() == 0:
+	case !listing && h.CountBeforeRunning() == 0:
 		return 0
 	}
 	first, last := findRange(h, operands, listing)
@@ -84,11 +84,11 @@ func findRange(h *history.List, operands []string, listing bool) (first, last in
 	case len(operands) > 0:
 		first = findEntry(h, operands[0], 0)
 	case listing:
-		first = max(h.Past()-listedByDefault, 0)
+		first = max(h.CountBeforeRunning()-listedByDefault, 0)
 	default:
-		first = max(h.Back(h.Past(), 1), 0)
+		first = max(h.FindNthLast(h.CountBeforeRunning(), 1), 0)
 	}
-	latest := max(h.Past()-1, 0)
+	latest := max(h.CountBeforeRunning()-1, 0)
 	switch {
 	case len(operands) > 1:
 		return first, findEntry(h, operands[1], latest)
@@ -105,16 +105,16 @@ func findEntry(h *history.List, operand string, outOfRange int) int {
 	n, isNumber := parseInt(operand)
 	switch {
 	case !isNumber:
-		return h.Starting(h.Past(), operand)
+		return h.FindPrefix(h.CountBeforeRunning(), operand)
 	case operand == "-0":
 		// This is the line of fc itself.
 		return len(h.Entries) - 1
 	case n <= 0:
 		linesBack := max(-n, 1)
-		return max(h.Back(h.Past(), linesBack), 0)
+		return max(h.FindNthLast(h.CountBeforeRunning(), linesBack), 0)
 	}
 	index := h.Index(n)
-	if index < 0 || index >= h.Past()-1 {
+	if index < 0 || index >= h.CountBeforeRunning()-1 {
 		return outOfRange
 	}
 	return index
@@ -124,13 +124,13 @@ func findEntry(h *history.List, operand string, outOfRange int) int {
 func runAgain(sh *interp.Shell, operands []string) int {
 	h := &sh.History
 	replacements := operands
-	index := h.Back(h.Past(), 1)
+	index := h.FindNthLast(h.CountBeforeRunning(), 1)
 	namesEntry := func(operand string) bool { return !strings.Contains(operand, "=") }
 	if at := slices.IndexFunc(operands, namesEntry); at >= 0 {
 		replacements = operands[:at]
-		index = findEntry(h, operands[at], h.Past()-1)
+		index = findEntry(h, operands[at], h.CountBeforeRunning()-1)
 	}
-	if index < 0 || index >= h.Past() || slices.Contains(operands, "-0") {
+	if index < 0 || index >= h.CountBeforeRunning() || slices.Contains(operands, "-0") {
 		return sh.Errorf("fc: no command found")
 	}
 	line := h.Entries[index].Line

@@ -95,7 +95,7 @@ func FuzzPrintedNumbersAndEscapes(f *testing.F) {
 					t.Errorf("dialect %d makes %q", dialect, out)
 				}
 			}
-			if quoted, ok := strings.CutPrefix(locale.Backslashes(s), "$'"); ok {
+			if quoted, ok := strings.CutPrefix(locale.BackslashQuote(s), "$'"); ok {
 				out, _ := locale.Unescape(nil, strings.TrimSuffix(quoted, "'"), text.Dollar)
 				if string(out) != s {
 					t.Errorf("$'%s reads back as %q", quoted, out)

@@ -10,7 +10,7 @@ import (
 // getopts is `getopts spec name [arg...]`. Each call puts the next option in the variable name and its argument in
 // $OPTARG, and it fails when the options have run out. A spec that starts with a colon asks for no error messages.
 func getopts(sh *interp.Shell, args []string) int {
-	_, operands, ok := sh.Flags(args, "")
+	_, operands, ok := sh.ParseFlags(args, "")
 	if !ok {
 		return statusUsage
 	}
@@ -44,7 +44,7 @@ func getopts(sh *interp.Shell, args []string) int {
 	*sh.OptionOffset() = scanner.offset
 
 	if !interp.IsName(name) {
-		return sh.InvalidName(name)
+		return sh.ReportInvalidName(name)
 	}
 	assigned := sh.Set(name, option.result(silent))
 	if !assigned && sh.IsReadonly(name) {

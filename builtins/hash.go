@@ -13,7 +13,7 @@ func hash(sh *interp.Shell, args []string) (status int) {
 	if !sh.Option("hashall") {
 		return sh.Errorf("hash: hashing disabled")
 	}
-	flags, names, ok := sh.Flags(args, "dlp:rt")
+	flags, names, ok := sh.ParseFlags(args, "dlp:rt")
 	switch {
 	case !ok:
 		return statusUsage
@@ -66,7 +66,7 @@ func searchAndHash(sh *interp.Shell, name string) int {
 		return sh.Errorf("hash: %s: not found", name)
 	}
 	sh.EditTable(interp.Hashed)[name] = path
-	delete(sh.EditTable(interp.Hits), name)
+	delete(sh.EditTable(interp.HashHits), name)
 	return 0
 }
 
@@ -95,7 +95,7 @@ func listHashed(sh *interp.Shell, asCommands bool) int {
 		if asCommands {
 			lines = append(lines, hashCommand(name, path))
 		} else {
-			hits, _ := parseInt(sh.Table(interp.Hits)[name])
+			hits, _ := parseInt(sh.Table(interp.HashHits)[name])
 			lines = append(lines, fmt.Sprintf("%4d\t%s", hits, path))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // help describes the builtins and keywords that match some patterns. With no pattern it gives a line for each.
 func help(sh *interp.Shell, args []string) int {
-	flags, patterns, ok := sh.Flags(args, "dms")
+	flags, patterns, ok := sh.ParseFlags(args, "dms")
 	if !ok {
 		return statusUsage
 	}

@@ -11,7 +11,7 @@ import (
 
 // historyBuiltin is history, which lists the history, changes it, or reads or writes its file.
 func historyBuiltin(sh *interp.Shell, args []string) int {
-	flags, operands, ok := sh.Flags(args, "acd:nprsw")
+	flags, operands, ok := sh.ParseFlags(args, "acd:nprsw")
 	if !ok {
 		return statusUsage
 	}

@@ -32,7 +32,7 @@ func findJobs(sh *interp.Shell, builtin string, specs []string) (found []*proc.J
 
 // jobs lists the named jobs, or all of them.
 func jobs(sh *interp.Shell, args []string) int {
-	flags, specs, ok := sh.Flags(args, "lnprsx")
+	flags, specs, ok := sh.ParseFlags(args, "lnprsx")
 	switch {
 	case !ok:
 		return statusUsage
@@ -72,7 +72,7 @@ func runWithJobPids(sh *interp.Shell, args []string) int {
 		if strings.HasPrefix(arg, "%") && err == nil {
 			arg = strconv.Itoa(j.Pid())
 		}
-		words = append(words, text.Single(arg))
+		words = append(words, text.SingleQuote(arg))
 	}
 	return sh.Eval(strings.Join(words, " "))
 }
@@ -83,7 +83,7 @@ func fgOrBg(sh *interp.Shell, args []string) int {
 	if !sh.ControlsJobs() && !slices.Contains(args, "--help") {
 		return sh.Errorf("%s: no job control", name)
 	}
-	_, specs, ok := sh.Flags(args, "")
+	_, specs, ok := sh.ParseFlags(args, "")
 	if !ok {
 		return statusUsage
 	}
@@ -101,11 +101,11 @@ func fgOrBg(sh *interp.Shell, args []string) int {
 		case j.State() == proc.Done:
 			status = sh.Errorf("%s: job has terminated", name)
 		case name == "fg":
-			return sh.Continue(j, true)
+			return sh.ContinueJob(j, true)
 		case j.State() == proc.Running:
 			sh.Errorf("bg: job %d already in background", j.Number())
 		default:
-			sh.Continue(j, false)
+			sh.ContinueJob(j, false)
 		}
 	}
 	return status
@@ -113,7 +113,7 @@ func fgOrBg(sh *interp.Shell, args []string) int {
 
 // disown takes jobs out of the table, so that they are not sent SIGHUP. With -h they are spared that, but stay listed.
 func disown(sh *interp.Shell, args []string) int {
-	flags, specs, ok := sh.Flags(args, "ahr")
+	flags, specs, ok := sh.ParseFlags(args, "ahr")
 	if !ok {
 		return statusUsage
 	}
@@ -128,7 +128,7 @@ func disown(sh *interp.Shell, args []string) int {
 		if flags.Has('r') && j.State() != proc.Running {
 			continue
 		}
-		j.Spare()
+		j.SkipHangUp()
 		if !flags.Has('h') {
 			sh.Process().Jobs.Remove(j)
 		}

@@ -14,7 +14,7 @@ import (
 func kill(sh *interp.Shell, args []string) int {
 	if len(args) > 1 && args[1] == "--help" {
 		// Flags prints the help.
-		sh.Flags(args, "")
+		sh.ParseFlags(args, "")
 		return statusUsage
 	}
 	signalName := "TERM"

@@ -50,7 +50,7 @@ func parseMapfileCounts(sh *interp.Shell, name string, flags interp.Flags) (mapf
 // mapfile, also named readarray, reads lines into an indexed array.
 func mapfile(sh *interp.Shell, args []string) int {
 	name := args[0]
-	flags, args, ok := sh.Flags(args, "c:C:d:n:O:s:tu:")
+	flags, args, ok := sh.ParseFlags(args, "c:C:d:n:O:s:tu:")
 	if !ok {
 		return statusUsage
 	}
@@ -103,7 +103,7 @@ func readLinesInto(sh *interp.Shell, array string, in *interp.Input, flags inter
 		value, _, _ := bytes.Cut(line, []byte{0})
 		index := counts.origin + n
 		if flags.Has('C') && (n+1)%counts.quantum == 0 {
-			sh.Eval(flags.Value('C') + " " + strconv.Itoa(index) + " " + text.Single(string(value)))
+			sh.Eval(flags.Value('C') + " " + strconv.Itoa(index) + " " + text.SingleQuote(string(value)))
 		}
 		ok := sh.SetElement(array, index, string(value))
 		if !ok {

@@ -33,7 +33,7 @@ type printer struct {
 
 // printf formats its arguments. The format is used again and again, until they are used up.
 func printf(sh *interp.Shell, args []string) int {
-	flags, operands, ok := sh.Flags(args, "v:")
+	flags, operands, ok := sh.ParseFlags(args, "v:")
 	variable := flags.Value('v')
 	switch {
 	case !ok:
@@ -41,7 +41,7 @@ func printf(sh *interp.Shell, args []string) int {
 	case len(operands) == 0:
 		return sh.Usage("printf")
 	case flags.Has('v') && !sh.IsReference(variable):
-		sh.InvalidName(variable)
+		sh.ReportInvalidName(variable)
 		return statusUsage
 	}
 	const usualSize = 64

@@ -107,10 +107,10 @@ func (p *printer) printString(c conversion) {
 	case 'c':
 		s = string([]byte{firstByte(arg)})
 	case 'q':
-		s = c.truncate(p.sh.Locale().Backslashes(arg))
+		s = c.truncate(p.sh.Locale().BackslashQuote(arg))
 	case 'Q':
 		// Unlike that of %q, the precision applies before the quoting.
-		s = p.sh.Locale().Backslashes(c.truncate(arg))
+		s = p.sh.Locale().BackslashQuote(c.truncate(arg))
 	}
 	p.pad(c, "", s, false)
 }

@@ -17,7 +17,7 @@ import (
 // read reads a line, splits it at $IFS, and assigns the fields to variables. At the end of the input and after a
 // timeout it fails, but still assigns what it has read.
 func read(sh *interp.Shell, args []string) int {
-	flags, names, ok := sh.Flags(args, "a:d:ei:n:N:p:rst:u:")
+	flags, names, ok := sh.ParseFlags(args, "a:d:ei:n:N:p:rst:u:")
 	if !ok {
 		return statusUsage
 	}
@@ -56,7 +56,7 @@ func read(sh *interp.Shell, args []string) int {
 		in.Deadline = time.Now().Add(time.Duration(min(seconds, maxSeconds) * float64(time.Second)))
 	}
 	if len(names) > 0 && !sh.IsReference(names[0]) {
-		return sh.InvalidName(names[0])
+		return sh.ReportInvalidName(names[0])
 	}
 	line, err := r.promptAndRead(flags)
 	status := 0

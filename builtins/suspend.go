@@ -11,7 +11,7 @@ import (
 
 // suspend stops the shell until it is sent SIGCONT. -f does that even to a login shell, or without job control.
 func suspend(sh *interp.Shell, args []string) int {
-	flags, _, ok := sh.Flags(args, "f")
+	flags, _, ok := sh.ParseFlags(args, "f")
 	switch {
 	case !ok:
 		return statusUsage

@@ -89,7 +89,7 @@ func parseLimitRequests(sh *interp.Shell, args []string) (requests []limitReques
 	}
 	args = detachValues(args, letters)
 	for first := true; first || len(args) > 1; first = false {
-		flags, rest, ok := sh.Flags(args, ulimitModes+letters)
+		flags, rest, ok := sh.ParseFlags(args, ulimitModes+letters)
 		if !ok {
 			return nil, nil, false
 		}

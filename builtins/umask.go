@@ -11,7 +11,7 @@ import (
 
 // umask prints or sets the file creation mask. -S prints it in symbolic form, and -p as a command.
 func umask(sh *interp.Shell, args []string) int {
-	flags, args, ok := sh.Flags(args, "pS")
+	flags, args, ok := sh.ParseFlags(args, "pS")
 	if !ok {
 		return statusUsage
 	}

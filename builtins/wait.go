@@ -21,7 +21,7 @@ type waiter struct {
 
 // wait waits for the named jobs and processes, or for all of them, or with -n for whichever ends next.
 func wait(sh *interp.Shell, args []string) int {
-	flags, specs, ok := sh.Flags(args, "fnp:")
+	flags, specs, ok := sh.ParseFlags(args, "fnp:")
 	if !ok {
 		return statusUsage
 	}
@@ -43,7 +43,7 @@ func wait(sh *interp.Shell, args []string) int {
 
 // waitAll waits for every child, and succeeds unless a trapped signal cuts it short.
 func (w waiter) waitAll() int {
-	for _, j := range w.sh.Children() {
+	for _, j := range w.sh.WaitableJobs() {
 		ended, status := w.sh.WaitAny([]*proc.Job{j}, w.toTheEnd)
 		if ended == nil {
 			return status
@@ -74,7 +74,7 @@ func (w waiter) waitEach(specs []string) (status int) {
 func (w waiter) waitNext(specs []string) int {
 	var jobs []*proc.Job
 	if len(specs) == 0 {
-		jobs = slices.DeleteFunc(w.sh.Children(), func(j *proc.Job) bool { return j.Kind == proc.Hidden })
+		jobs = slices.DeleteFunc(w.sh.WaitableJobs(), func(j *proc.Job) bool { return j.Kind == proc.Hidden })
 	}
 	for _, spec := range specs {
 		j := w.ownJob(spec)

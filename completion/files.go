@@ -65,7 +65,7 @@ func completeFile(sh *interp.Shell, p place, action string) Result {
 
 // listFiles returns the paths that start with word. Their directory is spelt as it is in word, not expanded.
 func listFiles(sh *interp.Shell, action, word string) []string {
-	files := compspec.Act(sh, action, expandRoot(sh, word))
+	files := compspec.ListAction(sh, action, expandRoot(sh, word))
 	dir, name := path.Split(word)
 	if dir != "" {
 		for i, file := range files {
@@ -131,7 +131,7 @@ func (p place) quotedCandidate(name, display string) Candidate {
 	switch {
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
 		locale := text.Locale{UTF8: true}
-		return Candidate{Text: locale.Backslashes(name), Display: locale.Backslashes(display), Ending: " "}
+		return Candidate{Text: locale.BackslashQuote(name), Display: locale.BackslashQuote(display), Ending: " "}
 	case p.quote == '\'':
 		return Candidate{Text: "'" + strings.ReplaceAll(name, "'", `'\''`), Display: display, Ending: "' "}
 	case p.quote == '"':

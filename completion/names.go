@@ -50,7 +50,7 @@ func (p place) startsJobArgument() bool {
 func completeVariable(sh *interp.Shell, p place, reference string) Result {
 	prefix, braced := strings.CutPrefix(reference, "{")
 	result := Result{Start: p.cursor - len(prefix)}
-	for _, name := range compspec.Act(sh, "variable", prefix) {
+	for _, name := range compspec.ListAction(sh, "variable", prefix) {
 		candidate := Candidate{Text: name, Display: name}
 		if braced {
 			candidate.Ending = "}"
@@ -65,7 +65,7 @@ func completeVariable(sh *interp.Shell, p place, reference string) Result {
 
 func completeUser(sh *interp.Shell, p place) Result {
 	result := Result{Start: p.wordStart}
-	users := compspec.Act(sh, "user", strings.TrimPrefix(p.typed(), "~"))
+	users := compspec.ListAction(sh, "user", strings.TrimPrefix(p.typed(), "~"))
 	for _, user := range slices.Sorted(slices.Values(users)) {
 		word := "~" + user
 		candidate := Candidate{Text: word, Display: word, Description: sh.ExpandTilde(word), Ending: "/"}
@@ -104,11 +104,11 @@ func completeCommandName(sh *interp.Shell, p place) Result {
 	if word == "" {
 		return result
 	}
-	names := slices.Sorted(slices.Values(compspec.Act(sh, "command", word)))
+	names := slices.Sorted(slices.Values(compspec.ListAction(sh, "command", word)))
 	names = slices.Compact(names)
 	if len(names) == 0 {
 		// The word may be the start of the path to a program.
-		directories := compspec.Act(sh, onlyDirectories, word)
+		directories := compspec.ListAction(sh, onlyDirectories, word)
 		return pathCandidates(sh, p, p.wordStart, withoutHidden(directories, word))
 	}
 	if strings.Contains(word, "/") {

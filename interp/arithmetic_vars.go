@@ -84,7 +84,7 @@ func (a *arithVariable) checkSubscript(sh *Shell) bool {
 // Set assigns to the variable. A failure ends the expression, unless it is only a bad subscript.
 func (a *arithVariable) Set(sh *Shell, n int64) {
 	if a.index != nil && a.index.text == "" {
-		sh.InvalidName(a.String())
+		sh.ReportInvalidName(a.String())
 		return
 	}
 	ok := sh.storeNumber(a.varRef, n)
@@ -93,8 +93,8 @@ func (a *arithVariable) Set(sh *Shell, n int64) {
 	}
 }
 
-// Fix evaluates the subscript once and for all, so that a[i++]+=1 adds to i only once.
-func (a *arithVariable) Fix(sh *Shell) arith.Variable[*Shell] {
+// Resolve evaluates the subscript once and for all, so that a[i++]+=1 adds to i only once.
+func (a *arithVariable) Resolve(sh *Shell) arith.Variable[*Shell] {
 	if a.index == nil || a.index.key != nil {
 		return a
 	}
@@ -123,7 +123,7 @@ func (e *arithElement) Get(sh *Shell) int64 { return e.expand(sh).Get(sh) }
 
 func (e *arithElement) Set(sh *Shell, n int64) { e.expand(sh).Set(sh, n) }
 
-func (e *arithElement) Fix(sh *Shell) arith.Variable[*Shell] { return e.expand(sh).Fix(sh) }
+func (e *arithElement) Resolve(sh *Shell) arith.Variable[*Shell] { return e.expand(sh).Resolve(sh) }
 
 // expand expands the subscript, and returns the element that it names.
 func (e *arithElement) expand(sh *Shell) *arithVariable {

@@ -170,7 +170,7 @@ func (e element) String() string { return e.word(func(s string) string { return 
 func quotedList(elements []element) string {
 	words := make([]string, len(elements))
 	for i, e := range elements {
-		words[i] = e.word(text.Single)
+		words[i] = e.word(text.SingleQuote)
 	}
 	return "(" + strings.Join(words, " ") + ")"
 }
@@ -187,7 +187,7 @@ func (sh *Shell) storeList(ref varRef, elements []element, appending bool) bool 
 		return false
 	}
 	if ref.index != nil {
-		sh.InvalidName(ref.String())
+		sh.ReportInvalidName(ref.String())
 		return false
 	}
 	v := sh.writableVar(ref)

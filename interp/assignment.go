@@ -75,7 +75,7 @@ func (a *assignment) expand(sh *Shell) string {
 	if sh.opts[optXtrace] {
 		line := a.prefix()
 		if value != "" {
-			line += sh.locale.Traced(value)
+			line += sh.locale.QuoteForTrace(value)
 		}
 		sh.trace(line)
 	}

@@ -120,16 +120,16 @@ func exit(sh *Shell, args []string) int {
 		status = 2
 	}
 	typedAtPrompt := sh.Interactive() && sh.inputFlag == "s" && len(sh.frames) == 0
-	if typedAtPrompt && !sh.MayExit() {
+	if typedAtPrompt && !sh.ConfirmExit() {
 		return 1
 	}
 	sh.Exit(status)
 	return status
 }
 
-// MayExit prints "exit" or "logout", as an interactive shell does when it ends, and reports whether it may end.
+// ConfirmExit prints "exit" or "logout", as an interactive shell does when it ends, and reports whether it may end.
 // The first time that there are stopped jobs, or running ones under checkjobs, it warns of them and returns false.
-func (sh *Shell) MayExit() bool {
+func (sh *Shell) ConfirmExit() bool {
 	if sh.Option("login_shell") {
 		sh.PrintStderr("logout\n")
 	} else {

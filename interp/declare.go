@@ -64,7 +64,7 @@ func declare(sh *Shell, args []string) int {
 	if args[0] == "local" && sh.vars.FunctionScope() == 0 && !wantsHelp {
 		return sh.Errorf("local: can only be used in a function")
 	}
-	flags, operands, ok := sh.Flags(args, "+aAfFgiIlnprtuxc")
+	flags, operands, ok := sh.ParseFlags(args, "+aAfFgiIlnprtuxc")
 	if !ok {
 		return 2
 	}
@@ -116,7 +116,7 @@ func (d *declarer) declareOperand(operand string) bool {
 	}
 	o, ok := d.parse(operand)
 	if !ok {
-		d.sh.InvalidName(operand)
+		d.sh.ReportInvalidName(operand)
 		return false
 	}
 	return d.declare(o)

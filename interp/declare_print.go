@@ -23,7 +23,7 @@ func formatAssignment(name string, v *vars.Variable, locale text.Locale) string 
 		return name + "=" + formatList(v, locale)
 	}
 	s, _ := v.Scalar()
-	return name + "=" + locale.Double(s)
+	return name + "=" + locale.DoubleQuote(s)
 }
 
 // formatList returns an array as ([0]="a" [1]="b"). For an associative array bash puts a space before the ).
@@ -31,7 +31,7 @@ func formatList(v *vars.Variable, locale text.Locale) string {
 	words := v.Keys()
 	values := v.Values()
 	for i, key := range words {
-		words[i] = "[" + quoteKey(key, locale) + "]=" + locale.Double(values[i])
+		words[i] = "[" + quoteKey(key, locale) + "]=" + locale.DoubleQuote(values[i])
 	}
 	list := strings.Join(words, " ")
 	if v.Is(vars.Assoc) && len(words) > 0 {
@@ -42,8 +42,8 @@ func formatList(v *vars.Variable, locale text.Locale) string {
 
 // quoteKey puts a key in double quotes if it would not be read back as it stands.
 func quoteKey(k string, locale text.Locale) string {
-	if k == "@" || locale.IfNeeded(k) != k {
-		return locale.Double(k)
+	if k == "@" || locale.QuoteIfNeeded(k) != k {
+		return locale.DoubleQuote(k)
 	}
 	return k
 }
@@ -84,9 +84,9 @@ func formatForSet(v *vars.Variable, locale text.Locale, posix bool) string {
 	case v.Is(vars.AnyArray):
 		return formatList(v, locale)
 	case !posix:
-		return locale.IfNeeded(s)
+		return locale.QuoteIfNeeded(s)
 	case text.HasSpecial(s):
-		return text.Single(s)
+		return text.SingleQuote(s)
 	}
 	return s
 }

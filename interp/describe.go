@@ -146,7 +146,7 @@ func (m commandMatch) describe(sh *Shell) string {
 
 // typeBuiltin is type. It fails if any of the names is not found.
 func typeBuiltin(sh *Shell, args []string) (status int) {
-	flags, names, ok := sh.Flags(withShortOptions(args), "afptP")
+	flags, names, ok := sh.ParseFlags(withShortOptions(args), "afptP")
 	if !ok {
 		return 2
 	}
@@ -178,7 +178,7 @@ func typeBuiltin(sh *Shell, args []string) (status int) {
 // command is the builtin of that name. It runs a builtin or a program even if a function has its name, or with -v or
 // -V says what a name stands for.
 func command(sh *Shell, args []string) int {
-	flags, args, ok := sh.Flags(args, "pvV")
+	flags, args, ok := sh.ParseFlags(args, "pvV")
 	if !ok {
 		return 2
 	}
@@ -221,7 +221,7 @@ func identifyCommands(sh *Shell, names []string, path string, verbose bool) int 
 		case verbose:
 			status = sh.Print("command", m.describe(sh))
 		case m.kind == kindAlias:
-			status = sh.Print("command", "alias "+name+"="+text.Single(m.detail)+"\n")
+			status = sh.Print("command", "alias "+name+"="+text.SingleQuote(m.detail)+"\n")
 		default:
 			status = sh.Print("command", cmp.Or(m.detail, name)+"\n")
 		}
@@ -231,7 +231,7 @@ func identifyCommands(sh *Shell, names []string, path string, verbose bool) int 
 
 // runBuiltin is `builtin`, which runs a builtin even if a function has its name.
 func runBuiltin(sh *Shell, args []string) int {
-	_, args, ok := sh.Flags(args, "")
+	_, args, ok := sh.ParseFlags(args, "")
 	if !ok {
 		return 2
 	}

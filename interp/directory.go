@@ -68,9 +68,9 @@ func (sh *Shell) DirStack() []string { return append([]string{sh.pwd}, sh.dirSta
 // SetDirStack replaces the stack of pushd, apart from the current directory.
 func (sh *Shell) SetDirStack(dirs []string) { sh.dirStack = dirs }
 
-// Files returns the sorted paths in a directory, each starting with dir. That has to be "" or end in a slash, and may
+// ListDir returns the sorted paths in a directory, each starting with dir. That has to be "" or end in a slash, and may
 // start with a tilde.
-func (sh *Shell) Files(dir string) (paths []string) {
+func (sh *Shell) ListDir(dir string) (paths []string) {
 	entries, _ := os.ReadDir(sh.Path(sh.ExpandTilde(dir + ".")))
 	for _, entry := range entries {
 		paths = append(paths, dir+entry.Name())

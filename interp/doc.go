@@ -42,9 +42,9 @@
 // parent waits, and the copy for a stage of a pipeline runs on a goroutine (stage.go).
 //
 // Some subshells have to be real processes, such as a background job, which may outlive the shell. The executable is
-// then started again, and is sent the shell's state (handoff.go and [Resume]). analysis.go reads the text of a subshell
-// to tell whether it needs that. New state that subshells are to inherit belongs in the struct inherited, which both
-// ways copy as a whole.
+// then started again, and is sent the shell's state (handoff.go and [RunSubshellProcess]). analysis.go reads the text
+// of a subshell to tell whether it needs that. New state that subshells are to inherit belongs in the struct inherited,
+// which both ways copy as a whole.
 //
 // # What to read first
 //
@@ -58,7 +58,7 @@
 // the Shell:
 //
 //	func hello(sh *interp.Shell, args []string) int {
-//		flags, names, ok := sh.Flags(args, "g:")
+//		flags, names, ok := sh.ParseFlags(args, "g:")
 //		if !ok {
 //			return 2
 //		}

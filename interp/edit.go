@@ -32,7 +32,7 @@ func (sh *Shell) EditText(editor, commands string) (edited string, ok bool) {
 		return "", false
 	}
 
-	status := sh.Eval(editor + " " + text.Single(file.Name()))
+	status := sh.Eval(editor + " " + text.SingleQuote(file.Name()))
 	if status != 0 {
 		return "", false
 	}

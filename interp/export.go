@@ -4,7 +4,7 @@ import "copsh/interp/vars"
 
 // export is export and readonly.
 func export(sh *Shell, args []string) int {
-	flags, operands, ok := sh.Flags(args, "aAfnp")
+	flags, operands, ok := sh.ParseFlags(args, "aAfnp")
 	if !ok {
 		return 2
 	}
@@ -31,11 +31,11 @@ func export(sh *Shell, args []string) int {
 	for _, operand := range operands {
 		o, ok := d.parse(operand)
 		if !ok {
-			status = sh.InvalidName(operand)
+			status = sh.ReportInvalidName(operand)
 			continue
 		}
 		if o.index != nil {
-			status = sh.InvalidName(o.String())
+			status = sh.ReportInvalidName(o.String())
 			continue
 		}
 		if !d.export(o) {
@@ -67,10 +67,10 @@ func (d *declarer) export(o declaration) bool {
 	}
 	switch {
 	case ref.index != nil:
-		sh.InvalidName(ref.String())
+		sh.ReportInvalidName(ref.String())
 	case v.Is(vars.Nameref):
 		// It is a nameref with no target yet.
-		sh.InvalidName("")
+		sh.ReportInvalidName("")
 	default:
 		d.setAttributes(ref, sh.writableVar(ref))
 		d.finish(ref)

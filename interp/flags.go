@@ -17,11 +17,11 @@ type Flag struct {
 	Value  string
 }
 
-// Flags reads the options of a builtin, whose name is args[0]. The spec is like that of getopts: in "rd:" -r stands
-// alone and -d takes an argument. A leading + also allows the form +x.
+// ParseFlags reads the options of a builtin, whose name is args[0]. The spec is like that of getopts: in "rd:" -r
+// stands alone and -d takes an argument. A leading + also allows the form +x.
 //
 // For a bad option or --help it prints the message and returns false. The builtin should then return 2.
-func (sh *Shell) Flags(args []string, spec string) (flags Flags, operands []string, ok bool) {
+func (sh *Shell) ParseFlags(args []string, spec string) (flags Flags, operands []string, ok bool) {
 	name := args[0]
 	operands = args[1:]
 	spec, allowPlus := strings.CutPrefix(spec, "+")

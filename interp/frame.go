@@ -90,7 +90,7 @@ func caller(sh *Shell, args []string) int {
 	if top < 0 {
 		return 1
 	}
-	_, args, ok := sh.Flags(args, "")
+	_, args, ok := sh.ParseFlags(args, "")
 	if !ok {
 		return 2
 	}

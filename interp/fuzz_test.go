@@ -96,8 +96,9 @@ func FuzzValuesSurviveExpansion(f *testing.F) {
 		sh.storeNumber(varRef{sym: vars.Intern("n")}, int64(cut))
 		l := sh.locale
 		for _, source := range []string{
-			text.Single(x), l.Always(x), l.Double(x), l.Backslashes(x), l.Traced(x), "''" + l.IfNeeded(x),
-			"{" + l.Backslashes(x) + ",}", `"${x:0:n}${x:n}"`, `"${x#"$x"}$x${x%%"$x"}"`, `"${x/"$x"/"$x"}"`,
+			text.SingleQuote(x), l.QuoteAlways(x), l.DoubleQuote(x), l.BackslashQuote(x),
+			l.QuoteForTrace(x), "''" + l.QuoteIfNeeded(x),
+			"{" + l.BackslashQuote(x) + ",}", `"${x:0:n}${x:n}"`, `"${x#"$x"}$x${x%%"$x"}"`, `"${x/"$x"/"$x"}"`,
 			`"${x//?/&}"`, `"${s/*/"$x"}"`, `"${u-"$x"}"`, `"${@:1:1}"`, `"$r"`,
 		} {
 			fields, _ := sh.fieldsOf(t, source)

@@ -54,9 +54,9 @@ func (g generator) tokens(depth int) []string {
 // padding makes a command so long that the shell guesses at what it would otherwise ask the parser.
 func (g generator) padding(script string) string {
 	if g.IntN(4) > 0 {
-		return text.Single(script)
+		return text.SingleQuote(script)
 	}
-	return `"{ : $(printf %5000s)"` + text.Single("\n"+script+"\n}")
+	return `"{ : $(printf %5000s)"` + text.SingleQuote("\n"+script+"\n}")
 }
 
 // aliasCommand moves runs of a command's tokens into aliases, wherever they stand, and runs what is left.
@@ -73,7 +73,7 @@ func (g generator) aliasCommand() string {
 		to := min(from+g.IntN(5), len(tokens))
 		name := fmt.Sprint("w", i)
 		value := strings.Join(tokens[from:to], " ") + g.pick("", blank)
-		fmt.Fprintf(&script, "alias %s=%s; ", name, text.Single(value))
+		fmt.Fprintf(&script, "alias %s=%s; ", name, text.SingleQuote(value))
 		tokens = slices.Replace(tokens, from, to, name)
 	}
 	return "(" + mode + script.String() + "try " + g.padding(strings.Join(tokens, " ")) + ")"
@@ -123,6 +123,6 @@ try() { printf '%s\n' "$1" >s; (. ./s) 2>&1 >/dev/null </dev/null | grep -a 'lin
 		}
 		at := g.IntN(len(tokens))
 		tokens = slices.Replace(tokens, at, at+1, slices.Repeat(tokens[at:at+1], 2*g.IntN(2))...)
-		return "try " + text.Single(strings.Join(tokens, " "))
+		return "try " + text.SingleQuote(strings.Join(tokens, " "))
 	})
 }

@@ -52,7 +52,7 @@ func (g generator) indexUse() string {
 
 func (g generator) subscriptCommand() string {
 	use := g.pick(g.safeUse(), g.safeUse(), g.safeUse(), g.deferredUse(), g.onceUse(), g.indexUse())
-	setup := "k=" + text.Single(g.hostileKey()) + `; keys=("$k"); ` + g.pick("m[$k]=7", "m[other]=7")
+	setup := "k=" + text.SingleQuote(g.hostileKey()) + `; keys=("$k"); ` + g.pick("m[$k]=7", "m[other]=7")
 	return "(" + setup + "; " + use + `; echo "status $? x=$x"; declare -p m a) 2>/dev/null`
 }
 

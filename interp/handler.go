@@ -49,7 +49,7 @@ type handlers struct {
 }
 
 // SetHandlers installs the chain, the first handler outermost. Scripts never pass through it.
-// Subshells on other goroutines share it, unless SeparateHandlers says otherwise.
+// Subshells on other goroutines share it, unless SetHandlerFactory says otherwise.
 func (sh *Shell) SetHandlers(chain ...Handler) {
 	sh.handlers.chain = runStep
 	for _, h := range slices.Backward(chain) {
@@ -57,9 +57,9 @@ func (sh *Shell) SetHandlers(chain ...Handler) {
 	}
 }
 
-// SeparateHandlers is for a chain that only one goroutine may use. Each subshell on another goroutine then calls
+// SetHandlerFactory is for a chain that only one goroutine may use. Each subshell on another goroutine then calls
 // install to get a chain of its own, and calls release when it has ended.
-func (sh *Shell) SeparateHandlers(install func(sub *Shell) (release func())) {
+func (sh *Shell) SetHandlerFactory(install func(sub *Shell) (release func())) {
 	sh.handlers.forGoroutine = install
 }
 
@@ -74,13 +74,13 @@ func (sh *Shell) installOwnHandlers() (release func()) {
 // usesHandlers reports whether programs pass through the handlers, as they do while a typed line runs.
 func (sh *Shell) usesHandlers() bool { return sh.typedLine != nil && sh.handlers.chain != nil }
 
-// TakeTurn lets a handler ask the user something, until it calls done. The stages of a pipeline run at once, and so
+// LockTerminal lets a handler ask the user something, until it calls done. The stages of a pipeline run at once, and so
 // have to take turns. It reports false in a subshell that the user is no longer waiting for.
-func (sh *Shell) TakeTurn() (done func(), ok bool) {
+func (sh *Shell) LockTerminal() (done func(), ok bool) {
 	if !sh.proc.IsConcurrent() {
 		return func() {}, true
 	}
-	done, ok = sh.proc.TakeTurn()
+	done, ok = sh.proc.LockTerminal()
 	if ok && !sh.proc.IsInJob() && sh.typedLine.state.finished {
 		done()
 		return nil, false

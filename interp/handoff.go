@@ -15,10 +15,10 @@ import (
 	"copsh/interp/wire"
 )
 
-// ResumeVariable is the environment variable that makes the executable start as a subshell. Its value is the
+// SubshellVariable is the environment variable that makes the executable start as a subshell. Its value is the
 // descriptor that holds the state. A flag would not do: as after a fork, a subshell has the same command line as its
 // shell, for ps and pkill to find.
-const ResumeVariable = "COPSH_SUBSHELL"
+const SubshellVariable = "COPSH_SUBSHELL"
 
 // handoff is the state of a subshell on its way to a new process. Package wire encodes it.
 type handoff struct {
@@ -110,23 +110,23 @@ func (sh *Shell) processStage(c *code) *stage {
 	sh.abortOnError(err)
 	fd := sh.proc.Files.FirstFree(firstAfterStderr)
 	sh.setFile(fd, state)
-	environ := append(os.Environ(), ResumeVariable+"="+strconv.Itoa(fd))
+	environ := append(os.Environ(), SubshellVariable+"="+strconv.Itoa(fd))
 	program := sh.newProgram(proc.SelfPath(), os.Args, environ)
 	program.AwaitReadiness(readiness.Retain())
 	return &stage{program: program}
 }
 
-// Resume is the whole life of a process that was started with [ResumeVariable] set: it runs the subshell, and returns
-// its status. If the subshell is part of a typed line, assist is called first, to install the handlers.
-func Resume(builtins map[string]Builtin, assist func(*Shell)) (int, error) {
-	fd, _ := proc.Number(os.Getenv(ResumeVariable))
-	if err := os.Unsetenv(ResumeVariable); err != nil {
+// RunSubshellProcess is the whole life of a process that was started with [SubshellVariable] set: it runs the subshell,
+// and returns its status. If the subshell is part of a typed line, assist is called first, to install the handlers.
+func RunSubshellProcess(builtins map[string]Builtin, assist func(*Shell)) (int, error) {
+	fd, _ := proc.Number(os.Getenv(SubshellVariable))
+	if err := os.Unsetenv(SubshellVariable); err != nil {
 		return 2, err
 	}
 	sh := newShell(builtins)
 	h, err := readHandoff(sh, fd)
 	if err != nil {
-		return 2, fmt.Errorf("%s is for the shell's own use: %w", ResumeVariable, err)
+		return 2, fmt.Errorf("%s is for the shell's own use: %w", SubshellVariable, err)
 	}
 	task := h.restore(sh)
 	if h.UsesHandlers {

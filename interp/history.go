@@ -26,7 +26,7 @@ func (sh *Shell) RecordHistoryLine(line string) {
 func (sh *Shell) AddHistory(line string) bool {
 	h := &sh.History
 	var previous string
-	if i := h.Back(len(h.Entries), 1); i >= 0 {
+	if i := h.FindNthLast(len(h.Entries), 1); i >= 0 {
 		previous = h.Entries[i].Line
 	}
 	control := readHistoryControl(sh)
@@ -120,4 +120,4 @@ func (sh *Shell) LimitVariable(name string) (n int, limited bool) {
 }
 
 // historyNumber returns the number of the running line, or else of the next.
-func (sh *Shell) historyNumber() int { return sh.History.Number(sh.History.Past()) }
+func (sh *Shell) historyNumber() int { return sh.History.Number(sh.History.CountBeforeRunning()) }

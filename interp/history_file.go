@@ -9,8 +9,8 @@ import (
 	"copsh/interp/history"
 )
 
-// UsualHistoryFile is what $HISTFILE starts as. It is bash's file, so only the history builtin writes to it.
-const UsualHistoryFile = "~/.bash_history"
+// DefaultHistoryFile is what $HISTFILE starts as. It is bash's file, so only the history builtin writes to it.
+const DefaultHistoryFile = "~/.bash_history"
 
 // SavesHistory reports whether $HISTFILE names a file, other than /dev/null.
 func (sh *Shell) SavesHistory() bool {
@@ -63,7 +63,7 @@ func (sh *Shell) SaveHistory(path string, all bool) error {
 	if h.Unwritten == 0 {
 		return nil
 	}
-	firstUnwritten := max(h.Back(len(h.Entries), h.Unwritten), 0)
+	firstUnwritten := max(h.FindNthLast(len(h.Entries), h.Unwritten), 0)
 	var own []history.Entry
 	for _, entry := range h.Entries[firstUnwritten:] {
 		if !entry.Foreign {
@@ -90,12 +90,12 @@ func writeHistoryFile(sh *Shell, path string, mode int, content []byte) error {
 	return sh.proc.Write(f, content)
 }
 
-// OwnHistoryFile returns $HISTFILE if the user has chosen a file other than [UsualHistoryFile], and otherwise "".
+// CustomHistoryFile returns $HISTFILE if the user has chosen a file other than [DefaultHistoryFile], and otherwise "".
 // The shell writes and shortens such a file as bash does.
-func (sh *Shell) OwnHistoryFile() string {
+func (sh *Shell) CustomHistoryFile() string {
 	path := sh.Get("HISTFILE")
 	// $HOME may have changed since the shell started, so both the old and the new home count.
-	isUsual := path == sh.usualHistoryPath || path == sh.ExpandTilde(UsualHistoryFile)
+	isUsual := path == sh.usualHistoryPath || path == sh.ExpandTilde(DefaultHistoryFile)
 	if isUsual || path == os.DevNull {
 		return ""
 	}
@@ -104,7 +104,7 @@ func (sh *Shell) OwnHistoryFile() string {
 
 // shortenHistoryFile cuts the user's own history file down to its last $HISTFILESIZE entries.
 func (sh *Shell) shortenHistoryFile() error {
-	path := sh.OwnHistoryFile()
+	path := sh.CustomHistoryFile()
 	size, limited := sh.LimitVariable("HISTFILESIZE")
 	if !limited || sh.fileKind(path) != unix.S_IFREG {
 		return nil
@@ -121,7 +121,7 @@ func (sh *Shell) shortenHistoryFile() error {
 // that has run `set -o history`.
 func (sh *Shell) saveHistoryOnExit() {
 	h := &sh.History
-	path := sh.OwnHistoryFile()
+	path := sh.CustomHistoryFile()
 	isScriptWithHistory := !sh.interactive && sh.subshellLevel == 0 && sh.opts[optHistory]
 	keepsHistory := sh.Interactive() || isScriptWithHistory
 	if !keepsHistory || path == "" || h.Unwritten == 0 {

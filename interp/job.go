@@ -63,8 +63,8 @@ func (sh *Shell) addBackgroundJob(j *proc.Job) {
 	}
 }
 
-// Continue resumes a job as fg does, and returns its status, or else as bg does.
-func (sh *Shell) Continue(j *proc.Job, foreground bool) int {
+// ContinueJob resumes a job as fg does, and returns its status, or else as bg does.
+func (sh *Shell) ContinueJob(j *proc.Job, foreground bool) int {
 	if foreground {
 		sh.Print("fg", j.Text()+"\n")
 		j.Continue(proc.Foreground)
@@ -139,9 +139,9 @@ func (sh *Shell) reportKilled(e proc.Ending, command proc.Command, background bo
 	sh.Errorf("%5d %-24s%s", e.Pid, e, command.Source())
 }
 
-// Children returns the jobs that `wait` without operands waits for. A process substitution, which is a hidden job, is
-// among them only if it is $!. A stopped job is left out under job control.
-func (sh *Shell) Children() []*proc.Job {
+// WaitableJobs returns the jobs that `wait` without operands waits for. A process substitution, which is a hidden job,
+// is among them only if it is $!. A stopped job is left out under job control.
+func (sh *Shell) WaitableJobs() []*proc.Job {
 	return slices.DeleteFunc(sh.proc.Jobs.Own(), func(j *proc.Job) bool {
 		if j.Kind == proc.Hidden && j.Last() != sh.lastJob {
 			return true

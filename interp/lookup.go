@@ -92,15 +92,15 @@ func (sh *Shell) findProgram(name string) string {
 	foundInPath := path != "" && path != name
 	if foundInPath && sh.opts[optHashall] && sh.isExecutable(path) {
 		sh.EditTable(Hashed)[name] = path
-		sh.EditTable(Hits)[name] = "1"
+		sh.EditTable(HashHits)[name] = "1"
 	}
 	return path
 }
 
 // countHit notes that the remembered path of a command was used.
 func (sh *Shell) countHit(name string) {
-	hits, _ := strconv.Atoi(sh.Table(Hits)[name])
-	sh.EditTable(Hits)[name] = strconv.Itoa(hits + 1)
+	hits, _ := strconv.Atoi(sh.Table(HashHits)[name])
+	sh.EditTable(HashHits)[name] = strconv.Itoa(hits + 1)
 }
 
 // HashAs remembers a path for a command, as `hash -p` does. It reports one that a restricted shell does not allow,
@@ -113,7 +113,7 @@ func (sh *Shell) HashAs(name, path string) bool {
 		path = sh.SearchPath(path)
 	}
 	sh.EditTable(Hashed)[name] = path
-	delete(sh.EditTable(Hits), name)
+	delete(sh.EditTable(HashHits), name)
 	return true
 }
 
@@ -134,7 +134,7 @@ func (sh *Shell) Commands(keep func(name string) bool) []string {
 	names := slices.Concat(aliases, Keywords(), sh.FunctionNames(), sh.BuiltinNames())
 	names = slices.DeleteFunc(names, func(name string) bool { return !keep(name) })
 	for dir := range pathCandidates(sh.valueOf(symPath), "") {
-		for _, path := range sh.Files(dir) {
+		for _, path := range sh.ListDir(dir) {
 			name := strings.TrimPrefix(path, dir)
 			if keep(name) && sh.isExecutable(path) {
 				names = append(names, name)

@@ -35,7 +35,7 @@ func (sh *Shell) Write(builtin string, p []byte) int {
 		return 0
 	case errors.Is(err, syscall.EPIPE):
 		sh.handleBrokenPipe()
-	case errors.Is(err, syscall.EINTR) && sh.traps.isSet(trapExit) && sh.proc.IsDoomed():
+	case errors.Is(err, syscall.EINTR) && sh.traps.isSet(trapExit) && sh.proc.HasFatalSignal():
 		// The EXIT trap has to wait until the redirection is undone, or its own output would block there too.
 		return 1
 	case errors.Is(err, syscall.EINTR):

@@ -95,7 +95,7 @@ func (sh *Shell) prepareForBackground(parent *Shell, first bool) {
 	if parent.ControlsJobs() {
 		return
 	}
-	sh.traps.markIgnored(sh.proc.Shield())
+	sh.traps.markIgnored(sh.proc.IgnoreKeyboardSignals())
 	// The job reads from /dev/null. As in bash, a stdin that the script has redirected or piped is kept.
 	if first && (sh.file(0) == nil || sh.file(0).IsOriginalInput()) {
 		null, err := sh.open(os.DevNull, unix.O_RDONLY)
@@ -120,7 +120,7 @@ func (p *pipeline) run(sh *Shell) {
 	status := sh.waitForeground(j)
 	sh.pipeStatus = j.Statuses()
 	if sh.typedLine != nil {
-		p.record(sh, stages, j.Decisive(), status)
+		p.record(sh, stages, j.StatusIndex(), status)
 	}
 	sh.status = status
 	sh.line = p.line

@@ -96,7 +96,7 @@ func (sh *Shell) prefixFailed(isSpecial bool) {
 // expandPrefix expands an assignment that precedes a command. It reports what goes wrong, and then returns false.
 func (a *assignment) expandPrefix(sh *Shell) (prefixAssignment, bool) {
 	if a.invalid != "" {
-		sh.InvalidName(a.invalid)
+		sh.ReportInvalidName(a.invalid)
 		return prefixAssignment{}, false
 	}
 	value := a.expand(sh)

@@ -100,7 +100,7 @@ func (sh *Shell) reportNotFound(name string) {
 	}
 	// A name with a control character is quoted, as in $'ls\r'.
 	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }) {
-		name = sh.locale.IfNeeded(name)
+		name = sh.locale.QuoteIfNeeded(name)
 	}
 	sh.Errorf("%s: command not found%s", name, remark)
 }
@@ -139,7 +139,7 @@ func (sh *Shell) reportStartFailure(program *proc.Program, err error) int {
 func (sh *Shell) canExecInPlace() bool {
 	if sh.parent == nil {
 		returnsToPrompt := sh.typedLine != nil && sh.typedLine.text != ""
-		if sh.proc.HasCompany() || returnsToPrompt {
+		if sh.proc.HasConcurrentSubshells() || returnsToPrompt {
 			return false
 		}
 	}
@@ -165,7 +165,7 @@ func (sh *Shell) environForExec() []string {
 // See [proc.Job.StartLast] for samePid.
 func (sh *Shell) runFinalProgram(program *proc.Program, samePid bool) int {
 	defer program.Release()
-	if sh.parent == nil && (!sh.proc.HasCompany() || sh.Interactive()) {
+	if sh.parent == nil && (!sh.proc.HasConcurrentSubshells() || sh.Interactive()) {
 		err := sh.proc.Replace(program)
 		return sh.reportStartFailure(program, err)
 	}

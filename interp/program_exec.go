@@ -11,7 +11,7 @@ import (
 // exec is the builtin that replaces the shell with a program. With no command, as in `exec 2>log`, it makes its
 // redirections permanent.
 func exec(sh *Shell, args []string) int {
-	flags, args, ok := sh.Flags(args, "cla:")
+	flags, args, ok := sh.ParseFlags(args, "cla:")
 	if !ok {
 		return sh.specialBuiltinError(2)
 	}

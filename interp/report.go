@@ -37,9 +37,9 @@ func (sh *Shell) commandErrorf(command, format string, args ...any) int {
 	return sh.Errorf("%s: %s", command, fmt.Sprintf(format, args...))
 }
 
-// InvalidName reports a name that no variable can have, on behalf of the running builtin if there is one.
+// ReportInvalidName reports a name that no variable can have, on behalf of the running builtin if there is one.
 // It returns the status 1.
-func (sh *Shell) InvalidName(name string) int {
+func (sh *Shell) ReportInvalidName(name string) int {
 	return sh.commandErrorf(sh.builtinName, "`%s': not a valid identifier", name)
 }
 

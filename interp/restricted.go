@@ -27,8 +27,8 @@ func (sh *Shell) Restrict() {
 	}
 }
 
-// DistrustEnvironment drops the functions and options that the environment gave a shell that is to be restricted.
-func (sh *Shell) DistrustEnvironment() {
+// DropImportedState drops the functions and options that the environment gave a shell that is to be restricted.
+func (sh *Shell) DropImportedState() {
 	clear(sh.functions.writable(sh))
 	login := sh.Option("login_shell")
 	clear(sh.opts[:])

@@ -72,14 +72,14 @@ func (sh *Shell) RunStartupFile(path string) bool {
 
 // RunHook runs commands on the shell's own behalf, such as $PROMPT_COMMAND. $? stays as it was.
 func (sh *Shell) RunHook(source string) {
-	restoreStatus := sh.KeepStatus()
+	restoreStatus := sh.SaveStatus()
 	defer restoreStatus()
 	sh.RunHookFunc(func() { sh.readAndRun(parse.LinesOf(source), 1, fromSource) })
 }
 
-// KeepStatus returns a function that puts back what the last command left: $?, $PIPESTATUS and $_.
+// SaveStatus returns a function that puts back what the last command left: $?, $PIPESTATUS and $_.
 // That does nothing if the shell has exited meanwhile.
-func (sh *Shell) KeepStatus() (restore func()) {
+func (sh *Shell) SaveStatus() (restore func()) {
 	status := sh.status
 	pipeStatus := slices.Clone(sh.pipeStatus)
 	lastArg := sh.lastArg
@@ -104,7 +104,7 @@ func (sh *Shell) RunLogoutFile(path string) {
 
 // eval is the builtin that joins its arguments and runs them as commands.
 func eval(sh *Shell, args []string) int {
-	_, operands, ok := sh.Flags(args, "")
+	_, operands, ok := sh.ParseFlags(args, "")
 	if !ok {
 		return 2
 	}

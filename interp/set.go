@@ -136,7 +136,7 @@ func formatOptions(sh *Shell, names []string, isShopt, asCommands bool) string {
 // shopt is the builtin that changes or shows bash's further options, or with -o those of set.
 // When it shows named options, its status says whether they are all on.
 func shopt(sh *Shell, args []string) (status int) {
-	flags, names, ok := sh.Flags(args, "opqsu")
+	flags, names, ok := sh.ParseFlags(args, "opqsu")
 	if !ok {
 		return 2
 	}

@@ -29,7 +29,7 @@ func (sh *Shell) applyTrap(sig syscall.Signal) {
 		action = proc.Survive
 	case proc.Terminating.Has(sig) && (sh.Interactive() || sh.traps.isSet(trapExit)):
 		// The signal still ends the shell, but only after the history is saved and the EXIT trap has run.
-		action = proc.Tidy
+		action = proc.CleanUpAndDie
 	}
 	sh.proc.SetAction(sig, action)
 }
@@ -37,7 +37,7 @@ func (sh *Shell) applyTrap(sig syscall.Signal) {
 // pollSignals acts on pending signals, and runs their traps. It is called between commands, which is when bash runs
 // traps.
 func (sh *Shell) pollSignals() {
-	if sh.proc.Alerted() {
+	if sh.proc.MayHaveSignal() {
 		sh.handleSignals()
 	}
 }
@@ -60,10 +60,10 @@ func (sh *Shell) handleSignals() {
 // pollInterrupt acts on a pending signal that ends what the shell is doing, such as Ctrl-C. It runs no trap for a
 // signal, so it may be called in the middle of a command.
 func (sh *Shell) pollInterrupt() {
-	if !sh.proc.Alerted() {
+	if !sh.proc.MayHaveSignal() {
 		return
 	}
-	if sig := sh.proc.Fatal(); sig != 0 {
+	if sig := sh.proc.TakeFatalSignal(); sig != 0 {
 		sh.die(sig)
 	}
 }
@@ -99,7 +99,7 @@ func (sh *Shell) handleBrokenPipe() {
 		sh.proc.Raise(syscall.SIGPIPE)
 	default:
 		// The process has been sent the real signal. Wait until it is pending, so that the trap runs next.
-		sh.proc.Settle()
+		sh.proc.AwaitSentSignals()
 	}
 }
 

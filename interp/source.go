@@ -13,7 +13,7 @@ import (
 // source is the builtin, also named ".", that runs the commands of a file in this shell.
 func source(sh *Shell, args []string) int {
 	name := args[0]
-	_, operands, ok := sh.Flags(args, "")
+	_, operands, ok := sh.ParseFlags(args, "")
 	if !ok {
 		return 2
 	}

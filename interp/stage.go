@@ -101,7 +101,7 @@ func (sh *Shell) tryGoroutine(c *code, j *proc.Job) bool {
 	if !sh.interactive || !mayRepeat || sh.mayUseTerminal(c) {
 		return false
 	}
-	return j.Enrol(sh.proc)
+	return j.AddToGroup(sh.proc)
 }
 
 // onlyPrints reports whether c is a call of one of the printingBuiltins.

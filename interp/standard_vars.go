@@ -67,7 +67,7 @@ func (sh *Shell) setStandardVariables() {
 	sh.defineDefault("OSTYPE", vars.Text(osType))
 	sh.defineDefault("MACHTYPE", vars.Text(triple))
 	if sh.interactive {
-		sh.usualHistoryPath = sh.ExpandTilde(UsualHistoryFile)
+		sh.usualHistoryPath = sh.ExpandTilde(DefaultHistoryFile)
 		sh.defineDefault("HISTFILE", vars.Text(sh.usualHistoryPath))
 	} else {
 		sh.Unset("PS1")

@@ -30,7 +30,7 @@ func (sh *Shell) assignmentTarget(ref varRef) (varRef, bool) {
 	v := sh.storedVar(ref)
 	if !ok {
 		if v.Is(vars.Nameref) && !IsName(v.Str) {
-			sh.InvalidName(v.Str)
+			sh.ReportInvalidName(v.Str)
 		}
 		return ref, false
 	}
@@ -54,7 +54,7 @@ func (sh *Shell) store(ref varRef, s string, appending bool) bool {
 	v := sh.storedVar(ref)
 	switch {
 	case v.Is(vars.Nameref) && ref.index != nil:
-		sh.InvalidName("")
+		sh.ReportInvalidName("")
 		return false
 	case v.Is(vars.Nameref):
 		// A nameref that has no target yet takes the value as its target: `declare -n r; r=x`.
@@ -84,7 +84,7 @@ func (sh *Shell) setNamerefTarget(ref varRef, s string, appending bool) bool {
 	}
 	name := sh.applyAttributes(v.Attr, v.Str, s, appending)
 	if !isVarRef(name) {
-		sh.InvalidName(s)
+		sh.ReportInvalidName(s)
 		return false
 	}
 	v = sh.writableVar(ref)
@@ -163,7 +163,7 @@ func (sh *Shell) storeNumber(ref varRef, n int64) bool {
 func (sh *Shell) Set(reference, value string) bool {
 	ref, ok := sh.parseVarArgument(reference, false)
 	if !ok {
-		sh.InvalidName(reference)
+		sh.ReportInvalidName(reference)
 		return false
 	}
 	return sh.store(ref, value, false)
@@ -189,7 +189,7 @@ func (sh *Shell) MakeArray(name string) bool {
 // indexedTarget checks that a name can be made an indexed array. If not, it prints the error and returns false.
 func (sh *Shell) indexedTarget(name string) (varRef, bool) {
 	if !IsName(name) {
-		sh.InvalidName(name)
+		sh.ReportInvalidName(name)
 		return varRef{}, false
 	}
 	ref := varRef{sym: vars.Intern(name)}

@@ -24,14 +24,14 @@ type Table uint8
 
 // The tables.
 const (
-	Aliases        Table = iota // the value of each alias
-	Hashed                      // the remembered path of each command
-	Hits                        // how often each of those paths was used
-	Completions                 // for each command, the arguments that complete was given
-	Disabled                    // the builtins that enable -n has turned off
-	Completing                  // under the key "", the specification that Tab is running
-	Bindings                    // what the user has bound, by keymap and keys
-	EditorSettings              // the editor's variables that inputrc and bind have set
+	Aliases           Table = iota // the value of each alias
+	Hashed                         // the remembered path of each command
+	HashHits                       // how often each of those paths was used
+	Completions                    // for each command, the arguments that complete was given
+	Disabled                       // the builtins that enable -n has turned off
+	CurrentCompletion              // under the key "", the specification that Tab is running
+	Bindings                       // what the user has bound, by keymap and keys
+	EditorSettings                 // the editor's variables that inputrc and bind have set
 	tableCount
 )
 

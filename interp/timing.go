@@ -139,7 +139,7 @@ func formatSeconds(d time.Duration, digits int, withMinutes bool) string {
 
 // times is the builtin that prints the processor time used by the shell, and then that used by its children.
 func times(sh *Shell, args []string) int {
-	_, _, ok := sh.Flags(args, "")
+	_, _, ok := sh.ParseFlags(args, "")
 	if !ok {
 		return 2
 	}

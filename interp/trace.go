@@ -37,7 +37,7 @@ func (sh *Shell) expandTracePrompt() string {
 func (sh *Shell) traceCommand(args []string) {
 	words := make([]string, len(args))
 	for i, arg := range args {
-		words[i] = sh.locale.Traced(arg)
+		words[i] = sh.locale.QuoteForTrace(arg)
 	}
 	sh.trace(strings.Join(words, " "))
 	if args[0] != "export" && args[0] != "readonly" {
@@ -50,7 +50,7 @@ func (sh *Shell) traceCommand(args []string) {
 			continue
 		}
 		if value != "" {
-			value = sh.locale.Traced(value)
+			value = sh.locale.QuoteForTrace(value)
 		}
 		sh.trace(name + "=" + value)
 	}

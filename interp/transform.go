@@ -41,7 +41,7 @@ func (t transformOperator) apply(sh *Shell, e paramValue) paramValue {
 		}
 	}
 	// What is left is Q, which quotes the value. K and k do the same to anything but a whole array.
-	return e.mapValues(sh.locale.Always)
+	return e.mapValues(sh.locale.QuoteAlways)
 }
 
 // attributeLetters applies @a, which replaces each value with the variable's attributes, such as "rx".
@@ -71,7 +71,7 @@ func (t badTransform) apply(sh *Shell, e paramValue) paramValue {
 func asAssignment(sh *Shell, e paramValue, v *vars.Variable) paramValue {
 	switch {
 	case e.from.sym == nil && len(e.list) > 0:
-		e.list = append([]string{"set", "--"}, e.mapValues(sh.locale.Always).list...)
+		e.list = append([]string{"set", "--"}, e.mapValues(sh.locale.QuoteAlways).list...)
 		return e
 	case v == nil:
 		return paramValue{}
@@ -82,7 +82,7 @@ func asAssignment(sh *Shell, e paramValue, v *vars.Variable) paramValue {
 	}
 	s := e.from.sym.Name
 	if e.set {
-		s += "=" + sh.locale.Always(e.str+strings.Join(e.list, ""))
+		s += "=" + sh.locale.QuoteAlways(e.str+strings.Join(e.list, ""))
 	}
 	if letters := v.Letters(); letters != "" {
 		s = "declare -" + letters + " " + s
@@ -98,7 +98,7 @@ func keysAndValues(e paramValue, v *vars.Variable, quoted bool, locale text.Loca
 	var words []string
 	for i, k := range v.Keys() {
 		if quoted {
-			words = append(words, quoteKey(k, locale), locale.Double(e.list[i]))
+			words = append(words, quoteKey(k, locale), locale.DoubleQuote(e.list[i]))
 		} else {
 			words = append(words, k, e.list[i])
 		}

@@ -12,7 +12,7 @@ import (
 
 // trap is the builtin that sets, resets and lists traps.
 func trap(sh *Shell, args []string) int {
-	flags, args, ok := sh.Flags(args, "lp")
+	flags, args, ok := sh.ParseFlags(args, "lp")
 	switch {
 	case !ok:
 		return 2
@@ -89,7 +89,7 @@ func printTraps(sh *Shell, names []string, withDefaults bool) int {
 	show := func(n int) {
 		name := trapName(n, sh.opts[optPosix])
 		if shown.isSet[n] {
-			out.WriteString("trap -- " + text.Single(shown.actions[n]) + " " + name + "\n")
+			out.WriteString("trap -- " + text.SingleQuote(shown.actions[n]) + " " + name + "\n")
 		} else if withDefaults {
 			out.WriteString("trap -- - " + name + "\n")
 		}

@@ -21,7 +21,7 @@ type typedLine struct {
 
 // lineState is what a line shares with its subshells on other goroutines.
 type lineState struct {
-	finished bool        // the shell has gone back to its prompt; guarded by [proc.Process.TakeTurn]
+	finished bool        // the shell has gone back to its prompt; guarded by [proc.Process.LockTerminal]
 	canceled atomic.Bool // a handler has given the line up
 }
 
@@ -115,7 +115,7 @@ func (sh *Shell) RunTyped(line string, number int) (failed *Step) {
 		sh.typedLine = outer
 		sh.inPrivateLine = outerIsPrivate
 		// From now on, subshells that are still running must not ask the user anything.
-		if done, ok := sh.proc.TakeTurn(); ok {
+		if done, ok := sh.proc.LockTerminal(); ok {
 			t.state.finished = true
 			done()
 		}

@@ -4,7 +4,7 @@ import "copsh/interp/vars"
 
 // unset is the builtin that removes variables, elements and functions.
 func unset(sh *Shell, args []string) (status int) {
-	flags, names, ok := sh.Flags(args, "fnv")
+	flags, names, ok := sh.ParseFlags(args, "fnv")
 	if !ok {
 		return 2
 	}
@@ -28,7 +28,7 @@ func unsetOperand(sh *Shell, name string, flags Flags) int {
 	case flags.Has('f') || (!flags.Has('v') && !isVariable):
 		return unsetFunction(sh, name)
 	case !valid:
-		return sh.InvalidName(name)
+		return sh.ReportInvalidName(name)
 	case !flags.Has('n'):
 		return unsetTarget(sh, ref)
 	case sh.storedVar(ref).Is(vars.Nameref | vars.Readonly):

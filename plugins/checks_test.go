@@ -154,7 +154,7 @@ func TestUsualPorts(t *testing.T) {
 		"bundle exec jekyll serve": 4000, "flask --app shop run": 5000, "python3 -m uvicorn a:b": 8000,
 		"webpack serve": 8080, "vitest": 0,
 	} {
-		harness.Equal(t, text, probe.Usual(text), port)
+		harness.Equal(t, text, probe.DefaultPort(text), port)
 	}
 }
 

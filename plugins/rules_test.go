@@ -88,7 +88,7 @@ func parseTrials(content string) (trials []trial) {
 }
 
 func allRules() []rule.Rule {
-	return slices.Concat(repair.Groups(plugins.All())...)
+	return slices.Concat(repair.RuleGroups(plugins.All())...)
 }
 
 func TestEachRuleHasATrialAndANearMiss(t *testing.T) {
@@ -319,7 +319,7 @@ func survivesFewerWords(t *testing.T, h *harness.Home, r rule.Rule, line string,
 				Status:  failed.Status,
 				Output:  failed.Stdout,
 			}
-			_, d, _ := repair.Investigate(f, set, risk.Env{Dir: string(in.Dir), Env: expand.ListEnviron(h.Env...)})
+			_, d, _ := repair.DiagnoseLine(f, set, risk.Env{Dir: string(in.Dir), Env: expand.ListEnviron(h.Env...)})
 			if slices.ContainsFunc(d.Fixes, func(offered rule.Fix) bool { return offered.Command == f.Line }) {
 				t.Errorf("%s: %s is offered as its own fix", r.Name, f.Line)
 			}

@@ -19,10 +19,10 @@ func runHelper(regular map[string]interp.Builtin, args, environ []string) (statu
 
 	var err error
 	switch {
-	case os.Getenv(interp.ResumeVariable) != "":
+	case os.Getenv(interp.SubshellVariable) != "":
 		status, err = runSubshell(regular)
 	case len(args) == 3 && args[1] == console.KeeperFlag:
-		status, err = console.Keep(args[2])
+		status, err = console.RunKeeper(args[2])
 	case len(args) == 3 && args[1] == console.ShellFlag:
 		regular["copsh"] = host.New().Builtin
 		status, err = agentshell.Run(regular, environ, args[2])
@@ -41,9 +41,9 @@ func runSubshell(regular map[string]interp.Builtin) (int, error) {
 		// The parent is the agent's shell, so this one has to ask the agent too.
 		regular["copsh"] = host.New().Builtin
 		guard := func(sh *interp.Shell) { agentshell.Guard(sh, socket) }
-		return interp.Resume(agentshell.GuardKill(regular, socket), guard)
+		return interp.RunSubshellProcess(agentshell.GuardKill(regular, socket), guard)
 	}
 	h := host.NewForSubshell()
 	regular["copsh"] = h.Builtin
-	return interp.Resume(regular, h.Install)
+	return interp.RunSubshellProcess(regular, h.Install)
 }

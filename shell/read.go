@@ -58,7 +58,7 @@ func (s *session) readPlainly(prompt string) (string, error) {
 		ui.Prefill = ""
 	}
 	// The keys that dismissed a menu start this line.
-	text := ui.Keys.Release()
+	text := ui.Keys.TakeHeldText()
 	sh.PrintStderr(editor.Printable(prompt) + text)
 	for {
 		row, err := s.readRow()

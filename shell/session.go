@@ -108,7 +108,7 @@ func (s *session) handleReadError(err error) {
 			command = "logout"
 		}
 		sh.PrintStderr(`Use "` + command + `" to leave the shell.` + "\n")
-	case sh.MayExit():
+	case sh.ConfirmExit():
 		s.exit()
 	}
 }

@@ -72,7 +72,7 @@ func mainWith(regular map[string]interp.Builtin, args, environ []string) int {
 	regular["copsh"] = h.Builtin
 	if client != nil {
 		h.UseCapture(client)
-		defer client.Leave()
+		defer client.ReleaseForeground()
 	}
 	defer h.Close()
 	return run(inv, interp.New(inv.config(environ, regular)), h)
@@ -100,7 +100,7 @@ func run(inv *invocation, sh *interp.Shell, h *host.Host) int {
 	h.InstallEditor(sh)
 	h.Install(sh)
 	if inv.restricted {
-		sh.DistrustEnvironment()
+		sh.DropImportedState()
 	}
 	if inv.calledAs("sh") {
 		sh.SetOption("posix", false, true)

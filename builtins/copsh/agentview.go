@@ -125,6 +125,6 @@ func (v *agentView) ReportRefusal(command, reason string) {
 	v.ui.Fail("refused: "+reason, "that needs a yes, typed on a terminal")
 }
 
-func (v *agentView) ReadLine(prompt string) (string, bool) { return v.ui.Line(prompt) }
+func (v *agentView) ReadLine(prompt string) (string, bool) { return v.ui.ReadLine(prompt) }
 
-func (v *agentView) ReadPassword(prompt string) (string, bool) { return v.ui.Hidden(prompt) }
+func (v *agentView) ReadPassword(prompt string) (string, bool) { return v.ui.ReadPassword(prompt) }

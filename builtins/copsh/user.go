@@ -80,8 +80,8 @@ func (u terminalUser) Choose(fixes []rule.Fix, others ...string) int {
 
 func menuItem(fix rule.Fix) term.Item {
 	item := term.Item{Text: fix.Command, Command: true, Risks: fix.Risks.Strings(), Verified: fix.Verified}
-	if len(fix.Lent) > 0 {
-		names := strings.Join(slices.Sorted(maps.Keys(fix.Lent)), ", ")
+	if len(fix.FromDotEnv) > 0 {
+		names := strings.Join(slices.Sorted(maps.Keys(fix.FromDotEnv)), ", ")
 		item.Remark = "with " + names + " from .env"
 		item.IfEdited = "An edited line gets nothing from .env: set " + names + " first."
 	} else if fix.IsUntried() && fix.Source == rule.FromMemory {
@@ -103,9 +103,9 @@ func (u terminalUser) Pick(title string, items []string, selected int) int {
 
 func (u terminalUser) ReadLine(prompt string, hidden bool) (line string, ok bool) {
 	if hidden {
-		return u.ui().Hidden(prompt)
+		return u.ui().ReadPassword(prompt)
 	}
-	return u.ui().Line(prompt)
+	return u.ui().ReadLine(prompt)
 }
 
 func (u terminalUser) ConfirmRisks(risks risk.List) bool { return u.ui().ConfirmRisks(risks.Strings()) }
@@ -147,7 +147,7 @@ type progress struct {
 	answer  *answerPrinter
 }
 
-func (p progress) SetActivity(text string) { p.spinner.Say(text) }
+func (p progress) SetActivity(text string) { p.spinner.SetText(text) }
 
 func (p progress) Print(piece string) {
 	p.spinner.Stop()

@@ -98,8 +98,8 @@ func Load(env Env) (Settings, error) {
 	return s, errors.Join(problems...)
 }
 
-// Saved returns the settings as far as the file can be read, without the variables that override them.
-func Saved(env Env) Settings {
+// LoadFileOnly returns the settings as far as the file can be read, without the variables that override them.
+func LoadFileOnly(env Env) Settings {
 	s := Defaults()
 	_ = s.readFile(Path(env)) // Load reports the problems
 	return s

@@ -96,7 +96,7 @@ func TestWhereKeysComeFrom(t *testing.T) {
 	keys := Keys{Env: func(name string) string { return variables[name] }, DotEnv: files}
 	check := func(source string, want ...string) {
 		t.Helper()
-		got, err := keys.Of(t.Context(), "gemini", "GEMINI_API_KEY")
+		got, err := keys.Lookup(t.Context(), "gemini", "GEMINI_API_KEY")
 		_, from := keys.Source("gemini", "GEMINI_API_KEY")
 		if err != nil || !slices.Equal(got, want) || !strings.Contains(from, source) {
 			t.Errorf("got %q from %s, and %v", got, from, err)

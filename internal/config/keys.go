@@ -61,8 +61,8 @@ func (k Keys) load() (map[string]savedKey, error) {
 	return entries, nil
 }
 
-// InFile returns the keys of all providers that keys.json itself holds, so that they can be masked.
-func (k Keys) InFile() []string {
+// SavedInFile returns the keys of all providers that keys.json itself holds, so that they can be masked.
+func (k Keys) SavedInFile() []string {
 	entries, _ := k.load() // a problem is reported when a key is needed
 	var keys []string
 	for _, entry := range entries {
@@ -111,8 +111,8 @@ func (k Keys) find(provider, variable string) (foundKey, error) {
 
 func hasKey(value string) bool { return len(splitList(value)) > 0 }
 
-// Of returns a provider's keys, from the first place that has any. It may have to wait for the keyring.
-func (k Keys) Of(ctx context.Context, provider, variable string) ([]string, error) {
+// Lookup returns a provider's keys, from the first place that has any. It may have to wait for the keyring.
+func (k Keys) Lookup(ctx context.Context, provider, variable string) ([]string, error) {
 	found, err := k.find(provider, variable)
 	if !found.entry.InKeyring {
 		return splitList(found.entry.Key), err

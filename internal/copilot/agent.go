@@ -60,7 +60,7 @@ func (a agentModel) Ask(ctx context.Context, request llm.Request) (llm.Answer, e
 
 func (a agentModel) NeedsAgreement() bool { return a.session.needsPreview() }
 
-func (a agentModel) Agree(text string) error {
+func (a agentModel) ConfirmSend(text string) error {
 	return a.session.agree(text, "Send this, and each later step of this task")
 }
 
@@ -68,15 +68,17 @@ func (a agentModel) Mask(text string) string { return a.session.mask(text) }
 
 func (a agentModel) Hide(values ...string) { a.session.secrets.masker.Hide(values...) }
 
-func (a agentModel) StandIn(text string) string { return a.session.secrets.masker.StandIn(text) }
+func (a agentModel) FindStandIn(text string) string {
+	return a.session.secrets.masker.FindStandIn(text)
+}
 
-func (a agentModel) Learn(dir string, variables map[string]string) {
+func (a agentModel) AddSecrets(dir string, variables map[string]string) {
 	c := a.session.copilot
 	// The agent's last command may have written a .env file.
 	c.session.secretFiles = nil
 	learnt := c.secretsIn(dir).masker
 	for name, value := range variables {
-		learnt.Variable(name, value)
+		learnt.AddVariable(name, value)
 	}
 	a.session.secrets.masker.Inherit(learnt)
 }
@@ -86,8 +88,8 @@ func (a agentModel) Prepare(command string) (line string, variables map[string]s
 	line, ok = a.session.secrets.masker.Restore(command)
 	variables = c.dotEnvEntriesFor(a.session.secrets, line)
 	// The agent's shell has only the exported variables of this one.
-	for _, name := range secret.Mentioned(line) {
-		if a.StandIn("$"+name) != "" && variables[name] == "" {
+	for _, name := range secret.VariablesIn(line) {
+		if a.FindStandIn("$"+name) != "" && variables[name] == "" {
 			variables[name] = c.get(name)
 		}
 	}

@@ -106,7 +106,7 @@ func (m *ModelSession) answer(question, attached string) (status int, err error)
 	if chosen == nil {
 		return 0, nil
 	}
-	return c.Repair(c.run(RunRequest{Line: chosen.Command, Variables: chosen.Lent})), nil
+	return c.Repair(c.run(RunRequest{Line: chosen.Command, Variables: chosen.FromDotEnv})), nil
 }
 
 // keepForFollowUp lets the next question refer to this one, as in `?? and on macOS`.
@@ -125,6 +125,6 @@ func (m *ModelSession) earlierTurns() []llm.Message {
 	if last.host != m.client.Host() || time.Since(last.at) >= followUpTime {
 		return nil
 	}
-	m.secrets.masker.Assume(last.question)
+	m.secrets.masker.AssumeMasked(last.question)
 	return []llm.Message{{Role: llm.User, Content: last.question}, {Role: llm.Assistant, Content: last.answer}}
 }

@@ -78,13 +78,13 @@ func (ch *Chat) AddRule(name string) error {
 // user wrote it, and path is absolute.
 func (ch *Chat) AttachFile(name, path string, content io.Reader) (tokens int, err error) {
 	// Another project's .env file has secrets that the shell does not know.
-	if base := filepath.Base(name); secret.InFile(base) && strings.Contains(base, ".env") {
+	if base := filepath.Base(name); secret.IsSecretFile(base) && strings.Contains(base, ".env") {
 		values, _ := config.ReadDotEnv(path) // whatever looks like a secret is still masked
 		for variable, value := range values {
-			ch.model.secrets.masker.Setting(variable, value, false)
+			ch.model.secrets.masker.AddDotEnvEntry(variable, value, false)
 		}
 	}
-	text, err := ch.model.attach(name, content, ch.conversation.Room())
+	text, err := ch.model.attach(name, content, ch.conversation.MaxAttachmentChars())
 	if err != nil {
 		return 0, err
 	}
@@ -96,7 +96,7 @@ func (ch *Chat) AttachProject() (tokens int, err error) {
 	c := ch.model.copilot
 	// A misspelt plugin would leave its files out, so the user is told.
 	c.WarnOfSettings()
-	text := ch.model.contextBuilder().Project(c.Command(), ch.conversation.Room())
+	text := ch.model.contextBuilder().Project(c.Command(), ch.conversation.MaxAttachmentChars())
 	return ch.conversation.Attach("the project", text)
 }
 
@@ -128,9 +128,9 @@ func (ch *Chat) Say(message string) (ChatReply, error) {
 	}
 	host := ch.model.client.Host()
 	request, dropped := ch.conversation.Request(ch.model.mask(message))
-	if unseen := ch.conversation.Unseen(host); unseen != "" {
+	if unseen := ch.conversation.UnsentTo(host); unseen != "" {
 		if err := ch.model.agree(unseen); err != nil {
-			ch.conversation.Withdraw()
+			ch.conversation.DropAttachments()
 			return ChatReply{}, err
 		}
 	}
@@ -152,7 +152,7 @@ func (ch *Chat) Say(message string) (ChatReply, error) {
 // shell script is of any use, since nothing else expands the name.
 func (ch *Chat) CodeToSave(block answer.Block) (string, error) {
 	masker := ch.model.secrets.masker
-	standIn := masker.StandIn(block.Code)
+	standIn := masker.FindStandIn(block.Code)
 	restored, ok := masker.Restore(block.Code)
 	if ok && block.IsShell() && standIn != secret.Placeholder {
 		return restored, nil

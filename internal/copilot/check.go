@@ -69,7 +69,7 @@ func (c *Copilot) problemsOf(command cmdline.Command, plugins plugin.Set) []Prob
 	if c.isMissing(command) {
 		problems = append(problems, c.notFoundProblem(command))
 	}
-	for _, result := range plugins.Checks(command, reportTimeout, plugin.Mattering(command)) {
+	for _, result := range plugins.Checks(command, reportTimeout, plugin.RelevantTo(command)) {
 		if result.Failed() {
 			problems = append(problems, Problem{Message: result.Message, Hint: result.Hint})
 		}

@@ -49,9 +49,9 @@ type lineState struct {
 	declined bool
 	// private is set for a line that the history leaves out. Nothing of it is kept.
 	private bool
-	// lentSecrets are the values from .env files that were set for this line, which is a fix. They stay secret even if
+	// dotEnvValues are the values from .env files that were set for this line, which is a fix. They stay secret even if
 	// the line goes to a directory that has no such file.
-	lentSecrets []string
+	dotEnvValues []string
 	// checkTime is how long the line has waited for checks.
 	checkTime time.Duration
 	// corrections maps a mistyped command to the one that the user agreed to run in its place.

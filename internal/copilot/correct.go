@@ -17,7 +17,7 @@ const statusNotFound = 127
 // nothing and reads no settings, and never names a command that destroys anything.
 func NearestCommand(shell Shell, name string) string {
 	near := repair.Corrections(ruleShell{shell: shell}, name)
-	if len(near) == 0 || risk.Worsens(cmdline.Join(name), cmdline.Join(near[0]), RiskEnv(shell)) {
+	if len(near) == 0 || risk.DestroysMore(cmdline.Join(name), cmdline.Join(near[0]), RiskEnv(shell)) {
 		return ""
 	}
 	return near[0]
@@ -70,7 +70,7 @@ func (c *Copilot) Correct(step Step) Correction {
 	case CancelLine:
 		return Correction{}
 	case NeverCorrect:
-		c.withMemory(func(m *failures.Memory) error { return m.Spare(name) })
+		c.withMemory(func(m *failures.Memory) error { return m.NeverCorrect(name) })
 	}
 	line.declined = true
 	return unchanged

@@ -30,7 +30,7 @@ func (c *Copilot) diagnose(failure rule.Failure, tried ...string) diagnosedFailu
 	needsHelp := true
 	if len(failure.Args) == 0 {
 		// It is not known which command of the line failed.
-		d.failure, d.diagnosis, needsHelp = repair.Investigate(failure, c.plugins(), RiskEnv(c.shell), tried...)
+		d.failure, d.diagnosis, needsHelp = repair.DiagnoseLine(failure, c.plugins(), RiskEnv(c.shell), tried...)
 	} else {
 		d.diagnosis = repair.Diagnose(failure, c.plugins(), RiskEnv(c.shell), tried...)
 	}
@@ -41,14 +41,14 @@ func (c *Copilot) diagnose(failure rule.Failure, tried ...string) diagnosedFailu
 	}
 	if needsHelp && c.Settings().UseCache && !c.isPrivate() {
 		c.recall(&d, tried...)
-		c.withMemory(func(m *failures.Memory) error { return m.Note(d.incident, d.diagnosis) })
+		c.withMemory(func(m *failures.Memory) error { return m.RecordFailure(d.incident, d.diagnosis) })
 	}
 	return d
 }
 
 // recall adds the fix that the memory has for the same error.
 func (c *Copilot) recall(d *diagnosedFailure, tried ...string) {
-	d.incident = failures.Recognise(d.failure, d.secrets.masker)
+	d.incident = failures.NewIncident(d.failure, d.secrets.masker)
 	excluded := append(slices.Clone(tried), d.failure.Line)
 	c.withMemory(func(m *failures.Memory) error {
 		recalled, err := m.Recall(d.incident, d.diagnosis)

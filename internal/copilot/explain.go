@@ -112,7 +112,7 @@ func (c *Copilot) latestFailure() (d diagnosedFailure, found bool) {
 // restoreFailure makes a failure of one that was stored, with its secrets masked.
 func (c *Copilot) restoreFailure(stored store.Failure) diagnosedFailure {
 	d := diagnosedFailure{secrets: c.secretsIn(stored.Dir)}
-	d.secrets.masker.Assume(stored.Line + "\n" + stored.Output)
+	d.secrets.masker.AssumeMasked(stored.Line + "\n" + stored.Output)
 	whole := rule.Failure{
 		Command: c.Command().In(stored.Dir),
 		Shell:   c.ruleShell(),
@@ -121,7 +121,7 @@ func (c *Copilot) restoreFailure(stored store.Failure) diagnosedFailure {
 		Output:  stored.Output,
 	}
 	// With no plugins, this only finds which command of the line failed.
-	d.failure, _, _ = repair.Investigate(whole, nil, RiskEnv(c.shell))
+	d.failure, _, _ = repair.DiagnoseLine(whole, nil, RiskEnv(c.shell))
 	d.failure.Line = stored.Line
 	return d
 }
@@ -157,13 +157,13 @@ func (l *repairLoop) askModel() ([]rule.Fix, error) {
 	// A fix proves itself by running the failed line again, unless that was stored with a secret masked.
 	if !strings.Contains(first.failure.Line, secret.Placeholder) {
 		for i := range fixes {
-			fixes[i].Command = repair.Verifying(first.failure, fixes[i].Command)
+			fixes[i].Command = repair.WithRetry(first.failure, fixes[i].Command)
 		}
 	}
 	excluded := append(slices.Clone(l.tried), first.failure.Line)
 	fixes = c.vetFixes(model.secrets, fixes, excluded...)
 	if len(fixes) > 0 && first.incident != nil {
-		c.withMemory(func(m *failures.Memory) error { return m.Suggested(first.incident, fixes[0]) })
+		c.withMemory(func(m *failures.Memory) error { return m.SaveModelFix(first.incident, fixes[0]) })
 	}
 	return fixes, nil
 }

@@ -43,15 +43,15 @@ func (c *Copilot) Repair(result LineResult) (status int) {
 func (c *Copilot) run(request RunRequest) LineResult {
 	s := c.session
 	line := lineState{
-		running:     true,
-		private:     c.shell.IsPrivate(request.Line) || c.shell.InPrivateLine(),
-		lentSecrets: slices.Collect(maps.Values(request.Variables)),
+		running:      true,
+		private:      c.shell.IsPrivate(request.Line) || c.shell.InPrivateLine(),
+		dotEnvValues: slices.Collect(maps.Values(request.Variables)),
 	}
 	// The line of `copsh run LINE` stands inside another, and has to keep what that one keeps secret.
 	outer := s.line
 	if outer.running {
 		line.private = line.private || outer.private
-		line.lentSecrets = append(line.lentSecrets, outer.lentSecrets...)
+		line.dotEnvValues = append(line.dotEnvValues, outer.dotEnvValues...)
 	}
 	s.line = line
 	// The shell may abandon the line with a panic, and the next one must not count as standing inside it.
@@ -91,7 +91,7 @@ func (c *Copilot) failureOf(result LineResult) *rule.Failure {
 	}
 	failure := c.failureAt(*step)
 	failure.Output = result.Outcome.LastOutput.Text()
-	if !repair.Deserves(failure) {
+	if !repair.NeedsHelp(failure) {
 		return nil
 	}
 	c.session.lastFailure = &keptFailure{
@@ -113,7 +113,7 @@ func (c *Copilot) failureAt(step Step) rule.Failure {
 		Status:  step.Status,
 	}
 	keepNone := func(string) bool { return false }
-	return failure.Resumed(keepNone)
+	return failure.FromFailedStep(keepNone)
 }
 
 func (c *Copilot) ruleShell() ruleShell { return ruleShell{shell: c.shell, plugins: c.plugins()} }

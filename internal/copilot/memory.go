@@ -67,7 +67,7 @@ func (c *Copilot) isNeverCorrected(name string) bool {
 	}
 	var names string
 	c.withMemory(func(m *failures.Memory) (err error) {
-		names, err = m.Spared()
+		names, err = m.NeverCorrected()
 		return err
 	})
 	return slices.Contains(strings.Fields(names), name)
@@ -100,7 +100,7 @@ func (c *Copilot) Remembered() (Remembered, error) {
 		if err != nil {
 			return err
 		}
-		all.NeverCorrected, err = m.Spared()
+		all.NeverCorrected, err = m.NeverCorrected()
 		return err
 	})
 	return all, err

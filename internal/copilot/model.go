@@ -138,7 +138,7 @@ func (m *ModelSession) fixesIn(text string) []rule.Fix {
 	for _, command := range answer.Commands(text, m.copilot.isCommandWord) {
 		restored, ok := masker.Restore(command)
 		if !ok {
-			standIn := masker.StandIn(command)
+			standIn := masker.FindStandIn(command)
 			m.copilot.note("A command is not offered, since it has " + standIn + " where the secret belongs.")
 			continue
 		}

@@ -128,7 +128,7 @@ func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 	c := l.copilot
 	trimmed := strings.TrimLeft(fix.Command, " ")
 	l.tried = append(l.tried, trimmed)
-	request := RunRequest{Line: fix.Command, Variables: fix.Lent}
+	request := RunRequest{Line: fix.Command, Variables: fix.FromDotEnv}
 	// A space before the failed line kept it out of the history, so its fix gets one too.
 	if c.session.line.private && strings.HasPrefix(l.tried[0], " ") {
 		request.Line = " " + trimmed
@@ -155,7 +155,7 @@ func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 	hasVerdict := worked || failure != nil
 	if target.incident != nil && hasVerdict {
 		fix.Command = strings.TrimPrefix(fix.Command, cdPrefix)
-		c.withMemory(func(m *failures.Memory) error { return m.Tried(target.incident, fix, worked) })
+		c.withMemory(func(m *failures.Memory) error { return m.RecordOutcome(target.incident, fix, worked) })
 	}
 	return failure
 }

@@ -28,7 +28,7 @@ func (c *Copilot) readSecretFiles(dir string) secretFiles {
 	}
 	var files secretFiles
 	files.dotEnv, files.dotEnvErr = config.DotEnv(dir)
-	files.savedKeys = config.Keys{Env: c.get}.InFile()
+	files.savedKeys = config.Keys{Env: c.get}.SavedInFile()
 	if c.session.secretFiles == nil {
 		c.session.secretFiles = map[string]secretFiles{}
 	}
@@ -60,8 +60,8 @@ func (c *Copilot) secretsIn(dir string) secrets {
 	files := c.readSecretFiles(dir)
 	masker := &secret.Masker{}
 	for _, name := range c.shell.VariableNames() {
-		if secret.Names(name) {
-			masker.Variable(name, c.get(name))
+		if secret.IsSecretName(name) {
+			masker.AddVariable(name, c.get(name))
 		}
 	}
 	for _, file := range files.dotEnv {
@@ -71,14 +71,14 @@ func (c *Copilot) secretsIn(dir string) secrets {
 			if !isSet {
 				effective = files.dotEnv.Get(name)
 			}
-			masker.Setting(name, file[name], syntax.ValidName(name) && effective == file[name])
+			masker.AddDotEnvEntry(name, file[name], syntax.ValidName(name) && effective == file[name])
 		}
 	}
 	masker.Hide(files.savedKeys...)
 	// Inherit skips the values that are known already, so those keep their names.
-	lent := &secret.Masker{}
-	lent.Hide(c.session.line.lentSecrets...)
-	masker.Inherit(lent)
+	fromDotEnv := &secret.Masker{}
+	fromDotEnv.Hide(c.session.line.dotEnvValues...)
+	masker.Inherit(fromDotEnv)
 	return secrets{masker: masker, keys: config.Keys{Env: c.get, DotEnv: files.dotEnv}, dotEnvErr: files.dotEnvErr}
 }
 
@@ -91,9 +91,9 @@ func (c *Copilot) vetFixes(s secrets, fixes []rule.Fix, tried ...string) []rule.
 		restored := true
 		if fix.Source != rule.FromRule {
 			fix.Command, restored = s.masker.Restore(fix.Command)
-			fix.Lent = c.dotEnvEntriesFor(s, fix.Command)
+			fix.FromDotEnv = c.dotEnvEntriesFor(s, fix.Command)
 		}
-		maps.Copy(fromDotEnv, fix.Lent)
+		maps.Copy(fromDotEnv, fix.FromDotEnv)
 		if restored {
 			usable = append(usable, fix)
 		}
@@ -109,9 +109,9 @@ func (c *Copilot) vetFixes(s secrets, fixes []rule.Fix, tried ...string) []rule.
 // put in place of their values count.
 func (c *Copilot) dotEnvEntriesFor(s secrets, line string) map[string]string {
 	entries := map[string]string{}
-	for _, name := range secret.Mentioned(line) {
+	for _, name := range secret.VariablesIn(line) {
 		_, isSet := c.shell.Variable(name)
-		if !isSet && s.masker.StandIn("$"+name) != "" {
+		if !isSet && s.masker.FindStandIn("$"+name) != "" {
 			entries[name] = s.keys.DotEnv.Get(name)
 		}
 	}

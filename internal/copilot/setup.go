@@ -212,7 +212,7 @@ func (c *Copilot) describeProviders() []string {
 // saveModel writes the provider, its address and the model to the settings file. An address that came from a
 // variable is not written.
 func (c *Copilot) saveModel(settings config.Settings) error {
-	saved := config.Saved(c.get)
+	saved := config.LoadFileOnly(c.get)
 	address := saved.BaseURL
 	if savedProvider, _ := llm.Chosen(saved, c.keys()); savedProvider.Name != settings.Provider {
 		address = ""

@@ -44,7 +44,7 @@ func (c *Copilot) rememberSuccesses(outcome Outcome) {
 			continue
 		}
 		c.withMemory(func(m *failures.Memory) error {
-			return m.Passed(string(command.Dir), c.Mask(cmdline.Join(command.Args...)), c.gatherFacts(command))
+			return m.RecordSuccess(string(command.Dir), c.Mask(cmdline.Join(command.Args...)), c.gatherFacts(command))
 		})
 	}
 }

@@ -37,7 +37,7 @@ func (c *Copilot) Preflight(args []string) []Problem {
 	started := time.Now()
 	command := c.Command(args...)
 	var problems []Problem
-	for _, result := range c.plugins().Checks(command, WarningTimeout, plugin.Mattering(command)) {
+	for _, result := range c.plugins().Checks(command, WarningTimeout, plugin.RelevantTo(command)) {
 		isNew := c.markShown(command, result)
 		if isNew && result.Failed() {
 			problems = append(problems, Problem{Message: result.Message, Hint: result.Hint})
@@ -90,7 +90,7 @@ func (c *Copilot) CheckForReport(line string) LineChecks {
 		if isNewOwner {
 			report.Plugins = append(report.Plugins, owner)
 		}
-		matters := plugin.Mattering(command)
+		matters := plugin.RelevantTo(command)
 		wanted := func(p rule.Plugin, check rule.Check) bool {
 			return (isNewOwner && p.Name == owner) || matters(p, check)
 		}

@@ -82,7 +82,7 @@ func New(
 		const format = "base_url is %q; it must be the server's address, such as http://localhost:8080/v1"
 		return nil, fmt.Errorf(format, masker.Mask(endpoint.BaseURL))
 	}
-	apiKeys, err := keys.Of(ctx, provider.Name, provider.Variable)
+	apiKeys, err := keys.Lookup(ctx, provider.Name, provider.Variable)
 	if err != nil {
 		return nil, err
 	}

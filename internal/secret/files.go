@@ -21,8 +21,8 @@ var secretDirs = []string{
 	".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".git", ".config", ".password-store", "secrets", ".secrets",
 }
 
-// InFile reports whether the name of a file, or of a directory on its path, says that it holds secrets.
-func InFile(path string) bool {
+// IsSecretFile reports whether the name of a file, or of a directory on its path, says that it holds secrets.
+func IsSecretFile(path string) bool {
 	dirs, name := filepath.Split(strings.ToLower(filepath.Clean(path)))
 	for dir := range strings.SplitSeq(dirs, "/") {
 		if slices.Contains(secretDirs, dir) {

@@ -15,8 +15,8 @@ import (
 // variableReference matches $NAME and ${NAME}.
 var variableReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(?:\{(\w+)\}|(\w+))`) })
 
-// Mentioned returns the names of the variables that a text refers to, once each.
-func Mentioned(text string) []string {
+// VariablesIn returns the names of the variables that a text refers to, once each.
+func VariablesIn(text string) []string {
 	var names []string
 	for _, reference := range variableReference().FindAllString(text, -1) {
 		name := strings.Trim(reference, "${}")
@@ -27,23 +27,23 @@ func Mentioned(text string) []string {
 	return names
 }
 
-// Assume tells the masker of a text that another has masked. Each name of a secret that the text mentions then
+// AssumeMasked tells the masker of a text that another has masked. Each name of a secret that the text mentions then
 // counts as a stand-in, as if this masker had put it there.
-func (m *Masker) Assume(masked string) {
-	for _, name := range Mentioned(masked) {
+func (m *Masker) AssumeMasked(masked string) {
+	for _, name := range VariablesIn(masked) {
 		if slices.ContainsFunc(m.known, func(s knownSecret) bool { return s.name == name }) {
 			m.standIns = append(m.standIns, name)
 		}
 	}
 }
 
-// StandIn returns something in a text that has been put in the place of a secret: the Placeholder if that is there,
+// FindStandIn returns something in a text that has been put in the place of a secret: the Placeholder if that is there,
 // or else the first such $NAME. It returns "" if there is none.
-func (m *Masker) StandIn(text string) string {
+func (m *Masker) FindStandIn(text string) string {
 	if strings.Contains(text, Placeholder) {
 		return Placeholder
 	}
-	for _, name := range Mentioned(text) {
+	for _, name := range VariablesIn(text) {
 		if slices.Contains(m.standIns, name) {
 			return "$" + name
 		}
@@ -51,13 +51,13 @@ func (m *Masker) StandIn(text string) string {
 	return ""
 }
 
-func (m *Masker) hasStandIn(text string) bool { return m.StandIn(text) != "" }
+func (m *Masker) hasStandIn(text string) bool { return m.FindStandIn(text) != "" }
 
 // Restore makes a command that a model has written from masked text fit to run. The model may have taken $API_TOKEN
 // for the secret itself and put it in single quotes, so `'X: $API_TOKEN'` becomes `'X: '"$API_TOKEN"`.
 // It reports false if a stand-in would still be used as literal text.
 func (m *Masker) Restore(command string) (restored string, ok bool) {
-	switch m.StandIn(command) {
+	switch m.FindStandIn(command) {
 	case "":
 		return command, true
 	case Placeholder:

@@ -66,9 +66,9 @@ func (m *Masker) Inherit(other *Masker) {
 	}
 }
 
-// Variable adds the value of a shell variable if its name says that it is a secret. It is then shown as $NAME.
-func (m *Masker) Variable(name, value string) {
-	if !Names(name) || len(value) < minLength || isOrdinary(name, value) {
+// AddVariable adds the value of a shell variable if its name says that it is a secret. It is then shown as $NAME.
+func (m *Masker) AddVariable(name, value string) {
+	if !IsSecretName(name) || len(value) < minLength || isOrdinary(name, value) {
 		return
 	}
 	m.add(name, value)
@@ -82,10 +82,10 @@ func (m *Masker) Variable(name, value string) {
 	}
 }
 
-// Setting adds an entry of a .env file, in which any name may hold a secret. The value is shown as $NAME only if
+// AddDotEnvEntry adds an entry of a .env file, in which any name may hold a secret. The value is shown as $NAME only if
 // showName is set. It must not be if $NAME would give another value, or is no valid name.
-func (m *Masker) Setting(name, value string, showName bool) {
-	longEnough := len(value) >= distinctiveLength || len(value) >= minLength && Names(name)
+func (m *Masker) AddDotEnvEntry(name, value string, showName bool) {
+	longEnough := len(value) >= distinctiveLength || len(value) >= minLength && IsSecretName(name)
 	if !longEnough || isOrdinary(name, value) {
 		return
 	}
@@ -129,8 +129,8 @@ var (
 	secretWords = []string{"PASS", "PIN", "PAT"}
 )
 
-// Names reports whether a variable's name says that it holds a secret, as GITHUB_TOKEN and db_pass do.
-func Names(name string) bool {
+// IsSecretName reports whether a variable's name says that it holds a secret, as GITHUB_TOKEN and db_pass do.
+func IsSecretName(name string) bool {
 	for word := range strings.SplitSeq(strings.ToUpper(name), "_") {
 		if slices.Contains(secretWords, word) {
 			return true

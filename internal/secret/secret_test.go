@@ -15,11 +15,11 @@ func newMasker() *Masker {
 		"SSH_KEY":    "/etc/ssh/host_key",
 		"AWS_SECRET": "/k9Xw/2bq7Lm0Zr", "SOME_KEYS": "first-key-1,second-key-2",
 	} {
-		m.Variable(name, value)
+		m.AddVariable(name, value)
 	}
-	m.Setting("DATABASE", "heron.internal", true)
-	m.Setting("NODE_ENV", "production", true)
-	m.Setting("SHADOWED", "lynx-0042", false)
+	m.AddDotEnvEntry("DATABASE", "heron.internal", true)
+	m.AddDotEnvEntry("NODE_ENV", "production", true)
+	m.AddDotEnvEntry("SHADOWED", "lynx-0042", false)
 	return m
 }
 
@@ -95,7 +95,7 @@ func TestInFile(t *testing.T) {
 		".env": true, "api/.ENV.local": true, "certs/site.pem": true, ".ssh/config": true, "config/secrets.yml": true,
 		"src/main.go": false, "environment.py": false, "keyboard.go": false,
 	} {
-		harness.Equal(t, path, InFile(path), want)
+		harness.Equal(t, path, IsSecretFile(path), want)
 	}
 }
 

@@ -51,8 +51,8 @@ func (s *Store) Failures(signature string) (failures []Failure, err error) {
 	return failures, rows.Err()
 }
 
-// NoteFailure adds a failure, or updates the one with the same signature and counts it again.
-func (s *Store) NoteFailure(f Failure) error {
+// RecordFailure adds a failure, or updates the one with the same signature and counts it again.
+func (s *Store) RecordFailure(f Failure) error {
 	const upsert = `INSERT INTO failures (id, signature, line, dir, output, cause, status, times, last_ms, remedy)
 		VALUES ((SELECT id FROM failures WHERE signature = ?1), ?1, ?2, ?3, ?4, ?5, ?6, 1, ?7, ?8)
 		ON CONFLICT DO UPDATE
@@ -75,9 +75,9 @@ func (s *Store) SetRemedy(signature, remedy string) error {
 	return err
 }
 
-// NotePass records the facts, such as the version of its tool, under which a command has succeeded.
+// RecordSuccess records the facts, such as the version of its tool, under which a command has succeeded.
 // A later failure of the command can be compared with them.
-func (s *Store) NotePass(dir, command, facts string) error {
+func (s *Store) RecordSuccess(dir, command, facts string) error {
 	const insert = "INSERT OR REPLACE INTO passes (dir, command, facts, last_ms) VALUES (?, ?, ?, ?)"
 	result, err := s.db.Exec(insert, dir, command, facts, time.Now().UnixMilli())
 	if err != nil {
@@ -94,8 +94,8 @@ func (s *Store) NotePass(dir, command, facts string) error {
 	return err
 }
 
-// Pass returns the facts of a command's last success, or "".
-func (s *Store) Pass(dir, command string) (facts string, err error) {
+// LastSuccess returns the facts of a command's last success, or "".
+func (s *Store) LastSuccess(dir, command string) (facts string, err error) {
 	err = s.db.QueryRow("SELECT facts FROM passes WHERE dir = ? AND command = ?", dir, command).Scan(&facts)
 	if errors.Is(err, sql.ErrNoRows) {
 		return "", nil
@@ -103,14 +103,14 @@ func (s *Store) Pass(dir, command string) (facts string, err error) {
 	return facts, err
 }
 
-// Spare records that a word is never to be corrected.
-func (s *Store) Spare(word string) error {
+// NeverCorrect records that a word is never to be corrected.
+func (s *Store) NeverCorrect(word string) error {
 	_, err := s.db.Exec("INSERT OR IGNORE INTO uncorrected (word) VALUES (?)", word)
 	return err
 }
 
-// Spared returns the words that are never to be corrected, with spaces between them.
-func (s *Store) Spared() (words string, err error) {
+// NeverCorrected returns the words that are never to be corrected, with spaces between them.
+func (s *Store) NeverCorrected() (words string, err error) {
 	err = s.db.QueryRow("SELECT ifnull(group_concat(word, ' '), '') FROM uncorrected").Scan(&words)
 	return words, err
 }

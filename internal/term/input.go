@@ -26,11 +26,11 @@ func editText(text, key string) string {
 	return text
 }
 
-// Line reads a line of text. It reports false if the user gives up, or there is no terminal.
-func (u *UI) Line(prompt string) (string, bool) { return u.readLine(prompt, true) }
+// ReadLine reads a line of text. It reports false if the user gives up, or there is no terminal.
+func (u *UI) ReadLine(prompt string) (string, bool) { return u.readLine(prompt, true) }
 
-// Hidden is like Line, but does not show what is typed. It is for passwords and API keys.
-func (u *UI) Hidden(prompt string) (string, bool) { return u.readLine(prompt, false) }
+// ReadPassword is like ReadLine, but does not show what is typed. It is for passwords and API keys.
+func (u *UI) ReadPassword(prompt string) (string, bool) { return u.readLine(prompt, false) }
 
 func (u *UI) readLine(prompt string, echo bool) (string, bool) {
 	restore, err := u.beginQuestion()

@@ -176,14 +176,14 @@ func (k *Keyboard) hasHeldKeys() bool { return len(k.held) > 0 }
 func (k *Keyboard) Unread(keys string) { k.held = append([]byte(keys), k.held...) }
 
 // Pending reports whether Key would return without waiting.
-func (k *Keyboard) Pending() bool { return k.Arrives(0) }
+func (k *Keyboard) Pending() bool { return k.WaitForKey(0) }
 
-// Arrives waits up to the given time for a key, and reports whether there is one. It does not read it.
-func (k *Keyboard) Arrives(within time.Duration) bool { return k.hasHeldKeys() || k.ready(within) }
+// WaitForKey waits up to the given time for a key, and reports whether there is one. It does not read it.
+func (k *Keyboard) WaitForKey(within time.Duration) bool { return k.hasHeldKeys() || k.ready(within) }
 
-// Release removes the held keys and returns them as plain text, for a caller that reads lines without the editor.
+// TakeHeldText removes the held keys and returns them as plain text, for a caller that reads lines without the editor.
 // The keyboard may be nil.
-func (k *Keyboard) Release() string {
+func (k *Keyboard) TakeHeldText() string {
 	if k == nil {
 		return ""
 	}

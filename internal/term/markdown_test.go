@@ -52,7 +52,12 @@ func FuzzNoEscapeGetsThrough(f *testing.F) {
 	f.Add("a\x1b]0;title\a\x1b[2", "J\u202eb\r\x9b\u009b")
 	f.Add("```\n\x1b\x1b[0m[2J", "**\xc2")
 	f.Fuzz(func(t *testing.T, first, second string) {
-		for _, out := range []string{plaintext.Safe(first) + plaintext.Safe(second), plaintext.FromOutput([]byte(first + second)), drawn([]string{first, second})} {
+		outputs := []string{
+			plaintext.Safe(first) + plaintext.Safe(second),
+			plaintext.FromOutput([]byte(first + second)),
+			drawn([]string{first, second}),
+		}
+		for _, out := range outputs {
 			moves := func(r rune) bool {
 				return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
 			}
@@ -71,8 +76,10 @@ func FuzzAMirrorOnlyDraws(f *testing.F) {
 		m := Mirror{UI: New(&out, &Keyboard{Redraws: true}, true)}
 		m.Write([]byte(first))
 		m.Write([]byte(second))
-		rest := plaintext.Escapes().ReplaceAllStringFunc(out.String(), func(escape string) string { return drawing().ReplaceAllString(escape, "") })
-		if rest = strings.NewReplacer("\r", "", "\b", "").Replace(rest); plaintext.Safe(rest) != rest {
+		withoutDrawing := func(escape string) string { return drawing().ReplaceAllString(escape, "") }
+		rest := plaintext.Escapes().ReplaceAllStringFunc(out.String(), withoutDrawing)
+		rest = strings.NewReplacer("\r", "", "\b", "").Replace(rest)
+		if plaintext.Safe(rest) != rest {
 			t.Errorf("got %q", out.String())
 		}
 	})

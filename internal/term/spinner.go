@@ -42,8 +42,8 @@ func (s *Spinner) draw() {
 	})
 }
 
-// Say changes the text, from the next frame on.
-func (s *Spinner) Say(text string) {
+// SetText changes the text, from the next frame on.
+func (s *Spinner) SetText(text string) {
 	if s != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -25,8 +25,8 @@ type Expr[S any] func(state S) int64
 type Variable[S any] interface {
 	Get(state S) int64
 	Set(state S, n int64)
-	// Fix evaluates the subscript, so that Get and Set on the result do not repeat its side effects.
-	Fix(state S) Variable[S]
+	// Resolve evaluates the subscript, so that Get and Set on the result do not repeat its side effects.
+	Resolve(state S) Variable[S]
 }
 
 // Binder connects the operands of an expression to the state that it runs in.
@@ -162,7 +162,7 @@ func (c *compiler[S]) store(v Variable[S]) Expr[S] {
 	}
 	apply := c.operation(op, c.start)
 	return func(s S) int64 {
-		fixed := v.Fix(s)
+		fixed := v.Resolve(s)
 		n := apply(fixed.Get(s), y(s))
 		fixed.Set(s, n)
 		return n
@@ -277,7 +277,7 @@ func stepOf(t token) int64 {
 // increment adds step to a variable. Its value is the old one plus resultOffset, which is 0 for x++ and step for ++x.
 func increment[S any](v Variable[S], step, resultOffset int64) Expr[S] {
 	return func(s S) int64 {
-		fixed := v.Fix(s)
+		fixed := v.Resolve(s)
 		n := fixed.Get(s)
 		fixed.Set(s, n+step)
 		return n + resultOffset

@@ -15,9 +15,9 @@ type numbers map[string]int64
 
 type name string
 
-func (n name) Get(s numbers) int64           { return s[string(n)] }
-func (n name) Set(s numbers, value int64)    { s[string(n)] = value }
-func (n name) Fix(numbers) Variable[numbers] { return n }
+func (n name) Get(s numbers) int64               { return s[string(n)] }
+func (n name) Set(s numbers, value int64)        { s[string(n)] = value }
+func (n name) Resolve(numbers) Variable[numbers] { return n }
 
 type binder struct{}
 

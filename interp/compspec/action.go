@@ -129,7 +129,7 @@ func hasPrefix(sh *interp.Shell, name, prefix string) bool {
 
 func files(sh *interp.Shell, word string) []string {
 	dir, _ := path.Split(word)
-	return slices.DeleteFunc(sh.Files(dir), func(file string) bool { return !hasPrefix(sh, file, word) })
+	return slices.DeleteFunc(sh.ListDir(dir), func(file string) bool { return !hasPrefix(sh, file, word) })
 }
 
 func directories(sh *interp.Shell, word string) []string {
@@ -149,8 +149,8 @@ func withPrefix(names []string, word string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, word) })
 }
 
-// Act returns the names of one kind, as -A has them, that start with a word.
-func Act(sh *interp.Shell, kind, word string) []string {
+// ListAction returns the names of one kind, as -A has them, that start with a word.
+func ListAction(sh *interp.Shell, kind, word string) []string {
 	names := actions[kind](sh, word)
 	if kind == "file" || kind == "directory" || kind == "command" {
 		return names // these have been matched with hasPrefix already

@@ -42,7 +42,7 @@ func (s *Spec) Generate(sh *interp.Shell, r Request) (reply Reply) {
 	var found []string
 	for _, name := range actionOrder {
 		if s.hasAction(name) {
-			found = append(found, Act(sh, name, r.Plain)...)
+			found = append(found, ListAction(sh, name, r.Plain)...)
 		}
 	}
 	if s.Has('G') {
@@ -88,9 +88,9 @@ func (r Request) variables() map[string]string {
 func (s *Spec) runCommand(sh *interp.Shell, r Request) []string {
 	var assignments []string
 	for name, value := range r.variables() {
-		assignments = append(assignments, name+"="+text.Single(value))
+		assignments = append(assignments, name+"="+text.SingleQuote(value))
 	}
-	words := []string{s.Value('C'), text.Single(r.Command), text.Single(r.Word), text.Single(r.Previous)}
+	words := []string{s.Value('C'), text.SingleQuote(r.Command), text.SingleQuote(r.Word), text.SingleQuote(r.Previous)}
 	output := sh.Output("export " + strings.Join(assignments, " ") + "\n" + strings.Join(words, " "))
 	return strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
 }
@@ -108,11 +108,11 @@ func (s *Spec) callFunction(sh *interp.Shell, r Request, reply *Reply) []string 
 	defer sh.Unset("COMPREPLY")
 	// compopt changes the specification in this table. During a compgen -F inside a completion function, that
 	// stays the outer one.
-	if _, nested := sh.Table(interp.Completing)[""]; !nested {
-		s.Store(sh, interp.Completing, "")
+	if _, nested := sh.Table(interp.CurrentCompletion)[""]; !nested {
+		s.Store(sh, interp.CurrentCompletion, "")
 		defer func() {
-			*s, _ = Load(sh, interp.Completing, "")
-			clear(sh.EditTable(interp.Completing))
+			*s, _ = Load(sh, interp.CurrentCompletion, "")
+			clear(sh.EditTable(interp.CurrentCompletion))
 		}()
 	}
 	finished := sh.Attempt(func() {

@@ -34,8 +34,8 @@ var shortActions = []string{
 // An action with a letter of its own is held in its long form, so -f is -A file.
 type Spec struct{ interp.Flags }
 
-// Of checks the options that a builtin was given, and returns those that are a specification.
-func Of(sh *interp.Shell, builtin string, flags interp.Flags) (spec Spec, ok bool) {
+// FromFlags checks the options that a builtin was given, and returns those that are a specification.
+func FromFlags(sh *interp.Shell, builtin string, flags interp.Flags) (spec Spec, ok bool) {
 	for _, flag := range flags {
 		i := strings.IndexByte(Letters, flag.Letter)
 		switch {
@@ -110,7 +110,7 @@ func (s Spec) String() (line string) {
 		case strings.IndexByte("oAF", flag.Letter) >= 0:
 			line += "-" + string(flag.Letter) + " " + flag.Value + " "
 		default:
-			line += "-" + string(flag.Letter) + " " + text.Single(flag.Value) + " "
+			line += "-" + string(flag.Letter) + " " + text.SingleQuote(flag.Value) + " "
 		}
 	}
 	return line

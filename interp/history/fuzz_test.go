@@ -30,7 +30,7 @@ func FuzzExpand(f *testing.F) {
 		if !strings.Contains(line, "!") && !strings.HasPrefix(line, "^") && expanded != line {
 			t.Errorf("a line without a reference became %q", expanded)
 		}
-		if quoted := text.Single(line); expand(quoted) != quoted {
+		if quoted := text.SingleQuote(line); expand(quoted) != quoted {
 			t.Errorf("the quoted line became %q", expand(quoted))
 		}
 		if expand("!!") != past {

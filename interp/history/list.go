@@ -58,8 +58,8 @@ func (l *List) Number(index int) int { return l.Dropped + index + 1 }
 // Index is the reverse of Number.
 func (l *List) Index(number int) int { return number - l.Dropped - 1 }
 
-// Past returns how many entries come before the running line.
-func (l *List) Past() int {
+// CountBeforeRunning returns how many entries come before the running line.
+func (l *List) CountBeforeRunning() int {
 	if l.Running && len(l.Entries) > 0 {
 		return len(l.Entries) - 1
 	}
@@ -77,16 +77,16 @@ func (l *List) Find(before int, matches func(line string) bool) int {
 	return -1
 }
 
-// Back returns the index of the nth entry before an index, as Find counts them, or -1.
-func (l *List) Back(before, n int) int {
+// FindNthLast returns the index of the nth entry before an index, as Find counts them, or -1.
+func (l *List) FindNthLast(before, n int) int {
 	return l.Find(before, func(string) bool {
 		n--
 		return n == 0
 	})
 }
 
-// Starting returns the index of the latest entry before an index that has a prefix, or -1.
-func (l *List) Starting(before int, prefix string) int {
+// FindPrefix returns the index of the latest entry before an index that has a prefix, or -1.
+func (l *List) FindPrefix(before int, prefix string) int {
 	return l.Find(before, func(line string) bool { return strings.HasPrefix(line, prefix) })
 }
 
@@ -116,7 +116,7 @@ func (l *List) Delete(from, to int) {
 }
 
 // DropRunning removes the running line, as the builtins do that put another in its place.
-func (l *List) DropRunning() { l.Delete(l.Past(), len(l.Entries)) }
+func (l *List) DropRunning() { l.Delete(l.CountBeforeRunning(), len(l.Entries)) }
 
 // Erase removes every entry of a line. Unlike Delete, it leaves them in the store.
 func (l *List) Erase(line string) {

@@ -22,7 +22,7 @@ func (x *expansion) modify(s string) (string, error) {
 		x.printOnly = true
 		return s, nil
 	case "q":
-		return text.Single(s), nil
+		return text.SingleQuote(s), nil
 	case "x":
 		return quoteEachWord(s), nil
 	case "&":
@@ -61,7 +61,7 @@ func pathPart(path, letter string) string {
 func quoteEachWord(s string) string {
 	words := strings.Fields(s)
 	for i, word := range words {
-		words[i] = text.Single(word)
+		words[i] = text.SingleQuote(word)
 	}
 	return strings.Join(words, " ")
 }

@@ -47,14 +47,14 @@ func (x *expansion) selectLine() (line string, found bool) {
 		return x.out.String(), true
 	case x.rest != "" && x.rest[0] == x.mark: // !!
 		x.take(1)
-		index = list.Back(list.Past(), 1)
+		index = list.FindNthLast(list.CountBeforeRunning(), 1)
 	case x.nextIs(":^$*%"): // !$ is short for !!$
-		index = list.Back(list.Past(), 1)
+		index = list.FindNthLast(list.CountBeforeRunning(), 1)
 	case x.nextIs(digits):
 		index = list.Index(x.takeNumber())
 	case x.nextIs("-"):
 		x.take(1)
-		index = list.Back(list.Past(), x.takeNumber())
+		index = list.FindNthLast(list.CountBeforeRunning(), x.takeNumber())
 	case x.nextIs("?"):
 		index = x.findBySubstring()
 	default:
@@ -79,7 +79,8 @@ func (x *expansion) findBySubstring() int {
 	if list.lastSearch == "" {
 		return -1
 	}
-	return list.Find(list.Past(), func(line string) bool { return strings.Contains(line, list.lastSearch) })
+	matches := func(line string) bool { return strings.Contains(line, list.lastSearch) }
+	return list.Find(list.CountBeforeRunning(), matches)
 }
 
 // findByPrefix reads the word of !word and returns the index of the latest line that starts with it, or -1.
@@ -93,7 +94,7 @@ func (x *expansion) findByPrefix() int {
 	if prefix == "" {
 		return -1
 	}
-	return x.list.Starting(x.list.Past(), prefix)
+	return x.list.FindPrefix(x.list.CountBeforeRunning(), prefix)
 }
 
 // selectWords reads a word designator such as :2-$, and returns those words of a line.

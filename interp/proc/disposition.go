@@ -14,13 +14,13 @@ import (
 // dispositions is what the real process does with each signal.
 type dispositions struct {
 	// The first two are each a SignalSet, which can be read without the lock.
-	dying    atomic.Uint64 // those with the action Tidy, which are caught only to end the process a little later
+	dying    atomic.Uint64 // those with the action CleanUpAndDie, caught only to end the process a little later
 	trapped  atomic.Uint64 // those with the action Trap
 	catching atomic.Bool   // arrivals exists
 
 	mu        sync.Mutex
 	actions   [LastSignal + 1]Action // what the owner has asked for
-	postponed SignalSet              // Tidy stands in for their Default, for the sake of a child or a subshell
+	postponed SignalSet              // CleanUpAndDie stands in for their Default, for the sake of a child or a subshell
 	arrivals  chan os.Signal
 }
 
@@ -43,7 +43,7 @@ func (p *Process) adoptSignals() {
 // effective returns the action that is in force for a signal. The caller holds mu.
 func (d *dispositions) effective(sig syscall.Signal) Action {
 	if d.actions[sig] == Default && d.postponed.Has(sig) {
-		return Tidy
+		return CleanUpAndDie
 	}
 	return d.actions[sig]
 }
@@ -59,7 +59,7 @@ func (h *host) change(sig syscall.Signal, change func(d *dispositions)) {
 	if after == before {
 		return
 	}
-	dying := SignalSet(d.dying.Load()).with(sig, after == Tidy)
+	dying := SignalSet(d.dying.Load()).with(sig, after == CleanUpAndDie)
 	d.dying.Store(uint64(dying))
 	trapped := SignalSet(d.trapped.Load()).with(sig, after == Trap)
 	d.trapped.Store(uint64(trapped))

@@ -57,7 +57,7 @@ func (j *Job) FollowSignals(interactive bool) {
 	})
 	hasTraps := SignalSet(p.host.dispositions.trapped.Load())&^childSignal != 0
 	if signalled || hasTraps {
-		p.Settle()
+		p.AwaitSentSignals()
 	}
 	switch {
 	case interrupted && !j.Grouped:

@@ -98,9 +98,9 @@ func (j *Job) AddEnded(status int) {
 	j.children = append(j.children, &Child{host: j.owner.host, state: Done, status: status})
 }
 
-// Enrol gives a subshell a stand-in that will join the job's process group, so that the terminal can stop it and
+// AddToGroup gives a subshell a stand-in that will join the job's process group, so that the terminal can stop it and
 // end it as it would a process. It reports false if that cannot be done.
-func (j *Job) Enrol(subshell *Process) bool {
+func (j *Job) AddToGroup(subshell *Process) bool {
 	subshell.job = j
 	s := subshell.needStandIn()
 	if s == nil {
@@ -216,8 +216,8 @@ func (j *Job) Statuses() []int {
 	return statuses
 }
 
-// Decisive returns the index of the command whose status is the job's.
-func (j *Job) Decisive() int {
+// StatusIndex returns the index of the command whose status is the job's.
+func (j *Job) StatusIndex() int {
 	for i, status := range slices.Backward(j.Statuses()) {
 		if status != 0 || !j.Pipefail {
 			return i
@@ -227,7 +227,7 @@ func (j *Job) Decisive() int {
 }
 
 // Status returns the job's status.
-func (j *Job) Status() int { return j.Statuses()[j.Decisive()] }
+func (j *Job) Status() int { return j.Statuses()[j.StatusIndex()] }
 
 // Last returns the job's last command.
 func (j *Job) Last() *Child { return j.children[len(j.children)-1] }

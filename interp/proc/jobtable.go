@@ -253,8 +253,8 @@ func (t *JobTable) WarnOnce() bool {
 	return fresh
 }
 
-// Spare keeps the shell from sending a job SIGHUP.
-func (j *Job) Spare() { j.noHangUp = true }
+// SkipHangUp keeps the shell from sending a job SIGHUP.
+func (j *Job) SkipHangUp() { j.noHangUp = true }
 
 // HangUp sends SIGHUP to the stopped jobs, or to all.
 func (t *JobTable) HangUp(all bool) {

@@ -140,8 +140,8 @@ func (p *Process) IsConcurrent() bool {
 // IsInJob reports whether p is a part of a job under job control.
 func (p *Process) IsInJob() bool { return p.job != nil }
 
-// HasCompany reports whether subshells are running on other goroutines, which an exec would end.
-func (p *Process) HasCompany() bool { return p.host.goroutines.Load() > 0 }
+// HasConcurrentSubshells reports whether subshells are running on other goroutines, which an exec would end.
+func (p *Process) HasConcurrentSubshells() bool { return p.host.goroutines.Load() > 0 }
 
 // ID returns p's pid. Any goroutine may call it.
 // Where the system gives no stand-in, a subshell has to make do with the pid of the real process.

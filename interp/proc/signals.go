@@ -18,8 +18,8 @@ const (
 	Survive
 	// Trap keeps it for NextTrap.
 	Trap
-	// Tidy keeps it for Fatal, so that the shell can tidy up before it dies.
-	Tidy
+	// CleanUpAndDie keeps it for TakeFatalSignal, so that the shell can tidy up before it dies.
+	CleanUpAndDie
 )
 
 // signalState is what a Process does with each signal, and which ones it has been sent.
@@ -92,8 +92,8 @@ func (p *Process) childEnded() {
 	}
 }
 
-// Alerted reports, very cheaply, whether Fatal or NextTrap may have something to give.
-func (p *Process) Alerted() bool { return p.host.alerts.Load() != p.alertsSeen }
+// MayHaveSignal reports, very cheaply, whether TakeFatalSignal or NextTrap may have something to give.
+func (p *Process) MayHaveSignal() bool { return p.host.alerts.Load() != p.alertsSeen }
 
 // Pending reports whether a signal waits for p to act on it.
 func (p *Process) Pending() bool {
@@ -123,8 +123,8 @@ func (p *Process) fatalSignals() SignalSet {
 	return own | shared&^(p.signals.trapped|p.signals.ignored)
 }
 
-// IsDoomed reports whether Fatal has a signal to give.
-func (p *Process) IsDoomed() bool {
+// HasFatalSignal reports whether TakeFatalSignal has a signal to give.
+func (p *Process) HasFatalSignal() bool {
 	p.host.events.Lock()
 	defer p.host.events.Unlock()
 	return p.fatalSignals() != 0
@@ -143,8 +143,8 @@ func (p *Process) isStopped() bool {
 	return p.standIn != nil && p.standIn.child.state == Stopped
 }
 
-// Fatal takes the signal that p has to die of, or returns 0. A subshell that has been stopped waits here.
-func (p *Process) Fatal() (sig syscall.Signal) {
+// TakeFatalSignal takes the signal that p has to die of, or returns 0. A subshell that has been stopped waits here.
+func (p *Process) TakeFatalSignal() (sig syscall.Signal) {
 	p.host.events.waitUntil(func() bool {
 		fatal := p.fatalSignals()
 		// SIGKILL comes before any other signal, and SIGINT after all of them.
@@ -203,9 +203,9 @@ func (p *Process) MarkDying(death Ending) {
 // Death returns what MarkDying has recorded. Its Signal is 0 if nothing has been.
 func (p *Process) Death() Ending { return p.signals.death }
 
-// Shield makes a subshell that is about to start in the background ignore Ctrl-C and Ctrl-\.
+// IgnoreKeyboardSignals makes a subshell that is about to start in the background ignore Ctrl-C and Ctrl-\.
 // It returns all the signals that the subshell then ignores.
-func (p *Process) Shield() SignalSet {
+func (p *Process) IgnoreKeyboardSignals() SignalSet {
 	p.signals.ignored |= SetOf(syscall.SIGINT, syscall.SIGQUIT)
 	return p.signals.ignored
 }
@@ -219,9 +219,9 @@ func (p *Process) InterruptAll() {
 	})
 }
 
-// Settle waits until the signals that have been sent to p are pending, so that the trap for one that a child has
-// sent runs before the next command.
-func (p *Process) Settle() {
+// AwaitSentSignals waits until the signals that have been sent to p are pending, so that the trap for one that a child
+// has sent runs before the next command.
+func (p *Process) AwaitSentSignals() {
 	if s := p.liveStandIn(); s != nil {
 		s.settle()
 	}
@@ -230,7 +230,7 @@ func (p *Process) Settle() {
 
 // ForgetInterrupt drops a Ctrl-C that came when there was nothing to interrupt, even one that is still on its way.
 func (p *Process) ForgetInterrupt() {
-	p.Settle()
+	p.AwaitSentSignals()
 	p.host.events.Lock()
 	defer p.host.events.Unlock()
 	for ; p != nil; p = p.parent {
@@ -254,10 +254,10 @@ func (p *Process) leaveInterruptToChild() {
 }
 
 // awaitInterrupt gives a Ctrl-C that has ended a child in p's own group a moment to reach p too.
-// On a busy machine the thread that the kernel chose for it may not have run yet, which Settle cannot see.
+// On a busy machine the thread that the kernel chose for it may not have run yet, which AwaitSentSignals cannot see.
 func (p *Process) awaitInterrupt() {
 	const timeout = 100 * time.Millisecond
-	p.Settle()
+	p.AwaitSentSignals()
 	arrived := func() bool {
 		p.host.events.Lock()
 		defer p.host.events.Unlock()

@@ -119,9 +119,9 @@ func (p *Process) LeaveTerminal() {
 	}
 }
 
-// TakeTurn lets p ask the user something, until it calls done. It waits while another subshell does. If p is part of
-// the foreground job, the real process takes the terminal meanwhile. For any other job it reports false.
-func (p *Process) TakeTurn() (done func(), ok bool) {
+// LockTerminal lets p ask the user something, until it calls done. It waits while another subshell does. If p is part
+// of the foreground job, the real process takes the terminal meanwhile. For any other job it reports false.
+func (p *Process) LockTerminal() (done func(), ok bool) {
 	h := p.host
 	h.terminalLock.Lock()
 	if p.job == nil || h.terminal == nil {

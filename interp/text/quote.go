@@ -11,26 +11,26 @@ import (
 	"unicode/utf8"
 )
 
-// Single puts s in single quotes, as alias and trap do.
-func Single(s string) string {
+// SingleQuote puts s in single quotes, as alias and trap do.
+func SingleQuote(s string) string {
 	if s == "'" {
 		return `\'`
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
-// Always quotes s as ${x@Q} does.
-func (l Locale) Always(s string) string {
+// QuoteAlways quotes s as ${x@Q} does.
+func (l Locale) QuoteAlways(s string) string {
 	if l.hasUnprintable(s) {
 		return l.dollarQuoted(s)
 	}
-	return Single(s)
+	return SingleQuote(s)
 }
 
-// IfNeeded quotes s as `set` does: only when it holds something special.
-func (l Locale) IfNeeded(s string) string {
+// QuoteIfNeeded quotes s as `set` does: only when it holds something special.
+func (l Locale) QuoteIfNeeded(s string) string {
 	if l.hasUnprintable(s) || HasSpecial(s) {
-		return l.Always(s)
+		return l.QuoteAlways(s)
 	}
 	return s
 }
@@ -43,24 +43,24 @@ func (l Locale) Printable(s string) string {
 	return s
 }
 
-// Traced quotes s as `set -x` does.
-func (l Locale) Traced(s string) string {
+// QuoteForTrace quotes s as `set -x` does.
+func (l Locale) QuoteForTrace(s string) string {
 	if s == "" || HasSpecial(s) {
-		return Single(s)
+		return SingleQuote(s)
 	}
-	return l.IfNeeded(s)
+	return l.QuoteIfNeeded(s)
 }
 
-// Double quotes s as `declare -p` does.
-func (l Locale) Double(s string) string {
+// DoubleQuote quotes s as `declare -p` does.
+func (l Locale) DoubleQuote(s string) string {
 	if l.hasUnprintable(s) {
 		return l.dollarQuoted(s)
 	}
 	return `"` + backslashed(s, "\"\\$`") + `"`
 }
 
-// Backslashes quotes s as printf's %q does.
-func (l Locale) Backslashes(s string) string {
+// BackslashQuote quotes s as printf's %q does.
+func (l Locale) BackslashQuote(s string) string {
 	switch {
 	case s == "":
 		return "''"

@@ -158,7 +158,7 @@ func hostPort(mapping string) int {
 		return 0
 	}
 	first, _, _ := strings.Cut(parts[len(parts)-2], "-")
-	return probe.Number(first)
+	return probe.PortNumber(first)
 }
 
 // checkPort checks one port, and names the container that holds it. A container of the Compose project in projectDir

@@ -18,7 +18,7 @@ var pathPrograms = []string{"cd", "pushd", "ls", "cat", "less", "more", "head", 
 
 // missingPaths returns the arguments that name a file which the command needed, and which is not there.
 func missingPaths(f rule.Failure) []string {
-	suspects := f.Blamed(rule.Missing + "|not a directory|can't cd|no rule")
+	suspects := f.ArgsNamedWith(rule.Missing + "|not a directory|can't cd|no rule")
 	if f.Output == "" && f.Is(pathPrograms...) {
 		suspects = f.Operands()
 	}

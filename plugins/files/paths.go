@@ -189,7 +189,7 @@ func copyExampleSettings(f rule.Failure) rule.Lines {
 			if name == example || f.Dir.Exists(name) {
 				continue
 			}
-			if plaintext.Mentions(f.Complaints(rule.Missing), name) {
+			if plaintext.Mentions(f.OutputLinesWith(rule.Missing), name) {
 				return f.After("cp", workdir.Operand(example), workdir.Operand(name))
 			}
 		}

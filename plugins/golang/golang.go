@@ -31,7 +31,7 @@ func Plugin() rule.Plugin {
 		},
 		Projects: []rule.Project{{Kind: "Go", Markers: []string{"go.mod", "go.work"}}},
 		Watched:  []string{"go.mod", "go.sum", "go.work"},
-		Version:  func(c rule.Command) string { return probe.Named("go", goVersion(c)) },
+		Version:  func(c rule.Command) string { return probe.NameWithVersion("go", goVersion(c)) },
 		Outline:  outline,
 		Checks:   checks,
 		Rules:    rules,

@@ -20,7 +20,7 @@ func Plugin() rule.Plugin {
 		Subcommands: subcommands(),
 		Projects:    []rule.Project{{Kind: "Node", Markers: []string{"package.json"}}},
 		Watched:     []string{"package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", ".nvmrc"},
-		Version:     func(c rule.Command) string { return probe.Named("node", nodeVersion(c)) },
+		Version:     func(c rule.Command) string { return probe.NameWithVersion("node", nodeVersion(c)) },
 		Outline:     outline,
 		Checks:      checks,
 		Rules:       slices.Concat(scriptRules, installRules, nodeRules),

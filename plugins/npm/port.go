@@ -33,7 +33,7 @@ func checkPort(c rule.Command) rule.Finding {
 		dir = workdir.Dir(p.dir)
 	}
 
-	usual := probe.Usual(line)
+	usual := probe.DefaultPort(line)
 	inSource := portInSource(c, dir, line, usual != 0)
 	if usual == 0 && inSource == 0 && !isServerScript(script) {
 		return rule.Finding{}
@@ -75,7 +75,7 @@ func portInSource(c rule.Command, dir workdir.Dir, line string, isKnownServer bo
 	}
 	if isKnownServer && strings.Contains(line, "vite") {
 		config := dir.Read("vite.config.js") + dir.Read("vite.config.ts")
-		return probe.Number(plaintext.FirstMatch(`\bport:\s*(\d+)`, config))
+		return probe.PortNumber(plaintext.FirstMatch(`\bport:\s*(\d+)`, config))
 	}
 	return 0
 }
@@ -83,5 +83,5 @@ func portInSource(c rule.Command, dir workdir.Dir, line string, isKnownServer bo
 // portInEnvironment returns PORT from the command's environment or else from .env, or 0.
 func portInEnvironment(c rule.Command, dir workdir.Dir) int {
 	inDotEnv := plaintext.FirstMatch(`(?m)^\s*(?:export )?PORT\s*=\s*["']?(\d+)`, dir.Read(".env"))
-	return cmp.Or(probe.Number(c.Getenv("PORT")), probe.Number(inDotEnv))
+	return cmp.Or(probe.PortNumber(c.Getenv("PORT")), probe.PortNumber(inDotEnv))
 }

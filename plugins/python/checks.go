@@ -95,10 +95,10 @@ func checkDependencies(c rule.Command) rule.Finding {
 // checkPort checks that the port is free on which a known server, or a script that starts one, would listen.
 func checkPort(c rule.Command) rule.Finding {
 	line := strings.Join(c.Args, " ")
-	if usual := probe.Usual(line); usual != 0 {
+	if usual := probe.DefaultPort(line); usual != 0 {
 		inEnvironment := 0
 		if strings.Contains(line, "flask") {
-			inEnvironment = probe.Number(c.Getenv("FLASK_RUN_PORT"))
+			inEnvironment = probe.PortNumber(c.Getenv("FLASK_RUN_PORT"))
 		}
 		return rule.CheckPorts(c, cmp.Or(probe.PortIn(line), inEnvironment, usual))
 	}
@@ -111,7 +111,7 @@ func checkPort(c rule.Command) rule.Finding {
 	port := probe.PortOf(c, source)
 	runsFlask := strings.Contains(source, "Flask(") && strings.Contains(source, ".run(")
 	if port == 0 && runsFlask {
-		port = probe.Usual("flask run")
+		port = probe.DefaultPort("flask run")
 	}
 	return rule.CheckPorts(c, port)
 }

@@ -26,7 +26,7 @@ func Plugin() rule.Plugin {
 		},
 		Projects: []rule.Project{{Kind: "Python", Markers: markers}},
 		Watched:  slices.Concat([]string{"poetry.lock", "uv.lock"}, markers),
-		Version:  func(c rule.Command) string { return probe.Named("python", pythonVersion(c)) },
+		Version:  func(c rule.Command) string { return probe.NameWithVersion("python", pythonVersion(c)) },
 		Outline:  outline,
 		Checks:   checks,
 		Rules:    slices.Concat(runRules, packageRules),

@@ -29,7 +29,7 @@ func Plugin() rule.Plugin {
 		},
 		Projects: []rule.Project{{Kind: "Rust", Markers: []string{"Cargo.toml"}}},
 		Watched:  []string{"Cargo.toml", "Cargo.lock", "rust-toolchain.toml"},
-		Version:  func(c rule.Command) string { return probe.Named("rustc", rustcVersion(c)) },
+		Version:  func(c rule.Command) string { return probe.NameWithVersion("rustc", rustcVersion(c)) },
 		Outline:  outline,
 		Checks:   checks,
 		Rules:    rules,

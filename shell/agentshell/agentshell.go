@@ -34,7 +34,7 @@ func Run(regular map[string]interp.Builtin, environ []string, socket string) (in
 	Guard(sh, socket)
 
 	report := func() console.Report { return readyReport(sh) }
-	obey := func(order console.Order) (goesOn bool) {
+	obey := func(order console.RunRequest) (goesOn bool) {
 		runOrder(sh, order, socket)
 		return !sh.Ended()
 	}
@@ -42,8 +42,8 @@ func Run(regular map[string]interp.Builtin, environ []string, socket string) (in
 	return sh.Close(), err
 }
 
-func runOrder(sh *interp.Shell, order console.Order, socket string) {
-	for name, value := range order.Lent {
+func runOrder(sh *interp.Shell, order console.RunRequest, socket string) {
+	for name, value := range order.ExtraEnv {
 		if _, isSet := sh.Lookup(name); !isSet {
 			sh.Set(name, value)
 		}
@@ -61,7 +61,7 @@ func readyReport(sh *interp.Shell) console.Report {
 	sh.PrintStderr(sh.JobNotices())
 	secrets := map[string]string{}
 	for _, name := range sh.VariableNames("") {
-		if secret.Names(name) {
+		if secret.IsSecretName(name) {
 			secrets[name] = sh.Get(name)
 		}
 	}

@@ -33,7 +33,7 @@ func permitsLine(sh *interp.Shell, line, socket string) bool {
 	if all.Has(risk.FromNetwork) && joinsCommands {
 		unseen = append(unseen, risk.Risk{Kind: risk.FromNetwork})
 	}
-	return len(unseen) == 0 || console.Permit(socket, line, unseen)
+	return len(unseen) == 0 || console.AskPermission(socket, line, unseen)
 }
 
 // Guard makes a shell ask the agent before each risky program. A no gives up the whole line.
@@ -45,7 +45,7 @@ func Guard(sh *interp.Shell, socket string) {
 			// The terminal and /dev/null are character devices. Anything else may feed the program a script.
 			hasInput := !step.Shell.UnaryTest('c', "/dev/stdin")
 			risks := risk.OfCall(call, hasInput)
-			if len(risks) > 0 && !console.Permit(socket, cmdline.Join(args...), risks) {
+			if len(risks) > 0 && !console.AskPermission(socket, cmdline.Join(args...), risks) {
 				return context.Canceled
 			}
 			return next(ctx, args)
@@ -61,7 +61,7 @@ func GuardKill(regular map[string]interp.Builtin, socket string) map[string]inte
 		call := dryrun.Call{Args: args, Dir: sh.Dir(false), Env: host.RiskEnv(sh).Env}
 		risks := risk.OfCall(call, false)
 		needsPermit := len(risks) > 0 && namesOtherProcess(sh, args[1:])
-		if needsPermit && !console.Permit(socket, cmdline.Join(args...), risks) {
+		if needsPermit && !console.AskPermission(socket, cmdline.Join(args...), risks) {
 			return statusRefused
 		}
 		return regular["kill"](sh, args)

@@ -118,12 +118,13 @@ func (c *Client) request(kind byte) []byte {
 	return body
 }
 
-// Leave must be the last thing that a shell does. It keeps the programs that the shell leaves running alive.
+// ReleaseForeground must be the last thing that a shell does. It keeps the programs that the shell leaves running
+// alive.
 //
 // When the leader of a session ends, the foreground group of its terminal gets SIGHUP. Without job control, that
 // group includes the shell's background jobs. A shell that leads a session only because of the relay therefore first
 // gives the foreground away, so that its jobs survive as they would under bash.
-func (c *Client) Leave() {
+func (c *Client) ReleaseForeground() {
 	if !leadsSession(os.Getpid()) || leadsSession(os.Getppid()) {
 		return
 	}

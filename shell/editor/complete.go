@@ -34,7 +34,7 @@ func (e *editor) findCandidates(complete completer) (from int, candidates []comp
 	before := e.textBeforeCursor()
 	from = e.cursor()
 
-	restoreStatus := sh.KeepStatus()
+	restoreStatus := sh.SaveStatus()
 	defer restoreStatus()
 	restoreModes := proc.ChangeModes(syscall.Stdin, func(modes *unix.Termios) {
 		modes.Lflag |= unix.ISIG

@@ -116,7 +116,7 @@ func (e *editor) extendSequence(keys keymap.Keys, sequence string) (string, erro
 	timeout := time.Duration(max(milliseconds, 0)) * time.Millisecond
 	for startsLongerBinding(keys, sequence) {
 		isBound := keys[sequence] != ""
-		if isBound && (sequence == term.KeyEscape || !e.UI.Keys.Arrives(timeout)) {
+		if isBound && (sequence == term.KeyEscape || !e.UI.Keys.WaitForKey(timeout)) {
 			break
 		}
 		next, err := e.UI.Keys.Key()

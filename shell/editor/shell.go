@@ -105,7 +105,7 @@ func (e *editor) positionIn(variable string) int {
 // withCookedTerminal takes the line off the screen, calls run with the terminal as a command would get it,
 // and then starts the line again below whatever was printed. $? is left as it was.
 func (e *editor) withCookedTerminal(run func()) {
-	restoreStatus := e.Shell.KeepStatus()
+	restoreStatus := e.Shell.SaveStatus()
 	defer restoreStatus()
 	e.saveUndoPoint()
 	e.rl.Display.CursorToLineStart()

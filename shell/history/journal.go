@@ -59,13 +59,13 @@ func (j *Journal) warn(err error, consequence string) {
 // Open fills a shell's history list. Call it after the start-up files, since they may set $HISTFILE and $HISTSIZE.
 func Open(sh *interp.Shell, user Warner) *Journal {
 	j := &Journal{sh: sh, user: user, dir: config.StateDir(sh.Get), ownIDs: map[int64]bool{}}
-	if path := sh.OwnHistoryFile(); path != "" {
+	if path := sh.CustomHistoryFile(); path != "" {
 		if err := sh.LoadHistory(path, false); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			j.warn(&fs.PathError{Op: "read", Path: path, Err: err}, "its lines are not in the history")
 		}
 	}
 	stored := j.connect()
-	if len(stored) > 0 && sh.OwnHistoryFile() == "" {
+	if len(stored) > 0 && sh.CustomHistoryFile() == "" {
 		// Lines that a start-up file has read with history -r come from bash's file, which the store has imported.
 		sh.History.Entries = slices.DeleteFunc(sh.History.Entries, func(e historylist.Entry) bool { return !e.Fresh })
 		j.appendToList(stored, false)
@@ -111,7 +111,7 @@ func (j *Journal) reconnect() {
 		return
 	}
 	stored := j.connect()
-	if len(stored) == 0 || j.sh.OwnHistoryFile() != "" {
+	if len(stored) == 0 || j.sh.CustomHistoryFile() != "" {
 		return
 	}
 	h := &j.sh.History
@@ -123,7 +123,7 @@ func (j *Journal) reconnect() {
 }
 
 func (j *Journal) readBashHistory() (imported []store.Entry) {
-	path := j.sh.ExpandTilde(interp.UsualHistoryFile)
+	path := j.sh.ExpandTilde(interp.DefaultHistoryFile)
 	entries, err := j.sh.ReadHistoryFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		j.warn(&fs.PathError{Op: "read", Path: path, Err: err}, "bash's history was not imported")

@@ -15,7 +15,7 @@ import (
 // Only a typed line passes the chain, so a script gets no help unless it calls copsh run.
 func (h *Host) Install(sh *interp.Shell) {
 	sh.SetHandlers(h.correct, h.guard, h.preflight)
-	sh.SeparateHandlers(installInSubshell)
+	sh.SetHandlerFactory(installInSubshell)
 }
 
 // installInSubshell gives a subshell on another goroutine a host of its own, as one in a new process has.
@@ -57,7 +57,7 @@ func mayBeTypo(step *interp.Step, name string) bool {
 // askToCorrect returns the arguments to go on with, or nil if the line is to be given up.
 func (h *Host) askToCorrect(step *interp.Step, args []string) []string {
 	// Only one stage of a pipeline may ask at a time.
-	done, hasTurn := step.Shell.TakeTurn()
+	done, hasTurn := step.Shell.LockTerminal()
 	if !hasTurn {
 		return args
 	}
@@ -88,7 +88,7 @@ func (h *Host) guard(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 
 // confirm reports whether the user has typed yes to some catastrophes.
 func (h *Host) confirm(step *interp.Step, catastrophes risk.List) bool {
-	done, hasTurn := step.Shell.TakeTurn()
+	done, hasTurn := step.Shell.LockTerminal()
 	if hasTurn {
 		defer done()
 	}

@@ -73,7 +73,7 @@ func (p *Prompt) Continuation() string { return p.expand("PS2", "> ") }
 
 // expand returns the fallback if Ctrl-C cuts the expansion short, so that a prompt which hangs can be changed.
 func (p *Prompt) expand(variable, fallback string) string {
-	restoreStatus := p.sh.KeepStatus()
+	restoreStatus := p.sh.SaveStatus()
 	defer restoreStatus()
 	expanded := fallback
 	p.sh.RunHookFunc(func() { expanded = p.sh.ExpandPrompt(p.sh.Get(variable)) })

@@ -25,16 +25,16 @@ type Model interface {
 	Ask(ctx context.Context, r llm.Request) (llm.Answer, error)
 	// NeedsAgreement reports whether the user has to see a request before it is sent.
 	NeedsAgreement() bool
-	// Agree shows the user a text, and returns nil if it may be sent.
-	Agree(text string) error
+	// ConfirmSend shows the user a text, and returns nil if it may be sent.
+	ConfirmSend(text string) error
 	// Mask replaces the secrets in a text.
 	Mask(text string) string
 	// Hide has Mask treat some values as secrets from now on.
 	Hide(values ...string)
-	// Learn hides the secrets of the .env file in a directory, and those among some variables.
-	Learn(dir string, variables map[string]string)
-	// StandIn returns a placeholder that Mask uses for a secret, if a text has one, or else "".
-	StandIn(text string) string
+	// AddSecrets hides the secrets of the .env file in a directory, and those among some variables.
+	AddSecrets(dir string, variables map[string]string)
+	// FindStandIn returns a placeholder that Mask uses for a secret, if a text has one, or else "".
+	FindStandIn(text string) string
 	// Prepare makes a command that the model wrote from masked text fit to run. It returns the line with the
 	// variables that the line needs, or false if a placeholder cannot be turned back into its secret.
 	Prepare(command string) (line string, variables map[string]string, ok bool)

@@ -55,7 +55,7 @@ func (a *agent) newConsole() (*console.Console, error) {
 }
 
 // start has the shell run a line, whose result will go to a step.
-func (a *agent) start(order console.Order, s *step) {
+func (a *agent) start(order console.RunRequest, s *step) {
 	a.command = command{
 		line:        order.Line,
 		dir:         a.dir,
@@ -79,7 +79,7 @@ func (a *agent) finish(report console.Report) {
 		a.command.step.result = fmt.Sprintf("exit status %d", a.lastFinished.Status)
 	}
 	a.dir = report.Dir
-	a.job.Model.Learn(report.Dir, report.Secrets)
+	a.job.Model.AddSecrets(report.Dir, report.Secrets)
 }
 
 // record ends the running command, and adds it to the transcript.

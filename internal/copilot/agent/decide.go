@@ -47,7 +47,7 @@ func (a *agent) agreeToSend(request llm.Request) error {
 	resume := a.pauseScreen()
 	defer resume()
 	description := request.Messages[len(request.Messages)-1].Content
-	return a.job.Model.Agree(description)
+	return a.job.Model.ConfirmSend(description)
 }
 
 // askModel returns the model's reply. An empty one is not an error here, so that it is retried as a malformed one is.

@@ -59,7 +59,7 @@ func (a *agent) run(command string, s *step) error {
 	}
 	line, variables, ok := a.job.Model.Prepare(command)
 	if !ok {
-		a.reject(s, "not run", "The command has "+a.job.Model.StandIn(command)+
+		a.reject(s, "not run", "The command has "+a.job.Model.FindStandIn(command)+
 			" as plain text, which only stands for a secret. It is never run.")
 		return nil
 	}
@@ -71,7 +71,7 @@ func (a *agent) run(command string, s *step) error {
 	if approved != line {
 		s.action = a.job.Model.Mask("run " + approved + " (as edited by the user)")
 	}
-	a.start(console.Order{Line: approved, Lent: variables}, s)
+	a.start(console.RunRequest{Line: approved, ExtraEnv: variables}, s)
 	return a.waitForProgram()
 }
 
@@ -81,7 +81,7 @@ func (a *agent) press(next action, s *step) error {
 	if next.Action == actionType {
 		keys = strings.ReplaceAll(strings.TrimSuffix(*next.Text, "\n"), "\n", "\r") + "\r"
 	}
-	if standIn := a.job.Model.StandIn(a.command.typed + keys); standIn != "" {
+	if standIn := a.job.Model.FindStandIn(a.command.typed + keys); standIn != "" {
 		a.reject(s, "not typed", standIn+" only stands for a secret, and is never typed. Use the password action.")
 		return nil
 	}

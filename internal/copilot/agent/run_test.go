@@ -21,7 +21,7 @@ import (
 func TestMain(m *testing.M) {
 	switch {
 	case len(os.Args) == 3 && os.Args[1] == console.KeeperFlag:
-		status, _ := console.Keep(os.Args[2])
+		status, _ := console.RunKeeper(os.Args[2])
 		os.Exit(status)
 	case len(os.Args) == 3 && os.Args[1] == console.ShellFlag:
 		serveWithSh(os.Args[2])
@@ -36,7 +36,7 @@ func serveWithSh(socket string) {
 	ready := func() console.Report {
 		return console.Report{Pid: os.Getpid(), Status: status, Dir: os.Getenv("PWD")}
 	}
-	_ = console.Serve(socket, ready, func(order console.Order) bool {
+	_ = console.Serve(socket, ready, func(order console.RunRequest) bool {
 		cmd := exec.Command("/bin/sh", "-c", order.Line)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 		_ = cmd.Run()
@@ -58,9 +58,9 @@ func (m *scriptedModel) Ask(_ context.Context, r llm.Request) (llm.Answer, error
 	return llm.Answer{Text: reply}, nil
 }
 
-func (*scriptedModel) NeedsAgreement() bool            { return false }
-func (*scriptedModel) Mask(text string) string         { return text }
-func (*scriptedModel) Learn(string, map[string]string) {}
+func (*scriptedModel) NeedsAgreement() bool                 { return false }
+func (*scriptedModel) Mask(text string) string              { return text }
+func (*scriptedModel) AddSecrets(string, map[string]string) {}
 
 func (*scriptedModel) Prepare(command string) (string, map[string]string, bool) {
 	return command, nil, true

@@ -68,7 +68,7 @@ func (a *agent) pauseScreen() (resume func()) {
 	return func() {
 		a.job.User.Resume()
 		if a.console.IsFullScreen() && a.job.User.Terminal().Exists {
-			a.show([]byte(enterFullScreen + a.console.Picture()))
+			a.show([]byte(enterFullScreen + a.console.Render()))
 		} else if a.command.running {
 			a.show([]byte(a.console.Prompt()))
 		}

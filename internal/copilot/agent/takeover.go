@@ -31,7 +31,7 @@ func (a *agent) giveKeyboardToUser() error {
 				return nil
 			}
 			s := a.addStep(a.job.Model.Mask("the user ran " + line))
-			a.start(console.Order{Line: line}, s)
+			a.start(console.RunRequest{Line: line}, s)
 		} else if passwordTicks >= steadyTicks {
 			// A password is not simply forwarded, because the agent has to know it in order to mask it.
 			if err := a.askPassword(); err != nil {

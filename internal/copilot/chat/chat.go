@@ -57,9 +57,9 @@ func (c *Conversation) ruleTexts() []string {
 	return texts
 }
 
-// Room returns how many characters an attachment may have. At about four characters to a token, that is three
-// quarters of the budget.
-func (c *Conversation) Room() int { return min(c.Budget*3, maxAttachmentChars) }
+// MaxAttachmentChars returns how many characters an attachment may have. At about four characters to a token, that is
+// three quarters of the budget.
+func (c *Conversation) MaxAttachmentChars() int { return min(c.Budget*3, maxAttachmentChars) }
 
 func estimateTokens(text string) int { return llm.Request{System: text}.Tokens() }
 
@@ -77,8 +77,8 @@ func (c *Conversation) Attach(name, text string) (tokens int, err error) {
 	return estimateTokens(text), nil
 }
 
-// Withdraw drops the attachments that have not been sent.
-func (c *Conversation) Withdraw() { c.pending = nil }
+// DropAttachments drops the attachments that have not been sent.
+func (c *Conversation) DropAttachments() { c.pending = nil }
 
 // Request returns the request for a new message, and how many of the oldest exchanges were left out to keep it within
 // the budget. The conversation does not change until [Conversation.Record] is called.
@@ -111,9 +111,9 @@ func (c *Conversation) isInUserTurn(text string) bool {
 	})
 }
 
-// Unseen returns the parts of the next request that the user did not type and that are new to a host, so that the
+// UnsentTo returns the parts of the next request that the user did not type and that are new to a host, so that the
 // user can be asked before they are sent.
-func (c *Conversation) Unseen(host string) string {
+func (c *Conversation) UnsentTo(host string) string {
 	var unseen []string
 	for _, text := range c.untypedTexts() {
 		if c.sentTo[text] != host {

@@ -51,7 +51,7 @@ func (b Builder) isKeyFile(dir workdir.Dir, path string) bool {
 	}
 	// A lockfile is long and says little.
 	isLockfile := strings.Contains(path, "lock") || path == "go.sum"
-	if isLockfile || secret.InFile(path) {
+	if isLockfile || secret.IsSecretFile(path) {
 		return false
 	}
 	// A symbolic link could lead out of the project.

@@ -66,7 +66,7 @@ func (b Builder) sources(f rule.Failure, projectDir string) string {
 			path = sendablePath(root, f.Dir.In(projectDir).Path(named.path))
 		}
 		resolved := location{path: path, line: named.line}
-		if path == "" || secret.InFile(filepath.Base(named.path)) || slices.Contains(sent, resolved) {
+		if path == "" || secret.IsSecretFile(filepath.Base(named.path)) || slices.Contains(sent, resolved) {
 			continue
 		}
 		lines := b.numberedLines(f.Dir.Read(root, path), named.line)
@@ -99,7 +99,7 @@ func sendablePath(root, path string) string {
 	// A leading dot is either "../", which leaves the project, or a hidden file such as .bashrc in a home directory.
 	isOutsideOrHidden := strings.HasPrefix(path, ".") && !strings.HasPrefix(path, ".github/")
 	isDependency := strings.Contains(path, "node_modules/") || strings.Contains(path, "site-packages/")
-	if isOutsideOrHidden || isDependency || secret.InFile(path) {
+	if isOutsideOrHidden || isDependency || secret.IsSecretFile(path) {
 		return ""
 	}
 	return path

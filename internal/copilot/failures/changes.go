@@ -44,16 +44,16 @@ func Gather(c cmdline.Command, watched []string) Facts {
 	return facts
 }
 
-// Passed stores the facts of a command that has succeeded. The caller has masked the command.
-func (m *Memory) Passed(dir, command string, facts Facts) error {
+// RecordSuccess stores the facts of a command that has succeeded. The caller has masked the command.
+func (m *Memory) RecordSuccess(dir, command string, facts Facts) error {
 	text, _ := json.Marshal(facts) // strings cannot fail
-	return m.store.NotePass(dir, command, string(text))
+	return m.store.RecordSuccess(dir, command, string(text))
 }
 
 // Changes describes what differs from when a command last succeeded in a directory, such as "go.mod has changed".
 // gather is only called if the command has ever succeeded there.
 func (m *Memory) Changes(dir, command string, gather func() Facts) ([]string, error) {
-	text, err := m.store.Pass(dir, command)
+	text, err := m.store.LastSuccess(dir, command)
 	if text == "" {
 		return nil, err
 	}

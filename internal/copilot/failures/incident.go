@@ -22,8 +22,8 @@ type Incident struct {
 	masker *secret.Masker
 }
 
-// Recognise prepares a failure for the memory.
-func Recognise(f rule.Failure, masker *secret.Masker) *Incident {
+// NewIncident prepares a failure for the memory.
+func NewIncident(f rule.Failure, masker *secret.Masker) *Incident {
 	line := masker.Mask(f.Line)
 	output := maskedTail(f.Output, masker)
 	s := shapeOf(line, output, f.Status)

@@ -44,11 +44,11 @@ func (m *Memory) Failures(signature string) ([]store.Failure, error) {
 // Forget removes all that is remembered. The history stays.
 func (m *Memory) Forget() error { return m.store.Forget() }
 
-// Spare records that the user never wants a command's name to be corrected.
-func (m *Memory) Spare(word string) error { return m.store.Spare(word) }
+// NeverCorrect records that the user never wants a command's name to be corrected.
+func (m *Memory) NeverCorrect(word string) error { return m.store.NeverCorrect(word) }
 
-// Spared returns the names that are never to be corrected, with spaces between them.
-func (m *Memory) Spared() (string, error) { return m.store.Spared() }
+// NeverCorrected returns the names that are never to be corrected, with spaces between them.
+func (m *Memory) NeverCorrected() (string, error) { return m.store.NeverCorrected() }
 
 // Recall adds the saved fix for the same error to a diagnosis, if there is one that still applies. It comes first,
 // unless it is a model's that has yet to work and that no rule offers too.
@@ -93,21 +93,21 @@ func isStillValid(saved Remedy, line, dir string) bool {
 	return saved.Verified && saved.Dir == dir && !plaintext.Mentions(line, "kill")
 }
 
-// Note stores a failure with its cause and its best fix. That fix does not replace one that has worked, nor a model's,
-// which cost a request.
-func (m *Memory) Note(incident *Incident, d rule.Diagnosis) error {
+// RecordFailure stores a failure with its cause and its best fix. That fix does not replace one that has worked, nor a
+// model's, which cost a request.
+func (m *Memory) RecordFailure(incident *Incident, d rule.Diagnosis) error {
 	incident.record.Cause = incident.masker.Mask(d.Cause)
 	saved := RemedyOf(incident.record)
 	keepSaved := saved.Verified || saved.Source == rule.FromModel
 	if !keepSaved && len(d.Fixes) > 0 && d.Fixes[0].Source != rule.FromMemory {
 		incident.record.Remedy = incident.encodeRemedy(d.Fixes[0])
 	}
-	return m.store.NoteFailure(incident.record)
+	return m.store.RecordFailure(incident.record)
 }
 
-// Suggested stores a model's fix, so that the same error needs no other request. It does not replace one that has
+// SaveModelFix stores a model's fix, so that the same error needs no other request. It does not replace one that has
 // worked.
-func (m *Memory) Suggested(incident *Incident, fix rule.Fix) error {
+func (m *Memory) SaveModelFix(incident *Incident, fix rule.Fix) error {
 	if RemedyOf(incident.record).Verified {
 		return nil
 	}
@@ -115,9 +115,9 @@ func (m *Memory) Suggested(incident *Incident, fix rule.Fix) error {
 	return m.store.SetRemedy(incident.record.Signature, incident.record.Remedy)
 }
 
-// Tried stores how a fix ended. One that worked is saved as verified. If it was the saved one that failed, that is
-// forgotten.
-func (m *Memory) Tried(incident *Incident, fix rule.Fix, worked bool) error {
+// RecordOutcome stores how a fix ended. One that worked is saved as verified. If it was the saved one that failed, that
+// is forgotten.
+func (m *Memory) RecordOutcome(incident *Incident, fix rule.Fix, worked bool) error {
 	saved := RemedyOf(incident.record)
 	wasRecalled := fix.Source == rule.FromMemory
 	if worked {

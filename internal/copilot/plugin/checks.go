@@ -70,9 +70,9 @@ func runCheck(c rule.Command, p rule.Plugin, check rule.Check) (result Result) {
 	return result
 }
 
-// Mattering returns a filter for [Set.Checks] that accepts the checks whose problems are worth a warning before c
+// RelevantTo returns a filter for [Set.Checks] that accepts the checks whose problems are worth a warning before c
 // runs. None are if c only asks for help.
-func Mattering(c rule.Command) func(rule.Plugin, rule.Check) bool {
+func RelevantTo(c rule.Command) func(rule.Plugin, rule.Check) bool {
 	return func(_ rule.Plugin, check rule.Check) bool {
 		return check.Matters != nil && !c.AsksForHelp() && check.Matters(c)
 	}

@@ -72,9 +72,9 @@ func isSplitOption(f rule.Failure, dashes, name string) bool {
 	}
 	switch dashes {
 	case "-":
-		return len(name) <= maxGroupedLetters && len(f.Blamed(missingOrUnknown)) > 0
+		return len(name) <= maxGroupedLetters && len(f.ArgsNamedWith(missingOrUnknown)) > 0
 	case "--":
-		return slices.Contains(f.Blamed(missingOrUnknown), name) && slices.Contains(optionsInFile(f), "--"+name)
+		return slices.Contains(f.ArgsNamedWith(missingOrUnknown), name) && slices.Contains(optionsInFile(f), "--"+name)
 	}
 	return false
 }

@@ -1,7 +1,7 @@
 // Package repair decides whether a failure deserves help, and gathers the fixes for it.
 //
-// Start at [Diagnose], which asks the rules in the order of [Groups]. [Investigate] first works out which command of
-// a line failed.
+// Start at [Diagnose], which asks the rules in the order of [RuleGroups]. [DiagnoseLine] first works out which command
+// of a line failed.
 //
 // The package also holds the general rules, which serve any tool. There is a table of them in each of line.go (pasted
 // text), command.go (a command that was not found), words.go (an argument that a program did not know), advice.go
@@ -44,10 +44,10 @@ func dropMiddle(output string) string {
 	return output[:outputHead] + "\n" + output[len(output)-outputTail:]
 }
 
-// Groups returns the rules in the order in which they are asked: those for the whole line, each plugin's, and then
+// RuleGroups returns the rules in the order in which they are asked: those for the whole line, each plugin's, and then
 // the other general ones. The first group that knows a failure answers. The rules of a plugin form one group and so
 // pool their fixes, while each general rule is a group by itself.
-func Groups(plugins []rule.Plugin) [][]rule.Rule {
+func RuleGroups(plugins []rule.Plugin) [][]rule.Rule {
 	var groups [][]rule.Rule
 	for _, r := range lineRules {
 		groups = append(groups, []rule.Rule{r})
@@ -72,7 +72,7 @@ func Diagnose(f rule.Failure, plugins []rule.Plugin, env risk.Env, tried ...stri
 		return found
 	}
 	tried = append(slices.Clone(tried), f.Line)
-	for _, group := range Groups(plugins) {
+	for _, group := range RuleGroups(plugins) {
 		for _, r := range group {
 			found = merge(found, apply(r, f, env), env, tried)
 		}
@@ -147,7 +147,7 @@ func applyFix(r rule.Rule, f rule.Failure, cause string, env risk.Env) rule.Diag
 	why := cmp.Or(r.Why, "the nearest that exists")
 	var fixes []rule.Fix
 	for _, line := range lines {
-		destructive := r.Guess && risk.Worsens(f.Line, line, env)
+		destructive := r.Guess && risk.DestroysMore(f.Line, line, env)
 		if destructive && fixes == nil {
 			// If the likeliest guess is right, the others are wrong, so they are not offered either.
 			return rule.Diagnosis{Cause: cause + "; the likeliest fix is destructive, and is not offered"}

@@ -21,8 +21,8 @@ var deliberateSignals = []syscall.Signal{
 	syscall.SIGSTOP, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU,
 }
 
-// Deserves reports whether a failure deserves help: its status is an error, and not an answer or the user's own doing.
-func Deserves(f rule.Failure) bool {
+// NeedsHelp reports whether a failure deserves help: its status is an error, and not an answer or the user's own doing.
+func NeedsHelp(f rule.Failure) bool {
 	if f.Status == 0 || slices.Contains(deliberateSignals, syscall.Signal(f.Status-statusSignalBase)) {
 		return false
 	}

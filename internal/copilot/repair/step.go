@@ -30,9 +30,9 @@ const (
 	weightCertain = weightMessagePrefix + weightArgBlamed
 )
 
-// Investigate diagnoses a line whose failed step is not known, and returns that step too. It reports false if the
+// DiagnoseLine diagnoses a line whose failed step is not known, and returns that step too. It reports false if the
 // failure deserves no help.
-func Investigate(
+func DiagnoseLine(
 	whole rule.Failure, plugins []rule.Plugin, env risk.Env, tried ...string,
 ) (step rule.Failure, diagnosis rule.Diagnosis, deserves bool) {
 	suspects := findSuspects(whole)
@@ -41,7 +41,7 @@ func Investigate(
 	}
 	// The first suspect with a fix wins, or else the first with a cause, or else the likeliest.
 	for i, suspect := range suspects {
-		suspect = suspect.Resumed(shouldRunAgain)
+		suspect = suspect.FromFailedStep(shouldRunAgain)
 		found := Diagnose(suspect, plugins, env, tried...)
 		if len(found.Fixes) > 0 {
 			return suspect, found, true
@@ -73,7 +73,7 @@ func findSuspects(whole rule.Failure) []rule.Failure {
 		if step.Args == nil {
 			continue
 		}
-		if Deserves(step) {
+		if NeedsHelp(step) {
 			steps = append(steps, step)
 		} else if step.Output == "" {
 			// Nothing was printed, so the status may well be this command's answer, as in `ls | grep -q x`.
@@ -84,7 +84,7 @@ func findSuspects(whole rule.Failure) []rule.Failure {
 			step.Dir = step.Dir.In(step.Args[1])
 		}
 	}
-	if len(steps) == 0 && Deserves(step) {
+	if len(steps) == 0 && NeedsHelp(step) {
 		return []rule.Failure{whole}
 	}
 	return likeliestSteps(steps)
@@ -133,7 +133,7 @@ func evidenceAgainst(f rule.Failure) int {
 	} else if plaintext.Mentions(f.Output, name) {
 		weight += weightMentioned
 	}
-	if len(f.Blamed(missingOrUnknown)) > 0 {
+	if len(f.ArgsNamedWith(missingOrUnknown)) > 0 {
 		weight += weightArgBlamed
 	}
 	return weight

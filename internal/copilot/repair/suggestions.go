@@ -47,7 +47,7 @@ func takeSuggestion(f rule.Failure) rule.Lines {
 	if len(suggested) == 0 {
 		return nil
 	}
-	blamed := f.Blamed(rule.Unknown + "|did you mean|missing|cannot find|could not find")
+	blamed := f.ArgsNamedWith(rule.Unknown + "|did you mean|missing|cannot find|could not find")
 	for _, word := range blamed {
 		if slices.Contains(suggested, word) {
 			continue
@@ -103,7 +103,7 @@ func correctFromChoices(f rule.Failure) rule.Lines {
 	choices := slices.DeleteFunc(listedChoices(usage), func(choice string) bool { return f.Has(choice) })
 
 	isOption := func(word string) bool { return strings.HasPrefix(word, "-") }
-	suspects := slices.DeleteFunc(f.Blamed(rule.Unknown), isOption)
+	suspects := slices.DeleteFunc(f.ArgsNamedWith(rule.Unknown), isOption)
 	if len(suspects) == 0 {
 		suspects = slices.DeleteFunc(f.Operands(), func(word string) bool { return plaintext.Mentions(usage, word) })
 	}

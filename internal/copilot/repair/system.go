@@ -79,9 +79,9 @@ func otherPort(f rule.Failure) rule.Lines {
 	isArgument := port != 0
 	if !isArgument {
 		// Matches "address already in use :::3000" and "Port 8080 is in use".
-		port = probe.Number(plaintext.FirstMatch(`(?i)(?:in use|port)[^\n]*?[: ](\d{4,5})\b`, f.Output))
+		port = probe.PortNumber(plaintext.FirstMatch(`(?i)(?:in use|port)[^\n]*?[: ](\d{4,5})\b`, f.Output))
 	}
-	if port == 0 || !probe.IsTaken(port) {
+	if port == 0 || !probe.IsPortInUse(port) {
 		return nil
 	}
 	free := strconv.Itoa(nextFreePort(port))
@@ -91,7 +91,7 @@ func otherPort(f rule.Failure) rule.Lines {
 	} else if f.Is("node", "npm", "pnpm", "yarn") && readsPortVariable(f.Dir) {
 		lines = f.Setting("PORT", free)
 	}
-	if pid, _ := probe.Holder(f.Command, port); pid != "" {
+	if pid, _ := probe.PortOwner(f.Command, port); pid != "" {
 		lines = append(lines, f.Preceded("kill", pid).After("sleep", "1")...)
 	}
 	return lines
@@ -102,8 +102,8 @@ func takenPortInArgs(f rule.Failure) int {
 	taken := 0
 	for i := 1; i < len(f.Args); i++ {
 		arg := f.Args[i]
-		port := probe.Number(arg[strings.LastIndexByte(arg, '=')+1:])
-		if port >= firstUserPort && port < math.MaxUint16 && probe.IsTaken(port) {
+		port := probe.PortNumber(arg[strings.LastIndexByte(arg, '=')+1:])
+		if port >= firstUserPort && port < math.MaxUint16 && probe.IsPortInUse(port) {
 			taken = port
 		}
 	}
@@ -112,7 +112,7 @@ func takenPortInArgs(f rule.Failure) int {
 
 func nextFreePort(taken int) int {
 	port := taken + 1
-	for port < taken+maxPortsTried && probe.IsTaken(port) {
+	for port < taken+maxPortsTried && probe.IsPortInUse(port) {
 		port++
 	}
 	return port
@@ -190,7 +190,7 @@ func prependSudo(f rule.Failure) rule.Lines {
 	// Matches "are you root?" and "must be root to", but not the path /root/x.
 	asksForRoot := f.Says(`(?i)\broot\b[ ?.]|superuser|authentication`) != nil
 	refused := slices.Concat(
-		f.Blamed("permission denied|not permitted|eacces"),
+		f.ArgsNamedWith("permission denied|not permitted|eacces"),
 		plaintext.AllMatches(`(/[\w./-]+)[^\n]*Permission denied`, f.Output),
 	)
 	isForeign := func(path string) bool { return belongsToAnotherUser(f.Dir, path) }

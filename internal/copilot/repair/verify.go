@@ -10,10 +10,10 @@ import (
 	"copsh/interp/parse"
 )
 
-// Verifying returns a fix whose success shows that the failure is gone. A rule's fix always does, since it is the
+// WithRetry returns a fix whose success shows that the failure is gone. A rule's fix always does, since it is the
 // failed line corrected or ends by running that again. A model's may only prepare the ground, and then gets the failed
 // line after it: `npm install` becomes `npm install && npm test`.
-func Verifying(f rule.Failure, fix string) string {
+func WithRetry(f rule.Failure, fix string) string {
 	file := parse.Tree(fix)
 	if len(f.Args) == 0 || file == nil || len(file.Stmts) == 0 {
 		return fix

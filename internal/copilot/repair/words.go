@@ -73,7 +73,7 @@ type wordFix func(f rule.Failure, word string) rule.Lines
 // first, until one has fixes.
 func forBlamedWord(fix wordFix) func(rule.Failure) rule.Lines {
 	return func(f rule.Failure) rule.Lines {
-		for _, word := range slices.Backward(f.Blamed(rule.Unknown)) {
+		for _, word := range slices.Backward(f.ArgsNamedWith(rule.Unknown)) {
 			if lines := fix(f, word); lines != nil {
 				return lines
 			}

@@ -52,9 +52,9 @@ func Catastrophes(call dryrun.Call) List {
 	return j.catastrophes
 }
 
-// Worsens reports whether a corrected line would destroy anything that the typed one did not already ask to.
+// DestroysMore reports whether a corrected line would destroy anything that the typed one did not already ask to.
 // Correcting `rm notse` to `rm notes` does, and so does correcting `gti clean -f` to `git clean -f`.
-func Worsens(typed, corrected string, env Env) bool {
+func DestroysMore(typed, corrected string, env Env) bool {
 	after := judgeLine(corrected, env, nil).destroyed
 	if len(after) == 0 {
 		return false

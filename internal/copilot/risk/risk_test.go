@@ -219,7 +219,7 @@ func TestWorsens(t *testing.T) {
 		{typed: "rm notse", corrected: "rm notes", want: true},
 		{typed: "gti clean -f", corrected: "git clean -f", want: true},
 	} {
-		harness.Equal(t, c.typed+" to "+c.corrected, Worsens(c.typed, c.corrected, env), c.want)
+		harness.Equal(t, c.typed+" to "+c.corrected, DestroysMore(c.typed, c.corrected, env), c.want)
 	}
 }
 

@@ -15,7 +15,7 @@ func CheckInstalled(c Command, program, hint string, versionArgs ...string) Find
 		return Fail(program+" is not installed", hint)
 	}
 	version := probe.Version(c, program, versionArgs...)
-	return Pass(cmp.Or(probe.Named(program, version), program+" is installed"))
+	return Pass(cmp.Or(probe.NameWithVersion(program, version), program+" is installed"))
 }
 
 // CheckPorts checks that the ports which a server will want are free. It reports the first that is taken, or else the
@@ -26,7 +26,7 @@ func CheckPorts(c Command, ports ...int) Finding {
 		if port <= 0 || port > math.MaxUint16 {
 			continue
 		}
-		if probe.IsTaken(port) {
+		if probe.IsPortInUse(port) {
 			return portInUse(c, port)
 		}
 		finding = Pass(fmt.Sprintf("port %d is free", port))
@@ -35,7 +35,7 @@ func CheckPorts(c Command, ports ...int) Finding {
 }
 
 func portInUse(c Command, port int) Finding {
-	pid, name := probe.Holder(c, port)
+	pid, name := probe.PortOwner(c, port)
 	if pid == "" {
 		return Fail(fmt.Sprintf("port %d is in use by another user's process", port), "choose another port")
 	}

@@ -150,9 +150,9 @@ func subList(stmt *syntax.Stmt, depth listDepth) []*syntax.Stmt {
 	return nil
 }
 
-// Resumed drops the commands before the failed step from the line, so that a fix does not run them a second time.
-// Those that keep accepts stay, joined by &&: `cd app; git pull; mkae` may become `cd app && mkae`.
-func (f Failure) Resumed(keep func(source string) bool) Failure {
+// FromFailedStep drops the commands before the failed step from the line, so that a fix does not run them a second
+// time. Those that keep accepts stay, joined by &&: `cd app; git pull; mkae` may become `cd app && mkae`.
+func (f Failure) FromFailedStep(keep func(source string) bool) Failure {
 	item := f.listItem(topLevel)
 	if item == nil {
 		return f

@@ -31,8 +31,8 @@ const (
 		"does not contain|must be one of|can't be assumed|not understood"
 )
 
-// Complaints returns the lines of the output that have one of some phrases, which are separated by bars.
-func (f Failure) Complaints(phrases string) string {
+// OutputLinesWith returns the lines of the output that have one of some phrases, which are separated by bars.
+func (f Failure) OutputLinesWith(phrases string) string {
 	var complaints strings.Builder
 	list := strings.Split(phrases, "|")
 	for line := range strings.Lines(f.Output) {
@@ -47,10 +47,10 @@ func (f Failure) Complaints(phrases string) string {
 // maxBlamedArgs limits how many arguments are looked for in an output.
 const maxBlamedArgs = 200
 
-// Blamed returns the arguments that the output names in a line with one of some phrases: "notse.txt" for
+// ArgsNamedWith returns the arguments that the output names in a line with one of some phrases: "notse.txt" for
 // "cat: notse.txt: No such file or directory". The name and the value of --name=value count as two arguments.
-func (f Failure) Blamed(phrases string) []string {
-	complaints := f.Complaints(phrases)
+func (f Failure) ArgsNamedWith(phrases string) []string {
+	complaints := f.OutputLinesWith(phrases)
 	var blamed []string
 	for i := 1; i < len(f.Args) && i < maxBlamedArgs; i++ {
 		arg := f.Args[i]

@@ -130,8 +130,8 @@ type Fix struct {
 	Verified bool
 	// Explanation is the answer that a model's fix came in.
 	Explanation string
-	// Lent are the entries of the project's .env that it refers to, and that the shell lacks.
-	Lent map[string]string
+	// FromDotEnv are the entries of the project's .env that it refers to, and that the shell lacks.
+	FromDotEnv map[string]string
 }
 
 // IsUntried reports whether a fix is a model's that has yet to work. It never runs unless it is chosen.

@@ -15,9 +15,9 @@ import (
 	"copsh/internal/sys/workdir"
 )
 
-// IsTaken reports whether something listens on a TCP port. It tries to bind the port and does not connect to it, so a
-// server that is there notices nothing.
-func IsTaken(port int) bool {
+// IsPortInUse reports whether something listens on a TCP port. It tries to bind the port and does not connect to it, so
+// a server that is there notices nothing.
+func IsPortInUse(port int) bool {
 	addresses := []syscall.Sockaddr{
 		&syscall.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}},
 		&syscall.SockaddrInet4{Port: port},                        // 0.0.0.0
@@ -53,8 +53,8 @@ func tryBind(address syscall.Sockaddr) error {
 	return syscall.Bind(fd, address)
 }
 
-// Holder returns the process that listens on a port. Both results are "" if the user may not see that process.
-func Holder(c cmdline.Command, port int) (pid, name string) {
+// PortOwner returns the process that listens on a port. Both results are "" if the user may not see that process.
+func PortOwner(c cmdline.Command, port int) (pid, name string) {
 	if runtime.GOOS == "linux" {
 		return holderFromProc(port)
 	}
@@ -101,8 +101,8 @@ func listeningSockets(port int) map[string]bool {
 	return sockets
 }
 
-// Number returns the port at the end of an address such as "localhost:8000" or "8000", or 0.
-func Number(address string) int {
+// PortNumber returns the port at the end of an address such as "localhost:8000" or "8000", or 0.
+func PortNumber(address string) int {
 	port, _ := strconv.Atoi(address[strings.LastIndexByte(address, ':')+1:])
 	return port
 }

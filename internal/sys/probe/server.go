@@ -33,8 +33,8 @@ var devServers = []struct {
 	{command: `php-fpm|quasar dev`, port: 9000},
 }
 
-// Usual returns the default port of the server that a command line starts, or 0 if it starts no known server.
-func Usual(text string) int {
+// DefaultPort returns the default port of the server that a command line starts, or 0 if it starts no known server.
+func DefaultPort(text string) int {
 	const startOfName = `(?:^|[\s/"'])`
 	for _, server := range devServers {
 		if regexp.MustCompile(startOfName + `(?:` + server.command + `)`).MatchString(text) {
@@ -57,7 +57,7 @@ func PortIn(text string) int {
 	if len(given) == 0 {
 		return 0
 	}
-	return Number(given[len(given)-1])
+	return PortNumber(given[len(given)-1])
 }
 
 // Patterns for the source code of a server, in any language.
@@ -80,11 +80,11 @@ func PortInSource(c cmdline.Command, source string) int {
 	if !isServerSource(source) {
 		return 0
 	}
-	fromEnv := Number(c.Getenv("PORT"))
+	fromEnv := PortNumber(c.Getenv("PORT"))
 	if fromEnv != 0 && strings.Contains(source, "PORT") {
 		return fromEnv
 	}
-	return Number(cmp.Or(plaintext.FirstMatch(portInCall, source), plaintext.FirstMatch(portInSetting, source)))
+	return PortNumber(cmp.Or(plaintext.FirstMatch(portInCall, source), plaintext.FirstMatch(portInSetting, source)))
 }
 
 // PortOf returns the port that a command will listen on, from its arguments or else from the source of its program.

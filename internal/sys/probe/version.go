@@ -1,6 +1,6 @@
 // Package probe finds out what the plugins' checks need to know about the machine: the version of a tool, which
 // port a server will want and who holds it, and what a manifest says. It never runs a project's own code. Start at
-// [Version] and [IsTaken].
+// [Version] and [IsPortInUse].
 package probe
 
 import (
@@ -150,8 +150,8 @@ func IsShimmed(c cmdline.Command, program string, pinFiles ...string) bool {
 	return isShim && c.Dir.Above(append(pinFiles, ".tool-versions", "mise.toml", ".mise.toml")...) != ""
 }
 
-// Named returns a text such as "node 20.11.1", or "" if the version is not known.
-func Named(name, version string) string {
+// NameWithVersion returns a text such as "node 20.11.1", or "" if the version is not known.
+func NameWithVersion(name, version string) string {
 	if version == "" {
 		return ""
 	}

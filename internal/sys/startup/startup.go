@@ -76,7 +76,8 @@ func Try(ctx context.Context, flags string, environ []string, mask func(string) 
 	case cmd.ProcessState == nil:
 		return trial, err
 	}
-	return trial, fmt.Errorf("copsh %s ended in the start-up files (%v): one runs exit or exec", flags, cmd.ProcessState)
+	const message = "copsh %s ended in the start-up files (%v): one runs exit or exec"
+	return trial, fmt.Errorf(message, flags, cmd.ProcessState)
 }
 
 // parseFiles picks the lines of a report out of whatever else the start-up files have printed.

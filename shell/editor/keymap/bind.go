@@ -19,7 +19,7 @@ func (m Map) Bind(args []string) int {
 	if !m.editingEnabled() {
 		sh.Errorf("bind: warning: line editing not enabled")
 	}
-	flags, lines, ok := sh.Flags(args, "f:lm:pPq:r:sSu:vVx:X")
+	flags, lines, ok := sh.ParseFlags(args, "f:lm:pPq:r:sSu:vVx:X")
 	if !ok {
 		return 2
 	}

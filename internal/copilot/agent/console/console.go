@@ -4,7 +4,7 @@
 // Start at [Start] and [Console]. Three processes take part:
 //
 //	the agent    holds the Console, with the master side of the pty
-//	the keeper   see [Keep]; ends everything below it when the agent goes, even if the agent is killed
+//	the keeper   see [RunKeeper]; ends everything below it when the agent goes, even if the agent is killed
 //	the shell    see [Serve]; runs the agent's lines on the slave side
 //
 // The agent and the shell talk over a Unix socket (protocol.go), so the end of a command is reported by the shell and
@@ -204,7 +204,7 @@ func (c *Console) Type(keys string) {
 }
 
 // Run has the shell run a line. The previous line must have ended, and any keys that it left unread are dropped.
-func (c *Console) Run(o Order) {
+func (c *Console) Run(o RunRequest) {
 	flushInput(c.slave)
 	_ = c.orders.Encode(o) // if the shell has gone, Ended says so
 }

@@ -15,9 +15,9 @@ import (
 // other end when the agent goes, even by SIGKILL, and the keeper then reads the end of the file.
 const lifelineFD = 3
 
-// Keep is the main function of the keeper process. It starts the shell on the terminal that it was given, waits until
-// the shell or the agent has gone, and then ends every process below it. It returns the shell's exit status.
-func Keep(socket string) (int, error) {
+// RunKeeper is the main function of the keeper process. It starts the shell on the terminal that it was given, waits
+// until the shell or the agent has gone, and then ends every process below it. It returns the shell's exit status.
+func RunKeeper(socket string) (int, error) {
 	if socket != os.Getenv(Variable) {
 		return 2, errors.New(KeeperFlag + " is for the agent's own use")
 	}

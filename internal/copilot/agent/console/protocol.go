@@ -8,7 +8,7 @@ import (
 )
 
 // The agent listens on a Unix socket, and messages in both directions are JSON. The shell keeps one connection, on
-// which it sends a Report when it is ready and gets an Order back. For each risky command the shell, or one of its
+// which it sends a Report when it is ready and gets a RunRequest back. For each risky command the shell, or one of its
 // subshells, makes a new connection, sends a Report with Risks, and gets true or false back.
 
 // The flags that start this executable as the keeper, and as the shell below it. The socket's path follows each.
@@ -20,11 +20,11 @@ const (
 // Variable is the environment variable in which subshells of the agent's shell find the socket's path.
 const Variable = "COPSH_AGENT_SOCKET"
 
-// Order is a line for the shell to run.
-type Order struct {
+// RunRequest is a line for the shell to run.
+type RunRequest struct {
 	Line string
-	// Lent are variables that the line needs and the shell may lack, such as a secret that the model knows by name.
-	Lent map[string]string
+	// ExtraEnv are variables that the line needs and the shell may lack, such as a secret that the model knows by name.
+	ExtraEnv map[string]string
 }
 
 // Report is a message from the shell. If it has Risks, it asks whether Command may run. Otherwise it says that the
@@ -71,8 +71,8 @@ func (c *Console) readReports(conn net.Conn, reports chan<- Report) {
 	}
 }
 
-// Permit asks the agent whether a risky command may run. If the agent cannot be reached, the answer is no.
-func Permit(socket, command string, risks risk.List) bool {
+// AskPermission asks the agent whether a risky command may run. If the agent cannot be reached, the answer is no.
+func AskPermission(socket, command string, risks risk.List) bool {
 	conn, err := net.Dial("unix", socket)
 	if err != nil {
 		return false
@@ -88,7 +88,7 @@ func Permit(socket, command string, risks risk.List) bool {
 
 // Serve is the main loop of the agent's shell. It sends the report that ready returns, and passes the agent's next
 // order to run, until run returns false or the agent hangs up. Only a failure to connect is an error.
-func Serve(socket string, ready func() Report, run func(Order) (keepGoing bool)) error {
+func Serve(socket string, ready func() Report, run func(RunRequest) (keepGoing bool)) error {
 	conn, err := net.Dial("unix", socket)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func Serve(socket string, ready func() Report, run func(Order) (keepGoing bool))
 		if err := reports.Encode(ready()); err != nil {
 			return nil //nolint:nilerr // the agent has hung up, which is how a job ends
 		}
-		var order Order
+		var order RunRequest
 		if err := orders.Decode(&order); err != nil {
 			return nil //nolint:nilerr // as above
 		}

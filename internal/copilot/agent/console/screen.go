@@ -59,8 +59,8 @@ func (c *Console) Rows() int { return c.screen.Height() }
 // IsFullScreen reports whether a program has switched to the alternate screen, as editors do.
 func (c *Console) IsFullScreen() bool { return c.screen.IsAltScreen() }
 
-// Picture returns the output that draws the screen on another terminal, and leaves the cursor where it is here.
-func (c *Console) Picture() string {
+// Render returns the output that draws the screen on another terminal, and leaves the cursor where it is here.
+func (c *Console) Render() string {
 	const (
 		clearScreen  = "\x1b[H\x1b[2J"
 		resetColours = "\x1b[m"
