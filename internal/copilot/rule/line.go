@@ -151,7 +151,7 @@ func subList(stmt *syntax.Stmt, depth listDepth) []*syntax.Stmt {
 }
 
 // FromFailedStep drops the commands before the failed step from the line, so that a fix does not run them a second
-// time. Those that keep accepts stay, joined by &&: `cd app; git pull; mkae` may become `cd app && mkae`.
+// time. Those that keep accepts stay, joined by &&: `cd app; git pull; make` may become `cd app && make`.
 func (f Failure) FromFailedStep(keep func(source string) bool) Failure {
 	item := f.listItem(topLevel)
 	if item == nil {
