@@ -8,8 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxAliases and maxAliasText bound the aliases that one command line expands, and their text in all.
-// Aliases that each name the next one twice would double both with every round.
+// maxAliases bounds how many aliases one command line expands, and maxAliasText their total size.
+// Without them, a chain such as `alias a='b;b' b='c;c' ...` would grow exponentially.
 const (
 	maxAliases   = 10_000
 	maxAliasText = 1 << 20
@@ -55,8 +55,9 @@ func (c *chunk) afterBlanks(at int) int {
 // aliasAt returns the word at an offset if it names an alias that is not being expanded there, and otherwise "".
 func (c *chunk) aliasAt(at int) string {
 	word := c.wordAt(at)
-	if bytes.Contains(word, []byte(maskLead)) {
-		// Of masked bytes, only those that are not UTF-8 are part of a name. The others are there to hide one.
+	if bytes.Contains(word, []byte(maskPrefix)) {
+		// The masks that encode makes may be part of an alias's name. Any other mask was put there by a rewrite,
+		// to keep the word from being recognised.
 		plain := Unmask(string(word))
 		if encode(plain) != string(word) {
 			return ""
@@ -93,7 +94,7 @@ func (c *chunk) expandAlias(at int) {
 	c.aliasText += len(value)
 }
 
-// resolveAlias expands the alias at a site if bash would.
+// resolveAlias expands the alias at a site if bash would, and reports whether it did.
 func (c *chunk) resolveAlias(at int) bool {
 	name := c.aliasAt(at)
 	if !c.followsBlankAlias(at) && !c.isCommandPosition(at, name) {
@@ -105,7 +106,8 @@ func (c *chunk) resolveAlias(at int) bool {
 }
 
 // followsBlankAlias reports whether the word at an offset comes right after an alias whose text ends in a blank.
-// Of aliases that end together the outermost decides, and that was expanded first.
+// Bash expands such a word too, which is why people write `alias sudo='sudo '`.
+// If nested aliases end at the same offset, the outermost one decides. It is the earliest in c.aliases.
 func (c *chunk) followsBlankAlias(at int) bool {
 	var last *aliasSpan
 	for i, a := range c.aliases {
@@ -124,7 +126,8 @@ func (c *chunk) followsBlankAlias(at int) bool {
 	return !c.probe(at, "").says("closing quote")
 }
 
-// afterQuotedWords passes over blanks, and over words before limit that have quotes, as bash does after such an alias.
+// afterQuotedWords skips blanks and words that contain quotes, up to limit. After an alias that ends in a blank,
+// bash skips those too when it looks for the next alias.
 func (c *chunk) afterQuotedWords(from, limit int) int {
 	for {
 		from = c.afterBlanks(from)
@@ -141,7 +144,8 @@ func (c *chunk) afterQuotedWords(from, limit int) int {
 
 // isCommandPosition reports whether a command or a reserved word may start at an offset.
 func (c *chunk) isCommandPosition(at int, name string) bool {
-	// The parser takes nameref for a declaration, and so objects to this only where a command starts.
+	// The parser treats nameref as a keyword, but only where a command starts. So it complains about nameref itself
+	// exactly if this is such a place.
 	fail := c.probe(at, "nameref (")
 	// In POSIX mode, a reserved word wins over an alias of the same name.
 	keywordWins := c.opts.Posix && syntax.IsKeyword(name)
@@ -158,7 +162,8 @@ func (c *chunk) isCommandPosition(at int, name string) bool {
 	return !c.inBackquotes(at)
 }
 
-// followsPrefix reports whether assignments or redirections come before a command's name, which is then no keyword.
+// followsPrefix reports whether the command name at an offset comes after assignments or redirections, as in
+// `x=1 if`. A reserved word is an ordinary name there.
 func (c *chunk) followsPrefix(at int) bool {
 	return !c.probe(at, "fi;;").says("`fi`") && c.probe(at, "") == nil
 }
@@ -179,16 +184,18 @@ func (c *chunk) expectsReservedWord(at int, fail *failure) bool {
 	return false
 }
 
-// canExpandLater reports whether the alias at an offset can wait for the final tree: whether it only puts one simple
-// command in the place of another, and no other alias depends on it.
+// canExpandLater reports whether the alias at an offset can be left alone until there is a tree, which saves a probe.
+// That is so if it only replaces one simple command by another, like `alias ll='ls -l'`, and involves no other alias.
 func (c *chunk) canExpandLater(at int) bool {
 	name := c.aliasAt(at)
 	value := c.opts.Aliases[name]
 	words := strings.Fields(value)
-	if len(words) == 0 || syntax.IsKeyword(name) || syntax.IsKeyword(words[0]) || strings.Contains(words[0], "=") {
+	startsWithName := len(words) > 0 && !syntax.IsKeyword(words[0]) && !strings.Contains(words[0], "=")
+	if !startsWithName || syntax.IsKeyword(name) {
 		return false
 	}
-	if strings.ContainsAny(value, "\n;&|()<>#`\\") || !isClosed(value) || c.followsBlankAlias(at) {
+	isOnlyWords := !strings.ContainsAny(value, "\n;&|()<>#`\\") && isClosed(value)
+	if !isOnlyWords || c.followsBlankAlias(at) {
 		return false
 	}
 	for _, word := range words {
@@ -197,15 +204,15 @@ func (c *chunk) canExpandLater(at int) bool {
 		}
 	}
 	next := c.afterBlanks(at + len(c.wordAt(at)))
-	opensNext := isBlank(value[len(value)-1]) && (next == len(c.text) || c.aliasAt(next) != "")
-	return !opensNext && !c.has(next, "(")
+	mayExpandNext := isBlank(value[len(value)-1]) && (next == len(c.text) || c.aliasAt(next) != "")
+	return !mayExpandNext && !c.has(next, "(")
 }
 
-// findAlias notes a command's name that is an alias, which canExpandLater has let wait.
+// findAlias asks for a command's name to be expanded if it is an alias that was left for later; see canExpandLater.
 func (c *chunk) findAlias(name syntax.Node, found *findings) {
 	at := offset(name)
-	mayHaveWaited := c.guessed && len(c.opts.Aliases) > 0 && at > probeReach
-	if mayHaveWaited && c.aliasAt(at) != "" && c.canExpandLater(at) {
+	mayBePostponed := c.guessed && len(c.opts.Aliases) > 0 && at > probeReach
+	if mayBePostponed && c.aliasAt(at) != "" && c.canExpandLater(at) {
 		found.rewrites = append(found.rewrites, rewrite{edit: edit{at: at}, alias: true})
 	}
 }

@@ -33,19 +33,20 @@ type chunk struct {
 	outOfInput bool // a line was wanted, and there was none
 
 	// These are for the sites, which site.go explains.
-	settled   bool // the text is that of an earlier Unit, and has no sites left
-	noGuesses bool // every site is probed, however long that takes
-	guessed   bool // some site has been guessed at
-	scanned   int  // every site before this offset has been dealt with
-	probed    int  // how many bytes the probes have read; see maxProbed
+	alreadyRewritten bool // the text has no sites left, like that of an earlier Unit
+	noGuesses        bool // every site is probed, however long that takes
+	guessed          bool // some site has been guessed at
+	scanned          int  // every site before this offset has been dealt with
+	probed           int  // how many bytes the probes have read; see maxProbed
 
+	// These record the rewrites.
 	edits     []edit
 	shifts    []lineShift
 	aliases   []aliasSpan
 	aliasText int // how many bytes the aliases have put in
 	anchors   []anchor
 	heredocs  int // how many have been hidden
-	reread    int // how many bytes have been read again in vain; see maxReread
+	reread    int // how many bytes have been scanned again without progress; see maxReread
 	warnings  []Warning
 }
 
@@ -96,7 +97,8 @@ func (c *chunk) has(offset int, prefix string) bool {
 // errAtSite stops the parser at a site.
 var errAtSite = errors.New("reached a site")
 
-// Read feeds the parser up to the next site, and ends its input at the first newline that completes a command.
+// Read is the parser's input. It gives the text up to the next site, and then fails with errAtSite. It reads another
+// line only while the command is incomplete, so the parser sees the end of input after one command line.
 func (c *chunk) Read(p []byte) (int, error) {
 	if c.fed == len(c.text) {
 		if !c.parser.Incomplete() {
@@ -119,14 +121,14 @@ func (c *chunk) Read(p []byte) (int, error) {
 // failure is an error of the parser, or its stop at a site.
 type failure struct {
 	offset     int
-	message    string
-	incomplete bool
-	atSite     bool
-	// worded is set for an error that has been put in bash's words already.
-	worded *Error
+	message    string // in the parser's words
+	incomplete bool   // more input could have avoided it
+	atSite     bool   // it is no error: the parser has stopped at a site
+	bashError  *Error // the error to report, if that is known already
 }
 
-// says reports whether there is a failure, and its message has some words. The parser's errors have no codes.
+// says reports whether f is not nil and its message contains some words. The parser's errors have no codes, so this
+// is the only way to tell them apart.
 func (f *failure) says(words string) bool { return f != nil && strings.Contains(f.message, words) }
 
 // parse parses the text from its start, and reads more lines as they are needed.
@@ -162,7 +164,8 @@ func failureOf(err error) *failure {
 	return &failure{message: err.Error(), atSite: errors.Is(err, errAtSite)}
 }
 
-// unit parses the chunk. If that fails after a guess, the guess may be to blame, and it starts again without any.
+// unit parses the chunk. If that fails after a site was guessed at, the guess may have been wrong, so it tries once
+// more without guesses.
 func (c *chunk) unit() (*Unit, error) {
 	c.parser = parsers.Get().(*syntax.Parser)
 	defer parsers.Put(c.parser)
@@ -185,7 +188,7 @@ func (c *chunk) unit() (*Unit, error) {
 func (c *chunk) restartWithoutGuesses() {
 	source := c.source
 	*c = chunk{kind: c.kind, opts: c.opts, line: c.line, input: c.input, parser: c.parser, noGuesses: true}
-	// Most errors are real ones, which are not worth a long wait.
+	// The error is probably real, so the second attempt gets a smaller budget for probes.
 	c.probed = maxProbed - maxSecondAttempt
 	if c.input == nil {
 		c.source = source
@@ -196,7 +199,8 @@ func (c *chunk) restartWithoutGuesses() {
 	c.readLine()
 }
 
-// rewriteAndParse rewrites the text until the parser reads it as bash would.
+// rewriteAndParse parses the text again and again, with a rewrite each time, until the parser reads it as bash would.
+// It returns an error if no rewrite helps.
 func (c *chunk) rewriteAndParse() (*Unit, *Error) {
 	rounds := 0
 	for {
@@ -266,7 +270,7 @@ func (c *chunk) finish(tree syntax.Node) *Unit {
 	case *syntax.Word:
 		u.Word = tree
 		if param, ok := tree.Parts[0].(*syntax.ParamExp); ok && c.kind == Operand {
-			u.Word = param.Exp.Word
+			u.Word = param.Exp.Word // Word has wrapped the operand in ${_-...}
 		}
 	}
 	return u

@@ -13,12 +13,12 @@ import (
 type Error struct {
 	Line    int
 	Message string
-	// Detail is a second message, such as the line in quotes. An interactive shell leaves it out.
+	// Detail is a second message, such as the offending line. An interactive shell leaves it out.
 	Detail   string
 	Warnings []Warning
 	// Incomplete is set when more input could have completed the command.
 	Incomplete bool
-	// InList is set for an error in the list of an array, which costs a script only that command line.
+	// InList is set for an error inside the parentheses of a=(...). A script skips that command line and goes on.
 	InList bool
 	// InSubstitution is set for an unexpected token in $( ).
 	InSubstitution bool
@@ -31,7 +31,7 @@ func (e *Error) Error() string { return e.Message }
 // diagnose puts a failure in bash's words.
 func (c *chunk) diagnose(f *failure) *Error {
 	f.offset = min(f.offset, len(c.text))
-	err := f.worded
+	err := f.bashError
 	if err == nil {
 		err = c.describe(f)
 	}
@@ -40,7 +40,7 @@ func (c *chunk) diagnose(f *failure) *Error {
 	return err
 }
 
-// roughError is the error for a failure without a search for its cause.
+// roughError returns an approximate error for a failure. Unlike describe, it does not parse the text again.
 func (c *chunk) roughError(f *failure) *Error {
 	if f.incomplete {
 		return &Error{Line: c.lastLine() + 1, Message: "syntax error: unexpected end of file"}
@@ -65,12 +65,12 @@ func (c *chunk) describe(f *failure) *Error {
 		return err
 	}
 	culprit := c.withDescriptor(c.culprit(f))
-	var holder syntax.Node
-	around := c.unclosedAt(culprit.at)
-	if len(around) > 0 {
-		holder = around[len(around)-1]
+	var innermost syntax.Node
+	unclosedNodes := c.unclosedAt(culprit.at)
+	if len(unclosedNodes) > 0 {
+		innermost = unclosedNodes[len(unclosedNodes)-1]
 	}
-	_, inCondition := holder.(*syntax.TestClause)
+	_, inCondition := innermost.(*syntax.TestClause)
 	aboutCondition := f.says("test operator") || f.says("`[[`") || f.says("complex expr")
 	groupLeftOpen := f.says("`(` with") && culprit.text == "]]"
 	switch {
@@ -78,7 +78,7 @@ func (c *chunk) describe(f *failure) *Error {
 		return c.describeCondition(f, culprit)
 	case culprit.text != "":
 		err := c.unexpected(culprit)
-		_, err.InList = holder.(*syntax.ArrayExpr)
+		_, err.InList = innermost.(*syntax.ArrayExpr)
 		err.InSubstitution = c.inSubstitution(culprit.at)
 		return err
 	case c.inSubstitution(len(c.text)):
@@ -114,7 +114,7 @@ func (c *chunk) describeUnclosed(f *failure) *Error {
 		return &Error{Line: c.lineAt(f.offset), Message: unclosed(quote[:min(len(quote), 1)])}
 	}
 	text := string(c.text)
-	for i := min(f.offset+1, len(text)-1); i >= max(f.offset-maxReach, 0); i-- {
+	for i := min(f.offset+1, len(text)-1); i >= max(f.offset-maxLookBack, 0); i-- {
 		if !opensConstruct(text, i, f) || Closing(text, i) >= 0 || c.inCommentOrSingleQuotes(i) {
 			continue
 		}
@@ -149,6 +149,7 @@ func opensConstruct(text string, i int, f *failure) bool {
 	return false
 }
 
+// inCommentOrSingleQuotes tests for a comment by appending "`)", which is an error anywhere else.
 func (c *chunk) inCommentOrSingleQuotes(at int) bool {
 	return c.probe(at, "`)") == nil || c.probe(at, "").says("quote `'`")
 }
@@ -156,7 +157,7 @@ func (c *chunk) inCommentOrSingleQuotes(at int) bool {
 // unclosedQuote returns the first quote in s that is not closed, or "".
 func unclosedQuote(s string) string {
 	for i := 0; i < len(s); {
-		next := skip(s, i, 0)
+		next := skipElement(s, i, 0)
 		if next < 0 && s[i] != '$' {
 			return s[i : i+1]
 		}
@@ -192,7 +193,7 @@ func (c *chunk) describeArithmeticLoop(f *failure) *Error {
 // describeCondition handles an error in [[ ]], for which bash has a parser with messages of its own.
 func (c *chunk) describeCondition(f *failure, culprit token) *Error {
 	err := &Error{Line: c.lineAt(culprit.at)}
-	// Bash quotes the token in its message unless that is a word.
+	// Bash names the token in its message, unless it is an ordinary word.
 	quotesToken := culprit.isOperator() || culprit.text == "]]" || culprit.text == ""
 	words := strings.Fields(string(c.text[c.lineStart(culprit.at):culprit.at]))
 	afterOneWord := len(words) > 1 && slices.Contains([]string{"[[", "!", "(", "&&", "||"}, words[len(words)-2])
@@ -230,8 +231,8 @@ func (c *chunk) describeCondition(f *failure, culprit token) *Error {
 	return err
 }
 
-// operatorBeforeBrackets finds an operator of the last condition before an offset that has ]] for its operand.
-// The parser takes that for a word, and fails later.
+// operatorBeforeBrackets finds an operator that lacks its operand, such as the -f of `[[ -f ]]`, in the last condition
+// before limit. The parser takes the ]] for the operand, and so only fails further on.
 func (c *chunk) operatorBeforeBrackets(limit int) (operator token, found bool) {
 	start := bytes.LastIndex(c.text[:limit], []byte("[[ "))
 	for t := c.tokenAt(max(start, 0)); t.text != "" && t.at < limit; t = c.tokenAt(t.at + len(t.text)) {

@@ -7,13 +7,13 @@ import (
 
 // edit replaces some bytes of a text.
 type edit struct {
-	at   int    // where they start
-	old  int    // how many there are
-	text string // what takes their place
+	at     int    // where they start
+	oldLen int    // how many are replaced
+	text   string // what takes their place
 }
 
 // replacing returns the edit that replaces the bytes from one offset up to another.
-func replacing(from, to int, text string) edit { return edit{at: from, old: to - from, text: text} }
+func replacing(from, to int, text string) edit { return edit{at: from, oldLen: to - from, text: text} }
 
 func inserting(at int, text string) edit { return edit{at: at, text: text} }
 
@@ -22,8 +22,8 @@ func masking(text string, from, to int) edit { return replacing(from, to, mask(t
 
 // shift maps an offset from before the edit to after it.
 func (e edit) shift(offset int) int {
-	if offset >= e.at+e.old && offset > e.at {
-		return offset + len(e.text) - e.old
+	if offset >= e.at+e.oldLen && offset > e.at {
+		return offset + len(e.text) - e.oldLen
 	}
 	return offset
 }
@@ -31,7 +31,7 @@ func (e edit) shift(offset int) int {
 // unshift maps an offset from after the edit to before it.
 func (e edit) unshift(offset int) int {
 	if offset >= e.at+len(e.text) {
-		return offset + e.old - len(e.text)
+		return offset + e.oldLen - len(e.text)
 	}
 	return min(offset, e.at)
 }
@@ -66,8 +66,8 @@ func (c *chunk) lineAt(offset int) int {
 
 // apply edits the text, and moves the offsets that refer to it.
 func (c *chunk) apply(e edit) {
-	removed := countLines(c.text[e.at : e.at+e.old])
-	c.text = slices.Replace(c.text, e.at, e.at+e.old, []byte(e.text)...)
+	removed := countLines(c.text[e.at : e.at+e.oldLen])
+	c.text = slices.Replace(c.text, e.at, e.at+e.oldLen, []byte(e.text)...)
 	c.edits = append(c.edits, e)
 	c.scanned = min(e.shift(c.scanned), len(c.text))
 	for i, a := range c.aliases {
@@ -100,8 +100,8 @@ func (c *chunk) keepLineNumbers(e edit, removed int) {
 	}
 }
 
-// giveBackAfter returns to the input the lines after the one that holds an offset. The parser may have read them
-// only because it mistook something before that for an opening quote or bracket.
+// giveBackAfter returns to the input all lines after the one that holds an offset. It is called after a repair, when
+// the parser may have read those lines only because it mistook something for an opening quote or bracket.
 func (c *chunk) giveBackAfter(offset int) {
 	end := c.afterBodies(c.lineEnd(offset))
 	inAlias := func(a aliasSpan) bool { return a.start < end && end <= a.end }
@@ -114,7 +114,7 @@ func (c *chunk) giveBackAfter(offset int) {
 	c.aliases = slices.DeleteFunc(c.aliases, func(a aliasSpan) bool { return a.start >= end })
 	c.anchors = slices.DeleteFunc(c.anchors, func(a anchor) bool { return a.at >= end })
 	c.shifts = slices.DeleteFunc(c.shifts, func(s lineShift) bool { return s.from > end })
-	// The edits in those lines are dropped. Undoing the others leads to the same place in the source.
+	// Drop the edits in those lines, and map end back through the others to find where to cut the source.
 	for i, e := range slices.Backward(c.edits) {
 		if e.at >= end {
 			c.edits = slices.Delete(c.edits, i, i+1)

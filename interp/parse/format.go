@@ -33,7 +33,7 @@ func (u *Unit) Command(s *syntax.Stmt) string {
 	case *syntax.ForClause:
 		f.loopHead(c)
 	case *syntax.CaseClause:
-		f.put("case ", f.word(c.Word), " in ")
+		f.write("case ", f.word(c.Word), " in ")
 	default:
 		f.command(c)
 	}
@@ -46,42 +46,42 @@ type formatter struct {
 	u         *Unit
 	indent    string
 	step      string // what each level adds to indent
-	exporting bool   // the outermost braces are yet to be printed, on the lines of the commands in them
+	exporting bool   // the next function body is the outermost one of ExportedFunction
 
 	inFunction   bool      // each command of a list gets a line
-	connected    int       // how many lists and pipelines hold the command
-	pending      []Heredoc // their bodies follow the next operator
-	afterHeredoc bool      // a body has been printed, and stands for the next semicolon
+	listDepth    int       // how many lists and pipelines hold the command
+	pending      []Heredoc // here-documents whose bodies are printed after the next operator
+	afterHeredoc bool      // a body has just been printed, so the next semicolon is left out
 }
 
-func (f *formatter) put(texts ...string) {
+func (f *formatter) write(texts ...string) {
 	for _, s := range texts {
 		f.WriteString(s)
 	}
 }
 
-func (f *formatter) newline() { f.put("\n", f.indent) }
+func (f *formatter) newline() { f.write("\n", f.indent) }
 
 // flushHeredocs prints the bodies of the pending here-documents.
 func (f *formatter) flushHeredocs() {
 	if len(f.pending) == 0 {
 		return
 	}
-	f.put("\n")
+	f.write("\n")
 	for _, h := range f.pending {
-		f.put(h.Body, h.Delimiter, "\n")
+		f.write(h.Body, h.Delimiter, "\n")
 	}
 	f.pending = nil
 	f.afterHeredoc = true
 }
 
-// operator prints one such as && or |, and then the here-documents of the command before it.
+// operator prints an operator such as && or |, and then the here-documents of the command before it.
 func (f *formatter) operator(op string) {
-	f.put(op)
+	f.write(op)
 	hasBodies := len(f.pending) > 0
 	f.flushHeredocs()
 	if hasBodies {
-		f.put(" ")
+		f.write(" ")
 	}
 }
 
@@ -91,7 +91,7 @@ func (f *formatter) atLineStart() bool { return strings.HasSuffix(f.String(), "\
 func (f *formatter) endList(stmts []*syntax.Stmt) {
 	f.flushHeredocs()
 	if !f.atLineStart() && !stmts[len(stmts)-1].Background {
-		f.put(";")
+		f.write(";")
 	}
 }
 
@@ -105,13 +105,13 @@ func (f *formatter) body(body *syntax.Stmt) {
 	}
 	outer := f.inFunction
 	f.inFunction = true
-	f.put("{ ")
+	f.write("{ ")
 	if f.exporting {
 		f.exporting = false
-		f.put(f.indent)
+		f.write(f.indent)
 		f.list(stmts)
 		f.flushHeredocs()
-		f.put("\n}")
+		f.write("\n}")
 	} else {
 		f.indented(stmts, false, "}")
 	}
@@ -124,7 +124,7 @@ func (f *formatter) list(stmts []*syntax.Stmt) {
 		f.stmt(stmts[0])
 		return
 	}
-	f.connected++
+	f.listDepth++
 	for i, s := range stmts {
 		f.stmt(s)
 		if s.Background {
@@ -133,59 +133,61 @@ func (f *formatter) list(stmts []*syntax.Stmt) {
 		switch {
 		case i == len(stmts)-1:
 		case s.Background:
-			f.put(" ")
+			f.write(" ")
 		default:
 			f.separator(s)
 		}
 	}
 	f.flushHeredocs()
-	f.connected--
+	f.listDepth--
 }
 
-// separator follows a command of a list. In a substitution, a newline of the source stays one.
+// separator prints what goes between two commands of a list. In a function that is a new line. In a substitution it
+// is a semicolon or a newline, whichever the source has.
 func (f *formatter) separator(after *syntax.Stmt) {
 	f.flushHeredocs()
 	switch {
 	case f.inFunction && f.afterHeredoc, !f.inFunction && !after.Semicolon.IsValid():
-		f.put("\n")
+		f.write("\n")
 	case f.inFunction:
-		f.put(";\n")
+		f.write(";\n")
 	case f.atLineStart():
-		f.put(" ")
+		f.write(" ")
 	default:
-		f.put("; ")
+		f.write("; ")
 	}
 	if f.inFunction {
-		f.put(f.indent)
+		f.write(f.indent)
 	}
 	f.afterHeredoc = false
 }
 
-// indented prints a list on lines of its own, and then a word. With closed, its last command gets a semicolon too.
-func (f *formatter) indented(stmts []*syntax.Stmt, closed bool, word string) {
+// indented prints a list on indented lines of its own, and then a closing word such as "done" or "}".
+// With endSemicolon, the last command gets a semicolon too.
+func (f *formatter) indented(stmts []*syntax.Stmt, endSemicolon bool, word string) {
 	outer := f.indent
 	f.indent += f.step
 	if len(stmts) == 0 {
-		f.put("\n")
+		f.write("\n")
 	} else {
 		f.newline()
 		f.list(stmts)
 	}
-	if closed {
+	if endSemicolon {
 		f.endList(stmts)
 	}
 	f.flushHeredocs()
 	f.indent = outer
 	f.newline()
-	f.put(word)
+	f.write(word)
 }
 
 // condition prints the head of an if or a while, such as `if a; b; then`.
 func (f *formatter) condition(keyword string, stmts []*syntax.Stmt, after string) {
-	f.put(keyword)
+	f.write(keyword)
 	f.list(stmts)
 	f.endList(stmts)
-	f.put(" ", after)
+	f.write(" ", after)
 }
 
 func (f *formatter) stmt(s *syntax.Stmt) {
@@ -194,7 +196,7 @@ func (f *formatter) stmt(s *syntax.Stmt) {
 		return
 	}
 	if s.Negated {
-		f.put("! ")
+		f.write("! ")
 	}
 	if s.Cmd == nil {
 		f.redirects(s.Redirs, "")
@@ -206,24 +208,24 @@ func (f *formatter) stmt(s *syntax.Stmt) {
 
 func (f *formatter) redirects(redirs []*syntax.Redirect, before string) {
 	for _, r := range redirs {
-		f.put(before)
+		f.write(before)
 		f.redirect(r)
 		before = " "
 		f.afterHeredoc = false
 	}
-	if f.connected == 0 {
+	if f.listDepth == 0 {
 		f.flushHeredocs()
 	}
 }
 
-// redirect prints one redirection. Bash leaves out the usual descriptor, except in 1>&2 and a few like it.
+// redirect prints one redirection. Bash leaves out the default descriptor, except in 1>&2 and a few like it.
 func (f *formatter) redirect(r *syntax.Redirect) {
 	op := r.Op.String()
-	usual := "1"
+	defaultFD := "1"
 	if op[0] == '<' {
-		usual = "0"
+		defaultFD = "0"
 	}
-	fd := usual
+	fd := defaultFD
 	if r.N != nil {
 		fd = r.N.Value
 	}
@@ -250,8 +252,8 @@ func (f *formatter) redirect(r *syntax.Redirect) {
 	default:
 		op += " "
 	}
-	if fd != usual || alwaysNumbered {
-		f.put(fd)
+	if fd != defaultFD || alwaysNumbered {
+		f.write(fd)
 	}
-	f.put(op, target)
+	f.write(op, target)
 }

@@ -10,19 +10,19 @@ import (
 func (f *formatter) command(cmd syntax.Command) {
 	switch c := cmd.(type) {
 	case *syntax.CallExpr:
-		f.put(strings.Join(append(f.assignments(c.Assigns), f.words(c.Args)...), " "))
+		f.write(strings.Join(append(f.assignments(c.Assigns), f.words(c.Args)...), " "))
 	case *syntax.DeclClause:
 		words := append(f.assignments(c.Assigns), c.Variant.Value)
-		f.put(strings.Join(append(words, f.assignments(c.Args)...), " "))
+		f.write(strings.Join(append(words, f.assignments(c.Args)...), " "))
 	case *syntax.BinaryCmd:
 		f.binary(c)
 	case *syntax.Block:
 		f.block(c)
 	case *syntax.Subshell:
-		f.put("( ")
+		f.write("( ")
 		f.list(c.Stmts)
 		f.flushHeredocs()
-		f.put(" )")
+		f.write(" )")
 	case *syntax.IfClause:
 		f.ifClause(c)
 	case *syntax.WhileClause:
@@ -37,71 +37,71 @@ func (f *formatter) command(cmd syntax.Command) {
 	case *syntax.CaseClause:
 		f.caseClause(c)
 	case *syntax.FuncDecl:
-		f.put("function ", Unmask(c.Name.Value), " () ")
+		f.write("function ", Unmask(c.Name.Value), " () ")
 		f.newline()
 		f.body(c.Body)
 	case *syntax.CoprocClause:
 		f.coprocClause(c)
 	case *syntax.TestClause:
-		f.put("[[ ", f.test(c.X), " ]]")
+		f.write("[[ ", f.test(c.X), " ]]")
 	default:
-		f.put(f.word(c))
+		f.write(f.word(c))
 	}
 }
 
 func (f *formatter) binary(c *syntax.BinaryCmd) {
-	f.connected++
+	f.listDepth++
 	f.stmt(c.X)
 	switch c.Op {
 	case syntax.Pipe, syntax.PipeAll:
 		if c.Op == syntax.PipeAll {
-			f.put(" 2>&1")
+			f.write(" 2>&1")
 		}
 		f.operator(" |")
-		f.put(" ")
+		f.write(" ")
 	default:
 		f.operator(" " + c.Op.String() + " ")
 	}
 	f.stmt(c.Y)
-	f.connected--
-	// The caller's operator has to come before the bodies, or the print would not read back.
-	if f.connected == 0 {
+	f.listDepth--
+	// In a longer list the bodies have to wait for the next operator, or the output would not parse again.
+	if f.listDepth == 0 {
 		f.flushHeredocs()
 	}
 }
 
 func (f *formatter) block(c *syntax.Block) {
-	f.put("{ ")
+	f.write("{ ")
 	if f.inFunction {
 		f.indented(c.Stmts, false, "}")
 		return
 	}
 	f.list(c.Stmts)
 	f.endList(c.Stmts)
-	f.put(" }")
+	f.write(" }")
 }
 
 func (f *formatter) timeClause(c *syntax.TimeClause, negated bool) {
-	f.put("time ")
+	f.write("time ")
 	if c.PosixFormat {
-		f.put("-p ")
+		f.write("-p ")
 	}
 	if negated {
-		f.put("! ")
+		f.write("! ")
 	}
 	if c.Stmt != nil {
 		f.stmt(c.Stmt)
 	}
 }
 
-// coprocClause gives the usual name where there is none. Bash does so even before a simple command, where the name
-// reads back as the command's, so the environment does not get that.
+// coprocClause prints the default name, COPROC, if there is none. Bash does so even before a simple command, where
+// COPROC would be parsed again as the command's name. An exported function, which has no step, leaves it out there.
 func (f *formatter) coprocClause(c *syntax.CoprocClause) {
-	f.put("coproc ")
+	f.write("coproc ")
 	if c.Name != nil {
-		f.put(f.word(c.Name), " ")
+		f.write(f.word(c.Name), " ")
 	} else if isCompound(c.Stmt.Cmd) || f.step != "" {
-		f.put("COPROC ")
+		f.write("COPROC ")
 	}
 	f.stmt(c.Stmt)
 }
@@ -123,42 +123,42 @@ func (f *formatter) ifClause(c *syntax.IfClause) {
 
 func (f *formatter) loopHead(c *syntax.ForClause) {
 	if c.Select {
-		f.put("select ")
+		f.write("select ")
 	} else {
-		f.put("for ")
+		f.write("for ")
 	}
 	switch loop := c.Loop.(type) {
 	case *syntax.CStyleLoop:
-		f.put(f.arithmeticLoop(loop))
+		f.write(f.arithmeticLoop(loop))
 	case *syntax.WordIter:
 		items := `"$@"`
 		if loop.InPos.IsValid() {
 			items = strings.Join(f.words(loop.Items), " ")
 		}
-		f.put(Unmask(loop.Name.Value), " in ", items)
+		f.write(Unmask(loop.Name.Value), " in ", items)
 	}
 }
 
 func (f *formatter) forClause(c *syntax.ForClause) {
 	f.loopHead(c)
 	if _, overWords := c.Loop.(*syntax.WordIter); overWords {
-		f.put(";")
+		f.write(";")
 	}
 	f.newline()
-	f.put("do")
+	f.write("do")
 	f.indented(c.Do, true, "done")
 }
 
 func (f *formatter) caseClause(c *syntax.CaseClause) {
-	f.put("case ", f.word(c.Word), " in ")
+	f.write("case ", f.word(c.Word), " in ")
 	outer := f.indent
 	f.indent += f.step
 	for _, item := range c.Items {
 		f.newline()
-		f.put(strings.Join(f.words(item.Patterns), " | "), ")")
+		f.write(strings.Join(f.words(item.Patterns), " | "), ")")
 		f.indented(item.Stmts, false, item.Op.String())
 	}
 	f.indent = outer
 	f.newline()
-	f.put("esac")
+	f.write("esac")
 }

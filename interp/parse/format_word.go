@@ -22,11 +22,11 @@ func (f *formatter) words(words []*syntax.Word) []string {
 // word returns the source of a node as bash keeps it: without continuations, with $'...' decoded, and with the
 // commands of each substitution laid out again.
 func (f *formatter) word(root syntax.Node) string {
-	return f.respell(root, offset(root), endOffset(root))
+	return f.wordBetween(root, offset(root), endOffset(root))
 }
 
-// respell is word for the text between two offsets, which holds the node.
-func (f *formatter) respell(root syntax.Node, from, to int) string {
+// wordBetween is like word, but for all the text between two offsets, of which the node is a part.
+func (f *formatter) wordBetween(root syntax.Node, from, to int) string {
 	var out strings.Builder
 	copied := from   // out has the text up to here
 	quotedUntil := 0 // the end of the latest double quotes
@@ -156,7 +156,7 @@ func (f *formatter) elements(list *syntax.ArrayExpr) (texts []string) {
 
 // arithmeticLoop prints the (( )) of a for. Bash fills a part that is empty with 1.
 func (f *formatter) arithmeticLoop(loop *syntax.CStyleLoop) string {
-	parts := Split(f.respell(loop, offset(loop)+len("(("), int(loop.Rparen.Offset())), ';')
+	parts := Split(f.wordBetween(loop, offset(loop)+len("(("), int(loop.Rparen.Offset())), ';')
 	for i, part := range parts {
 		parts[i] = cmp.Or(strings.TrimLeft(part, " \t"), "1")
 	}

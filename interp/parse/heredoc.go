@@ -6,17 +6,24 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// To bash a here-document is lines of text, which are only looked into when the command runs. The parser reads the
-// expansions in them at once, and disagrees with bash on where some end. So it never sees one. The operator and the
-// delimiter become a redirection from a masked word, and each line of the body becomes a comment. A tag, which is one
-// character, ties them together, and [Unmask] gives back the original.
+// Bash reads a here-document as plain lines, and only looks at the expansions in them when the command runs. The
+// parser reads the expansions at once, and disagrees with bash about where some of them end. So here-documents are
+// hidden from it: the operator and the delimiter become an input redirection from a masked word, and each line of the
+// body becomes a comment. With T for the tag, a private-use character that ties the body to its operator:
+//
+//	cat <<EOF        cat <T(masked "<EOF")
+//	hello $x         #Thello $x
+//	EOF              #T(endMark)EOF
+//
+// [Unmask] gives back the original.
 const (
 	firstTag = 0x10FF40
 	tagCount = 64 // they are used in turn
 	tagSize  = 4  // in bytes
-	// tagLead is how the UTF-8 of every tag starts.
-	tagLead    = "\xf4\x8f\xbd"
-	bodyPrefix = "#" + tagLead
+	// tagPrefix is how the UTF-8 of every tag starts.
+	tagPrefix = "\xf4\x8f\xbd"
+	// bodyPrefix starts each hidden line of a body.
+	bodyPrefix = "#" + tagPrefix
 	// endMark follows the tag on the line of the delimiter.
 	endMark = "\U0010FF02"
 )
@@ -40,7 +47,7 @@ func newHeredoc(source string) Heredoc {
 
 // isQuoted reports whether a word has a quote or a backslash outside its expansions.
 func isQuoted(word string) bool {
-	for i := 0; i >= 0 && i < len(word); i = skip(word, i, 0) {
+	for i := 0; i >= 0 && i < len(word); i = skipElement(word, i, 0) {
 		if isOneOf(word[i], `'"\`) || strings.HasPrefix(word[i:], "$'") {
 			return true
 		}
@@ -138,7 +145,7 @@ func (u *Unit) heredocLines(r *syntax.Redirect) (start, end int, closed bool) {
 // restoreHeredoc gives a redirection that stands for a here-document its operator back.
 func restoreHeredoc(r *syntax.Redirect) {
 	lit, ok := r.Word.Parts[0].(*syntax.Lit)
-	if !ok || r.Op != syntax.RdrIn || !strings.HasPrefix(lit.Value, tagLead) {
+	if !ok || r.Op != syntax.RdrIn || !strings.HasPrefix(lit.Value, tagPrefix) {
 		return
 	}
 	r.Op = syntax.Hdoc

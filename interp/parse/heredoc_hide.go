@@ -21,8 +21,8 @@ func (c *chunk) resolveHeredoc(at int) bool {
 	return c.hideHeredoc(at)
 }
 
-// looksLikeShift reports whether << stands between blanks and before a word in lower case or a number, as it does
-// in a quoted program of several lines.
+// looksLikeShift reports whether << is more likely a shift than a here-document, as in the `1 << n` of a quoted awk
+// program: a blank follows it, and then a number or a name that does not start with a capital.
 func (c *chunk) looksLikeShift(at int) bool {
 	word := c.wordAt(c.afterBlanks(at + len("<<")))
 	return c.has(at, "<< ") && len(word) > 0 && isNameByte(word[0]) && (word[0] < 'A' || word[0] > 'Z')
@@ -36,8 +36,8 @@ func (c *chunk) guessHeredoc(at int) {
 		return
 	}
 	for i := 0; i < column; {
-		next := skip(line, i, 0)
-		// A substitution is the one way for commands to stand in a quotation that goes on in the next line.
+		next := skipElement(line, i, 0)
+		// In a quotation that goes on in the next line, << can only be an operator after a $(.
 		inOpenQuotes := next < 0 && line[i] != '$' && !strings.Contains(line[i:column], "$(")
 		if next > column || inOpenQuotes || startsComment(line, i) {
 			return
@@ -100,18 +100,19 @@ func (c *chunk) wordEnd(start int) int {
 // bodyStart returns where the next body starts: after the first newline from an offset on that is not in a word,
 // and after the bodies that are there already.
 func (c *chunk) bodyStart(from int) int {
-	closed := false // a parenthesis has closed, so a quote may be the end of one that started before the operator
+	// After a ), an unmatched quote may close a quotation that opened before the operator, as in "$(cat <<EOF)".
+	sawCloseParen := false
 	rest := string(c.text[from:c.lineEnd(from)])
 	for i := 0; i < len(rest); {
 		if rest[i] == '\n' || startsComment(rest, i) && i > 0 {
 			return c.afterBodies(c.lineEnd(from + i))
 		}
-		closed = closed || rest[i] == ')'
-		next := skip(rest, i, 0)
+		sawCloseParen = sawCloseParen || rest[i] == ')'
+		next := skipElement(rest, i, 0)
 		switch {
 		case next >= 0 && (next < len(rest) || !strings.HasSuffix(rest, "\\\n")):
 			i = next
-		case next < 0 && closed:
+		case next < 0 && sawCloseParen:
 			i++
 		default:
 			// A quotation or a continuation goes on in the next line.
@@ -136,7 +137,8 @@ func (c *chunk) afterBodies(at int) int {
 	return at
 }
 
-// hideBody makes a comment of each line from start on, up to and with the delimiter.
+// hideBody turns each line from start on into a comment, up to and including the line of the delimiter.
+// operator is the offset of the <<.
 func (c *chunk) hideBody(h Heredoc, tag string, operator, start int) {
 	var hidden strings.Builder
 	end := start
@@ -173,7 +175,8 @@ func (c *chunk) hideBody(h Heredoc, tag string, operator, start int) {
 	}
 }
 
-// bodyLine returns the line of a body that starts at an offset: as it stands, and without its continuations.
+// bodyLine returns the logical line of a body that starts at an offset, both as it is written and with its
+// continuations removed. It returns "" at the end of the input.
 func (c *chunk) bodyLine(h *Heredoc, start int) (lines, joined string) {
 	end := start
 	for {

@@ -20,11 +20,11 @@ type findings struct {
 // rewrite is an edit after which the text has to be parsed again.
 type rewrite struct {
 	edit
-	alias bool // the word at the edit's offset is an alias, whose text is the edit
+	alias bool // expand the alias at the edit's offset, and ignore the rest of the edit
 }
 
-func (f *findings) replace(at, old int, text string) {
-	f.rewrites = append(f.rewrites, rewrite{edit: edit{at: at, old: old, text: text}})
+func (f *findings) replace(at, oldLen int, text string) {
+	f.rewrites = append(f.rewrites, rewrite{edit: edit{at: at, oldLen: oldLen, text: text}})
 }
 
 // reject notes a token that bash does not expect, unless there is an earlier one.
@@ -38,7 +38,8 @@ func offset(n syntax.Node) int { return int(n.Pos().Offset()) }
 
 func endOffset(n syntax.Node) int { return int(n.End().Offset()) }
 
-// inspect corrects the tree where that can be done in place, and notes the rest.
+// inspect looks for the places where a tree differs from bash's reading of the text. It corrects the tree in place
+// where it can, and returns the rewrites and errors for the rest. It also checks the anchors.
 func (c *chunk) inspect(tree syntax.Node) *findings {
 	found := &findings{}
 	if tree == nil {
@@ -55,7 +56,7 @@ func (c *chunk) inspect(tree syntax.Node) *findings {
 	})
 	for _, a := range c.anchors {
 		if !found.starts[a.at] && found.fail == nil {
-			found.fail = &failure{offset: a.at, worded: a.cured}
+			found.fail = &failure{offset: a.at, bashError: a.errIfAbsent}
 		}
 	}
 	return found
@@ -79,26 +80,18 @@ func (c *chunk) noteStart(n syntax.Node, starts map[int]bool) {
 	}
 }
 
-// inspectNode reports whether the node's children are to be inspected too.
+// inspectNode is inspect for one node. It reports whether the node's children are to be inspected too.
 func (c *chunk) inspectNode(n syntax.Node, found *findings) bool {
 	switch n := n.(type) {
 	case *syntax.Lit:
 		return false
 	case *syntax.Word:
-		// Most words are one literal, and the walk is much of the time that a library takes to read.
-		if len(n.Parts) == 1 {
-			_, literal := n.Parts[0].(*syntax.Lit)
-			return !literal
-		}
+		// Most words are one literal. Skipping them saves much of the time that a long script takes to read.
+		return !isOneLiteral(n)
 	case *syntax.Stmt:
 		liftFunction(n)
 	case *syntax.Redirect:
-		if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
-			// Every here-document is hidden from the parser, so a guess has missed this one.
-			found.reject(int(n.OpPos.Offset()))
-		}
-		restoreHeredoc(n)
-		c.inspectDescriptors(n, found)
+		c.inspectRedirect(n, found)
 	case *syntax.TestClause:
 		n.X = regroup(n.X)
 		found.testEnd = int(n.Right.Offset())
@@ -106,46 +99,80 @@ func (c *chunk) inspectNode(n syntax.Node, found *findings) bool {
 	case *syntax.ExtGlob:
 		c.inspectGroup(n, found)
 	case *syntax.LetClause:
-		// To bash, let is a builtin whose arguments are ordinary words.
+		// To bash, let is a builtin whose arguments are ordinary words. With a letter masked, it is no keyword.
 		found.replace(offset(n), 1, mask("l"))
 		return false
 	case *syntax.CallExpr:
 		c.inspectCall(n, found)
 	case *syntax.FuncDecl:
-		if n.Name == nil {
-			found.reject(offset(n) + 1)
-		} else if !isCompound(n.Body.Cmd) || n.Body.Negated {
-			found.reject(offset(n.Body))
-		}
+		inspectFunction(n, found)
 	case *syntax.DeclClause:
 		c.findAlias(n.Variant, found)
 	case *syntax.Assign:
 		restoreMemberList(n)
 	case *syntax.ParamExp:
-		// To bash ${#+} is no operator on $#, but the length of a parameter that does not exist.
-		if at := offset(n); c.has(at, "${#") && !n.Length && endOffset(n)-at == len("${#+}") {
-			found.replace(at+2, 2, badSubstitution+mask(string(c.text[at+2:at+4])))
-		}
+		c.inspectParameter(n, found)
 	case *syntax.TimeClause:
 		if c.opts.Posix && c.has(c.afterBlanks(offset(n)+len("time")), "-") {
-			// With an option, POSIX mode leaves it to the program.
+			// In POSIX mode, `time -p` runs the program called time.
 			found.replace(offset(n), 1, mask("t"))
 			return false
 		}
 		inspectTime(n, found)
 	case *syntax.BinaryCmd:
-		// After a pipe, time is the name of a program.
-		if _, timed := n.Y.Cmd.(*syntax.TimeClause); timed && (n.Op == syntax.Pipe || n.Op == syntax.PipeAll) {
-			found.replace(offset(n.Y), 1, mask("t"))
-		}
-		if clause, timed := n.X.Cmd.(*syntax.TimeClause); timed && clause.Stmt == nil {
-			found.reject(int(n.OpPos.Offset()))
-		}
+		inspectTimeInList(n, found)
 	case *syntax.CmdSubst:
-		// What stands in backquotes is read when it runs.
+		// The text in backquotes is parsed again when it runs.
 		return !n.Backquotes
 	}
 	return true
+}
+
+func isOneLiteral(w *syntax.Word) bool {
+	if len(w.Parts) != 1 {
+		return false
+	}
+	_, isLiteral := w.Parts[0].(*syntax.Lit)
+	return isLiteral
+}
+
+func (c *chunk) inspectRedirect(r *syntax.Redirect, found *findings) {
+	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+		// Every here-document is hidden from the parser, so a guess has missed this one.
+		found.reject(int(r.OpPos.Offset()))
+	}
+	restoreHeredoc(r)
+	c.inspectDescriptors(r, found)
+}
+
+// inspectFunction rejects a function that has no name, or whose body is not a compound command, as in `f() echo`.
+func inspectFunction(decl *syntax.FuncDecl, found *findings) {
+	if decl.Name == nil {
+		found.reject(offset(decl) + 1)
+	} else if !isCompound(decl.Body.Cmd) || decl.Body.Negated {
+		found.reject(offset(decl.Body))
+	}
+}
+
+// inspectParameter handles ${#+} and the like. The parser reads that as $# with an operator. To bash it is the length
+// of a parameter that cannot exist, which is an error at run time.
+func (c *chunk) inspectParameter(param *syntax.ParamExp, found *findings) {
+	at := offset(param)
+	if c.has(at, "${#") && !param.Length && endOffset(param)-at == len("${#+}") {
+		found.replace(at+2, 2, badSubstitution+mask(string(c.text[at+2:at+4])))
+	}
+}
+
+// inspectTimeInList handles the keyword time next to an operator. In `a | time b` it is the name of a program, and
+// `time && b` is an error.
+func inspectTimeInList(cmd *syntax.BinaryCmd, found *findings) {
+	isPipe := cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll
+	if _, timed := cmd.Y.Cmd.(*syntax.TimeClause); timed && isPipe {
+		found.replace(offset(cmd.Y), 1, mask("t"))
+	}
+	if clause, timed := cmd.X.Cmd.(*syntax.TimeClause); timed && clause.Stmt == nil {
+		found.reject(int(cmd.OpPos.Offset()))
+	}
 }
 
 // inspectCall looks at the name of a simple command. Bash reserves `in` there, and the parser does not.
@@ -157,12 +184,14 @@ func (c *chunk) inspectCall(call *syntax.CallExpr, found *findings) {
 	c.findNegation(name, found)
 	c.findAlias(name, found)
 	at := offset(name)
-	if len(call.Assigns) == 0 && c.has(at, "in") && name.Lit() == "in" && !c.afterRedirection(at) {
+	isIn := c.has(at, "in") && name.Lit() == "in"
+	if isIn && len(call.Assigns) == 0 && !c.afterRedirection(at) {
 		found.reject(at)
 	}
 }
 
-// inspectDescriptors handles the numbers that the parser and bash take differently before a redirection's operator.
+// inspectDescriptors handles two numbers before a redirection's operator that bash reads differently from the parser.
+// In `echo 99999999999>f` the number is an argument. In `echo >1>f` it is a descriptor, so the first > lacks its word.
 func (c *chunk) inspectDescriptors(r *syntax.Redirect, found *findings) {
 	if r.N != nil && isHugeNumber(r.N.Value) {
 		found.replace(offset(r.N), 1, mask(r.N.Value[:1]))
@@ -183,7 +212,8 @@ func isHugeNumber(s string) bool {
 	return errors.Is(err, strconv.ErrRange)
 }
 
-// restoreMemberList makes a list of the value that memberList has masked. It is empty, since it cannot be assigned.
+// restoreMemberList turns the value of a[0]=(b c), which memberList has masked, back into a list. The list is left
+// empty, since the assignment fails anyway.
 func restoreMemberList(a *syntax.Assign) {
 	if a.Index != nil && a.Value != nil && Deferred(a.Value.Lit()) {
 		last := a.Value.End()
@@ -192,7 +222,8 @@ func restoreMemberList(a *syntax.Assign) {
 	}
 }
 
-// inspectGroup handles @(...) and its kin, in which the parser counts quoted parentheses too.
+// inspectGroup handles an extended pattern such as @(a|b). It is an error without extglob, except in [[ ]]. The parser
+// also counts quoted parentheses, as in @(a|")"), so such a pattern has to be masked.
 func (c *chunk) inspectGroup(group *syntax.ExtGlob, found *findings) {
 	open := offset(group) + 1
 	if !c.opts.ExtGlob && open > found.testEnd {
@@ -243,7 +274,8 @@ func (c *chunk) inspectTest(x syntax.TestExpr, found *findings) {
 	}
 }
 
-// findNegation handles !(...) where a command or a condition starts, which is only a pattern under extglob.
+// findNegation handles !(...) at the start of a command or a condition. The parser always reads a pattern there.
+// Without extglob it is a negation, so a blank is put after the !.
 func (c *chunk) findNegation(w *syntax.Word, found *findings) {
 	if !c.opts.ExtGlob && startsWithNegatedPattern(w) {
 		found.replace(offset(w), 1, "! ")

@@ -9,29 +9,29 @@ import (
 // A masked byte b is the character maskBase+b, at the far end of Unicode's last private-use plane.
 // Source that really holds such a character has its bytes masked in turn, so nothing is ambiguous.
 const (
-	maskBase = 0x10FE00
-	maskLead = "\xf4\x8f" // how the UTF-8 of every mask and mark starts
+	maskBase   = 0x10FE00
+	maskPrefix = "\xf4\x8f" // how the UTF-8 of every mask and mark starts
 
-	// filler stands where the parser wants a word and bash wants none.
-	filler = "\U0010FF00"
+	// emptyWord stands where the parser requires a word and bash allows none, as in @().
+	emptyWord = "\U0010FF00"
 	// badMark starts the masked text of a construct that fails when it runs.
 	badMark = "\U0010FF01"
 
 	// With these the parser takes the masked text for the operand of ${_-...}, or for the value of _=...
 	badSubstitution = "_-" + badMark
 	badAssignment   = "_=" + badMark
-	// keptLine follows a masked newline, so that the parser still counts the line.
-	keptLine = "\U0010FE0A\\\n"
+	// maskedNewline is the mask of a newline and then a continuation, so that the parser still counts the line.
+	maskedNewline = "\U0010FE0A\\\n"
 )
 
-// marks takes out what has been added to masked text for the sake of the parser.
-var marks = strings.NewReplacer(
-	badSubstitution, "", badAssignment, "", badMark, "", filler, "", endMark, "", keptLine, "\n",
+// markRemover takes out what was added to masked text only for the parser's sake.
+var markRemover = strings.NewReplacer(
+	badSubstitution, "", badAssignment, "", badMark, "", emptyWord, "", endMark, "", maskedNewline, "\n",
 )
 
 // encode masks what the parser would reject or drop: bytes that are not UTF-8, and carriage returns.
 func encode(s string) string {
-	if utf8.ValidString(s) && !strings.Contains(s, "\r") && !strings.Contains(s, maskLead) {
+	if utf8.ValidString(s) && !strings.Contains(s, "\r") && !strings.Contains(s, maskPrefix) {
 		return s
 	}
 	var b strings.Builder
@@ -53,13 +53,13 @@ func encode(s string) string {
 // mask hides every ASCII character of encoded text.
 func mask(s string) string {
 	if s == "" {
-		return filler
+		return emptyWord
 	}
 	var b strings.Builder
 	for _, r := range s {
 		switch {
 		case r == '\n':
-			b.WriteString(keptLine)
+			b.WriteString(maskedNewline)
 		case r < utf8.RuneSelf:
 			b.WriteRune(maskBase + r)
 		default:
@@ -69,11 +69,12 @@ func mask(s string) string {
 	return b.String()
 }
 
-// maskTopLevel masks those of chars that stand outside quotes and expansions.
+// maskTopLevel masks each of chars where it stands outside quotes and expansions. It also masks the opener of a
+// quotation or an expansion that is not closed, and a final backslash.
 func maskTopLevel(s, chars string) string {
 	var b strings.Builder
 	for i := 0; i < len(s); {
-		next := skip(s, i, 0)
+		next := skipElement(s, i, 0)
 		if next < 0 {
 			b.WriteString(mask(s[i : i+1]))
 			i++
@@ -91,16 +92,16 @@ func maskTopLevel(s, chars string) string {
 
 // Unmask returns the bytes that a literal of the tree stands for.
 func Unmask(s string) string {
-	if !strings.Contains(s, maskLead) {
+	if !strings.Contains(s, maskPrefix) {
 		return s
 	}
-	s = marks.Replace(s)
+	s = markRemover.Replace(s)
 	out := make([]byte, 0, len(s))
 	for i := 0; i < len(s); {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {
 		case r >= firstTag:
-			// The tag of a here-document goes, and so does the # that has made a comment of a line of its body.
+			// Drop the tag of a here-document, and the # before it that made a line of the body a comment.
 			out = bytes.TrimSuffix(out, []byte("#"))
 		case r >= maskBase:
 			out = append(out, byte(r-maskBase))
@@ -115,7 +116,8 @@ func Unmask(s string) string {
 // Deferred reports whether a literal starts a construct that bash accepts when it reads and rejects when it runs.
 func Deferred(literal string) bool { return strings.HasPrefix(literal, badMark) }
 
-// CutKey splits the first literal of an array element whose [key] had to be masked.
+// CutKey splits the first literal of an array element such as [key]=value, if its [key] had to be masked.
+// It returns the key without its brackets, and the rest of the literal.
 func CutKey(literal string) (key, rest string, ok bool) {
 	end := strings.IndexFunc(literal, func(r rune) bool { return r < utf8.RuneSelf })
 	if end < 0 || !strings.HasPrefix(literal, mask("[")) || !strings.HasSuffix(literal[:end], mask("]")) {

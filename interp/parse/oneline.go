@@ -7,8 +7,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// OneLine joins the lines of a command with semicolons and blanks, as bash does for its history.
-// The newlines of quotations, substitutions and here-documents stay, and lines that are only a comment go.
+// OneLine joins the lines of a command with semicolons and blanks, as bash does for its history. For example,
+// "if a\nthen\nb\nfi" becomes "if a; then b; fi". It keeps the newlines in quotations, substitutions and
+// here-documents, and drops the lines that are only a comment.
 func OneLine(source string) string {
 	source = strings.TrimSuffix(source, "\n")
 	if !strings.Contains(source, "\n") {
@@ -68,7 +69,7 @@ func (c *chunk) inWord(at int) bool {
 	return false
 }
 
-// separatorAt returns what may stand for the newline at an offset.
+// separatorAt returns what OneLine puts in place of the newline at an offset. That is "" after a continuation.
 func (c *chunk) separatorAt(at int) string {
 	ending := c.probe(at, "`)")
 	// That ending is an error anywhere but in a comment or in single quotes.
@@ -82,7 +83,7 @@ func (c *chunk) separatorAt(at int) string {
 	case bytes.HasSuffix(c.text[:at], []byte(";")):
 		return " "
 	}
-	// A semicolon serves if the parser accepts it, even if it then wants more.
+	// Use a semicolon if the parser accepts one here, even if the command is then still incomplete.
 	if fail := c.probe(at, ";"); fail != nil && (!fail.incomplete || fail.says("a statement list")) {
 		return " "
 	}

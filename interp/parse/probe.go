@@ -8,7 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// probe returns the error for the text before an offset with another ending, or nil.
+// probe parses the text before an offset with a made-up ending, and returns the error or nil. The error shows what
+// state the parser is in at that offset. For example, with no ending it says "closing quote" inside quotes.
 func (c *chunk) probe(at int, ending string) *failure {
 	// The chunk's own parser may be waiting for Read to return.
 	parser := parsers.Get().(*syntax.Parser)
@@ -24,6 +25,7 @@ func (c *chunk) probeInput(at int, ending string) io.Reader {
 
 // unclosedAt returns the substitutions, expansions, lists and double quotes that hold an offset, the outermost first.
 func (c *chunk) unclosedAt(at int) (nodes []syntax.Node) {
+	// The parser is told to make up the closing tokens that are missing, and it marks their positions as recovered.
 	const anyDepth = 1 << 20
 	tree, fail := c.parseWith(syntax.NewParser(syntax.RecoverErrors(anyDepth)), c.probeInput(at, "x"))
 	if fail != nil || tree == nil {

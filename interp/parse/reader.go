@@ -34,7 +34,7 @@ func firstLine(s string) string {
 }
 
 // Reader reads a script one command line at a time. It does not ask for a line past the end of the command, since
-// the command may itself read that line. Where an odd construct misleads it, it keeps the extra lines for next time.
+// the command may itself read that line. If an odd construct makes it read too far, it keeps those lines for Next.
 type Reader struct {
 	lines  Lines
 	line   int

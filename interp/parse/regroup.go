@@ -25,7 +25,8 @@ func liftFunction(stmt *syntax.Stmt) {
 	stmt.Cmd = top
 }
 
-// regroup gives !, && and || their precedence. The parser groups them all to the right.
+// regroup gives !, && and || their precedence in [[ ]]. The parser groups them all to the right, and so reads
+// `a && b || c` as `a && (b || c)`.
 func regroup(x syntax.TestExpr) syntax.TestExpr {
 	var anyOf, allOf syntax.TestExpr
 	for x != nil {

@@ -7,8 +7,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// byMessage returns the remedies for errors that name their own cause.
-func byMessage(text string, f *failure) []remedy {
+// remediesByMessage returns the remedies for an error whose message or position shows its cause.
+func remediesByMessage(text string, f *failure) []remedy {
 	at := f.offset
 	rest := text[at:]
 	nameLen := NameLen(rest)
@@ -37,13 +37,18 @@ func byMessage(text string, f *failure) []remedy {
 	case f.says("inline variables"):
 		return flattenList(text, at+strings.IndexByte(rest, '('))
 	case strings.HasPrefix(rest, "(") && strings.HasSuffix(text[:at], "="):
-		command := Unmask(text[strings.LastIndexAny(text[:at], "\n;&|")+1 : at])
-		takesList := func(w string) bool { return w == "eval" || w == "let" || w == "alias" }
-		if slices.ContainsFunc(strings.Fields(command), takesList) {
+		if acceptsListArgument(text[:at]) {
 			return flattenList(text, at)
 		}
 	}
 	return nil
+}
+
+// acceptsListArgument reports whether the last command of a text may have an argument like that of `eval a=(b c)`.
+func acceptsListArgument(text string) bool {
+	command := Unmask(text[strings.LastIndexAny(text, "\n;&|")+1:])
+	accepts := func(word string) bool { return word == "eval" || word == "let" || word == "alias" }
+	return slices.ContainsFunc(strings.Fields(command), accepts)
 }
 
 // endsList reports whether s starts with what may follow a ! that has no command.
@@ -71,7 +76,7 @@ func memberList(text string, open int) []remedy {
 	return unanchored(replacing(open, end, badMark+mask(text[open:end])))
 }
 
-// loopHeader handles a loop's variable that has an odd name, or a newline and then a brace after it.
+// loopHeader handles a loop whose variable has an odd name, as in `for "x" in`, or is followed by a newline and {.
 func loopHeader(text string, keywordEnd int) []remedy {
 	name := strings.TrimLeft(text[keywordEnd:], " \t")
 	after := name[NameLen(name):]
@@ -116,11 +121,11 @@ func functionHeader(text string, start int) []remedy {
 	return anchored(inserting(len(text)-len(name)+size, "()"), start)
 }
 
-// keywordsAsNames handles a reserved word after a redirection, where it is an ordinary name of a command.
+// keywordsAsNames handles a reserved word after a redirection, as in `>file if`, where it is an ordinary command name.
 func keywordsAsNames(text string, errorAt int) (found []remedy) {
 	start := strings.LastIndexByte(text[:errorAt], '\n') + 1
 	line := firstLine(text[start:])
-	for i := 1; i >= 0 && i < len(line); i = skip(line, i, 0) {
+	for i := 1; i >= 0 && i < len(line); i = skipElement(line, i, 0) {
 		if isBlank(line[i-1]) && isReserved(line[i:]) && followsRedirection(line[:i]) {
 			at := start + i
 			found = append(found, remedy{edit: masking(text, at, at+1), anchor: at})
@@ -135,10 +140,10 @@ func isReserved(s string) bool {
 	return syntax.IsKeyword(word) || slices.Contains(parserKeywords, word)
 }
 
-// parserKeywords are builtins to bash.
+// parserKeywords are the words that the parser treats as keywords and bash does not.
 var parserKeywords = []string{"let", "declare", "typeset", "local", "export", "readonly", "nameref"}
 
-// flattenList makes the (a b) of an assignment ordinary text, where bash passes it on as a string.
+// flattenList makes the (b c) of an assignment ordinary text where bash passes it on as a string, as in `a=(b c) cmd`.
 func flattenList(text string, open int) []remedy {
 	end := Closing(text, open) + 1
 	if end == 0 {

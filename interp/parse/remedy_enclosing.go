@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// enclosing returns the remedies for a construct that starts at text[i] and holds the error.
-func enclosing(text string, i, errorAt int) []remedy {
+// enclosingRemedies returns the remedies for a construct that starts at text[i] and contains the error, if any does.
+// The caller tries each i, going backwards from the error.
+func enclosingRemedies(text string, i, errorAt int) []remedy {
 	rest := text[i:]
 	switch {
 	case strings.HasPrefix(rest, "$(("):
@@ -14,20 +15,20 @@ func enclosing(text string, i, errorAt int) []remedy {
 	case strings.HasPrefix(rest, "((") && !strings.HasSuffix(text[:i], "$"):
 		return doubleParen(text, i, i, errorAt)
 	case strings.HasPrefix(rest, "${!-") && errorAt <= i+len("${!-"):
-		// $! is never empty, so the colon changes nothing.
+		// The parser rejects ${!-word} but accepts ${!:-word}. They mean the same, since $! is never set and empty.
 		return anchored(inserting(i+len("${!"), ":"), i)
-	case strings.HasPrefix(rest, "=~ ") && i > 0 && isBlank(text[i-1]) && strings.Contains(text[:i], "[["):
+	case isMatchOperator(text, i):
 		return regularExpression(text, i+len("=~"), errorAt)
 	case strings.HasPrefix(rest, "${"):
-		return parameter(text, i, errorAt)
+		return maskParameter(text, i, errorAt)
 	case strings.HasPrefix(rest, "$["):
 		return maskBrackets(text, i, i+1, errorAt)
 	case rest[0] == '`':
-		if end := skip(text, i, 0); end > errorAt {
+		if end := skipElement(text, i, 0); end > errorAt {
 			return anchored(masking(text, i+1, end-1), i)
 		}
 	case isOneOf(rest[0], groupOperators) && strings.HasPrefix(rest[1:], "()") && errorAt <= i+2:
-		return unanchored(inserting(i+2, filler))
+		return unanchored(inserting(i+2, emptyWord))
 	case isOneOf(rest[0], groupOperators) && strings.HasPrefix(rest[1:], "("):
 		return quotedGroup(text, i, errorAt)
 	case startsCondition(text, i):
@@ -40,6 +41,12 @@ func enclosing(text string, i, errorAt int) []remedy {
 		return subscriptOrKeyword(text, i, errorAt)
 	}
 	return nil
+}
+
+// isMatchOperator reports whether the =~ of a condition seems to stand at text[i].
+func isMatchOperator(text string, i int) bool {
+	isWholeWord := strings.HasPrefix(text[i:], "=~ ") && i > 0 && isBlank(text[i-1])
+	return isWholeWord && strings.Contains(text[:i], "[[")
 }
 
 // startsCondition reports whether the keyword [[ stands at text[i]. After a redirection it would be a plain word.
@@ -92,8 +99,9 @@ func doubleParen(text string, anchor, open, errorAt int) []remedy {
 	return anchored(replacing(open+2, end, strings.Join(parts, ";")), anchor)
 }
 
-// parameter masks the subscript or the slice of a ${...}, and failing that defers all of it.
-func parameter(text string, start, errorAt int) []remedy {
+// maskParameter returns remedies for a ${...}. The first ones mask its subscript or its :offset:length. The last one
+// masks all of it as a bad substitution, which fails when it runs.
+func maskParameter(text string, start, errorAt int) []remedy {
 	end := Closing(text, start+1)
 	if end < errorAt {
 		return nil
@@ -153,9 +161,10 @@ func subscriptOrKeyword(text string, start, errorAt int) []remedy {
 func regularExpression(text string, from, errorAt int) []remedy {
 	start := len(text) - len(strings.TrimLeft(text[from:], " \t"))
 	end := start
-	for end >= 0 && end < len(text) && (!isMeta(text[end]) || text[end] == '(' || text[end] == '|') {
+	continuesWord := func(b byte) bool { return !isMeta(b) || b == '(' || b == '|' }
+	for end >= 0 && end < len(text) && continuesWord(text[end]) {
 		if text[end] != '(' {
-			end = skip(text, end, 0)
+			end = skipElement(text, end, 0)
 			continue
 		}
 		end = Closing(text, end) + 1

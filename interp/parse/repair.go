@@ -10,8 +10,8 @@ import (
 // that would hide the construct or spell it another way, and keeps the first that gets the parser further.
 // remedy.go has the edits that an error's message calls for, and remedy_enclosing.go those for the text around it.
 
-// maxReach is how far before an error the construct that caused it is looked for.
-const maxReach = 4096
+// maxLookBack is how far before an error the construct that caused it is looked for.
+const maxLookBack = 4096
 
 // maxReread bounds the bytes that are read again for remedies that do not help. Past it the error stands.
 const maxReread = 1 << 23
@@ -21,7 +21,7 @@ func (c *chunk) countReread() { c.reread += len(c.text) }
 
 func (c *chunk) mayReread() bool { return c.reread <= maxReread }
 
-// remedy is an edit that may get the parser past an error. It is chosen by a look at the bare text, so it may
+// remedy is an edit that may get the parser past an error. It is chosen by looking at the raw text, so it may
 // mistake a comment or a quotation for code. The anchor guards against that.
 type remedy struct {
 	edit
@@ -36,10 +36,11 @@ func unanchored(e edit) []remedy { return anchored(e, noAnchor) }
 // anchored returns one remedy that only holds if a construct starts at an offset.
 func anchored(e edit, anchor int) []remedy { return []remedy{{edit: e, anchor: anchor}} }
 
-// anchor is an offset at which a remedy or a guess has supposed that a construct starts.
+// anchor is an offset at which a remedy or a guess has assumed that a construct starts. inspect checks that
+// assumption against the final tree.
 type anchor struct {
-	at    int
-	cured *Error // the error to give if none does
+	at          int
+	errIfAbsent *Error // the error to report if no construct starts there
 }
 
 // repair rewrites text that bash reads and the parser does not, and reports whether it could.
@@ -49,10 +50,10 @@ func (c *chunk) repair(f *failure) bool {
 		return false
 	}
 	for r := range c.remedies(f) {
-		if string(c.text[r.at:r.at+r.old]) == r.text {
+		if string(c.text[r.at:r.at+r.oldLen]) == r.text {
 			continue
 		}
-		if !c.cures(r.edit, f) {
+		if !c.getsPast(r.edit, f) {
 			c.countReread()
 			if !c.mayReread() {
 				return false
@@ -67,11 +68,11 @@ func (c *chunk) repair(f *failure) bool {
 
 func (c *chunk) applyRemedy(r remedy, f *failure) {
 	// The tree will not show the constructs inside one that is masked as a whole.
-	c.anchors = slices.DeleteFunc(c.anchors, func(a anchor) bool { return r.at <= a.at && a.at < r.at+r.old })
-	cured := c.roughError(f)
+	c.anchors = slices.DeleteFunc(c.anchors, func(a anchor) bool { return r.at <= a.at && a.at < r.at+r.oldLen })
+	errIfAbsent := c.roughError(f)
 	c.apply(r.edit)
 	if r.anchor != noAnchor {
-		c.anchors = append(c.anchors, anchor{at: r.anchor, cured: cured})
+		c.anchors = append(c.anchors, anchor{at: r.anchor, errIfAbsent: errIfAbsent})
 	}
 	c.scanned = min(c.scanned, r.at)
 	if f.incomplete && c.outOfInput {
@@ -79,10 +80,10 @@ func (c *chunk) applyRemedy(r remedy, f *failure) {
 	}
 }
 
-// cures reports whether the parser gets past a failure after an edit, which it does not keep.
-func (c *chunk) cures(e edit, f *failure) bool {
-	trial := chunk{kind: c.kind, parser: c.parser, settled: true}
-	trial.text = slices.Concat(c.text[:e.at], []byte(e.text), c.text[e.at+e.old:])
+// getsPast reports whether the parser gets past a failure after an edit, which it does not keep.
+func (c *chunk) getsPast(e edit, f *failure) bool {
+	trial := chunk{kind: c.kind, parser: c.parser, alreadyRewritten: true}
+	trial.text = slices.Concat(c.text[:e.at], []byte(e.text), c.text[e.at+e.oldLen:])
 	_, next := trial.parse()
 	return next == nil || next.message != f.message || e.unshift(next.offset) != f.offset
 }
@@ -91,11 +92,12 @@ func (c *chunk) afterRedirection(at int) bool {
 	return followsRedirection(string(c.text[c.lineStart(at):at]))
 }
 
-// remedies yields what might cure an error, from the innermost construct outwards.
+// remedies yields the edits that might fix an error: first those that its message suggests, and then those for each
+// construct around it, from the innermost outwards.
 func (c *chunk) remedies(f *failure) iter.Seq[remedy] {
 	return func(yield func(remedy) bool) {
 		text := string(c.text)
-		found := byMessage(text, f)
+		found := remediesByMessage(text, f)
 		if f.says("without matching") && !f.incomplete {
 			found = append(found, c.groupsBefore(text, c.lastToken().at)...)
 		}
@@ -105,7 +107,7 @@ func (c *chunk) remedies(f *failure) iter.Seq[remedy] {
 					return
 				}
 			}
-			if i < max(f.offset-maxReach, 0) {
+			if i < max(f.offset-maxLookBack, 0) {
 				return
 			}
 			for mayCloseLater(text, i, f) {
@@ -115,7 +117,7 @@ func (c *chunk) remedies(f *failure) iter.Seq[remedy] {
 				}
 				text = string(c.text)
 			}
-			found = enclosing(text, i, f.offset)
+			found = enclosingRemedies(text, i, f.offset)
 		}
 	}
 }
@@ -132,13 +134,14 @@ func (c *chunk) groupsBefore(text string, token int) (found []remedy) {
 	return found
 }
 
-// mayCloseLater reports whether a construct that bash reads up to its closing bracket starts at text[i], and is open.
+// mayCloseLater reports whether text[i] starts a (( or a ${ that is not closed yet. Bash reads more lines to find the
+// closing bracket, so a remedy needs those lines too.
 func mayCloseLater(text string, i int, f *failure) bool {
 	rest := text[i:]
-	isNearError := i+len("${") >= f.offset-maxName
+	isNearError := i+len("${") >= f.offset-maxParamLookBack
 	opens := strings.HasPrefix(rest, "((") || isNearError && strings.HasPrefix(rest, "${")
 	return opens && Closing(text, i+1) < 0
 }
 
-// maxName is how far before an error a ${ is taken to be its cause.
-const maxName = 64
+// maxParamLookBack is how far before an error a ${ is taken to be its cause.
+const maxParamLookBack = 64

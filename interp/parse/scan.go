@@ -4,11 +4,12 @@ import "strings"
 
 // This file finds the ends of quotations, expansions and words in text, without the parser.
 
-// maxScanDepth bounds the nesting that skip follows; deeper text counts as unclosed.
+// maxScanDepth bounds the nesting that skipElement follows; deeper text counts as unclosed.
 const maxScanDepth = 1000
 
-// skip returns the offset after the character, quotation or expansion at s[i], or -1 if that is not closed.
-func skip(s string, i, depth int) int {
+// skipElement returns the offset after the character, escape, quotation or expansion at s[i], or -1 if that is not
+// closed. A loop that advances with it sees only the characters at the top level. depth is 0 except in recursion.
+func skipElement(s string, i, depth int) int {
 	if depth > maxScanDepth {
 		return -1
 	}
@@ -35,14 +36,14 @@ func skip(s string, i, depth int) int {
 	return i + 1
 }
 
-// skipQuoted steps over a quotation in which a backslash escapes.
+// skipQuoted is skipElement for "...", `...` and $'...', in which a backslash escapes the next character.
 func skipQuoted(s string, open, depth int) int {
 	for i := open + 1; i >= 0 && i < len(s); {
 		switch c := s[i]; {
 		case c == s[open]:
 			return i + 1
 		case c == '\\', s[open] == '"' && startsExpansion(s[i:]):
-			i = skip(s, i, depth+1)
+			i = skipElement(s, i, depth+1)
 		default:
 			i++
 		}
@@ -63,9 +64,9 @@ func closing(s string, open, depth int) int {
 	left := s[open]
 	right := closerOf(left)
 	level := 1
-	for i := open + 1; i >= 0 && i < len(s); i = skip(s, i, depth) {
+	for i := open + 1; i >= 0 && i < len(s); i = skipElement(s, i, depth) {
 		switch {
-		case s[i] == left && left != '{': // as in bash, a brace nests only after a dollar sign, which skip sees to
+		case s[i] == left && left != '{': // as in bash, only ${ nests, and skipElement steps over that
 			level++
 		case s[i] == right:
 			level--
@@ -82,7 +83,7 @@ func closing(s string, open, depth int) int {
 func Split(s string, sep byte) []string {
 	var parts []string
 	start, parens, questions := 0, 0, 0
-	for i := 0; i >= 0 && i < len(s); i = skip(s, i, 0) {
+	for i := 0; i >= 0 && i < len(s); i = skipElement(s, i, 0) {
 		switch c := s[i]; {
 		case c == '(':
 			parens++
@@ -132,7 +133,7 @@ func isNameByte(c byte) bool {
 func Words(s, separators string) []string {
 	var words []string
 	start := 0
-	for i := 0; i >= 0 && i < len(s); i = skip(s, i, 0) {
+	for i := 0; i >= 0 && i < len(s); i = skipElement(s, i, 0) {
 		if isOneOf(s[i], separators) {
 			words = append(words, s[start:i])
 			start = i + 1
@@ -145,7 +146,7 @@ func Words(s, separators string) []string {
 func WordLen(s string) int {
 	i := 0
 	for i >= 0 && i < len(s) && !isMeta(s[i]) {
-		i = skip(s, i, 0)
+		i = skipElement(s, i, 0)
 	}
 	return i
 }
@@ -154,7 +155,7 @@ func WordLen(s string) int {
 func isClosed(s string) bool {
 	i := 0
 	for i >= 0 && i < len(s) {
-		i = skip(s, i, 0)
+		i = skipElement(s, i, 0)
 	}
 	return i >= 0
 }
@@ -174,7 +175,7 @@ func joinLines(s string) string {
 		case s[i] == '"':
 			inDoubleQuotes = !inDoubleQuotes
 		case s[i] == '\\', !inDoubleQuotes && (s[i] == '\'' || strings.HasPrefix(s[i:], "$'")):
-			next = max(skip(s, i, 0), next)
+			next = max(skipElement(s, i, 0), next)
 		}
 		if s[i:next] != "\\\n" {
 			out.WriteString(s[i:next])
@@ -201,7 +202,7 @@ func followsRedirection(line string) bool {
 // CutProcessSubstitution splits an operand around the first <( ) or >( ) outside quotes and expansions.
 // The parser does not look for one there. subst is empty if there is none.
 func CutProcessSubstitution(s string) (before, subst, after string) {
-	for i := 0; i >= 0 && i < len(s); i = skip(s, i, 0) {
+	for i := 0; i >= 0 && i < len(s); i = skipElement(s, i, 0) {
 		if !strings.HasPrefix(s[i:], "<(") && !strings.HasPrefix(s[i:], ">(") {
 			continue
 		}
@@ -220,7 +221,7 @@ func WithoutDoubleQuotes(s string) string {
 	for i := 0; i < len(s); {
 		next := i + 1
 		if s[i] != '"' && s[i] != '\'' {
-			next = max(skip(s, i, 0), next)
+			next = max(skipElement(s, i, 0), next)
 		}
 		if s[i] != '"' {
 			out.WriteString(s[i:next])

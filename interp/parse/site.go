@@ -19,12 +19,13 @@ import (
 // Each probe reads the command again from its start. So past probeReach the common sites are guessed at instead,
 // and the final tree has to confirm the guess.
 const (
-	probeReach = 4096    // the offset up to which every site is probed
-	maxProbed  = 1 << 26 // the bytes that the probes of one command may read
-	maxDoubted = 1 << 22 // past this many, doubtful sites are guessed at too
+	probeReach         = 4096    // the offset up to which every site is probed
+	maxProbed          = 1 << 26 // the bytes that the probes of one command may read
+	maxProbedForShifts = 1 << 22 // past this many, even a << that looks like a shift is guessed at
 )
 
-// siteKind says which construct may start at a site.
+// siteKind says which construct may start at a site. Each kind has a cheap test that siteAt calls, and a resolve
+// method that probes the parser and reports whether it has changed the text.
 type siteKind uint8
 
 const (
@@ -52,7 +53,7 @@ func (c *chunk) mayGuess(at int) bool { return at > probeReach && !c.noGuesses }
 
 // scan advances c.scanned to the next site that needs a probe, or to the end of the text.
 func (c *chunk) scan() {
-	if c.settled {
+	if c.alreadyRewritten {
 		c.scanned = len(c.text)
 		return
 	}
@@ -82,7 +83,8 @@ func (c *chunk) scan() {
 	}
 }
 
-// plainLen returns how much of a text can hold no site, other than an alias or a quote in POSIX mode.
+// plainLen returns the length of the start of a text that can hold no site. It does not look for aliases, or for the
+// quotes of POSIX mode.
 func plainLen(text []byte) int {
 	for i, b := range text {
 		switch b {
@@ -129,7 +131,7 @@ func (c *chunk) guess(kind siteKind, at int) bool {
 	switch {
 	case kind == aliasSite && c.canExpandLater(at):
 		// findAlias expands it once there is a tree.
-	case kind == heredocSite && (c.probed > maxDoubted || !c.looksLikeShift(at)):
+	case kind == heredocSite && (c.probed > maxProbedForShifts || !c.looksLikeShift(at)):
 		c.guessHeredoc(at)
 	case kind == continuationSite && !c.touchesOperator(at):
 		// The parser can deal with it.

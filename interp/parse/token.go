@@ -25,7 +25,7 @@ func (t token) String() string {
 	return Unmask(t.text)
 }
 
-// operators lists the longer ones first.
+// operators are the shell's operators. Longer ones come first, so that the first match is the longest.
 var operators = []string{
 	";;&", "<<<", "<<-", "&>>", ";;", ";&", "&&", "||", "|&", "<<", ">>", "<&", ">&", "<>", ">|", "&>",
 	";", "&", "|", "<", ">", "(", ")", "\n",
@@ -35,7 +35,7 @@ var operators = []string{
 func (c *chunk) tokenAt(at int) token {
 	at = c.afterBlanks(min(at, len(c.text)))
 	rest := string(c.text[at:c.lineEnd(at)])
-	if strings.HasPrefix(rest, "<"+tagLead) {
+	if strings.HasPrefix(rest, "<"+tagPrefix) {
 		rest = Unmask(rest)
 	}
 	for _, op := range operators {
@@ -68,7 +68,8 @@ func (c *chunk) bytesRead(text []byte) (n int, atEnd bool) {
 	return len(text) - len(input.rest), fail == nil || fail.incomplete
 }
 
-// lastToken returns the token that the parser has read last when it fails. It is then one character past it.
+// lastToken returns the last token that the parser reads before it fails. The parser does not tell, so this measures
+// how much input it has consumed, which is one character more than the end of that token.
 func (c *chunk) lastToken() token {
 	text := c.text
 	if !bytes.HasSuffix(text, []byte("\n")) {
@@ -114,7 +115,8 @@ func (c *chunk) withDescriptor(t token) token {
 	return c.tokenAt(start)
 }
 
-// culprit returns the token that bash calls unexpected. For some errors the parser names the start of the construct.
+// culprit returns the token that bash would call unexpected. For many errors the parser points at the start of the
+// construct instead, so the token is one of the next two, or the last one that was read.
 func (c *chunk) culprit(f *failure) token {
 	first := c.tokenAt(f.offset)
 	second := c.tokenAt(first.at + len(first.text))

@@ -75,7 +75,8 @@ func readUnits(source string) ([]*Unit, error) {
 }
 
 // readFirstUnit reads the first command line of a text, without knowing whether extglob will be on when it runs.
-// `!(command)` is a negated subshell if it is off and a pattern if it is on. The reading that shows a command wins.
+// `!(command)` is a negated subshell if it is off and a pattern if it is on. The subshell is preferred, so that callers
+// do not overlook the command.
 func readFirstUnit(source string, line int) (*Unit, error) {
 	unit, err := NewReader(LinesOf(source), line).Next(Options{ExtGlob: true})
 	if err == nil && !strings.Contains(unit.Text, "!(") {

@@ -16,8 +16,8 @@ const maskedExpansionStarts = string(rune(maskBase+'$')) + string(rune(maskBase+
 // treeBuilder makes the tree that [Tree] returns. It changes the trees of the units in place.
 type treeBuilder struct {
 	lineStarts []int // the offset of each line of the text that was given to Tree
-	depth      int   // against maxTreeDepth
-	hasGaps    bool
+	depth      int   // how many calls of convert are active; see maxTreeDepth
+	hasGaps    bool  // see TreeWithGaps
 }
 
 func newTreeBuilder(source string) *treeBuilder {
@@ -49,7 +49,8 @@ func (b *treeBuilder) statements(units []*Unit, source excerpt) []*syntax.Stmt {
 	for _, unit := range units {
 		end := start + len(unit.Source)
 		own := source.slice(start, end)
-		if b.convert(unit, own, &syntax.File{Stmts: unit.Stmts}) {
+		converted := b.convert(unit, own, &syntax.File{Stmts: unit.Stmts})
+		if converted {
 			stmts = append(stmts, unit.Stmts...)
 		} else {
 			stmts = append(stmts, b.unreadStatement(own))
@@ -84,8 +85,11 @@ func (b *treeBuilder) document(source excerpt) []syntax.WordPart {
 		return []syntax.WordPart{b.literal(source)}
 	}
 	unit, err := Word(Document, source.text, 1)
-	if err == nil && unit.Word != nil && b.convert(unit, source, unit.Word) {
-		return unit.Word.Parts
+	if err == nil && unit.Word != nil {
+		converted := b.convert(unit, source, unit.Word)
+		if converted {
+			return unit.Word.Parts
+		}
 	}
 	b.hasGaps = true
 	return []syntax.WordPart{b.literal(source)}
@@ -101,8 +105,8 @@ func (b *treeBuilder) convert(unit *Unit, source excerpt, root syntax.Node) bool
 	b.depth++
 	defer func() { b.depth-- }()
 	c := converter{builder: b, unit: unit, offsets: offsets}
-	// The nodes are listed first, since those that are added on the way have been converted already. A parent comes
-	// before its children, whose positions therefore still refer to the unit's text when it is converted.
+	// List the nodes before changing any, because parseInside adds nodes that must not be converted twice.
+	// A parent is converted before its children, so it can still use their positions in the unit's text.
 	for _, n := range listNodes(root, unit.Kind) {
 		c.parseInside(n)
 		c.restore(n.node)

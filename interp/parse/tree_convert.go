@@ -18,7 +18,8 @@ type converter struct {
 // source returns the text of a node that has not been restored yet, without masks.
 func (c converter) source(n syntax.Node) excerpt { return c.offsets.between(offset(n), endOffset(n)) }
 
-// parseInside parses the text in a node that the shell leaves until it runs, or else notes a gap.
+// parseInside parses the text in a node that the shell only parses at run time, such as that of backquotes.
+// Where it cannot, it records a gap.
 func (c converter) parseInside(placed placedNode) {
 	switch n := placed.node.(type) {
 	case *syntax.Redirect:
@@ -52,7 +53,7 @@ func (c converter) parsePart(part syntax.WordPart, around quoting) []syntax.Word
 	hidesExpansion := false
 	switch part := part.(type) {
 	case *syntax.Lit:
-		if strings.HasPrefix(part.Value, tagLead) {
+		if strings.HasPrefix(part.Value, tagPrefix) {
 			break // nothing is expanded in the delimiter of a here-document
 		}
 		// Most deferred expansions fail, but some such as ${x~} have a value, which the tree does not give.
@@ -81,7 +82,7 @@ func (c converter) parsePart(part syntax.WordPart, around quoting) []syntax.Word
 	}
 	source := c.source(part)
 	if strings.Contains(source.text, "'") {
-		// A document has no quotes, so it may pair the backquotes and brackets otherwise than the shell does.
+		// Quotes are not special in a Document, so backquotes and brackets may be paired differently than in the shell.
 		c.builder.hasGaps = true
 	}
 	return c.builder.document(source)

@@ -80,11 +80,11 @@ func replayEdits(unit *Unit, source excerpt) (origins []int, ok bool) {
 	origins = slices.Clone(source.origins)
 	text := []byte(encode(source.text))
 	for _, e := range unit.edits {
-		end := e.at + e.old
+		end := e.at + e.oldLen
 		if end > len(text) {
 			return nil, false
 		}
-		// Whether a continuation belongs to a mask depends on the character before it.
+		// Include the character before the edit, since it decides whether a continuation is part of maskedNewline.
 		before := string(text[max(e.at-utf8.UTFMax, 0):e.at])
 		old := Unmask(before + string(text[e.at:end]))
 		replacement := Unmask(before + e.text)
@@ -94,8 +94,8 @@ func replayEdits(unit *Unit, source excerpt) (origins []int, ok bool) {
 			to := from + len(old) - shared
 			size := len(replacement) - shared
 			fits := from <= to && to < len(origins) && size >= 0
-			// All that is inserted gets one origin, which will not do for masked text, as that may hold commands.
-			if !fits || strings.Contains(e.text, maskLead) {
+			// All inserted bytes get the same origin. That is too rough for masked text, which may hold commands.
+			if !fits || strings.Contains(e.text, maskPrefix) {
 				return nil, false
 			}
 			origins = slices.Replace(origins, from, to, slices.Repeat([]int{origins[from]}, size)...)
@@ -105,7 +105,7 @@ func replayEdits(unit *Unit, source excerpt) (origins []int, ok bool) {
 	return origins, string(text) == unit.Text
 }
 
-// origin maps an offset in the unit's Text.
+// origin maps an offset in the unit's Text to one in the text that was given to Tree.
 func (m offsetMap) origin(offset int) int { return m.between(offset, offset).start() }
 
 // between returns what stands between two offsets of the unit's Text.
@@ -132,7 +132,7 @@ func unmaskedOffsets(text string) []int {
 
 // firstMaskOrByte returns the shortest start of a text that can be unmasked by itself.
 func firstMaskOrByte(text string) string {
-	for _, mark := range []string{badSubstitution, badAssignment, keptLine} {
+	for _, mark := range []string{badSubstitution, badAssignment, maskedNewline} {
 		if strings.HasPrefix(text, mark) {
 			return mark
 		}
@@ -140,7 +140,7 @@ func firstMaskOrByte(text string) string {
 	if strings.HasPrefix(text, bodyPrefix) {
 		return text[:len("#")+tagSize]
 	}
-	if strings.HasPrefix(text, maskLead) {
+	if strings.HasPrefix(text, maskPrefix) {
 		return text[:utf8.UTFMax]
 	}
 	return text[:1]

@@ -148,7 +148,7 @@ func FuzzTreeFitsTheSource(f *testing.F) {
 				t.Fatalf("a %T reaches from %d to %d", n, offset(n), endOffset(n))
 			}
 			lit, ok := n.(*syntax.Lit)
-			if ok && strings.Contains(lit.Value, maskLead) && !strings.Contains(source, maskLead[:1]) {
+			if ok && strings.Contains(lit.Value, maskPrefix) && !strings.Contains(source, maskPrefix[:1]) {
 				t.Errorf("the literal %q has a mask", lit.Value)
 			}
 		}

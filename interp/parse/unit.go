@@ -1,12 +1,16 @@
 // Package parse adapts mvdan/sh's parser to the way bash reads a script.
 //
-// The parser does all of the parsing. This package feeds it one command line at a time and covers what it
-// leaves out: aliases as text, here-documents as text, bytes that are not UTF-8, the precedence of [[ ]], the
-// errors that bash defers to run time, and bash's words for the others. It does so by rewriting the text: before
-// the parser reads on (site.go), after an error (repair.go), or after a look at the tree (inspect.go).
+// "The parser" always means mvdan/sh's, which does all of the parsing. This package feeds it one command line at a
+// time, and adds what it lacks: aliases, bash's reading of here-documents, bytes that are not UTF-8, operator
+// precedence in [[ ]], the errors that bash defers to run time, and bash's wording of the other errors.
 //
-// Most rewrites are masks: text that the parser must not look into is written as private-use characters, which it
-// takes for a plain word, and [Unmask] gives the original back.
+// It does so by rewriting the text and parsing it again. A rewrite happens at one of three times:
+//   - before the parser reads on, as when it comes to an alias (site.go)
+//   - after the parser has rejected something that bash accepts (repair.go)
+//   - after the parser has built a tree that differs from bash's reading (inspect.go)
+//
+// Most rewrites are masks (mask.go). Text that the parser must not look into is replaced by private-use characters,
+// which it takes for a plain word. [Unmask] gives the original back.
 //
 // Start with [Reader], which gives the interpreter a [Unit] for each command line. The loop that rewrites and parses
 // is rewriteAndParse in chunk.go. Code that only wants to look at a command uses [Tree], which has no masks.
@@ -72,28 +76,29 @@ func (u *Unit) LineOf(p syntax.Pos) int {
 	return u.Line + max(int(p.Line()), 1) - 1 + shiftAt(u.shifts, int(p.Offset()))
 }
 
-// CommandLine returns the line that bash gives a simple command: the one that its parser has reached when it knows
-// that it has one. That is after a first assignment or redirection, or else after the second word.
+// CommandLine returns the line number that bash reports for a simple command, which may span several lines.
+// Bash uses the line that its parser is on when it recognises the command: at the end of a leading assignment, at the
+// first redirection, or else at the end of the second word.
 func (u *Unit) CommandLine(s *syntax.Stmt) int {
-	known := s.Pos()
+	recognisedAt := s.Pos()
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:
 		if len(cmd.Assigns) > 0 {
-			known = cmd.Assigns[0].End()
+			recognisedAt = cmd.Assigns[0].End()
 		} else {
-			known = cmd.Args[min(len(cmd.Args)-1, 1)].End()
+			recognisedAt = cmd.Args[min(len(cmd.Args)-1, 1)].End()
 		}
 	case *syntax.DeclClause:
 		if len(cmd.Assigns) > 0 {
-			known = cmd.Assigns[0].End()
+			recognisedAt = cmd.Assigns[0].End()
 		} else if len(cmd.Args) > 0 {
-			known = cmd.Args[0].End()
+			recognisedAt = cmd.Args[0].End()
 		}
 	}
-	if len(s.Redirs) > 0 && known.After(s.Redirs[0].OpPos) {
-		known = s.Redirs[0].OpPos
+	if len(s.Redirs) > 0 && recognisedAt.After(s.Redirs[0].OpPos) {
+		recognisedAt = s.Redirs[0].OpPos
 	}
-	return u.LineOf(known)
+	return u.LineOf(recognisedAt)
 }
 
 // Origin maps a position to its offset in Source. A position inside an alias's text maps to the alias.
@@ -103,7 +108,7 @@ func (u *Unit) Origin(p syntax.Pos) int {
 
 // Restore parses the Text of an earlier Unit again, and gives the same tree.
 func Restore(kind Kind, text string, line int) (*Unit, error) {
-	c := &chunk{kind: kind, text: []byte(text), line: line, opts: Options{ExtGlob: true}, settled: true}
+	c := &chunk{kind: kind, text: []byte(text), line: line, opts: Options{ExtGlob: true}, alreadyRewritten: true}
 	return c.unit()
 }
 
@@ -161,7 +166,7 @@ func ProcessSubstitution(text string, line int) (*Unit, *syntax.ProcSubst, error
 	return nil, nil, &Error{Line: line, Message: text + ": bad substitution"}
 }
 
-// Subscript returns the source between the brackets that surround index.
+// Subscript returns the source between the brackets that surround index, and the offset after the closing bracket.
 func (u *Unit) Subscript(index syntax.ArithmExpr) (text string, end int) {
 	from := strings.LastIndexByte(u.Text[:index.Pos().Offset()], '[') + 1
 	end = Closing(u.Text, from-1)
