@@ -2,8 +2,8 @@ package proc
 
 import "syscall"
 
-// Capture collects the output of a command substitution. It needs a pipe only once another process, or another
-// goroutine, is to write to it.
+// Capture collects the output of a command substitution. Builtins append to its buffer directly. It only opens a pipe
+// when another process or goroutine is going to write to it.
 type Capture struct {
 	host  *host
 	buf   []byte
@@ -36,7 +36,8 @@ func (c *Capture) openPipe(f *File) error {
 	return nil
 }
 
-// Collect returns all that has been written, once every writer has gone. See await for onSignal.
+// Collect waits until every writer has closed the capture's file, and returns all that was written.
+// Meanwhile it calls onSignal whenever a signal may have come, which may run traps or panic.
 func (p *Process) Collect(c *Capture, onSignal func()) []byte {
 	if c.piped {
 		p.await(func() bool { return c.ended }, onSignal)

@@ -11,7 +11,7 @@ import (
 // State is how far a child or a job has got.
 type State uint8
 
-// The states. They are in this order so that the lowest among its children is the state of a job.
+// The states. Their order matters: the state of a job is the lowest of its children's.
 const (
 	Running State = iota
 	Stopped
@@ -21,14 +21,14 @@ const (
 // statusUnknown is the status of a child that cannot be waited for.
 const statusUnknown = 127
 
-// followStops makes wait4 tell of stops and continues too.
+// followStops are the options that make wait4 also report a child that stops or continues.
 const followStops = syscall.WUNTRACED | syscall.WCONTINUED
 
-// Child is one command of a job: a real process, a subshell on a goroutine, or one that was over before it started.
+// Child is one command of a job. It is a real process, a subshell on a goroutine, or a command that failed to start.
 // Once it is watched, the lock of the host's events guards its fields.
 type Child struct {
 	host     *host
-	parent   *Process // whose trap on SIGCHLD it sets off, if anyone's
+	parent   *Process // the shell whose SIGCHLD trap runs when it ends, or nil
 	subshell *Process // nil unless it is a goroutine
 	direct   bool     // it is a child of the real process, which has to wait for it
 	pid      int      // 0 until it has had one
@@ -36,10 +36,11 @@ type Child struct {
 	state  State
 	status int
 	signal syscall.Signal // what ended or stopped it
-	core   bool
+	core   bool           // it has dumped core
 }
 
-// Pid returns the child's pid. One that has had no need of a pid gets one now, which is dead if the child is.
+// Pid returns the child's pid. A child that has none yet gets that of a new stand-in. If the child has already ended,
+// the stand-in is ended at once, so that `kill -0 $!` fails as it should.
 func (c *Child) Pid() int {
 	if pid := c.knownPid(); pid != 0 {
 		return pid
@@ -48,14 +49,14 @@ func (c *Child) Pid() int {
 	if subshell == nil {
 		subshell = &Process{host: c.host, parent: c.host.owner, ended: true}
 	}
-	pid := subshell.ownID()
+	pid := subshell.ensureOwnID()
 	c.host.events.Lock()
 	defer c.host.events.Unlock()
 	if pid == 0 {
-		// This is above any real pid, so that only wait knows it.
-		const firstMadeUp = 1 << 23
-		c.host.madeUpPids++
-		pid = firstMadeUp + c.host.madeUpPids
+		// No stand-in can be made. A fake pid works for the wait builtin, and is too high to be any real process's.
+		const firstFakePid = 1 << 23
+		c.host.fakePids++
+		pid = firstFakePid + c.host.fakePids
 	}
 	c.pid = pid
 	return pid
@@ -112,8 +113,8 @@ func (c *Child) record(s sys.Status) {
 	}
 }
 
-// realProcess returns the process whose state is the child's, or nil for a goroutine that cannot be stopped with
-// its job. The caller holds the lock.
+// realProcess returns the Child whose state counts for c: c itself, or the stand-in of a subshell under job control.
+// It returns nil for any other running subshell, which cannot be stopped. The caller holds the lock.
 func (c *Child) realProcess() *Child {
 	s := c.subshell
 	switch {

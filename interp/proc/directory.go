@@ -7,19 +7,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// directory is where a subshell is, when that may not be where the real process is. It is held by a descriptor, so
-// that the subshell stays in it when it is renamed or removed, or the way to it is closed.
+// directory is the working directory of a subshell, which may differ from that of the real process. It is held open,
+// so that the subshell stays in it even if it is renamed or removed, or a parent directory loses its permissions.
 type directory struct {
-	file *File  // nil where the system cannot lead from a descriptor to its directory
-	name string // the physical path, which then has to do
+	file *File  // nil if the system has no path that leads through a descriptor, as without /proc
+	name string // the physical path, which is only used if file is nil
 }
 
-// holdDirectory opens a directory by a path of the real process.
-func holdDirectory(path string) (*directory, error) {
+// openDirectory opens a directory. A relative path starts from the directory of the real process.
+func openDirectory(path string) (*directory, error) {
 	if err := unix.Access(path+"/.", unix.X_OK); err != nil {
 		return nil, err
 	}
-	fd, err := unix.Open(path, holdFlags|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	fd, err := unix.Open(path, directoryOpenFlags|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err == nil {
 		f := NewFile(fd)
 		if pathInto(f.fd) != "" && unix.Access(pathInto(f.fd), unix.F_OK) == nil {
@@ -44,7 +44,7 @@ func holdDirectory(path string) (*directory, error) {
 // realDirectory returns the directory of the real process, or nil if that cannot be held.
 func (h *host) realDirectory() *directory {
 	if h.realDir == nil {
-		h.realDir, _ = holdDirectory(".")
+		h.realDir, _ = openDirectory(".")
 	}
 	return h.realDir
 }
@@ -83,7 +83,7 @@ func (p *Process) Chdir(path string) error {
 		p.host.realDir = nil
 		return nil
 	}
-	dir, err := holdDirectory(p.Path(path))
+	dir, err := openDirectory(p.Path(path))
 	if err != nil {
 		return err
 	}

@@ -13,19 +13,19 @@ import (
 
 // dispositions is what the real process does with each signal.
 type dispositions struct {
-	// The first two are each a SignalSet, which can be read without the lock.
-	dying    atomic.Uint64 // those with the action CleanUpAndDie, caught only to end the process a little later
+	// These can be read without mu. The first two each hold a SignalSet.
+	deadly   atomic.Uint64 // those with the action CleanUpAndDie
 	trapped  atomic.Uint64 // those with the action Trap
-	catching atomic.Bool   // arrivals exists
+	catching atomic.Bool   // some signal is being caught, so arrivals is not nil
 
 	mu        sync.Mutex
 	actions   [LastSignal + 1]Action // what the owner has asked for
-	postponed SignalSet              // CleanUpAndDie stands in for their Default, for the sake of a child or a subshell
+	postponed SignalSet              // for these, Default is treated as CleanUpAndDie; see postpone
 	arrivals  chan os.Signal
 }
 
-// adoptSignals makes the process treat signals as a C program would. Go's runtime takes over signals that were
-// ignored, prints stacks on SIGQUIT and SIGABRT, and drops most of the others.
+// adoptSignals makes the process treat signals as a C program would. Left alone, Go's runtime handles signals that
+// the parent had ignored, prints stacks on SIGQUIT and SIGABRT, and drops most of the others.
 func (p *Process) adoptSignals() {
 	h := p.host
 	ignored := ignoredAtStart() &^ runtimeSignals
@@ -35,7 +35,7 @@ func (p *Process) adoptSignals() {
 		h.install(sig, Ignore)
 	}
 	goLeavesAlone := SetOf(syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
-	for sig := range ((Terminating | fatalHere) &^ goLeavesAlone &^ ignored).All() {
+	for sig := range ((Terminating | platformFatal) &^ goLeavesAlone &^ ignored).All() {
 		h.install(sig, Default)
 	}
 }
@@ -48,19 +48,19 @@ func (d *dispositions) effective(sig syscall.Signal) Action {
 	return d.actions[sig]
 }
 
-// change makes a change that bears on one signal, and puts the result in force.
-func (h *host) change(sig syscall.Signal, change func(d *dispositions)) {
+// change calls edit, which may alter the action for one signal, and installs the new action if it differs.
+func (h *host) change(sig syscall.Signal, edit func(d *dispositions)) {
 	d := &h.dispositions
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	before := d.effective(sig)
-	change(d)
+	edit(d)
 	after := d.effective(sig)
 	if after == before {
 		return
 	}
-	dying := SignalSet(d.dying.Load()).with(sig, after == CleanUpAndDie)
-	d.dying.Store(uint64(dying))
+	deadly := SignalSet(d.deadly.Load()).with(sig, after == CleanUpAndDie)
+	d.deadly.Store(uint64(deadly))
 	trapped := SignalSet(d.trapped.Load()).with(sig, after == Trap)
 	d.trapped.Store(uint64(trapped))
 	h.install(sig, after)
@@ -70,7 +70,8 @@ func (h *host) setAction(sig syscall.Signal, action Action) {
 	h.change(sig, func(d *dispositions) { d.actions[sig] = action })
 }
 
-// postpone keeps a signal from ending the real process before the shell looks at it.
+// postpone keeps a signal from ending the real process at once. It is caught and left pending instead, so that a child
+// or a subshell can react first. The shell dies of it when it next checks for signals.
 func (h *host) postpone(sig syscall.Signal) {
 	h.change(sig, func(d *dispositions) { d.postponed |= SetOf(sig) })
 }
@@ -83,12 +84,12 @@ func (h *host) install(sig syscall.Signal, action Action) {
 	case action == Ignore:
 		signal.Ignore(sig)
 	case action == Default && sig != syscall.SIGPIPE:
-		// Ignore makes Go let go of it, so that it would install its handler again.
+		// After Ignore, Go knows that its handler is gone, and so a later Notify installs it again.
 		signal.Ignore(sig)
 		setDefaultAction(sig)
 	case sig == syscall.SIGPIPE:
-		// It is caught even by default, since a write of a subshell must not end the real process.
-		// Go would go on dropping most of them if it found it ignored.
+		// SIGPIPE is caught even by default, since a subshell's write to a closed pipe must not end the real process.
+		// If Go found it ignored, it would keep dropping most of them, so that is undone first.
 		if currentHandler(sig) == ignoreHandler {
 			setDefaultAction(sig)
 		}
@@ -112,12 +113,13 @@ func (h *host) catch(sig syscall.Signal) {
 	signal.Notify(d.arrivals, sig)
 }
 
-// barrier travels with the signals, and is closed when those before it have been noted.
+// barrier is a fake signal that flush sends through arrivals. It is closed once the signals before it are dealt with.
 type barrier chan struct{}
 
 func (barrier) Signal()        {}
 func (barrier) String() string { return "barrier" }
 
+// dispatchSignals is the goroutine that receives every signal that the real process catches.
 func (h *host) dispatchSignals() {
 	for arrival := range h.dispositions.arrivals {
 		switch arrival := arrival.(type) {
@@ -133,9 +135,10 @@ func (h *host) dispatchSignals() {
 func (h *host) arrived(sig syscall.Signal) {
 	d := &h.dispositions
 	// Ctrl-C also ends the line of an interactive shell, which survives it.
-	wanted := SignalSet(d.dying.Load()|d.trapped.Load()) | interrupt
+	wanted := SignalSet(d.deadly.Load()|d.trapped.Load()) | interruptSignal
 	switch {
 	case sig == syscall.SIGCHLD:
+		// childEnded runs the trap on this one.
 	case wanted.Has(sig):
 		h.owner.Raise(sig)
 	case faults.Has(sig) && d.action(sig) == Default:
@@ -149,12 +152,12 @@ func (d *dispositions) action(sig syscall.Signal) Action {
 	return d.effective(sig)
 }
 
-// settle waits until the signals that have reached the real process have been passed on.
-func (d *dispositions) settle() {
+// flush waits until the signals that have reached the real process have been passed on to the shell.
+func (d *dispositions) flush() {
 	if !d.catching.Load() {
 		return
 	}
-	// Stop returns only once Go has handed over all that it has received.
+	// signal.Stop only returns once the runtime has delivered every signal that it has received to its channel.
 	probe := make(chan os.Signal, 1)
 	signal.Notify(probe, syscall.SIGURG)
 	signal.Stop(probe)
@@ -177,7 +180,7 @@ func (h *host) withAction(set SignalSet, action Action, f func()) {
 	f()
 }
 
-// ReleaseSignal takes a signal back from a library that has asked for it and never lets go.
+// ReleaseSignal restores the shell's action for a signal, after a library has called signal.Notify and never Stop.
 func (p *Process) ReleaseSignal(sig syscall.Signal) {
 	d := &p.host.dispositions
 	d.mu.Lock()
@@ -192,9 +195,11 @@ func (p *Process) ReleaseSignal(sig syscall.Signal) {
 func Die(sig syscall.Signal) {
 	signal.Ignore(sig)
 	setDefaultAction(sig)
-	// The first process of a container is not killed by its own signal, and has only its status to tell with.
-	if os.Getpid() != 1 && sys.SignalSelf(sig) == nil {
-		time.Sleep(time.Second)
+	// Pid 1, as in a container, cannot kill itself with a signal. It can only exit with the matching status.
+	if os.Getpid() != 1 {
+		if err := sys.SignalSelf(sig); err == nil {
+			time.Sleep(time.Second) // the signal ends the process during this
+		}
 	}
 	os.Exit(SignalStatus(sig))
 }

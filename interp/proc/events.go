@@ -2,7 +2,8 @@ package proc
 
 import "sync"
 
-// events wakes whoever waits for a signal or for a change in a child. Its lock guards all such changes.
+// events is a condition variable for all that a shell waits for, such as a signal or a change in a child.
+// Its lock guards all such changes.
 type events struct {
 	sync.Mutex
 	changed chan struct{} // closed at the next change; nil while nobody waits

@@ -15,26 +15,27 @@ import (
 	"copsh/internal/sys"
 )
 
-// File is an open file, with a count of those who use it. Its real descriptor is private and closes on exec;
-// a program is given its own numbering when it starts. A nil File is a closed descriptor.
+// File is an open file with a reference count. Its real descriptor has a private number and closes on exec. The
+// numbers that a script uses are those of a [Files] table. A nil File is a closed descriptor.
 type File struct {
-	// HiddenAt is the number at which programs do not get it, or 0. A coprocess has to see its input end.
+	// HiddenAt is a descriptor number at which programs do not inherit the file, or 0. It is set for the pipes of a
+	// coprocess, which would never see the end of its input if other programs held that open.
 	HiddenAt int
 
-	fd        int // -1 while it is only memory
+	fd        int // -1 for a Capture that has no pipe yet
 	refs      atomic.Int32
 	capture   *Capture
 	original  bool         // it is the stdin that the shell started with
 	writeMode atomic.Int32 // one of the constants in write.go
 
-	mu    sync.Mutex // guards what follows
-	kind  uint32     // the type bits, once they are known
-	ahead []byte     // read from a regular file and not yet used
-	block []byte     // the memory that Scan reads into
+	mu        sync.Mutex // guards what follows
+	kind      uint32     // the S_IFMT bits of its mode, once they are known
+	readAhead []byte     // what Scan has read past its delimiter
+	block     []byte     // the buffer that Scan reads into
 }
 
 // firstPrivate is where the shell's own descriptors start. The numbers below are left for what the script opens.
-// It is not higher because Linux takes milliseconds to let a process with threads have more than 64.
+// It is no higher because Linux takes milliseconds to grow the descriptor table of a threaded process past 64.
 const firstPrivate = 32
 
 // NewFile takes over a descriptor that closes on exec.
@@ -116,7 +117,7 @@ func (f *File) Fd() int {
 	return f.fd
 }
 
-// Name returns the path that the file has now, or else what the system calls it, which may be nothing.
+// Name returns the file's current path. For a pipe or a socket it is whatever the system calls that, which may be "".
 func (f *File) Name() string { return nameOf(f.Fd()) }
 
 // IsOriginalInput reports whether f is the stdin that the shell started with.
@@ -139,7 +140,7 @@ func (f *File) Release() {
 	if users > 0 || f.fd < 0 {
 		return
 	}
-	f.giveBack()
+	f.unread()
 	syscall.Close(f.fd)
 }
 
@@ -154,7 +155,7 @@ func (f *File) Kind() uint32 {
 	return f.kind
 }
 
-// share readies f for use by others: it gets a real descriptor, at the offset that the script has reached.
+// share prepares f for another process or goroutine. A Capture gets its pipe, and any read-ahead is undone.
 func (f *File) share() error {
 	if f == nil {
 		return nil
@@ -162,13 +163,13 @@ func (f *File) share() error {
 	if f.fd < 0 {
 		return f.capture.openPipe(f)
 	}
-	f.giveBack()
+	f.unread()
 	return nil
 }
 
 // Read implements [io.Reader]. It blocks, even on a descriptor that another program has left non-blocking.
 func (f *File) Read(p []byte) (int, error) {
-	f.giveBack()
+	f.unread()
 	return read(f.fd, p)
 }
 
@@ -204,8 +205,8 @@ func appendAll(buf []byte, fd int) ([]byte, error) {
 	}
 }
 
-// Scan appends the bytes of a regular file up to a delimiter, and consumes that too.
-// It reads by blocks. What it has read too far is given back before anyone else can notice.
+// Scan appends the bytes of a regular file up to a delimiter to buf, and consumes the delimiter too.
+// It reads whole blocks for speed. Any other use of the file first seeks back over the surplus; see unread.
 func (f *File) Scan(buf []byte, delimiter byte) ([]byte, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -213,29 +214,29 @@ func (f *File) Scan(buf []byte, delimiter byte) ([]byte, error) {
 		f.block = make([]byte, 4096)
 	}
 	for {
-		if i := bytes.IndexByte(f.ahead, delimiter); i >= 0 {
-			buf = append(buf, f.ahead[:i]...)
-			f.ahead = f.ahead[i+1:]
+		if i := bytes.IndexByte(f.readAhead, delimiter); i >= 0 {
+			buf = append(buf, f.readAhead[:i]...)
+			f.readAhead = f.readAhead[i+1:]
 			return buf, nil
 		}
-		buf = append(buf, f.ahead...)
+		buf = append(buf, f.readAhead...)
 		n, err := read(f.fd, f.block)
-		f.ahead = f.block[:n]
+		f.readAhead = f.block[:n]
 		if err != nil {
 			return buf, err
 		}
 	}
 }
 
-// giveBack moves the file's offset back over what Scan has read too far.
-func (f *File) giveBack() {
+// unread moves the file's offset back over what Scan has read too far.
+func (f *File) unread() {
 	if f == nil {
 		return
 	}
 	f.mu.Lock()
-	if len(f.ahead) > 0 {
-		_, _ = syscall.Seek(f.fd, -int64(len(f.ahead)), io.SeekCurrent)
-		f.ahead = nil
+	if len(f.readAhead) > 0 {
+		_, _ = syscall.Seek(f.fd, -int64(len(f.readAhead)), io.SeekCurrent)
+		f.readAhead = nil
 	}
 	f.mu.Unlock()
 }

@@ -19,7 +19,8 @@ func (t *Files) Get(fd int) *File {
 	return nil
 }
 
-// Swap puts f at a number, taking over the caller's reference, and returns what was there with its own.
+// Swap puts f at a number and returns the file that was there. The table takes over the caller's reference to f, and
+// the caller takes over the table's reference to the old file.
 func (t *Files) Swap(fd int, f *File) *File {
 	for len(t.byNumber) <= fd {
 		t.byNumber = append(t.byNumber, nil)
@@ -32,8 +33,8 @@ func (t *Files) Swap(fd int, f *File) *File {
 // Set puts f at a number, taking over the caller's reference, and closes what was there.
 func (t *Files) Set(fd int, f *File) {
 	old := t.Swap(fd, f)
-	if t.published.shows(fd, old) {
-		t.published.show(fd, f)
+	if t.published.isCopyOf(fd, old) {
+		t.published.makeCopyOf(fd, f)
 	}
 	old.Release()
 }
@@ -55,10 +56,10 @@ func (t *Files) CloseAll() {
 	t.Publish()
 }
 
-// GiveBack leaves each file at the offset that the script has reached, for whoever reads it next.
+// GiveBack undoes the read-ahead of [File.Scan], so that each file's offset is the one that the script has reached.
 func (t *Files) GiveBack() {
 	for _, f := range t.byNumber {
-		f.giveBack()
+		f.unread()
 	}
 }
 

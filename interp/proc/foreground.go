@@ -6,7 +6,7 @@ import (
 )
 
 // Wait waits until a foreground job has ended, or has stopped under job control, and takes the terminal back.
-// It gives Running if the shell has a signal to die of first. Ctrl-C is not one: that is the job's to answer.
+// It returns Running if a signal that kills the shell comes first. SIGINT does not count, since the job may handle it.
 func (j *Job) Wait() State {
 	p := j.owner
 	if first := j.children[0]; !j.watched && first.direct {
@@ -19,7 +19,7 @@ func (j *Job) Wait() State {
 			if state == Stopped && !j.Grouped {
 				state = Running
 			}
-			return state != Running || p.fatalSignals()&^interrupt != 0
+			return state != Running || p.fatalSignals()&^interruptSignal != 0
 		})
 		if state == Running {
 			return state
@@ -31,8 +31,8 @@ func (j *Job) Wait() State {
 	}
 }
 
-// leaveForeground takes the terminal back. It reports false if the job has since left the state, as happens when it
-// was only stopped while one of its subshells asked the user something.
+// leaveForeground takes the terminal back from a job that has reached a state. It reports false if the job is not in
+// that state any more. That happens when it was only stopped while one of its subshells asked the user something.
 func (j *Job) leaveForeground(state State) bool {
 	t := j.terminal()
 	if t == nil {
@@ -47,11 +47,12 @@ func (j *Job) leaveForeground(state State) bool {
 	return true
 }
 
-// FollowSignals settles what the signals that reached a foreground job, and the shell meanwhile, mean for the shell.
+// FollowSignals is called after a foreground job, and decides whether a Ctrl-C during it interrupts the shell too.
+// As in bash, it does if the job died of SIGINT, and does not if the job handled the signal, as an editor does.
 func (j *Job) FollowSignals(interactive bool) {
 	p := j.owner
 	interrupted := slices.ContainsFunc(j.children, func(c *Child) bool { return c.signal == syscall.SIGINT })
-	// The job may have sent one, or been sent one along with the shell.
+	// A signal may be on its way to the shell: the job may have sent it, or both may have been sent the same one.
 	signalled := slices.ContainsFunc(j.children, func(c *Child) bool {
 		return c.signal != 0 && c.signal != syscall.SIGPIPE
 	})
@@ -63,7 +64,7 @@ func (j *Job) FollowSignals(interactive bool) {
 	case interrupted && !j.Grouped:
 		p.awaitInterrupt()
 	case interrupted && interactive:
-		// The shell was not in the group that got it, and has to give up its line all the same.
+		// Only the job's process group got the signal, but the shell has to abandon the command line too.
 		p.Raise(syscall.SIGINT)
 	case !j.Grouped:
 		p.leaveInterruptToChild()
@@ -74,7 +75,7 @@ func (j *Job) FollowSignals(interactive bool) {
 type WaitOptions struct {
 	// Stops makes a job that is stopped count too.
 	Stops bool
-	// Traps makes a trapped signal break the wait off. A deadly one always does.
+	// Traps makes a trapped signal end the wait. A signal that kills the shell always does.
 	Traps bool
 }
 

@@ -8,13 +8,13 @@ import (
 	"syscall"
 )
 
-// IgnoredVariable tells a copsh that another has started which signals it has inherited as ignored. It could not
-// find that out by itself: Go's runtime replaces most handlers before any code of ours runs, and hides the old ones.
+// IgnoredVariable is how one copsh tells another that it starts which signals are inherited as ignored. The new one
+// cannot find that out: Go's runtime replaces most handlers before main runs, and does not reveal the old ones.
 const IgnoredVariable = "COPSH_IGNORED_SIGNALS"
 
 const (
-	// reportedByGo are the signals of which os/signal does tell.
-	reportedByGo = interrupt | 1<<(syscall.SIGHUP-1)
+	// reportedByGo are the signals for which signal.Ignored tells whether they were inherited as ignored.
+	reportedByGo = interruptSignal | 1<<(syscall.SIGHUP-1)
 	// untouchedByGo are those that the runtime leaves as it has found them.
 	untouchedByGo = Stopping | 1<<(syscall.SIGCONT-1)
 )
@@ -39,7 +39,8 @@ func ignoredAtStart() SignalSet {
 	return set
 }
 
-// environment returns the program's environment for an exec of some path. No program but copsh itself is told more.
+// environment returns the environment for an exec of path. It adds IgnoredVariable if path is copsh itself, and some
+// signal is ignored that the new copsh could not detect.
 func (p *Program) environment(path string) []string {
 	if p.ignored&^(reportedByGo|untouchedByGo) == 0 || !p.isSelf(path) {
 		return p.Env

@@ -19,11 +19,11 @@ const (
 	Foreground JobKind = iota
 	// Background is listed by jobs.
 	Background
-	// Hidden is a process substitution, which only wait knows of.
+	// Hidden is a process substitution. The wait builtin can wait for it, but jobs does not list it.
 	Hidden
 )
 
-// Command gives the text of a job, which is seldom needed.
+// Command gives the text of a job. It is an interface so that the text is only built if it is shown.
 type Command interface{ Source() string }
 
 // JobOptions describe a new job.
@@ -39,17 +39,17 @@ type JobOptions struct {
 type Job struct {
 	JobOptions
 
-	owner    *Process
-	children []*Child
-	pgid     int
-	waiting  []func() // the goroutines that Launch has to start
-	watched  bool     // goroutines follow its processes
+	owner     *Process
+	children  []*Child
+	pgid      int
+	unstarted []func() // the subshells whose goroutines Launch has to start
+	watched   bool     // goroutines follow its processes
 
 	savedModes bool // the modes of the terminal have been saved for it
 	number     int
 	noHangUp   bool          // it gets no SIGHUP
 	reported   State         // the state that the user was last told of
-	touched    int           // when it was last started or stopped, by the clock of its table
+	lastActive int           // when it was last started or stopped, by the clock of its table
 	modes      *unix.Termios // the terminal's, when it stopped
 }
 
@@ -63,7 +63,7 @@ func (j *Job) Start(program *Program) error { return j.startFrom(j.owner, progra
 func (j *Job) startFrom(parent *Process, program *Program) error {
 	h := j.owner.host
 	if j.Kind == Foreground {
-		// The shell waits through Ctrl-C, and leaves it to the child whether that ends both.
+		// Ctrl-C must not kill the shell at once. It only does if the child dies of it; see FollowSignals.
 		h.postpone(syscall.SIGINT)
 	}
 	var attributes *syscall.SysProcAttr
@@ -102,7 +102,7 @@ func (j *Job) AddEnded(status int) {
 // end it as it would a process. It reports false if that cannot be done.
 func (j *Job) AddToGroup(subshell *Process) bool {
 	subshell.job = j
-	s := subshell.needStandIn()
+	s := subshell.ensureStandIn()
 	if s == nil {
 		subshell.job = nil
 		return false
@@ -130,16 +130,16 @@ func (j *Job) AddSubshell(subshell *Process, run func() int) {
 	}
 	if subshell.job != j {
 		go body()
-		// In bash a stage starts before the next is forked, so that
-		// the echo of `echo a | true` seldom finds its pipe closed.
+		// Let this command start before the next one does, as it would in bash. Otherwise the echo of
+		// `echo a | true` would often find its pipe closed.
 		runtime.Gosched()
 		return
 	}
 	j.join(subshell.ID())
-	j.waiting = append(j.waiting, body)
+	j.unstarted = append(j.unstarted, body)
 }
 
-// join puts a stand-in into the job's group, which it starts if it is the first.
+// join puts a stand-in into the job's process group. The first one creates the group, and gets the terminal.
 func (j *Job) join(pid int) {
 	if j.pgid != 0 {
 		j.admit(pid)
@@ -166,12 +166,12 @@ func (j *Job) admit(pid int) {
 // Launch is called after the last command has been added. No child may be reaped before that, since a process
 // can only join the job's group while the leader of that exists.
 func (j *Job) Launch() {
-	for _, body := range j.waiting {
+	for _, body := range j.unstarted {
 		go body()
 	}
-	j.waiting = nil
+	j.unstarted = nil
 	// The shell can wait for a lone program by itself, unless a signal may have to end the wait.
-	deadly := SignalSet(j.owner.host.dispositions.dying.Load()) &^ interrupt
+	deadly := SignalSet(j.owner.host.dispositions.deadly.Load()) &^ interruptSignal
 	j.watched = j.Kind != Foreground || len(j.children) > 1 || j.Grouped || deadly != 0
 	for _, c := range j.children {
 		if j.watched && c.direct {
@@ -216,7 +216,8 @@ func (j *Job) Statuses() []int {
 	return statuses
 }
 
-// StatusIndex returns the index of the command whose status is the job's.
+// StatusIndex returns the index of the command whose status is the job's: the last one, or with pipefail the last one
+// that failed.
 func (j *Job) StatusIndex() int {
 	for i, status := range slices.Backward(j.Statuses()) {
 		if status != 0 || !j.Pipefail {
@@ -242,7 +243,7 @@ func (j *Job) Ending() Ending {
 // Pid returns the pid of the job's first command.
 func (j *Job) Pid() int { return j.children[0].Pid() }
 
-// Signal sends a signal to a job. One that is stopped is continued, if it could not end otherwise.
+// Signal sends a signal to a job. After SIGTERM or SIGHUP a stopped job is also continued, so that it can die.
 func (j *Job) Signal(sig syscall.Signal) error {
 	for _, c := range j.children {
 		j.owner.host.awaitStartup(c.knownPid())
@@ -274,12 +275,12 @@ func (j *Job) send(sig syscall.Signal) (err error) {
 	return err
 }
 
-// Continue resumes a stopped job. One for the foreground is lent the terminal, and has to be waited for.
+// Continue resumes a stopped job. If kind is Foreground, the job gets the terminal and the caller has to Wait for it.
 func (j *Job) Continue(kind JobKind) {
 	j.Kind = kind
 	j.reported = Running
 	if t := j.terminal(); t != nil {
-		t.lend(j)
+		t.giveToStoppedJob(j)
 	}
 	// A job that has just ended has nothing left to continue.
 	_ = j.resume()

@@ -13,16 +13,17 @@ import (
 // JobTable holds the jobs of one shell.
 type JobTable struct {
 	jobs     []*Job
-	outer    *JobTable   // a subshell lists these until it has its own, for $(jobs -p)
+	outer    *JobTable   // the parent's table, which a subshell lists until it starts a job, as in $(jobs -p)
 	finished map[int]int // the statuses of jobs that have left the table, by pid
-	clock    int         // counts the starts and the stops
+	clock    int         // counts the calls of Add, to order the jobs by how recent they are
 	warnedAt int         // the clock when exit last warned of jobs
 }
 
-// maxFinishedJobs bounds the jobs, and then the statuses, that are kept for a wait that may never come.
+// maxFinishedJobs bounds the finished jobs that are kept in case the script waits for them. Eight times as many
+// statuses are kept of jobs that have left the table.
 const maxFinishedJobs = 4096
 
-// Spec returns the job's number as a command takes it.
+// Spec returns the job's specification, such as %1.
 func (j *Job) Spec() string { return "%" + strconv.Itoa(j.number) }
 
 // Number returns the job's number in its table.
@@ -34,7 +35,7 @@ func (j *Job) Text() string { return strings.TrimSpace(j.Command.Source()) }
 // Add puts a job into the table, or makes it the current one if it is there.
 func (t *JobTable) Add(j *Job) {
 	t.clock++
-	j.touched = t.clock
+	j.lastActive = t.clock
 	t.outer = nil
 	if slices.Contains(t.jobs, j) {
 		return
@@ -102,7 +103,7 @@ func (t *JobTable) recent() []*Job {
 		return 1
 	}
 	jobs := t.List()
-	slices.SortFunc(jobs, func(a, b *Job) int { return cmp.Or(rank(a)-rank(b), b.touched-a.touched) })
+	slices.SortFunc(jobs, func(a, b *Job) int { return cmp.Or(rank(a)-rank(b), b.lastActive-a.lastActive) })
 	return jobs
 }
 
@@ -150,7 +151,7 @@ func (t *JobTable) ByPid(pid int) *Job {
 	return nil
 }
 
-// markContinued notes that a process, or a group if pid is negative, is being continued. Darwin would not tell.
+// markContinued marks a process, or a group if pid is negative, as running. On Darwin, wait4 does not report that.
 func (t *JobTable) markContinued(pid int) {
 	for _, j := range t.jobs {
 		j.owner.host.events.announce(func() {
@@ -170,7 +171,7 @@ func (t *JobTable) Finished(pid int) (status int, known bool) {
 	return status, known
 }
 
-// Label returns a job's number in brackets, and the mark of the current or the previous job.
+// Label returns a label such as "[1]+". The current job has a + and the previous one a -.
 func (t *JobTable) Label(j *Job) string {
 	mark := " "
 	switch slices.Index(t.recent(), j) {
@@ -246,7 +247,7 @@ func (t *JobTable) Any(state State) bool {
 	return slices.ContainsFunc(t.List(), func(j *Job) bool { return j.State() == state })
 }
 
-// WarnOnce reports whether the user has yet to be warned of the jobs as they are now, and notes that they have been.
+// WarnOnce reports whether exit should warn that there are jobs. It then reports false until another job is added.
 func (t *JobTable) WarnOnce() bool {
 	fresh := t.warnedAt != t.clock
 	t.warnedAt = t.clock

@@ -7,14 +7,14 @@ import (
 	"copsh/internal/sys"
 )
 
-// Kill serves the kill builtin, and so signals whatever the user names: a process, or a group if pid is not positive.
-// A signal that reaches p itself is pending when Kill returns.
+// Kill sends a signal for the kill builtin. As in kill(2), a pid that is not positive names a group.
+// If the signal reaches p itself, it is pending when Kill returns.
 func (p *Process) Kill(pid int, sig syscall.Signal) error {
 	if sig == 0 {
 		return syscall.Kill(pid, sig)
 	}
-	// A subshell needs a pid of its own to tell its parent's signals from those of its group.
-	p.ownID()
+	// Without a pid of its own, a subshell would take a signal for its parent as meant for itself too.
+	p.ensureOwnID()
 	owner := p.host.owner
 	if pid == owner.id && p.host.reachesOwnerDirectly(sig) {
 		owner.Raise(sig)
@@ -54,12 +54,12 @@ func (p *Process) awaitDelivery(pid int) {
 	if pid == p.host.owner.id || pid == 0 || pid == -syscall.Getpgrp() {
 		// The kernel may have picked another thread for the handler.
 		time.Sleep(2 * time.Millisecond)
-		p.host.dispositions.settle()
+		p.host.dispositions.flush()
 	}
 	for waiting := p; waiting != nil; waiting = waiting.parent {
 		s := waiting.liveStandIn()
 		if s != nil && (pid <= 0 || pid == s.child.pid) {
-			s.settleFor(p)
+			s.flushFor(p)
 		}
 		if waiting.concurrent {
 			return

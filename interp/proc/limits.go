@@ -38,7 +38,7 @@ func (p *Process) SetLimit(resource int, value syscall.Rlimit) error {
 	if p.parent == nil {
 		return syscall.Setrlimit(resource, &value)
 	}
-	s := p.needStandIn()
+	s := p.ensureStandIn()
 	switch {
 	case s == nil:
 		return errors.New("this subshell has no process of its own")
@@ -48,7 +48,7 @@ func (p *Process) SetLimit(resource int, value syscall.Rlimit) error {
 		return syscall.EPERM
 	}
 	if inForce := realLimit(resource); value.Max > inForce.Max {
-		// Only the kernel knows whether this root may raise it.
+		// Even root may lack the capability to raise a hard limit. Trying it on the stand-in finds that out.
 		inForce.Max = value.Max
 		if err := setLimitOf(s.child.pid, resource, inForce); err != nil {
 			return err
@@ -60,8 +60,8 @@ func (p *Process) SetLimit(resource int, value syscall.Rlimit) error {
 	return nil
 }
 
-// restoreFileLimit puts back the limit on open files that the process was started with. Go raises it for itself,
-// and only restores it for an exec, so this makes one that fails.
+// restoreFileLimit puts back the limit on open files that the process was started with. Go raises that limit at
+// start-up, and only restores it in syscall.Exec. So this calls Exec with a path that is sure to fail.
 func restoreFileLimit() { _ = syscall.Exec("", nil, nil) }
 
 // Usage is processor time.

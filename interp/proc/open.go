@@ -12,7 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Path turns a path as the script means it into one that the real process can use, while p stays as it is.
+// Path translates a path of the script into one that the real process can use. A relative path starts from p's
+// directory, and /dev/fd/N means p's descriptor N. The result is valid until either of those changes.
 func (p *Process) Path(path string) string {
 	if fd, ok := p.descriptorNamed(path); ok {
 		f := p.Files.Get(fd)
@@ -31,7 +32,7 @@ func (p *Process) Path(path string) string {
 	return p.dir.path() + "/" + path
 }
 
-// descriptorNamed recognises the names that a process has for its own descriptors.
+// descriptorNamed returns the number in a path such as /dev/stdin, /dev/fd/3 or /proc/self/fd/3.
 func (p *Process) descriptorNamed(path string) (int, bool) {
 	switch path {
 	case "/dev/stdin":
@@ -68,8 +69,9 @@ func (p *Process) Kind(path string) uint32 {
 	return kindOf(&st)
 }
 
-// followLinks returns the name of one of p's descriptors if path is a link to that, and otherwise path. The kernel
-// would follow it to a descriptor of the real process. It also returns the kind of the file, which it learns anyway.
+// followLinks resolves a symbolic link that leads to a name such as /dev/stdout, and returns any other path unchanged.
+// The kernel would resolve that link to a descriptor of the real process, and not to p's.
+// It also returns the type bits of the file, or 0 if there is none.
 func (p *Process) followLinks(path string) (string, uint32) {
 	const maxLinks = 40
 	target := path
@@ -114,12 +116,14 @@ func isSocketPath(path string) bool {
 	return strings.HasPrefix(path, "/dev/tcp/") || strings.HasPrefix(path, "/dev/udp/")
 }
 
-// Open opens a file for a redirection. See await for onSignal.
+// Open opens a file for a redirection. While it waits for a FIFO or a socket, it calls onSignal whenever a signal may
+// have come, which may run traps or panic.
 func (p *Process) Open(path string, flags int, onSignal func()) (*File, error) {
 	if isSocketPath(path) {
 		return p.openInBackground(func() (int, error) { return connect(path) }, func() {}, onSignal)
 	}
-	// Only a regular file is opened afresh. A socket could not be, and a pipe that is still memory need not be.
+	// For /dev/fd/N, only a regular file is opened again. Any other is shared: a socket cannot be opened, and a Capture
+	// would need a pipe.
 	if f := p.nonRegularDescriptor(path); f != nil {
 		return f.Retain(), nil
 	}
@@ -169,7 +173,7 @@ func (p *Process) openFIFO(path string, flags int, onSignal func()) (*File, erro
 	defer dir.release()
 	target := p.Path(path)
 	open := func() (int, error) { return unix.Open(target, flags&^unix.O_CREAT|unix.O_CLOEXEC, 0) }
-	// An open that is left waiting would take the next process that comes to the other end. This one ends it.
+	// An abandoned open would pair up with the next process to open the FIFO. Opening both ends makes it return.
 	cancel := func() {
 		if fd, err := unix.Open(target, unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0); err == nil {
 			syscall.Close(fd)

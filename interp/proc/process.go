@@ -1,9 +1,14 @@
 // Package proc is the side of a shell that faces the kernel: descriptors, the directory, limits, signals, programs,
 // jobs and the terminal. It knows nothing of the language. Start with [Process].
 //
-// Go cannot fork, so most subshells live inside the process of their shell. Each has a Process all the same. When
-// a subshell first needs a pid, because it starts a program, traps a signal or is asked for one, it is given a
-// stand-in: a tiny real process that is the parent of its programs, and tells it of the signals that it is sent.
+// Go cannot fork, so most subshells run inside the process of their shell, and each has a Process that imitates one
+// of its own. The comments use these terms:
+//   - The real process, or host, is the one that the operating system sees. Its owner is the top-level shell.
+//   - A program is an external command.
+//   - A stand-in is a tiny extra process that lends its pid to a subshell. It is the parent of the subshell's
+//     programs, and reports the signals that it is sent. A subshell gets one when it first starts a program, traps a
+//     signal or is asked for its pid.
+//   - "The lock" is that of host.events, unless another is named.
 //
 // The files fall into four groups: descriptors (file.go, files.go, open.go), signals (signals.go, disposition.go),
 // programs and jobs (program.go, job.go, jobtable.go), and stand-ins (standin.go).
@@ -16,7 +21,8 @@ import (
 	"syscall"
 )
 
-// Process is what a shell or a subshell takes to be its process. It belongs to that shell's goroutine.
+// Process is the state that the kernel would keep for a shell or a subshell if each were a real process.
+// It belongs to that shell's goroutine.
 type Process struct {
 	// Files are its descriptors.
 	Files Files
@@ -31,7 +37,7 @@ type Process struct {
 	job        *Job       // the job under job control that it is a part of, if any
 	dir        *directory // nil while it is in the directory of the real process
 	limits     []limit    // those that differ from the real process's; never changed in place
-	alertsSeen uint64     // host.alerts, when there was last nothing to act on
+	alertsSeen uint64     // the value of host.alerts when p last had nothing to act on
 
 	// The lock of host.events guards the rest.
 	standIn *standIn
@@ -43,10 +49,11 @@ type Process struct {
 // host is the real process, which a shell shares with the subshells inside it.
 type host struct {
 	events events
-	// alerts counts the changes that some Process may have to act on. It makes the check between commands one load.
+	// alerts counts the changes that some Process may have to act on. Thanks to it, the check for signals between
+	// two commands is one atomic load.
 	alerts atomic.Uint64
 
-	owner        *Process
+	owner        *Process // the top-level shell
 	dispositions dispositions
 	standIns     standIns
 	published    published
@@ -55,7 +62,7 @@ type host struct {
 	terminalLock sync.Mutex       // held while the terminal changes hands, or a subshell asks the user something
 	goroutines   atomic.Int32     // how many subshells are running beside their parents
 	realDir      *directory       // the real directory, once a subshell has needed to hold on to it
-	madeUpPids   int              // how many have been given out; the lock of events guards it
+	fakePids     int              // how many fake pids have been given out; the lock of events guards it
 	startups     map[int]*startup // by pid; the lock of events guards it
 
 	umaskLock sync.Mutex
@@ -143,20 +150,19 @@ func (p *Process) IsInJob() bool { return p.job != nil }
 // HasConcurrentSubshells reports whether subshells are running on other goroutines, which an exec would end.
 func (p *Process) HasConcurrentSubshells() bool { return p.host.goroutines.Load() > 0 }
 
-// ID returns p's pid. Any goroutine may call it.
-// Where the system gives no stand-in, a subshell has to make do with the pid of the real process.
+// ID returns p's pid. Any goroutine may call it. A subshell that can get no stand-in uses the pid of the real process.
 func (p *Process) ID() int {
-	id := p.ownID()
+	id := p.ensureOwnID()
 	if id == 0 {
 		return p.host.owner.id
 	}
 	return id
 }
 
-// ownID returns a pid that is p's alone, or 0 if there can be none.
-func (p *Process) ownID() int {
+// ensureOwnID returns a pid that is p's alone, or 0 if there can be none. It starts a stand-in if that is needed.
+func (p *Process) ensureOwnID() int {
 	if p.parent != nil && p.knownID() == 0 {
-		p.needStandIn()
+		p.ensureStandIn()
 	}
 	return p.knownID()
 }

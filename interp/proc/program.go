@@ -50,8 +50,8 @@ func (p *Process) NewProgram(path string, args, env []string) (*Program, error) 
 	return program, nil
 }
 
-// descriptorCeiling returns the number from which descriptors cannot be passed on, since ulimit -n has been
-// lowered past them. Starting a program takes a few numbers above the highest.
+// descriptorCeiling returns the lowest descriptor number that a program cannot inherit, for a table with count numbers.
+// That is count itself, unless ulimit -n has been lowered to near it: starting a program needs a few spare numbers.
 func descriptorCeiling(count int) int {
 	const usual, spare = 10, 8
 	if count <= usual {
@@ -140,8 +140,8 @@ func IsBinary(content []byte) bool {
 // start starts a program as a child of p, and fills in the child's pid.
 // The attributes are for job control, which only the shell that owns the real process has.
 func (p *Process) start(program *Program, attributes *syscall.SysProcAttr, child *Child) error {
-	program.ignored |= p.unstoppable(attributes != nil)
-	if s := p.needStandIn(); s != nil {
+	program.ignored |= p.stopSignalsToIgnore(attributes != nil)
+	if s := p.ensureStandIn(); s != nil {
 		return program.execOrRunScript(func(path string, args []string) error {
 			return s.start(program, path, args, child)
 		})
@@ -156,7 +156,7 @@ func (p *Process) start(program *Program, attributes *syscall.SysProcAttr, child
 	h.lockUmask(program.umask)
 	defer h.unlockUmask()
 	var err error
-	// The only way to have a child of Go's ignore a signal is to ignore it for a moment.
+	// syscall.ForkExec has no option to ignore a signal in the child, so the real process ignores it meanwhile.
 	h.withAction(program.ignored&^runtimeSignals, Ignore, func() {
 		err = program.execOrRunScript(func(path string, args []string) (err error) {
 			child.pid, err = program.forkExec(path, args, attributes)
@@ -167,9 +167,9 @@ func (p *Process) start(program *Program, attributes *syscall.SysProcAttr, child
 	return err
 }
 
-// unstoppable returns the set of SIGTSTP if Ctrl-Z must not stop a child of p: at the prompt, outside a job's
-// group, nobody would be there to continue it.
-func (p *Process) unstoppable(grouped bool) SignalSet {
+// stopSignalsToIgnore returns SIGTSTP if Ctrl-Z must not stop a child of p, and otherwise the empty set. Under job
+// control that is so for a child outside any job's group, such as that of $(...), since fg could not continue it.
+func (p *Process) stopSignalsToIgnore(grouped bool) SignalSet {
 	if grouped || p.job != nil || p.host.terminal == nil {
 		return 0
 	}
@@ -177,13 +177,14 @@ func (p *Process) unstoppable(grouped bool) SignalSet {
 }
 
 func (p *Program) forkExec(path string, args []string, attributes *syscall.SysProcAttr) (int, error) {
-	how := &syscall.ProcAttr{Dir: p.dir.path(), Env: p.environment(path), Files: p.descriptors(), Sys: attributes}
-	pid, err := syscall.ForkExec(path, args, how)
+	procAttr := &syscall.ProcAttr{Dir: p.dir.path(), Env: p.environment(path), Files: p.descriptors(), Sys: attributes}
+	pid, err := syscall.ForkExec(path, args, procAttr)
 	if !errors.Is(err, syscall.EBADF) {
 		return pid, err
 	}
-	// Go needs a free number above all that it passes on, and a low ulimit -n leaves none above the shell's own.
-	for number, fd := range how.Files {
+	// ForkExec needs a free number above every descriptor that it is given, and a low ulimit -n may leave none.
+	// Try again with copies at lower numbers.
+	for number, fd := range procAttr.Files {
 		if fd == closedFile {
 			continue
 		}
@@ -192,7 +193,7 @@ func (p *Program) forkExec(path string, args []string, attributes *syscall.SysPr
 			return 0, err
 		}
 		defer syscall.Close(low)
-		how.Files[number] = uintptr(low)
+		procAttr.Files[number] = uintptr(low)
 	}
-	return syscall.ForkExec(path, args, how)
+	return syscall.ForkExec(path, args, procAttr)
 }

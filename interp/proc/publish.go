@@ -6,11 +6,12 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	_ "copsh/internal/sys/poller" // It keeps Go off the low numbers.
+	_ "copsh/internal/sys/poller" // It keeps Go's runtime from taking low descriptor numbers.
 )
 
-// published is what the low descriptors of the real process are copies of. The shell itself has no use for them.
-// They are for programs that look into /proc/$$/fd, and the first three are also Go's own standard files.
+// published records which File each low descriptor of the real process is a copy of. The shell itself only uses the
+// private descriptors. The copies are for programs that look into /proc/$$/fd, and the first three are also os.Stdin,
+// os.Stdout and os.Stderr.
 type published struct {
 	files  [firstPrivate]*File
 	pinned bool // the first three stay as they are
@@ -18,8 +19,8 @@ type published struct {
 
 // adoptFiles takes over the descriptors that the real process was started with.
 func (p *Process) adoptFiles() {
-	shown := &p.host.published
-	p.Files.published = shown
+	low := &p.host.published
+	p.Files.published = low
 	inherited := inheritedDescriptors()
 	for _, fd := range inherited {
 		if fd > 2 {
@@ -31,8 +32,8 @@ func (p *Process) adoptFiles() {
 	}
 	for _, fd := range inherited {
 		if fd < firstPrivate {
-			shown.files[fd] = privateCopy(fd)
-			p.Files.Swap(fd, shown.files[fd])
+			low.files[fd] = privateCopy(fd)
+			p.Files.Swap(fd, low.files[fd])
 		}
 	}
 	if stdin := p.Files.Get(0); stdin != nil {
@@ -74,14 +75,14 @@ func inheritedDescriptors() []int {
 }
 
 // Publish makes the low descriptors of the real process agree with the table. In a subshell it does nothing.
-// Set keeps up with a change to what has been published, and Swap does not.
+// After that, Set keeps a published number up to date, but Swap does not.
 func (t *Files) Publish() {
 	if t.published == nil {
 		return
 	}
 	for fd := range firstPrivate {
-		if f := t.Get(fd); !t.published.shows(fd, f) {
-			t.published.show(fd, f)
+		if f := t.Get(fd); !t.published.isCopyOf(fd, f) {
+			t.published.makeCopyOf(fd, f)
 		}
 	}
 }
@@ -89,13 +90,13 @@ func (t *Files) Publish() {
 // PinStandard keeps the first three descriptors of the real process as they are, whatever the script does.
 func (t *Files) PinStandard() { t.published.pinned = true }
 
-// shows reports whether a low number of the real process stands for f.
-func (p *published) shows(fd int, f *File) bool {
+// isCopyOf reports whether a low number of the real process stands for f.
+func (p *published) isCopyOf(fd int, f *File) bool {
 	return p != nil && fd < firstPrivate && p.files[fd] == f
 }
 
-// show makes a low number of the real process stand for f, unless Go or a library has taken that number.
-func (p *published) show(fd int, f *File) {
+// makeCopyOf makes a low number of the real process stand for f, unless Go or a library has taken that number.
+func (p *published) makeCopyOf(fd int, f *File) {
 	if fd <= 2 {
 		if !p.pinned {
 			p.files[fd] = f
@@ -118,7 +119,8 @@ func (p *published) show(fd int, f *File) {
 	}
 }
 
-// replaceStandard never leaves one of the first three closed, or a file opened later would get Go's own messages.
+// replaceStandard makes descriptor 0, 1 or 2 a copy of f, or of /dev/null if f has no descriptor. If the number were
+// left closed, the next file to be opened would get it, and with it whatever Go writes to os.Stderr.
 func replaceStandard(fd int, f *File) {
 	if f.Fd() >= 0 {
 		_ = unix.Dup2(f.fd, fd)

@@ -26,7 +26,8 @@ func (p *Process) Replace(program *Program) error {
 	})
 }
 
-// placeDescriptors gives the descriptors of the real process a program's numbering, and returns the way back.
+// placeDescriptors makes each descriptor n of the real process a copy of fds[n]. It returns a function that undoes
+// that, even with an error.
 func placeDescriptors(fds []uintptr) (restore func(), err error) {
 	var undo []func()
 	restore = func() {
@@ -50,7 +51,7 @@ func placeDescriptors(fds []uintptr) (restore func(), err error) {
 		if fd == closedFile && number > 2 {
 			continue
 		}
-		putBack := keepAside(number, len(fds))
+		putBack := saveDescriptor(number, len(fds))
 		undo = append(undo, putBack)
 		if fd == closedFile {
 			syscall.CloseOnExec(number)
@@ -61,8 +62,8 @@ func placeDescriptors(fds []uintptr) (restore func(), err error) {
 	return restore, nil
 }
 
-// keepAside copies a descriptor to a number from lowest on, and returns a function that puts it back.
-func keepAside(number, lowest int) (putBack func()) {
+// saveDescriptor copies a descriptor to a number from lowest on, and returns a function that puts it back.
+func saveDescriptor(number, lowest int) (putBack func()) {
 	kept, err := duplicate(number, lowest)
 	if err != nil {
 		return func() { syscall.Close(number) }
@@ -76,10 +77,10 @@ func keepAside(number, lowest int) (putBack func()) {
 	}
 }
 
-// StartLast adds to a job the program with which its owner ends, as near to an exec as a subshell can get.
+// StartLast is Start for the last thing that a subshell does, as in (cd dir; make) or (exec make). It imitates exec.
 //
-// A subshell that has had no pid so far needs none now: the program becomes a child of its parent. Otherwise, if
-// samePid is set, the stand-in itself turns into the program.
+// If the subshell has no pid yet and its parent is waiting, the program simply starts as a child of that parent.
+// Otherwise, if samePid is set, the subshell's stand-in execs the program, which so keeps the subshell's pid.
 func (j *Job) StartLast(program *Program, samePid bool) error {
 	p := j.owner
 	if p.parent != nil && !p.concurrent && p.knownID() == 0 {
@@ -88,12 +89,14 @@ func (j *Job) StartLast(program *Program, samePid bool) error {
 	if !samePid {
 		return j.Start(program)
 	}
-	if s := p.needStandIn(); s == nil {
+	standIn := p.ensureStandIn()
+	if standIn == nil {
 		return j.Start(program)
 	}
-	program.ignored |= p.unstoppable(false)
+	program.ignored |= p.stopSignalsToIgnore(false)
 	err := program.execOrRunScript(func(path string, args []string) error {
-		s := p.needStandIn()
+		// A failed exec ends the stand-in, so a second attempt needs a new one.
+		s := p.ensureStandIn()
 		if s == nil {
 			return syscall.ENOSYS
 		}

@@ -47,15 +47,15 @@ func (p *Process) SetAction(sig syscall.Signal, action Action) {
 		p.host.setAction(sig, action)
 		return
 	}
-	// A signal for the whole group must not end the real process before this subshell has seen to it.
+	// A signal for the whole group must not end the real process before this subshell has handled it.
 	if action != Default && Terminating.Has(sig) {
 		p.host.postpone(sig)
 	}
 	if action == Trap && sig != syscall.SIGCHLD {
-		p.needStandIn()
+		p.ensureStandIn()
 	}
 	if s := p.liveStandIn(); s != nil && Stopping.Has(sig) {
-		s.settle()
+		s.flush() // every order also tells the stand-in which signals may stop it
 	}
 }
 
@@ -111,14 +111,14 @@ func (p *Process) fatalSignals() SignalSet {
 	if p.parent == nil {
 		return own
 	}
-	var shared SignalSet
+	var shared SignalSet // the parent's signals that apply to p too
 	switch {
 	case p.standIn == nil:
 		// With no pid of its own, it has to assume that a signal was meant for the whole group, as Ctrl-C is.
-		shared = p.parent.fatalSignals() | p.parent.interrupted()
+		shared = p.parent.fatalSignals() | p.parent.pendingInterrupt()
 	case !p.concurrent:
-		// It has to make way for a parent that is to die. Only Ctrl-C waits for a child.
-		shared = p.parent.fatalSignals() &^ interrupt
+		// Its parent cannot die until this subshell returns, so it dies too. For SIGINT the parent waits, as in bash.
+		shared = p.parent.fatalSignals() &^ interruptSignal
 	}
 	return own | shared&^(p.signals.trapped|p.signals.ignored)
 }
@@ -130,12 +130,13 @@ func (p *Process) HasFatalSignal() bool {
 	return p.fatalSignals() != 0
 }
 
-// interrupted returns the set of SIGINT if that has reached p, even if p traps it. The caller holds the lock.
-func (p *Process) interrupted() SignalSet {
+// pendingInterrupt returns the set of just SIGINT if that has reached p, even if p traps it, and otherwise the empty
+// set. A subshell without a stand-in shares its parent's. The caller holds the lock.
+func (p *Process) pendingInterrupt() SignalSet {
 	for p.parent != nil && p.standIn == nil && !p.signals.pending.Has(syscall.SIGINT) {
 		p = p.parent
 	}
-	return p.signals.pending & interrupt
+	return p.signals.pending & interruptSignal
 }
 
 // isStopped reports whether a subshell's stand-in is stopped. The caller holds the lock.
@@ -150,8 +151,8 @@ func (p *Process) TakeFatalSignal() (sig syscall.Signal) {
 		// SIGKILL comes before any other signal, and SIGINT after all of them.
 		if fatal.Has(syscall.SIGKILL) {
 			fatal = SetOf(syscall.SIGKILL)
-		} else if fatal != interrupt {
-			fatal &^= interrupt
+		} else if fatal != interruptSignal {
+			fatal &^= interruptSignal
 		}
 		sig = fatal.lowest()
 		if sig != 0 {
@@ -188,8 +189,8 @@ func (p *Process) interruptingSignal() syscall.Signal {
 	return (p.fatalSignals() | p.signals.pending&^quiet).lowest()
 }
 
-// MarkDying records that a signal ends a subshell, or has ended the program that took its place. No other signal
-// can end it while it tidies up.
+// MarkDying records that a signal is killing a subshell, or has killed the program that it exec'd. From then on no
+// other signal is fatal to it, so that it can finish cleaning up.
 func (p *Process) MarkDying(death Ending) {
 	p.host.events.Lock()
 	defer p.host.events.Unlock()
@@ -210,7 +211,7 @@ func (p *Process) IgnoreKeyboardSignals() SignalSet {
 	return p.signals.ignored
 }
 
-// InterruptAll acts as Ctrl-C would on p and the shells above it. A job under job control keeps that to itself.
+// InterruptAll raises SIGINT in p and the shells above it, as Ctrl-C would. Under job control it stays within p's job.
 func (p *Process) InterruptAll() {
 	p.host.events.announce(func() {
 		for above := p; above != nil && above.job == p.job; above = above.parent {
@@ -223,9 +224,9 @@ func (p *Process) InterruptAll() {
 // has sent runs before the next command.
 func (p *Process) AwaitSentSignals() {
 	if s := p.liveStandIn(); s != nil {
-		s.settle()
+		s.flush()
 	}
-	p.host.dispositions.settle()
+	p.host.dispositions.flush()
 }
 
 // ForgetInterrupt drops a Ctrl-C that came when there was nothing to interrupt, even one that is still on its way.
@@ -234,19 +235,19 @@ func (p *Process) ForgetInterrupt() {
 	p.host.events.Lock()
 	defer p.host.events.Unlock()
 	for ; p != nil; p = p.parent {
-		p.signals.pending &^= interrupt
+		p.signals.pending &^= interruptSignal
 		if p.concurrent {
 			return
 		}
 	}
 }
 
-// leaveInterruptToChild drops a Ctrl-C that a child has taken for itself, as an editor does. Traps still get theirs.
+// leaveInterruptToChild drops a pending SIGINT that a child has handled, as an editor does. A trap on it still runs.
 func (p *Process) leaveInterruptToChild() {
 	p.host.events.Lock()
 	defer p.host.events.Unlock()
 	for ; p != nil; p = p.parent {
-		p.signals.pending &^= interrupt &^ p.signals.trapped
+		p.signals.pending &^= interruptSignal &^ p.signals.trapped
 		if p.concurrent {
 			return
 		}
@@ -261,17 +262,18 @@ func (p *Process) awaitInterrupt() {
 	arrived := func() bool {
 		p.host.events.Lock()
 		defer p.host.events.Unlock()
-		// A stand-in has no threads, so it has told all that it knows.
-		return p.interrupted() != 0 || p.standIn != nil || p.signals.ignored.Has(syscall.SIGINT)
+		// A stand-in has only one thread, so AwaitSentSignals has already collected all of its signals.
+		return p.pendingInterrupt() != 0 || p.standIn != nil || p.signals.ignored.Has(syscall.SIGINT)
 	}
 	for start := time.Now(); !arrived() && time.Since(start) < timeout; {
 		time.Sleep(time.Millisecond)
 	}
 }
 
-// Follow is called when a subshell that p has waited for has ended. It settles what their signals mean for p.
+// Follow is called after p has waited for a subshell. It triggers p's trap on SIGCHLD, and decides whether a Ctrl-C
+// interrupts p too, as [Job.FollowSignals] does for a job.
 func (p *Process) Follow(sub *Process) {
-	// Nothing has happened at all if this is the usual, quick subshell, and no lock is needed to see that.
+	// In the usual case there is nothing to do, which can be seen without the lock.
 	if sub.standIn == nil && p.signals.trapped == 0 {
 		return
 	}

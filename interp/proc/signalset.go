@@ -49,18 +49,18 @@ func (s SignalSet) with(sig syscall.Signal, member bool) SignalSet {
 }
 
 const (
-	interrupt   SignalSet = 1 << (syscall.SIGINT - 1)
-	childSignal SignalSet = 1 << (syscall.SIGCHLD - 1)
+	interruptSignal SignalSet = 1 << (syscall.SIGINT - 1)
+	childSignal     SignalSet = 1 << (syscall.SIGCHLD - 1)
 
 	// Terminating are the usual signals that end a process, and that Go lets a program take over.
-	Terminating SignalSet = interrupt | 1<<(syscall.SIGHUP-1) | 1<<(syscall.SIGQUIT-1) | 1<<(syscall.SIGABRT-1) |
+	Terminating SignalSet = interruptSignal | 1<<(syscall.SIGHUP-1) | 1<<(syscall.SIGQUIT-1) | 1<<(syscall.SIGABRT-1) |
 		1<<(syscall.SIGUSR1-1) | 1<<(syscall.SIGUSR2-1) | 1<<(syscall.SIGALRM-1) | 1<<(syscall.SIGTERM-1) |
 		1<<(syscall.SIGXCPU-1) | 1<<(syscall.SIGXFSZ-1) | 1<<(syscall.SIGVTALRM-1)
-	// Stopping are the signals that stop a process unless it sees to them.
+	// Stopping are the signals that stop a process unless it handles them.
 	Stopping SignalSet = 1<<(syscall.SIGTSTP-1) | 1<<(syscall.SIGTTIN-1) | 1<<(syscall.SIGTTOU-1)
 
 	// quiet are the signals that do nothing by default. As in bash, a trap on one does not break off a wait or a write.
-	quiet SignalSet = childSignal | 1<<(syscall.SIGURG-1) | 1<<(syscall.SIGWINCH-1) | quietHere
+	quiet SignalSet = childSignal | 1<<(syscall.SIGURG-1) | 1<<(syscall.SIGWINCH-1) | platformQuiet
 	// harmless are all those that do not end a process by default.
 	harmless SignalSet = quiet | Stopping | 1<<(syscall.SIGCONT-1) | 1<<(syscall.SIGSTOP-1)
 

@@ -35,7 +35,7 @@ type order uint32
 
 const (
 	noOrder      order = iota
-	orderSettle        // only report the signals so far
+	orderFlush         // only report the signals so far
 	orderStart         // start a program as its child
 	orderReplace       // become a program
 )
@@ -87,8 +87,8 @@ func (p *Process) liveStandIn() *standIn {
 // The caller holds the lock.
 func (s *standIn) takesOrders() bool { return s != nil && s.child.state != Done && !s.replaced }
 
-// needStandIn returns a subshell's stand-in, which it makes if there is none. It returns nil if that cannot be done.
-func (p *Process) needStandIn() *standIn {
+// ensureStandIn returns a subshell's stand-in, which it makes if there is none. It returns nil if that cannot be done.
+func (p *Process) ensureStandIn() *standIn {
 	if s := p.liveStandIn(); s != nil || p.parent == nil || !p.CanStandIn() {
 		return s
 	}
@@ -100,13 +100,14 @@ func (p *Process) needStandIn() *standIn {
 	ended := p.ended
 	p.host.events.Unlock()
 	if s != nil && ended {
-		// Only its pid was wanted, for $!.
+		// The subshell has ended, and the stand-in was only made to get a pid for $!.
 		s.dismiss()
 	}
 	return s
 }
 
-// makeStandIn does the work of needStandIn. The caller holds the lock, so that no report can overtake the record.
+// makeStandIn does the work of ensureStandIn. The caller holds the lock, so that no report from the new stand-in is
+// handled before it is in byPid.
 func (p *Process) makeStandIn() *standIn {
 	h := p.host
 	if p.standIn.takesOrders() {
@@ -115,7 +116,7 @@ func (p *Process) makeStandIn() *standIn {
 	s := &standIn{subshell: p, programs: map[int]*Child{}}
 	pid, err := s.spawn()
 	if err != nil {
-		// An emulator or a sandbox may refuse this kind of process. A lack of memory or of pids passes.
+		// An emulator or a sandbox may refuse this kind of process. Other errors, such as ENOMEM, are temporary.
 		h.standIns.unavailable = errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.EPERM) ||
 			errors.Is(err, syscall.ENOSYS)
 		return nil
@@ -126,7 +127,7 @@ func (p *Process) makeStandIn() *standIn {
 	s.child = &Child{host: h, pid: pid}
 	h.standIns.byPid[pid] = s
 	// A Ctrl-C that came before the stand-in existed still counts.
-	p.signals.pending |= p.fatalSignals() & interrupt
+	p.signals.pending |= p.fatalSignals() & interruptSignal
 	p.standIn = s
 	if p.id == 0 {
 		p.id = pid
@@ -135,7 +136,8 @@ func (p *Process) makeStandIn() *standIn {
 	return s
 }
 
-// changed follows a change in the state of the stand-in itself. The caller holds the lock.
+// changed is called when the stand-in itself has stopped, continued or ended. If it was killed from outside, the
+// subshell has to die too. The caller holds the lock.
 func (s *standIn) changed() {
 	h := s.subshell.host
 	if s.child.state == Done {
@@ -154,8 +156,8 @@ func (s *standIn) changed() {
 	h.alerts.Add(1)
 }
 
-// take acts on a report. The caller holds the lock.
-func (s *standIn) take(r report) {
+// handleReport acts on a report. The caller holds the lock.
+func (s *standIn) handleReport(r report) {
 	switch r.kind {
 	case reportSignal:
 		s.subshell.receive(syscall.Signal(r.value))
@@ -180,11 +182,12 @@ func (s *standIn) take(r report) {
 	}
 }
 
-// ask gives the stand-in an order, and waits for the answer unless givesUp, which runs under the lock, says not to.
-func (s *standIn) ask(o order, starting *Child, givesUp func() bool) error {
+// sendOrder waits until the stand-in is idle, gives it an order and waits for the answer. starting is the child for
+// orderStart. Both waits end early if giveUp, which runs under the lock, reports true.
+func (s *standIn) sendOrder(o order, starting *Child, giveUp func() bool) error {
 	events := &s.subshell.host.events
 	free := func() bool { return !s.busy || s.child.state == Done }
-	events.waitUntil(func() bool { return free() || givesUp() })
+	events.waitUntil(func() bool { return free() || giveUp() })
 
 	events.Lock()
 	sent := !s.busy && s.child.state != Done
@@ -200,7 +203,7 @@ func (s *standIn) ask(o order, starting *Child, givesUp func() bool) error {
 	answered := false
 	events.waitUntil(func() bool {
 		answered = sent && !s.busy
-		return !sent || free() || givesUp()
+		return !sent || free() || giveUp()
 	})
 	if !answered {
 		return errStandInLost
@@ -212,19 +215,21 @@ func never() bool { return false }
 
 // stoppable returns the signals that are to stop p's stand-in. The caller holds the lock.
 func (p *Process) stoppable() SignalSet {
-	return Stopping &^ (p.signals.trapped | p.signals.ignored | p.unstoppable(false))
+	return Stopping &^ (p.signals.trapped | p.signals.ignored | p.stopSignalsToIgnore(false))
 }
 
-// settle waits until the signals that the stand-in has been sent are pending. A stopped one answers when it goes on.
-func (s *standIn) settle() { s.settleFor(s.subshell) }
+// flush waits until the signals that were sent to the stand-in are pending for its subshell. If the stand-in is
+// stopped, that lasts until it is continued.
+func (s *standIn) flush() { s.flushFor(s.subshell) }
 
-// settleFor is settle, for a subshell that has to stop waiting if it is to die.
-func (s *standIn) settleFor(p *Process) {
+// flushFor is flush on behalf of p, and stops waiting if p gets a fatal signal.
+func (s *standIn) flushFor(p *Process) {
 	// A stand-in that has been lost has left SIGKILL pending, which says all that the error would.
-	_ = s.ask(orderSettle, nil, func() bool { return p.fatalSignals()&^interrupt != 0 })
+	_ = s.sendOrder(orderFlush, nil, func() bool { return p.fatalSignals()&^interruptSignal != 0 })
 }
 
-// passOnPending gives the program that the stand-in has become the signals that came just too late for the subshell.
+// passOnPending is called after the stand-in has exec'd a program. It sends that program the signals that the subshell
+// had received and not yet acted on.
 func (s *standIn) passOnPending() {
 	p := s.subshell
 	p.host.events.Lock()

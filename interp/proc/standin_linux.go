@@ -28,7 +28,7 @@ func (s *standIn) spawn() (int, error) {
 		reports:   uintptr(h.standIns.reports.fd),
 		stoppable: s.subshell.stoppable(),
 	}
-	// The record of the stand-in keeps its memory from being collected, until it has been reaped.
+	// This reference keeps the garbage collector from freeing the memory while the stand-in uses it.
 	s.memory = m
 
 	// It starts with Go's handlers, which it could not run, so it has to start with every signal blocked.
@@ -68,7 +68,7 @@ func (h *host) listenToStandIns() error {
 	return nil
 }
 
-// readReports passes each report to the record of its stand-in. The pipe holds them as they lie in memory.
+// readReports passes each report to the standIn that it is from. The pipe carries the raw bytes of the struct.
 func (h *host) readReports(pipe *os.File) {
 	var r report
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&r)), unsafe.Sizeof(r))
@@ -78,7 +78,7 @@ func (h *host) readReports(pipe *os.File) {
 		}
 		h.events.announce(func() {
 			if s := h.standIns.byPid[int(r.from)]; s != nil {
-				s.take(r)
+				s.handleReport(r)
 			}
 		})
 	}
@@ -94,7 +94,7 @@ func (s *standIn) start(p *Program, path string, args []string, child *Child) er
 	if err := s.memory.launch.prepare(p, path, args); err != nil {
 		return err
 	}
-	if err := s.ask(orderStart, child, never); err != nil {
+	if err := s.sendOrder(orderStart, child, never); err != nil {
 		return err
 	}
 	return s.failure()
@@ -108,7 +108,7 @@ func (s *standIn) replace(p *Program, path string, args []string) error {
 		return err
 	}
 	s.setReplaced(true)
-	err := s.ask(orderReplace, nil, never)
+	err := s.sendOrder(orderReplace, nil, never)
 	if err == nil && !m.accepted {
 		s.setReplaced(false)
 		return syscall.ENOSYS
@@ -117,6 +117,7 @@ func (s *standIn) replace(p *Program, path string, args []string) error {
 	if !m.accepted {
 		return err
 	}
+	// The kernel clears this word once the exec has succeeded or the stand-in has ended.
 	for atomic.LoadUint32(&m.starting) != 0 {
 		_, _, _ = syscall.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(&m.starting)), futexWait, 1, 0, 0, 0)
 	}

@@ -52,7 +52,8 @@ type launch struct {
 // futexWait is the operation of futex(2) that sleeps while a word has some value.
 const futexWait = 0
 
-// stack is enough, since the linker holds a chain of functions that cannot grow their stack to 800 bytes.
+// stack is the stack of a stand-in or its child. It is large enough, since the linker limits a chain of nosplit
+// functions to 800 bytes.
 type stack [2048]byte
 
 // top returns where the stack starts, which leaves room for the argument of the first call.
@@ -122,6 +123,8 @@ func (m *sharedMemory) setHandlers(set SignalSet, handler uintptr) {
 	}
 }
 
+// block blocks every signal but the stoppable ones, so that they queue up for awaitWork.
+//
 //go:nosplit
 //go:norace
 func (m *sharedMemory) block() {
@@ -129,6 +132,8 @@ func (m *sharedMemory) block() {
 	setMask(&m.blocked, nil)
 }
 
+// send writes a report to the shell.
+//
 //go:nosplit
 //go:norace
 func (m *sharedMemory) send(kind reportKind, pid, value int32) {
@@ -209,10 +214,13 @@ func (m *sharedMemory) runOrder() {
 	}
 }
 
+// startProgram starts m.launch as a child, waits until it has exec'd or failed, and answers with its pid or errno.
+//
 //go:nosplit
 //go:norace
 func (m *sharedMemory) startProgram() {
-	// This is vfork, but for the wait. A process in vfork cannot be stopped, and Ctrl-Z would hang it with its child.
+	// This is like vfork, except that it waits on a futex. A process that waits in vfork cannot be stopped, so it would
+	// hang if Ctrl-Z stopped its child before the exec.
 	m.starting = 1
 	const flags = unix.CLONE_VM | unix.CLONE_CHILD_CLEARTID | uintptr(syscall.SIGCHLD)
 	pid := cloneOnStack(flags, m.childStack.top(), runProgram, m, &m.starting)
@@ -230,7 +238,7 @@ func (m *sharedMemory) startProgram() {
 //go:nosplit
 //go:norace
 func (m *sharedMemory) becomeProgram() {
-	// This closes nothing. It does what unshare(2) would, which containers forbid.
+	// The range is empty, so this only gives the stand-in its own descriptor table. Containers often forbid unshare(2).
 	const none = 1<<32 - 1
 	_, errno := call(unix.SYS_CLOSE_RANGE, none, none, unix.CLOSE_RANGE_UNSHARE)
 	if errno == 0 {
@@ -254,11 +262,13 @@ func runProgram(m *sharedMemory) {
 	_, _ = call(unix.SYS_EXIT, statusUnknown, 0, 0)
 }
 
+// exec sets up the directory, descriptors, limits, umask and signals of m.launch, and execs it. It returns on failure.
+//
 //go:nosplit
 //go:norace
 func (m *sharedMemory) exec() syscall.Errno {
 	l := &m.launch
-	// The directory is named by a descriptor, which is about to lose its number.
+	// This comes first, because the path is /proc/self/fd/N, and placeFiles may reuse that number.
 	if *l.dir != 0 {
 		if _, errno := call(unix.SYS_CHDIR, uintptr(unsafe.Pointer(l.dir)), 0, 0); errno != 0 {
 			return errno

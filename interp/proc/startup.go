@@ -2,11 +2,12 @@ package proc
 
 import "time"
 
-// A subshell in a new process takes milliseconds to reach its first command, where a fork takes next to none. A script
-// that signals it soon after `&` counts on its traps being set by then, so the shell holds such a signal back.
+// A subshell that runs in a new copsh process takes milliseconds to reach its first command, while a forked one starts
+// almost at once. A script such as `(trap ... TERM; work) & sleep 0.01; kill $!` expects the trap to be set by the time
+// of the kill. So the shell delays such a signal until the subshell has had the same time to run.
 
-// headStart is the most that a new subshell is left alone for, once it is ready.
-const headStart = 20 * time.Millisecond
+// maxSignalDelay is the longest that a signal is delayed after the subshell has become ready.
+const maxSignalDelay = 20 * time.Millisecond
 
 // startup is a subshell's process that is starting, or has only just started. The lock of the host's events guards it.
 type startup struct {
@@ -31,7 +32,7 @@ func (h *host) followStartup(pid int, readiness *File) {
 		_, _ = appendAll(nil, readiness.fd) // whatever ends the pipe, there is no more to wait for
 		readiness.Release()
 		h.events.announce(func() { s.ready = time.Now() })
-		time.Sleep(headStart)
+		time.Sleep(maxSignalDelay)
 		h.events.announce(func() { delete(h.startups, pid) })
 	}()
 }
@@ -46,7 +47,7 @@ func (h *host) awaitStartup(pid int) {
 	if s == nil {
 		return
 	}
-	age := min(time.Since(s.began), headStart)
+	age := min(time.Since(s.began), maxSignalDelay)
 	giveUp := time.AfterFunc(timeout, func() { h.events.announce(func() {}) })
 	defer giveUp.Stop()
 	var ready time.Time

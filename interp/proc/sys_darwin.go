@@ -15,8 +15,8 @@ const (
 	LastSignal    = 31
 	firstRealtime = LastSignal + 1
 
-	fatalHere SignalSet = 0
-	quietHere SignalSet = 1<<(syscall.SIGIO-1) | 1<<(syscall.SIGINFO-1)
+	platformFatal SignalSet = 0
+	platformQuiet SignalSet = 1<<(syscall.SIGIO-1) | 1<<(syscall.SIGINFO-1)
 
 	// PipeBuffer is how much can be written to a pipe in one piece.
 	PipeBuffer = 512
@@ -24,8 +24,8 @@ const (
 	// NoKey is the value that turns a special character of a terminal off.
 	NoKey = 0xff
 
-	// holdFlags open a directory without keeping its volume from being unmounted.
-	holdFlags = unix.O_EVTONLY
+	// directoryOpenFlags open a directory without keeping its volume from being unmounted.
+	directoryOpenFlags = unix.O_EVTONLY
 )
 
 // Name returns nothing here, where a process always has the name of its executable.
@@ -72,7 +72,7 @@ func nameOf(fd int) string {
 	return unix.ByteSliceToString(name[:])
 }
 
-func writeAtOnce(int, []byte) (int, error) { return 0, errors.ErrUnsupported }
+func writeWithoutBlocking(int, []byte) (int, error) { return 0, errors.ErrUnsupported }
 
 func setLimitOf(int, int, syscall.Rlimit) error { return errors.ErrUnsupported }
 
@@ -82,7 +82,7 @@ type kernelAction struct {
 	_       [2]uint64
 }
 
-// setDefaultAction does what os/signal cannot: Go's own default for most signals is to ignore them.
+// setDefaultAction installs SIG_DFL. os/signal cannot: its Reset restores Go's handler, which drops most signals.
 func setDefaultAction(sig syscall.Signal) {
 	var action kernelAction
 	_, _, _ = syscall.RawSyscall(syscall.SYS_SIGACTION, uintptr(sig), uintptr(unsafe.Pointer(&action)), 0)

@@ -15,10 +15,10 @@ const (
 	// LastSignal is the highest number of a signal.
 	LastSignal    = 64
 	firstRealtime = 34
-	// fatalHere end a process by default, besides Terminating, and Go would drop them. Go keeps the first real-time
-	// signal for the C library.
-	fatalHere SignalSet = 1<<(syscall.SIGIO-1) | 1<<(syscall.SIGPWR-1) | (1<<LastSignal - 1<<firstRealtime)
-	quietHere SignalSet = 0
+	// platformFatal are the signals besides Terminating that end a process by default, but that Go would drop.
+	// The first real-time signal is left out, since Go reserves it for the C library.
+	platformFatal SignalSet = 1<<(syscall.SIGIO-1) | 1<<(syscall.SIGPWR-1) | (1<<LastSignal - 1<<firstRealtime)
+	platformQuiet SignalSet = 0
 
 	// PipeBuffer is how much can be written to a pipe in one piece.
 	PipeBuffer = 4096
@@ -26,8 +26,8 @@ const (
 	// NoKey is the value that turns a special character of a terminal off.
 	NoKey = 0
 
-	// holdFlags open a directory that may be searched and not read.
-	holdFlags = unix.O_PATH
+	// directoryOpenFlags open a directory that may be searched and not read.
+	directoryOpenFlags = unix.O_PATH
 )
 
 // Name returns the name that ps and pgrep know the real process by.
@@ -54,8 +54,8 @@ func nameOf(fd int) string {
 	return name
 }
 
-// writeAtOnce writes without waiting, and without changing the flags that other processes share.
-func writeAtOnce(fd int, data []byte) (int, error) {
+// writeWithoutBlocking writes without waiting, and without changing the flags that other processes share.
+func writeWithoutBlocking(fd int, data []byte) (int, error) {
 	return unix.Pwritev2(fd, [][]byte{data}, -1, unix.RWF_NOWAIT)
 }
 
@@ -71,7 +71,7 @@ type kernelAction struct {
 
 const sigsetSize = 8
 
-// setDefaultAction does what os/signal cannot: Go's own default for most signals is to ignore them.
+// setDefaultAction installs SIG_DFL. os/signal cannot: its Reset restores Go's handler, which drops most signals.
 func setDefaultAction(sig syscall.Signal) {
 	var action kernelAction
 	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION,
@@ -85,7 +85,7 @@ func currentHandler(sig syscall.Signal) uintptr {
 	return action.handler
 }
 
-// peeker has a pipe of its own, into which tee(2) copies what another holds without taking it.
+// peeker looks at the data in a pipe without consuming it. It uses tee(2) to copy the data into a pipe of its own.
 type peeker struct {
 	mu             sync.Mutex
 	reader, writer *File

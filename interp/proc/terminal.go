@@ -14,10 +14,11 @@ import (
 // terminal is the controlling terminal of a shell with job control.
 // One that has hung up fails every call, and SIGHUP then ends the shell, so those errors are dropped.
 type terminal struct {
-	host           *host
-	fd             int
-	pgid, original int           // the shell's group, and the one that it started in
-	modes          *unix.Termios // as they were before the foreground job
+	host         *host
+	fd           int
+	pgid         int           // the shell's process group
+	originalPgid int           // the group that the shell started in
+	modes        *unix.Termios // as they were before the foreground job
 }
 
 // TakeTerminal readies job control, once the shell is in the foreground of its terminal.
@@ -27,9 +28,9 @@ func (p *Process) TakeTerminal() error {
 		return err
 	}
 	tty := NewFile(fd)
-	t := &terminal{host: p.host, fd: tty.fd, pgid: os.Getpid(), original: syscall.Getpgrp()}
+	t := &terminal{host: p.host, fd: tty.fd, pgid: os.Getpid(), originalPgid: syscall.Getpgrp()}
 	err = t.awaitForeground()
-	if err == nil && t.original != t.pgid {
+	if err == nil && t.originalPgid != t.pgid {
 		err = syscall.Setpgid(0, 0)
 	}
 	if err != nil {
@@ -46,7 +47,7 @@ func (t *terminal) awaitForeground() error {
 	const maxTries = 16 // an orphaned group is never stopped, and would ask for ever
 	for range maxTries {
 		foreground, err := t.foreground()
-		if err != nil || foreground == t.original {
+		if err != nil || foreground == t.originalPgid {
 			return err
 		}
 		t.host.withAction(SetOf(syscall.SIGTTIN), Default, func() { _ = sys.SignalOwnGroup(syscall.SIGTTIN) })
@@ -89,8 +90,8 @@ func (t *terminal) saveModes(j *Job) {
 	}
 }
 
-// lend gives the terminal back to a job that has been stopped, with the modes that it had.
-func (t *terminal) lend(j *Job) {
+// giveToStoppedJob gives the terminal back to a job that has been stopped, with the modes that it had.
+func (t *terminal) giveToStoppedJob(j *Job) {
 	t.modes = t.currentModes()
 	if j.modes != nil {
 		_ = sys.SetTerminalModes(t.fd, *j.modes)
@@ -98,7 +99,7 @@ func (t *terminal) lend(j *Job) {
 	t.give(j.pgid)
 }
 
-// reclaim takes the terminal back, and puts right what a job that was stopped or killed has left behind.
+// reclaim takes the terminal back from a job. If the job was stopped or killed, it also restores the terminal's modes.
 func (t *terminal) reclaim(j *Job) {
 	t.give(t.pgid)
 	t.host.events.Lock()
@@ -113,14 +114,14 @@ func (t *terminal) reclaim(j *Job) {
 // LeaveTerminal gives the terminal back to the group that the shell started in.
 func (p *Process) LeaveTerminal() {
 	t := p.host.terminal
-	if t != nil && t.original != t.pgid {
-		t.give(t.original)
-		_ = syscall.Setpgid(0, t.original)
+	if t != nil && t.originalPgid != t.pgid {
+		t.give(t.originalPgid)
+		_ = syscall.Setpgid(0, t.originalPgid)
 	}
 }
 
-// LockTerminal lets p ask the user something, until it calls done. It waits while another subshell does. If p is part
-// of the foreground job, the real process takes the terminal meanwhile. For any other job it reports false.
+// LockTerminal gives p sole use of the terminal, to ask the user something, until it calls done. If p is part of the
+// foreground job, the real process becomes the foreground meanwhile. If p is in a background job, it reports false.
 func (p *Process) LockTerminal() (done func(), ok bool) {
 	h := p.host
 	h.terminalLock.Lock()
@@ -141,7 +142,7 @@ func (p *Process) LockTerminal() (done func(), ok bool) {
 	}, true
 }
 
-// ChangeModes changes the modes of a terminal, and returns the way back. On any other file it does nothing.
+// ChangeModes changes the modes of a terminal, and returns a function that restores them. It ignores any other file.
 func ChangeModes(fd int, change func(*unix.Termios)) (restore func()) {
 	saved, err := sys.TerminalModes(fd)
 	if err != nil {

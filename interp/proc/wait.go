@@ -7,7 +7,8 @@ import (
 	"copsh/internal/sys"
 )
 
-// pollInterval is how often a blocked read or write looks for signals. Go restarts a system call that one interrupts.
+// pollInterval is how often a blocked read or write checks for signals. It has to poll, because Go restarts a system
+// call that a signal interrupts.
 const pollInterval = 50 * time.Millisecond
 
 // await waits for a condition that the lock of the host's events guards. Whenever a signal may have come it calls
@@ -24,7 +25,8 @@ func (p *Process) await(condition func() bool, onSignal func()) {
 	}
 }
 
-// mayBeSignalled reports whether a signal can come that p has to wake for. Any other just ends the real process.
+// mayBeSignalled reports whether p has to watch for signals while it blocks. It need not if it is the top-level shell
+// and catches none, since the kernel then acts on every signal by itself.
 func (p *Process) mayBeSignalled() bool {
 	return p.parent != nil || p.host.dispositions.catching.Load()
 }

@@ -28,7 +28,7 @@ func (p *Process) Write(f *File, data []byte) error {
 		f.capture.buf = append(f.capture.buf, data...)
 		return nil
 	}
-	f.giveBack()
+	f.unread()
 	if !p.mayBeSignalled() || f.howToWrite() == writePlain {
 		return writeAll(f.fd, data)
 	}
@@ -38,7 +38,11 @@ func (p *Process) Write(f *File, data []byte) error {
 			return err
 		}
 		data = data[n:]
-		if n == 0 && !sys.Ready(f.fd, true, pollInterval) && p.isInterrupted() {
+		if n > 0 {
+			continue
+		}
+		hasRoom := sys.Ready(f.fd, true, pollInterval)
+		if !hasRoom && p.isInterrupted() {
 			return syscall.EINTR
 		}
 	}
@@ -71,7 +75,7 @@ func (f *File) howToWrite() int32 {
 // writeSome writes what there is room for now, which may be nothing.
 func (f *File) writeSome(data []byte) (n int, err error) {
 	if f.howToWrite() == writeNoWait {
-		n, err = writeAtOnce(f.fd, data)
+		n, err = writeWithoutBlocking(f.fd, data)
 		// Linux can do this for a socket, and since 6.4 for a pipe without a name.
 		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
 			f.writeMode.Store(writeInPieces)
