@@ -111,7 +111,7 @@ func fgOrBg(sh *interp.Shell, args []string) int {
 	return status
 }
 
-// disown takes jobs out of the table, so that they are not sent SIGHUP. With -h they are spared that, but stay listed.
+// disown takes jobs out of the table, so that they are not sent SIGHUP. With -h they get no SIGHUP but stay listed.
 func disown(sh *interp.Shell, args []string) int {
 	flags, specs, ok := sh.ParseFlags(args, "ahr")
 	if !ok {

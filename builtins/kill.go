@@ -10,63 +10,80 @@ import (
 )
 
 // kill sends a signal to processes and jobs, or with -l lists signals. It succeeds if any signal was sent.
-// It reads its own options, because one such as -TERM or -9 is no group of letters.
 func kill(sh *interp.Shell, args []string) int {
 	if len(args) > 1 && args[1] == "--help" {
-		// Flags prints the help.
+		// ParseFlags prints the help.
 		sh.ParseFlags(args, "")
 		return statusUsage
 	}
-	signalName := "TERM"
-	var sawSignal, listing bool
-	operands := args[1:]
-	for len(operands) > 0 && strings.HasPrefix(operands[0], "-") {
-		option := operands[0]
-		if option == "-?" {
-			return sh.Usage("kill")
-		}
-		isListOption := option == "-l" || option == "-L"
-		if sawSignal && !isListOption && option != "--" {
-			// After the signal, a word with a minus is a process group.
-			break
-		}
-		operands = operands[1:]
-		if option == "--" {
-			break
-		}
-		if isListOption {
-			listing = true
-			continue
-		}
-		sawSignal = true
-		if option != "-s" && option != "-n" {
-			signalName = attachedSignal(option)
-			continue
-		}
-		if len(operands) == 0 {
-			return sh.Errorf("kill: %s: option requires an argument", option)
-		}
-		signalName = operands[0]
-		operands = operands[1:]
+	parsed, status := parseKillArguments(sh, args[1:])
+	if status != 0 {
+		return status
 	}
-	if listing {
-		return listSignals(sh, operands)
+	if parsed.listing {
+		return listSignals(sh, parsed.operands)
 	}
-	sig, ok := signalNumber(sh, signalName)
+	sig, ok := signalNumber(sh, parsed.signalName)
 	switch {
 	case !ok:
-		return sh.Errorf("kill: %s: invalid signal specification", signalName)
-	case len(operands) == 0:
+		return sh.Errorf("kill: %s: invalid signal specification", parsed.signalName)
+	case len(parsed.operands) == 0:
 		return sh.Usage("kill")
 	}
-	status := 1
-	for _, target := range operands {
+	status = 1
+	for _, target := range parsed.operands {
 		result := sendSignal(sh, target, syscall.Signal(sig))
 		if result == 0 {
 			status = 0
 		}
 	}
 	return status
+}
+
+// killArguments are the arguments of kill. They cannot be read with [interp.Shell.ParseFlags], because an option such
+// as -TERM or -9 is not a group of letters.
+type killArguments struct {
+	signalName string // a name or a number
+	listing    bool   // -l or -L
+	operands   []string
+}
+
+// parseKillArguments reads the words after "kill". If the status is not 0, it has printed an error, and kill is to
+// return that status.
+func parseKillArguments(sh *interp.Shell, words []string) (parsed killArguments, status int) {
+	parsed.signalName = "TERM"
+	sawSignal := false
+	for len(words) > 0 && strings.HasPrefix(words[0], "-") {
+		option := words[0]
+		if option == "-?" {
+			return parsed, sh.Usage("kill")
+		}
+		isListOption := option == "-l" || option == "-L"
+		if sawSignal && !isListOption && option != "--" {
+			// After the signal, a word with a minus is a process group.
+			break
+		}
+		words = words[1:]
+		if option == "--" {
+			break
+		}
+		if isListOption {
+			parsed.listing = true
+			continue
+		}
+		sawSignal = true
+		if option != "-s" && option != "-n" {
+			parsed.signalName = attachedSignal(option)
+			continue
+		}
+		if len(words) == 0 {
+			return parsed, sh.Errorf("kill: %s: option requires an argument", option)
+		}
+		parsed.signalName = words[0]
+		words = words[1:]
+	}
+	parsed.operands = words
+	return parsed, 0
 }
 
 // signalNumber returns the signal that a name or a number stands for. In POSIX mode a name must lack its SIG.

@@ -31,7 +31,7 @@ type printer struct {
 	roundStart int // how many bytes of output there were when the format was last begun, for %n
 }
 
-// printf formats its arguments. The format is used again and again, until they are used up.
+// printf formats its arguments. The format is reused until they run out, so `printf '%s\n' a b` prints two lines.
 func printf(sh *interp.Shell, args []string) int {
 	flags, operands, ok := sh.ParseFlags(args, "v:")
 	variable := flags.Value('v')

@@ -160,7 +160,7 @@ func endOfParentheses(s string) int {
 
 // printTime prints the next argument, which is in seconds since 1970, with a layout of strftime.
 func (p *printer) printTime(c conversion, layout string) {
-	// These two arguments are no times.
+	// Bash gives these two values a special meaning.
 	const now, shellStart = -1, -2
 	seconds := int64(now)
 	if len(p.args) > 0 {

@@ -58,6 +58,11 @@ func read(sh *interp.Shell, args []string) int {
 	if len(names) > 0 && !sh.IsReference(names[0]) {
 		return sh.ReportInvalidName(names[0])
 	}
+	return r.readAndAssign(names, flags, fd)
+}
+
+// readAndAssign does the work of read once its options are checked, and returns its status. fd is for error messages.
+func (r *lineReader) readAndAssign(names []string, flags interp.Flags, fd int) int {
 	line, err := r.promptAndRead(flags)
 	status := 0
 	switch {
@@ -68,9 +73,9 @@ func read(sh *interp.Shell, args []string) int {
 	case errors.Is(err, syscall.EINTR):
 		return signalStatusBase + int(syscall.SIGINT)
 	case err != nil:
-		return sh.Errorf("read: read error: %d: %s", fd, interp.ErrorText(err))
+		return r.sh.Errorf("read: read error: %d: %s", fd, interp.ErrorText(err))
 	}
-	ok = r.assign(line, names, flags)
+	ok := r.assign(line, names, flags)
 	if !ok {
 		return 1
 	}

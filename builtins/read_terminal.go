@@ -18,8 +18,8 @@ func (r *lineReader) promptAndRead(flags interp.Flags) (string, error) {
 	if !hasTerminalOptions || !xterm.IsTerminal(r.in.Fd()) {
 		return r.read()
 	}
-	editorWillDo := !byCharacter && !flags.Has('s') && !flags.Has('t')
-	if flags.Has('e') && editorWillDo && r.sh.Editor != nil {
+	editorCanHandle := !byCharacter && !flags.Has('s') && !flags.Has('t')
+	if flags.Has('e') && editorCanHandle && r.sh.Editor != nil {
 		line, err := r.sh.Editor.EditForRead(r.sh, flags.Value('p'), flags.Value('i'))
 		if !errors.Is(err, errors.ErrUnsupported) {
 			return line, err

@@ -60,9 +60,9 @@ type Client struct {
 }
 
 // New returns the client that the settings describe, and adds its keys to the masker. A provider that is a program
-// is looked for and run with the directory and the environment of here.
+// is looked for and run with the directory and the environment of runContext.
 func New(
-	ctx context.Context, settings config.Settings, keys config.Keys, here cmdline.Command, masker *secret.Masker,
+	ctx context.Context, settings config.Settings, keys config.Keys, runContext cmdline.Command, masker *secret.Masker,
 ) (*Client, error) {
 	provider, err := Chosen(settings, keys)
 	if err != nil {
@@ -74,9 +74,9 @@ func New(
 		Transport: web.Transport(keys.Env),
 	}
 	if provider.Name == Copilot {
-		endpoint.Environ = here.Env
-		if program := here.Which("copilot"); program != "" {
-			endpoint.Program = here.Dir.Path(program)
+		endpoint.Environ = runContext.Env
+		if program := runContext.Which("copilot"); program != "" {
+			endpoint.Program = runContext.Dir.Path(program)
 		}
 	} else if !web.IsAddress(endpoint.BaseURL) {
 		const format = "base_url is %q; it must be the server's address, such as http://localhost:8080/v1"

@@ -16,8 +16,11 @@ type answerText struct {
 // add takes the next piece, and returns the text that can now be shown.
 func (a *answerText) add(piece string) string {
 	a.pending += piece
-	if a.closingTag != "" && !a.skipReasoning() {
-		return ""
+	if a.closingTag != "" {
+		reasoningEnded := a.skipReasoning()
+		if !reasoningEnded {
+			return ""
+		}
 	}
 	if a.shown.Len() > 0 {
 		return a.flush()

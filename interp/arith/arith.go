@@ -12,7 +12,8 @@ import (
 	"strings"
 )
 
-// Hole stands in a text for an operand whose value is supplied when the expression is evaluated.
+// Hole is a placeholder for an operand whose value is supplied at evaluation. It lets $(( $x + 1 )) be compiled once,
+// although $x differs each time.
 const Hole = "\x00"
 
 // maxDepth bounds the nesting of an expression, so that none can overflow the stack.
@@ -64,8 +65,8 @@ type compiler[S any] struct {
 
 // Compile compiles text. Blank text is 0.
 //
-// Text with a syntax error still gives an expression. Since bash evaluates as it reads, that does what precedes
-// the error, and then panics with it.
+// Text with a syntax error still gives an expression, because bash evaluates as it reads: `x=1, 2 +` assigns x before
+// it fails. The expression evaluates what precedes the error, and then panics with the error.
 func Compile[S any](text string, bind Binder[S]) (Expr[S], error) {
 	c := &compiler[S]{scanner: scanner{source: text, subscriptEnd: bind.SubscriptEnd}, bind: bind}
 	expr := constant[S](0)
@@ -136,13 +137,13 @@ func (c *compiler[S]) assignment() Expr[S] {
 		// Only the token after the name shows whether this is an assignment, so the scanner may have to go back.
 		before := c.scanner
 		c.advance()
-		if c.kind == assigner {
+		if c.kind == assignOperator {
 			return c.store(c.bind.Variable(before.text))
 		}
 		c.scanner = before
 	}
 	x := c.conditional()
-	if c.kind == assigner {
+	if c.kind == assignOperator {
 		return c.failAfter(x, "attempted assignment to non-variable")
 	}
 	return x
@@ -162,9 +163,9 @@ func (c *compiler[S]) store(v Variable[S]) Expr[S] {
 	}
 	apply := c.operation(op, c.start)
 	return func(s S) int64 {
-		fixed := v.Resolve(s)
-		n := apply(fixed.Get(s), y(s))
-		fixed.Set(s, n)
+		resolved := v.Resolve(s)
+		n := apply(resolved.Get(s), y(s))
+		resolved.Set(s, n)
 		return n
 	}
 }
@@ -215,7 +216,7 @@ func (c *compiler[S]) unary() Expr[S] {
 // operand compiles a number, a hole, a variable with its ++ or --, or an expression in parentheses.
 func (c *compiler[S]) operand() Expr[S] {
 	first := c.token
-	isOperator := first.kind == assigner || first.kind == operator && first.text != "("
+	isOperator := first.kind == assignOperator || first.kind == operator && first.text != "("
 	if first.kind == end || isOperator {
 		c.fail(operandExpected)
 		return constant[S](0)
@@ -277,9 +278,9 @@ func stepOf(t token) int64 {
 // increment adds step to a variable. Its value is the old one plus resultOffset, which is 0 for x++ and step for ++x.
 func increment[S any](v Variable[S], step, resultOffset int64) Expr[S] {
 	return func(s S) int64 {
-		fixed := v.Resolve(s)
-		n := fixed.Get(s)
-		fixed.Set(s, n+step)
+		resolved := v.Resolve(s)
+		n := resolved.Get(s)
+		resolved.Set(s, n+step)
 		return n + resultOffset
 	}
 }

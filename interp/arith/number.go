@@ -5,7 +5,7 @@ import "strings"
 // digits are those of base 64, in the order of their values.
 const digits = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@_"
 
-// digit returns the value of a character in a base, or 64 if it is a digit of no base.
+// maxBase is the highest base that base#digits may name.
 const maxBase = 64
 
 // digitValue returns the value of a character in a base, or maxBase if it is a digit of no base.

@@ -12,14 +12,14 @@ const blanks = " \t\n"
 type kind uint8
 
 const (
-	end kind = iota // of the text, or of what can be read of it
+	end kind = iota // the end of the text, or anything after an error
 	number
 	variable // a name, with its subscript if it has one
 	hole
 	operator
-	assigner // = or the like of +=
-	prefix   // ++ or -- before a name
-	postfix  // ++ or -- after a name
+	assignOperator // =, += and so on
+	prefix         // ++ or -- before a name
+	postfix        // ++ or -- after a name
 )
 
 type token struct {
@@ -115,7 +115,7 @@ func (s *scanner) readOperator(rest string) (next token, problem string) {
 	two := rest[:min(len(rest), 2)]
 	switch two {
 	case "++", "--":
-		// Next to no name, as in 1++2, these are two operators.
+		// Without a name next to them, as in 1++2, these are two separate operators.
 		if s.kind == variable {
 			return token{kind: postfix, text: two}, ""
 		}
@@ -124,17 +124,17 @@ func (s *scanner) readOperator(rest string) (next token, problem string) {
 		}
 	case "<<", ">>":
 		if strings.HasPrefix(rest[2:], "=") {
-			return token{kind: assigner, text: rest[:3]}, ""
+			return token{kind: assignOperator, text: rest[:3]}, ""
 		}
 		return token{kind: operator, text: two}, ""
 	case "==", "!=", "<=", ">=", "&&", "||", "**":
 		return token{kind: operator, text: two}, ""
 	case "*=", "/=", "%=", "+=", "-=", "&=", "^=", "|=":
-		return token{kind: assigner, text: two}, ""
+		return token{kind: assignOperator, text: two}, ""
 	}
 	switch {
 	case rest[0] == '=':
-		return token{kind: assigner, text: "="}, ""
+		return token{kind: assignOperator, text: "="}, ""
 	case strings.IndexByte("<>+-*/%!()&|^~?:,", rest[0]) >= 0:
 		return token{kind: operator, text: rest[:1]}, ""
 	case s.kind == number || s.kind == variable || s.kind == hole:

@@ -3,11 +3,12 @@ package match
 import "slices"
 
 // search matches a pattern that has groups against one string. It does not backtrack. It goes through the items
-// once, and keeps the set of all the offsets that the items so far can reach, as a sorted slice.
+// once, and keeps the set of all the offsets that the items so far can reach, as a sorted slice. For +(a)b against
+// "aab", the set starts as {0}, is {1, 2} after the group, and is {3} after the b.
 type search struct {
 	*Pattern
-	known  map[attempt][]int // where each attempt can end
-	hidden bool              // the string is a name with a leading dot, which no wildcard matches
+	cachedEnds map[attempt][]int // where each attempt can end
+	hidden     bool              // the string is a name with a leading dot, which no wildcard matches
 }
 
 // attempt is a group that is tried at an offset.
@@ -79,7 +80,7 @@ func (p *search) ends(items []item, s string, from []int) []int {
 			from = p.boundaries(s, from[0])
 		case it.kind != extGroup:
 			from = p.charEnds(it, s, from)
-		case it.deep && it.op != '@' && it.op != '?':
+		case it.deeplyNested && it.op != '@' && it.op != '?':
 			from = p.cachedGroupEnds(it, s, from)
 		default:
 			from = p.groupEnds(it, s, from)
@@ -131,16 +132,16 @@ func sortedSet(offsets []int) []int {
 // cachedGroupEnds is groupEnds that tries each offset only once. A group that repeats or negates tries those inside
 // it many times, so the work would otherwise multiply with each level.
 func (p *search) cachedGroupEnds(group *item, s string, from []int) []int {
-	if p.known == nil {
-		p.known = map[attempt][]int{}
+	if p.cachedEnds == nil {
+		p.cachedEnds = map[attempt][]int{}
 	}
 	var all []int
 	for _, at := range from {
 		key := attempt{group: group, at: at}
-		ends, ok := p.known[key]
+		ends, ok := p.cachedEnds[key]
 		if !ok {
 			ends = p.groupEnds(group, s, []int{at})
-			p.known[key] = ends
+			p.cachedEnds[key] = ends
 		}
 		all = append(all, ends...)
 	}

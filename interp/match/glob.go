@@ -59,7 +59,7 @@ func (g *Globber) expandGlobstar(dirs, laterParts []string, afterWildcard bool) 
 	if !last && laterParts[0] == "**" {
 		return dirs
 	}
-	// Only a ** that starts the pattern, and has more than a slash after it, passes over links to directories.
+	// As in bash, ** also matches links to directories, except at the start of a pattern such as **/name.
 	startsPattern := len(dirs) == 1 && dirs[0] == ""
 	beforeSlash := !last && laterParts[0] == ""
 	withLinks := !startsPattern || beforeSlash

@@ -54,9 +54,9 @@ type item struct {
 	set  *charSet // of a bracketSet
 
 	// The rest is for an extGroup.
-	op   byte     // the character before its parenthesis
-	alts [][]item // its alternatives
-	deep bool     // it stands inside two other groups
+	op           byte     // the character before its parenthesis
+	alts         [][]item // its alternatives
+	deeplyNested bool     // it stands inside at least two other groups, so its results are worth caching
 }
 
 // parser reads one pattern, or one alternative of a group.
@@ -64,8 +64,8 @@ type parser struct {
 	*Pattern
 	depth int  // how many groups are around it
 	plain bool // a group is not closed, which makes all the rest plain text
-	// unclosed holds the places, counted from the end, from which a bracket expression is known not to close.
-	// Without it each [ of many would read all the rest again.
+	// unclosed holds the offsets, counted from the end, from which a bracket expression is known not to close.
+	// Without it, a pattern such as [[[[[... would take quadratic time.
 	unclosed map[int]bool
 }
 
@@ -117,7 +117,7 @@ func HasMeta(pattern string, flags Flags) bool {
 	return false
 }
 
-// rawByte is added to a byte that is no character, to keep it apart from every rune.
+// rawByte is added to a byte that is not valid UTF-8, so that the result differs from every real rune.
 const rawByte = unicode.MaxRune + 1
 
 // firstChar returns the first character of s, and its length.
@@ -164,7 +164,7 @@ func (p *parser) parseItem(s string) (item, int) {
 	if !p.plain && p.startsGroup(s) && p.depth < maxGroupDepth {
 		alts, size := p.alternatives(s)
 		if alts != nil {
-			group := item{kind: extGroup, op: s[0], deep: p.depth >= 2}
+			group := item{kind: extGroup, op: s[0], deeplyNested: p.depth >= 2}
 			for _, alt := range alts {
 				group.alts = append(group.alts, p.parse(alt, p.depth+1))
 			}

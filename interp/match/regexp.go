@@ -57,8 +57,8 @@ type translation struct {
 	flags    Flags
 	out      []byte
 	groups   []int // where each open group starts in out
-	atom     int   // where what a repetition would repeat starts, or -1
-	repeated bool  // that is itself a repetition
+	atom     int   // where in out the last atom starts, which a * would repeat; -1 if there is none
+	repeated bool  // that atom already has a repetition operator
 }
 
 // Regexp compiles a POSIX extended regular expression, with GNU's escapes.
@@ -129,7 +129,8 @@ func (t *translation) element(s string) (int, error) {
 	return size, nil
 }
 
-// repetition translates *, +, ? or {m,n}. To Go a second one in a row would mean something else, or be an error.
+// repetition translates *, +, ? or {m,n}. Go rejects a** and reads a+? as a lazy match, so before a second operator
+// the atom is wrapped in a group.
 func (t *translation) repetition(s string) (int, error) {
 	operator := s[:1]
 	if operator == "{" {

@@ -95,7 +95,7 @@ func (p *Pattern) parseMember(set *charSet, s string) int {
 	}
 	i := 0
 	if strings.HasPrefix(s, "[:") {
-		// Of a class that is not closed, bash drops the bracket.
+		// If a class is not closed, as in [[:alpha], bash ignores its opening bracket.
 		i++
 	}
 	if name, ok := bracketed(s[i:], "="); ok {

@@ -131,7 +131,7 @@ func (l Locale) appendCodePoint(out []byte, code uint32) []byte {
 // appendWideUTF8 encodes a number of up to 31 bits as the original UTF-8 did, in two to six bytes.
 // Bash does so even for surrogates and for numbers past the end of Unicode, which package utf8 refuses.
 func appendWideUTF8(out []byte, code uint32) []byte {
-	// Each continuation byte holds six bits, and takes one from the room in the first byte.
+	// With n continuation bytes of six bits each, the first byte has room for 6-n more, which makes 5n+6 in all.
 	continuations := 1
 	for code>>(5*continuations+6) != 0 && continuations < 5 {
 		continuations++

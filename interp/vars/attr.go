@@ -18,8 +18,8 @@ const (
 	Lower
 	Upper
 	Computed // the shell works out the value when it is asked for
-	Claimed  // local has taken over an assignment that precedes its function, eval or source
-	Lasting  // it comes from an assignment that precedes a command, and yet outlasts that
+	Claimed  // it comes from a temporary assignment, as in `x=1 f`, and `local x` has taken it over
+	Lasting  // it comes from a temporary assignment, but stays set after that command
 
 	AnyArray = Indexed | Assoc
 	AnyCase  = Capital | Lower | Upper

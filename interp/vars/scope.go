@@ -6,9 +6,9 @@ import "slices"
 // Scopes are numbered from 1, the outermost first; 0 stands for the globals.
 type Scope struct {
 	Function bool
-	Command  string // what its assignments precede
+	Command  string // the name of the command, for a scope of temporary assignments as in `x=1 cmd`
 	Options  []bool // the shell's options, if `local -` has saved them
-	// OptionOffset is how far the caller's getopts had come when a local OPTIND hid it.
+	// OptionOffset saves the caller's getopts position within a word such as -abc, if `local OPTIND` has hidden it.
 	OptionOffset int
 
 	bound []*Symbol // the names that have a variable in this scope

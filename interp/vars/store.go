@@ -8,16 +8,16 @@ import (
 
 // Store is the variables of one shell or subshell. It belongs to one goroutine.
 //
-// A fork shares every variable with the store above it. Each store has a generation, and changes in place only
-// what carries that generation; anything else it copies first.
+// It is copy-on-write: a fork starts out sharing every variable with its parent. Each store has a unique generation
+// number, which it puts on the variables that it makes. It changes only those in place, and copies any other first.
 type Store struct {
-	bindings []*Variable // the innermost binding of each name, by the id of its symbol
-	borrowed bool        // the slice of bindings is still that of the store above
-	scopes   []Scope
+	bindings       []*Variable // the innermost binding of each name, by the id of its symbol
+	sharesBindings bool        // the slice of bindings is still the parent's
+	scopes         []Scope
 
 	gen      uint64
-	above    *Store // what it was forked from
-	detached bool
+	parent   *Store // what it was forked from
+	detached bool   // it may run on another goroutine than its parent
 }
 
 var generations atomic.Uint64
@@ -28,7 +28,7 @@ func NewStore() Store { return Store{gen: generations.Add(1)} }
 // Fork returns the store of a subshell. s must stay where it is, and must not change until the fork is either
 // finished with or detached.
 func (s *Store) Fork() Store {
-	fork := Store{bindings: s.bindings, borrowed: true, gen: generations.Add(1), above: s}
+	fork := Store{bindings: s.bindings, sharesBindings: true, gen: generations.Add(1), parent: s}
 	fork.scopes = make([]Scope, len(s.scopes))
 	for i, scope := range s.scopes {
 		fork.scopes[i] = Scope{Function: scope.Function, Command: scope.Command}
@@ -39,10 +39,10 @@ func (s *Store) Fork() Store {
 // Detach lets a fork move to another goroutine while the stores above it go on. Call it before the move.
 func (s *Store) Detach() {
 	s.ownBindings()
-	// What the stores above own is now read by another goroutine, so they have to copy it too.
-	for above := s.above; above != nil; above = above.above {
-		above.gen = generations.Add(1)
-		if above.detached {
+	// Another goroutine will read the ancestors' variables. A new generation makes them copy before they write too.
+	for parent := s.parent; parent != nil; parent = parent.parent {
+		parent.gen = generations.Add(1)
+		if parent.detached {
 			break
 		}
 	}
@@ -53,7 +53,7 @@ func (s *Store) Detach() {
 // Other state that is shared with subshells can be marked with it, and copied when the mark differs.
 func (s *Store) Generation() uint64 { return s.gen }
 
-// Get returns the variable that a name has now, or nil. It is for reading, unless Owns says otherwise.
+// Get returns the variable that a name has now, or nil. The caller must not change it, unless Owns reports true.
 func (s *Store) Get(sym *Symbol) *Variable {
 	if sym.id < len(s.bindings) {
 		return s.bindings[sym.id]
@@ -82,17 +82,17 @@ func (s *Store) Writable(sym *Symbol) *Variable {
 	case s.Owns(v):
 		return v
 	}
-	return s.own(s.slot(sym))
+	return s.makeOwned(s.slot(sym))
 }
 
 // BindIn returns the variable that a name has in a scope, for changing. If there is none it makes one.
 func (s *Store) BindIn(sym *Symbol, scope int) *Variable {
 	link := s.slot(sym)
 	for *link != nil && (*link).Scope > scope {
-		link = &s.own(link).hidden
+		link = &s.makeOwned(link).hidden
 	}
 	if *link != nil && (*link).Scope == scope {
-		return s.own(link)
+		return s.makeOwned(link)
 	}
 	*link = &Variable{Scope: scope, gen: s.gen, hidden: *link}
 	if scope > 0 {
@@ -143,14 +143,14 @@ func (s *Store) slot(sym *Symbol) **Variable {
 
 // ownBindings copies the slice of bindings if it is still shared with the store above.
 func (s *Store) ownBindings() {
-	if s.borrowed {
+	if s.sharesBindings {
 		s.bindings = slices.Clone(s.bindings)
-		s.borrowed = false
+		s.sharesBindings = false
 	}
 }
 
-// own replaces the variable at link with a copy, unless it is this store's already.
-func (s *Store) own(link **Variable) *Variable {
+// makeOwned replaces the variable at link with a copy, unless it is this store's already.
+func (s *Store) makeOwned(link **Variable) *Variable {
 	if shared := *link; !s.Owns(shared) {
 		v := &Variable{Attr: shared.Attr, Scope: shared.Scope, gen: s.gen, hidden: shared.hidden}
 		v.CopyValue(shared)

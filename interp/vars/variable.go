@@ -20,7 +20,7 @@ const (
 )
 
 // Variable is one binding of a name. The methods that only read take nil for a name that has no binding.
-// One that is in a [Store] may be changed only if the store has returned it for that.
+// One that is in a [Store] may be shared with a subshell, so get it with [Store.Writable] before changing it.
 type Variable struct {
 	Attr  Attr
 	Holds Content
@@ -33,7 +33,7 @@ type Variable struct {
 
 	gen    uint64    // the generation of the store that may change it in place
 	hidden *Variable // the binding of the same name in an outer scope
-	buf    []byte    // room after Str for Append
+	buf    []byte    // the bytes of Str and spare capacity, once Append has been called
 }
 
 // Key is an evaluated subscript. The kind of the array says which field counts.

@@ -1,11 +1,14 @@
 //go:build !lean
 
-// Package start runs the shell without first paying for all of the Gemini SDK, whose packages take longer to initialise
-// than bash takes to run.
+// Package start runs the shell without waiting for the Gemini SDK, whose packages take longer to initialise than bash
+// takes to run.
 //
-// Of the packages whose imports are ready, Go initialises first the one whose path sorts first. So package early, under
-// copsh/, comes before google.golang.org/grpc and all that imports it. It starts the shell, and holds initialisation
-// until the first request to Gemini. Only speed depends on that order; TestExecutable in package shell checks it.
+// Among the packages whose imports are initialised, Go goes on with the one whose path sorts first. So package early,
+// under copsh/, comes before google.golang.org/grpc and all that imports it. Its init function starts the shell, and
+// pauses the remaining initialisation until the first request to Gemini. Only speed depends on that order, and
+// TestExecutable in package shell checks it.
+//
+// Start with early/early.go, and then read package lateinit.
 package start
 
 import (

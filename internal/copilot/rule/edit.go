@@ -43,7 +43,7 @@ func (f Failure) spellings(words []*syntax.Word) map[string]spelling {
 		endsRest := len(args) <= len(rest) && slices.Equal(args, rest[len(rest)-len(args):])
 		switch {
 		case i == 0 && word.Lit() != "" && len(rest) > 0:
-			// The first word may be an alias, and so gave all that is left.
+			// The first word may be an alias, so all the remaining arguments are taken to come from it.
 			args = rest
 		case !endsRest && len(rest) == i+1:
 			// A word such as $(date) cannot be expanded here, but just one argument is left for each word.

@@ -33,38 +33,38 @@ const (
 
 // OutputLinesWith returns the lines of the output that have one of some phrases, which are separated by bars.
 func (f Failure) OutputLinesWith(phrases string) string {
-	var complaints strings.Builder
+	var matchingLines strings.Builder
 	list := strings.Split(phrases, "|")
 	for line := range strings.Lines(f.Output) {
 		lower := strings.ToLower(line)
 		if slices.ContainsFunc(list, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
-			complaints.WriteString(line)
+			matchingLines.WriteString(line)
 		}
 	}
-	return complaints.String()
+	return matchingLines.String()
 }
 
-// maxBlamedArgs limits how many arguments are looked for in an output.
-const maxBlamedArgs = 200
+// maxArgsSearched limits how many arguments are looked for in an output.
+const maxArgsSearched = 200
 
 // ArgsNamedWith returns the arguments that the output names in a line with one of some phrases: "notse.txt" for
 // "cat: notse.txt: No such file or directory". The name and the value of --name=value count as two arguments.
 func (f Failure) ArgsNamedWith(phrases string) []string {
-	complaints := f.OutputLinesWith(phrases)
-	var blamed []string
-	for i := 1; i < len(f.Args) && i < maxBlamedArgs; i++ {
+	matchingLines := f.OutputLinesWith(phrases)
+	var named []string
+	for i := 1; i < len(f.Args) && i < maxArgsSearched; i++ {
 		arg := f.Args[i]
 		words := []string{arg}
 		if name, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {
 			words = []string{name, value}
 		}
 		for _, word := range words {
-			if namesArgument(complaints, word) {
-				blamed = append(blamed, word)
+			if namesArgument(matchingLines, word) {
+				named = append(named, word)
 			}
 		}
 	}
-	return blamed
+	return named
 }
 
 // namesArgument reports whether a message names an argument, in full or in one of the ways that programs shorten one.

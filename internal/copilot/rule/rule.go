@@ -1,5 +1,9 @@
-// Package rule holds what plugins and the repair loop say to each other, and the tools that rules are made with:
-// reading a command and the files around it, finding the word that was meant, and editing a line.
+// Package rule has the types through which plugins tell the repair loop how to fix a failed command, and the helpers
+// that rules are written with.
+//
+// Start with [Rule] and [Failure]: a rule's Fix is given a Failure and returns corrected lines. A "step" is one simple
+// command of the failed line. output.go reads what the step printed, near.go and paths.go find the word that was
+// meant, and edit.go builds the corrected line. fixes.go has ready-made Fix functions.
 package rule
 
 import (
@@ -15,11 +19,11 @@ type Plugin struct {
 	Name string
 	// Programs are its commands.
 	Programs []string
-	// Subcommands pairs a program, or one with a subcommand, with the words that may follow it. After a program,
-	// "--" stands for its long options and "-" for those with one dash, where they cannot be learnt from it.
+	// Subcommands lists the words that may follow a program or one of its subcommands. If a program's options cannot
+	// be learnt from the program, they are listed after its name and "--", or "-" for those with one dash.
 	Subcommands []Subcommands
 	Projects    []Project
-	// Watched are its manifests and lockfiles. A change to one is news.
+	// Watched are its manifests and lockfiles, whose changes copsh keeps track of.
 	Watched []string
 	// Version, if set, returns the name and version of the toolchain behind a command, or "".
 	Version func(c Command) string
@@ -76,7 +80,7 @@ type Rule struct {
 	// Cause and Why are for the user. In Cause, $1 stands for a group of Says, $program for the command's name,
 	// and $word for the argument that the first fix changes.
 	Cause, Why string
-	// Guess marks a rule that takes a word for a slip, or trusts what was printed. Such a fix is dropped if it would
+	// Guess marks a rule that assumes a typo, or trusts a suggestion in the output. Its fix is dropped if it would
 	// destroy anything.
 	Guess bool
 	// Fix returns the fixes, the best first, or none if this is not its kind of failure after all.
@@ -134,7 +138,7 @@ type Fix struct {
 	FromDotEnv map[string]string
 }
 
-// IsUntried reports whether a fix is a model's that has yet to work. It never runs unless it is chosen.
+// IsUntried reports whether a fix comes from a model and has not worked yet. Such a fix only runs if the user picks it.
 func (f Fix) IsUntried() bool { return f.Explanation != "" && !f.Verified }
 
 // Diagnosis is the cause of a failure, and the fixes for it, the best first.

@@ -141,7 +141,7 @@ func (p *process) call(method string, params, result any, update func(params jso
 	p.send(message{ID: json.RawMessage(id), Method: method, Params: encoded})
 	for p.out.Scan() {
 		var m message
-		if json.Unmarshal(p.out.Bytes(), &m) != nil {
+		if err := json.Unmarshal(p.out.Bytes(), &m); err != nil {
 			continue // the CLI has printed something that is no message
 		}
 		switch {

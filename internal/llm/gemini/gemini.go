@@ -1,5 +1,7 @@
 // Package gemini speaks to Google's Gemini. The usual build streams answers through Google's SDK (stream.go and
 // package sdk). A build with the tag lean leaves the SDK out (lean.go). Both list the models in the same way.
+//
+// Start with [Protocol], and then read stream in stream.go or lean.go.
 package gemini
 
 import (

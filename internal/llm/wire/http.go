@@ -112,7 +112,7 @@ func readEvent[T any](data string, read func(*T) error) error {
 		return read(nil)
 	}
 	var failure struct{ Error Problem }
-	if json.Unmarshal([]byte(data), &failure) != nil {
+	if err := json.Unmarshal([]byte(data), &failure); err != nil {
 		return fmt.Errorf("%w, or is not in this provider's protocol", ErrCutOff)
 	}
 	if failure.Error != "" {

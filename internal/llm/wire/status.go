@@ -91,7 +91,7 @@ type Problem string
 
 // UnmarshalJSON implements [json.Unmarshaler]. Anything but those two forms is kept as its JSON.
 func (p *Problem) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(p)) == nil {
+	if err := json.Unmarshal(data, (*string)(p)); err == nil {
 		return nil
 	}
 	var object struct{ Message string }

@@ -1,4 +1,6 @@
 // Package array holds the shell's two kinds of array: [Indexed], which declare -a makes, and [Assoc], for declare -A.
+//
+// Start with [Indexed]. Assoc is a plain map, except that [Assoc.Keys] reproduces the order of bash's hash table.
 package array
 
 import (

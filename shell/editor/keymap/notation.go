@@ -11,8 +11,8 @@ const (
 	deleteByte = '\x7f'
 )
 
-// Decode turns readline's notation, such as \C-x\e[A, into the bytes that a terminal sends. \M- is Esc and then the
-// key. The library's own reader takes it for the eighth bit, and so confuses Meta-i with é.
+// Decode turns readline's notation, such as \C-x\e[A, into the bytes that a terminal sends. \M- becomes Esc and then
+// the key. Setting the eighth bit instead would confuse Meta-i with é.
 func Decode(notation string) string {
 	var out []byte
 	control := false

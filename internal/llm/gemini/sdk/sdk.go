@@ -1,6 +1,8 @@
 // Package sdk reaches Gemini through generative-ai-go. That SDK is no longer maintained,
 // so it stays inside this package, behind a transport that makes up for its faults.
 // A program imports it only for its effect, which is to set [gemini.SDK].
+//
+// Start at stream, which makes one request. transport.go corrects what passes between the SDK and the server.
 package sdk
 
 import (

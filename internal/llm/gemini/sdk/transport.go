@@ -96,7 +96,7 @@ func (f *filter) advance() error {
 		return f.pending.WriteByte(']')
 	}
 	var r response
-	if f.source.Decode(&r) != nil {
+	if err := f.source.Decode(&r); err != nil {
 		return wire.ErrCutOff
 	}
 	if r.Error != "" {
