@@ -100,7 +100,7 @@ func attachedSignal(option string) string {
 	if _, ok := proc.SignalNumber(name); ok || len(name) < 2 {
 		return name
 	}
-	_, isNumber := proc.Number(name[1:])
+	_, isNumber := proc.ParseNumber(name[1:])
 	if name[0] == 's' && !isNumber || name[0] == 'n' && isNumber {
 		return name[1:]
 	}

@@ -125,7 +125,7 @@ func (w waiter) find(spec string) (*proc.Job, int) {
 		w.sh.Errorf("wait: %s: no such job", spec)
 		return nil, statusNoSuchChild
 	}
-	pid, ok := proc.Number(spec)
+	pid, ok := proc.ParseNumber(spec)
 	if !ok {
 		return nil, w.sh.Errorf("wait: `%s': not a pid or valid job spec", spec)
 	}

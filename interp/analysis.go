@@ -127,7 +127,7 @@ func (s *analysis) visitCall(unit *parse.Unit, args []*syntax.Word) {
 			s.needsOwnProcess = true
 		}
 	case "kill":
-		namesShell := func(w *syntax.Word) bool { return strings.Contains(unit.Of(w), "$$") }
+		namesShell := func(w *syntax.Word) bool { return strings.Contains(unit.SourceOf(w), "$$") }
 		if slices.ContainsFunc(operands, namesShell) {
 			s.killsShell = true
 		}

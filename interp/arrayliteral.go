@@ -36,7 +36,7 @@ type element struct {
 }
 
 func (c compiler) arrayLiteral(a *syntax.ArrayExpr) *arrayLiteral {
-	l := &arrayLiteral{source: c.unit.Of(a)}
+	l := &arrayLiteral{source: c.unit.SourceOf(a)}
 	line := c.unit.LineOf(a.Pos())
 	for _, e := range a.Elems {
 		l.items = c.appendArrayItems(l.items, e, line)
@@ -55,14 +55,14 @@ func (c compiler) appendArrayItems(items []arrayItem, e *syntax.ArrayElem, line 
 		gap := c.unit.Between(end, int(e.Value.Pos().Offset()))
 		if !strings.ContainsAny(gap, " \t\n") {
 			keyed.value = e.Value
-			keyed.valueSource = c.unit.Of(e.Value)
+			keyed.valueSource = c.unit.SourceOf(e.Value)
 			return append(items, c.keyedItem(keyed, line))
 		}
 		// In ([key]= word) the parser takes the word for the value. To bash the value is empty, and the word is the
 		// next element.
 		items = append(items, c.keyedItem(keyed, line))
 	}
-	source := c.unit.Of(e.Value)
+	source := c.unit.SourceOf(e.Value)
 	if keyed, ok := cutMaskedKey(e.Value, source); ok {
 		return append(items, c.keyedItem(keyed, line))
 	}

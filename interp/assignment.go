@@ -25,7 +25,7 @@ func (c compiler) assignment(a *syntax.Assign) *assignment {
 		compiled.index = newSubscript(source, c.unit.LineOf(a.Pos()))
 	}
 	if a.Value != nil && isDeferred(a.Value) {
-		compiled.invalid, _, _ = strings.Cut(c.unit.Of(a), "=")
+		compiled.invalid, _, _ = strings.Cut(c.unit.SourceOf(a), "=")
 	}
 	if a.Array != nil {
 		compiled.list = c.arrayLiteral(a.Array)

@@ -12,7 +12,7 @@ import (
 // when they are expanded. A few are valid to bash: those are compiled as a similar expansion that the parser knows,
 // which is then adjusted.
 func (c compiler) badParam(p *syntax.ParamExp, ctx wordContext) part {
-	source := c.unit.Of(p)
+	source := c.unit.SourceOf(p)
 	bad := badPart(source + ": bad substitution")
 	compileSimilar := func(inner string) *param {
 		parts := compileText(parse.Operand, "${"+inner, c.unit.LineOf(p.Pos()), ctx&inQuotes).parts

@@ -129,7 +129,7 @@ func (b *braces) alternatives(p syntax.WordPart) []string {
 		}
 		return all
 	}
-	return []string{b.unit.Of(p)}
+	return []string{b.unit.SourceOf(p)}
 }
 
 // braceSequence is {from..to} or {from..to..step}.

@@ -126,7 +126,7 @@ func (c compiler) attachStatement(n node, s *syntax.Stmt) {
 	located.getLocation().stmt = s
 	switch s.Cmd.(type) {
 	case *syntax.CallExpr, *syntax.DeclClause:
-		located.getLocation().line = c.unit.CommandLine(s)
+		located.getLocation().line = c.unit.LineOfCommand(s)
 	case *syntax.ArithmCmd:
 		located.getLocation().line = c.unit.LineOf(s.Cmd.End())
 	}

@@ -51,7 +51,7 @@ func (c compiler) testExpr(x syntax.TestExpr, negated bool) condition {
 // subscriptedTestWord compiles an operand that is read as an element or as arithmetic once it is expanded.
 // In [[ -v m[$key] ]] the value of key is escaped, so that it is not expanded a second time.
 func (c compiler) subscriptedTestWord(x syntax.TestExpr) *word {
-	if !strings.Contains(c.unit.Of(x), "[") {
+	if !strings.Contains(c.unit.SourceOf(x), "[") {
 		return c.testWord(x)
 	}
 	return escapingSubscripts(c.testWord(x))
@@ -62,7 +62,7 @@ func (c compiler) testWord(x syntax.TestExpr) *word {
 	if w, ok := x.(*syntax.Word); ok {
 		return c.word(w, 0)
 	}
-	return newWord([]part{badPart(c.unit.Of(x) + ": syntax error in conditional expression")})
+	return newWord([]part{badPart(c.unit.SourceOf(x) + ": syntax error in conditional expression")})
 }
 
 func (c compiler) unaryTest(op string, x syntax.TestExpr, negated bool) condition {

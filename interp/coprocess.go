@@ -28,7 +28,7 @@ type runningCoprocess struct {
 func (c compiler) coprocess(cmd *syntax.CoprocClause) node {
 	n := &coprocess{location: c.location(cmd.Pos(), cmd.End()), name: "COPROC", code: c.statementCode(cmd.Stmt)}
 	if cmd.Name != nil {
-		n.name = c.unit.Of(cmd.Name)
+		n.name = c.unit.SourceOf(cmd.Name)
 	}
 	return n
 }

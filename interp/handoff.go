@@ -119,7 +119,7 @@ func (sh *Shell) processStage(c *code) *stage {
 // RunSubshellProcess is the whole life of a process that was started with [SubshellVariable] set: it runs the subshell,
 // and returns its status. If the subshell is part of a typed line, assist is called first, to install the handlers.
 func RunSubshellProcess(builtins map[string]Builtin, assist func(*Shell)) (int, error) {
-	fd, _ := proc.Number(os.Getenv(SubshellVariable))
+	fd, _ := proc.ParseNumber(os.Getenv(SubshellVariable))
 	if err := os.Unsetenv(SubshellVariable); err != nil {
 		return 2, err
 	}

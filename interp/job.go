@@ -116,7 +116,7 @@ func (sh *Shell) awaitJob(j *proc.Job) (ended bool) {
 		return false
 	}
 	sh.proc.Jobs.Remove(j)
-	j.FollowSignals(sh.Interactive())
+	j.PropagateInterrupt(sh.Interactive())
 	return true
 }
 

@@ -35,7 +35,7 @@ func (sh *Shell) Close() int {
 		sh.proc.Jobs.HangUp(sh.Option("huponexit") && sh.Option("login_shell"))
 	}
 	sh.proc.LeaveTerminal()
-	sh.proc.Files.GiveBack()
+	sh.proc.Files.Unread()
 	return sh.status
 }
 

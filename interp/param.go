@@ -231,7 +231,7 @@ func (c compiler) isMalformedParam(p *syntax.ParamExp) bool {
 		// A length takes no operator, as in ${#x:-y}.
 		return true
 	}
-	if hasOperator && p.Param.Value == "#" && len(c.unit.Of(p)) == len("${#%}") {
+	if hasOperator && p.Param.Value == "#" && len(c.unit.SourceOf(p)) == len("${#%}") {
 		// An operator on $# needs an operand.
 		return true
 	}

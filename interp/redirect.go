@@ -32,7 +32,7 @@ func (c compiler) redirects(source []*syntax.Redirect) []*redirect {
 }
 
 func (c compiler) redirect(r *syntax.Redirect) *redirect {
-	compiled := &redirect{op: r.Op, fd: 1, source: c.unit.Of(r.Word)}
+	compiled := &redirect{op: r.Op, fd: 1, source: c.unit.SourceOf(r.Word)}
 	if strings.HasPrefix(r.Op.String(), "<") {
 		compiled.fd = 0
 	}
@@ -241,7 +241,7 @@ func (r *redirect) duplicate(sh *Shell, operand string, saved *[]savedFile) bool
 		return false
 	}
 
-	from, ok := proc.Number(number)
+	from, ok := proc.ParseNumber(number)
 	if ok && from == r.fd && r.variable == "" {
 		// 3>&3 does nothing, even if 3 is closed.
 		return true
@@ -293,7 +293,7 @@ func (r *redirect) install(sh *Shell, f *proc.File, saved *[]savedFile) bool {
 // closeVariable applies {name}>&-, which closes the descriptor whose number is in $name.
 func (r *redirect) closeVariable(sh *Shell) bool {
 	value, _ := sh.Lookup(r.variable)
-	fd, ok := proc.Number(value)
+	fd, ok := proc.ParseNumber(value)
 	if !ok || fd >= proc.MaxDescriptor {
 		sh.Errorf("%s: ambiguous redirect", r.variable)
 		return false

@@ -126,7 +126,7 @@ type callKind struct {
 }
 
 func (c compiler) callArgument(w *syntax.Word, call callKind) argument {
-	source := c.unit.Of(w)
+	source := c.unit.SourceOf(w)
 	compiled := withLateSplit(c.argument(w), source)
 	if assignmentPrefix(w) == 0 {
 		if call.takesElements && isElementSource(source) {
@@ -236,7 +236,7 @@ func (c *simpleCommand) withKeywords() *simpleCommand {
 			moved.args = append(moved.args, c.args[i])
 			continue
 		}
-		name, value, _ := strings.Cut(c.unit.Of(w), "=")
+		name, value, _ := strings.Cut(c.unit.SourceOf(w), "=")
 		name, appending := strings.CutSuffix(name, "+")
 		moved.assignments = append(moved.assignments, &assignment{
 			varRef:    varRef{sym: vars.Intern(name)},

@@ -10,7 +10,7 @@ import (
 // its status.
 func (sh *Shell) runSubshell(f func(sub *Shell)) int {
 	status := sh.runAndExit(f)
-	sh.parent.proc.Follow(sh.proc)
+	sh.parent.proc.AfterSubshell(sh.proc)
 	sh.parent.pollInterrupt()
 	return status
 }

@@ -27,7 +27,7 @@ func (c compiler) commandSubstitution(p *syntax.CmdSubst, ctx wordContext) part 
 	switch {
 	case p.TempFile || p.ReplyVar:
 		// The parser accepts ${ cmd; } and ${| cmd; }, which bash 5.2 does not have.
-		return badPart(c.unit.Of(p) + ": bad substitution")
+		return badPart(c.unit.SourceOf(p) + ": bad substitution")
 	case p.Backquotes:
 		inside := c.unit.Between(int(p.Left.Offset())+1, int(p.Right.Offset()))
 		inDoubleQuotes := ctx.has(inQuotes) && !ctx.has(inDocument)
@@ -156,7 +156,7 @@ type processSubstitution struct {
 
 func (c compiler) processSubstitution(p *syntax.ProcSubst, quoted bool) part {
 	if quoted {
-		return &literal{text: c.unit.Of(p), quoted: true}
+		return &literal{text: c.unit.SourceOf(p), quoted: true}
 	}
 	return &processSubstitution{code: newCode(c.unit, p.Stmts...), writes: p.Op == syntax.CmdOut}
 }

@@ -48,7 +48,7 @@ func (sh *Shell) UnaryTest(op byte, s string) bool {
 // testVarIsSet evaluates -v, which asks whether a variable, an element or a positional parameter is set.
 // With literalKey, the key of an associative array is not expanded.
 func (sh *Shell) testVarIsSet(s string, literalKey bool) bool {
-	if n, ok := proc.Number(s); ok {
+	if n, ok := proc.ParseNumber(s); ok {
 		return n <= len(sh.params)
 	}
 	ref, ok := parseVarRef(s)

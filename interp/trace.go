@@ -12,7 +12,7 @@ import (
 func (sh *Shell) trace(line string) {
 	prefix := sh.expandTracePrompt()
 	out := sh.file(2)
-	if fd, ok := proc.Number(sh.Get("BASH_XTRACEFD")); ok && sh.file(fd) != nil {
+	if fd, ok := proc.ParseNumber(sh.Get("BASH_XTRACEFD")); ok && sh.file(fd) != nil {
 		out = sh.file(fd)
 	}
 	firstChar := prefix[:sh.locale.Offset(prefix, 1)]
@@ -62,7 +62,7 @@ func (sh *Shell) checkTraceDescriptor() {
 	if value == "" {
 		return
 	}
-	if fd, ok := proc.Number(value); !ok || sh.file(fd) == nil {
+	if fd, ok := proc.ParseNumber(value); !ok || sh.file(fd) == nil {
 		sh.Errorf("BASH_XTRACEFD: %s: invalid value for trace file descriptor", value)
 	}
 }

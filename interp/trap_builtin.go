@@ -43,7 +43,7 @@ func omitsTrapAction(operands []string, posix bool) bool {
 	if _, isCondition := trapNumber(operands[0]); !isCondition {
 		return false
 	}
-	_, isNumber := proc.Number(operands[0])
+	_, isNumber := proc.ParseNumber(operands[0])
 	return isNumber || (len(operands) == 1 && !posix)
 }
 

@@ -101,7 +101,7 @@ func (c compiler) word(w *syntax.Word, ctx wordContext) *word {
 		return newWord(nil)
 	}
 	if ctx.isUnquotedOperand() && hasLiteralParenthesis(w) {
-		if parts := operandWithProcesses(c.unit.Of(w), c.unit.LineOf(w.Pos()), ctx); parts != nil {
+		if parts := operandWithProcesses(c.unit.SourceOf(w), c.unit.LineOf(w.Pos()), ctx); parts != nil {
 			return newWord(parts)
 		}
 	}
@@ -241,7 +241,7 @@ func (c compiler) appendPart(parts []part, siblings []syntax.WordPart, p syntax.
 		parts = append(parts, inner.parts...)
 		return append(parts, &literal{text: ")", quoted: quoted})
 	}
-	return append(parts, badPart(c.unit.Of(p)+": bad substitution"))
+	return append(parts, badPart(c.unit.SourceOf(p)+": bad substitution"))
 }
 
 // singleQuoted compiles '...' or $'...'.

@@ -60,7 +60,7 @@ func (f *formatter) wordBetween(root syntax.Node, from, to int) string {
 				value, _, _ := strings.Cut(string(decoded), "\x00")
 				replace(n, singleQuoted(value))
 			} else {
-				replace(n, f.u.Of(n))
+				replace(n, f.u.SourceOf(n))
 			}
 		}
 		return true

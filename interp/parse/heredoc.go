@@ -102,7 +102,7 @@ func (h *Heredoc) withoutTabs(line string) string {
 
 // Heredoc returns the here-document of a redirection.
 func (u *Unit) Heredoc(r *syntax.Redirect) Heredoc {
-	h := newHeredoc("<" + u.Of(r.Word))
+	h := newHeredoc("<" + u.SourceOf(r.Word))
 	start, end, _ := u.heredocLines(r)
 	var body strings.Builder
 	joined := "" // the lines so far that end in a continuation

@@ -68,18 +68,18 @@ func (u *Unit) Between(from, to int) string {
 	return Unmask(u.Text[min(from, to):to])
 }
 
-// Of returns the source of a node.
-func (u *Unit) Of(n syntax.Node) string { return u.Slice(n.Pos(), n.End()) }
+// SourceOf returns the source of a node.
+func (u *Unit) SourceOf(n syntax.Node) string { return u.Slice(n.Pos(), n.End()) }
 
 // LineOf returns the line of the script that holds a position.
 func (u *Unit) LineOf(p syntax.Pos) int {
 	return u.Line + max(int(p.Line()), 1) - 1 + shiftAt(u.shifts, int(p.Offset()))
 }
 
-// CommandLine returns the line number that bash reports for a simple command, which may span several lines.
+// LineOfCommand returns the line number that bash reports for a simple command, which may span several lines.
 // Bash uses the line that its parser is on when it recognises the command: at the end of a leading assignment, at the
 // first redirection, or else at the end of the second word.
-func (u *Unit) CommandLine(s *syntax.Stmt) int {
+func (u *Unit) LineOfCommand(s *syntax.Stmt) int {
 	recognisedAt := s.Pos()
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:

@@ -61,8 +61,8 @@ func duplicate(fd, lowest int) (int, error) {
 	return unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, lowest)
 }
 
-// Number reads a word that consists of digits, as a descriptor's or a signal's number does.
-func Number(s string) (int, bool) {
+// ParseNumber reads a word that consists of digits, as a descriptor's or a signal's number does.
+func ParseNumber(s string) (int, bool) {
 	if s == "" || s[0] < '0' || s[0] > '9' {
 		return 0, false
 	}

@@ -56,8 +56,8 @@ func (t *Files) CloseAll() {
 	t.Publish()
 }
 
-// GiveBack undoes the read-ahead of [File.Scan], so that each file's offset is the one that the script has reached.
-func (t *Files) GiveBack() {
+// Unread undoes the read-ahead of [File.Scan], so that each file's offset is the one that the script has reached.
+func (t *Files) Unread() {
 	for _, f := range t.byNumber {
 		f.unread()
 	}

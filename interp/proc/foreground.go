@@ -47,9 +47,9 @@ func (j *Job) leaveForeground(state State) bool {
 	return true
 }
 
-// FollowSignals is called after a foreground job, and decides whether a Ctrl-C during it interrupts the shell too.
+// PropagateInterrupt is called after a foreground job, and decides whether a Ctrl-C during it interrupts the shell too.
 // As in bash, it does if the job died of SIGINT, and does not if the job handled the signal, as an editor does.
-func (j *Job) FollowSignals(interactive bool) {
+func (j *Job) PropagateInterrupt(interactive bool) {
 	p := j.owner
 	interrupted := slices.ContainsFunc(j.children, func(c *Child) bool { return c.signal == syscall.SIGINT })
 	// A signal may be on its way to the shell: the job may have sent it, or both may have been sent the same one.

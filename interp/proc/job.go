@@ -63,7 +63,7 @@ func (j *Job) Start(program *Program) error { return j.startFrom(j.owner, progra
 func (j *Job) startFrom(parent *Process, program *Program) error {
 	h := j.owner.host
 	if j.Kind == Foreground {
-		// Ctrl-C must not kill the shell at once. It only does if the child dies of it; see FollowSignals.
+		// Ctrl-C must not kill the shell at once. It only does if the child dies of it; see PropagateInterrupt.
 		h.postpone(syscall.SIGINT)
 	}
 	var attributes *syscall.SysProcAttr

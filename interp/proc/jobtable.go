@@ -132,7 +132,7 @@ func (t *JobTable) Find(spec string) (*Job, error) {
 
 // hasName reports whether a job is the one for what follows the %: a number, a prefix, or ? and a substring.
 func (j *Job) hasName(name string) bool {
-	if number, ok := Number(name); ok {
+	if number, ok := ParseNumber(name); ok {
 		return j.number == number
 	}
 	if part, anywhere := strings.CutPrefix(name, "?"); anywhere {

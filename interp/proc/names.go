@@ -25,7 +25,7 @@ func SignalName(n int) string {
 
 // SignalNumber returns the signal that a name or a number stands for.
 func SignalNumber(s string) (int, bool) {
-	if n, ok := Number(strings.TrimSpace(s)); ok {
+	if n, ok := ParseNumber(strings.TrimSpace(s)); ok {
 		return n, n <= LastSignal
 	}
 	name := strings.TrimPrefix(strings.ToUpper(s), "SIG")

@@ -43,7 +43,7 @@ func (p *Process) descriptorNamed(path string) (int, bool) {
 		return 2, true
 	}
 	if number, ok := strings.CutPrefix(path, "/dev/fd/"); ok {
-		return Number(number)
+		return ParseNumber(number)
 	}
 	rest, ok := strings.CutPrefix(path, "/proc/")
 	if !ok {
@@ -57,7 +57,7 @@ func (p *Process) descriptorNamed(path string) (int, bool) {
 	if !isOwn {
 		return 0, false
 	}
-	return Number(number)
+	return ParseNumber(number)
 }
 
 // Kind returns the type bits of a file's mode, or 0 if there is no such file.
@@ -135,7 +135,7 @@ func (p *Process) Open(path string, flags int, onSignal func()) (*File, error) {
 		return f.Retain(), nil
 	}
 	if flags != unix.O_RDONLY {
-		p.Files.GiveBack()
+		p.Files.Unread()
 	}
 	if kind == unix.S_IFIFO {
 		return p.openFIFO(path, flags, onSignal)

@@ -62,7 +62,7 @@ func inheritedDescriptors() []int {
 	defer list.Close()
 	names, _ := list.Readdirnames(0)
 	for _, name := range names {
-		fd, ok := Number(name)
+		fd, ok := ParseNumber(name)
 		if !ok || fd <= 2 {
 			continue
 		}

@@ -270,9 +270,9 @@ func (p *Process) awaitInterrupt() {
 	}
 }
 
-// Follow is called after p has waited for a subshell. It triggers p's trap on SIGCHLD, and decides whether a Ctrl-C
-// interrupts p too, as [Job.FollowSignals] does for a job.
-func (p *Process) Follow(sub *Process) {
+// AfterSubshell is called after p has waited for a subshell. It triggers p's trap on SIGCHLD, and decides whether a
+// Ctrl-C interrupts p too, as [Job.PropagateInterrupt] does for a job.
+func (p *Process) AfterSubshell(sub *Process) {
 	// In the usual case there is nothing to do, which can be seen without the lock.
 	if sub.standIn == nil && p.signals.trapped == 0 {
 		return
