@@ -105,7 +105,9 @@ func TestEachRuleHasATrialAndANearMiss(t *testing.T) {
 		seen[r.Name] = true
 	}
 	page, _ := os.ReadFile("../docs/plugins.md")
-	harness.Contains(t, string(page), fmt.Sprintf("%d kinds of failure", len(seen)))
+	if count := fmt.Sprintf("%d kinds of failure", len(seen)); !strings.Contains(string(page), count) {
+		t.Errorf("docs/plugins.md has to say %q", count)
+	}
 }
 
 // project returns a new home with a directory "project", which a set-up script has filled. The script may use the

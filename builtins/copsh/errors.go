@@ -30,7 +30,7 @@ func clearFailures(env Env) int {
 		return env.reportError(err)
 	}
 	report := env.newReport()
-	report.Note("The failures, the passes and the words never to correct are forgotten.")
+	report.Note("The failures, the successes and the words never to correct are forgotten.")
 	return env.print(report.Take())
 }
 

@@ -71,7 +71,7 @@ func subcommands() []subcommand {
 		},
 		{
 			name: "doctor", operands: "[--startup]", run: doctor,
-			summary: "check the set-up, and say what to mend",
+			summary: "check the set-up, and say what to fix",
 			details: "--startup prints only the files that this shell read as it started, with their times. " +
 				"The status is 1 if there is a problem.",
 		},

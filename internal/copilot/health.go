@@ -86,7 +86,7 @@ func (c *Copilot) checkModel(settings config.Settings, s secrets) Finding {
 	finding := Finding{Part: "model"}
 	switch {
 	case errors.Is(err, llm.ErrNoKey) && settings.Provider == "":
-		finding.Message = "none, and all but questions works without; copsh auth sets one up"
+		finding.Message = "none; warnings and fixes work without one, and copsh auth sets one up"
 	case errors.Is(err, llm.ErrNoKey):
 		finding.Message = settings.Provider + " has no API key"
 		finding.Remedy = "run copsh auth " + settings.Provider

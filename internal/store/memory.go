@@ -115,7 +115,7 @@ func (s *Store) NeverCorrected() (words string, err error) {
 	return words, err
 }
 
-// Forget removes the failures, the passes and the words that are never corrected.
+// Forget removes the failures, the successes and the words that are never corrected.
 func (s *Store) Forget() error {
 	_, err := s.db.Exec("DELETE FROM failures; DELETE FROM passes; DELETE FROM uncorrected; " +
 		"DELETE FROM sqlite_sequence WHERE name = 'failures'; PRAGMA wal_checkpoint(TRUNCATE)")
