@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"copsh/internal/sys/workdir"
 )
 
 // tilde is a part of a word such as ~ or ~alice. It holds the text between the tilde and the first slash.
@@ -80,15 +82,7 @@ func homeOf(u *user.User, err error) (string, bool) {
 
 // AbbreviateHome writes the home directory in a path as ~. A $HOME that is empty or / is not abbreviated.
 func (sh *Shell) AbbreviateHome(path string) string {
-	home := sh.Get("HOME")
-	rest, ok := strings.CutPrefix(path, home)
-	if !ok || len(home) <= 1 {
-		return path
-	}
-	if rest != "" && rest[0] != '/' {
-		return path
-	}
-	return "~" + rest
+	return workdir.AbbreviateHome(path, sh.Get("HOME"))
 }
 
 // ExpandTilde expands the ~ or ~name that a path starts with.
