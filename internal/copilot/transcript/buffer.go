@@ -13,7 +13,7 @@ const maxEndBytes = 512 << 10
 // alternate screen, where programs such as vim and less run.
 //
 // Every byte that reaches the terminal passes through Write, so that does little more than copy. The work of turning
-// the output into plain text is left to [Buffer.Text] and [Buffer.Tail].
+// the output into plain text is left to [Buffer.Text].
 //
 // The zero value is ready. A Buffer is not safe for concurrent use.
 type Buffer struct {
@@ -83,28 +83,6 @@ func (b *Buffer) Len() int64 { return b.written }
 // Text returns the output as the plain text that stayed on the terminal. If the middle was dropped, a line such as
 // "[123456 bytes are left out]" stands in its place.
 func (b *Buffer) Text() string { return b.snapshot().text() }
-
-// Tail returns as plain text the end of the output: at most its last n raw bytes, and nothing from before a dropped
-// middle. It takes time in proportion to n, however much was written.
-func (b *Buffer) Tail(n int) string {
-	parts := [][]byte{b.head, b.tail[b.tailStart:], b.tail[:b.tailStart]}
-	if b.omitted > 0 {
-		parts = parts[1:]
-	}
-	wasCut := b.omitted > 0
-	for i := range slices.Backward(parts) {
-		if excess := len(parts[i]) - n; excess > 0 {
-			parts[i] = parts[i][excess:]
-			wasCut = true
-		}
-		n -= len(parts[i])
-	}
-	raw := slices.Concat(parts...)
-	if wasCut {
-		raw = trimPartialStart(raw)
-	}
-	return ends{head: raw}.text()
-}
 
 // snapshot returns a copy of what is kept, in order.
 func (b *Buffer) snapshot() ends {

@@ -129,23 +129,6 @@ func TestTakeRemembersTheAlternateScreen(t *testing.T) {
 	}
 }
 
-func TestTailGivesWholeLinesFromTheEnd(t *testing.T) {
-	// The end is in the head, on both sides of the head's end, in the tail, and in a tail that has wrapped around.
-	for _, count := range []int{5, maxEndBytes/13 + 1, 50_000, 2*maxEndBytes/13 + 1} {
-		want := fmt.Sprintf("line %07d\nline %07d\n", count-2, count-1)
-		if got := bufferOf(numberedLines(count)).Tail(30); got != want {
-			t.Errorf("of %d lines: got %q", count, got)
-		}
-	}
-	if got := bufferOf("one\r\ntwo").Tail(100); got != "one\ntwo" {
-		t.Errorf("of a short output: got %q", got)
-	}
-	long := numberedLines(100_000)
-	if got := bufferOf(long).Tail(len(long)); !strings.HasSuffix(long, "\n"+got) || len(got) < maxEndBytes-13 {
-		t.Errorf("beyond the gap: got %d bytes", len(got))
-	}
-}
-
 func TestDecodeUndoesEncode(t *testing.T) {
 	for _, count := range []int{0, 3, 100_000} {
 		want := bufferOf(numberedLines(count))
