@@ -2,6 +2,8 @@ package interp_test
 
 import (
 	"runtime"
+	"strconv"
+	"strings"
 	"testing"
 	"unsafe"
 
@@ -48,4 +50,18 @@ func TestWithoutStandInsADoubtfulSubshellIsAProcess(t *testing.T) {
 		mkdir a; (cd a; mv ../a ../b; touch f; ls)`
 	got := harness.NewHome(t).Run(script, harness.Copsh)
 	harness.Equal(t, "result", got, harness.Result{Stdout: "programs run\nown\nown\nown\nown\n40\ntrapped\n143\nf\n"})
+}
+
+// The shell learns that a stand-in has died a moment after the kernel has freed its pid. About one subshell in ten
+// thousand gets to its next command within that moment, and only on a busy machine, so several shells run at once.
+func TestASubshellRunsNothingAfterItsSIGKILL(t *testing.T) {
+	harness.Endurance(t)
+	const script = `for ((i = 0; i < 5000; i++)); do
+			(trap 'echo exit trap' EXIT; kill -KILL $BASHPID; echo next command)
+		done 2>/dev/null
+		echo $?`
+	const shells = 8
+	const driver = `for _ in $(seq "$2"); do "$0" -c "$1" & done; wait`
+	got := harness.NewHome(t).Run("", "/bin/sh", "-c", driver, harness.Copsh, script, strconv.Itoa(shells))
+	harness.Equal(t, "result", got, harness.Result{Stdout: strings.Repeat("137\n", shells)})
 }

@@ -196,7 +196,9 @@ func (s *standIn) sendOrder(o order, starting *Child, giveUp func() bool) error 
 		s.starting = starting
 		s.memory.setOrder(o, s.subshell.stoppable())
 		err := sys.Signal(s.child.pid, orderSignal)
-		sent = err == nil
+		// ESRCH says that it has been killed and reaped, and that its watcher is waiting for the lock to record that.
+		// The wait below lasts until then, so that the subshell runs no command after its SIGKILL.
+		sent = err == nil || errors.Is(err, syscall.ESRCH)
 	}
 	events.Unlock()
 
