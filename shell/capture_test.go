@@ -63,6 +63,28 @@ until [ "$key" = k ]; do key=$(timeout --foreground 0.05 head -c 1); done; stty 
 	harness.Contains(t, term.Prompt(), "got k")
 }
 
+func TestKeysDoNotOvertakeAResize(t *testing.T) {
+	term := newHome(t).Shell()
+	for columns := 100; columns < 300; columns++ {
+		term.Resize(columns, 24)
+		term.Check("stty size", "24 "+strconv.Itoa(columns)+"\n")
+	}
+}
+
+func TestASizeSetWithSttyLastsUntilTheWindowChanges(t *testing.T) {
+	harness.Need(t, "pgrep", "/proc/self/cwd")
+	h := newHome(t)
+	term := h.Shell()
+	term.Run("stty rows 20 cols 70")
+	// The relay looks at the size when a namesake starts or ends, and for each key.
+	term.Type("head -n 1\r")
+	namesakeOf(h, term, "head")
+	term.Run("line")
+	term.Check("stty size", "20 70\n")
+	term.Resize(90, 30)
+	term.Check("stty size", "30 90\n")
+}
+
 func TestKeysAfterEnterAreTheCommands(t *testing.T) {
 	term := newHome(t).Shell()
 	term.Type("read word; echo \"got $word\"\rahead\n")

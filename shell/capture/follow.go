@@ -87,7 +87,7 @@ func (r *relay) prune() []program {
 		}
 		f.stopNamesake(s)
 		// The namesake may have been sent a SIGWINCH too late to pass it on.
-		r.resize()
+		r.size.update()
 		return true
 	})
 	return running

@@ -14,14 +14,15 @@ import (
 type input struct {
 	outer  *outerTerminal
 	master int
+	size   *windowSize
 	events *eventQueue
 
 	stopReader, stopWriter *os.File    // a pipe that is closed to end the copying
 	unsent                 chan []byte // gets the result of copy
 }
 
-func startInput(outer *outerTerminal, master int, events *eventQueue) *input {
-	in := &input{outer: outer, master: master, events: events, unsent: make(chan []byte, 1)}
+func startInput(outer *outerTerminal, master int, size *windowSize, events *eventQueue) *input {
+	in := &input{outer: outer, master: master, size: size, events: events, unsent: make(chan []byte, 1)}
 	// If the pipe cannot be made the copying cannot be ended, and stop times out.
 	in.stopReader, in.stopWriter, _ = os.Pipe()
 	go func() { in.unsent <- in.copy() }()
@@ -61,6 +62,8 @@ func (in *input) copy() (unsent []byte) {
 			in.events.send(event{hungUp: true})
 			return nil
 		}
+		// Keys that were typed after a resize may get here before its SIGWINCH has been handled.
+		in.size.update()
 		unsent = in.send(buf[:n], stopped)
 		if len(unsent) > 0 {
 			return unsent

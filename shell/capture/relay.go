@@ -46,6 +46,7 @@ type relay struct {
 	masterFD      int // does not block; -1 once the inner terminal has gone
 	shell         int // its pid, which is also the id of the inner session
 
+	size     *windowSize
 	events   *eventQueue
 	chunk    [32 << 10]byte // for copying the output
 	server   server
@@ -88,7 +89,7 @@ func Run(args, environ []string, interactive bool) (Ending, error) {
 
 	// From here on errors of the terminal are not returned. They mean that it has hung up, which ends the shell.
 	r.outer.makeRaw()
-	input := startInput(r.outer, r.masterFD, r.events)
+	input := startInput(r.outer, r.masterFD, r.size, r.events)
 	go r.forwardSignals(signals)
 	go r.reap()
 	status := r.serve()
@@ -123,7 +124,8 @@ func (r *relay) open() error {
 		return err
 	}
 	r.masterFD = int(r.master.Fd())
-	r.resize()
+	r.size = &windowSize{master: r.master}
+	r.size.update()
 	r.server.listen(int(r.slave.Fd()))
 	return errors.Join(
 		sys.SetTerminalModes(int(r.slave.Fd()), r.outer.modes),
@@ -163,24 +165,11 @@ func (r *relay) startShell(args, environ []string) error {
 func (r *relay) forwardSignals(signals <-chan os.Signal) {
 	for sig := range signals {
 		if sig == syscall.SIGWINCH {
-			r.resize()
+			r.size.update()
 		} else {
 			_ = sys.Signal(r.shell, sig.(syscall.Signal))
 		}
 	}
-}
-
-// resize passes the window's size on. Unlike pty.InheritSize, it is safe while the master is being closed.
-func (r *relay) resize() {
-	size, err := unix.IoctlGetWinsize(syscall.Stdin, unix.TIOCGWINSZ)
-	if err != nil {
-		return
-	}
-	conn, err := r.master.SyscallConn()
-	if err != nil {
-		return
-	}
-	_ = conn.Control(func(fd uintptr) { _ = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, size) })
 }
 
 // RunHelper is the main function of the other processes that a relay starts: a [namesake], or the one that copies

@@ -78,7 +78,7 @@ func (r *relay) serveDescriptor(fd int) {
 	default:
 		// A namesake in the foreground gets the SIGWINCH that the relay would, and writes to say so.
 		r.follower.handleNotice(fd)
-		r.resize()
+		r.size.update()
 	}
 }
 
@@ -146,6 +146,6 @@ func (r *relay) stopWithShell() {
 		<-continued
 	}
 	r.outer.makeRaw()
-	r.resize()
+	r.size.update()
 	_ = sys.SignalGroup(r.shell, syscall.SIGCONT)
 }
