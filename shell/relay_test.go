@@ -175,8 +175,8 @@ func TestKeysTypedBeforeAMenuGoToTheOuterShell(t *testing.T) {
 	term.Type("echo typed $((6 * 7))\r")
 	term.Expect("7))\n")
 	h.Write("go", "")
-	term.Dismiss()
-	term.Expect("\ntyped 42\n")
+	// The keys dismiss the menu as soon as it is drawn.
+	term.Expect("1  mkdir -p a/b", "\ntyped 42\nready3>")
 }
 
 func TestExecAndNestingAddNoRelay(t *testing.T) {

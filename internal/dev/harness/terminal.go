@@ -84,8 +84,7 @@ func (h *Home) Start(program string, args ...string) *Terminal {
 		close(term.ended)
 	}()
 	h.t.Cleanup(func() {
-		_ = term.Signal(syscall.SIGHUP)
-		term.Wait()
+		term.hangUp()
 		_ = master.Close()
 	})
 	return term
@@ -133,6 +132,22 @@ func (t *Terminal) Wait() int {
 		t.t.Fatalf("the program has not ended; the screen:\n%s", t.Screen())
 	}
 	return statusOf(t.Cmd)
+}
+
+// hangUp sends SIGHUP until the program has ended. One is not always enough: bash can overlook a SIGHUP that comes
+// just as it starts to wait for a key.
+func (t *Terminal) hangUp() {
+	t.t.Helper()
+	const resendInterval = 5 * time.Second
+	t.Until("the program to end", func() bool {
+		_ = t.Signal(syscall.SIGHUP)
+		select {
+		case <-t.ended:
+			return true
+		case <-time.After(resendInterval):
+			return false
+		}
+	})
 }
 
 // Signal sends a signal to the program.
