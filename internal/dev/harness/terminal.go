@@ -134,8 +134,7 @@ func (t *Terminal) Wait() int {
 	return statusOf(t.Cmd)
 }
 
-// hangUp sends SIGHUP until the program has ended. One is not always enough: bash can overlook a SIGHUP that comes
-// just as it starts to wait for a key.
+// hangUp sends SIGHUP until the program has ended, since on rare occasions an interactive bash outlives the first.
 func (t *Terminal) hangUp() {
 	t.t.Helper()
 	const resendInterval = 5 * time.Second
