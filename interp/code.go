@@ -55,13 +55,26 @@ func (c *code) source() string {
 // second subshell, and its last command may replace the subshell as if by exec.
 func (c *code) runAsSubshell(sh *Shell) {
 	n := c.compiled()
-	if group, ok := n.(*subshellCommand); ok && c.singleStatement {
+	if group, redirected := asParentheses(n); group != nil && c.singleStatement {
 		ownsProcess := sh.parent == nil
 		if ownsProcess || !sh.needsProcess(group.code) {
+			if redirected != nil && !redirected.applyForGood(sh) {
+				return
+			}
 			sh.loopDepth = 0
 			n = group.code.compiled()
 		}
 	}
 	sh.finalCommand = lastCommand(n)
 	n.run(sh)
+}
+
+// asParentheses returns n as ( commands ), or nil if it is something else. It also returns any redirections around it.
+func asParentheses(n node) (*subshellCommand, *redirectedCommand) {
+	redirected, isRedirected := n.(*redirectedCommand)
+	if isRedirected {
+		n = redirected.body
+	}
+	group, _ := n.(*subshellCommand)
+	return group, redirected
 }

@@ -226,3 +226,16 @@ func (r *redirectedCommand) run(sh *Shell) {
 	sh.proc.Files.Publish()
 	r.body.run(sh)
 }
+
+// applyForGood makes the redirections for the rest of a subshell's life, its EXIT trap included. It reports whether
+// they succeeded.
+func (r *redirectedCommand) applyForGood(sh *Shell) bool {
+	sh.line = r.line
+	var saved []savedFile
+	ok := sh.applyRedirects(r.redirects, &saved)
+	sh.makeRedirectsPermanent(saved)
+	if !ok {
+		sh.status = 1
+	}
+	return ok
+}

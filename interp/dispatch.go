@@ -21,6 +21,10 @@ func (sh *Shell) dispatch(c *simpleCommand, args []string) int {
 
 // runCommand is dispatch without the functions.
 func (sh *Shell) runCommand(c *simpleCommand, args []string) int {
+	if sh.reportReady != nil && args[0] != "trap" {
+		sh.reportReady()
+		sh.reportReady = nil
+	}
 	builtin := sh.builtin(args[0])
 	if builtin == nil {
 		return sh.runProgram(c, args)

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"copsh/internal/sys"
 	"copsh/interp/history"
@@ -24,7 +26,7 @@ const SubshellVariable = "COPSH_SUBSHELL"
 type handoff struct {
 	Inherited    inherited
 	ProcessName  string
-	ReadyFd      int  // the descriptor that the process closes when it is about to run its task
+	ReadyFd      int  // the descriptor that the process closes when it is ready for signals
 	UsesHandlers bool // it runs on behalf of a typed line, and so needs the handlers
 	Typed        bool // its task stands in that line itself
 
@@ -136,12 +138,27 @@ func RunSubshellProcess(builtins map[string]Builtin, assist func(*Shell)) (int, 
 		}
 		assist(sh)
 	}
-	sh.setFile(h.ReadyFd, nil)
+	sh.arrangeReadiness(h.ReadyFd, task)
 	sh.runTopLevel(func() {
 		task.runAsSubshell(sh)
 		sh.pollSignals()
 	})
 	return sh.Close(), nil
+}
+
+// arrangeReadiness closes the descriptor by which the parent learns that it may send signals. If the task may set
+// traps, that is put off until its first command other than trap, so that on a busy machine no signal overtakes them.
+func (sh *Shell) arrangeReadiness(fd int, task *code) {
+	defer sh.setFile(fd, nil)
+	setsTraps := func(s *analysis) bool { return s.callsAny("trap") }
+	if !task.anyReachable(sh.functions.entries, setsTraps) {
+		return
+	}
+	pipe := sh.proc.Files.Get(fd).Retain()
+	sh.reportReady = sync.OnceFunc(pipe.Release)
+	// The task may go on for long without running a command itself, as when it waits for a pipeline.
+	const longestDelay = 500 * time.Millisecond
+	time.AfterFunc(longestDelay, sh.reportReady)
 }
 
 // readHandoff reads the state from a descriptor, and closes the descriptor.

@@ -135,6 +135,7 @@ type runState struct {
 	wrappedBuiltin *location      // a special builtin run through `command`, whose errors then do not end the shell
 	finalCommand   *simpleCommand // the shell's last command, whose program may replace the process
 	preparingStage *stage         // non-nil while a job's command is prepared and not yet started
+	reportReady    func()         // non-nil while a subshell's new process has yet to say that it is ready for signals
 	atEndOfInput   func() bool    // reports whether the text of -c has all been read
 
 	procSubstFds  []int // the descriptors of process substitutions, closed after their command

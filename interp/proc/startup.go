@@ -12,7 +12,7 @@ const maxSignalDelay = 20 * time.Millisecond
 // startup is a subshell's process that is starting, or has only just started. The lock of the host's events guards it.
 type startup struct {
 	began time.Time
-	ready time.Time // zero until it is about to run its first command
+	ready time.Time // zero until it has set its first traps, and is about to run another command
 }
 
 // AwaitReadiness says that the program is a subshell, which closes the other end of a pipe when it is ready.
