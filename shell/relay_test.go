@@ -268,3 +268,20 @@ except OSError:
 	term.Check("python3 ask.py apart", "refused\n")
 	term.Check("sh -c 'echo earlier; python3 ask.py within'", "earlier\n[0, 0, 0, 0]\n")
 }
+
+// On a busy machine a new shell keeps the name exe for a while. Here it takes that name again, and waits.
+func TestAShellThatHasNoNameYetGetsNoNamesake(t *testing.T) {
+	harness.Slow(t)
+	harness.Need(t, "ps", "pgrep", "/proc/self/comm")
+	h := newHome(t)
+	h.Prepare(`cp "$(command -v cat)" exe`)
+	term := h.Shell()
+	relay := strconv.Itoa(term.Cmd.Process.Pid)
+	term.Check("printf exe >/proc/$$/comm; read -t 0.5; ps -o comm= --ppid "+relay+" >names", "")
+	harness.Equal(t, "the relay's children", h.Read("names"), "exe\n")
+
+	// Another program of that name is shown as any other is.
+	term.Check("printf copsh >/proc/$$/comm", "")
+	term.Type("./exe\r")
+	namesakeOf(h, term, "exe")
+}

@@ -116,7 +116,8 @@ func (r *relay) foregroundPrograms(group int) []program {
 	for _, pid := range pids {
 		p := programOf(pid)
 		p.isLeader = pid == group
-		if p.command != "" && p.name != ownName && len(programs) < maxNamesakes {
+		isCopsh := p.name == ownName || p.isStartingCopsh()
+		if p.command != "" && !isCopsh && len(programs) < maxNamesakes {
 			programs = append(programs, p)
 		}
 	}

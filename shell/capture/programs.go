@@ -40,6 +40,17 @@ func programOf(pid int) program {
 	return program{pid: pid, name: name, command: command}
 }
 
+// isStartingCopsh reports whether the program is this executable, started again and not yet under its proper name.
+// The system calls such a process exe, after /proc/self/exe, and on a busy machine that can last for several polls.
+func (p program) isStartingCopsh() bool {
+	if p.name != "exe" {
+		return false
+	}
+	itsFile, _ := os.Readlink(procFile(p.pid, "exe"))
+	ownFile, _ := os.Readlink(procFile(os.Getpid(), "exe"))
+	return itsFile == ownFile
+}
+
 // otherMembers returns the descendants of a process that are in a group and do not lead it, the nearest first.
 func otherMembers(ancestor, group int) []int {
 	const maxVisits = 32
