@@ -11,9 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/creack/pty"
-
 	"copsh/internal/dev/harness"
+	"copsh/internal/sys/pty"
 )
 
 // endure types a script into a shell whose terminal is read as fast as possible. Each time the script calls the
@@ -24,7 +23,7 @@ func endure(t *testing.T, h *harness.Home, note, script string) (notes [][]int) 
 	h.Timeout *= 5
 	h.Write(".bashrc", "HISTSIZE=100; note() { { "+note+"; } >>notes; echo >>notes end; }")
 	cmd := h.Command(harness.Copsh)
-	master, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 100, Rows: 24})
+	master, err := pty.Start(cmd, 100, 24)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/creack/pty"
+	"copsh/internal/sys/pty"
 )
 
 func TestHangupIsToldFromAKey(t *testing.T) {

@@ -20,10 +20,10 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
 	"copsh/internal/sys"
+	"copsh/internal/sys/pty"
 )
 
 // Variable is set in the environment of the shell that a relay starts, to the descriptor of their socket.

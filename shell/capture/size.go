@@ -17,8 +17,7 @@ type windowSize struct {
 }
 
 // update passes the outer terminal's size on if it has changed. So a size that was set on the inner terminal, as with
-// `stty cols 70`, lasts until the window is resized. Unlike pty.InheritSize, it is safe while the master is being
-// closed.
+// `stty cols 70`, lasts until the window is resized. It is safe while the master is being closed.
 func (w *windowSize) update() {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/creack/pty"
-
 	"copsh/internal/dev/harness"
 )
 
@@ -56,7 +54,7 @@ func open(b *testing.B, h *harness.Home, shell string) *console {
 	if filepath.Base(shell) == "bash" {
 		c.cmd.Args = append(c.cmd.Args, "--norc")
 	}
-	master, err := h.StartOnPty(c.cmd, &pty.Winsize{Cols: 100, Rows: 24})
+	master, err := h.StartOnPty(c.cmd, 100, 24)
 	if err != nil {
 		b.Fatal(err)
 	}

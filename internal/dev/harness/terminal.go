@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/vt"
-	"github.com/creack/pty"
 
 	"copsh/internal/sys"
+	"copsh/internal/sys/pty"
 )
 
 // PS1 is the environment entry for the prompt that a Terminal waits for. The prompts are numbered (ready1>, ready2>),
@@ -64,7 +64,7 @@ func (h *Home) Start(program string, args ...string) *Terminal {
 	h.t.Helper()
 	cmd := h.Command(program, args...)
 	cmd.Env = append([]string{PS1}, cmd.Env...)
-	master, err := h.StartOnPty(cmd, &pty.Winsize{Cols: defaultColumns, Rows: defaultRows})
+	master, err := h.StartOnPty(cmd, defaultColumns, defaultRows)
 	if err != nil {
 		h.t.Fatal(err)
 	}
@@ -92,18 +92,15 @@ func (h *Home) Start(program string, args ...string) *Terminal {
 
 // StartOnPty starts a Command on a new terminal, which belongs to the home's user as it would after a login.
 // It returns the terminal's other end.
-func (h *Home) StartOnPty(cmd *exec.Cmd, size *pty.Winsize) (*os.File, error) {
+func (h *Home) StartOnPty(cmd *exec.Cmd, columns, rows int) (*os.File, error) {
 	master, tty, err := pty.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer tty.Close()
 	h.ownStream(tty)
-	cmd.Stdin = tty
-	cmd.Stdout = tty
-	cmd.Stderr = tty
-	cmd.SysProcAttr.Setctty = true
-	err = pty.Setsize(master, size)
+	pty.Attach(cmd, tty)
+	err = pty.SetSize(master, columns, rows)
 	if err == nil {
 		err = cmd.Start()
 	}
@@ -178,7 +175,7 @@ func (t *Terminal) Resize(columns, rows int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.screen.Resize(columns, rows)
-	if err := pty.Setsize(t.Pty, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}); err != nil {
+	if err := pty.SetSize(t.Pty, columns, rows); err != nil {
 		t.t.Fatal(err)
 	}
 }

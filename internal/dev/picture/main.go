@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/vt"
-	"github.com/creack/pty"
 
 	"copsh/internal/sys"
+	"copsh/internal/sys/pty"
 )
 
 // The size of the terminal.
@@ -105,7 +105,7 @@ func prepare(home string) (*exec.Cmd, error) {
 
 // play starts the shell on a terminal, goes through the steps, and returns the screen as they have left it.
 func play(shell *exec.Cmd) (*vt.Emulator, error) {
-	master, err := pty.StartWithSize(shell, &pty.Winsize{Cols: columns, Rows: rows})
+	master, err := pty.Start(shell, columns, rows)
 	if err != nil {
 		return nil, err
 	}

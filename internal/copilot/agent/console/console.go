@@ -25,10 +25,10 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/vt"
-	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
 	"copsh/internal/sys"
+	"copsh/internal/sys/pty"
 )
 
 // environment names the emulated terminal and turns pagers off, since the model would have to quit each of them.
@@ -93,8 +93,14 @@ func (c *Console) start(dir string, environ []string) error {
 		c.shell = first.Pid
 		return nil
 	case <-c.Ended:
-		return errors.New("its shell has ended at once")
+		return c.startError()
 	}
+}
+
+// startError describes a shell that has ended before its first report. Its reason is on the terminal.
+func (c *Console) startError() error {
+	c.Read(0)
+	return fmt.Errorf("its shell has ended at once, with status %d: %s", c.Status(), c.Text())
 }
 
 // openTerminal opens the pty, and returns the slave side for the shell. The console opens the slave a second time
@@ -111,7 +117,7 @@ func (c *Console) openTerminal() (*os.File, error) {
 		return nil, err
 	}
 	c.files = append(c.files, slave)
-	sizeErr := pty.Setsize(master, &pty.Winsize{Cols: uint16(c.screen.Width()), Rows: uint16(c.screen.Height())})
+	sizeErr := pty.SetSize(master, c.screen.Width(), c.screen.Height())
 	c.master = int(master.Fd())
 	c.slave = int(slave.Fd())
 	go c.forwardScreenReplies(master)

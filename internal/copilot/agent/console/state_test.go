@@ -5,10 +5,9 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/creack/pty"
-
 	"copsh/internal/dev/harness"
 	"copsh/internal/sys"
+	"copsh/internal/sys/pty"
 )
 
 func TestTerminalWithoutAShellHasNoForeground(t *testing.T) {
@@ -29,7 +28,7 @@ func TestANamesakesRelayIsTheForeground(t *testing.T) {
 	harness.Need(t, "/proc/self/environ")
 	namesake := "env -i " + sys.NamesakeVariable + "=sleep /bin/sh -c 'echo started; read line'; :"
 	relay := exec.Command("/bin/sh", "-mc", namesake)
-	master, err := pty.Start(relay)
+	master, err := pty.Start(relay, 80, 24)
 	if err != nil {
 		t.Fatal(err)
 	}
