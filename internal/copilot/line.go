@@ -66,6 +66,8 @@ func (c *Copilot) run(request RunRequest) LineResult {
 	// The line may have written a secret into a .env file.
 	s.secretFiles = nil
 	if !line.private && request.Output != ToModel {
+		s.transcript.LearnSecrets(c.secretsIn(entry.Dir).masker)
+		s.transcript.LearnSecrets(c.secrets().masker)
 		s.transcript.Add(entry, outcome.Output)
 	}
 	c.rememberSuccesses(outcome)

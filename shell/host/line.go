@@ -42,7 +42,7 @@ func (h *Host) Ask(sh *interp.Shell, question copilot.Question) {
 
 // askTyped is Ask for a question that belongs in the history and the transcript.
 func (h *Host) askTyped(sh *interp.Shell, line string, question copilot.Question) {
-	entry := transcript.Entry{Line: line, Dir: sh.Dir(false), Started: time.Now()}
+	entry := transcript.Entry{Line: line, Dir: sh.Dir(false), Started: time.Now(), Kind: transcript.Question}
 	lineEnded := h.startLine(line)
 	defer func() { lineEnded(sh.Status()) }()
 

@@ -87,6 +87,7 @@ func (a *agent) record(status int) {
 	c := &a.command
 	c.running = false
 	entry := transcript.Entry{Line: c.line, Dir: c.dir, Status: status, Started: c.started, Ended: time.Now()}
+	entry.Kind = transcript.ByAgent
 	entry = a.job.Transcript.Add(entry, c.output.Take())
 	a.lastFinished = &entry
 }

@@ -116,6 +116,8 @@ type Failure struct {
 	Status  int
 	Output  string   // the end of what the line printed, as plain text; empty without capture
 	Match   []string // the groups of the rule's Says
+	// PrintsSecrets is set if the line ran a command that prints secrets. Its Output is then only for the rules.
+	PrintsSecrets bool
 }
 
 // The sources of a fix.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"copsh/internal/secret"
 )
 
 // The limits on a transcript. The oldest entries are dropped to stay within both.
@@ -15,6 +17,22 @@ const (
 	maxEntries    = 200
 	maxTotalBytes = 32 << 20
 )
+
+// Kind says where a line came from.
+type Kind int
+
+// The kinds of line.
+const (
+	// Command is a line that the user typed, or chose from a menu.
+	Command Kind = iota
+	// Question is a line for the model. Its output is the answer.
+	Question
+	// ByAgent is a command that the agent ran in its own terminal.
+	ByAgent
+)
+
+// Withheld takes the place of the output of a line that prints secrets.
+const Withheld = "[the output is withheld, since this command prints secrets]"
 
 // Entry is a command line that has finished.
 type Entry struct {
@@ -24,6 +42,9 @@ type Entry struct {
 	Line, Dir      string
 	Status         int
 	Started, Ended time.Time
+	Kind           Kind
+	// PrintsSecrets is set if a command of the line is one that prints secrets, as env does.
+	PrintsSecrets bool
 
 	output ends
 }
@@ -31,6 +52,14 @@ type Entry struct {
 // Output returns what the line printed, as [Buffer.Text] does. The output is converted at each call and not when
 // the entry is added, since most of it is never asked for.
 func (e Entry) Output() string { return e.output.text() }
+
+// SharedOutput is Output for anyone but the user. The caller still has to mask it, with [Transcript.Secrets].
+func (e Entry) SharedOutput() string {
+	if e.PrintsSecrets {
+		return Withheld
+	}
+	return e.Output()
+}
 
 // size returns the bytes that count towards maxTotalBytes.
 func (e Entry) size() int {
@@ -43,6 +72,24 @@ type Transcript struct {
 	entries    []Entry // oldest first
 	totalBytes int
 	lastNumber int
+	secrets    secret.Masker
+}
+
+// LearnSecrets remembers the values that a masker knows. An old line may show a secret of another directory, or one
+// whose variable has been unset since.
+func (t *Transcript) LearnSecrets(masker *secret.Masker) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.secrets.Inherit(masker)
+}
+
+// Secrets returns a new masker that hides all that LearnSecrets has been told.
+func (t *Transcript) Secrets() *secret.Masker {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	masker := &secret.Masker{}
+	masker.Inherit(&t.secrets)
+	return masker
 }
 
 // Add numbers an entry, keeps it with a copy of its output, and returns it. The output is nil if none was captured.
