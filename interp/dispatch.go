@@ -32,5 +32,6 @@ func (sh *Shell) runCommand(c *simpleCommand, args []string) int {
 	if sh.preparingStage != nil {
 		panic(unwindNeedsFork)
 	}
+	sh.observe(args)
 	return builtin(sh, args)
 }

@@ -46,6 +46,7 @@ type handlers struct {
 	chain mvdan.ExecHandlerFunc // the whole chain; nil if there is none
 	// forGoroutine, if set, installs another chain in a subshell that runs on another goroutine.
 	forGoroutine func(sub *Shell) (release func())
+	observer     Observer
 }
 
 // SetHandlers installs the chain, the first handler outermost. Scripts never pass through it.

@@ -29,6 +29,7 @@ type handoff struct {
 	ReadyFd      int  // the descriptor that the process closes when it is ready for signals
 	UsesHandlers bool // it runs on behalf of a typed line, and so needs the handlers
 	Typed        bool // its task stands in that line itself
+	Marks        sharedMarks
 
 	Variables vars.Snapshot
 	Functions []savedFunction
@@ -77,6 +78,7 @@ func newHandoff(sh *Shell, task *code) *handoff {
 // restore gives the state to the shell of the new process, and returns its task.
 func (h *handoff) restore(sh *Shell) *code {
 	sh.inherited = h.Inherited
+	sh.joinMarks(h.Marks)
 	archive := &codeArchive{units: h.Units}
 	sys.SetName(h.ProcessName)
 	sh.History = h.History
@@ -107,6 +109,7 @@ func (sh *Shell) processStage(c *code) *stage {
 	defer readiness.Release()
 	h.ReadyFd = sh.proc.Files.FirstFree(firstAfterStderr)
 	sh.setFile(h.ReadyFd, childEnd)
+	h.Marks = sh.shareMarks(firstAfterStderr)
 
 	state, err := proc.FileHolding(wire.Encode(h))
 	sh.abortOnError(err)

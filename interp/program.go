@@ -45,6 +45,7 @@ func (sh *Shell) runPath(c *simpleCommand, path string, args []string) int {
 	if path == "" {
 		return sh.handleNotFound(args)
 	}
+	sh.observe(args)
 	if c == sh.finalCommand && sh.canExecInPlace() {
 		// As in bash, the last program takes the shell's place: `bash -c 'sleep 9'` is one process.
 		program := sh.newProgram(path, args, append(sh.environForExec(), "_="+path))

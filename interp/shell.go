@@ -60,8 +60,9 @@ type Shell struct {
 	currentCommand *location   // $BASH_COMMAND
 	lastJob        *proc.Child // $!; if it is nil, lastPid is used
 	handlers       handlers
-	typedLine      *typedLine // nil unless a line that was typed at the prompt is running
-	noSubshells    bool       // forbids subshells, so that no expansion can run a command; set by fuzz targets
+	typedLine      *typedLine    // nil unless a line that was typed at the prompt is running
+	marks          *proc.Counter // see [Shell.MarkLine]
+	noSubshells    bool          // forbids subshells, so that no expansion can run a command; set by fuzz targets
 
 	proc   *proc.Process
 	parent *Shell // nil for the shell that owns the process
@@ -90,6 +91,9 @@ type inherited struct {
 	randomSeed     uint32    // the state of $RANDOM
 	typedLineCount int       // how many typed lines have been run, for \# in a prompt
 	inPrivateLine  bool      // see [Shell.InPrivateLine]
+
+	marksBeforeLine int  // see [Shell.LineIsMarked]
+	inSubstitution  bool // this is the subshell of $( ) or <( ), or one inside that
 
 	pwd      string // the logical directory, with its symbolic links unresolved
 	dirStack []string
@@ -154,7 +158,13 @@ type scratch struct {
 
 // newShell returns a shell with no variables yet, which owns the process.
 func newShell(builtins map[string]Builtin) *Shell {
-	return &Shell{builtins: allBuiltins(builtins), vars: vars.NewStore(), ifs: defaultSeparators, proc: proc.Adopt()}
+	return &Shell{
+		builtins: allBuiltins(builtins),
+		vars:     vars.NewStore(),
+		ifs:      defaultSeparators,
+		marks:    &proc.Counter{},
+		proc:     proc.Adopt(),
+	}
 }
 
 // New returns the shell that owns this process: its directory, descriptors and signals.

@@ -133,6 +133,7 @@ func (sh *Shell) captureOutput(f func(sub *Shell)) ([]byte, int) {
 	sub := sh.fork()
 	output, writer := sh.proc.NewCapture()
 	sub.setFile(1, writer)
+	sub.inSubstitution = true
 	status := sub.runSubshell(f)
 	if sub.proc.Death().Signal == syscall.SIGINT {
 		// As in bash, SIGINT in a substitution also interrupts the command that was being expanded.
@@ -175,6 +176,7 @@ func (p *processSubstitution) expand(b *wordBuilder) {
 		sub.setFile(0, reader)
 	} else {
 		sub.setFile(1, writer)
+		sub.inSubstitution = true
 	}
 	sub.traceLevel++
 	j := sh.newJob(proc.Hidden, sh.currentCommand)

@@ -111,8 +111,15 @@ func (sh *Shell) RunTyped(line string, number int) (failed *Step) {
 	sh.typedLineCount++
 	outerIsPrivate := sh.inPrivateLine
 	sh.inPrivateLine = outerIsPrivate || sh.IsPrivate(line)
+	outerMarks := sh.marksBeforeLine
+	// The line of `$(copsh run LINE)` has output of its own.
+	outerInSubstitution := sh.inSubstitution
+	sh.inSubstitution = false
+	sh.marksBeforeLine = sh.Marks()
 	defer func() {
 		sh.typedLine = outer
+		sh.marksBeforeLine = outerMarks
+		sh.inSubstitution = outerInSubstitution
 		sh.inPrivateLine = outerIsPrivate
 		// From now on, subshells that are still running must not ask the user anything.
 		if done, ok := sh.proc.LockTerminal(); ok {

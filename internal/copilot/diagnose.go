@@ -6,6 +6,7 @@ import (
 	"copsh/internal/copilot/failures"
 	"copsh/internal/copilot/repair"
 	"copsh/internal/copilot/rule"
+	"copsh/internal/secret/printing"
 )
 
 // diagnosedFailure is a failure with all that is known of it offline.
@@ -21,6 +22,7 @@ type diagnosedFailure struct {
 // It runs nothing, and asks no model.
 func (c *Copilot) Diagnose(line string, status int, output string) rule.Diagnosis {
 	failure := rule.Failure{Command: c.Command(), Shell: c.ruleShell(), Line: line, Status: status, Output: output}
+	failure.PrintsSecrets = c.linePrintsSecrets() || printing.Line(line)
 	return c.diagnose(failure).diagnosis
 }
 
@@ -34,15 +36,23 @@ func (c *Copilot) diagnose(failure rule.Failure, tried ...string) diagnosedFailu
 	} else {
 		d.diagnosis = repair.Diagnose(failure, c.plugins(), RiskEnv(c.shell), tried...)
 	}
+	d.failure.PrintsSecrets = failure.PrintsSecrets
 
 	if d.failure.NotFound() && c.isNeverCorrected(d.failure.Args[0]) {
 		d.diagnosis = rule.Diagnosis{}
 		return d
 	}
-	if needsHelp && c.Settings().UseCache && !c.isPrivate() {
-		c.recall(&d, tried...)
-		c.withMemory(func(m *failures.Memory) error { return m.RecordFailure(d.incident, d.diagnosis) })
+	if !needsHelp || !c.Settings().UseCache || c.isPrivate() {
+		return d
 	}
+	if failure.PrintsSecrets {
+		// A cause or a fix may quote the output, so only the line is stored.
+		incident := failures.NewIncident(d.failure, d.secrets.masker)
+		c.withMemory(func(m *failures.Memory) error { return m.RecordFailure(incident, rule.Diagnosis{}) })
+		return d
+	}
+	c.recall(&d, tried...)
+	c.withMemory(func(m *failures.Memory) error { return m.RecordFailure(d.incident, d.diagnosis) })
 	return d
 }
 

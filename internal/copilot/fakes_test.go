@@ -32,6 +32,7 @@ type fakeShell struct {
 	ran       []string
 
 	inPrivateLine bool
+	printsSecrets bool
 }
 
 func (s *fakeShell) Dir() string { return s.dir }
@@ -73,6 +74,10 @@ func (s *fakeShell) History() iter.Seq[string] { return slices.Values(s.ran) }
 func (s *fakeShell) IsPrivate(line string) bool { return strings.HasPrefix(line, " ") }
 
 func (s *fakeShell) InPrivateLine() bool { return s.inPrivateLine }
+
+func (s *fakeShell) MarkPrintsSecrets() { s.printsSecrets = true }
+
+func (s *fakeShell) LinePrintsSecrets() bool { return s.printsSecrets }
 
 func (s *fakeShell) Run(request copilot.RunRequest) copilot.Outcome {
 	s.ran = append(s.ran, request.Line)

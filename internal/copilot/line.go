@@ -62,6 +62,7 @@ func (c *Copilot) run(request RunRequest) LineResult {
 	outcome := c.shell.Run(request)
 	entry.Ended = entry.Started.Add(outcome.Took)
 	entry.Status = outcome.Status
+	entry.PrintsSecrets = outcome.PrintsSecrets
 
 	// The line may have written a secret into a .env file.
 	s.secretFiles = nil
@@ -76,6 +77,14 @@ func (c *Copilot) run(request RunRequest) LineResult {
 
 // isPrivate reports whether nothing may be kept of the line that is running, or that has just run.
 func (c *Copilot) isPrivate() bool { return c.session.line.private || c.shell.InPrivateLine() }
+
+// MarkPrintsSecrets has the output of the running line withheld from models. It is for a subcommand that prints
+// secrets, and works from any subshell of the line.
+func (c *Copilot) MarkPrintsSecrets() { c.shell.MarkPrintsSecrets() }
+
+// linePrintsSecrets reports whether the running line has so far started a command that prints secrets. The stages of a
+// pipeline run at once, so a stage has to read its input before it asks.
+func (c *Copilot) linePrintsSecrets() bool { return c.shell.LinePrintsSecrets() }
 
 // Record adds a typed line that the core did not run, such as a question, to the transcript.
 func (c *Copilot) Record(entry transcript.Entry, output *transcript.Buffer) {
@@ -93,6 +102,7 @@ func (c *Copilot) failureOf(result LineResult) *rule.Failure {
 	}
 	failure := c.failureAt(*step)
 	failure.Output = result.Outcome.LastOutput.Text()
+	failure.PrintsSecrets = result.Entry.PrintsSecrets
 	if !repair.NeedsHelp(failure) {
 		return nil
 	}

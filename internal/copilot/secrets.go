@@ -82,6 +82,10 @@ func (c *Copilot) secretsIn(dir string) secrets {
 	return secrets{masker: masker, keys: config.Keys{Env: c.get, DotEnv: files.dotEnv}, dotEnvErr: files.dotEnvErr}
 }
 
+func (a agentModel) Secrets() *secret.Masker { return a.session.secrets.masker }
+
+func (a agentModel) MarkPrintsSecrets() { a.session.copilot.MarkPrintsSecrets() }
+
 // vetFixes is [repair.Vet] for fixes that may have been written from masked text, by a model or into the memory.
 // It drops one that has a placeholder where a secret belongs, and gives the others the .env entries that they name.
 func (c *Copilot) vetFixes(s secrets, fixes []rule.Fix, tried ...string) []rule.Fix {

@@ -40,6 +40,10 @@ type Shell interface {
 	IsPrivate(line string) bool
 	// InPrivateLine reports whether the core was called by a command of such a line, in any of its subshells.
 	InPrivateLine() bool
+	// MarkPrintsSecrets notes that the running line prints secrets, and LinePrintsSecrets reports whether that has been
+	// noted so far. Both work from any subshell of the line.
+	MarkPrintsSecrets()
+	LinePrintsSecrets() bool
 
 	// Run runs a line that the user has typed or agreed to.
 	Run(RunRequest) Outcome
@@ -86,6 +90,8 @@ type Outcome struct {
 	Failed *Step
 	// ShellEnded is set if the line has ended the shell, as exit does.
 	ShellEnded bool
+	// PrintsSecrets is set if the line ran a command that prints secrets.
+	PrintsSecrets bool
 
 	// Output is all that the line printed, and LastOutput the part since its last program started. They are empty,
 	// and never nil, where output is not captured.

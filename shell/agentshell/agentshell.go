@@ -11,6 +11,7 @@ import (
 	"copsh/internal/secret"
 	"copsh/internal/sys"
 	"copsh/interp"
+	"copsh/interp/proc"
 )
 
 // Run runs the agent's lines until the agent has gone, or one of them ends the shell.
@@ -65,5 +66,11 @@ func readyReport(sh *interp.Shell) console.Report {
 			secrets[name] = sh.Get(name)
 		}
 	}
-	return console.Report{Pid: os.Getpid(), Status: sh.Status(), Dir: sh.Dir(false), Secrets: secrets}
+	report := console.Report{Pid: os.Getpid(), Status: sh.Status(), Dir: sh.Dir(false), Secrets: secrets}
+	for _, job := range sh.Process().Jobs.Own() {
+		if state := job.State(); state == proc.Running || state == proc.Stopped {
+			report.Jobs = append(report.Jobs, job.Pid())
+		}
+	}
+	return report
 }

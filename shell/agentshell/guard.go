@@ -36,8 +36,10 @@ func permitsLine(sh *interp.Shell, line, socket string) bool {
 	return len(unseen) == 0 || console.AskPermission(socket, line, unseen)
 }
 
-// Guard makes a shell ask the agent before each risky program. A no gives up the whole line.
+// Guard makes a shell ask the agent before each risky program. A no gives up the whole line. The shell also
+// tells the agent before it prints secrets.
 func Guard(sh *interp.Shell, socket string) {
+	host.WatchForSecrets(sh, func(*interp.Shell) { console.AnnounceSecrets(socket) })
 	sh.SetHandlers(func(next mvdan.ExecHandlerFunc) mvdan.ExecHandlerFunc {
 		return func(ctx context.Context, args []string) error {
 			step := interp.StepOf(ctx)

@@ -16,6 +16,7 @@ import (
 func (h *Host) Install(sh *interp.Shell) {
 	sh.SetHandlers(h.correct, h.guard, h.preflight)
 	sh.SetHandlerFactory(installInSubshell)
+	WatchForSecrets(sh, (*interp.Shell).MarkLine)
 }
 
 // installInSubshell gives a subshell on another goroutine a host of its own, as one in a new process has.

@@ -107,10 +107,12 @@ func (s shell) runOnTerminal(line string) copilot.Outcome {
 // runTyped runs a line through the handlers, and returns all of its outcome but the output.
 func (s shell) runTyped(line string) copilot.Outcome {
 	started := time.Now()
+	marksBefore := s.sh.Marks()
 	failed := s.sh.RunTyped(line, s.host.linesRun+1)
 	s.host.linesRun += strings.Count(line, "\n") + 1
 
 	outcome := copilot.Outcome{Status: s.sh.Status(), Took: time.Since(started), ShellEnded: s.sh.Ended()}
+	outcome.PrintsSecrets = s.sh.Marks() > marksBefore
 	if failed != nil {
 		step := coreStep(failed, failed.Args)
 		outcome.Failed = &step

@@ -16,6 +16,7 @@ import (
 	modelcontext "copsh/internal/copilot/context"
 	"copsh/internal/copilot/transcript"
 	"copsh/internal/llm"
+	"copsh/internal/secret"
 	"copsh/internal/sys/cmdline"
 )
 
@@ -33,6 +34,10 @@ type Model interface {
 	Hide(values ...string)
 	// AddSecrets hides the secrets of the .env file in a directory, and those among some variables.
 	AddSecrets(dir string, variables map[string]string)
+	// Secrets returns the masker that knows the values which Mask hides.
+	Secrets() *secret.Masker
+	// MarkPrintsSecrets notes that the output of the job, which the user sees, has secrets in it.
+	MarkPrintsSecrets()
 	// FindStandIn returns a placeholder that Mask uses for a secret, if a text has one, or else "".
 	FindStandIn(text string) string
 	// Prepare makes a command that the model wrote from masked text fit to run. It returns the line with the
@@ -96,6 +101,8 @@ type agent struct {
 	// command is the latest line that the shell was given, and lastFinished the entry of the latest that has ended.
 	command      command
 	lastFinished *transcript.Entry
+	jobs         []int        // the pids of the shell's jobs, when the latest command ended
+	withheld     *withholding // nil while the model may see the screen
 
 	effect        effect
 	repeats       map[string]int // how often each action has had the same effect

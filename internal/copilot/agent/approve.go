@@ -14,6 +14,7 @@ import (
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/risk/dryrun"
 	"copsh/internal/plaintext"
+	"copsh/internal/secret/printing"
 	"copsh/interp/parse"
 )
 
@@ -154,6 +155,10 @@ func (a *agent) approveTypedLine(line string, s *step) (allowed bool, err error)
 		}
 	}
 	s.isCommand = allowed && kind == console.Shell
+	// The agent's shell does not see the commands of a nested or a remote one.
+	if allowed && kind != console.Program && printing.Line(afterLastCtrlC(line)) {
+		a.withhold()
+	}
 	return allowed, err
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -30,6 +29,8 @@ type command struct {
 	step      *step
 	started   time.Time
 	output    transcript.Buffer
+	// printsSecrets is set once a part of it is known to.
+	printsSecrets bool
 
 	running     bool
 	state       console.State // as it was last seen
@@ -56,6 +57,7 @@ func (a *agent) newConsole() (*console.Console, error) {
 
 // start has the shell run a line, whose result will go to a step.
 func (a *agent) start(order console.RunRequest, s *step) {
+	a.endWithholding()
 	a.command = command{
 		line:        order.Line,
 		dir:         a.dir,
@@ -73,13 +75,14 @@ func (a *agent) start(order console.RunRequest, s *step) {
 
 // finish takes in the shell's report that the line has ended.
 func (a *agent) finish(report console.Report) {
+	a.job.Model.AddSecrets(report.Dir, report.Secrets)
 	a.record(report.Status)
 	a.command.step.result = a.command.refusal
 	if a.command.refusal == "" {
 		a.command.step.result = fmt.Sprintf("exit status %d", a.lastFinished.Status)
 	}
 	a.dir = report.Dir
-	a.job.Model.AddSecrets(report.Dir, report.Secrets)
+	a.noteJobs(report.Jobs)
 }
 
 // record ends the running command, and adds it to the transcript.
@@ -88,6 +91,8 @@ func (a *agent) record(status int) {
 	c.running = false
 	entry := transcript.Entry{Line: c.line, Dir: c.dir, Status: status, Started: c.started, Ended: time.Now()}
 	entry.Kind = transcript.ByAgent
+	entry.PrintsSecrets = a.withheld != nil
+	a.job.Transcript.LearnSecrets(a.job.Model.Secrets())
 	entry = a.job.Transcript.Add(entry, c.output.Take())
 	a.lastFinished = &entry
 }
@@ -96,7 +101,7 @@ func (a *agent) record(status int) {
 func (a *agent) restartShell() error {
 	a.showBacklog()
 	status := a.console.Status()
-	screen := a.console.Text()
+	screen := a.screenForModel()
 	if !a.command.running || status < 0 {
 		return errors.New("the agent's shell was killed")
 	}
@@ -107,7 +112,7 @@ func (a *agent) restartShell() error {
 	}
 	a.console.Close()
 	a.console = fresh
-	a.console.Draw([]byte(strings.ReplaceAll(screen+"\n", "\n", "\r\n")))
+	a.console.Replace(screen)
 	a.effect.outcome = "That ended the shell, with its jobs and variables. A new one has been started."
 	return nil
 }

@@ -72,7 +72,7 @@ func (a *agent) state() modelcontext.AgentState {
 		Schema:       schema(a.availableActions()),
 		Notes:        a.notes,
 		Outcome:      a.effect.outcome,
-		Screen:       a.console.Text(),
+		Screen:       a.screenForModel(),
 		ScreenLines:  max(a.effect.screenLines, a.console.Rows()),
 		LastFinished: a.lastFinished,
 	}

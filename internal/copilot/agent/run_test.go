@@ -13,6 +13,7 @@ import (
 	"copsh/internal/copilot/transcript"
 	"copsh/internal/dev/harness"
 	"copsh/internal/llm"
+	"copsh/internal/secret"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
 )
@@ -61,6 +62,7 @@ func (m *scriptedModel) Ask(_ context.Context, r llm.Request) (llm.Answer, error
 func (*scriptedModel) NeedsAgreement() bool                 { return false }
 func (*scriptedModel) Mask(text string) string              { return text }
 func (*scriptedModel) AddSecrets(string, map[string]string) {}
+func (*scriptedModel) Secrets() *secret.Masker              { return &secret.Masker{} }
 
 func (*scriptedModel) Prepare(command string) (string, map[string]string, bool) {
 	return command, nil, true

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"copsh/internal/copilot/agent/console"
+	"copsh/internal/secret/printing"
 )
 
 // giveKeyboardToUser lets the user work in the agent's terminal after Ctrl-T, and returns when they hand it back.
@@ -56,9 +57,31 @@ func (a *agent) forwardKeys() (handedBack bool, err error) {
 		if key == ctrlT {
 			return true, nil
 		}
+		a.watchUsersKey(key)
 		a.console.Type(key)
 	}
 	return false, nil
+}
+
+// watchUsersKey withholds the output if a key enters a command that prints secrets, as it may in a nested shell. The
+// command is taken from the screen, where it stands after a prompt of any form.
+func (a *agent) watchUsersKey(key string) {
+	if key != "\r" && key != "\n" {
+		return
+	}
+	if kind, _ := a.console.ForegroundKind(); kind == console.Program {
+		return
+	}
+	a.showBacklog()
+	screen := a.console.Text()
+	words := strings.Fields(screen[strings.LastIndexByte(screen, '\n')+1:])
+	const maxPromptWords = 16
+	for start := range min(len(words), maxPromptWords) {
+		if printing.Line(strings.Join(words[start:], " ")) {
+			a.withhold()
+			return
+		}
+	}
 }
 
 func (a *agent) readUsersCommand() string {

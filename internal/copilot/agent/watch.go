@@ -34,9 +34,13 @@ func (a *agent) pollConsole() (active bool, err error) {
 	select {
 	case report := <-a.console.Reports:
 		a.showBacklog()
-		if len(report.Risks) > 0 {
+		switch {
+		case report.PrintsSecrets:
+			a.withhold()
+			report.Allow(true)
+		case len(report.Risks) > 0:
 			a.answerRiskReport(report)
-		} else {
+		default:
 			a.finish(report)
 		}
 		return true, nil

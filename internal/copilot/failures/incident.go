@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"copsh/internal/copilot/rule"
+	"copsh/internal/copilot/transcript"
 	"copsh/internal/secret"
 	"copsh/internal/store"
 )
@@ -25,7 +26,10 @@ type Incident struct {
 // NewIncident prepares a failure for the memory.
 func NewIncident(f rule.Failure, masker *secret.Masker) *Incident {
 	line := masker.Mask(f.Line)
-	output := maskedTail(f.Output, masker)
+	output := transcript.Withheld
+	if !f.PrintsSecrets {
+		output = maskedTail(f.Output, masker)
+	}
 	s := shapeOf(line, output, f.Status)
 	record := store.Failure{Signature: s.signature, Line: line, Dir: string(f.Dir), Output: output, Status: f.Status}
 	return &Incident{record: record, shape: s, masker: masker}

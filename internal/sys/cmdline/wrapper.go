@@ -81,6 +81,14 @@ func IsWrapper(name string) bool {
 	return found
 }
 
+// WrapperNames returns the names for which [IsWrapper] holds.
+func WrapperNames() (names []string) {
+	for _, w := range wrappers {
+		names = append(names, w.name)
+	}
+	return names
+}
+
 func findWrapper(name string) (wrapper, bool) {
 	program := Command{Args: []string{name}}
 	for _, w := range wrappers {

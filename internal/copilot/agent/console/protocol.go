@@ -9,7 +9,8 @@ import (
 
 // The agent listens on a Unix socket, and messages in both directions are JSON. The shell keeps one connection, on
 // which it sends a Report when it is ready and gets a RunRequest back. For each risky command the shell, or one of its
-// subshells, makes a new connection, sends a Report with Risks, and gets true or false back.
+// subshells, makes a new connection, sends a Report with Risks, and gets true or false back. A command that prints
+// secrets is announced in the same way.
 
 // The flags that start this executable as the keeper, and as the shell below it. The socket's path follows each.
 const (
@@ -27,21 +28,24 @@ type RunRequest struct {
 	ExtraEnv map[string]string
 }
 
-// Report is a message from the shell. If it has Risks, it asks whether Command may run. Otherwise it says that the
-// shell is ready for a line, and how the last one ended.
+// Report is a message from the shell. If it has Risks, it asks whether Command may run. With PrintsSecrets it says that
+// secrets are about to be printed. Otherwise it says that the shell is ready for a line, and how the last one ended.
 type Report struct {
 	Pid, Status int
 	Dir         string
 	// Secrets are the values of the shell's secret variables, by name.
 	Secrets map[string]string
+	// Jobs has a pid for each job that is running or stopped.
+	Jobs []int
 
-	Command string
-	Risks   risk.List
+	Command       string
+	Risks         risk.List
+	PrintsSecrets bool
 
 	conn net.Conn // that it came by
 }
 
-// Allow answers a report that has Risks. The process that sent it waits until then.
+// Allow answers a report that has Risks or PrintsSecrets. The process that sent it waits until then.
 func (r Report) Allow(allowed bool) { _ = json.NewEncoder(r.conn).Encode(allowed) }
 
 // acceptConnections delivers the reports of each process that connects, until the listener is closed.
@@ -73,12 +77,20 @@ func (c *Console) readReports(conn net.Conn, reports chan<- Report) {
 
 // AskPermission asks the agent whether a risky command may run. If the agent cannot be reached, the answer is no.
 func AskPermission(socket, command string, risks risk.List) bool {
+	return exchange(socket, Report{Command: command, Risks: risks})
+}
+
+// AnnounceSecrets tells the agent that secrets are about to be printed, and returns once it has taken that in.
+func AnnounceSecrets(socket string) { exchange(socket, Report{PrintsSecrets: true}) }
+
+// exchange sends a report over a connection of its own, and returns the answer.
+func exchange(socket string, report Report) bool {
 	conn, err := net.Dial("unix", socket)
 	if err != nil {
 		return false
 	}
 	defer conn.Close()
-	if err := json.NewEncoder(conn).Encode(Report{Command: command, Risks: risks}); err != nil {
+	if err := json.NewEncoder(conn).Encode(report); err != nil {
 		return false
 	}
 	var allowed bool

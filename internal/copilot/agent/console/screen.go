@@ -41,6 +41,15 @@ func (c *Console) Text() string {
 	return strings.TrimRight(text.String(), "\n ")
 }
 
+// Replace wipes the screen and the lines that have scrolled off it, and puts some text in their place.
+func (c *Console) Replace(text string) {
+	// The first byte ends any escape sequence that a program has left unfinished.
+	const wipe = "\x18\x1b[?1049l\x1b[r\x1b[H\x1b[2J"
+	c.Draw([]byte(wipe))
+	c.screen.ClearScrollback()
+	c.Draw([]byte(strings.ReplaceAll(text+"\n", "\n", "\r\n")))
+}
+
 // Prompt returns the text to the left of the cursor, such as "Continue? [y/N] ".
 func (c *Console) Prompt() string {
 	cursor := c.screen.CursorPosition()
