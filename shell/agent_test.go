@@ -263,7 +263,8 @@ func TestTheAgentSeesSecretsByName(t *testing.T) {
 	h := newHome(t)
 	h.Write(".env", "PIN=plum-4471-otter\n")
 	h.Write("sub/.env", "OTHER=kiwi-9902-heron\n")
-	told := script(t, h, run("cat .env; cd sub; cat .env; export NEW_TOKEN=lynx$((40+2))abc; echo $NEW_TOKEN"),
+	h.Write("app", "cat .env\n")
+	told := script(t, h, run("sh ~/app; cd sub; sh ~/app; export NEW_TOKEN=lynx$((40+2))abc; echo $NEW_TOKEN"),
 		run("echo '$PIN' >good"), run("echo [masked-secret] >bad"), run("head -1 >typed"), typing("$PIN"),
 		typing("plain"), done)
 	harness.Equal(t, "status", agent(h).Status, 0)

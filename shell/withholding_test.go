@@ -1,7 +1,6 @@
 package shell_test
 
 import (
-	"strings"
 	"testing"
 
 	"copsh/internal/dev/harness"
@@ -26,7 +25,7 @@ func TestTheOutputOfALineThatPrintsSecretsIsNotStored(t *testing.T) {
 		// The whole of the line's output is stored, since no program follows the one that prints.
 		term.Type("fail() { " + line + "; return 3; }; fail\r")
 		harness.Contains(t, term.Dismiss(), "marmalade")
-		stored := term.Run("copsh errors --json; copsh errors clear")
+		stored := term.Run("copsh errors show 1; copsh errors clear")
 		harness.Contains(t, stored, "withheld")
 		harness.Lacks(t, stored, "marmalade")
 	}
@@ -44,7 +43,7 @@ func TestALineThatOnlyUsesSecretsKeepsItsOutput(t *testing.T) {
 	} {
 		term.Type(line + "\r")
 		term.Dismiss()
-		harness.Contains(t, term.Run("copsh errors --json; copsh errors clear"), "the oven is cold")
+		harness.Contains(t, term.Run("copsh errors show 1; copsh errors clear"), "the oven is cold")
 	}
 }
 
@@ -56,23 +55,17 @@ func TestTheAgentsModelNeverSeesPrintedSecrets(t *testing.T) {
 		"a prompt":       {run(`read -r jam <api/.env; printf "$(cat api/.env)? "; read -r`), typing("yes")},
 		"an ended shell": {run("cat api/.env; exit 1")},
 		"a nested shell": {run("sh"), typing("cat api/.env"), typing("exit")},
-		"a job": {
-			run("mkfifo go; cat go api/.env &"), run("echo >go; wait"),
-		},
+		"a job":          {run("mkfifo go; cat go api/.env &"), run("echo >go; wait")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := withUnmaskableSecret(t)
 			actions = append([]string{run("echo be''fore")}, actions...)
-			actions = append(actions, run("echo af''ter"), act("output", "lines", 900), act("done"))
+			actions = append(actions, run("echo af''ter"), act("output", "lines", 900), done)
 			told := script(t, h, actions...)
 			result := agent(h)
 			harness.Contains(t, result.Stdout+result.Stderr, "marmalade")
 
-			var all strings.Builder
-			for n := range actions {
-				all.WriteString(told(n + 1))
-			}
-			harness.Lacks(t, all.String(), "marmalade")
+			harness.Lacks(t, told(0), "marmalade")
 			harness.Contains(t, told(len(actions)), "\nbefore\n", "withheld", "\nafter\n")
 		})
 	}
