@@ -1,5 +1,7 @@
 // Package gitdir reads a git repository's files. It does not run git, which is too slow for a prompt and would obey
-// the repository's own settings, some of which run programs. Start at [Find].
+// the repository's own settings, some of which run programs.
+//
+// Start at [Find], or at [Inspect] for the whole state.
 package gitdir
 
 import (
@@ -64,27 +66,16 @@ func (r Repository) Branch() string {
 
 // Commit returns the abbreviated hash of the current commit, or "" if there is none yet.
 func (r Repository) Commit() string {
-	const shortLength = 7
-	hash := r.head()
-	if ref, ok := strings.CutPrefix(hash, "ref: "); ok {
-		hash = r.resolve(ref)
-	}
-	if len(hash) > shortLength {
-		return hash[:shortLength]
-	}
-	return hash
-}
-
-// resolve returns the hash of a ref, or "". A ref has a file of its own, or else a line "HASH REF" in packed-refs.
-func (r Repository) resolve(ref string) string {
-	if hash := firstLine(r.commonDir, ref); hash != "" {
-		return hash
-	}
-	before, _, found := strings.Cut(r.commonDir.Read("packed-refs"), " "+ref+"\n")
-	if !found {
+	if r.Top == "" {
 		return ""
 	}
-	return before[strings.LastIndexByte(before, '\n')+1:]
+	return Abbreviate(resolve(r.refStore(), "HEAD"))
+}
+
+// Abbreviate returns the start of a hash, as git shows it.
+func Abbreviate(hash string) string {
+	const shortLength = 7
+	return hash[:min(len(hash), shortLength)]
 }
 
 // Refs returns the sorted names of the refs of one kind: "heads", "tags" or "remotes". It leaves out a name that

@@ -6,36 +6,67 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/pattern"
+	"sync"
 
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
 )
 
+const maxIgnoreBytes = 1 << 20
+
 // Ignores tells which paths .gitignore files leave out, in a repository or outside one. It reads each file once.
 type Ignores struct {
-	dir        workdir.Dir             // where relative paths start
-	top        string                  // the highest directory whose .gitignore counts
-	configHome string                  // the directory that holds the user's own git/ignore
+	dir        workdir.Dir // where relative paths start
+	top        string      // the highest directory whose .gitignore counts
+	excludes   []string    // the files of the user's own rules, and of the repository's
+	ignoreCase bool
 	rules      map[string][]ignoreRule // by directory
 }
 
 // ignoreRule is one line of a .gitignore file.
 type ignoreRule struct {
-	pattern  *regexp.Regexp
+	// literal is text that any matching path has. It spares most patterns from being compiled.
+	literal  string
+	pattern  func() *regexp.Regexp
 	negated  bool // the line starts with "!"
 	onlyDirs bool // the line ends with "/"
 }
 
 // NewIgnores returns the Ignores for paths that start in a command's directory.
 func NewIgnores(c cmdline.Command) *Ignores {
+	r := Find(c.Dir)
+	return r.ignores(c, r.settings(c))
+}
+
+func (r Repository) ignores(c cmdline.Command, settings *config) *Ignores {
+	top := workdir.Dir(cmp.Or(r.Top, c.Dir.Above(".git"), string(c.Dir)))
+	globalFile, isSet := settings.values["core.excludesfile"]
+	if !isSet {
+		globalFile = configHome(c) + "/git/ignore"
+	}
+	localFile := cmp.Or(r.commonDir, top.In(".git")).Path("info/exclude")
 	return &Ignores{
 		dir:        c.Dir,
-		top:        cmp.Or(c.Dir.Above(".git"), string(c.Dir)),
-		configHome: cmp.Or(c.Getenv("XDG_CONFIG_HOME"), c.Getenv("HOME")+"/.config"),
+		top:        string(top),
+		excludes:   []string{top.Path(settings.expandHome(globalFile)), localFile},
+		ignoreCase: settings.isOn("core.ignorecase", false),
 		rules:      map[string][]ignoreRule{},
 	}
+}
+
+// fold returns a text in lower case if git is set to ignore case.
+func (g *Ignores) fold(text string) string {
+	if g.ignoreCase {
+		return strings.ToLower(text)
+	}
+	return text
+}
+
+func (r ignoreRule) matches(path string, isDir bool) bool {
+	if r.onlyDirs && !isDir || !strings.Contains(path, r.literal) {
+		return false
+	}
+	return r.pattern() != nil && r.pattern().MatchString(path)
 }
 
 // Has reports whether a path is ignored, assuming that the directories above it are not. As in git, the deepest
@@ -45,9 +76,9 @@ func (g *Ignores) Has(path string, isDir bool) bool {
 	dir := path
 	for dir != g.top && dir != "/" {
 		dir = filepath.Dir(dir)
-		relative := strings.TrimPrefix(path[len(dir):], "/")
+		relative := g.fold(strings.TrimPrefix(path[len(dir):], "/"))
 		for _, r := range slices.Backward(g.rulesIn(dir)) {
-			if (isDir || !r.onlyDirs) && r.pattern.MatchString(relative) {
+			if r.matches(relative, isDir) {
 				return !r.negated
 			}
 		}
@@ -60,22 +91,24 @@ func (g *Ignores) rulesIn(dir string) []ignoreRule {
 	if rules, ok := g.rules[dir]; ok {
 		return rules
 	}
-	text := g.dir.Read(dir, ".gitignore")
+	files := []string{filepath.Join(dir, ".gitignore")}
 	if dir == g.top {
-		text = g.dir.Read(g.configHome, "git/ignore") + "\n" + g.dir.Read(dir, ".git/info/exclude") + "\n" + text
+		files = slices.Concat(g.excludes, files)
 	}
 	var rules []ignoreRule
-	for line := range strings.Lines(text) {
-		if r, ok := parseIgnoreLine(strings.TrimRight(line, "\r\n")); ok {
-			rules = append(rules, r)
+	for _, file := range files {
+		text, _ := readUpTo(file, maxIgnoreBytes)
+		for line := range strings.Lines(g.fold(strings.TrimPrefix(text, "\ufeff"))) {
+			if r, ok := parseIgnoreLine(strings.TrimRight(line, "\r\n")); ok {
+				rules = append(rules, r)
+			}
 		}
 	}
 	g.rules[dir] = rules
 	return rules
 }
 
-// parseIgnoreLine reads a line as gitignore(5) describes. It reports false for a blank line, a comment, and a
-// malformed pattern, which in git matches nothing.
+// parseIgnoreLine reads a line as gitignore(5) describes. It reports false for a blank line and a comment.
 func parseIgnoreLine(line string) (r ignoreRule, ok bool) {
 	if !strings.HasSuffix(line, `\ `) {
 		line = strings.TrimRight(line, " ")
@@ -89,11 +122,16 @@ func parseIgnoreLine(line string) (r ignoreRule, ok bool) {
 	if !strings.Contains(line, "/") {
 		line = "**/" + line
 	}
-	const mode = pattern.Filenames | pattern.EntireString | pattern.GlobLeadingDot
-	expr, err := pattern.Regexp(strings.TrimPrefix(line, "/"), mode)
-	if err != nil {
-		return ignoreRule{}, false
+	line = strings.TrimPrefix(line, "/")
+	r.pattern = sync.OnceValue(func() *regexp.Regexp { return compileGlob(line) })
+	plain := line
+	if special := strings.IndexAny(line, `[\`); special >= 0 {
+		plain = line[:special]
 	}
-	r.pattern, err = regexp.Compile(expr)
-	return r, err == nil
+	for part := range strings.FieldsFuncSeq(plain, func(char rune) bool { return strings.ContainsRune("*?/", char) }) {
+		if len(part) > len(r.literal) {
+			r.literal = part
+		}
+	}
+	return r, true
 }

@@ -1,10 +1,11 @@
 package gitdir
 
 import (
-	"encoding/binary"
 	"slices"
+	"sort"
 	"strings"
 
+	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
 )
 
@@ -15,13 +16,10 @@ func (r Repository) Conflicts() (open, edited []string) {
 	if r.Operation() == "" && !r.Has("AUTO_MERGE") {
 		return nil, nil
 	}
-	hashSize := sha1Size
-	if strings.Contains(strings.ToLower(r.config()), "objectformat = sha256") {
-		hashSize = sha256Size
-	}
-	for _, path := range unmergedPaths(r.gitDir.Read("index"), hashSize) {
+	index, _ := r.readIndex(r.settings(cmdline.Command{}).hashSize())
+	for _, path := range index.unmerged() {
 		text, err := workdir.Dir(r.Top).Load(path)
-		if err != nil || strings.Contains("\n"+text, "\n<<<<<<< ") {
+		if err != nil || hasConflictMarkers(text) {
 			open = append(open, path)
 		} else {
 			edited = append(edited, path)
@@ -30,77 +28,154 @@ func (r Repository) Conflicts() (open, edited []string) {
 	return open, edited
 }
 
+func hasConflictMarkers(text string) bool {
+	return strings.HasPrefix(text, "<<<<<<< ") || strings.Contains(text, "\n<<<<<<< ")
+}
+
 // The layout of the index, from gitformat-index(5). The header is "DIRC", the version and the number of entries, in
 // four bytes each. An entry is the file's stat data, its hash, its flags, perhaps extended flags, and its name.
 const (
-	headerSize = 12
 	statSize   = 40
 	sha1Size   = 20
 	sha256Size = 32
-	flagsSize  = 2
 
-	stageMask    = 0x3000 // the stage is 0 unless the path is unmerged
-	extendedFlag = 0x4000 // extended flags follow
+	// These are places in the stat data. A time is its seconds and its nanoseconds.
+	ctimeField = 0
+	mtimeField = 8
+	modeField  = 24
+	sizeField  = 36
+
+	stageMask       = 0x3000 // the stage is 0 unless the path is unmerged
+	extendedFlag    = 0x4000 // extended flags follow, which indexEntry keeps above the others
+	assumeValidFlag = 0x8000
+	intentToAddFlag = 0x2000 << 16
+	skipFlag        = 0x4000 << 16 // the file is outside a sparse checkout
 
 	entryAlignment    = 8 // before version 4, an entry is padded to a multiple of this
 	compressedVersion = 4 // in this version, a name leaves out the start that it shares with the one before
+
+	maxIndexBytes = 32 << 20
+	maxPathBytes  = 4096
 )
 
-// unmergedPaths returns the unmerged paths of an index of version 2, 3 or 4.
-func unmergedPaths(index string, hashSize int) []string {
-	if len(index) < headerSize || !strings.HasPrefix(index, "DIRC") {
-		return nil
-	}
-	compressed := index[7] == compressedVersion // the low byte of the version
-	count := binary.BigEndian.Uint32([]byte(index[8:headerSize]))
-	flagsOffset := statSize + hashSize
+// The modes of entries, in an index and in a tree.
+const (
+	typeMask      = 0o170000
+	treeMode      = 0o040000
+	fileMode      = 0o100000
+	linkMode      = 0o120000
+	submoduleMode = 0o160000
+)
 
-	var paths []string
-	name := ""
-	rest := index[headerSize:]
-	for ; count > 0 && len(rest) > flagsOffset+2*flagsSize; count-- {
-		flags := binary.BigEndian.Uint16([]byte(rest[flagsOffset : flagsOffset+flagsSize]))
-		size := flagsOffset + flagsSize
-		if flags&extendedFlag != 0 {
-			size += flagsSize
-		}
-		prefix := ""
-		if compressed {
-			var numberSize int
-			prefix, numberSize = sharedPrefix(name, rest[size:])
-			size += numberSize
-		}
-		suffix, _, _ := strings.Cut(rest[size:], "\x00")
-		name = prefix + suffix
-		size += len(suffix) + 1
-		if !compressed {
-			size = (size + entryAlignment - 1) / entryAlignment * entryAlignment
-		}
-		if flags&stageMask != 0 {
-			paths = append(paths, name)
-		}
-		if size > len(rest) {
-			break
-		}
-		rest = rest[size:]
+type indexEntry struct {
+	path  string
+	data  string // the stat data and the hash
+	flags int
+}
+
+func (e indexEntry) field(at int) uint32 { return uint32(bigEndian(e.data[at : at+4])) }
+func (e indexEntry) mode() int           { return int(e.field(modeField)) }
+func (e indexEntry) hash() string        { return e.data[statSize:] }
+
+// entries are sorted by their paths.
+type entries []indexEntry
+
+// below returns the entries in a directory, whose path is "" or ends with a slash.
+func (list entries) below(dir string) entries {
+	list = list[sort.Search(len(list), func(i int) bool { return list[i].path >= dir }):]
+	return list[:sort.Search(len(list), func(i int) bool { return !strings.HasPrefix(list[i].path, dir) })]
+}
+
+// cutChild takes the first file or directory from the entries below a directory. A directory's name has a slash.
+func (list entries) cutChild(dir string) (name string, own, rest entries) {
+	name = list[0].path[len(dir):]
+	if slash := strings.IndexByte(name, '/'); slash >= 0 {
+		name = name[:slash+1]
+		count := max(len(list.below(dir+name)), 1)
+		return name, list[:count], list[count:]
 	}
 	// An unmerged path has an entry for each of its stages.
+	count := 1
+	for count < len(list) && list[count].path == list[0].path {
+		count++
+	}
+	return name, list[:count], list[count:]
+}
+
+type index struct {
+	entries    entries
+	extensions map[string]string // by their names of four letters
+}
+
+func (x index) unmerged() (paths []string) {
+	for _, entry := range x.entries {
+		if entry.flags&stageMask != 0 {
+			paths = append(paths, entry.path)
+		}
+	}
 	return slices.Compact(paths)
 }
 
-// sharedPrefix reads the number at the start of data, which says how many bytes to drop from the end of the previous
-// name. It returns what is left of that name, and the size of the number.
-func sharedPrefix(previous, data string) (prefix string, size int) {
-	// Each byte holds seven bits of the number, and all but the last have the high bit set.
-	const valueBits, moreBit = 0x7f, 0x80
-	drop := int(data[0] & valueBits)
-	size = 1
-	for data[size-1]&moreBit != 0 && size < len(data) && drop < len(previous) {
-		drop = (drop+1)<<7 | int(data[size]&valueBits)
-		size++
+// readIndex reports false if the index is damaged or too large. A new repository has none, which counts as empty.
+func (r Repository) readIndex(hashSize int) (index, bool) {
+	if !r.Has("index") {
+		return index{}, true
 	}
-	if drop > len(previous) {
-		return "", size
+	data, _ := readUpTo(r.gitDir.Path("index"), maxIndexBytes)
+	own, ok := parseIndex(data, hashSize)
+	link := cursor{rest: own.extensions["link"]}
+	sharedHash := link.take(hashSize)
+	if strings.Trim(sharedHash, "\x00") == "" {
+		return own, ok
 	}
-	return previous[:len(previous)-drop], size
+	data, _ = readUpTo(r.gitDir.Path("sharedindex."+toHex(sharedHash)), maxIndexBytes)
+	shared, ok := parseIndex(data, hashSize)
+	if !ok {
+		return index{}, false
+	}
+	own.entries = joinSplitIndex(shared.entries, own.entries, &link)
+	return own, true
+}
+
+// parseIndex reads an index of version 2, 3 or 4.
+func parseIndex(data string, hashSize int) (index, bool) {
+	c := cursor{rest: data}
+	signature := c.take(4)
+	version := c.number(4)
+	count := c.number(4)
+	if signature != "DIRC" || version > compressedVersion || count < 0 || count > len(data)/(statSize+hashSize) {
+		return index{}, false
+	}
+	x := index{entries: make(entries, count), extensions: map[string]string{}}
+	previous := ""
+	pathBytes := 0
+	for i := range x.entries {
+		before := len(c.rest)
+		entry := indexEntry{data: c.take(statSize + hashSize), flags: c.number(2)}
+		if entry.flags&extendedFlag != 0 {
+			entry.flags |= c.number(2) << 16
+		}
+		if version == compressedVersion {
+			kept := max(len(previous)-c.varint(), 0)
+			entry.path = previous[:kept] + c.until(0)
+		} else {
+			entry.path = c.until(0)
+			c.take((len(c.rest) - before) & (entryAlignment - 1))
+		}
+		pathBytes += len(entry.path)
+		isInOrder := previous <= entry.path
+		if c.failed || !isInOrder || len(entry.path) > maxPathBytes || pathBytes > maxIndexBytes {
+			return index{}, false
+		}
+		x.entries[i] = entry
+		previous = entry.path
+	}
+	for len(c.rest) > hashSize {
+		name := c.take(4)
+		x.extensions[name] = c.take(c.number(4))
+	}
+	if c.failed {
+		return index{}, false
+	}
+	return x, true
 }

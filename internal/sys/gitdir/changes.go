@@ -1,0 +1,187 @@
+package gitdir
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// maxChanges is how many changes of one kind are collected.
+const maxChanges = 200
+
+// ChangeKind says what has happened to a file.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	Modified ChangeKind = "modified"
+	Added    ChangeKind = "new"
+	Deleted  ChangeKind = "deleted"
+	Renamed  ChangeKind = "renamed"
+	// Touched is a file that has been written to, and whose content could not be compared: it is large, or git passes
+	// it through a filter.
+	Touched ChangeKind = "perhaps unchanged"
+	// NewCommits and ChangedInside are for a submodule.
+	NewCommits    ChangeKind = "submodule at another commit"
+	ChangedInside ChangeKind = "submodule with changes inside"
+	// Conflicted is an unmerged file, and Resolved one that no longer has conflict markers and waits for git add.
+	Conflicted ChangeKind = "conflicted"
+	Resolved   ChangeKind = "no markers, not yet added"
+
+	unchanged ChangeKind = ""
+)
+
+// Change is a file that differs. Its path is from the top of the tree, and ends with a slash for a whole directory.
+type Change struct {
+	Path string
+	Kind ChangeKind
+	From string // the earlier path of a file that is renamed
+}
+
+// Changes is a list of changes, sorted by path.
+type Changes struct {
+	List []Change
+	// Partial says that not everything was looked at, so there may be more.
+	Partial bool
+}
+
+func (c *Changes) isFull() bool { return len(c.List) >= maxChanges }
+
+func (c *Changes) add(path string, kind ChangeKind) {
+	switch {
+	case kind == unchanged:
+	case c.isFull():
+		c.Partial = true
+	default:
+		c.List = append(c.List, Change{Path: path, Kind: kind})
+	}
+}
+
+func (c *Changes) sort() {
+	slices.SortFunc(c.List, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// hashOf returns the hash that an object would have, in raw bytes.
+func (in *inspection) hashOf(kind, data string) string {
+	hash := sha1.New()
+	if in.hashSize == sha256Size {
+		hash = sha256.New()
+	}
+	fmt.Fprintf(hash, "%s %d\x00", kind, len(data))
+	_, _ = io.WriteString(hash, data) // A hash takes all that it is given.
+	return string(hash.Sum(nil))
+}
+
+// compareFile tells how a file differs from its entry in the index. Like git, it trusts times and sizes that agree.
+func (w *treeWalk) compareFile(entry indexEntry) ChangeKind {
+	path := w.Top + "/" + entry.path
+	var stat unix.Stat_t
+	err := unix.Lstat(path, &stat)
+	mode := int(stat.Mode)
+	wanted := entry.mode()
+	switch {
+	case errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR):
+		return Deleted
+	case err != nil:
+		return Touched
+	case entry.flags&intentToAddFlag != 0:
+		return Added
+	case wanted == submoduleMode && mode&typeMask == treeMode:
+		return w.compareSubmodule(entry)
+	case mode&typeMask == treeMode:
+		return Deleted
+	case mode&typeMask != wanted&typeMask && (wanted != linkMode || w.hasLinks):
+		return Modified
+	case wanted&typeMask == fileMode && w.hasModes && !isSameMode(mode, wanted):
+		return Modified
+	}
+	// Git records a size of 0 for a file that it has yet to compare.
+	if size := entry.field(sizeField); size != 0 && size != uint32(stat.Size) {
+		return Modified
+	}
+	isSameTime := func(field int, t unix.Timespec) bool {
+		nanoseconds := entry.field(field + 4)
+		return entry.field(field) == uint32(t.Sec) && (nanoseconds == 0 || nanoseconds == uint32(t.Nsec))
+	}
+	// A file could have changed again within the tick of the clock in which the index was written.
+	isOlderThanIndex := stat.Mtim.Nano() < w.indexTime
+	isSameSize := entry.field(sizeField) == uint32(stat.Size)
+	if isOlderThanIndex && isSameSize && isSameTime(mtimeField, stat.Mtim) && isSameTime(ctimeField, stat.Ctim) {
+		return unchanged
+	}
+	return w.compareContent(entry, path, mode&typeMask == linkMode)
+}
+
+func (w *treeWalk) compareContent(entry indexEntry, path string, isLink bool) ChangeKind {
+	var content string
+	if isLink {
+		content, _ = os.Readlink(path)
+	} else {
+		var ok bool
+		content, ok = readUpTo(path, w.budget.bytes)
+		if !ok {
+			return Touched
+		}
+	}
+	w.budget.bytes -= int64(len(content))
+	w.budget.names -= costOfReading
+	if w.hashOf("blob", content) == entry.hash() {
+		return unchanged
+	}
+	if w.mayConvertLineEnds(entry.path) && w.hashOf("blob", strings.ReplaceAll(content, "\r\n", "\n")) == entry.hash() {
+		return unchanged
+	}
+	// If what git stores has another size than the file had, a filter such as that of LFS stands between them.
+	stored := w.objects.read(toHex(entry.hash()))
+	if size := entry.field(sizeField); size != 0 && stored.kind == "blob" && uint32(len(stored.data)) != size {
+		return Touched
+	}
+	return Modified
+}
+
+// mayConvertLineEnds reports whether a setting or a file of attributes could have git store a file without its CRs.
+func (w *treeWalk) mayConvertLineEnds(path string) bool {
+	if w.settings.isOn("core.autocrlf", false) || w.commonDir.Exists("info/attributes") {
+		return true
+	}
+	for path != "" {
+		path = path[:max(strings.LastIndexByte(path, '/'), 0)]
+		if _, err := os.Lstat(w.Top + "/" + path + "/.gitattributes"); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// conflicts returns the unmerged paths. Only the first few are read, to see if they still have markers.
+func (in *inspection) conflicts(x index) (found Changes) {
+	const maxRead, maxBytes = 10, 256 << 10
+	for i, path := range x.unmerged() {
+		kind := Conflicted
+		// A file that one side has deleted has no markers in the first place. Its stages lack ours or theirs.
+		stages := x.entries.below(path)
+		isInBoth := slices.ContainsFunc(stages, hasStage(path, 2)) && slices.ContainsFunc(stages, hasStage(path, 3))
+		if i < maxRead && isInBoth {
+			text, ok := readUpTo(in.Top+"/"+path, maxBytes)
+			if ok && !hasConflictMarkers(text) && !strings.Contains(text, "\x00") {
+				kind = Resolved
+			}
+		}
+		found.add(path, kind)
+		if found.Partial {
+			break
+		}
+	}
+	return found
+}
+
+func hasStage(path string, stage int) func(indexEntry) bool {
+	return func(entry indexEntry) bool { return entry.flags&stageMask == stage<<12 && entry.path == path }
+}
