@@ -194,3 +194,15 @@ func TestPrivacyEndsWithItsLineIfThatCannotStart(t *testing.T) {
 	term.Dismiss()
 	harness.Contains(t, term.Run("copsh errors"), "  deploy\n")
 }
+
+func TestEachReadingOfDotEnvIsMasked(t *testing.T) {
+	h := newHome(t)
+	h.Write(".env", "\ufeffexport DB_PASSWORD=ab12$Cd34ef\r\nMAPS=gh56ij78#note\r\nDB=postgres://app:kl90mn12@db/shop\r\n")
+	h.Write(".env.qa", "SMS='op34 qr56'\n")
+	model := h.Model("Hm.")
+	// The last two are the first in a URL, and the second in base64 after a user's name.
+	h.Run("saw ab12$Cd34ef gh56ij78 gh56ij78#note kl90mn12 op34 qr56 ab12%24Cd34ef bWU6Z2g1NmlqNzg= end",
+		harness.Copsh, "ask", "why")
+	harness.Contains(t, model.Sent(1), "saw ", " end")
+	harness.Lacks(t, model.Sent(1), "ab12", "34ef", "gh56", "kl90", "qr56", "Z2g1Nmlq")
+}

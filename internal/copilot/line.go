@@ -68,7 +68,9 @@ func (c *Copilot) run(request RunRequest) LineResult {
 	s.secretFiles = nil
 	if !line.private && request.Output != ToModel {
 		s.transcript.LearnSecrets(c.secretsIn(entry.Dir).masker)
-		s.transcript.LearnSecrets(c.secrets().masker)
+		if c.shell.Dir() != entry.Dir {
+			s.transcript.LearnSecrets(c.secrets().masker)
+		}
 		s.transcript.Add(entry, outcome.Output)
 	}
 	c.rememberSuccesses(outcome)

@@ -18,6 +18,8 @@ type secretFiles struct {
 	dotEnv config.EnvFiles
 	// dotEnvErr names a .env file of which a part could not be read.
 	dotEnvErr error
+	// readings are the values that other programs may get from those files, and from any other .env beside them.
+	readings  []config.EnvReading
 	savedKeys []string
 }
 
@@ -28,6 +30,8 @@ func (c *Copilot) readSecretFiles(dir string) secretFiles {
 	}
 	var files secretFiles
 	files.dotEnv, files.dotEnvErr = config.DotEnv(dir)
+	isDotEnv := func(name string) bool { return secret.IsDotEnv(name) && secret.IsCredentialsFile(name) }
+	files.readings = config.DotEnvReadings(dir, isDotEnv, c.get)
 	files.savedKeys = config.Keys{Env: c.get}.SavedInFile()
 	if c.session.secretFiles == nil {
 		c.session.secretFiles = map[string]secretFiles{}
@@ -74,11 +78,11 @@ func (c *Copilot) secretsIn(dir string) secrets {
 			masker.AddDotEnvEntry(name, file[name], syntax.ValidName(name) && effective == file[name])
 		}
 	}
+	for _, reading := range files.readings {
+		masker.AddDotEnvReading(reading.Name, reading.Value)
+	}
 	masker.Hide(files.savedKeys...)
-	// Inherit skips the values that are known already, so those keep their names.
-	fromDotEnv := &secret.Masker{}
-	fromDotEnv.Hide(c.session.line.dotEnvValues...)
-	masker.Inherit(fromDotEnv)
+	masker.Hide(c.session.line.dotEnvValues...)
 	return secrets{masker: masker, keys: config.Keys{Env: c.get, DotEnv: files.dotEnv}, dotEnvErr: files.dotEnvErr}
 }
 

@@ -16,32 +16,39 @@ type span struct {
 	known    bool   // it was found by its value, and not by its shape
 }
 
+// maxPasses bounds how often a text is masked over. What one pass leaves seldom gives a second anything to do.
+const maxPasses = 6
+
 // Mask returns text with each secret replaced by its name or the Placeholder. Masking twice changes nothing more.
 func (m *Masker) Mask(text string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	// The Placeholders of an earlier masking are skipped, since a secret could be a part of that word.
-	pieces := strings.Split(text, Placeholder)
-	for i, piece := range pieces {
-		pieces[i] = m.maskPiece(piece)
+	for range maxPasses {
+		masked := m.maskOnce(text)
+		if masked == text {
+			break
+		}
+		text = masked
 	}
-	return strings.Join(pieces, Placeholder)
+	return text
 }
 
 // TakeCount returns how many secrets have been masked since it was last called.
 func (m *Masker) TakeCount() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	count := m.count
 	m.count = 0
 	return count
 }
 
-func (m *Masker) maskPiece(text string) string {
-	spans := append(m.findKnown(text), findShapes(text)...)
+func (m *Masker) maskOnce(text string) string {
+	spans := mergeOverlaps(append(m.findKnown(text), findShapes(text)...), text)
 	var out strings.Builder
 	copied := 0
-	for _, s := range mergeOverlaps(spans, text) {
+	for _, s := range withoutStandIns(spans, m.findStandIns(text)) {
 		out.WriteString(text[copied:s.from])
-		out.WriteString(m.replacement(s.name, isWordByte(text, s.to)))
+		out.WriteString(m.replacement(s.name, isIdentifierByte(byteAt(text, s.to))))
 		copied = s.to
 	}
 	return out.String() + text[copied:]
@@ -49,24 +56,62 @@ func (m *Masker) maskPiece(text string) string {
 
 // findKnown returns the places of the values that the masker has been told of.
 func (m *Masker) findKnown(text string) []span {
-	var found []span
-	for _, known := range m.known {
-		searched := 0
-		for {
-			i := strings.Index(text[searched:], known.value)
-			if i < 0 {
-				break
-			}
-			from := searched + i
-			to := from + len(known.value)
-			isWholeWord := !isWordByte(text, from-1) && !isWordByte(text, to)
-			if isWholeWord || len(known.value) >= distinctiveLength {
-				found = append(found, span{from: from, to: to, name: known.name, known: true})
-			}
-			searched = to
+	if len(m.known) == 0 {
+		return nil
+	}
+	if m.index == nil {
+		m.index = &index{byStart: map[string][]knownSecret{}}
+	}
+	m.index.update(m.known)
+	return m.index.find(text)
+}
+
+// findStandIns returns the places of what an earlier masking has put in a text, in order.
+func (m *Masker) findStandIns(text string) (found []span) {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '[' && strings.HasPrefix(text[i:], Placeholder) {
+			found = append(found, span{from: i, to: i + len(Placeholder)})
+		}
+		if text[i] != '$' {
+			continue
+		}
+		braces := 0
+		if byteAt(text, i+1) == '{' {
+			braces = 1
+		}
+		end := runEnd(text, i+1+braces, isIdentifierByte)
+		if m.names[text[i+1+braces:end]] {
+			found = append(found, span{from: i, to: min(end+braces, len(text))})
 		}
 	}
 	return found
+}
+
+// withoutStandIns drops the spans that lie inside a stand-in, since a secret could be a part of that word. One that
+// only overlaps a stand-in grows to take it in.
+func withoutStandIns(spans, standIns []span) (kept []span) {
+	for _, s := range spans {
+		for len(standIns) > 0 && standIns[0].to <= s.from {
+			standIns = standIns[1:]
+		}
+		if len(standIns) > 0 && standIns[0].from <= s.from && s.to <= standIns[0].to {
+			continue
+		}
+		for _, standIn := range standIns {
+			if standIn.from >= s.to {
+				break
+			}
+			if standIn.from < s.from || standIn.to > s.to {
+				s = span{from: min(s.from, standIn.from), to: max(s.to, standIn.to)}
+			}
+		}
+		if n := len(kept); n > 0 && s.from < kept[n-1].to {
+			kept[n-1] = span{from: kept[n-1].from, to: max(s.to, kept[n-1].to)}
+		} else {
+			kept = append(kept, s)
+		}
+	}
+	return kept
 }
 
 // mergeOverlaps sorts the spans of a text, and joins those that overlap. A span that has grown loses its name.
@@ -108,17 +153,6 @@ func (m *Masker) replacement(name string, needsBraces bool) string {
 		return "${" + name + "}"
 	}
 	return "$" + name
-}
-
-// isWordByte reports whether text[i] exists and could be part of a variable's name.
-func isWordByte(text string, i int) bool {
-	if i < 0 || i >= len(text) {
-		return false
-	}
-	b := text[i]
-	isLetter := 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
-	isDigit := '0' <= b && b <= '9'
-	return isLetter || isDigit || b == '_'
 }
 
 func startsWithDelimiter(rest string) bool {

@@ -31,7 +31,7 @@ func VariablesIn(text string) []string {
 // counts as a stand-in, as if this masker had put it there.
 func (m *Masker) AssumeMasked(masked string) {
 	for _, name := range VariablesIn(masked) {
-		if slices.ContainsFunc(m.known, func(s knownSecret) bool { return s.name == name }) {
+		if m.names[name] {
 			m.standIns = append(m.standIns, name)
 		}
 	}

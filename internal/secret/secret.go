@@ -1,15 +1,19 @@
 // Package secret hides credentials in text before it is stored or leaves the machine.
 //
-// Start with [Masker]. It is told the values of the user's secrets (secret.go), and also recognises credentials by
-// their form (shapes.go). [Masker.Mask] replaces a secret with the name of its variable, such as $API_TOKEN, so that
-// a model can still write a command that uses it. [Masker.Restore] makes such a command fit to run.
+// Start with [Masker]. It is told the values of the user's secrets (secret.go), and finds them in any encoding
+// (known.go). [Masker.Mask] replaces a secret with the name of its variable, such as $API_TOKEN, so that a model can
+// still write a command that uses it. [Masker.Restore] makes such a command fit to run.
+//
+// Other secrets are found by the structure of the text, in one pass of the scanner in scan.go. A name says how sure it
+// is that a secret follows (names.go), a value is graded by how much it looks like one (grade.go), and the way in which
+// the two are joined (named.go, prose.go, blocks.go) decides which grade is enough. So any word is masked after
+// DB_PASSWORD=, but only a random one after "key".
 package secret
 
 import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -26,6 +30,10 @@ const (
 type Masker struct {
 	mu    sync.Mutex
 	known []knownSecret
+	// values and names are the sets of those in known.
+	values, names map[string]bool
+	// index is only built by Mask, so that learning a value is cheap.
+	index *index
 	// standIns are the names that have been put in the place of their values.
 	standIns []string
 	count    int // for TakeCount
@@ -34,15 +42,23 @@ type Masker struct {
 // knownSecret is a value to hide. It is shown as $name, or as the Placeholder if the name is empty.
 type knownSecret struct{ name, value string }
 
-// add adds a value, and the form that it has in a URL.
+// add adds a value, unless it has no name and is known already.
 func (m *Masker) add(name, value string) {
+	if name == "" && m.values[value] {
+		return
+	}
+	if m.values == nil {
+		m.values = map[string]bool{}
+		m.names = map[string]bool{}
+	}
 	m.known = append(m.known, knownSecret{name: name, value: value})
-	if escaped := url.QueryEscape(value); escaped != value {
-		m.known = append(m.known, knownSecret{value: escaped})
+	m.values[value] = true
+	if name != "" {
+		m.names[name] = true
 	}
 }
 
-// Hide adds values that are secret whatever they look like.
+// Hide adds values that are secret whatever they look like. One that is known already keeps its name.
 func (m *Masker) Hide(values ...string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -56,19 +72,27 @@ func (m *Masker) Hide(values ...string) {
 // Inherit adds the values that another masker knows. It leaves out their names, since those variables may have
 // other values by now.
 func (m *Masker) Inherit(other *Masker) {
+	// Values are only ever appended, so these stay as they are without the lock.
+	other.mu.Lock()
+	inherited := other.known
+	other.mu.Unlock()
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, inherited := range other.known {
-		isKnown := slices.ContainsFunc(m.known, func(s knownSecret) bool { return s.value == inherited.value })
-		if !isKnown {
-			m.known = append(m.known, knownSecret{value: inherited.value})
-		}
+	for _, s := range inherited {
+		m.add("", s.value)
 	}
 }
 
 // AddVariable adds the value of a shell variable if its name says that it is a secret. It is then shown as $NAME.
 func (m *Masker) AddVariable(name, value string) {
-	if !IsSecretName(name) || len(value) < minLength || isOrdinary(name, value) {
+	d := demandOfVariable(name)
+	if !d.exists() || len(value) < minLength || isOrdinary(name, value) {
+		return
+	}
+	// A name such as XDG_SESSION_DESKTOP only might be that of a secret. KEY alone is, in the environment.
+	isDoubtful := d.least == random && !strings.Contains(strings.ToUpper(name), "KEY")
+	if isDoubtful && gradeOf(value, false) < random {
 		return
 	}
 	m.add(name, value)
@@ -93,6 +117,27 @@ func (m *Masker) AddDotEnvEntry(name, value string, showName bool) {
 		name = ""
 	}
 	m.add(name, value)
+	// An error may quote the password of a URL by itself.
+	if address, err := url.Parse(value); err == nil && address.User != nil {
+		if password, _ := address.User.Password(); gradeOfPart(password) >= mixed {
+			m.add("", password)
+		}
+	}
+}
+
+// AddDotEnvReading adds what some program other than copsh makes of an entry of a .env file. It may be only a part of
+// the value, so a mere word is left alone unless the name says secret.
+func (m *Masker) AddDotEnvReading(name, value string) {
+	if IsSecretName(name) || gradeOfPart(value) >= mixed {
+		m.AddDotEnvEntry(name, value, false)
+	}
+}
+
+func gradeOfPart(part string) grade {
+	if len(part) < distinctiveLength {
+		return harmless
+	}
+	return gradeOf(part, false)
 }
 
 // commonValues are values of a .env that give nothing away, and that error messages are full of.
@@ -120,26 +165,4 @@ func isPath(name, value string) bool {
 	}
 	lastWord := name[strings.LastIndexByte(name, '_')+1:]
 	return nested && (lastWord == "FILE" || lastWord == "PATH" || lastWord == "DIR")
-}
-
-var (
-	// secretEndings may end a longer word, as in PGPASSWORD.
-	secretEndings = []string{"KEY", "KEYS", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIALS"}
-	// secretWords count only as whole words, or else BYPASS and COMPAT would.
-	secretWords = []string{"PASS", "PIN", "PAT"}
-)
-
-// IsSecretName reports whether a variable's name says that it holds a secret, as GITHUB_TOKEN and db_pass do.
-func IsSecretName(name string) bool {
-	for word := range strings.SplitSeq(strings.ToUpper(name), "_") {
-		if slices.Contains(secretWords, word) {
-			return true
-		}
-		for _, ending := range secretEndings {
-			if strings.HasSuffix(word, ending) {
-				return true
-			}
-		}
-	}
-	return false
 }

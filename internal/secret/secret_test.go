@@ -40,7 +40,7 @@ func TestMask(t *testing.T) {
 		`DB_PASSWORD="two words" run --api-token ` + filler:       `DB_PASSWORD="#" run --api-token #`,
 		`{"client_secret": "abc"} SECRET_KEY = 'd e' x_pass=1234`: `{"client_secret": "#"} SECRET_KEY = '#' x_pass=#`,
 		"mysql -u root -phunter2 shop":                            "mysql -u root -p# shop",
-		"mysql -pone; mysql -ptwo; docker login -u me -p three":   "mysql -p# mysql -p# docker login -u me -p #",
+		"mysql -pone; mysql -ptwo; docker login -u me -p three":   "mysql -p#; mysql -p#; docker login -u me -p #",
 		"curl -u me:hunter2 'x.test/?key=" + filler + "&a=1'":     "curl -u me:# 'x.test/?key=#&a=1'",
 		"a\n-----BEGIN RSA PRIVATE KEY-----\n" + filler:           "a\n#",
 		"cut: \n" + filler + "\n-----END PRIVATE KEY-----\nb":     "cut: \n#\nb",

@@ -1,150 +1,126 @@
 package secret
 
 import (
-	"regexp"
+	"encoding/base64"
 	"strings"
 	"sync"
 )
 
-// Parts of the patterns below.
-const (
-	// secretName matches the end of a name that announces a secret, as in DB_PASSWORD, apiKey or client_secret.
-	secretName = `(?:pass(?:w(?:or)?d|phrase)|[_.-]pass|[_.-]pwd|secret|token|` +
-		`(?:api|access|private|secret|account|auth|signing)[_-]?key|credentials?|_auth)`
-	// quotedValue matches "text" or 'text' on one line.
-	quotedValue = `"([^"\n]+)"|'([^'\n]+)'`
-	// vendorPrefix matches the start of the tokens of Google, GitHub, GitLab, OpenAI, Stripe, Slack and others.
-	vendorPrefix = `(?:AIza|AQ\.|ya29\.|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|whsec_|gsk_|xai-|` +
-		`xox[abeprs]-|xapp-|npm_|hf_|pypi-|SG\.|dop_v1_|dckr_pat_|shp(?:at|ss)_|hvs\.|AGE-SECRET-KEY-)`
-	privateKeyBegin = `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----`
-	privateKeyEnd   = `-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-----`
-)
+// This file finds the secrets that are known by their own form, with no name beside them.
 
-// shape is a form that credentials have. The first group of the pattern that takes part in a match is the secret.
-type shape struct {
-	pattern *regexp.Regexp
-	// except, if set, recognises a match that holds no secret after all.
-	except func(shapeMatch) bool
-}
+// vendorPrefixes start the tokens of Google, GitHub, GitLab, OpenAI, Stripe, Slack and others.
+const vendorPrefixes = "AIza AQ. ya29. GOCSPX- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glrt- glptt- glcbt- " +
+	"GR1348941 sk- sk_ sk. rk_live_ rk_test_ whsec_ gsk_ xai- pplx- r8_ nvapi- csk- tvly- fw_ pcsk_ lsv2_ " +
+	"xoxa- xoxb- xoxc- xoxd- xoxe- xoxe. xoxp- xoxr- xoxs- xapp- npm_ hf_ pypi- rubygems_ oy2 cio SG. xkeysib- " +
+	"key- re_ dop_v1_ doo_v1_ dor_v1_ dckr_pat_ dckr_oat_ shpat_ shpss_ shpca_ shppa_ hvs. hvb. hvr. " +
+	"AGE-SECRET-KEY- sq0atp- sq0csp- EAAA EAAC lin_api_ lin_oauth_ ntn_ secret_ figd_ PMAK- dapi dp.st. dp.pt. " +
+	"dp.ct. dp.sa. glsa_ glc_ sntrys_ sntryu_ NRAK- NRII- ATATT ATBB ATCTT pul- tskey- pscale_pw_ pscale_tkn_ sbp_ " +
+	"sb_secret_ nfp_ fo1_ fm2_ rnd_ HRKU- ops_ sl. phx_ AKCp cmVmdGtu bkua_ CCIPAT_ sqp_ squ_ sqa_ pat-na1- " +
+	"pat-eu1- LTAI AVNS_ npg_ napi_ vcp_ waka_ ABSK"
 
-// shapeMatch is a place where a shape's pattern has matched.
-type shapeMatch struct {
-	before string // all of the text before it
-	whole  string
-	value  string // the part that would be masked
-}
-
-func newShape(pattern string, except func(shapeMatch) bool) shape {
-	return shape{pattern: regexp.MustCompile(pattern), except: except}
-}
-
-// shapes are compiled when they are first needed, so that they cost nothing at start-up.
-var shapes = sync.OnceValue(func() []shape {
-	return []shape{
-		// A private key in PEM format, up to its last line or the end of the text.
-		newShape(`(?s)(`+privateKeyBegin+`.*?(?:`+privateKeyEnd+`|\z))`, nil),
-		// The last lines of such a key. What is kept of a long output may start in the middle of one.
-		newShape(`((?:[A-Za-z0-9+/=]+\r?\n)+`+privateKeyEnd+`)`, nil),
-		// The ID of an AWS access key.
-		newShape(`\b((?:AKIA|ASIA)[0-9A-Z]{16})\b`, nil),
-		// A token such as ghp_ and twenty or more characters.
-		newShape(`\b(`+vendorPrefix+`[\w.-]{19,}[\w-])`, isIdentifier),
-		// A JSON Web Token: three parts with dots between them, of which the first starts with {" in base64.
-		newShape(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, nil),
-		// The path of a webhook of Slack's or Discord's.
-		newShape(`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`, nil),
-		// Authorization: Basic SECRET, or just Bearer SECRET.
-		newShape(`(?i)(?:authorization["']?:\s*["']?(?:(?:basic|bearer|token|digest) )?|bearer )([\w.~+/=-]{8,})`,
-			isProse),
-		// Cookie: name=value
-		newShape(`(?i)\b(?:set-)?cookie: *([^\n"']+=[^\n"']+)`, isReference),
-		// postgres://user:SECRET@host, or https://SECRET@host.
-		newShape(`://[^\s/:@]*:([^\s/]+)@|https?://([\w-]{20,})@`, isReference),
-		// password=SECRET, token: SECRET, or "api_key": "SECRET".
-		newShape(`(?i)`+secretName+`\\?["']?(?: *(?::=|=>|[=:]) *\\?(?:`+quotedValue+`)|(?:=|: +)([^\s"']{4,}))`,
-			isReference),
-		// ?key=SECRET in a URL.
-		newShape(`(?i)[?&](?:key|sig|signature|x-amz-signature)=([^\s&"']{8,})`, isReference),
-		// --api-token SECRET, sshpass -p SECRET, or the `login me password SECRET` of a .netrc.
-		newShape(`(?i)(?:--[\w-]*`+secretName+`|\bsshpass -p|\blogin \S+\s+password) +(?:`+quotedValue+`|([^\s-]\S*))`,
-			isReference),
-
-		// The next three may read to the end of a line before they fail. They are separate patterns, since as
-		// alternatives of one they would do so again for each match of the others.
-
-		// docker login -p SECRET
-		newShape(`\bdocker login\b.*? -p +(?:`+quotedValue+`|(\S+))`, isReference),
-		// mysql -pSECRET
-		newShape(`\b(?:mysql\w*|mariadb)\b.*? -p(?:`+quotedValue+`|(\S+))`, isReference),
-		// curl -u user:SECRET
-		newShape(`\bcurl\b.*? (?:-u|--user) *["']?[^\s:]+:([^\s"']+)`, isReference),
+var vendorsByInitial = sync.OnceValue(func() *[256][]string {
+	var table [256][]string
+	for prefix := range strings.FieldsSeq(vendorPrefixes) {
+		table[prefix[0]] = append(table[prefix[0]], prefix)
 	}
+	return &table
 })
 
-// findShapes returns the places in a text that look like credentials.
-func findShapes(text string) []span {
-	var found []span
-	for _, s := range shapes() {
-		for _, offsets := range s.pattern.FindAllStringSubmatchIndex(text, -1) {
-			value := firstGroup(offsets)
-			match := shapeMatch{
-				before: text[:offsets[0]],
-				whole:  text[offsets[0]:offsets[1]],
-				value:  text[value.from:value.to],
-			}
-			if s.except == nil || !s.except(match) {
-				found = append(found, value)
-			}
+// readVendorToken reads a token that starts as a vendor's tokens do, or has the form of one.
+func (s *scanner) readVendorToken(t token) bool {
+	const minTokenLength = 16
+	if t.to-t.from < minTokenLength {
+		return false
+	}
+	// A diff's minus or a sentence's full stop may touch it.
+	t.from = runEnd(s.text[:t.to], t.from, func(b byte) bool { return b == '-' })
+	text := strings.TrimRight(s.textOf(t), ".")
+	end := t.from + len(text)
+	switch {
+	case isAccessKeyID(text) || isJWT(text) || isBotToken(text):
+	case hasVendorPrefix(text):
+		if padded := s.skip(end, isBase64); s.at(padded-1) == '=' {
+			end = padded
 		}
+	case strings.HasPrefix(text, "AA") && len(text) >= 34 && s.at(t.from-1) == ':' && isDigit(s.at(t.from-2)):
+		// It is the second half of the token of a Telegram bot.
+	case len(text) >= 30 && s.startsWith(t.from-2, "q~"):
+		// It is a client secret of Microsoft Entra's, which has Q~ after its first four characters.
+		t.from = max(t.from-len("abc8Q~"), 0)
+		end = s.skip(end, func(b byte) bool { return isNameByte(b) || b == '~' })
+	case isEncodedPrivateKey(text):
+		end = runEnd(s.text, t.from, isBase64)
+	default:
+		return false
 	}
-	return found
+	s.add(t.from, end)
+	return true
 }
 
-// firstGroup returns the first group that took part in a match, given the pairs of offsets that regexp returns.
-func firstGroup(offsets []int) span {
-	i := 2
-	for offsets[i] < 0 {
-		i += 2
+func hasVendorPrefix(text string) bool {
+	const minRest = 12
+	for _, prefix := range vendorsByInitial()[byteAt(text, 0)] {
+		rest, found := strings.CutPrefix(text, prefix)
+		if !found || len(rest) < minRest || consistsOf(text, isHex) {
+			continue
+		}
+		// A prefix that ordinary names have too needs more proof.
+		if isListed("key- re_ secret_ cio oy2 dapi sl. sk. fw_ ops_ rnd_ napi_", prefix) {
+			return len(rest) >= 2*minRest && !hasByte(rest, func(b byte) bool { return b == '.' }) && looksRandom(rest)
+		}
+		return looksRandom(rest) || len(rest) >= 19 && !isIdentifier(rest)
 	}
-	return span{from: offsets[i], to: offsets[i+1]}
+	return false
 }
 
-// isIdentifier recognises a value that is a few words in lower case, such as npm_config_update_notifier.
-func isIdentifier(m shapeMatch) bool {
+// isIdentifier recognises a few words in one case, such as config_update_notifier.
+func isIdentifier(text string) bool {
 	const maxWordLength = 14
 	isSeparator := func(r rune) bool { return r == '_' || r == '-' || r == '.' }
-	for word := range strings.FieldsFuncSeq(m.value, isSeparator) {
-		if len(word) > maxWordLength || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" {
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
+		if len(word) > maxWordLength {
 			return false
 		}
 	}
 	return true
 }
 
-// isProse recognises the words of a sentence, such as "bearer credentials" or "Bearer authentication".
-func isProse(m shapeMatch) bool {
-	return strings.HasPrefix(m.whole, "bearer") && isIdentifier(m) || strings.EqualFold(m.value, "authentication")
+// isAccessKeyID recognises the ID of an AWS access key.
+func isAccessKeyID(text string) bool {
+	const length = 20
+	return len(text) == length && hasPrefixIn(text, "AKIA ASIA") && consistsOf(text, isAlnum) && !hasByte(text, isLower)
 }
 
-// notASecret matches the start of a value that is code or a placeholder, such as $TOKEN or ****.
-var notASecret = sync.OnceValue(func() *regexp.Regexp {
-	alternatives := []string{
-		`\$\{\w+\}`, `\$[A-Z_][A-Z0-9_]*\b`, `\$[a-z_]+$`, // ${token}, $TOKEN, $token
-		`\$\(`, `\$\{\{`, // $(cat file), ${{ secrets.TOKEN }}
-		`process\.env\b`, `os\.(?:environ|[gG]etenv)\b`,
-		`[A-Za-z_.]+\(\)?[,;]?$`, // a call such as lexer.next();
-		`\*+$`,                   // what another program has masked
-		`(?:null|None|undefined|string|true|false)[,;]?$`,
-	}
-	return regexp.MustCompile(`^(?:` + strings.Join(alternatives, "|") + `)`)
-})
+// isJWT recognises a JSON Web Token: parts with dots between them, of which the first starts with {" in base64.
+func isJWT(text string) bool { return strings.HasPrefix(text, "eyJ") && strings.Contains(text, ".") }
 
-// isReference recognises a value that only says where the secret is, and a parser's "unexpected token: x".
-func isReference(m shapeMatch) bool {
-	if notASecret().MatchString(m.value) || isOrdinary("", m.value) {
-		return true
+// isBotToken recognises the three parts of a token of Discord's or of HCP Terraform's.
+func isBotToken(text string) bool {
+	first, rest, _ := strings.Cut(text, ".")
+	middle, last, _ := strings.Cut(rest, ".")
+	isDiscord := len(first) >= 24 && isOneOf(first[0], "MNO") && len(middle) == 6
+	return (isDiscord || middle == "atlasv1") && len(last) >= 27 && looksRandom(last)
+}
+
+// isEncodedPrivateKey recognises a key in PEM format that has been put in base64 once more.
+func isEncodedPrivateKey(text string) bool {
+	const headerLength = 48
+	if !strings.HasPrefix(text, "LS0tLS1CRUdJTi") {
+		return false
 	}
-	const expected = "expected "
-	wordBefore := m.before[max(len(m.before)-len(expected), 0):]
-	return strings.ToLower(wordBefore) == expected && strings.HasPrefix(strings.ToLower(m.whole), "token")
+	header, _ := base64.StdEncoding.DecodeString(text[:min(len(text), headerLength)]) // a part will do
+	return strings.Contains(string(header), "PRIVATE")
+}
+
+// readPasswordHash reads a hash as /etc/shadow and .htpasswd have it. A weak password can be worked out from that.
+func (s *scanner) readPasswordHash(i int) {
+	const schemes = "$1$ $2a$ $2b$ $2y$ $5$ $6$ $7$ $y$ $apr1$ $argon2 $scrypt$ $pbkdf2 {SHA} {SSHA} {MD5} {CRYPT}"
+	const minHashLength = 20
+	if !isAlnum(s.at(i+1)) || !hasPrefixIn(s.ahead(i), schemes) {
+		return
+	}
+	end := s.skip(i, func(b byte) bool { return isBase64(b) || isOneOf(b, "$.,{}") })
+	if end-i >= minHashLength && looksRandom(s.text[i:end]) {
+		s.add(i, end)
+	}
 }

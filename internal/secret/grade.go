@@ -1,0 +1,247 @@
+package secret
+
+import (
+	"strings"
+)
+
+// grade is how much a value looks like a secret.
+type grade int
+
+const (
+	harmless grade = iota // a path, a URL, a version, a reference to a variable, a placeholder
+	plain                 // words, such as swordfish
+	mixed                 // letters with digits or signs, such as hunter22
+	random                // what a generator makes
+)
+
+// gradeOf grades a value. A number counts only as a password.
+func gradeOf(value string, isPassword bool) grade {
+	const minMixedLength = 5
+	switch {
+	case consistsOf(value, isDigit):
+		return gradeOfNumber(value, isPassword)
+	case !hasByte(value, isAlnum) || isReference(value) || isPlaceholder(value) || isTechnical(value):
+		return harmless
+	case isUUID(value):
+		return mixed
+	case looksRandom(value):
+		return random
+	case len(value) >= minMixedLength && hasByte(strings.TrimRight(value, "?!"), isDigitOrSign):
+		return mixed
+	}
+	return plain
+}
+
+func gradeOfNumber(digits string, isPassword bool) grade {
+	const maxCountLength = 20 // of a number of 64 bits
+	switch {
+	case len(digits) > maxCountLength:
+		return random
+	case isPassword && len(digits) >= minLength:
+		return mixed
+	}
+	return harmless
+}
+
+func isDigitOrSign(b byte) bool { return isDigit(b) || isOneOf(b, "!#$%&*+=?@^~") }
+
+// looksRandom reports whether a value is long, and is not mostly made of words and numbers.
+func looksRandom(value string) bool {
+	const minRandomLength = 12
+	var letters, inWords, digits, pieces, changes int
+	for i := 0; i < len(value); {
+		if !isAlnum(value[i]) {
+			i++
+			continue
+		}
+		end := wordEnd(value, i)
+		if isDigit(value[i]) {
+			digits += end - i
+		} else {
+			letters += end - i
+			if isPronounceable(value[i:end]) {
+				inWords += end - i
+			}
+		}
+		pieces++
+		// A change of case or to digits is a sign of chance, and punctuation is not.
+		if isAlnum(byteAt(value, end)) {
+			changes++
+		}
+		i = end
+	}
+	length := letters + digits
+	hasShortPieces := length < 4*pieces && changes >= 3
+	switch {
+	case length < minRandomLength || letters == 0:
+		return false
+	case digits == 0:
+		return inWords*2 < length && length >= 16 && (pieces == 1 || hasShortPieces)
+	case inWords == 0:
+		return changes >= 3 || letters >= 10 || length >= 2*minRandomLength
+	}
+	return hasShortPieces && inWords*3 < length*2 || changes >= 2 && inWords*3 < length
+}
+
+// isPronounceable reports whether some letters could be a word: there are a few, with vowels spread among them.
+func isPronounceable(word string) bool {
+	const maxConsonants = 4
+	vowels, consonants := 0, 0
+	for i := range len(word) {
+		consonants++
+		if isOneOf(word[i], "aeiouyAEIOUY") {
+			vowels++
+			consonants = 0
+		}
+		if consonants > maxConsonants {
+			return false
+		}
+	}
+	return len(word) >= 3 && vowels*6 >= len(word)
+}
+
+func isUUID(value string) bool {
+	const length = 36
+	return len(value) == length && strings.Count(value, "-") == 4 && value[8] == '-' &&
+		consistsOf(value, func(b byte) bool { return isHex(b) || b == '-' })
+}
+
+// isReference recognises a value that only says where the secret is: $TOKEN, $(cat f), {{ token }}, %s and their like.
+func isReference(value string) bool {
+	if hasPrefixIn(value, "${ $( {{ #{ <% %( %{ $env: process.env os.environ op:// arn: vault: ENC[ ENC( !vault !Ref") {
+		return true
+	}
+	if rest, ok := strings.CutPrefix(value, "$"); ok {
+		name := rest[:runEnd(rest, 0, isIdentifierByte)]
+		isConstant := name != "" && !hasByte(name, isLower) && (len(name) == 1 || !isDigit(name[0]))
+		return isConstant && !looksRandom(name) || isWordy(name) && !hasByte(rest, isDigit)
+	}
+	if open := strings.IndexByte(value, '{'); open >= 0 && strings.HasSuffix(value, "}") {
+		return !hasByte(value, isDigit) && !looksRandom(value)
+	}
+	if value[0] == '%' {
+		return len(value) <= len(`%-8s\n`) || strings.HasSuffix(value, "%") && isWordy(strings.Trim(value, "%"))
+	}
+	// It is the name of a variable, such as OPENAI_API_KEY.
+	return strings.Contains(value, "_") && !hasByte(value, isLower) && isWordy(value) && IsSecretName(value)
+}
+
+// isWordy reports whether a text is an identifier, or several with dots between them, that is made of words.
+func isWordy(text string) bool {
+	isPart := func(b byte) bool { return isIdentifierByte(b) || b == '.' }
+	return consistsOf(text, isPart) && !isDigit(text[0]) && !looksRandom(text)
+}
+
+// isPlaceholder recognises what stands in for a secret in a manual, or where another program has hidden one.
+func isPlaceholder(value string) bool {
+	lower := lowerASCII(value)
+	isBracketed := isOneOf(value[0], "<[(") && isOneOf(value[len(value)-1], ">])") && !hasByte(value, isDigit)
+	isBlankedOut := strings.Trim(lower, "x*.-_") == "" || strings.Contains(value, "****")
+	return isBracketed && !looksRandom(value) || isBlankedOut || strings.HasPrefix(value, Placeholder) ||
+		hasPrefixIn(lower, "your_ your- redacted") || strings.HasSuffix(value, "...") && !looksRandom(value)
+}
+
+var (
+	// isConstantWord holds for the values that a setting has when it has none.
+	isConstantWord = wordSet("true false none null nil undefined yes no on off required optional string include " +
+		"omit same-origin bearer basic read write inherit")
+	// isTechnicalStem holds for the names of algorithms and types, less their digits and hyphens.
+	isTechnicalStem = wordSet("sha md base utf oauth ed x rsa aes aesgcm aescbc argon argonid pbkdf pkcs hs rs es ps " +
+		"int uint float u i f tls tlsv ssh sshrsa sshed http ipv v scramsha hmacsha ecdsa p curve ks python")
+	isFileExtension = wordSet(codeExtensions + " txt json yaml yml toml xml ini conf cfg env pem key crt pub p12 jks " +
+		"gpg asc log sh sock db com org net io internal local")
+)
+
+// isTechnical recognises the values that errors are made of: paths, files, URLs, digests, versions and times.
+func isTechnical(value string) bool {
+	lower := lowerASCII(value)
+	if isConstantWord(lower) || hasPrefixIn(lower, `./ ../ ~/ c:\ sha256: sha256- sha512- sha384- sha1: md5: h1:`) {
+		return true
+	}
+	if scheme, _, found := strings.Cut(lower, "://"); found && consistsOf(scheme, isSchemeByte) {
+		return true
+	}
+	isNumeric := func(b byte) bool { return isDigit(b) || isOneOf(b, ".:-+/,tzv^~%") }
+	if consistsOf(lower, isNumeric) && strings.ContainsAny(lower, ".:-") && hasByte(lower, isDigit) {
+		return true
+	}
+	amount := strings.Trim(lower, "()")
+	unit := strings.TrimLeft(amount, "0123456789.")
+	isAmount := unit != amount && isListed("s ms m h d kb mb b bit -bit px", unit)
+	isConstant := strings.HasPrefix(lower, "0x") && consistsOf(lower[2:], isHex)
+	isIssue := strings.HasPrefix(amount, "#") && consistsOf(amount[1:], isDigit)
+	if (isAmount || isConstant || isIssue) && len(amount) <= len("0x12345678") {
+		return true
+	}
+	dropDigits := func(r rune) rune {
+		if r == '-' || '0' <= r && r <= '9' {
+			return -1
+		}
+		return r
+	}
+	stem := strings.Map(dropDigits, lower)
+	const maxDigits = 6
+	isAlgorithm := stem != lower && len(lower)-len(stem) <= maxDigits && isTechnicalStem(stem)
+	return isAlgorithm || isPathLike(value)
+}
+
+func isSchemeByte(b byte) bool { return isAlnum(b) || isOneOf(b, "+-.:") }
+
+// isPathLike recognises a path, or the name of a file or a host. A line and a column may follow.
+func isPathLike(value string) bool {
+	name := strings.TrimRight(value, "0123456789:")
+	if !strings.Contains(value[len(name):], ":") {
+		name = value
+	}
+	if !consistsOf(name, func(b byte) bool { return isNameByte(b) || isOneOf(b, `/\@ `) }) {
+		return false
+	}
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 && isFileExtension(name[dot+1:]) {
+		return true
+	}
+	// A key in base64 may have slashes too.
+	first, _, isNested := strings.Cut(strings.TrimPrefix(name, "/"), "/")
+	if name[0] == '/' {
+		return isListed("tmp etc home root var usr run opt mnt srv dev app Users private", first) || !looksRandom(name)
+	}
+	return isNested && !hasByte(name, isUpper) && isPronounceable(first) && !looksRandom(name)
+}
+
+// isCommonWord holds for the words of messages and of code that follow a name such as "password" without being one.
+var isCommonWord = wordSet("a an the this that these it its is are was were be been has have had not no or and of " +
+	"to in on at by for from with as if else then when which must should can cannot could may will would does did " +
+	"do you your we our please too only also still now here there same such any all some one more than again " +
+	"enter type use see set get try new old empty blank wrong bad weak short long valid invalid incorrect correct " +
+	"unset unknown error fatal warning sorry failure failed success ok okay found mismatch match change reset " +
+	"permission access authentication authorization command prompt hidden given known sent shown present absent " +
+	"mandatory necessary secure insecure strong safe sensitive input field file login auth user username name " +
+	"str bytes int bool boolean number text varchar char object dict list array map func function def lambda " +
+	"await async yield return self value val data result other args arg options opts config param params item " +
+	"line buf buffer raw entry context ctx token key pass passwd pwd hash policy manager store support length help default")
+
+// isOrdinaryWord recognises a word that is far more likely a part of a sentence or a program than a password.
+func isOrdinaryWord(word string) bool {
+	word = lowerASCII(strings.Trim(word, ".,;:!?()"))
+	if isCommonWord(word) {
+		return true
+	}
+	const maxLength = 13
+	for _, ending := range []string{"ed", "ing", "ly", "able", "tion", "n't", "'s"} {
+		if strings.HasSuffix(word, ending) && len(word) <= maxLength && !hasByte(word, isDigitOrSign) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSentence reports whether more than a quarter of some words are ordinary ones.
+func isSentence(text string) bool {
+	words := strings.Fields(text)
+	ordinary := 0
+	for _, word := range words {
+		if isOrdinaryWord(word) {
+			ordinary++
+		}
+	}
+	return ordinary*4 > len(words)
+}
