@@ -57,7 +57,10 @@ func (c *Copilot) connectTo(settings config.Settings) (*ModelSession, error) {
 	// A locked keyring may wait for its password.
 	err := c.cancellable(func(ctx context.Context) (err error) {
 		model.client, err = llm.New(ctx, settings, model.secrets.keys, c.Command(), model.secrets.masker)
-		return err
+		if err != nil {
+			return err
+		}
+		return model.client.Locate(ctx)
 	})
 	if err != nil {
 		return nil, err

@@ -2,9 +2,7 @@ package llm
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"copsh/internal/llm/wire"
@@ -52,6 +50,7 @@ func (c *Client) Ask(ctx context.Context, r Request, progress Progress) (Answer,
 	send := func(ctx context.Context, e wire.Endpoint, resetTimeout func()) (begun bool, err error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
+		text = answerText{} // an earlier attempt may have got as far as its reasoning
 		received := 0
 		tokens, err = c.Provider.protocol.Stream(ctx, e, r, func(piece string) {
 			resetTimeout()
@@ -65,7 +64,7 @@ func (c *Client) Ask(ctx context.Context, r Request, progress Progress) (Answer,
 		if received > maxAnswerBytes {
 			err = fmt.Errorf("the answer is longer than %d bytes", maxAnswerBytes)
 		}
-		return received > 0, err
+		return text.shown.Len() > 0, err
 	}
 	if err := c.withRetries(ctx, progress, send); err != nil {
 		return Answer{}, err
@@ -87,23 +86,4 @@ func (c *Client) Models(ctx context.Context, progress Progress) ([]Model, error)
 	}
 	err := c.withRetries(ctx, progress, list)
 	return models, err
-}
-
-// chooseOllamaModel makes up for Ollama having no default model. If the settings name none, it takes the first in
-// Ollama's list that runs on this machine and is not for embeddings.
-func (c *Client) chooseOllamaModel(ctx context.Context, progress Progress) error {
-	if c.Provider.Name != Ollama || c.Provider.Model != "" {
-		return nil
-	}
-	models, err := c.Models(ctx, progress)
-	for _, m := range models {
-		if !m.Remote && !strings.Contains(m.ID, "embed") {
-			c.Provider.Model = m.ID
-			return nil
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return errors.New("no model is installed in Ollama; get one with ollama pull, or name one with copsh model")
 }

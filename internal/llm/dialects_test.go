@@ -21,6 +21,9 @@ type dialect struct {
 	start, delta           string
 	thought                string
 	stop, length, midError string
+	// limited is a rate limit that comes inside the stream, and refused the end of an answer that is refused for the
+	// reason in refusalWords.
+	limited, refused, refusalWords string
 	// pages holds the list of the models a, b and c, by the query of each page.
 	pages map[string]string
 	// sends are in each request.
@@ -37,6 +40,8 @@ var chatDialect = dialect{
 		`{"choices":[],"usage":{"total_tokens":12}}`, "[DONE]"),
 	length:   harness.Finish("length"),
 	midError: events(`{"error":{"code":502,"message":"overloaded"}}`),
+	limited:  events(`{"error":{"code":429,"message":"wait"},"choices":[{"delta":{},"finish_reason":"error"}]}`),
+	refused:  harness.Finish("content_filter"), refusalWords: "content filter",
 	pages: map[string]string{
 		"":        `{"data":[{"id":"a"},{"id":"b"}],"has_more":true,"last_id":"b"}`,
 		"after=b": `{"data":[{"id":"c"}]}`,
@@ -51,7 +56,11 @@ var responsesDialect = dialect{
 	stop:     events(`{"type":"response.completed","response":{"status":"completed","usage":{"total_tokens":12}}}`),
 	length:   events(`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"max_output_tokens"}}}`),
 	midError: events(`{"type":"response.failed","response":{"error":{"code":"server_error","message":"overloaded"}}}`),
-	pages:    chatDialect.pages, sends: []string{`"store":false`},
+	limited:  events(`{"type":"error","code":"rate_limit_exceeded","message":"wait","param":null}`),
+	refused: events(`{"type":"response.refusal.delta","delta":"I cannot "}`,
+		`{"type":"response.refusal.delta","delta":"help."}`, `{"type":"response.completed","response":{}}`),
+	refusalWords: "I cannot help",
+	pages:        chatDialect.pages, sends: []string{`"store":false`},
 }
 
 const acpChunk = `{"jsonrpc":"2.0","method":"session/update","params":{"update":{"sessionUpdate":"agent_%s_chunk",` +
@@ -91,6 +100,10 @@ func dialects() map[string]dialect {
 			stop:    ending("end_turn"), length: ending("max_tokens"),
 			midError: "event: error\n" +
 				events(`{"type":"error","error":{"type":"overloaded_error","message":"overloaded"}}`),
+			limited: events(`{"type":"error","error":{"type":"rate_limit_error","message":"wait"}}`),
+			refused: events(`{"type":"message_delta","delta":{"stop_reason":"refusal","stop_details":`+
+				`{"type":"refusal","category":"cyber","explanation":"It could do harm."}}}`, `{"type":"message_stop"}`),
+			refusalWords: "It could do harm. (category: cyber)",
 			pages: map[string]string{
 				"limit=1000":            `{"data":[{"id":"a"},{"id":"b"}],"has_more":true,"last_id":"b"}`,
 				"limit=1000&after_id=b": `{"data":[{"id":"c"}],"has_more":false,"last_id":"c"}`,
@@ -103,6 +116,8 @@ func dialects() map[string]dialect {
 			thought: `{"message":{"role":"assistant","content":"","thinking":"hm"},"done":false}` + "\n",
 			stop:    `{"done":true,"done_reason":"stop","prompt_eval_count":10,"eval_count":2}` + "\n",
 			length:  `{"done":true,"done_reason":"length"}` + "\n", midError: `{"error":"overloaded"}` + "\n",
+			limited: `{"error":"429 Too Many Requests"}` + "\n",
+			refused: `{"done":true,"done_reason":"content_filter"}` + "\n", refusalWords: "content filter",
 			pages: map[string]string{"": `{"models":[{"name":"a"},{"name":"b"},{"name":"c"}]}`},
 			sends: []string{`"num_ctx":8192`, `"truncate":false`},
 		},
@@ -112,6 +127,9 @@ func dialects() map[string]dialect {
 			delta: fmt.Sprintf(acpChunk, "message", "%s"), thought: fmt.Sprintf(acpChunk, "thought", `"hm"`),
 			stop:   `{"id":3,"result":{"stopReason":"end_turn"}}` + "\n",
 			length: `{"id":3,"result":{"stopReason":"max_tokens"}}` + "\n",
+			limited: fmt.Sprintf(acpChunk, "message", `"Error: too many requests"`) +
+				`{"id":3,"result":{"stopReason":"end_turn"}}` + "\n",
+			refused: `{"id":3,"result":{"stopReason":"refusal"}}` + "\n", refusalWords: "no reason",
 			midError: fmt.Sprintf(acpChunk, "message", `"Error: overloaded"`) +
 				`{"id":3,"result":{"stopReason":"end_turn"}}` + "\n",
 		},

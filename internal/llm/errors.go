@@ -11,52 +11,94 @@ import (
 	"copsh/internal/llm/wire"
 )
 
-// withAdvice returns an error for the user: it says what to do next, and any key that the server has quoted is masked.
-func (c *Client) withAdvice(err error) error { return errors.New(c.Masker.Mask(c.describe(err))) }
+// maxQuotedChars is how much of a server's message is shown. OpenRouter may pass on a whole page.
+const maxQuotedChars = 700
 
-func (c *Client) describe(err error) string {
+const (
+	askAgain = "ask again, or choose another model with copsh model"
+	reword   = "reword the request, or choose another model with copsh model"
+)
+
+// withAdvice returns an error for the user: it says what to do next, and any key that the server has quoted is masked.
+func (c *Client) withAdvice(err error) error {
+	what, advice := c.describe(err)
+	what = strings.Join(strings.Fields(c.Masker.Mask(what)), " ")
+	if chars := []rune(what); len(chars) > maxQuotedChars {
+		what = string(chars[:maxQuotedChars]) + "…"
+	}
+	if advice == "" {
+		return errors.New(what)
+	}
+	return errors.New(strings.TrimRight(what, ". ") + "; " + advice)
+}
+
+// describe says what went wrong, and what to do about it if that is known.
+func (c *Client) describe(err error) (what, advice string) {
 	if network, ok := errors.AsType[*net.OpError](err); ok {
-		advice := "check the network, and base_url in the settings"
+		advice = "check the network, and base_url in the settings"
 		if c.Provider.Name == Ollama {
-			advice = "start it with ollama serve, or check base_url in the settings"
+			advice = "start it with ollama serve, or check OLLAMA_HOST and base_url in the settings"
 		}
-		return fmt.Sprintf("cannot reach %s: %v; %s", c.server(), network.Err, advice)
+		return fmt.Sprintf("cannot reach %s: %v", c.server(), network.Err), advice
 	}
 	if status, ok := errors.AsType[*wire.StatusError](err); ok {
-		return fmt.Sprintf("%s answered %s; %s", c.server(), withoutFullStop(status), c.adviceFor(status))
+		if status.InStream {
+			return status.Error(), c.adviceFor(status)
+		}
+		return c.server() + " answered " + status.Error(), c.adviceFor(status)
+	}
+	if _, refused := errors.AsType[wire.Refusal](err); refused {
+		return err.Error(), reword
 	}
 	_, fromServer := errors.AsType[wire.Problem](err)
 	if fromServer || errors.Is(err, wire.ErrCutOff) {
-		return withoutFullStop(err) + "; ask again, or choose another model with copsh model"
+		return err.Error(), askAgain
 	}
-	return err.Error()
+	return err.Error(), ""
 }
-
-func withoutFullStop(err error) string { return strings.TrimRight(err.Error(), ". \n") }
 
 // adviceFor says what to do about an HTTP status.
 func (c *Client) adviceFor(status *wire.StatusError) string {
-	checkKey := "check the API key, or save another with copsh auth " + c.Provider.Name
-	if c.Provider.Name == Copilot {
-		checkKey = "run copilot login"
-	}
 	code := status.Code
 	switch {
-	case status.OutOfCredit || code == http.StatusPaymentRequired:
-		return "the account is out of credit; add some, or choose another provider with copsh model"
+	case status.Cause == wire.DailyQuota:
+		return "the day's quota is used up; try again tomorrow, or choose another model with copsh model"
 	case status.HasRetryAfter && status.RetryAfter >= time.Second:
 		return "try again in " + status.RetryAfter.Round(time.Second).String()
-	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return checkKey
-	case code == http.StatusBadRequest:
-		// xAI and Gemini also answer a wrong key with this status.
-		return checkKey + ", and check the model with copsh model"
+	case status.Cause == wire.OutOfCredit || code == http.StatusPaymentRequired:
+		return "the account is out of credit; add some, or choose another provider with copsh model"
+	case code == http.StatusUnauthorized:
+		return c.adviceOnKey()
+	case code == http.StatusBadRequest || code == http.StatusForbidden || code == http.StatusUnprocessableEntity:
+		return c.adviceOnRejection(status)
 	case code == http.StatusNotFound:
 		return "choose from the models on offer with copsh model, and check base_url"
 	case code >= http.StatusMultipleChoices && code < http.StatusBadRequest: // a redirect
 		return "check base_url in the settings"
 	case code == http.StatusRequestEntityTooLarge:
 		return "send less"
+	case status.InStream:
+		return askAgain
 	}
 	return "try again later"
+}
+
+// adviceOnRejection is for the statuses that have many causes. xAI and Gemini answer even a wrong key with 400.
+func (c *Client) adviceOnRejection(status *wire.StatusError) string {
+	switch {
+	case status.Cause == wire.Filtered:
+		return reword
+	case status.Cause == wire.TooLong:
+		return "send less, or choose a model with a larger context with copsh model"
+	case status.Cause == wire.BadKey || status.Code == http.StatusForbidden:
+		return c.adviceOnKey()
+	}
+	return "check the model's name, or choose another with copsh model"
+}
+
+func (c *Client) adviceOnKey() string {
+	if c.Provider.Name == Copilot {
+		return "run copilot login"
+	}
+	return "check the API key, or save another with copsh auth " + c.Provider.Name
 }

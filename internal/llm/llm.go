@@ -1,9 +1,10 @@
 // Package llm sends requests to language models. It is the only way to one: features get a [Client] and never a
 // protocol, so that no request can skip the masking of secrets.
 //
-// Start with [New] and [Client.Ask]. retry.go has the retries, the rotation of keys and the timeout, and errors.go
-// the advice that goes with an error. To add a provider, list it in [Providers]. If it speaks a new protocol, write
-// a package beside anthropic and ollama that implements [wire.Protocol].
+// Start with [New] and [Client.Ask]. retry.go has the retries, the rotation of keys and the timeout, errors.go the
+// advice that goes with an error, and place.go tells whether requests leave this machine. To add a provider, list it
+// in [Providers]. If it speaks a new protocol, write a package beside anthropic and ollama that implements
+// [wire.Protocol].
 package llm
 
 import (
@@ -11,8 +12,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -57,6 +56,9 @@ type Client struct {
 	endpoint wire.Endpoint
 	keys     []string      // the one to try next comes first; just "" if the provider is used without a key
 	timeout  time.Duration // for how long the server may be silent
+
+	mayBeOllama bool         // the server may forward some models, and can say which
+	place       ollama.Place // what it has said of this one
 }
 
 // New returns the client that the settings describe, and adds its keys to the masker. A provider that is a program
@@ -69,8 +71,16 @@ func New(
 		return nil, err
 	}
 	provider.Model = cmp.Or(settings.Model, provider.Model)
+	ollamaAddress := ollama.Address(keys.Env(ollama.HostVariable))
+	address := cmp.Or(settings.BaseURL, provider.baseURL)
+	if provider.Name == Ollama && address == "" {
+		if !web.IsAddress(ollamaAddress) {
+			return nil, errors.New("OLLAMA_HOST must be a host, a host and a port, or an http or https address")
+		}
+		address = ollamaAddress
+	}
 	endpoint := wire.Endpoint{
-		BaseURL:   strings.TrimRight(cmp.Or(settings.BaseURL, provider.baseURL), "/"),
+		BaseURL:   strings.TrimRight(address, "/"),
 		Transport: web.Transport(keys.Env),
 	}
 	if provider.Name == Copilot {
@@ -99,34 +109,9 @@ func New(
 		endpoint: endpoint,
 		keys:     apiKeys,
 		timeout:  time.Duration(settings.TimeoutSeconds) * time.Second,
+
+		mayBeOllama: provider.Name == Ollama || (provider.Name == Compatible && hasOllamasPort(address, ollamaAddress)),
 	}, nil
-}
-
-// Host returns where requests end up, to tell the user. A local Ollama forwards those for its cloud models.
-func (c *Client) Host() string {
-	if c.Provider.isSelfHosted() && ollama.IsCloud(c.Provider.Model) {
-		return "ollama.com"
-	}
-	return c.server()
-}
-
-// server returns where requests go first.
-func (c *Client) server() string {
-	if c.Provider.Name == Copilot {
-		return "GitHub Copilot"
-	}
-	address, _ := url.Parse(c.endpoint.BaseURL) // New has checked it
-	return address.Host
-}
-
-// Local reports whether requests stay on this machine. It is false for a provider in the cloud even if base_url
-// names localhost, since that server is likely a proxy.
-func (c *Client) Local() bool {
-	if !c.Provider.isSelfHosted() || ollama.IsCloud(c.Provider.Model) {
-		return false
-	}
-	address, _ := url.Parse(c.endpoint.BaseURL) // New has checked it
-	return address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
 }
 
 // Masked returns a request as it would be sent.

@@ -26,7 +26,7 @@ func TestOddFailures(t *testing.T) {
 		},
 		{"gemini", 429, `{"error":{"details":[{"@type":"x"},{"retryDelay":"45s"}]}}`, "try again in 45s"},
 		{"openai", 429, `{"error":{"type":"insufficient_quota","message":"no"}}`, "out of credit"},
-		{"openai", 200, events(`{"type":"error","message":"overloaded"}`), "overloaded"},
+		{"openai", 200, events(`{"type":"error","message":"no such tool"}`), "no such tool"},
 		{"openrouter", 402, `{"error":{"code":402,"message":"no"}}`, "out of credit"},
 		{Compatible, 200, `{"error":"no such model"}`, "no such model"},
 		{Compatible, 200, harness.Delta("rm -rf ") + events("[DONE]"), "cut off"},
@@ -78,25 +78,6 @@ func TestTheProviderThatHasAKeyIsChosen(t *testing.T) {
 		}
 		p, _ := Chosen(config.Settings{Provider: c.provider}, keys)
 		harness.Equal(t, c.inEnv, p.Name, c.want)
-	}
-}
-
-func TestOllamaDefaultsToAModelOnThisMachine(t *testing.T) {
-	d := dialects()[Ollama]
-	tr := newTrial(t, Ollama, "", func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodGet {
-			harness.Send(w, `{"models":[{"name":"big:1t-cloud"},{"name":"copy","remote_host":"x"},`+
-				`{"name":"text-embed"},{"name":"own"}]}`)
-		} else {
-			harness.Send(w, d.says("ok")+d.stop)
-		}
-	})
-	tr.Provider.Model = ""
-	tr.succeeds(2)
-	harness.Contains(t, tr.server.Requests()[1].Body, `"model":"own"`)
-	for model, local := range map[string]bool{"own": true, "big:1t-cloud": false, "big:cloud": false} {
-		tr.Provider.Model = model
-		harness.Equal(t, model+" is local", tr.Local(), local)
 	}
 }
 

@@ -105,7 +105,6 @@ var Providers = []Provider{
 		Name:     Ollama,
 		Title:    "Ollama",
 		Variable: "OLLAMA_API_KEY",
-		baseURL:  "http://localhost:11434",
 		protocol: &ollama.Protocol,
 	},
 	{

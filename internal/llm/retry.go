@@ -74,11 +74,10 @@ func (c *Client) rotateKeys(first int) { c.keys = slices.Concat(c.keys[first:], 
 
 // endsSooner reports whether one rate limit is known to end before another.
 func endsSooner(a, b *wire.StatusError) bool {
-	willEnd := func(limit *wire.StatusError) bool { return limit.HasRetryAfter && !limit.OutOfCredit }
-	if !willEnd(a) {
-		return false
+	if a.IsUsedUp() != b.IsUsedUp() {
+		return b.IsUsedUp()
 	}
-	return !willEnd(b) || a.RetryAfter < b.RetryAfter
+	return a.HasRetryAfter && (!b.HasRetryAfter || a.RetryAfter < b.RetryAfter)
 }
 
 // withTimeout makes an attempt with a key, and cancels it if the server stays silent for too long.
@@ -100,14 +99,16 @@ func (c *Client) withTimeout(ctx context.Context, key string, send attempt) (beg
 }
 
 // retryPause reports whether a status is worth another try, and how long to wait first.
-// A 429 that names no time is not, since it may be a cap on spending.
+// A 429 that names no time is not, since it may be a cap on spending. Inside a stream it is, for there it has no
+// header to name a time in.
 func retryPause(status *wire.StatusError, retries int) (pause time.Duration, shouldRetry bool) {
-	if status == nil || status.OutOfCredit || retries == maxRetries {
+	if status == nil || status.IsUsedUp() || retries == maxRetries {
 		return 0, false
 	}
 	if status.HasRetryAfter {
 		return status.RetryAfter, status.RetryAfter <= maxPause
 	}
 	isTemporary := status.Code >= http.StatusInternalServerError || status.Code == http.StatusRequestTimeout
-	return firstBackoff << retries, isTemporary
+	isLimitInStream := status.InStream && status.Code == http.StatusTooManyRequests
+	return firstBackoff << retries, isTemporary || isLimitInStream
 }

@@ -11,11 +11,18 @@ var geminiDialect = dialect{
 	stop:     `,{"candidates":[{"finishReason":"STOP"}],"usageMetadata":{"totalTokenCount":12}}]`,
 	length:   `,{"candidates":[{"finishReason":2}]}]`,
 	midError: `,{"error":{"code":500,"message":"overloaded"}}]`,
-	sends:    []string{`"model"`},
+	limited:  `,{"error":{"code":429,"message":"wait","status":"RESOURCE_EXHAUSTED"}}]`,
+	refused:  `,{"candidates":[{"finishReason":8}]}]`, refusalWords: "prohibited content",
+	sends: []string{`"model"`},
 }
 
 var geminiOddities = []oddity{
-	{"gemini", 200, `[{"promptFeedback":{"blockReason":"SAFETY"}}]`, "blocked"},
+	{"gemini", 200, `[{"promptFeedback":{"blockReason":"SAFETY"}}]`, "safety filter blocked"},
+	{"gemini", 200, `[{"promptFeedback":{"blockReason":4}}]`, "prohibited content"},
+	{"gemini", 200, `[{"promptFeedback":{"blockReason":99}}]`, "content filter blocked"},
+	{"gemini", 200, `[{"candidates":[{"finishReason":4}]}]`, "recitation of published text"},
+	{"gemini", 200, `[{"candidates":[{"finishReason":"SPII","finishMessage":"No."}]}]`, "personal information (No.)"},
+	{"gemini", 200, `[{"candidates":[{"finishReason":10}]}]`, "cut off (finish reason: MALFORMED_FUNCTION_CALL)"},
 	{"gemini", 200, "<html>", "not one of Gemini's"},
 	{"gemini", 200, `[{"candidates":[{"content":{"parts":[{"text":"rm -rf "}]}}]}]`, "cut off"},
 }

@@ -116,7 +116,7 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 	if reader.restarted {
 		return 0, wire.ErrCutOff
 	}
-	return 0, wire.Finish(result.StopReason, "end_turn")
+	return 0, wire.Finish(result.StopReason, "")
 }
 
 // The CLI puts its own notices and errors among the model's words, each as one chunk, and then ends the turn normally.

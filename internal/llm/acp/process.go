@@ -2,6 +2,7 @@ package acp
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -182,5 +183,5 @@ func errorFromText(code int, text string) error {
 	if code == notLoggedIn && strings.Contains(lower, "auth") {
 		return &wire.StatusError{Code: http.StatusUnauthorized, Message: text}
 	}
-	return wire.Problem(text)
+	return wire.NewReport(cmp.Or(text, "copilot failed"), nil).Err()
 }

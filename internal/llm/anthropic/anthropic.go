@@ -31,9 +31,20 @@ type event struct {
 	Message struct{ Usage usage }
 	Usage   usage
 	Delta   struct {
-		Text       string
-		StopReason string `json:"stop_reason"`
+		Text        string
+		StopReason  string      `json:"stop_reason"`
+		StopDetails stopDetails `json:"stop_details"`
 	}
+}
+
+// stopDetails says why the model has refused. Either member may be null.
+type stopDetails struct{ Category, Explanation string }
+
+func (d stopDetails) String() string {
+	if d.Category == "" {
+		return d.Explanation
+	}
+	return cmp.Or(d.Explanation, "it goes against the provider's policy") + " (category: " + d.Category + ")"
 }
 
 func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {
@@ -45,17 +56,18 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 		Stream    bool           `json:"stream"`
 	}{Model: e.Model, System: r.System, Messages: r.Messages, MaxTokens: maxTokens, Stream: true}
 	var used usage
-	reason := ""
+	var reason, explanation string
 	err := wire.Events(ctx, e, "/messages", header(e), request, func(ev *event) error {
 		if ev == nil {
 			return wire.ErrCutOff
 		}
 		if ev.Type == "message_stop" {
-			return wire.EndStream(reason, "end_turn")
+			return wire.EndStream(reason, explanation)
 		}
 		used.In = cmp.Or(ev.Usage.In, ev.Message.Usage.In, used.In)
 		used.Out = cmp.Or(ev.Usage.Out, used.Out)
 		reason = cmp.Or(ev.Delta.StopReason, reason)
+		explanation = cmp.Or(ev.Delta.StopDetails.String(), explanation)
 		// A ping does not show that the model is working, so it must not put off the timeout.
 		if ev.Type != "ping" {
 			emit(ev.Delta.Text) // empty for reasoning, which comes in another member

@@ -3,8 +3,10 @@
 package chatcompletions
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/url"
 	"strconv"
 	"strings"
@@ -22,14 +24,43 @@ type usage struct {
 // event is one chunk of the answer. Groq reports its errors and its usage in a member of its own.
 type event struct {
 	Choices []struct {
-		Delta        struct{ Content, Refusal string }
+		Delta struct {
+			Content content
+			Refusal string
+		}
 		FinishReason string `json:"finish_reason"`
+		Error        wire.Report
 	}
 	Usage usage
 	Groq  struct {
-		Error wire.Problem
+		Error wire.Report
 		Usage usage
 	} `json:"x_groq"`
+}
+
+// content is the text in a chunk. Most servers send a string, and Mistral's reasoning models a list of parts.
+type content string
+
+// UnmarshalJSON implements [json.Unmarshaler]. It leaves out the parts that are not the answer, such as "thinking".
+func (c *content) UnmarshalJSON(data []byte) error {
+	if !bytes.HasPrefix(data, []byte("[")) {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var parts []struct {
+		Type string
+		Text any
+	}
+	if err := json.Unmarshal(data, &parts); err != nil {
+		return err
+	}
+	var answer strings.Builder
+	for _, part := range parts {
+		if text, ok := part.Text.(string); ok && part.Type == "text" {
+			answer.WriteString(text)
+		}
+	}
+	*c = content(answer.String())
+	return nil
 }
 
 // Stream sends a request, as [wire.Protocol] describes.
@@ -40,15 +71,21 @@ func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 		Stream   bool           `json:"stream"`
 	}{Model: e.Model, Messages: r.All(), Stream: true}
 	finishReason := ""
+	var refusal wire.RefusalText
 	err = wire.Events(ctx, e, "/chat/completions", e.Bearer(), request, func(ev *event) error {
-		switch {
-		case ev == nil:
-			return wire.EndStream(finishReason, "stop")
-		case ev.Groq.Error != "":
-			return ev.Groq.Error
-		case len(ev.Choices) > 0:
+		if ev == nil {
+			return refusal.EndStream(finishReason)
+		}
+		if err := ev.Groq.Error.Err(); err != nil {
+			return err
+		}
+		if len(ev.Choices) > 0 {
 			choice := ev.Choices[0]
-			emit(choice.Delta.Content + choice.Delta.Refusal)
+			if err := choice.Error.Err(); err != nil {
+				return err
+			}
+			emit(string(choice.Delta.Content))
+			refusal.Add(choice.Delta.Refusal)
 			finishReason = cmp.Or(choice.FinishReason, finishReason)
 		}
 		tokens = cmp.Or(ev.Usage.Total, ev.Groq.Usage.Total, tokens)

@@ -1,5 +1,5 @@
 // Package ollama speaks Ollama's own protocol. Ollama offers Chat Completions too, but only this protocol can set the
-// size of the model's context. Start at stream.
+// size of the model's context. Start at stream. models.go tells what each model is, and address.go finds the server.
 package ollama
 
 import (
@@ -14,12 +14,6 @@ var Protocol = wire.Protocol{Stream: stream, List: list}
 
 // maxAnswerTokens ends the answer of a small model that has begun to repeat itself.
 const maxAnswerTokens = 4096
-
-// IsCloud reports whether a model's name says that Ollama forwards its requests to ollama.com.
-func IsCloud(model string) bool {
-	model = strings.ToLower(model)
-	return strings.HasSuffix(model, "-cloud") || strings.HasSuffix(model, ":cloud")
-}
 
 // serverRoot removes /v1 or /api from the address, so that the one for any of Ollama's protocols works.
 func serverRoot(e wire.Endpoint) wire.Endpoint {
@@ -71,25 +65,7 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 			return nil
 		}
 		tokens = ev.InputTokens + ev.OutputTokens
-		return wire.EndStream(ev.Reason, "stop")
+		return wire.EndStream(ev.Reason, "")
 	})
 	return tokens, err
-}
-
-// page is the list of installed models, which is never split.
-type page struct {
-	Models []struct {
-		Name   string
-		Remote string `json:"remote_host"`
-	}
-}
-
-func list(ctx context.Context, e wire.Endpoint) (models []wire.Model, err error) {
-	err = wire.Pages(ctx, serverRoot(e), "/api/tags", "", e.Bearer(), func(p page) string {
-		for _, m := range p.Models {
-			models = append(models, wire.Model{ID: m.Name, Remote: m.Remote != "" || IsCloud(m.Name)})
-		}
-		return ""
-	})
-	return models, err
 }

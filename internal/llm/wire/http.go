@@ -3,6 +3,7 @@ package wire
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -58,6 +59,14 @@ func (e Endpoint) send(
 	return resp.Body, nil
 }
 
+func (e Endpoint) post(ctx context.Context, path string, header http.Header, request any) (io.ReadCloser, error) {
+	content, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	return e.send(ctx, http.MethodPost, path, header, bytes.NewReader(content))
+}
+
 // ErrDone is what a reader of events returns at its protocol's end marker.
 var ErrDone = errors.New("the stream has ended")
 
@@ -67,11 +76,7 @@ var ErrDone = errors.New("the stream has ended")
 func Events[T any](
 	ctx context.Context, e Endpoint, path string, header http.Header, request any, read func(event *T) error,
 ) error {
-	content, err := json.Marshal(request)
-	if err != nil {
-		return err
-	}
-	body, err := e.send(ctx, http.MethodPost, path, header, bytes.NewReader(content))
+	body, err := e.post(ctx, path, header, request)
 	if err != nil {
 		return err
 	}
@@ -79,6 +84,9 @@ func Events[T any](
 	lines := bufio.NewScanner(body)
 	lines.Buffer(nil, maxEventBytes)
 	for lines.Scan() {
+		if opensBareJSON(lines.Text()) {
+			return errorOverLines(lines)
+		}
 		data := eventData(lines.Text())
 		if data == "" {
 			continue
@@ -106,23 +114,50 @@ func eventData(line string) string {
 	return ""
 }
 
+// opensBareJSON reports whether a line starts some JSON that is no event: an array, or an object of several lines.
+func opensBareJSON(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "{" || line == "[" || strings.HasPrefix(line, "[{")
+}
+
+// errorOverLines reads the JSON that starts on the current line. Gemini sends an error so, in place of an event.
+func errorOverLines(lines *bufio.Scanner) error {
+	body := bytes.Clone(lines.Bytes())
+	for len(body) < maxErrorBytes && lines.Scan() {
+		body = append(body, lines.Bytes()...)
+	}
+	return cmp.Or(reportIn(body).Err(), notAnEvent())
+}
+
 // readEvent decodes an event and passes it to read, unless it reports an error.
 func readEvent[T any](data string, read func(*T) error) error {
 	if data == "[DONE]" {
 		return read(nil)
 	}
-	var failure struct{ Error Problem }
+	var failure struct{ Error Report }
 	if err := json.Unmarshal([]byte(data), &failure); err != nil {
-		return fmt.Errorf("%w, or is not in this provider's protocol", ErrCutOff)
+		return notAnEvent()
 	}
-	if failure.Error != "" {
-		return failure.Error
+	if err := failure.Error.Err(); err != nil {
+		return err
 	}
 	event := new(T)
 	if err := json.Unmarshal([]byte(data), event); err != nil {
 		return fmt.Errorf("the answer is not in this provider's protocol: %w", err)
 	}
 	return read(event)
+}
+
+func notAnEvent() error { return fmt.Errorf("%w, or is not in this provider's protocol", ErrCutOff) }
+
+// Post sends a request as JSON, and decodes the response into result.
+func Post(ctx context.Context, e Endpoint, path string, header http.Header, request, result any) error {
+	body, err := e.post(ctx, path, header, request)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	return json.NewDecoder(io.LimitReader(body, maxPageBytes)).Decode(result)
 }
 
 // Pages gets a list that comes in pages. read is given each page, and returns the URL query of the next, or ""

@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,20 +9,42 @@ import (
 	"time"
 )
 
-// StatusError is an answer with an HTTP status other than 200.
+// maxErrorBytes is how much is read of an error.
+const maxErrorBytes = 1 << 16
+
+// Cause is what is behind an error, where one status may have several. It is 0 if the server does not tell.
+type Cause int
+
+// The causes.
+const (
+	OutOfCredit Cause = iota + 1
+	DailyQuota
+	Filtered // a content filter has stopped the request
+	TooLong  // the request does not fit in the model's context
+	BadKey
+)
+
+// StatusError is an answer with an HTTP status other than 200, or an error inside a stream that stands for one.
 type StatusError struct {
 	Code    int
 	Message string
+	Cause   Cause
 	// RetryAfter is how long the server asks the client to wait, if HasRetryAfter is set.
 	RetryAfter    time.Duration
 	HasRetryAfter bool
-	// OutOfCredit is set if the account has no credit left, so that waiting will not help.
-	OutOfCredit bool
+	// InStream is set if the real status was 200.
+	InStream bool
 }
 
 func (e *StatusError) Error() string {
+	if e.InStream {
+		return e.Message
+	}
 	return fmt.Sprintf("HTTP %d: %s", e.Code, cmp.Or(e.Message, http.StatusText(e.Code)))
 }
+
+// IsUsedUp reports whether the key has no credit or quota left, so that a short wait will not help.
+func (e *StatusError) IsUsedUp() bool { return e.Cause == OutOfCredit || e.Cause == DailyQuota }
 
 // Check returns nil for a successful response. It turns any other into a [*StatusError], and closes its body.
 func Check(resp *http.Response) error {
@@ -32,20 +52,20 @@ func Check(resp *http.Response) error {
 		return nil
 	}
 	defer resp.Body.Close()
-	const maxErrorBytes = 1 << 16
-	content, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // the status alone will do
-	// Gemini's streaming method puts even an error in an array.
-	content = bytes.Trim(content, "[] \r\n")
-	var body struct{ Error, Message Problem }
-	_ = json.Unmarshal(content, &body) // a body that is not JSON adds nothing to the status
-	e := &StatusError{
-		Code:        resp.StatusCode,
-		Message:     string(cmp.Or(body.Error, body.Message)),
-		OutOfCredit: bytes.Contains(content, []byte(`"insufficient_quota"`)),
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // the status alone will do
+	return reportIn(body).withStatus(resp.StatusCode, resp.Header)
+}
+
+// withStatus returns the error for a report that came with a status and a header, which may be nil.
+func (r Report) withStatus(code int, header http.Header) *StatusError {
+	e := &StatusError{Code: code, Message: r.text(), Cause: r.cause()}
+	// Gemini asks for a wait of some seconds even when the quota is used up for the day.
+	if e.IsUsedUp() {
+		return e
 	}
-	e.RetryAfter, e.HasRetryAfter = delayInHeader(resp.Header)
+	e.RetryAfter, e.HasRetryAfter = delayInHeader(header)
 	if !e.HasRetryAfter {
-		e.RetryAfter, e.HasRetryAfter = delayInBody(content)
+		e.RetryAfter, e.HasRetryAfter = r.delay()
 	}
 	return e
 }
@@ -69,35 +89,3 @@ func secondsToDuration(seconds float64) time.Duration {
 	const maxSeconds = 1e6 // so that a Duration can hold it
 	return time.Duration(min(seconds, maxSeconds) * float64(time.Second))
 }
-
-// delayInBody reads the delay as Gemini gives it: {"error": {"details": [{"retryDelay": "45s"}]}}.
-func delayInBody(content []byte) (delay time.Duration, given bool) {
-	var body struct {
-		Error struct {
-			Details []struct{ RetryDelay string }
-		}
-	}
-	_ = json.Unmarshal(content, &body) // another provider's body has no details
-	for _, detail := range body.Error.Details {
-		if delay, err := time.ParseDuration(detail.RetryDelay); err == nil {
-			return delay, true
-		}
-	}
-	return 0, false
-}
-
-// Problem is an error that a server reports in JSON, as "error": "text" or as "error": {"message": "text"}.
-type Problem string
-
-// UnmarshalJSON implements [json.Unmarshaler]. Anything but those two forms is kept as its JSON.
-func (p *Problem) UnmarshalJSON(data []byte) error {
-	if err := json.Unmarshal(data, (*string)(p)); err == nil {
-		return nil
-	}
-	var object struct{ Message string }
-	_ = json.Unmarshal(data, &object) // the message stays empty
-	*p = Problem(cmp.Or(object.Message, string(data)))
-	return nil
-}
-
-func (p Problem) Error() string { return string(p) }

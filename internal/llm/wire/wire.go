@@ -1,14 +1,12 @@
 // Package wire holds what the protocols of all providers have in common.
 //
 // Start with [Protocol], which each protocol's package implements. [Events] and [Pages] do the HTTP for it, and turn
-// a failure into a [StatusError], a [Problem] or [ErrCutOff].
+// a failure into a [StatusError], a [Problem], a [Refusal] or [ErrCutOff].
 package wire
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"net/http"
 )
 
@@ -81,27 +79,4 @@ type Protocol struct {
 	Stream func(ctx context.Context, e Endpoint, r Request, emit func(text string)) (tokens int, err error)
 	// List returns the models of all pages.
 	List func(ctx context.Context, e Endpoint) ([]Model, error)
-}
-
-// ErrCutOff means that an answer stopped before its end.
-var ErrCutOff = errors.New("the answer was cut off")
-
-// Finish judges the reason that a model gives for stopping. Any but its protocol's normal one, such as "length" in
-// place of "stop", gives [ErrCutOff].
-func Finish(reason, normal string) error {
-	switch reason {
-	case normal:
-		return nil
-	case "":
-		return ErrCutOff
-	}
-	return fmt.Errorf("%w (finish reason: %s)", ErrCutOff, reason)
-}
-
-// EndStream is [Finish] for the last event of a stream. After a normal end it returns [ErrDone].
-func EndStream(reason, normal string) error {
-	if err := Finish(reason, normal); err != nil {
-		return err
-	}
-	return ErrDone
 }

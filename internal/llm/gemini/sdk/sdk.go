@@ -6,10 +6,8 @@
 package sdk
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/google/generative-ai-go/genai"
 	"google.golang.org/api/iterator"
@@ -22,7 +20,7 @@ import (
 func init() { gemini.SDK = stream }
 
 func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {
-	guard := &transport{endpoint: e}
+	guard := &transport{endpoint: e, ending: wire.ErrCutOff}
 	// Without a key of its own the SDK looks for cloud credentials. The transport adds the real key.
 	client, err := genai.NewClient(ctx, option.WithAPIKey("unused"), option.WithHTTPClient(wire.Client(guard)),
 		option.WithEndpoint(e.BaseURL), option.WithTelemetryDisabled())
@@ -31,11 +29,10 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 	}
 	defer client.Close()
 	responses := startChat(client.GenerativeModel(e.Model), r).SendMessageStream(ctx, lastTurn(r))
-	finishReason := genai.FinishReasonUnspecified
 	for {
 		response, err := responses.Next()
 		if err == nil {
-			finishReason = cmp.Or(emitText(response, emit), finishReason)
+			emitText(response, emit)
 			continue
 		}
 		if guard.failure != nil {
@@ -45,7 +42,7 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 			return 0, err
 		}
 		// The SDK also reports Done for a stream that has broken off, so only the finish reason tells them apart.
-		return guard.tokens, wire.Finish(strings.TrimPrefix(finishReason.String(), "FinishReason"), "Stop")
+		return guard.tokens, guard.ending
 	}
 }
 
@@ -67,11 +64,11 @@ func startChat(model *genai.GenerativeModel, r wire.Request) *genai.ChatSession 
 
 func lastTurn(r wire.Request) genai.Text { return genai.Text(r.Messages[len(r.Messages)-1].Content) }
 
-// emitText passes on the text of a response, and returns its finish reason.
-func emitText(response *genai.GenerateContentResponse, emit func(string)) genai.FinishReason {
+// emitText passes on the text of a response.
+func emitText(response *genai.GenerateContentResponse, emit func(string)) {
 	emit("") // even a response without text shows that the model is working
 	if len(response.Candidates) == 0 {
-		return genai.FinishReasonUnspecified
+		return
 	}
 	candidate := response.Candidates[0]
 	if candidate.Content != nil {
@@ -81,5 +78,4 @@ func emitText(response *genai.GenerateContentResponse, emit func(string)) genai.
 			}
 		}
 	}
-	return candidate.FinishReason
 }

@@ -16,6 +16,7 @@ import (
 type transport struct {
 	endpoint wire.Endpoint
 	failure  error // the real error, which the SDK is not given or does not pass on
+	ending   error // what the finish reason says of the answer: nil if that is whole
 	tokens   int
 }
 
@@ -35,7 +36,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // filter rewrites the body, which is a JSON array of responses, one element at a time. It takes out what the SDK
-// misreads: thoughts, parts with no text, and errors.
+// misreads: thoughts, parts with no text, errors, and the reasons for stopping, of which it knows only the oldest.
 type filter struct {
 	io.Closer
 	transport *transport
@@ -50,19 +51,26 @@ type part struct {
 	Thought bool   `json:"thought,omitempty"`
 }
 
-// response has the members of an element that the SDK gets to see.
+// response has the members of an element that matter. The SDK gets to see only the text.
 type response struct {
-	Error    wire.Problem `json:"error,omitempty"`
-	Feedback any          `json:"promptFeedback,omitempty"`
-	Usage    struct {
+	Error    wire.Report `json:"error"`
+	Feedback struct {
+		BlockReason any
+	} `json:"promptFeedback"`
+	Usage struct {
 		Total int `json:"totalTokenCount"`
 	} `json:"usageMetadata"`
 	Candidates []struct {
-		Content struct {
-			Parts []part `json:"parts,omitempty"`
-		} `json:"content"`
-		FinishReason any `json:"finishReason,omitempty"`
-	} `json:"candidates,omitempty"`
+		candidateText
+		FinishReason  any
+		FinishMessage string
+	}
+}
+
+type candidateText struct {
+	Content struct {
+		Parts []part `json:"parts,omitempty"`
+	} `json:"content"`
 }
 
 func (f *filter) Read(p []byte) (int, error) {
@@ -99,14 +107,22 @@ func (f *filter) advance() error {
 	if err := f.source.Decode(&r); err != nil {
 		return wire.ErrCutOff
 	}
-	if r.Error != "" {
-		return r.Error
+	if err := r.Error.Err(); err != nil {
+		return err
+	}
+	if reason := blockReason(r.Feedback.BlockReason); reason != "" {
+		return wire.Blocked(reason, "")
 	}
 	f.transport.tokens = max(f.transport.tokens, r.Usage.Total)
-	for i := range r.Candidates {
-		content := &r.Candidates[i].Content
-		content.Parts = slices.DeleteFunc(content.Parts, func(p part) bool { return p.Thought || p.Text == "" })
+	var text candidateText
+	if len(r.Candidates) > 0 {
+		candidate := r.Candidates[0]
+		isNoAnswer := func(p part) bool { return p.Thought || p.Text == "" }
+		text.Content.Parts = slices.DeleteFunc(candidate.Content.Parts, isNoAnswer)
+		if reason := finishReason(candidate.FinishReason); reason != "" {
+			f.transport.ending = wire.Finish(reason, candidate.FinishMessage)
+		}
 	}
 	f.pending.WriteString(separator)
-	return json.NewEncoder(&f.pending).Encode(r)
+	return json.NewEncoder(&f.pending).Encode(map[string][]candidateText{"candidates": {text}})
 }
