@@ -17,8 +17,8 @@ func ask(env Env, args []string) int {
 	}
 
 	var status int
-	if env.isPiped() {
-		status, err = model.AskAbout(question, env.inputName(), env.Shell.Input(0))
+	if env.hasInput() {
+		status, err = model.AskAbout(question, env.inputName(), env.newStdinReader(waitingForInput))
 	} else {
 		status, err = model.Ask(copilot.Question{Text: question})
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -64,13 +65,16 @@ func (p *chatPrompt) loop() (status int) {
 		p.greet()
 	}
 	for {
-		line, err := p.env.editLine("chat> ", "", p.typed)
+		line, err := p.env.readMessage("chat> ", p.typed)
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
 		if errors.Is(err, context.Canceled) || (err == nil && line == "") {
 			continue
 		}
-		if err != nil || slices.Contains(exitWords, strings.ToLower(line)) {
+		if errors.Is(err, io.EOF) || slices.Contains(exitWords, strings.ToLower(line)) {
 			return status
+		}
+		if err != nil {
+			return p.env.reportError(err)
 		}
 
 		p.typed = append(p.typed, line)

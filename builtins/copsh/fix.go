@@ -37,7 +37,7 @@ func fix(env Env, args []string) int {
 	if len(*line) > cmdline.MaxLineBytes {
 		return env.refuseLongLine()
 	}
-	output, err := env.readPiped()
+	output, err := env.readPiped(waitingForOutput)
 	if err != nil {
 		return env.reportError(err)
 	}

@@ -45,7 +45,7 @@ func readKey(env Env, provider llm.Provider) error {
 	if !env.isPiped() {
 		return env.Copilot.AskForKey(provider)
 	}
-	text, err := env.readPiped()
+	text, err := env.readPiped(waitingForKey)
 	if err != nil {
 		return err
 	}
