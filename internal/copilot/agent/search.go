@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"html"
 	"net/http"
@@ -43,11 +44,8 @@ type searchResult struct{ Title, URL, Content, Description string }
 // find returns the first few results as text for the model, marked as untrusted.
 func (s Search) find(ctx context.Context, query string) (string, error) {
 	results, err := s.fetch(ctx, query)
-	if err != nil && s.isBrave() {
-		return "", fmt.Errorf("%w; check BRAVE_API_KEY", err)
-	}
 	if err != nil {
-		return "", fmt.Errorf("%w; check search_url, and that json is among the server's search.formats", err)
+		return "", err
 	}
 	if len(results) > maxResults {
 		results = results[:maxResults]
@@ -77,14 +75,66 @@ func (s Search) fetch(ctx context.Context, query string) ([]searchResult, error)
 	}
 	body, err := web.Get(ctx, s.Env, address, header, maxResponseBytes)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; %s", err, s.adviceFor(err))
 	}
+	return s.resultsIn(body)
+}
+
+func (s Search) resultsIn(body []byte) ([]searchResult, error) {
 	var response struct {
 		Results []searchResult                   // from SearXNG
 		Web     struct{ Results []searchResult } // from Brave
+		// Each has the name of one of SearXNG's engines and its error, as in ["google", "CAPTCHA"].
+		Unresponsive [][]string `json:"unresponsive_engines"`
 	}
 	if err := json.Unmarshal(body, &response); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the answer is not a list of results in JSON; %s", s.adviceFor(err))
 	}
-	return slices.Concat(response.Results, response.Web.Results), nil
+	results := slices.Concat(response.Results, response.Web.Results)
+	if len(results) > 0 || len(response.Unresponsive) == 0 {
+		return results, nil
+	}
+	var failures []string
+	for _, engine := range response.Unresponsive {
+		failures = append(failures, strings.Join(engine, ": "))
+	}
+	list := modelcontext.Clip(plaintext.Safe(strings.Join(failures, "; ")), maxResultChars)
+	return nil, fmt.Errorf("SearXNG has no results, and these of its engines did not answer (%s); try again later", list)
+}
+
+// adviceFor says what to do about a request that has failed.
+func (s Search) adviceFor(err error) string {
+	code := 0
+	if status, ok := errors.AsType[*web.StatusError](err); ok {
+		code = status.Code
+	}
+	if code >= http.StatusInternalServerError {
+		return "try again later"
+	}
+	if s.isBrave() {
+		return adviceForBrave(code)
+	}
+	// The limiter takes any program for a bot. It answers with 429, or with a redirect to the front page.
+	const passLimiter = "add this machine to botdetection.ip_lists.pass_ip in its limiter.toml, " +
+		"or turn server.limiter off"
+	switch code {
+	case http.StatusTooManyRequests:
+		return "the server's limiter blocks programs: " + passLimiter
+	case http.StatusFound:
+		return "check search_url; if that is right, the server's limiter blocks programs: " + passLimiter
+	case http.StatusForbidden:
+		return "check that json is among the server's search.formats"
+	}
+	return "check search_url"
+}
+
+// adviceForBrave says what to do about a status. The code is 0 if there was none.
+func adviceForBrave(code int) string {
+	switch code {
+	case 0:
+		return "check the network"
+	case http.StatusTooManyRequests:
+		return "the plan's rate limit or quota is reached, so try again later"
+	}
+	return "check BRAVE_API_KEY"
 }

@@ -42,6 +42,16 @@ func IsAddress(text string) bool {
 	return address.Scheme == "http" || address.Scheme == "https"
 }
 
+// StatusError is an answer with a status other than 200.
+type StatusError struct {
+	Host string
+	Code int
+}
+
+func (e *StatusError) Error() string {
+	return fmt.Sprintf("%s answered %d %s", e.Host, e.Code, http.StatusText(e.Code))
+}
+
 // Get fetches an address and returns the body. A status other than 200, or a body of more than maxSize bytes, is an
 // error. If a header is given, redirects are not followed, since the header may hold a key.
 func Get(
@@ -65,7 +75,7 @@ func Get(
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answered %s", req.URL.Host, resp.Status)
+		return nil, &StatusError{Host: req.URL.Host, Code: resp.StatusCode}
 	}
 	body, err := io.ReadAll(io.LimitReader(resp.Body, int64(maxSize)+1))
 	if len(body) > maxSize {
