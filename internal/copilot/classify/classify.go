@@ -2,7 +2,8 @@
 //
 // The words after the first are weighed as evidence of English (evidence.go), and the first word decides how much is
 // needed: none after "why", a little after a verb that names no program, more after one that does, and most after a
-// word that is not English at all. Start at [Classify]. The files in testdata have examples of both kinds.
+// word that is not English at all. Start at [Classify]. compound.go rules out what the shell's grammar claims, and
+// paragraph.go judges several lines. The files in testdata have examples of both kinds.
 package classify
 
 import (
@@ -17,17 +18,30 @@ type Kind string
 const (
 	Command  Kind = "command"
 	Question Kind = "question"
-	Unsure   Kind = "unsure" // it starts with a real command, and reads as English
+	Unsure   Kind = "unsure" // it reads as English, and it or one of its lines starts with a real command
 )
 
-// Classify decides whether a line is meant for the shell, given which names can be run. In doubt it is. A line whose
-// first word can be run is never a Question.
-func Classify(line string, known func(name string) bool) Kind {
-	if strings.Contains(line, "\n") {
+// Classify decides whether a text of one or more lines is meant for the shell, given which names can be run. In doubt
+// it is. A text whose first word can be run is never a Question.
+func Classify(text string, known func(name string) bool) Kind {
+	lines := firstLines(text)
+	if len(lines) == 0 {
 		return Command
 	}
+	kind := classifyLine(lines[0], known)
+	if len(lines) > 1 {
+		kind = classifyLines(lines, kind, known)
+	}
+	if kind != Command && isCompound(text, startsWithKnown(lines[0], known)) {
+		return Command
+	}
+	return kind
+}
+
+// classifyLine judges one line by its words alone.
+func classifyLine(line string, known func(name string) bool) Kind {
 	text, hadRemark := cutRemark(line)
-	words := split(text)
+	words := withoutTiming(split(text))
 	if len(words) == 0 || !words[0].plain {
 		return Command
 	}
