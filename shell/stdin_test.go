@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"copsh/internal/dev/harness"
+	"copsh/internal/sys"
 )
 
 func TestSubcommandsWithNothingOnStdin(t *testing.T) {
@@ -134,7 +135,7 @@ func TestEachSubcommandSaysWhatItWaitsFor(t *testing.T) {
 			defer writer.Close()
 			command := startWith(t, h, reader, args...)
 			harness.Contains(t, command.notice(), "waiting for "+notice+" on stdin; ")
-			harness.Equal(t, "the error", command.Process.Signal(os.Interrupt), nil)
+			harness.Equal(t, "the error", sys.SignalProcess(command.Process, syscall.SIGINT), nil)
 			command.finish()
 			harness.Equal(t, "the end", command.ProcessState.String(), "signal: interrupt")
 			harness.Equal(t, "requests", len(model.Requests()), 0)

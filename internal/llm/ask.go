@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"copsh/internal/llm/ollama"
 	"copsh/internal/llm/wire"
 )
 
@@ -45,6 +46,9 @@ func (c *Client) Ask(ctx context.Context, r Request, progress Progress) (Answer,
 		return Answer{}, err
 	}
 	r = c.Masked(r)
+	if c.Host() == ollama.CloudHost {
+		r.Schema = nil // only an Ollama that runs the model can enforce it
+	}
 	var text answerText
 	var tokens int
 	send := func(ctx context.Context, e wire.Endpoint, resetTimeout func()) (begun bool, err error) {

@@ -66,7 +66,8 @@ func (c *Client) adviceFor(status *wire.StatusError) string {
 	case status.HasRetryAfter && status.RetryAfter >= time.Second:
 		return "try again in " + status.RetryAfter.Round(time.Second).String()
 	case status.Cause == wire.OutOfCredit || code == http.StatusPaymentRequired:
-		return "the account is out of credit; add some, or choose another provider with copsh model"
+		return "the account is out of credit or at its spending limit; " +
+			"see its billing page, or choose another provider with copsh model"
 	case code == http.StatusUnauthorized:
 		return c.adviceOnKey()
 	case code == http.StatusBadRequest || code == http.StatusForbidden || code == http.StatusUnprocessableEntity:

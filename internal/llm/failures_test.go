@@ -121,9 +121,10 @@ func TestARejectionBlamesTheKeyOnlyIfItIsAboutTheKey(t *testing.T) {
 		{"openrouter", 429, `{"error":{"message":"Rate limit exceeded: free-models-per-day"}}`, "the day's quota"},
 		{"openai", 400, `{"error":{"code":"context_length_exceeded","message":"Too much."}}`, "send less"},
 		{"anthropic", 400, `{"error":{"message":"Your credit balance is too low"}}`, "out of credit"},
+		{"anthropic", 400, `{"error":{"message":"You have reached your specified API usage limits."}}`, "spending"},
 		{Compatible, 400, `{"error":"Bad Request","message":"no such role"}`, "no such role"},
 		{Compatible, 422, `{"detail":"no such field"}`, "no such field"},
-		{Compatible, 200, events(`{"choices":[{"delta":{"refusal":"Not that."}}]}`) + harness.Finish("stop"), "Not that"},
+		{Compatible, 200, events(`{"choices":[{"delta":{"refusal":"No."}}]}`) + harness.Finish("stop"), "answer: No"},
 	} {
 		tr := newTrial(t, o.provider, key, sending(o.status, o.body))
 		_, err := tr.ask()

@@ -92,6 +92,18 @@ func TestOnlyAModelThatOllamaRunsIsLocal(t *testing.T) {
 	}
 }
 
+func TestOllamasCloudIsSentNoSchema(t *testing.T) {
+	for model, wanted := range map[string]bool{"own": true, "copy": false, "big:cloud": false} {
+		server := ollamaServer(t, `{"name":"own"},{"name":"copy","remote_host":"https://ollama.com:443"}`)
+		client, _ := clientWith(t, Ollama, model, server.URL, "")
+		harness.Equal(t, "the error", client.Locate(t.Context()), nil)
+		_, err := client.Ask(t.Context(), Request{Schema: []byte("{}")}, Progress{})
+		harness.Equal(t, "the error", err, nil)
+		requests := server.Requests()
+		harness.Equal(t, model+" gets the schema", strings.Contains(requests[len(requests)-1].Body, `"format"`), wanted)
+	}
+}
+
 func TestAServerThatDoesNotTellWhereItsModelRuns(t *testing.T) {
 	for _, handler := range []http.HandlerFunc{sending(404, ""), sending(500, ""), sending(200, "<html>")} {
 		client, _ := clientWith(t, Ollama, "own", harness.NewServer(t, handler).URL, "")

@@ -99,7 +99,7 @@ func (s Search) resultsIn(body []byte) ([]searchResult, error) {
 		failures = append(failures, strings.Join(engine, ": "))
 	}
 	list := modelcontext.Clip(plaintext.Safe(strings.Join(failures, "; ")), maxResultChars)
-	return nil, fmt.Errorf("SearXNG has no results, and these of its engines did not answer (%s); try again later", list)
+	return nil, fmt.Errorf("SearXNG has no results, and some engines did not answer (%s); try again later", list)
 }
 
 // adviceFor says what to do about a request that has failed.

@@ -53,7 +53,7 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 		"shift":    false,
 		"options":  map[string]int{"num_ctx": contextSize(r), "num_predict": maxAnswerTokens},
 	}
-	if r.Schema != nil && !IsCloud(e.Model) {
+	if r.Schema != nil {
 		request["format"] = r.Schema
 	}
 	err = wire.Events(ctx, serverRoot(e), "/api/chat", e.Bearer(), request, func(ev *event) error {

@@ -104,7 +104,7 @@ func (r Report) mentions(phrases ...string) bool {
 // cause returns what is behind an error, where the status alone does not tell.
 func (r Report) cause() Cause {
 	switch {
-	case r.mentions("insufficient quota", "credit balance is too low"):
+	case r.mentions("insufficient quota", "credit balance is too low", "api usage limits"):
 		return OutOfCredit
 	case r.isOverDailyQuota():
 		return DailyQuota

@@ -17,7 +17,7 @@ type Cause int
 
 // The causes.
 const (
-	OutOfCredit Cause = iota + 1
+	OutOfCredit Cause = iota + 1 // or at its limit on spending
 	DailyQuota
 	Filtered // a content filter has stopped the request
 	TooLong  // the request does not fit in the model's context
