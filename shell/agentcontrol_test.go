@@ -128,6 +128,7 @@ func TestTheAgentsStepsArePreviewed(t *testing.T) {
 	h.InCloud()
 	harness.Contains(t, agent(h).Stdout, "nothing was sent")
 	term := h.Start(harness.Copsh, "agent", "--yes", "count")
+	term.Choose("Send only my task")
 	term.Choose("Send")
 	term.Choose("Send this, and each later step")
 	harness.Equal(t, "status and requests", fmt.Sprint(term.Wait(), len(model.Requests())), "0 3")

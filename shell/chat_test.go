@@ -30,9 +30,9 @@ func TestChatRules(t *testing.T) {
 	harness.Contains(t, model.Sent(1), "pirate", "Rule from a file.")
 	harness.Lacks(t, model.Sent(1), "YAGNI", "\ufeff", "\r")
 	harness.Contains(t, model.Sent(2), "pirate", "Yoda", "of the team", "Be concise", "タブを使う", "from afar",
-		"user: one\nassistant: Aye.\nuser: two")
+		"user: one\nassistant: Aye.\n", "The user asks:\ntwo\n")
 	harness.Contains(t, model.Sent(3), "YAGNI")
-	harness.Lacks(t, model.Sent(3), "pirate", "Rule", "user: one")
+	harness.Lacks(t, model.Sent(3), "pirate", "Rule from", "Rule of", "user: one")
 
 	harness.Contains(t, h.Read(".config/copsh/ponytail.md"), "YAGNI")
 	h.Write(".config/copsh/ponytail.md", "")
@@ -139,7 +139,7 @@ func TestChatOnATerminal(t *testing.T) {
 	say("\x04")
 	harness.Contains(t, term.Prompt(), "│ PIN $MY_PIN")
 	harness.Equal(t, "the saved file", h.Read("a.py"), "# a.py\nprint(1)\n")
-	harness.Contains(t, model.Sent(3), "user: yes\nassistant: Second.\nuser: write\n")
+	harness.Contains(t, model.Sent(3), "user: yes\nassistant: Second.\n", "The user asks:\nwrite\n")
 }
 
 func TestChatInASubshellLeavesEditingToTheTerminal(t *testing.T) {

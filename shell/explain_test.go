@@ -137,6 +137,7 @@ func TestATypoCanBePutToTheModel(t *testing.T) {
 	harness.Contains(t, model.Sent(1), "qqbeqtl", "mistyped")
 }
 
+// TestWhatIsSentOfAProject is of a cloud that may not have a briefing.
 func TestWhatIsSentOfAProject(t *testing.T) {
 	harness.Slow(t)
 	h := newHome(t)
@@ -153,10 +154,12 @@ func TestWhatIsSentOfAProject(t *testing.T) {
 			`echo ../outside.js:1 link.js:1 $HOME/outside.js:1 config/secrets.yml:1 `+
 			`"(file://$PWD/src/a.js:25:3)" 'File "b.py", line 1'; exit 1`)
 	model := h.Model("Hm.")
+	h.InCloud()
+	h.Setenv("COPSH_SHARE_TRANSCRIPT=never", "COPSH_PREVIEW_BEFORE_SEND=false")
 	term := h.Shell()
 	for _, line := range []string{"cd shop; build", "COPSH_INCLUDE_PROJECT_CONTEXT=false; build"} {
 		term.Type(line + "\r")
-		term.Choose(askModel)
+		term.Choose("Ask Groq")
 		term.Prompt()
 	}
 	context := []string{"linux", "copsh", "node 22.1.0", "bundle", "left-pad", "25  the named line", "a traced line"}

@@ -11,6 +11,8 @@ import (
 
 const answer = "<think>Maybe ```sh\nreboot\n```</think>Make the file. It is quick.\n```sh\ntouch answered\n```\n"
 
+const noContext = "COPSH_INCLUDE_PROJECT_CONTEXT=false"
+
 func TestQuestionsOfferTheirCommands(t *testing.T) {
 	for _, line := range []string{
 		"?? how do I undo a commit", "?? what's $(touch expanded) *", "how do I undo a commit", "why doesn't it work?",
@@ -95,9 +97,10 @@ func TestAQuestionRunsNothing(t *testing.T) {
 
 func TestAFollowUpHasTheLastExchange(t *testing.T) {
 	h := newHome(t)
+	h.Setenv(noContext)
 	model := h.Model("# First\n- **one** `two`", "Second.")
 	term := h.Shell()
-	term.Check("echo attached | ?? apples", "First\n• one two\n")
+	term.Check("echo attached | ?? apples", "Sent along: piped input\nFirst\n• one two\n")
 	harness.Contains(t, term.Raw(), "Asking 127.0.0.1", "\x1b[1mone")
 	term.Run("?? pears")
 	term.Run("?? plums")
@@ -156,7 +159,7 @@ func TestWithoutAModel(t *testing.T) {
 	term := h.Shell()
 	term.Type("?? how do I undo a commit\r")
 	harness.Contains(t, term.Dismiss(), "copsh auth", "GEMINI_API_KEY", "~/.config/copsh/config.yaml")
-	term.Run("GEMINI_API_KEY=made-up-key")
+	term.Run("GEMINI_API_KEY=made-up-key COPSH_SHARE_TRANSCRIPT=never")
 	harness.Contains(t, term.Run("?? anything"), "cannot reach 127.0.0.1:1")
 	h.Write(".config/copsh/config.yaml", "provider: [")
 	harness.Contains(t, term.Run("?? anything"), "nothing is sent")
@@ -179,6 +182,7 @@ func TestProseIsWrappedBetweenWords(t *testing.T) {
 		}
 		harness.Send(w, harness.Finish("stop"))
 	})
+	h.Setenv(noContext)
 	term := h.Shell()
 	term.Resize(20, 24)
 	term.Check("?? how",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"syscall"
 	"time"
 
@@ -88,8 +89,24 @@ func (s *session) IsUnfinished(text string) bool {
 	return parse.Incomplete(text, s.sh.ParseOptions()) && !s.host.IsQuestion(s.sh, text)
 }
 
+// mayBeProse reports whether a line with an @ in it is for the model, or may yet turn out to be.
+func (s *session) mayBeProse(line string) bool {
+	if !strings.Contains(line, "@") {
+		return false
+	}
+	firstWord := strings.Fields(line)[0]
+	isPlainWord := !strings.ContainsAny(firstWord, "=/$({")
+	isNoCommand := isPlainWord && !s.sh.IsCommandWord(firstWord)
+	return isNoCommand || strings.Contains(line, "copsh ") || s.host.IsQuestion(s.sh, line)
+}
+
 // Complete returns the candidates for the word at the cursor of a command.
 func (s *session) Complete(line string, cursor int) completion.Result {
+	if s.mayBeProse(line) {
+		if mention, ok := completion.Mention(s.sh, line, cursor); ok {
+			return mention
+		}
+	}
 	completer := completion.Completer{Shell: s.sh, Subcommands: copsh.Subcommands()}
 	return completer.Complete(line, cursor)
 }

@@ -69,6 +69,63 @@ func succeeds(t *testing.T, what string, try func() (shown string, ok bool)) {
 	t.Errorf("%s failed %d times", what, tries)
 }
 
+// TestARealModelWithAndWithoutABriefing asks the question of each situation that has a proof, runs the first command
+// that is offered, and reports how many did what was wanted. The programs run as a scratch user with no network.
+func TestARealModelWithAndWithoutABriefing(t *testing.T) {
+	server := realModel(t)
+	asked := 0
+	right := map[string]int{}
+	for _, s := range situations {
+		if s.proof == "" {
+			continue
+		}
+		asked++
+		for _, hasContext := range []string{"true", "false"} {
+			t.Run(s.name+", context "+hasContext, func(t *testing.T) {
+				h := harness.NewHome(t)
+				h.Timeout = 20 * time.Minute
+				h.Setenv("COPSH_PROVIDER=ollama", "COPSH_BASE_URL="+server, "COPSH_MODEL=small",
+					"COPSH_TIMEOUT_SECONDS=600", "COPSH_INCLUDE_PROJECT_CONTEXT="+hasContext)
+				h.Setenv("http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1")
+				for _, name := range []string{"sudo", "ssh", "scp", "kubectl", "aws", "psql", "mysql", "kill", "pkill"} {
+					h.Stub(name, "")
+				}
+				h.Disown()
+				isRight := s.isAnsweredRightly(t, h)
+				t.Logf("right: %v", isRight)
+				if isRight {
+					right[hasContext]++
+				}
+			})
+		}
+	}
+	t.Logf("of %d, right with the context: %d; without: %d", asked, right["true"], right["false"])
+	if right["true"] < right["false"] {
+		t.Error("the context has made the answers worse")
+	}
+}
+
+// isAnsweredRightly asks a situation's question, and judges the first command that is offered by running it.
+func (s situation) isAnsweredRightly(t *testing.T, h *harness.Home) bool {
+	h.Stub("keep", `cp "$1" ~/copy && : >"$1" && mv ~/copy ~/offered`)
+	h.Setenv("VISUAL=keep")
+	term := s.enter(h)
+	term.Resize(400, 100)
+	term.Type("?? " + s.question + "\r")
+	isOffered := awaitMenuOrPrompt(term)
+	t.Log("\n" + term.Recent())
+	if !isOffered {
+		return false
+	}
+	// Tab puts the command in the editor. It goes from there to a file, to be run with a time limit and no input.
+	term.Type("\t")
+	term.Prompt()
+	term.Type("\x18\x05")
+	term.Until("the command", func() bool { return h.Exists("offered") })
+	h.Prepare("cd work; timeout 20 bash ~/offered </dev/null >~/shown 2>&1; true")
+	return h.Run("", "bash", "-c", "cd work; "+s.proof).Status == 0
+}
+
 // BenchmarkAgentWithARealModel reports in how many of three tries a small model does each task, as a scratch user.
 // A task counts if its result is right and the agent ends as it should.
 func BenchmarkAgentWithARealModel(b *testing.B) {

@@ -35,6 +35,7 @@ func TestFirstUseSetsAModelUp(t *testing.T) {
 	term.Type("groq\r")
 	term.Expect("console.groq.com", "(hidden)")
 	term.Type("\x1b[200~made-up-key-1\n\x1b[201~\r")
+	term.Choose("Send only")
 	harness.Contains(t, term.Prompt(), "saved in ~/"+keyFile, "Hello.")
 	harness.Equal(t, "the key", server.Requests()[0].Header.Get("Authorization"), "Bearer made-up-key-1")
 	harness.Equal(t, "the settings", h.Read(".config/copsh/config.yaml"), "provider: groq\n")
@@ -113,7 +114,7 @@ func TestConfigReadsAndSetsEverySetting(t *testing.T) {
 	h.Setenv("COPSH_BASE_URL=")
 	values := map[string]string{
 		"provider": "ollama", "model": "a: b", "base_url": "http://127.0.0.1:1", "search_url": "http://127.0.0.1:1",
-		"plugins": "git, npm",
+		"plugins": "git, npm", "share_transcript": "never",
 	}
 	opposites := map[string]string{" true": "false", " false": "true"}
 	for line := range strings.Lines(h.Run("", harness.Copsh, "config").Stdout) {
@@ -158,6 +159,7 @@ func TestInputForAQuestionIsNotTakenForAKey(t *testing.T) {
 	term.Choose("Set up a model now")
 	term.Expect("(hidden)")
 	term.Type("made-up-key\r")
+	term.Choose("Send only")
 	harness.Contains(t, term.Prompt(), "Hello.")
 	harness.Contains(t, server.Sent(1), "just-a-note")
 	harness.Lacks(t, h.Read(keyFile), "just-a-note")

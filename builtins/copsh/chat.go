@@ -14,7 +14,7 @@ import (
 	"copsh/interp"
 )
 
-const chatHelp = `/read FILE        attach a file to your next message
+const chatHelp = `/read FILE        attach a file to your next message; @FILE in a message does so too
 /context          attach the project's tree and its key files
 /rule [RULE]      add a rule: a persona, a file, a URL or an alias; alone, list them
 /model [NAME]     change the model, for this chat
@@ -64,7 +64,7 @@ func (p *chatPrompt) loop() (status int) {
 	if !isPiped {
 		p.greet()
 	}
-	for {
+	for !p.env.Shell.Ended() {
 		line, err := p.env.readMessage("chat> ", p.typed)
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
 		if errors.Is(err, context.Canceled) || (err == nil && line == "") {
@@ -86,6 +86,8 @@ func (p *chatPrompt) loop() (status int) {
 			status = lineStatus
 		}
 	}
+	// A command from the menu has ended the shell.
+	return p.env.Shell.Status()
 }
 
 func (p *chatPrompt) greet() {
@@ -213,6 +215,6 @@ func (p *chatPrompt) say(message string) error {
 		size += fmt.Sprintf(" · the oldest turns were dropped (%d)", reply.DroppedTurns)
 	}
 	p.env.ui().Note(size)
-	p.offerToSave(reply.Text)
+	p.offerBlocks(reply.Text)
 	return nil
 }

@@ -87,6 +87,9 @@ func menuItem(fix rule.Fix) term.Item {
 	} else if fix.IsUntried() && fix.Source == rule.FromMemory {
 		item.Remark = "the model's, from last time"
 	}
+	if fix.Missing != "" {
+		item.Remark = strings.TrimPrefix(item.Remark+"; "+fix.Missing, "; ")
+	}
 	return item
 }
 

@@ -30,6 +30,8 @@ type Settings struct {
 	BaseURL   string
 	SearchURL string
 	Plugins   []string // nil means all of them
+	// ShareTranscript is ShareAsk, ShareAlways or ShareNever.
+	ShareTranscript string
 
 	Assist                bool
 	Capture               bool
@@ -45,9 +47,17 @@ type Settings struct {
 	TimeoutSeconds  int
 }
 
+// The values of share_transcript.
+const (
+	ShareAsk    = "ask"
+	ShareAlways = "always"
+	ShareNever  = "never"
+)
+
 // Defaults returns the settings of someone who has changed none.
 func Defaults() Settings {
 	return Settings{
+		ShareTranscript:       ShareAsk,
 		Assist:                true,
 		Capture:               true,
 		UseCache:              true,

@@ -14,6 +14,8 @@ import (
 type setting struct {
 	key   string
 	field any // a *string, *[]string, *int or *bool
+	// choices, if set, are the only values that a string may have.
+	choices []string
 }
 
 // table lists the settings in the order in which `copsh config` prints them.
@@ -27,6 +29,7 @@ func (s *Settings) table() []setting {
 		{key: "capture", field: &s.Capture},
 		{key: "use_cache", field: &s.UseCache},
 		{key: "include_project_context", field: &s.IncludeProjectContext},
+		{key: "share_transcript", field: &s.ShareTranscript, choices: []string{ShareAsk, ShareAlways, ShareNever}},
 		{key: "preview_before_send", field: &s.PreviewBeforeSend},
 		{key: "auto_explain", field: &s.AutoExplain},
 		{key: "auto_execute", field: &s.AutoExecute},
@@ -78,6 +81,12 @@ func (s setting) set(value string) error {
 	value = strings.TrimSpace(value)
 	switch field := s.field.(type) {
 	case *string:
+		if s.choices != nil {
+			value = strings.ToLower(value)
+			if !slices.Contains(s.choices, value) {
+				return fmt.Errorf("must be one of %s, not %q", strings.Join(s.choices, ", "), value)
+			}
+		}
 		*field = value
 	case *[]string:
 		*field = splitList(strings.ToLower(value))

@@ -24,15 +24,29 @@ func (c *Copilot) AgentJob(task string, yes bool, watcher agent.User) (agent.Job
 	if len(task) > model.settings.ChatTokenBudget*2 {
 		return agent.Job{}, errors.New("the task is longer than half of chat_token_budget; put the details in a file")
 	}
+	// Likewise the files that it names get a quarter of the budget.
+	along, err := model.share(shareRequest{
+		subject:       "my task",
+		typed:         task,
+		briefingBytes: briefingWithin(model.settings.ChatTokenBudget),
+		fileChars:     model.settings.ChatTokenBudget,
+		isForAgent:    true,
+		isUnattended:  yes && !model.needsPreview(),
+	})
+	if err != nil {
+		return agent.Job{}, err
+	}
+	model.noteShared(along)
 	job := agent.Job{
-		Task:   task,
-		Yes:    yes,
-		Steps:  model.settings.MaxAgentSteps,
-		Budget: model.settings.ChatTokenBudget,
-		Here:   c.Command(),
-		Model:  agentModel{session: model},
-		Search: model.webSearch(),
-		User:   watcher,
+		Task:     task,
+		Briefing: along.files.text() + along.briefing.Text,
+		Yes:      yes,
+		Steps:    model.settings.MaxAgentSteps,
+		Budget:   model.settings.ChatTokenBudget,
+		Here:     c.Command(),
+		Model:    agentModel{session: model},
+		Search:   model.webSearch(),
+		User:     watcher,
 	}
 	if !c.shell.InPrivateLine() {
 		job.Transcript = c.session.transcript

@@ -9,12 +9,15 @@ import (
 	"time"
 
 	modelcontext "copsh/internal/copilot/context"
+	"copsh/internal/copilot/rule"
 	"copsh/internal/llm"
 )
 
 const (
 	// MaxAttachment is how many characters are sent of what is piped to a question.
 	MaxAttachment = 16000
+	// maxMentionedChars is how many are sent of all the files that it names with an @.
+	maxMentionedChars = 2 * MaxAttachment
 	// maxQuestion is the limit on the bytes of a question or a message of a chat.
 	maxQuestion = 256 << 10
 	// followUpTime is for how long a question may refer to the one before it.
@@ -26,16 +29,16 @@ type exchange struct {
 	question, answer string
 	host             string
 	at               time.Time
+	// isAboutOutput is set if the question came with a command's output. lastFailure was the shell's latest then.
+	isAboutOutput bool
+	lastFailure   *keptFailure
 }
 
 // Ask answers a typed question, and offers the commands in the answer. It returns the status of the one that ran, or
 // 0 if none did.
 func (m *ModelSession) Ask(question Question) (status int, err error) {
 	attached := ""
-	if question.Guessed {
-		// The line may have been meant as a command, and not for the model's eyes.
-		err = m.agree(question.Text)
-	} else if question.Feeder != "" {
+	if question.Feeder != "" {
 		attached, err = m.attachOutput(question.Feeder)
 	}
 	if err != nil {
@@ -44,7 +47,7 @@ func (m *ModelSession) Ask(question Question) (status int, err error) {
 	if question.Text == "" {
 		question.Text = "Explain this output."
 	}
-	return m.answer(question.Text, attached)
+	return m.answer(question, attached)
 }
 
 // AskAbout is Ask for a question with some input attached. The name is for messages about that input.
@@ -53,19 +56,26 @@ func (m *ModelSession) AskAbout(question, name string, input io.Reader) (status 
 	if err != nil {
 		return 0, err
 	}
-	return m.answer(question, attached)
+	if attached != "" && (holdsSecrets(name) || m.copilot.linePrintsSecrets()) {
+		attached = m.withhold(name)
+	}
+	return m.answer(Question{Text: question}, attached)
 }
 
 // attachOutput runs the commands before `| ??` in a subshell, as the stage of a pipeline that they are, and returns
 // what is sent of their output.
 func (m *ModelSession) attachOutput(commands string) (string, error) {
-	outcome := m.copilot.run(RunRequest{Line: "( " + commands + "\n)", Output: ToModel}).Outcome
+	result := m.copilot.run(RunRequest{Line: "( " + commands + "\n)", Output: ToModel})
+	outcome := result.Outcome
 	name := "the output of " + strings.TrimSpace(commands)
 	if errors.Is(outcome.AttachmentError, context.Canceled) {
 		return "", context.Canceled
 	}
 	if outcome.AttachmentError != nil {
 		return "", fmt.Errorf("%s %w", name, outcome.AttachmentError)
+	}
+	if result.Entry.PrintsSecrets {
+		return m.withhold(name), nil
 	}
 	return m.attachmentText(name, outcome.Attachment), nil
 }
@@ -80,6 +90,7 @@ func (m *ModelSession) attach(name string, input io.Reader, chars int) (string, 
 }
 
 func (m *ModelSession) attachmentText(name string, attachment *modelcontext.Attachment) string {
+	m.learnSecrets()
 	text, cutNotice := attachment.Text(m.secrets.masker)
 	if cutNotice != "" {
 		m.copilot.warn(name+" "+cutNotice, "")
@@ -87,16 +98,43 @@ func (m *ModelSession) attachmentText(name string, attachment *modelcontext.Atta
 	return text
 }
 
-func (m *ModelSession) answer(question, attached string) (status int, err error) {
-	if len(question) > maxQuestion {
+func (m *ModelSession) answer(question Question, attached string) (status int, err error) {
+	if len(question.Text) > maxQuestion {
 		return 0, fmt.Errorf("the question is longer than %d KiB; pipe the long part in", maxQuestion>>10)
 	}
-	builder := m.contextBuilder()
-	reply, err := m.ask(builder.Question(question, attached, m.earlierTurns()), showAsItComes)
+	request := shareRequest{
+		subject:       "my question",
+		typed:         question.Text,
+		briefingBytes: modelcontext.MaxBriefing,
+		fileChars:     maxMentionedChars,
+	}
+	if question.Guessed {
+		// The line may have been meant as a command, and not for the model's eyes.
+		request.untyped = question.Text
+	}
+	along, err := m.share(request)
 	if err != nil {
 		return 0, err
 	}
-	m.keepForFollowUp(builder.QuestionText(question, attached), reply.Text)
+
+	var others []string
+	hasAttachment := strings.TrimSpace(attached) != ""
+	if hasAttachment {
+		others = append(others, "piped input")
+	}
+	earlier := m.earlierTurns()
+	if earlier != nil {
+		others = append(others, "last answer")
+	}
+	m.noteShared(along, others...)
+
+	builder := m.contextBuilder()
+	turn := along.files.text() + builder.QuestionText(question.Text, attached)
+	reply, err := m.ask(builder.Question(along.briefing.Text, turn, earlier), showAsItComes)
+	if err != nil {
+		return 0, err
+	}
+	m.keepForFollowUp(turn, reply.Text, hasAttachment)
 
 	c := m.copilot
 	if !c.user.Presence().SeesAnswers {
@@ -106,16 +144,25 @@ func (m *ModelSession) answer(question, attached string) (status int, err error)
 	if chosen == nil {
 		return 0, nil
 	}
-	return c.Repair(c.run(RunRequest{Line: chosen.Command, Variables: chosen.FromDotEnv})), nil
+	return c.runChosen(*chosen), nil
 }
 
-// keepForFollowUp lets the next question refer to this one, as in `?? and on macOS`.
-func (m *ModelSession) keepForFollowUp(question, answer string) {
-	m.copilot.session.lastAnswer = exchange{
-		question: m.mask(question),
-		answer:   answer,
-		host:     m.client.Host(),
-		at:       time.Now(),
+// runChosen runs a command from an answer, offers fixes if it fails, and returns the last status.
+func (c *Copilot) runChosen(command rule.Fix) (status int) {
+	return c.Repair(c.run(RunRequest{Line: command.Command, Variables: command.FromDotEnv}))
+}
+
+// keepForFollowUp lets the next question refer to this one, as in `?? and on macOS`. The briefing is not kept, since
+// the next question gets its own.
+func (m *ModelSession) keepForFollowUp(question, answer string, isAboutOutput bool) {
+	session := m.copilot.session
+	session.lastAnswer = exchange{
+		question:      m.mask(question),
+		answer:        answer,
+		host:          m.client.Host(),
+		at:            time.Now(),
+		isAboutOutput: isAboutOutput,
+		lastFailure:   session.lastFailure,
 	}
 }
 
@@ -123,6 +170,10 @@ func (m *ModelSession) keepForFollowUp(question, answer string) {
 func (m *ModelSession) earlierTurns() []llm.Message {
 	last := m.copilot.session.lastAnswer
 	if last.host != m.client.Host() || time.Since(last.at) >= followUpTime {
+		return nil
+	}
+	// Once something else has failed, "why did that fail" no longer means the output of the last exchange.
+	if last.isAboutOutput && last.lastFailure != m.copilot.session.lastFailure {
 		return nil
 	}
 	m.secrets.masker.AssumeMasked(last.question)

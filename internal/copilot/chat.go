@@ -11,6 +11,7 @@ import (
 	"copsh/internal/config"
 	"copsh/internal/copilot/answer"
 	"copsh/internal/copilot/chat"
+	"copsh/internal/copilot/rule"
 	"copsh/internal/llm"
 	"copsh/internal/secret"
 )
@@ -20,6 +21,15 @@ type Chat struct {
 	model        *ModelSession
 	conversation *chat.Conversation
 	rules        chat.Rules
+	lastShared   chatShare
+}
+
+// chatShare is what went along with a chat's last message.
+type chatShare struct {
+	shared
+	host string
+	// lastLine is the number of the transcript's last entry at that time.
+	lastLine int
 }
 
 // ChatReply is the model's answer to a message, with the size of the conversation after it.
@@ -53,6 +63,7 @@ func (ch *Chat) Clear() error {
 	persona, err := ch.rules.Default()
 	ch.conversation = &chat.Conversation{Budget: ch.model.settings.ChatTokenBudget}
 	ch.conversation.Add(persona)
+	ch.lastShared = chatShare{}
 	return err
 }
 
@@ -127,18 +138,17 @@ func (ch *Chat) Say(message string) (ChatReply, error) {
 		return ChatReply{}, fmt.Errorf("the message is longer than %d KiB; %s", maxQuestion>>10, advice)
 	}
 	host := ch.model.client.Host()
-	request, dropped := ch.conversation.Request(ch.model.mask(message))
-	if unseen := ch.conversation.UnsentTo(host); unseen != "" {
-		if err := ch.model.agree(unseen); err != nil {
-			ch.conversation.DropAttachments()
-			return ChatReply{}, err
-		}
+	if err := ch.addShared(message, host); err != nil {
+		ch.conversation.DropAttachments()
+		return ChatReply{}, err
 	}
+	message = ch.model.mask(message)
+	request, dropped := ch.conversation.Request(message)
 	reply, err := ch.model.ask(request, showAsItComes)
 	if err != nil {
 		return ChatReply{}, err
 	}
-	ch.conversation.Record(request, reply.Text, host)
+	ch.conversation.Record(request, message, reply.Text, host)
 
 	result := ChatReply{Text: reply.Text, Tokens: reply.Tokens, Budget: ch.conversation.Budget, DroppedTurns: dropped}
 	if reply.Tokens == 0 {
@@ -146,6 +156,78 @@ func (ch *Chat) Say(message string) (ChatReply, error) {
 		result.IsEstimate = true
 	}
 	return result, nil
+}
+
+// addShared gives the next message its briefing and the files that it names, with the user's agreement.
+func (ch *Chat) addShared(message, host string) error {
+	m := ch.model
+	room := ch.conversation.Room(message)
+	request := shareRequest{
+		subject:       "my message",
+		typed:         message,
+		untyped:       ch.conversation.UnsentTo(host),
+		briefingBytes: min(briefingWithin(ch.conversation.Budget), room),
+	}
+	request.fileChars = min(room-request.briefingBytes, ch.conversation.MaxAttachmentChars())
+	if request.untyped != "" {
+		request.subject = "my message and what I attached"
+	}
+
+	// The user is not asked at each message. A refusal lasts, and so does a briefing until another line has run.
+	previous := ch.lastShared
+	lastLine := m.copilot.session.transcript.LastNumber()
+	isSettled := previous.isRefused || previous.briefing.Text != "" && previous.lastLine == lastLine
+	keepsPrevious := m.sharing() == config.ShareAsk && previous.host == host && isSettled
+	if keepsPrevious {
+		request.briefingBytes = 0
+	}
+	along, err := m.share(request)
+	if err != nil {
+		return err
+	}
+	if keepsPrevious && !along.isRefused {
+		along.briefing = previous.briefing
+		along.isRefused = previous.isRefused
+	}
+
+	for _, file := range along.files {
+		if _, err := ch.conversation.Attach(file.name, file.text); err != nil {
+			return err
+		}
+	}
+	ch.conversation.Briefing = along.briefing.Text
+	ch.lastShared = chatShare{shared: along, host: host, lastLine: lastLine}
+	m.noteShared(along)
+	return nil
+}
+
+// Commands returns the commands in a reply that can be offered.
+func (ch *Chat) Commands(reply string) []rule.Fix {
+	c := ch.model.copilot
+	if !c.user.Presence().SeesAnswers {
+		return nil
+	}
+	return c.vetFixes(ch.model.secrets, ch.model.fixesIn(reply))
+}
+
+// Remaining returns some commands without one that has run. Their risks are judged again, since it may have changed
+// the directory or the files.
+func (ch *Chat) Remaining(commands []rule.Fix, ran rule.Fix) []rule.Fix {
+	for i := range commands {
+		commands[i].Risks = nil
+	}
+	return ch.model.copilot.vetFixes(ch.model.secrets, commands, ran.Command)
+}
+
+// Offer shows a menu of some commands and some other choices. It runs the command that is chosen and returns that, or
+// else returns the index of the other choice, which may be [Dismissed].
+func (ch *Chat) Offer(commands []rule.Fix, others []string) (ran *rule.Fix, other int) {
+	c := ch.model.copilot
+	ran, other = c.chooseFixOrOther(commands, others)
+	if ran != nil {
+		c.runChosen(*ran)
+	}
+	return ran, other
 }
 
 // CodeToSave returns a block of an answer as it may be written to a file. Where a secret was shown as $NAME, only a

@@ -30,7 +30,7 @@ func (m *ModelSession) agree(text string, taskChoice ...string) error {
 			"to send without one, set COPSH_PREVIEW_BEFORE_SEND=false")
 	}
 
-	c.user.Notify(Notice{Kind: Preview, Text: strings.TrimSpace(m.mask(text)), Detail: "to be sent to " + host})
+	m.preview(text)
 	choices := append([]string{"Send", "Always send, with no preview"}, taskChoice...)
 	switch c.user.Choose(nil, choices...) {
 	case sendOnce:
@@ -43,6 +43,20 @@ func (m *ModelSession) agree(text string, taskChoice ...string) error {
 		return nil
 	}
 	return ErrDeclined
+}
+
+// agreeIfAny is agree for a text that may be empty.
+func (m *ModelSession) agreeIfAny(text string) error {
+	if text == "" {
+		return nil
+	}
+	return m.agree(text)
+}
+
+// preview shows a text as it would be sent.
+func (m *ModelSession) preview(text string) {
+	title := "to be sent to " + m.client.Host()
+	m.copilot.user.Notify(Notice{Kind: Preview, Text: strings.TrimSpace(m.mask(text)), Detail: title})
 }
 
 func (c *Copilot) stopPreviews() {

@@ -38,8 +38,8 @@ type Session struct {
 
 	shownWarnings      map[checkInDir]string // the problem that was last shown for each check
 	shownSettingsError string
-	// skipsPreviews is set when the user has chosen "Always send", in case the settings file could not be changed.
-	skipsPreviews bool
+	// These are set when the user has chosen "Always send", in case the settings file could not be changed.
+	skipsPreviews, alwaysShares bool
 }
 
 // lineState is what is known of the line that is running, or that has just run.

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	modelcontext "copsh/internal/copilot/context"
 	"copsh/internal/copilot/failures"
 	"copsh/internal/copilot/repair"
 	"copsh/internal/copilot/rule"
+	"copsh/internal/llm"
 	"copsh/internal/secret"
 	"copsh/internal/store"
 	"copsh/internal/sys/cmdline"
@@ -141,16 +143,10 @@ func (l *repairLoop) askModel() ([]rule.Fix, error) {
 	for _, d := range l.failures {
 		all = append(all, d.failure)
 	}
-	builder := model.contextBuilder()
-	report := builder.FailureReport(all)
-	if err := model.agree(report); err != nil {
-		return nil, err
-	}
-	reply, err := model.ask(builder.Explanation(report), holdJSON)
+	reply, err := model.explain(all)
 	if err != nil {
 		return nil, err
 	}
-	model.keepForFollowUp(report, reply.Text)
 	l.modelAnswered = true
 
 	fixes := model.fixesIn(reply.Text)
@@ -166,4 +162,30 @@ func (l *repairLoop) askModel() ([]rule.Fix, error) {
 		c.withMemory(func(m *failures.Memory) error { return m.SaveModelFix(first.incident, fixes[0]) })
 	}
 	return fixes, nil
+}
+
+// explain sends a failure and those of the fixes that were tried for it, and shows the answer.
+func (m *ModelSession) explain(tried []rule.Failure) (llm.Answer, error) {
+	m.learnSecrets()
+	builder := m.contextBuilder()
+	// A briefing says all that the report would say of the project.
+	builder.IncludeProject = builder.IncludeProject && !m.mayBrief()
+	report := builder.FailureReport(tried)
+	along, err := m.share(shareRequest{
+		subject:       "the failure",
+		untyped:       report,
+		briefingBytes: modelcontext.MaxBriefing,
+		reported:      &tried[len(tried)-1],
+	})
+	if err != nil {
+		return llm.Answer{}, err
+	}
+	m.noteShared(along)
+	reply, err := m.ask(builder.Explanation(along.text()+report), holdJSON)
+	if err != nil {
+		return llm.Answer{}, err
+	}
+	const isAboutOutput = true
+	m.keepForFollowUp(report, reply.Text, isAboutOutput)
+	return reply, nil
 }

@@ -117,6 +117,9 @@ func (c *Copilot) ChangeSetting(key, value string) error {
 	if key == "preview_before_send" {
 		c.session.skipsPreviews = false
 	}
+	if key == "share_transcript" {
+		c.session.alwaysShares = false
+	}
 	if err := c.validateSetting(key, value); err != nil {
 		return err
 	}

@@ -159,6 +159,8 @@ func (r ruleShell) Get(name string) string {
 
 func (r ruleShell) IsCommandWord(word string) bool { return r.shell.Resolve(word) != NotFound }
 
+func (r ruleShell) Definition(name string) (alias, function string) { return r.shell.Definition(name) }
+
 func (r ruleShell) Commands(keep func(name string) bool) []string { return r.shell.Commands(keep) }
 
 func (r ruleShell) Subcommands(after ...string) []string { return r.plugins.Subcommands(after...) }

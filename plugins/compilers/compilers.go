@@ -20,7 +20,8 @@ func Plugin() rule.Plugin {
 		Subcommands: []rule.Subcommands{
 			{After: "java -", Words: strings.Fields("-jar -cp -classpath -version")},
 		},
-		Rules: slices.Concat(cRules, javaRules),
+		Describe: describe,
+		Rules:    slices.Concat(cRules, javaRules),
 	}
 }
 

@@ -31,10 +31,25 @@ func Plugin() rule.Plugin {
 			{Kind: "Docker", Markers: []string{"Dockerfile", "Containerfile"}},
 			{Kind: "Compose", Markers: composeFileNames},
 		},
-		Watched: slices.Concat([]string{"Dockerfile"}, composeFileNames),
-		Checks:  checks,
-		Rules:   rules,
+		Watched:  slices.Concat([]string{"Dockerfile"}, composeFileNames),
+		Describe: describe,
+		Checks:   checks,
+		Rules:    rules,
 	}
+}
+
+// describe tells a model of the Dockerfile and of Compose's services.
+func describe(c rule.Command) []rule.Fact {
+	var facts []rule.Fact
+	if dir := rule.ProjectDir(c, "Dockerfile", "Containerfile"); dir != "" {
+		facts = append(facts, rule.ProjectFact(c, "Docker image", dir))
+	}
+	if dir := rule.ProjectDir(c, composeFileNames...); dir != "" {
+		file, _ := readComposeFile(c) // a file with a mistake may still name its services
+		services := rule.NewFact("Services, for `docker compose`", file.serviceNames()...)
+		facts = append(facts, rule.ProjectFact(c, "Docker Compose", dir), services)
+	}
+	return facts
 }
 
 func subcommands() []rule.Subcommands {

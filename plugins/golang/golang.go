@@ -33,6 +33,7 @@ func Plugin() rule.Plugin {
 		Watched:  []string{"go.mod", "go.sum", "go.work"},
 		Version:  func(c rule.Command) string { return probe.NameWithVersion("go", goVersion(c)) },
 		Outline:  outline,
+		Describe: describe,
 		Checks:   checks,
 		Rules:    rules,
 	}
@@ -44,6 +45,23 @@ func goVersion(c rule.Command) string { return probe.Version(c, "go", "version")
 func outline(c rule.Command) (scripts, dependencies []string) {
 	text := c.Dir.Read(moduleDir(c), "go.mod")
 	return nil, plaintext.AllMatches(`(?m)^(?:require)?[ \t]+(\S+) v\S+\s*$`, text)
+}
+
+// describe tells a model of the module and its programs.
+func describe(c rule.Command) []rule.Fact {
+	dir := rule.ProjectDir(c, "go.mod", "go.work")
+	if dir == "" {
+		return nil
+	}
+	var programs []string
+	for _, name := range rule.NamesIn(c.Dir.In(dir).In("cmd"), "/") {
+		programs = append(programs, "./cmd/"+name)
+	}
+	return []rule.Fact{
+		rule.ProjectFact(c, "Go", dir),
+		rule.NewFact("Module", plaintext.FirstMatch(`(?m)^module\s+(\S+)`, c.Dir.Read(dir, "go.mod"))),
+		rule.NewFact("Programs", programs...),
+	}
 }
 
 // moduleDir returns the nearest directory upwards that has a go.mod, or "".

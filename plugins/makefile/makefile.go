@@ -22,6 +22,7 @@ func Plugin() rule.Plugin {
 		Programs: []string{"make", "gmake", "cmake", "ninja", "ctest"},
 		Watched:  append([]string{"CMakeLists.txt"}, makefileNames...),
 		Outline:  outline,
+		Describe: describe,
 		Rules:    slices.Concat(targetRules, missingMakefileRules, recipeRules, cmakeRules),
 	}
 }

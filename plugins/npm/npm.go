@@ -22,6 +22,7 @@ func Plugin() rule.Plugin {
 		Watched:     []string{"package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", ".nvmrc"},
 		Version:     func(c rule.Command) string { return probe.NameWithVersion("node", nodeVersion(c)) },
 		Outline:     outline,
+		Describe:    describe,
 		Checks:      checks,
 		Rules:       slices.Concat(scriptRules, installRules, nodeRules),
 	}

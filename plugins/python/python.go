@@ -28,6 +28,7 @@ func Plugin() rule.Plugin {
 		Watched:  slices.Concat([]string{"poetry.lock", "uv.lock"}, markers),
 		Version:  func(c rule.Command) string { return probe.NameWithVersion("python", pythonVersion(c)) },
 		Outline:  outline,
+		Describe: describe,
 		Checks:   checks,
 		Rules:    slices.Concat(runRules, packageRules),
 	}

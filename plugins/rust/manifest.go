@@ -13,7 +13,11 @@ import (
 type manifest struct {
 	Package section
 	// Workspace is nil unless this is the root of a workspace.
-	Workspace    *struct{ Package section }
+	Workspace *struct {
+		Package section
+		Members []string
+	}
+	Bin          []struct{ Name string }
 	Features     map[string]any
 	Dependencies map[string]any
 }

@@ -31,6 +31,7 @@ func Plugin() rule.Plugin {
 		Watched:  []string{"Cargo.toml", "Cargo.lock", "rust-toolchain.toml"},
 		Version:  func(c rule.Command) string { return probe.NameWithVersion("rustc", rustcVersion(c)) },
 		Outline:  outline,
+		Describe: describe,
 		Checks:   checks,
 		Rules:    rules,
 	}
@@ -39,4 +40,31 @@ func Plugin() rule.Plugin {
 func outline(c rule.Command) (scripts, dependencies []string) {
 	crate := manifestIn(c, crateDir(c))
 	return nil, slices.Sorted(maps.Keys(crate.Dependencies))
+}
+
+// describe tells a model of the crate, and of what cargo's options can name in it.
+func describe(c rule.Command) []rule.Fact {
+	dir := rule.ProjectDir(c, "Cargo.toml")
+	if dir == "" {
+		return nil
+	}
+	crate := manifestIn(c, dir)
+	root := c.Dir.In(dir)
+	binaries := rule.NamesIn(root.In("src/bin"), ".rs")
+	for _, binary := range crate.Bin {
+		if !slices.Contains(binaries, binary.Name) {
+			binaries = append(binaries, binary.Name)
+		}
+	}
+	facts := []rule.Fact{
+		rule.ProjectFact(c, "Rust, Cargo", dir),
+		rule.NewFact("Crate", crate.packageName()),
+		rule.NewFact("Binaries, for --bin", binaries...),
+		rule.NewFact("Examples, for --example", rule.NamesIn(root.In("examples"), ".rs")...),
+		rule.NewFact("Features", slices.Sorted(maps.Keys(crate.Features))...),
+	}
+	if crate.Workspace != nil {
+		facts = append(facts, rule.NewFact("Members of the workspace", crate.Workspace.Members...))
+	}
+	return facts
 }

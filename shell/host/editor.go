@@ -48,6 +48,9 @@ func (h *Host) EditLine(sh *interp.Shell, prompt, initial string, earlier []stri
 type dataLine struct{ sh *interp.Shell }
 
 func (d dataLine) Complete(line string, cursor int) completion.Result {
+	if mention, ok := completion.Mention(d.sh, line, cursor); ok && len(mention.Candidates) > 0 {
+		return mention
+	}
 	return completion.Files(d.sh, line, cursor)
 }
 

@@ -48,6 +48,8 @@ type Model interface {
 // Job is a task, and the terms on which it is to be done.
 type Job struct {
 	Task string
+	// Briefing tells the model how things stood when the task was given. The user has agreed to it, and it is masked.
+	Briefing string
 	// Yes lets ordinary commands run without approval. Risky ones still need it.
 	Yes bool
 	// Steps is the most actions that may be taken, and Budget the most tokens that each request should have.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"copsh/internal/copilot/agent/console"
@@ -47,7 +48,7 @@ func (a *agent) agreeToSend(request llm.Request) error {
 	resume := a.pauseScreen()
 	defer resume()
 	description := request.Messages[len(request.Messages)-1].Content
-	return a.job.Model.ConfirmSend(description)
+	return a.job.Model.ConfirmSend(strings.TrimPrefix(description, a.job.Briefing))
 }
 
 // askModel returns the model's reply. An empty one is not an error here, so that it is retried as a malformed one is.
@@ -67,6 +68,7 @@ func (a *agent) askModel(request llm.Request) (string, error) {
 func (a *agent) state() modelcontext.AgentState {
 	state := modelcontext.AgentState{
 		Task:         a.job.Task,
+		Briefing:     a.job.Briefing,
 		Dir:          workdir.Dir(a.dir),
 		CanSearch:    a.job.Search.isConfigured(),
 		Schema:       schema(a.availableActions()),

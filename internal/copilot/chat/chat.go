@@ -22,6 +22,8 @@ const maxAttachmentChars = 4 << 20
 type Conversation struct {
 	// Budget is the most tokens that a request should have.
 	Budget int
+	// Briefing goes with the next message only. It is not kept in the turns, which would soon be full of old ones.
+	Briefing string
 
 	rules   []Rule
 	turns   []llm.Message
@@ -65,7 +67,7 @@ func estimateTokens(text string) int { return llm.Request{System: text}.Tokens()
 
 // Attach adds a text to the next message, unless it is there already, and returns its size in tokens.
 func (c *Conversation) Attach(name, text string) (tokens int, err error) {
-	text = "Contents of " + name + ":\n" + strings.TrimRight(text, "\n") + "\n(End of " + name + ".)"
+	text = modelcontext.Attached(name, text)
 	if slices.Contains(c.pending, text) {
 		return estimateTokens(text), nil
 	}
@@ -83,9 +85,20 @@ func (c *Conversation) DropAttachments() { c.pending = nil }
 // Request returns the request for a new message, and how many of the oldest exchanges were left out to keep it within
 // the budget. The conversation does not change until [Conversation.Record] is called.
 func (c *Conversation) Request(message string) (r llm.Request, dropped int) {
-	parts := append(slices.Clone(c.pending), message)
-	turn := llm.Message{Role: llm.User, Content: strings.Join(parts, "\n\n")}
+	turn := llm.Message{Role: llm.User, Content: modelcontext.Briefed(c.Briefing, c.withAttachments(message))}
 	return modelcontext.ChatWithin(c.Budget, c.ruleTexts(), append(slices.Clone(c.turns), turn))
+}
+
+func (c *Conversation) withAttachments(message string) string {
+	return strings.Join(append(slices.Clone(c.pending), message), "\n\n")
+}
+
+// Room returns how many bytes the budget has left beside the rules, a new message and its attachments.
+func (c *Conversation) Room(message string) int {
+	const bytesPerToken = 4
+	turn := llm.Message{Role: llm.User, Content: c.withAttachments(message)}
+	used := modelcontext.Chat(c.ruleTexts(), []llm.Message{turn}).Tokens()
+	return max(c.Budget-used, 0) * bytesPerToken
 }
 
 // untypedTexts returns the parts of the next request that the user did not type: rules from files and URLs, and
@@ -123,9 +136,12 @@ func (c *Conversation) UnsentTo(host string) string {
 	return strings.Join(unseen, "\n\n")
 }
 
-// Record makes a request, with the reply that a host gave to it, the conversation so far.
-func (c *Conversation) Record(r llm.Request, reply, host string) {
-	c.turns = append(slices.Clone(r.Messages), llm.Message{Role: llm.Assistant, Content: reply})
+// Record makes the request for a message, with the reply that a host gave to it, the conversation so far.
+func (c *Conversation) Record(r llm.Request, message, reply, host string) {
+	c.turns = append(slices.Clone(r.Messages[:len(r.Messages)-1]),
+		llm.Message{Role: llm.User, Content: c.withAttachments(message)},
+		llm.Message{Role: llm.Assistant, Content: reply},
+	)
 	sentTo := map[string]string{}
 	for _, text := range c.untypedTexts() {
 		sentTo[text] = host
@@ -135,7 +151,9 @@ func (c *Conversation) Record(r llm.Request, reply, host string) {
 }
 
 // Tokens estimates the size of the conversation.
-func (c *Conversation) Tokens() int { return modelcontext.Chat(c.ruleTexts(), c.turns).Tokens() }
+func (c *Conversation) Tokens() int {
+	return modelcontext.Chat(c.ruleTexts(), c.turns).Tokens() + estimateTokens(c.Briefing)
+}
 
 const (
 	// fileNamePattern matches a relative path with an extension, such as src/main.go. No part starts with a dot.

@@ -16,7 +16,9 @@ import (
 // to the next, so each describes all of this afresh.
 type AgentState struct {
 	Task string
-	Dir  workdir.Dir
+	// Briefing is how things stood when the task was given, with the files that it names. It is masked.
+	Briefing string
+	Dir      workdir.Dir
 	// CanSearch is set if the search action is available.
 	CanSearch bool
 	// Schema describes the replies that make sense now.
@@ -87,7 +89,7 @@ const (
 type agentLimits struct {
 	steps, notes, screenLines, files int
 	lineChars                        int // of each step, note and line of the screen
-	outcomeChars                     int
+	outcomeChars, briefingBytes      int
 }
 
 // AgentStep returns the request for the agent's next action, within a budget of tokens. Its last message is the
@@ -100,15 +102,20 @@ func (b Builder) AgentStep(state AgentState, budget int) llm.Request {
 	screen := strings.Split(b.Masker.Mask(state.Screen), "\n")
 	files := state.Dir.List(".")
 	limits := agentLimits{
-		steps:        len(state.Steps),
-		notes:        len(state.Notes),
-		screenLines:  max(state.ScreenLines, usualScreenLines),
-		files:        60,
-		lineChars:    2000,
-		outcomeChars: 8000,
+		steps:         len(state.Steps),
+		notes:         len(state.Notes),
+		screenLines:   max(state.ScreenLines, usualScreenLines),
+		files:         60,
+		lineChars:     2000,
+		outcomeChars:  8000,
+		briefingBytes: len(state.Briefing),
 	}
 	build := func() llm.Request {
-		description := b.describeDirectory(state.Dir, files, limits.files) + describeProgress(state, screen, limits)
+		description := ""
+		if limits.briefingBytes > 0 {
+			description = keepFirstLines(state.Briefing, limits.briefingBytes) + "\n"
+		}
+		description += b.describeDirectory(state.Dir, files, limits.files) + describeProgress(state, screen, limits)
 		// The task comes last, since a small model pays most attention to the end.
 		description += "\nTask: " + b.Masker.Mask(state.Task) + "\n" + describeProgram(state, screen[len(screen)-1])
 		messages := append(slices.Clone(agentExample), llm.Message{Role: llm.User, Content: description})
@@ -123,6 +130,7 @@ func (b Builder) AgentStep(state AgentState, budget int) llm.Request {
 		shrink(&limits.notes, 6),
 		shrink(&limits.outcomeChars, 1000),
 		// Then all but the screen's lines come down to the bare minimum.
+		shrink(&limits.briefingBytes, 0),
 		shrink(&limits.steps, 3),
 		shrink(&limits.lineChars, 40),
 		shrink(&limits.notes, 1),

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"copsh/internal/copilot/rule"
+	"copsh/internal/copilot/transcript"
 	"copsh/internal/llm"
 )
 
@@ -42,6 +43,7 @@ func (b Builder) Explanation(report string) llm.Request {
 
 // FailureReport describes a failure, and then the failures of any fixes that were tried for it. The list must not be
 // empty. With IncludeProject it goes on to the machine, the project and the source lines that the latest error names.
+// That is for a request that may not have a briefing, which says all of this and more.
 func (b Builder) FailureReport(failures []rule.Failure) string {
 	var text strings.Builder
 	for i, f := range failures {
@@ -54,7 +56,9 @@ func (b Builder) FailureReport(failures []rule.Failure) string {
 			maxOutput = maxLatestOutput
 		}
 		output := b.keepEnd(strings.TrimSpace(f.Output), maxOutput)
-		if output == "" {
+		if f.PrintsSecrets {
+			output = transcript.Withheld
+		} else if output == "" {
 			output = "(none was captured)"
 		}
 		line := b.keepEnd(f.Line, maxCommandLine)
@@ -77,7 +81,7 @@ func (b Builder) FailureReport(failures []rule.Failure) string {
 // surroundings describes the machine, and the project in which a command failed.
 func (b Builder) surroundings(f rule.Failure) string {
 	projectDir, _ := b.Plugins.Detect(f.Command)
-	text := "OS: " + operatingSystem() + "\nShell: copsh, which runs the language of bash 5.2\n"
+	text := "OS: " + operatingSystem() + "\n" + shellDescription
 	for _, p := range b.Plugins {
 		isRelevant := f.Is(p.Programs...) || f.Dir.In(projectDir).FirstOf(p.Watched...) != ""
 		if !isRelevant {
@@ -91,6 +95,9 @@ func (b Builder) surroundings(f rule.Failure) string {
 			text += labelledList("Scripts ("+p.Name+")", scripts...)
 			text += labelledList("Dependencies ("+p.Name+")", dependencies...)
 		}
+	}
+	if f.PrintsSecrets {
+		return text
 	}
 	return text + b.sources(f, projectDir)
 }

@@ -1,10 +1,12 @@
 package repair
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 
 	"copsh/internal/copilot/rule"
+	"copsh/internal/sys/cmdline"
 )
 
 // packagedPrograms are well-known programs whose package has the same name.
@@ -54,6 +56,20 @@ var renamedPackages = []systemPackage{
 	{program: "gpg", debian: "gnupg", others: "gnupg"},
 	{program: "man", debian: "man-db", others: "man-db"},
 	{program: "protoc", debian: "protobuf-compiler", others: "protobuf"},
+	{program: "magick", debian: "imagemagick", others: "imagemagick"},
+	{program: "mogrify", debian: "imagemagick", others: "imagemagick"},
+	{program: "ffprobe", debian: "ffmpeg", others: "ffmpeg"},
+	{program: "pdftotext", debian: "poppler-utils", others: "poppler"},
+	{program: "pdfunite", debian: "poppler-utils", others: "poppler"},
+	{program: "gs", debian: "ghostscript", others: "ghostscript"},
+	{program: "xmllint", debian: "libxml2-utils", others: "libxml2"},
+	{program: "netstat", debian: "net-tools", others: "net-tools"},
+	{program: "ifconfig", debian: "net-tools", others: "net-tools"},
+	{program: "fuser", debian: "psmisc", others: "psmisc"},
+	{program: "nslookup", debian: "dnsutils", others: "bind"},
+	{program: "wl-copy", debian: "wl-clipboard", others: "wl-clipboard"},
+	{program: "inotifywait", debian: "inotify-tools", others: "inotify-tools"},
+	{program: "mlr", debian: "miller", others: "miller"},
 	{program: "http", debian: "httpie", others: "httpie"},
 }
 
@@ -69,41 +85,55 @@ func findPackage(program string) (systemPackage, bool) {
 // installCommands are those of the system's package managers. The first that is installed is used.
 var installCommands = []string{"apt install", "dnf install", "pacman -S", "apk add", "zypper install", "brew install"}
 
-// installHint says how to get a well-known program: "rg is not installed: sudo apt install ripgrep". That is not
-// offered as a fix, since installing is the user's decision.
+// installHint is [NotInstalled] for a well-known program that was not found. The command in it is not offered as a fix,
+// since installing is the user's decision.
 func installHint(f rule.Failure) string {
-	if !isNotOnPath(f) {
+	if !isNotOnPath(f) || !IsWellKnown(f.Args[0]) {
 		return ""
 	}
-	name := f.Args[0]
-	message := name + " is not installed"
-	if hint := unpackagedHint(name); hint != "" {
-		return message + ": " + hint
-	}
-	p, known := findPackage(name)
-	if !known {
-		return ""
-	}
-	if command := installCommand(f.Shell, p); command != "" {
-		return message + ": " + command
-	}
-	return message
+	return NotInstalled(f.Shell, f.Args[0])
 }
 
-// installCommand returns the command that installs a package on this machine, or "" if it has no known manager.
-func installCommand(sh rule.Shell, p systemPackage) string {
+// IsWellKnown reports whether copsh knows where a program comes from.
+func IsWellKnown(program string) bool {
+	_, isPackaged := findPackage(program)
+	return isPackaged || unpackagedHint(program) != ""
+}
+
+// NotInstalled says that a program is missing, and how to get it: "rg is not installed: sudo apt install ripgrep".
+func NotInstalled(sh rule.Shell, program string) string {
+	message := program + " is not installed"
+	if hint := unpackagedHint(program); hint != "" {
+		return message + ": " + hint
+	}
+	command := InstallCommand(sh)
+	if command == "" {
+		return message
+	}
+	p, isKnown := findPackage(program)
+	switch {
+	case !isKnown:
+		return message + "; its package may have the same name: " + command + " " + cmdline.Quote(program)
+	case strings.HasSuffix(command, "apt install"):
+		return message + ": " + command + " " + p.debian
+	}
+	return message + ": " + command + " " + p.others
+}
+
+// InstallCommand returns what comes before a package's name to install it here, such as "sudo apt install", or "" if
+// the machine has no known package manager.
+func InstallCommand(sh rule.Shell) string {
 	for _, command := range installCommands {
 		manager, _, _ := strings.Cut(command, " ")
-		if !sh.IsCommandWord(manager) {
+		// macOS has a stub of Java's annotation tool by the name of apt.
+		isNamesake := manager == "apt" && runtime.GOOS == "darwin"
+		if isNamesake || !sh.IsCommandWord(manager) {
 			continue
 		}
-		if manager != "brew" && !isRoot(sh) {
-			command = "sudo " + command
+		if manager == "brew" || isRoot(sh) {
+			return command
 		}
-		if manager == "apt" {
-			return command + " " + p.debian
-		}
-		return command + " " + p.others
+		return "sudo " + command
 	}
 	return ""
 }

@@ -29,8 +29,10 @@ type Plugin struct {
 	Version func(c Command) string
 	// Outline, if set, returns the names of the scripts and the dependencies of the project around a command.
 	Outline func(c Command) (scripts, dependencies []string)
-	Checks  []Check
-	Rules   []Rule
+	// Describe, if set, returns what a model should know of the project around a command, or nil if there is none.
+	Describe func(c Command) []Fact
+	Checks   []Check
+	Rules    []Rule
 }
 
 // Subcommands lists the words that may follow a program, or a program and its subcommand.
@@ -138,6 +140,8 @@ type Fix struct {
 	Explanation string
 	// FromDotEnv are the entries of the project's .env that it refers to, and that the shell lacks.
 	FromDotEnv map[string]string
+	// Missing says which of its programs are not installed, and how to get them.
+	Missing string
 }
 
 // IsUntried reports whether a fix comes from a model and has not worked yet. Such a fix only runs if the user picks it.

@@ -13,34 +13,55 @@ import (
 	"copsh/internal/copilot/answer"
 	conversation "copsh/internal/copilot/chat"
 	"copsh/internal/plaintext"
-	"copsh/internal/term"
 	"copsh/interp"
 )
 
-// maxOfferedBlocks leaves the menu's last digit for Cancel.
-const maxOfferedBlocks = 8
+// maxMenuItems leaves the menu's last digit for Cancel.
+const maxMenuItems = 8
 
-// offerToSave offers to save an answer's blocks of code, one at a time. Typing on dismisses the offer.
-func (p *chatPrompt) offerToSave(text string) {
-	var blocks []answer.Block
-	for _, block := range answer.Blocks(plaintext.Safe(text)) {
-		if strings.TrimSpace(block.Code) != "" && len(blocks) < maxOfferedBlocks {
-			blocks = append(blocks, block)
-		}
+// offerBlocks offers to run an answer's commands and to save its blocks of code, one at a time. Typing on dismisses the
+// offer.
+func (p *chatPrompt) offerBlocks(text string) {
+	if !p.env.canPick() {
+		return
 	}
-	for len(blocks) > 0 && p.env.canPick() {
-		var items []term.Item
-		for _, block := range blocks {
+	isEmpty := func(block answer.Block) bool { return strings.TrimSpace(block.Code) == "" }
+	blocks := slices.DeleteFunc(answer.Blocks(plaintext.Safe(text)), isEmpty)
+	commands := p.chat.Commands(text)
+	for !p.env.Shell.Ended() {
+		var saveChoices []string
+		for _, block := range blocks[:min(len(blocks), maxMenuItems-len(commands))] {
 			firstLine, _, _ := strings.Cut(strings.TrimSpace(block.Code), "\n")
-			items = append(items, term.Item{Text: fmt.Sprintf("Save to a file: %.50s", firstLine)})
+			saveChoices = append(saveChoices, fmt.Sprintf("Save to a file: %.50s", firstLine))
 		}
-		chosen := p.env.ui().Choose(items)
-		if chosen == term.Dismissed {
+		ran, toSave := p.chat.Offer(commands, saveChoices)
+		if ran != nil {
+			// A command that has run needs no saving.
+			blocks = slices.DeleteFunc(blocks, func(b answer.Block) bool { return strings.TrimSpace(b.Code) == ran.Command })
+			commands = p.chat.Remaining(commands, *ran)
+			continue
+		}
+		if toSave == copilot.Dismissed {
+			p.runIfEdited()
 			return
 		}
-		if p.env.reportError(p.save(blocks[chosen])) == 0 {
-			blocks = slices.Delete(blocks, chosen, chosen+1)
+		if p.env.reportError(p.save(blocks[toSave])) == 0 {
+			blocks = slices.Delete(blocks, toSave, toSave+1)
 		}
+	}
+}
+
+// runIfEdited lets the user edit and run a command that Tab has taken from the menu.
+func (p *chatPrompt) runIfEdited() {
+	ui := p.env.ui()
+	command := ui.Prefill
+	if command == "" {
+		return
+	}
+	ui.Prefill = ""
+	line, err := p.env.editLine("run> ", command, nil)
+	if err == nil && strings.TrimSpace(line) != "" {
+		p.env.Copilot.Run(line)
 	}
 }
 
