@@ -1,0 +1,222 @@
+package source
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// maxBlockLines is how far the start or the end of a block is looked for.
+const maxBlockLines = 600
+
+// file is a text file that may be sent.
+type file struct {
+	absolute, path string // the second is from the project's root
+	text           string
+	lines          []string
+	language       *language // may be nil
+
+	// These are nil until they are needed.
+	blanked           []string
+	imports           []*imported
+	visible, searched []*file
+}
+
+func newFile(absolute, path, text string) *file {
+	text = strings.TrimRight(text, "\n")
+	return &file{absolute: absolute, path: path, text: text, lines: strings.Split(text, "\n"), language: languageOf(path)}
+}
+
+func (f *file) dir() string { return filepath.Dir(f.absolute) }
+
+func stemOf(path string) string {
+	stem, _, _ := strings.Cut(filepath.Base(path), ".")
+	return stem
+}
+
+// code returns a line without its comments and strings.
+func (f *file) code(line int) string {
+	if f.blanked == nil {
+		f.blanked = strings.Split(f.language.blank(f.text), "\n")
+	}
+	return strings.TrimRight(f.blanked[line-1], " \t")
+}
+
+func (f *file) codeOf(lines span) string {
+	var text strings.Builder
+	for n := lines.from; n <= lines.to; n++ {
+		text.WriteString(f.code(n) + "\n")
+	}
+	return text.String()
+}
+
+// A block is a definition or a test, with the comments and annotations just above it.
+type block struct {
+	span
+	header int    // the line that has its name
+	name   string // "" for a test that is a call, such as it("adds", ...)
+	isType bool
+}
+
+var (
+	typeLine = lazily(`^[^(=]*\b(?:class|struct|enum|interface|record|trait|type|module|object)\s`)
+	// testCall matches the start of a test in JavaScript, Ruby or GoogleTest.
+	testCall = lazily(`^\s*(?:await\s+)?(?:t\.)?(?:test|it|specify|TEST\w*|before\w*)(?:\.\w+)*(?:\s*[(\x60]|\s+["'])`)
+	// testMark matches the attribute or the annotation of a test.
+	testMark = lazily(`#\[(?:\w+::)*(?:rs)?test\b|@\w*Test\b`)
+	// testPath matches the usual names of the files and directories of tests.
+	testPath = lazily(`(?:^|/)(?:tests?|__tests__|specs?)/|(?:^|[/_.-])(?:tests?|spec)[_.-][^/]*$|` +
+		`(?:Tests?|Spec|IT)\.\w+$|(?:^|/)Test[A-Z][^/]*$`)
+)
+
+// isTest reports whether a function is part of a test. It may be the zero block, for code outside any function.
+func (f *file) isTest(function block) bool {
+	if f.language == nil {
+		return false
+	}
+	if testPath().MatchString(f.path) {
+		return true
+	}
+	return function.header > 0 && testMark().MatchString(f.codeOf(span{from: function.from, to: function.header}))
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// blockAt returns the block whose header is on a line. It goes on while a bracket is open or lines are indented more.
+func (f *file) blockAt(header int, name string) block {
+	b := block{span: span{from: header, to: header}, header: header, name: name}
+	b.isType = typeLine().MatchString(f.code(header))
+	indent := indentOf(f.code(header))
+	depth := 0
+	for n := header; n <= min(len(f.lines), header+maxBlockLines); n++ {
+		line := f.code(n)
+		text := strings.TrimSpace(line)
+		if text == "" {
+			continue
+		}
+		isContinued := indentOf(line) > indent || text[0] == '{' || text == "where" || text == "end"
+		if n > header && depth <= 0 && !isContinued {
+			break
+		}
+		b.to = n
+		depth += countOf(line, "([{") - countOf(line, ")]}")
+		if n > header && depth <= 0 && indentOf(line) <= indent && (text[0] == '}' || text == "end") {
+			break
+		}
+	}
+	const maxLinesAbove = 4
+	for b.from > max(header-maxLinesAbove, 1) {
+		above := strings.TrimSpace(f.lines[b.from-2])
+		if !hasAnyPrefix(above, "@", "#[", f.language.comment, "/*", "*", "template") {
+			break
+		}
+		b.from--
+	}
+	return b
+}
+
+func countOf(text, chars string) (n int) {
+	for i := range len(chars) {
+		n += strings.Count(text, chars[i:i+1])
+	}
+	return n
+}
+
+// enclosing returns the line itself, and then the lines above it that are each indented less than the last.
+func (f *file) enclosing(line int) []int {
+	lines := []int{line}
+	indent := indentOf(f.lines[line-1])
+	for n := line - 1; n >= max(line-maxBlockLines, 1) && indent > 0; n-- {
+		code := f.code(n)
+		// A line such as ") {" or "{" only goes on from a header above it.
+		if text := strings.TrimSpace(code); text == "" || indentOf(code) >= indent || hasAnyPrefix(text, ")", "{", "#") {
+			continue
+		}
+		indent = indentOf(code)
+		lines = append(lines, n)
+	}
+	return lines
+}
+
+// functionAt returns the test that a line is in, or else the outermost function.
+func (f *file) functionAt(line int) (function block, ok bool) {
+	if f.language == nil {
+		return block{}, false
+	}
+	for _, header := range f.enclosing(line) {
+		name := f.language.definedName(f.code(header))
+		isTestCall := f.language.name != "python" && testCall().MatchString(f.code(header))
+		if name == "" && !isTestCall {
+			continue
+		}
+		// A variable that is set on this one line is no function.
+		isVariable := header == line && !isTestCall && !strings.ContainsAny(f.code(header), "{:")
+		if b := f.blockAt(header, name); b.has(line) && !b.isType && !isVariable {
+			function, ok = b, true
+			if isTestCall {
+				break
+			}
+		}
+	}
+	return function, ok
+}
+
+// blocksNamed returns the definitions of a name.
+func (f *file) blocksNamed(name string) (blocks []block) {
+	const maxLinesTried = 200
+	if f.language == nil || !strings.Contains(f.text, name) {
+		return nil
+	}
+	tried := 0
+	for i := 0; i < len(f.lines) && tried < maxLinesTried; i++ {
+		if !mayDefine(f.lines[i], name) {
+			continue
+		}
+		tried++
+		code := f.code(i + 1)
+		isImport := strings.Contains(code, "require(") || strings.Contains(code, "import(")
+		if f.language.definedName(code) == name && !isImport {
+			blocks = append(blocks, f.blockAt(i+1, name))
+		}
+	}
+	return blocks
+}
+
+// mayDefine is a quick test of whether a line has a name as a whole word, and before any arguments.
+func mayDefine(line, name string) bool {
+	for start := 0; ; {
+		at := strings.Index(line[start:], name)
+		if at < 0 {
+			return false
+		}
+		at += start
+		start = at + len(name)
+		if (at == 0 || !isNameByte(line[at-1])) && (start == len(line) || !isNameByte(line[start])) {
+			return countOf(line[:at], "(") == countOf(line[:at], ")")
+		}
+	}
+}
+
+func isNameByte(b byte) bool {
+	return b == '_' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
+}
+
+// ownerLine matches the type in a Go method's header, in "int Cart::total(", and in the start of a class or an impl.
+var ownerLine = lazily(`^func\s*\((?:\w+\s+)?\*?(\w+)|(\w+)(?:::|\.prototype\.)~?\w+\s*[(=]|` +
+	`\b(?:class|struct|enum|interface|record|trait|module|object|const|impl(?:<.*?>)?(?:\s.*\sfor)?)\s+(\w+)`)
+
+// ownerOf returns the name of the type that a block is a method of, or "".
+func (f *file) ownerOf(b block) string {
+	for _, line := range first(f.enclosing(b.header), 2) {
+		groups := ownerLine().FindStringSubmatch(f.code(line))
+		if groups == nil {
+			continue
+		}
+		if line == b.header {
+			groups[3] = ""
+		}
+		if owner := strings.Join(groups[1:], ""); owner != "" {
+			return owner
+		}
+	}
+	return ""
+}

@@ -1,0 +1,95 @@
+package source
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// list returns the sorted entries of one of the project's directories, or some of them.
+func (p *project) list(dir string) []os.DirEntry {
+	entries, isKnown := p.listings[dir]
+	if isKnown || p.listed >= maxListed || !isInside(dir, p.root) || time.Now().After(p.deadline) {
+		return entries
+	}
+	p.listed += costOfDir
+	// Without O_DIRECTORY, opening a FIFO would wait for a writer.
+	if opened, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0); err == nil {
+		entries, _ = opened.ReadDir(maxPerDir)
+		opened.Close()
+	}
+	slices.SortFunc(entries, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	p.listed += len(entries)
+	p.listings[dir] = entries
+	return entries
+}
+
+// explore is [project.list] for a search, which must not use up what is needed to follow imports.
+func (p *project) explore(dir string) []os.DirEntry {
+	if p.listed >= maxSearched {
+		return p.listings[dir]
+	}
+	return p.list(dir)
+}
+
+// isWorthSearching leaves out links, hidden directories, dependencies, and what a build has made.
+func isWorthSearching(entry os.DirEntry) bool {
+	name := entry.Name()
+	isBuilt := slices.Contains([]string{"target", "build", "dist", "out", "coverage", "venv", "__pycache__"}, name)
+	return entry.IsDir() && name[0] != '.' && !isDependencyDir(name) && !isBuilt
+}
+
+// search returns the files below a directory that keep accepts, the shallowest first. In a large tree it sees only some.
+func (p *project) search(start string, keep func(path string) bool) (paths []string) {
+	if !p.canSearch {
+		return nil
+	}
+	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
+		for _, entry := range p.explore(queue[0]) {
+			path := queue[0] + "/" + entry.Name()
+			if isWorthSearching(entry) {
+				queue = append(queue, path)
+			} else if !entry.IsDir() && keep(path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// searchEnding returns the file whose path ends in one of some ways, or nil if there is none or there are several.
+// It looks in each of some directories in turn.
+func (p *project) searchEnding(starts []string, endings ...string) *file {
+	// A search that only goes over what is listed already still takes time.
+	const costOfSearch = 100
+	p.lookups += costOfSearch
+	if p.lookups > maxLookups/2 {
+		p.lookups -= costOfSearch
+		return nil
+	}
+	hasEnding := func(path string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool {
+			before, ok := strings.CutSuffix(path, ending)
+			return ok && strings.HasSuffix(before, "/")
+		})
+	}
+	for _, start := range starts {
+		if paths := p.search(start, hasEnding); len(paths) == 1 {
+			return p.open(paths[0])
+		} else if len(paths) > 1 {
+			break
+		}
+	}
+	return nil
+}
+
+// upFrom returns a directory and those above it, as far as the project's root.
+func (p *project) upFrom(dir string) (dirs []string) {
+	for ; isInside(dir, p.root); dir = filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
