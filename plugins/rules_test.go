@@ -126,7 +126,7 @@ func project(t *testing.T, setup string, needs ...string) *harness.Home {
 		t.Fatal(err)
 	}
 	h.Setenv("COPSH_USE_CACHE=false", "GIT_EDITOR=true", "GIT_CEILING_DIRECTORIES="+h.Dir,
-		"GOCACHE="+goCache(h), "GOFLAGS=", "npm_config_audit=false", "PIP_BREAK_SYSTEM_PACKAGES=1",
+		"GOCACHE="+h.GoCache(), "GOFLAGS=", "npm_config_audit=false", "PIP_BREAK_SYSTEM_PACKAGES=1",
 		"PYTHONDONTWRITEBYTECODE=1", "TERM=dumb")
 	r := h.Run("", "bash", "-ec", "mkdir project; cd project\n"+string(fixtures)+setup)
 	if r.Status != 0 {
@@ -137,16 +137,6 @@ func project(t *testing.T, setup string, needs ...string) *harness.Home {
 		serveDaemon(t, h)
 	}
 	return h
-}
-
-// goCache returns a build cache that the home's user can write to. One for each trial would compile the standard
-// library each time.
-func goCache(h *harness.Home) string {
-	if h.UID() != os.Geteuid() {
-		return filepath.Join(harness.SharedDir, "go-build")
-	}
-	cache, _ := exec.Command("go", "env", "GOCACHE").Output()
-	return strings.TrimSpace(string(cache))
 }
 
 // serveDaemon stands in for Docker's daemon, since none can run here. It has one container, and refuses all else

@@ -1,8 +1,10 @@
 package shell_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"copsh/internal/dev/harness"
 )
@@ -43,10 +45,14 @@ func awaitMenuOrPrompt(term *harness.Terminal) (isMenu bool) {
 func TestEverydayQuestionsComeWithTheirFacts(t *testing.T) {
 	for i, s := range situations {
 		t.Run(s.name, func(t *testing.T) {
-			harness.Sample(t, i, 7)
+			harness.Sample(t, i, 12)
 			harness.Need(t, s.needs...)
 			h := newHome(t)
 			h.AsRootIfOnlyRootHas(s.needs...)
+			if slices.Contains(s.needs, "go") {
+				h.Timeout = 15 * time.Minute
+				h.Setenv("GOCACHE=" + h.GoCache())
+			}
 			model := h.Model("Hm.")
 			term := s.enter(h)
 			harness.Contains(t, term.Run("?? "+s.question), "Sent along: ")

@@ -20,7 +20,7 @@ type situation struct {
 
 const situationHelpers = `
 put() { local file=$1; shift; mkdir -p "$(dirname "$file")"; printf '%s\n' "$@" >"$file"; }
-script() { put "$1" '#!/bin/sh' "${@:2}"; chmod +x "$1"; }
+script() { put "$1" '#!/bin/sh' "$2"; chmod +x "$1"; }
 commit() { put "$1" "${3:-$1}"; git add "$1"; git commit -qm "$2"; }
 repo() { git init -qb main; commit README.md 'Start'; }
 `
@@ -162,7 +162,7 @@ var projectSituations = []situation{
 	{
 		name:     "a target of make",
 		needs:    []string{"make"},
-		prepare:  `put Makefile 'all:' 'unittest:' $'\ttouch tested' 'clean:'`,
+		prepare:  `put Makefile 'all:' 'unittest:' "$(printf '\ttouch tested')" 'clean:'`,
 		question: "run the tests",
 		facts:    []string{"`make`: all, unittest, clean"},
 		proof:    "test -e tested",
@@ -258,7 +258,7 @@ var projectSituations = []situation{
 	},
 	{
 		name:     "one name among many",
-		prepare:  `touch photo-{1..900}.jpg 'the invoice.jpg'`,
+		prepare:  `touch $(seq -f photo-%g.jpg 900) 'the invoice.jpg'`,
 		question: "open the invoice photo",
 		facts:    []string{"'the invoice.jpg'", "more)"},
 	},

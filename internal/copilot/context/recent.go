@@ -159,8 +159,12 @@ func (b Builder) lastOutputPart(r recentLines) part {
 	if r.situation.Reported != nil {
 		return part{}
 	}
-	for _, entry := range slices.Backward(last(r.all, freshLines)) {
-		if r.failed != nil && entry.Number == r.failed.Number {
+	fresh := last(r.all, freshLines)
+	for i, entry := range slices.Backward(fresh) {
+		// The output of a failure has its own part, for as long as it matters.
+		isLatestFailure := r.failed != nil && entry.Number == r.failed.Number
+		isEarlierFailure := entry.Status != 0 && i < len(fresh)-1
+		if isLatestFailure || isEarlierFailure {
 			break
 		}
 		output := entry.SharedEnds(outputWindow)

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -136,4 +137,14 @@ func (h *Home) Stub(name, script string) {
 	// the program would fail with "text file busy".
 	h.Write(".stubs/source", "#!/bin/sh\necho \"$*\" >>\"$HOME/"+name+".log\"\n"+script+"\n")
 	h.Prepare("cd .stubs && cp source " + name + " && chmod +x " + name + " && rm source")
+}
+
+// GoCache returns a build cache that the home's user can write to. With one for each home, every test would compile the
+// standard library.
+func (h *Home) GoCache() string {
+	if h.UID() != os.Geteuid() {
+		return filepath.Join(SharedDir, "go-build")
+	}
+	cache, _ := exec.Command("go", "env", "GOCACHE").Output()
+	return strings.TrimSpace(string(cache))
 }
