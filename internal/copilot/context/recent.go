@@ -200,9 +200,11 @@ func outputPart(name, heading, output string) part {
 
 // sourcesOf returns the source code behind the latest failure.
 func (b Builder) sourcesOf(r recentLines) string {
-	if r.failure == nil || r.failure.PrintsSecrets {
+	if r.failure == nil {
 		return ""
 	}
-	projectDir, _ := b.Plugins.Detect(r.failure.Command)
-	return b.sources(*r.failure, projectDir)
+	failure := *r.failure
+	failure.Output = keepBothEnds(failure.Output, maxLatestOutput)
+	projectDir, _ := b.Plugins.Detect(failure.Command)
+	return b.sources(failure, projectDir)
 }
