@@ -107,6 +107,25 @@ func TestOrdinaryTextStaysReadable(t *testing.T) {
 	}
 }
 
+func TestSplicedTextsAreMaskedOnceAndForAll(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	cases := append(readCases(t, "planted.txt"), readCases(t, "readable.txt")...)
+	cases = append(cases, "plum-4471-otter", Placeholder, "$API_TOKEN")
+	for range 20000 {
+		text := ""
+		for range 1 + r.IntN(4) {
+			piece, _ := plant(cases[r.IntN(len(cases))], r)
+			from := r.IntN(len(piece)) * r.IntN(2)
+			text += piece[from : from+1+r.IntN(len(piece)-from)]
+		}
+		m := &Masker{}
+		m.AddVariable("API_TOKEN", "plum-4471-otter")
+		masked := m.Mask(text)
+		harness.Equal(t, text, m.Mask(masked), masked)
+		harness.Lacks(t, masked, "plum-4471-otter")
+	}
+}
+
 // FuzzScanner checks that no text makes the scanner panic, or is masked further by a second call.
 func FuzzScanner(f *testing.F) {
 	r := rand.New(rand.NewPCG(1, 2))

@@ -45,61 +45,6 @@ func gradeOfNumber(digits string, isPassword bool) grade {
 
 func isDigitOrSign(b byte) bool { return isDigit(b) || isOneOf(b, "!#$%&*+=?@^~") }
 
-// looksRandom reports whether a value is long, and is not mostly made of words and numbers.
-func looksRandom(value string) bool {
-	const minRandomLength = 12
-	var letters, inWords, digits, pieces, changes int
-	for i := 0; i < len(value); {
-		if !isAlnum(value[i]) {
-			i++
-			continue
-		}
-		end := wordEnd(value, i)
-		if isDigit(value[i]) {
-			digits += end - i
-		} else {
-			letters += end - i
-			if isPronounceable(value[i:end]) {
-				inWords += end - i
-			}
-		}
-		pieces++
-		// A change of case or to digits is a sign of chance, and punctuation is not.
-		if isAlnum(byteAt(value, end)) {
-			changes++
-		}
-		i = end
-	}
-	length := letters + digits
-	hasShortPieces := length < 4*pieces && changes >= 3
-	switch {
-	case length < minRandomLength || letters == 0:
-		return false
-	case digits == 0:
-		return inWords*2 < length && length >= 16 && (pieces == 1 || hasShortPieces)
-	case inWords == 0:
-		return changes >= 3 || letters >= 10 || length >= 2*minRandomLength
-	}
-	return hasShortPieces && inWords*3 < length*2 || changes >= 2 && inWords*3 < length
-}
-
-// isPronounceable reports whether some letters could be a word: there are a few, with vowels spread among them.
-func isPronounceable(word string) bool {
-	const maxConsonants = 4
-	vowels, consonants := 0, 0
-	for i := range len(word) {
-		consonants++
-		if isOneOf(word[i], "aeiouyAEIOUY") {
-			vowels++
-			consonants = 0
-		}
-		if consonants > maxConsonants {
-			return false
-		}
-	}
-	return len(word) >= 3 && vowels*6 >= len(word)
-}
-
 func isUUID(value string) bool {
 	const length = 36
 	return len(value) == length && strings.Count(value, "-") == 4 && value[8] == '-' &&
@@ -147,7 +92,7 @@ var (
 		"omit same-origin bearer basic read write inherit")
 	// isTechnicalStem holds for the names of algorithms and types, less their digits and hyphens.
 	isTechnicalStem = wordSet("sha md base utf oauth ed x rsa aes aesgcm aescbc argon argonid pbkdf pkcs hs rs es ps " +
-		"int uint float u i f tls tlsv ssh sshrsa sshed http ipv v scramsha hmacsha ecdsa p curve ks python")
+		"int uint float u i f tls tlsv ssh sshrsa sshed http ipv v scramsha hmacsha ecdsa p curve ks python latin")
 	isFileExtension = wordSet(codeExtensions + " txt json yaml yml toml xml ini conf cfg env pem key crt pub p12 jks " +
 		"gpg asc log sh sock db com org net io internal local")
 )
@@ -159,6 +104,9 @@ func isTechnical(value string) bool {
 		return true
 	}
 	if scheme, _, found := strings.Cut(lower, "://"); found && consistsOf(scheme, isSchemeByte) {
+		return true
+	}
+	if version := strings.TrimPrefix(lower, "v"); strings.Count(version[:runEnd(version, 0, isVersionByte)], ".") > 1 {
 		return true
 	}
 	isNumeric := func(b byte) bool { return isDigit(b) || isOneOf(b, ".:-+/,tzv^~%") }
@@ -184,6 +132,8 @@ func isTechnical(value string) bool {
 	isAlgorithm := stem != lower && len(lower)-len(stem) <= maxDigits && isTechnicalStem(stem)
 	return isAlgorithm || isPathLike(value)
 }
+
+func isVersionByte(b byte) bool { return isDigit(b) || b == '.' }
 
 func isSchemeByte(b byte) bool { return isAlnum(b) || isOneOf(b, "+-.:") }
 

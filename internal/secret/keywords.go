@@ -115,7 +115,7 @@ func (s *scanner) readRedisAuth(t token) {
 
 // readPuttyKey reads the lines of base64 after "Private-Lines: 4".
 func (s *scanner) readPuttyKey(t token) {
-	if !isLineEnd(s.at(s.lineEnd(t.to))) {
+	if s.at(t.to) != ':' || !s.endsLine(s.skipAny(t.to+1, " 0123456789")) {
 		return
 	}
 	for line := s.nextLine(t.to); consistsOf(s.text[line:s.lineEnd(line)], isBase64); line = s.nextLine(line) {
@@ -130,9 +130,8 @@ var (
 	isKeyedCall = wordSet("sign verify hmac encrypt decrypt cipher fernet client")
 )
 
-// readCall reads the strings among the arguments of setPassword("x"), login("me", "x") and their like. d is what the
-// function's name demands.
-func (s *scanner) readCall(name token, d demand) {
+// readCall reads the strings among the arguments of setPassword("x"), login("me", "x") and their like.
+func (s *scanner) readCall(name token) {
 	method := name
 	method.from += strings.LastIndexByte(s.textOf(name), '.') + 1
 	var buffer [maxNameWords]string
@@ -140,9 +139,10 @@ func (s *scanner) readCall(name token, d demand) {
 	if len(words) == 0 {
 		return
 	}
+	d := demandOf(s.textOf(method), s.lowerOf(method), "")
 	first, last := words[0], words[len(words)-1]
 	switch {
-	case isLoginCall(last):
+	case isLoginCall(last) || s.lowerOf(name) == "wifi.begin":
 		s.readLogin(name.to)
 	case isKeyedCall(last) || s.startsWith(name.from, "jwt."):
 		s.maskArguments(s.stringArguments(name.to), demand{least: random})

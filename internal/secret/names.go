@@ -49,7 +49,7 @@ func kindOfWord(word string) wordKind {
 	case "salt", "pepper", "credential", "credentials", "creds", "cred", "passwords", "otp", "totp":
 		return likelyWord
 	case "secrets", "tokens", "auth", "authorization", "bearer", "cookie", "session", "sessionid", "sessid", "sid",
-		"signature", "sig", "hmac", "jwt", "dsn", "pat", "sas", "license", "licence", "oauth", "apitoken":
+		"signature", "sig", "hmac", "jwt", "dsn", "pat", "sas", "license", "licence", "oauth", "iv", "seed":
 		return possibleWord
 	}
 	return ordinaryWord
@@ -76,7 +76,7 @@ var (
 	isWeakQualifier = wordSet("primary secondary next prev previous current peek unexpected expected unknown " +
 		"illegal start end duplicate missing ssh tls ssl")
 	// isSwitchQualifier holds for a word that makes a switch of "password", as in --ask-password.
-	isSwitchQualifier = wordSet("ask no prompt reset change show skip generate forgot has is use require with base update")
+	isSwitchQualifier = wordSet("ask no prompt reset change show skip generate forgot has is use require base update")
 	// isOwner holds for a word that says whose password it is, as in rootpw and storepass.
 	isOwner = wordSet("db pg sql mysql root bind user smtp mail ftp ssh proxy store key srcstore deststore my new old")
 	// isDescriptor holds for the last word of a name that is about a secret, and does not hold it.
@@ -89,7 +89,7 @@ var (
 		"toml xml conf pem sh js ts py go rs rb java c h cpp php md html tsx jsx")
 	// isNeutralSuffix holds for a word that changes nothing after a secret word, as in SECRET_KEY_BASE.
 	isNeutralSuffix = wordSet("base data value val string str text plain plaintext raw b64 base64 hex bytes hash " +
-		"digest old new confirm confirmation prod production staging dev live default phrase code")
+		"digest old new confirm confirmation prod production staging dev live default phrase code material ident")
 )
 
 // maxNameWords is how many words at the end of a name are looked at.
@@ -148,6 +148,9 @@ func demandOf(name, lower, before string) demand {
 // demandOfWord returns the demand of one word. isJoined says that the qualifier is a part of the same name.
 func demandOfWord(word, qualifier string, isJoined bool) demand {
 	kind := kindOfWord(word)
+	if word == "phrase" && isListed("seed recovery pass backup", qualifier) {
+		kind = passwordWord
+	}
 	if kind == ordinaryWord {
 		for _, ending := range secretEndings {
 			if start, found := strings.CutSuffix(word, ending); found {
@@ -162,6 +165,8 @@ func demandOfWord(word, qualifier string, isJoined bool) demand {
 	case kind == passwordWord:
 		return demand{least: plain, isPassword: true}
 	case kind == likelyWord:
+		return demand{least: mixed}
+	case word == "auth" && isJoined && isListed("basic npm redis proxy smtp http", qualifier):
 		return demand{least: mixed}
 	case kind == possibleWord:
 		return demand{least: random}

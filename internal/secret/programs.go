@@ -12,7 +12,7 @@ import (
 // program says where some programs take a password. The lists have blanks between their entries.
 type program struct {
 	names string
-	// verb, if set, is a word that has to be among the arguments.
+	// verb, if set, has the patterns of which one has to match an argument.
 	verb string
 	// options take the password as the next argument, or joined to them. joined take it only in that way.
 	options, joined string
@@ -44,11 +44,14 @@ var programs = []program{
 	{names: "http https xh", options: "-a --auth", after: ":"},
 	{names: "etcdctl svn skopeo podman", options: "--user --creds", after: ":"},
 	{names: "lftp", options: "-u", after: ","},
+	{names: "snmp-server", options: "community"},
+	{names: "setuser", joined: ">"},
 	{names: "twine", options: "-p"},
 	{names: "xfreerdp wfreerdp", joined: "/p:"},
-	{names: "htpasswd mosquitto_passwd", verb: "-b -bc -cb -nb -bn -Bb -bB -nbB -Bbn -bnB -Bbc -cbB -bcB -Bnb", isLast: true},
+	{names: "htpasswd mosquitto_passwd", verb: "-*b*", isLast: true},
 	{names: "rabbitmqctl", verb: "add_user change_password authenticate_user", isLast: true},
 	{names: "vault bao", verb: "login unseal", isLast: true},
+	{names: "composer", verb: "http-basic.* github-oauth.* gitlab-token.*", isLast: true},
 	{names: "mc", verb: "alias", isLast: true},
 	{names: "wpa_passphrase", isLast: true},
 	{names: "convertto-securestring"},
@@ -80,6 +83,11 @@ func (s *scanner) readCommand(t token) {
 		s.readHereString(t, arguments)
 	case "convertto-securestring":
 		s.maskArguments(slices.DeleteFunc(arguments, func(v value) bool { return !v.isQuoted }), anyPassword)
+	case "net":
+		if len(arguments) > 2 && s.startsWith(arguments[0].from, "user ") {
+			s.mask(arguments[2], anyPassword.atLeast(mixed))
+		}
+		s.readOptions(rows[0], arguments)
 	case "sshpass":
 		// Any later -p is that of ssh.
 		s.readOptions(rows[0], arguments[:min(len(arguments), 2)])
@@ -126,12 +134,13 @@ func (s *scanner) wordAt(from int) value {
 }
 
 func (s *scanner) readOptions(p program, arguments []value) {
-	hasVerb := slices.ContainsFunc(arguments, func(v value) bool { return isListed(p.verb, s.text[v.from:v.to]) })
-	if p.verb != "" && !hasVerb || len(arguments) == 0 {
+	isVerb := func(v value) bool { return matchesEnd(s.text[v.from:v.to], p.verb) }
+	if p.verb != "" && !slices.ContainsFunc(arguments, isVerb) {
 		return
 	}
-	if last := s.lastOperand(arguments); p.isLast && len(arguments) > 1 && !isListed(p.verb, s.text[last.from:last.to]) {
-		if text := s.text[last.from:last.to]; !hasPrefixIn(text, "- username= role=") && !s.isProse(arguments) {
+	if p.isLast && len(arguments) > 1 && !s.isProse(arguments) {
+		last := s.lastOperand(arguments)
+		if !isVerb(last) && !hasPrefixIn(s.text[last.from:last.to], "- username= role=") {
 			s.mask(last, anyPassword)
 		}
 	}
@@ -194,50 +203,4 @@ func (s *scanner) maskOptionValue(p program, v value) {
 	if text != "" && !isOption && !isReference(text) && !isPlaceholder(text) && text != "PASSWORD" {
 		s.add(v.from, v.to)
 	}
-}
-
-// readsPassword reports whether a command in lower case takes a password on its standard input.
-func readsPassword(command string) bool {
-	command, _, _ = strings.Cut(command, "&&")
-	for word := range strings.FieldsSeq(command) {
-		if isListed("chpasswd passwd smbpasswd kinit cryptsetup --with-token --passphrase-fd secret", word) ||
-			strings.HasPrefix(word, "--pass") && strings.HasSuffix(word, "stdin") {
-			return true
-		}
-	}
-	return strings.Contains(command, "sudo -s") || strings.Contains(command, "sudo -ks") ||
-		strings.Contains(command, "sudo -k -s")
-}
-
-// readPiped reads `echo x | sudo -S ...`, given the arguments of echo and where they end.
-func (s *scanner) readPiped(arguments []value, end int) {
-	if s.at(end) != '|' || len(arguments) == 0 {
-		return
-	}
-	command := s.lower[end+1 : s.lineEnd(end)]
-	last := arguments[len(arguments)-1]
-	if readsPassword(command) {
-		s.maskInput(last, command)
-	} else if hasPrefixIn(strings.TrimSpace(command), "base64") && strings.Contains(s.text[last.from:last.to], ":") {
-		// A user and a password are being prepared for a header.
-		s.maskOptionValue(program{after: ":"}, last)
-	}
-}
-
-// readHereString reads `sudo -S ... <<< x`.
-func (s *scanner) readHereString(name token, arguments []value) {
-	for _, v := range arguments {
-		command := s.lower[name.from:v.from]
-		if s.startsWith(v.from, "<<<") && readsPassword(command) {
-			s.maskInput(s.valueAt(s.skipBlanks(v.from+len("<<<"))), command)
-		}
-	}
-}
-
-func (s *scanner) maskInput(v value, command string) {
-	var p program
-	if strings.Contains(command, "chpasswd") {
-		p.after = ":"
-	}
-	s.maskOptionValue(p, v)
 }

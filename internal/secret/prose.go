@@ -10,8 +10,14 @@ var isSetter = wordSet("env arg set setenv setx config --global --local --system
 // readSpaced reads the word after a name: `--password x`, `requirepass x`, `PASSWORD 'x'` and `| password | x |`.
 func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	start := s.skipAny(after, " \t|│")
+	if dots := s.skipAny(start, ". "); dots-start > len("... ") {
+		start = dots
+	}
+	// The value of an option may be on a continued line, or be the next item of a list in YAML.
 	if s.at(start) == '\\' && s.endsLine(start+1) {
 		start = s.skip(start+1, isSpace)
+	} else if s.startsWith(name.from-2, "- --") && s.startsWith(s.skip(start, isSpace), "- ") {
+		start = s.skip(start, isSpace)
 	}
 	if s.at(start) == '-' && isBlank(s.at(start+1)) {
 		start = s.skipBlanks(start + 1)
@@ -40,8 +46,9 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 		// It is the manual's `--password PASSWORD`.
 		return false
 	case isOption || isNetrc || isSQL || isSetter(s.wordBefore(name)) && (isLast || v.isQuoted) && word != "secret":
+	case d == anyPassword && word != "secret" && isLast && (v.isQuoted || strings.Count(text, "-") > 1):
 	case isCompound && s.startsLine(name) && isLast && start == after+1 && !hasByte(text, isUpper):
-	case isListed("pass secret pin salt credentials", word) && !(s.startsLine(name) && isLast && word != "pass"):
+	case isListed("pass secret pin salt credentials", word) && (!isLast || word == "pass"):
 		d = d.atLeast(random)
 	default:
 		d = d.atLeast(mixed)
@@ -63,6 +70,9 @@ var goesOnAboutSecret = wordSet("for of on is was has to set changed reset gener
 // readProse reads sentences such as "the password is x" and "temporary password for root: x".
 func (s *scanner) readProse(name token, after int, d demand) bool {
 	const maxWords = 9
+	if s.startsWith(name.to, "'s ") {
+		return s.mask(s.valueAt(name.to+len("'s ")), d.atLeast(mixed))
+	}
 	if !isBlank(s.at(after)) {
 		return false
 	}
@@ -83,7 +93,8 @@ func (s *scanner) readProse(name token, after int, d demand) bool {
 		v := s.valueAt(s.skipAny(i, "*"))
 		endsSentence := s.endsLine(s.skipAny(v.next, ".!*"))
 		needed := d.atLeast(mixed)
-		if word == "is" && s.lowerOf(name) == "password" && (v.isQuoted || endsSentence && count == 0) {
+		isStated := word == "is" && endsSentence && count == 0 || v.isQuoted && isListed("is = to", word)
+		if isStated && s.lowerOf(name) == "password" {
 			needed = d
 		}
 		needed.isPassword = d.isPassword && (endsSentence || count == 0)
@@ -94,52 +105,4 @@ func (s *scanner) readProse(name token, after int, d demand) bool {
 		}
 	}
 	return false
-}
-
-// readNearby masks what can only be a generated secret, if it stands soon after a name, or alone on the next line.
-// One just before the name counts too, as in "x is your new API key".
-func (s *scanner) readNearby(name token, after int) {
-	const maxDistance = 80
-	end := s.lineEnd(after)
-	for i := after; i < min(end, after+maxDistance); i++ {
-		runEnd := s.skip(i, isBase64)
-		s.maskIfGenerated(i, runEnd)
-		i = runEnd
-	}
-	if end-after < maxDistance && isLineEnd(s.at(end)) {
-		start := s.skip(end, isSpace)
-		v := s.valueAt(start)
-		announces := strings.HasSuffix(strings.TrimRight(s.text[after:end], " "), ":")
-		switch {
-		case !s.endsLine(v.next):
-		case announces && !strings.Contains(s.text[v.from:v.to], ":"):
-			s.mask(v, demand{least: random})
-		default:
-			s.maskIfGenerated(v.from, v.to)
-		}
-	}
-
-	before := s.lineBefore(name.from)
-	before = before[max(len(before)-maxDistance, 0):]
-	if link := max(strings.LastIndex(before, " is "), strings.LastIndex(before, " as ")); link > 0 {
-		start := name.from - len(before) + strings.LastIndexByte(before[:link], ' ') + 1
-		if v := s.valueAt(start); !consistsOf(s.text[v.from:v.to], isHex) {
-			s.mask(v, demand{least: random})
-		}
-	}
-}
-
-// maskIfGenerated masks a run that looks random, unless it may be a digest, an ID or a part of a path.
-func (s *scanner) maskIfGenerated(from, to int) {
-	const minGeneratedLength = 16
-	text := s.text[from:to]
-	if len(text) < minGeneratedLength || isOneOf(s.at(from-1), ".:@") && isAlnum(s.at(from-2)) {
-		return
-	}
-	hasBothCases := hasByte(text, isUpper) && hasByte(text, isLower)
-	isOnePiece := consistsOf(text, isAlnum) && !consistsOf(text, isHex)
-	isLabelled := strings.Contains(strings.TrimRight(text, "="), "=") || hasPrefixIn(text, "AAAA req_ Test test_")
-	if (hasBothCases || isOnePiece) && hasByte(text, isDigit) && !isLabelled {
-		s.mask(value{from: from, to: to}, demand{least: random})
-	}
 }

@@ -50,8 +50,13 @@ func findShapes(text string) []span {
 
 // pastSecret returns the end of the latest secret if an offset is inside that, and otherwise the offset.
 func (s *scanner) pastSecret(i int) int {
-	if n := len(s.found); n > 0 && s.found[n-1].from < i {
-		return max(i, s.found[n-1].to)
+	if len(s.found) == 0 {
+		return i
+	}
+	// The first token of a short one is still read, since it may start a longer secret, such as a private key.
+	last := s.found[len(s.found)-1]
+	if last.from < i || last.from == i && last.to-last.from > reach {
+		return max(i, last.to)
 	}
 	return i
 }
@@ -86,12 +91,13 @@ func (s *scanner) readToken(t token) {
 	}
 	s.readCommand(t)
 	s.readKeyword(t)
+	s.readGenerated(t)
 	d := demandOf(s.textOf(t), s.lowerOf(t), s.wordBefore(t))
 	if d.exists() && !s.isInsideEncoding(t) {
 		s.readNamed(t, d)
 	}
 	if s.at(t.to) == '(' {
-		s.readCall(t, d)
+		s.readCall(t)
 	}
 }
 

@@ -1,6 +1,11 @@
 package secret
 
 import (
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"net/url"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -52,6 +57,24 @@ func TestMask(t *testing.T) {
 	}
 }
 
+func TestAKnownValueIsMaskedInEachEncoding(t *testing.T) {
+	const value = `a/b "c" <d>&e's$f`
+	m := &Masker{}
+	m.Hide(value)
+	inJSON, _ := json.Marshal(value)
+	for _, form := range []string{
+		url.QueryEscape(value), url.PathEscape(value), string(inJSON), strconv.Quote(value),
+		base64.StdEncoding.EncodeToString([]byte(value)), hex.EncodeToString([]byte(value)),
+	} {
+		harness.Equal(t, form, strings.Trim(m.Mask(form), `"`), Placeholder)
+	}
+	for _, user := range []string{"a:", "ab:", "abc:"} {
+		masked := m.Mask(base64.StdEncoding.EncodeToString([]byte(user + value + "!")))
+		rest := strings.Replace(masked, Placeholder, "", 1)
+		harness.Equal(t, masked, len(rest) <= len("dXNlcjo=IQ=="), true)
+	}
+}
+
 func TestWhatIsLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"commit 3f2b1c9e-0000-4000-8000-00000000abcd 9fceb02d0ae598e95dc970b74767f19372d61af8",
@@ -93,6 +116,9 @@ func TestRestore(t *testing.T) {
 func TestInFile(t *testing.T) {
 	for path, want := range map[string]bool{
 		".env": true, "api/.ENV.local": true, "certs/site.pem": true, ".ssh/config": true, "config/secrets.yml": true,
+		".aws/credentials": true, "prod.env": true, "secrets/db": true, ".env.production.local": true,
+		"internal/secret/mask.go": false, "app/secrets/views.py": false, "credentials.ts": false, ".env.example": false,
+		"secretary.txt": false, "tokenizer.json": false,
 		"src/main.go": false, "environment.py": false, "keyboard.go": false,
 	} {
 		harness.Equal(t, path, IsSecretFile(path), want)

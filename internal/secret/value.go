@@ -78,7 +78,8 @@ func (s *scanner) endsBare(i int) bool {
 		const maxNameLength = 32
 		name := s.text[i+1 : min(i+1+maxNameLength, len(s.text))]
 		end := runEnd(name, 0, isNameByte)
-		return end > 0 && byteAt(name, end) == '=' && isLetter(name[0]) || isQuote(s.at(i+1)) || s.startsWith(i, "&&")
+		isNextName := end > 0 && byteAt(name, end) == '=' && isLetter(name[0]) && textureOf(name[:end]).changes*4 <= end
+		return isNextName || isQuote(s.at(i+1)) || s.startsWith(i, "&&")
 	case '"', '\'', '`':
 		return !isAlnum(s.at(i+1)) || isOneOf(s.at(i-1), "([{=")
 	case '<':
@@ -121,11 +122,13 @@ func meets(text string, isQuoted bool, d demand) bool {
 	if !isQuoted && (isCode(text) || d.least > plain && isAssignment(text)) {
 		return false
 	}
-	if first, _, hasBlanks := strings.Cut(text, " "); hasBlanks {
+	isPrompt := strings.HasSuffix(text, ":") && !hasByte(text, isDigit)
+	if isPrompt {
+		return false
+	}
+	if strings.Contains(text, " ") {
 		// Only a passphrase has blanks in it.
-		isMessage := isSentence(text) && gradeOf(first, false) < mixed && (isUpper(text[0]) || !isQuoted || !d.isPassword ||
-			strings.Contains(text, " be ") || strings.Contains(text, " not "))
-		return d.least == plain && !isMessage && gradeOf(text, false) > harmless
+		return d.least == plain && !isMessage(text, isQuoted && d.isPassword) && gradeOf(text, false) > harmless
 	}
 	g := gradeOf(text, d.isPassword)
 	if g == plain && len(text) < minLength && !d.isPassword {
@@ -137,44 +140,12 @@ func meets(text string, isQuoted bool, d demand) bool {
 	return g >= d.least
 }
 
-// isCode recognises a bare value that is an expression or a type: a call, an index, a field or a pointer.
-func isCode(text string) bool {
-	operand := strings.TrimLeft(text, "&*!(:[]{")
-	nameEnd := runEnd(operand, 0, func(b byte) bool { return isIdentifierByte(b) || b == '.' })
-	name, rest := operand[:nameEnd], operand[nameEnd:]
-	isArrayType := text[0] == '[' && consistsOf(name, isDigit) && strings.HasPrefix(rest, "]")
-	hasSeveralArguments := strings.HasPrefix(rest, "(") && strings.Count(rest, ",") > 1
-	if isArrayType || hasSeveralArguments || rest == "()" {
-		return true
+// isMessage recognises some words that are about a secret. Where a passphrase is likely, that takes more than its
+// having ordinary words.
+func isMessage(text string, isPassphraseLikely bool) bool {
+	first, _, _ := strings.Cut(text, " ")
+	if !isSentence(text) || gradeOf(first, false) >= mixed {
+		return false
 	}
-	if !isWordy(strings.TrimPrefix(name, ".")) {
-		return name == "" && len(operand) < 2
-	}
-	hasDigits := hasByte(name, isDigit)
-	isField := strings.Contains(name, ".") && !isDigit(name[len(name)-1]) && (!hasDigits || isLower(name[0]))
-	switch {
-	case rest == "":
-		return isField || operand != text && (!hasDigits || gradeOf(name, false) == harmless)
-	case hasPrefixIn(rest, ":: -> ?. !( !."):
-		return !hasDigits
-	case isOneOf(rest[0], "([<{"):
-		return isArguments(rest) && (isField || len(name) > 2 || len(rest) <= len("[:-1]"))
-	}
-	return isField && !hasByte(rest, isDigit)
-}
-
-// isAssignment recognises the next name=value, which is no value of the name before it.
-func isAssignment(text string) bool {
-	name, rest, found := strings.Cut(text, "=")
-	name = strings.TrimLeft(name[strings.LastIndexAny(name, "?&(")+1:], "-")
-	isWord := name == "id" || isPronounceable(name) && !hasByte(name, isDigit) && !looksRandom(name)
-	return found && !strings.HasPrefix(rest, "=") && isWord && consistsOf(name, isNameByte)
-}
-
-// isArguments reports whether the text from an opening bracket on could be code, and not the rest of a password.
-func isArguments(text string) bool {
-	isCodeByte := func(b byte) bool { return isNameByte(b) || isOneOf(b, `()[]<>{},:'"&*$=+/?!\`) }
-	last := text[len(text)-1]
-	isClosed := isOneOf(last, ")]>}([,?") || strings.Contains(text, ").") || strings.Contains(text, "].")
-	return consistsOf(text, isCodeByte) && !looksRandom(text) && (isClosed || !hasByte(text, isDigit))
+	return !isPassphraseLikely || isUpper(text[0]) || strings.Contains(text, " be ") || strings.Contains(text, " not ")
 }

@@ -1,0 +1,51 @@
+package secret
+
+import "strings"
+
+// This file finds the passwords that a command line feeds to a program.
+
+// readsPassword reports whether a command in lower case takes a password on its standard input.
+func readsPassword(command string) bool {
+	command, _, _ = strings.Cut(command, "&&")
+	for word := range strings.FieldsSeq(command) {
+		if isListed("chpasswd passwd smbpasswd kinit cryptsetup --with-token --passphrase-fd secret", word) ||
+			strings.HasPrefix(word, "--pass") && strings.HasSuffix(word, "stdin") {
+			return true
+		}
+	}
+	return strings.Contains(command, "sudo -s") || strings.Contains(command, "sudo -ks") ||
+		strings.Contains(command, "sudo -k -s")
+}
+
+// readPiped reads `echo x | sudo -S ...`, given the arguments of echo and where they end.
+func (s *scanner) readPiped(arguments []value, end int) {
+	if s.at(end) != '|' || len(arguments) == 0 {
+		return
+	}
+	command := s.lower[end+1 : s.lineEnd(end)]
+	last := arguments[len(arguments)-1]
+	if readsPassword(command) {
+		s.maskInput(last, command)
+	} else if hasPrefixIn(strings.TrimSpace(command), "base64") && strings.Contains(s.text[last.from:last.to], ":") {
+		// A user and a password are being prepared for a header.
+		s.maskOptionValue(program{after: ":"}, last)
+	}
+}
+
+// readHereString reads `sudo -S ... <<< x`.
+func (s *scanner) readHereString(name token, arguments []value) {
+	for _, v := range arguments {
+		command := s.lower[name.from:v.from]
+		if s.startsWith(v.from, "<<<") && readsPassword(command) {
+			s.maskInput(s.valueAt(s.skipBlanks(v.from+len("<<<"))), command)
+		}
+	}
+}
+
+func (s *scanner) maskInput(v value, command string) {
+	var p program
+	if strings.Contains(command, "chpasswd") {
+		p.after = ":"
+	}
+	s.maskOptionValue(p, v)
+}
