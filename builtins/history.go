@@ -129,7 +129,7 @@ func deleteHistory(sh *interp.Shell, spec string) int {
 	if !ok || first > last {
 		return 1
 	}
-	h.Delete(first, last+1)
+	h.Forget(first, last+1)
 	return 0
 }
 

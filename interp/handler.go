@@ -47,6 +47,8 @@ type handlers struct {
 	// forGoroutine, if set, installs another chain in a subshell that runs on another goroutine.
 	forGoroutine func(sub *Shell) (release func())
 	observer     Observer
+	// beforeProcess, if set, is told of a subshell that is about to become a process.
+	beforeProcess func(sub *Shell)
 }
 
 // SetHandlers installs the chain, the first handler outermost. Scripts never pass through it.
@@ -63,6 +65,10 @@ func (sh *Shell) SetHandlers(chain ...Handler) {
 func (sh *Shell) SetHandlerFactory(install func(sub *Shell) (release func())) {
 	sh.handlers.forGoroutine = install
 }
+
+// SetProcessHook has a typed line call a function just before one of its subshells becomes a process. The programs of
+// that subshell pass no handler in this process.
+func (sh *Shell) SetProcessHook(hook func(sub *Shell)) { sh.handlers.beforeProcess = hook }
 
 // installOwnHandlers is called by a subshell as its goroutine starts.
 func (sh *Shell) installOwnHandlers() (release func()) {

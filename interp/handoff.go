@@ -103,6 +103,10 @@ func (sh *Shell) processStage(c *code) *stage {
 	sh.increaseDepth()
 	sh.lastPid = sh.lastJobPid()
 
+	if sh.typedLine != nil && sh.handlers.beforeProcess != nil {
+		sh.handlers.beforeProcess(sh)
+	}
+
 	const firstAfterStderr = 3
 	h := newHandoff(sh, c)
 	readiness, childEnd := sh.pipe()

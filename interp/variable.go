@@ -39,6 +39,18 @@ func (sh *Shell) varChanged(sym *vars.Symbol, v *vars.Variable) {
 	}
 }
 
+// StoredVariableNames returns the sorted names of the variables that are set, other than computed ones. To read those
+// has effects: $RANDOM moves on, and $BASHPID gives a subshell a process.
+func (sh *Shell) StoredVariableNames() []string {
+	var names []string
+	for _, sym := range sh.vars.Symbols() {
+		if v := sh.vars.Get(sym); v.Holds != vars.HoldsNothing && !v.Is(vars.Computed) {
+			names = append(names, sym.Name)
+		}
+	}
+	return names
+}
+
 // VariableNames returns the sorted names of the variables that are set and have one of the
 // attributes, given as the letters of declare. With no letters it returns them all.
 func (sh *Shell) VariableNames(attributes string) []string {

@@ -202,7 +202,9 @@ func (inv *invocation) subcommand() string {
 	if inv.command || inv.fromStdin || !copsh.IsSubcommand(inv.operands[0]) {
 		return ""
 	}
-	if info, err := os.Stat(inv.operands[0]); err == nil && info.Mode().IsRegular() {
+	standsInForAnother := inv.calledAs("bash") || inv.calledAs("sh") || inv.calledAs("rbash")
+	mayBeScript := standsInForAnother || copsh.YieldsToFile(inv.operands[0])
+	if info, err := os.Stat(inv.operands[0]); mayBeScript && err == nil && info.Mode().IsRegular() {
 		return ""
 	}
 	return inv.operands[0]

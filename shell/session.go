@@ -65,6 +65,8 @@ func (s *session) loop() {
 	s.journal = history.Open(sh, ui)
 	defer s.journal.Close()
 	s.host.UsePrompt(s.journal, s.prompt)
+	stopListening := s.host.Listen(sh)
+	defer stopListening()
 
 	s.prompt.CanEdit = ui.Keys != nil && ui.Keys.Redraws
 	if s.prompt.CanEdit {
@@ -152,6 +154,7 @@ func (s *session) beforePrompt() {
 		sh.RunHook(hook)
 	}
 	s.journal.Sync()
+	s.host.UpdateBoard(sh)
 	s.prompt.Update()
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"copsh/internal/copilot"
+	"copsh/internal/copilot/live"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/startup"
 	"copsh/internal/term"
@@ -25,6 +26,8 @@ type Env struct {
 	StartupFiles []startup.File
 	// HasPrompt is set in an interactive shell, and Captures if that sees what its programs print.
 	HasPrompt, Captures bool
+	// Board has the lines of the interactive shell. It is nil in any other process.
+	Board *live.Board
 }
 
 // LineEditor reads a line that is data, such as a message of a chat.
@@ -44,7 +47,7 @@ func Run(env Env, args []string) int {
 		return 1
 	}
 	// As in bash, a file of that name is a script.
-	if len(args) < 2 || !IsSubcommand(args[1]) || sh.UnaryTest('f', args[1]) {
+	if len(args) < 2 || !IsSubcommand(args[1]) || YieldsToFile(args[1]) && sh.UnaryTest('f', args[1]) {
 		return startShell(sh, args[1:])
 	}
 	name, operands := args[1], args[2:]

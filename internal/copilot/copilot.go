@@ -27,6 +27,8 @@ type Session struct {
 	allPlugins func() plugin.Set
 	transcript *transcript.Transcript
 	memory     memoryHandle
+	// readOnly keeps failures out of the memory. See [Copilot.ForGuest].
+	readOnly bool
 
 	line        lineState
 	lastFailure *keptFailure

@@ -47,13 +47,18 @@ func (c *Copilot) diagnose(failure rule.Failure, tried ...string) diagnosedFailu
 	}
 	if failure.PrintsSecrets {
 		// A cause or a fix may quote the output, so only the line is stored.
-		incident := failures.NewIncident(d.failure, d.secrets.masker)
-		c.withMemory(func(m *failures.Memory) error { return m.RecordFailure(incident, rule.Diagnosis{}) })
+		c.recordFailure(failures.NewIncident(d.failure, d.secrets.masker), rule.Diagnosis{})
 		return d
 	}
 	c.recall(&d, tried...)
-	c.withMemory(func(m *failures.Memory) error { return m.RecordFailure(d.incident, d.diagnosis) })
+	c.recordFailure(d.incident, d.diagnosis)
 	return d
+}
+
+func (c *Copilot) recordFailure(incident *failures.Incident, diagnosis rule.Diagnosis) {
+	if !c.session.readOnly {
+		c.withMemory(func(m *failures.Memory) error { return m.RecordFailure(incident, diagnosis) })
+	}
 }
 
 // recall adds the fix that the memory has for the same error.

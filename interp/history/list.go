@@ -34,6 +34,8 @@ type List struct {
 	Running bool
 	// Deleted holds the IDs of the entries that the user has deleted, until the store has been told.
 	Deleted []int64
+	// Forgotten holds the lines that history -d has deleted, until what else the shell keeps of them has been dropped.
+	Forgotten []string
 
 	// Expansion remembers these from one line to the next.
 	lastSearch      string // the text of !?text?
@@ -49,6 +51,7 @@ func (l *List) Fork() List {
 	copied := *l
 	copied.Entries = slices.Clip(l.Entries)
 	copied.Deleted = nil
+	copied.Forgotten = nil
 	return copied
 }
 
@@ -113,6 +116,14 @@ func (l *List) Delete(from, to int) {
 	}
 	l.Unwritten = max(l.Unwritten-(to-from), 0)
 	l.Entries = slices.Concat(l.Entries[:from], l.Entries[to:])
+}
+
+// Forget is Delete for entries of which the user wants no trace left.
+func (l *List) Forget(from, to int) {
+	for _, e := range l.Entries[from:to] {
+		l.Forgotten = append(l.Forgotten, e.Line)
+	}
+	l.Delete(from, to)
 }
 
 // DropRunning removes the running line, as the builtins do that put another in its place.

@@ -19,6 +19,8 @@ import (
 type Client struct {
 	mu     sync.Mutex
 	socket *os.File
+	// peeked is output that the relay has handed over, and that Take has yet to return.
+	peeked transcript.Buffer
 }
 
 // Connect is for the shell that a relay has started. It takes over the descriptor that [Variable] names, and
@@ -62,8 +64,8 @@ func handshake(fd int, name string) bool {
 	if err := unix.Connect(fd, &unix.SockaddrUnix{Name: name}); err != nil {
 		return false
 	}
-	relay, err := peerOf(fd)
-	if err != nil || relay.uid != os.Geteuid() {
+	relay, err := sys.PeerOf(fd)
+	if err != nil || relay.UID != os.Geteuid() {
 		return false
 	}
 	_, err = sys.WriteAll(fd, []byte{requestDiscard}, replyTimeout)
@@ -86,6 +88,27 @@ func newClient(fd int) *Client {
 
 // Take returns the output since the last Take or Discard. The buffer is empty if the relay has gone, and never nil.
 func (c *Client) Take() *transcript.Buffer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.peeked.Len() == 0 {
+		return c.fetch()
+	}
+	c.peeked.Append(c.fetch())
+	return c.peeked.Take()
+}
+
+// Peek returns what Take would, and leaves it for Take.
+func (c *Client) Peek() *transcript.Buffer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.peeked.Append(c.fetch())
+	copied := &transcript.Buffer{}
+	copied.Append(&c.peeked)
+	return copied
+}
+
+// fetch takes the output that the relay holds.
+func (c *Client) fetch() *transcript.Buffer {
 	output, err := transcript.Decode(c.request(requestTake))
 	if err != nil {
 		return &transcript.Buffer{}
@@ -95,12 +118,15 @@ func (c *Client) Take() *transcript.Buffer {
 
 // Discard drops the output so far. It also has the relay assume that the terminal shows its main screen, so that a
 // full-screen program which was killed before it could switch back does not hide all later output.
-func (c *Client) Discard() { c.request(requestDiscard) }
-
-// request sends a request and returns the body of the reply, or nil if the relay has gone.
-func (c *Client) request(kind byte) []byte {
+func (c *Client) Discard() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.peeked = transcript.Buffer{}
+	c.request(requestDiscard)
+}
+
+// request sends a request and returns the body of the reply, or nil if the relay has gone. It needs the lock.
+func (c *Client) request(kind byte) []byte {
 	_, err := c.socket.Write([]byte{kind})
 	if err != nil {
 		return nil

@@ -132,23 +132,20 @@ func (r *relay) accept() {
 		return
 	}
 	syscall.CloseOnExec(fd)
-	peer, err := peerOf(fd)
-	if err != nil || peer.uid != os.Geteuid() || peer.pid <= 0 {
+	peer, err := sys.PeerOf(fd)
+	if err != nil || peer.UID != os.Geteuid() || peer.PID <= 0 {
 		_ = syscall.Close(fd)
 		return
 	}
-	session, err := unix.Getsid(peer.pid)
+	session, err := unix.Getsid(peer.PID)
 	if err != nil || session != r.shell {
 		_ = syscall.Close(fd)
 		return
 	}
 	// The client is not given what was printed before it connected.
 	r.drain()
-	r.addClient(fd, peer.pid)
+	r.addClient(fd, peer.PID)
 }
-
-// peer is the process at the other end of a socket.
-type peer struct{ pid, uid int }
 
 func (r *relay) addClient(fd, pid int) {
 	// A client that is stopped in the middle of a request must not stop the relay.

@@ -6,14 +6,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func peerOf(socket int) (peer, error) {
-	credentials, err := unix.GetsockoptUcred(socket, unix.SOL_SOCKET, unix.SO_PEERCRED)
-	if err != nil {
-		return peer{}, err
-	}
-	return peer{pid: int(credentials.Pid), uid: int(credentials.Uid)}, nil
-}
-
 // setForeground makes a process group the foreground of a terminal. A process in the background that does this is
 // stopped by SIGTTOU, so the signal is blocked on this thread meanwhile.
 func setForeground(terminal, group int) error {

@@ -11,19 +11,21 @@ import (
 	"copsh/interp"
 )
 
-// Install puts the chain of handlers into a shell: correct, guard and preflight. The shell's own launcher ends it.
+// Install puts the chain of handlers into a shell: correct, guard, preflight and share. The shell's launcher ends it.
 // Only a typed line passes the chain, so a script gets no help unless it calls copsh run.
 func (h *Host) Install(sh *interp.Shell) {
-	sh.SetHandlers(h.correct, h.guard, h.preflight)
-	sh.SetHandlerFactory(installInSubshell)
+	sh.SetHandlers(h.correct, h.guard, h.preflight, h.share)
+	sh.SetProcessHook(h.beforeStarting)
+	sh.SetHandlerFactory(h.installInSubshell)
 	WatchForSecrets(sh, (*interp.Shell).MarkLine)
 }
 
 // installInSubshell gives a subshell on another goroutine a host of its own, as one in a new process has.
-func installInSubshell(sub *interp.Shell) (release func()) {
-	h := NewForSubshell()
-	h.Install(sub)
-	return h.Close
+func (h *Host) installInSubshell(sub *interp.Shell) (release func()) {
+	own := NewForSubshell()
+	own.servedTranscript = h.servedTranscript
+	own.Install(sub)
+	return own.Close
 }
 
 // correct offers another command for one that does not exist. The line then goes on from that point.

@@ -9,6 +9,8 @@ import (
 
 	"copsh/builtins/copsh"
 	"copsh/internal/copilot"
+	"copsh/internal/copilot/live"
+	"copsh/internal/copilot/transcript"
 	"copsh/internal/sys/startup"
 	"copsh/internal/term"
 	"copsh/interp"
@@ -36,6 +38,12 @@ type Host struct {
 	linesRun int
 	// recording collects the output of the line that is running, if there is one.
 	recording *recording
+
+	// board and server are nil except in the main host of an interactive shell.
+	board  *live.Board
+	server *live.Server
+	// servedTranscript is the transcript of that board. The hosts of the shell's pipelines have it too.
+	servedTranscript *transcript.Transcript
 }
 
 // New returns the host for a shell's main process.
@@ -78,9 +86,13 @@ func (h *Host) WarnOfSettings(sh *interp.Shell) { h.core(sh).WarnOfSettings() }
 
 // Builtin is the copsh builtin.
 func (h *Host) Builtin(sh *interp.Shell, args []string) int {
+	if len(args) > 1 && args[1] == "explain" {
+		h.beforeExplaining()
+	}
 	if sh.InProcessSubshell() {
 		// The subshell may be running beside the shell that h belongs to.
 		own := &Host{session: h.session.Fork(), terminal: &copsh.Terminal{}, startupFiles: slices.Clip(h.startupFiles)}
+		own.board = h.board
 		defer own.Close()
 		return copsh.Run(own.env(sh), args)
 	}
@@ -99,5 +111,6 @@ func (h *Host) env(sh *interp.Shell) copsh.Env {
 		StartupFiles: h.startupFiles,
 		HasPrompt:    h.prompt != nil,
 		Captures:     h.capture != nil,
+		Board:        h.board,
 	}
 }

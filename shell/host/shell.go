@@ -8,6 +8,7 @@ import (
 
 	"copsh/builtins/copsh"
 	"copsh/internal/copilot"
+	"copsh/internal/copilot/live"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/sys/cmdline"
 	"copsh/interp"
@@ -34,7 +35,7 @@ func (s shell) Variable(name string) (value string, isSet bool) {
 	return s.sh.Lookup(name)
 }
 
-func (s shell) VariableNames() []string { return s.sh.VariableNames("") }
+func (s shell) VariableNames() []string { return s.sh.StoredVariableNames() }
 
 func (s shell) Resolve(word string) copilot.Meaning {
 	switch {
@@ -75,6 +76,10 @@ func (s shell) Run(request copilot.RunRequest) copilot.Outcome {
 	}
 	defer s.unsetUnlessExported(request.Variables)
 
+	// Such a line has no place of its own on the board, and what it prints may end up in the output of another.
+	if s.host.board != nil && request.Output != copilot.ToTerminal && s.sh.IsPrivate(request.Line) {
+		s.host.board.Withhold(live.ShowsPrivateLine)
+	}
 	switch request.Output {
 	case copilot.ToReport:
 		return s.runForReport(request.Line)
@@ -97,7 +102,7 @@ func (s shell) unsetUnlessExported(variables map[string]string) {
 func (s shell) runOnTerminal(line string) copilot.Outcome {
 	lineEnded := s.host.startLine(line)
 	var outcome copilot.Outcome
-	output := s.host.record(func() { outcome = s.runTyped(line) })
+	output := s.host.record(s.sh, line, func() { outcome = s.runTyped(line) })
 	lineEnded(outcome.Status)
 	outcome.Output = output.whole
 	outcome.LastOutput = output.last

@@ -25,6 +25,7 @@ type Buffer struct {
 	omitted int64 // bytes that were dropped between head and tail
 	written int64
 	screen  screenTracker
+	label   int // see [Buffer.SetLabel]
 }
 
 // Write adds output, which may be split into chunks anywhere. It never fails.
@@ -88,9 +89,9 @@ func (b *Buffer) Text() string { return b.snapshot().text() }
 func (b *Buffer) snapshot() ends {
 	older, newer := b.tail[b.tailStart:], b.tail[:b.tailStart]
 	if b.omitted == 0 {
-		return ends{head: slices.Concat(b.head, older, newer)}
+		return ends{head: slices.Concat(b.head, older, newer), label: b.label}
 	}
-	return ends{head: slices.Clone(b.head), tail: slices.Concat(older, newer), omitted: b.omitted}
+	return ends{head: slices.Clone(b.head), tail: slices.Concat(older, newer), omitted: b.omitted, label: b.label}
 }
 
 // An encoded Buffer is its counts of written and omitted bytes, eight bytes each, followed by the head and the tail.

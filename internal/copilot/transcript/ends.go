@@ -13,6 +13,7 @@ import (
 type ends struct {
 	head, tail []byte
 	omitted    int64
+	label      int
 }
 
 func (e ends) text() string {
