@@ -22,13 +22,23 @@ func (sh *Shell) observe(args []string) {
 // CommandSource returns the running command as it was written.
 func (sh *Shell) CommandSource() string { return sh.currentCommand.source() }
 
+// namedFile is a file whose path has been looked up.
+type namedFile struct {
+	file *proc.File
+	path string
+}
+
 // InputPath returns the path of the regular file that is the standard input, or "" if that is anything else.
 func (sh *Shell) InputPath() string {
 	input := sh.file(0)
 	if input == nil || input.Kind() != unix.S_IFREG {
 		return ""
 	}
-	return input.Name()
+	// A loop that reads a file asks at each of its commands.
+	if sh.namedInput.file != input {
+		sh.namedInput = namedFile{file: input, path: input.Name()}
+	}
+	return sh.namedInput.path
 }
 
 // OutputMayBeShown reports whether the standard output may end up on the terminal. It does not if it goes to a file,

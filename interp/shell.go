@@ -145,6 +145,7 @@ type runState struct {
 	procSubstFds  []int // the descriptors of process substitutions, closed after their command
 	keepRedirects bool  // set by exec, whose redirections outlast the command
 	coprocesses   []runningCoprocess
+	namedInput    namedFile // see [Shell.InputPath]
 	scratch       scratch
 }
 

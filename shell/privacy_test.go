@@ -202,7 +202,8 @@ func TestPrivacyEndsWithItsLineIfThatCannotStart(t *testing.T) {
 
 func TestEachReadingOfDotEnvIsMasked(t *testing.T) {
 	h := newHome(t)
-	h.Write(".env", "\ufeffexport DB_PASSWORD=ab12$Cd34ef\r\nMAPS=gh56ij78#note\r\nDB=postgres://app:kl90mn12@db/shop\r\n")
+	h.Write(".env", "\ufeffexport DB_PASSWORD=ab12$Cd34ef\r\nMAPS=gh56ij78#note\r\n"+
+		"DB=postgres://app:kl90mn12@db/shop\r\n")
 	h.Write(".env.qa", "SMS='op34 qr56'\n")
 	model := h.Model("Hm.")
 	// The last two are the first in a URL, and the second in base64 after a user's name.

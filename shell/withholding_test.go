@@ -1,6 +1,7 @@
 package shell_test
 
 import (
+	"strings"
 	"testing"
 
 	"copsh/internal/dev/harness"
@@ -67,6 +68,28 @@ func TestTheAgentsModelNeverSeesPrintedSecrets(t *testing.T) {
 
 			harness.Lacks(t, told(0), "marmalade")
 			harness.Contains(t, told(len(actions)), "\nbefore\n", "withheld", "\nafter\n")
+		})
+	}
+}
+
+func TestALaterQuestionGetsNothingOfPrintedSecrets(t *testing.T) {
+	for _, line := range []string{
+		"cat api/.env", "{ cat api/.env; } | copsh ask what", "(cd api; cat .env) | ?? what", "copsh agent --yes look",
+	} {
+		t.Run(line, func(t *testing.T) {
+			h := withUnmaskableSecret(t)
+			replies := []string{"Hm.", "Hm."}
+			if strings.Contains(line, "agent") {
+				replies = []string{run("cat api/.env"), done, "Hm."}
+			}
+			model := h.Model(replies...)
+			term := h.Shell()
+			term.Run(line)
+			term.Run("?? what did that print")
+			for n := range model.Requests() {
+				harness.Lacks(t, model.Sent(n+1), "marmalade")
+			}
+			harness.Contains(t, model.Sent(len(model.Requests())), "what did that print")
 		})
 	}
 }

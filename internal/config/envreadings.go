@@ -111,7 +111,7 @@ func readValue(text string, lookup func(string) string) []string {
 
 // quotedValue returns what is between the quotes that a text starts with. That may be several lines.
 func quotedValue(text string) (value string, ok bool) {
-	if text == "" || !strings.Contains("\"'`", text[:1]) {
+	if text == "" || !strings.ContainsAny(text[:1], "\"'`") {
 		return "", false
 	}
 	for i := 1; i < len(text); i++ {
@@ -152,7 +152,7 @@ func shellWord(text string, lookup func(string) string) string {
 			quote = 0
 		case b == '$' && quote == '\'':
 			word.WriteString(escapedDollar)
-		case b == '\\' && i+1 < len(text) && (quote == 0 || quote == '"' && strings.IndexByte("$\"\\`", text[i+1]) >= 0):
+		case b == '\\' && i+1 < len(text) && isEscapable(text[i+1], quote):
 			i++
 			word.WriteString(strings.ReplaceAll(text[i:i+1], "$", escapedDollar))
 		default:
@@ -160,4 +160,9 @@ func shellWord(text string, lookup func(string) string) string {
 		}
 	}
 	return strings.ReplaceAll(expandVariables(word.String(), lookup), escapedDollar, "$")
+}
+
+// isEscapable reports whether the shell drops a backslash before a byte, inside some quote or none.
+func isEscapable(b, quote byte) bool {
+	return quote == 0 || quote == '"' && strings.IndexByte("$\"\\`", b) >= 0
 }

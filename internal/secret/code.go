@@ -75,11 +75,13 @@ func (s *scanner) gradeInExpression(start, quote, depth int) grade {
 	const maxTypeWords = 3 // as in str | None
 	before := strings.TrimRight(s.lower[start:quote], " ")
 	isFallback := strings.HasSuffix(before, "||") || strings.HasSuffix(before, "??") || strings.HasSuffix(before, " or")
+	isDefault := strings.Contains(before, "env") && strings.HasSuffix(before, ",")
+	isItem := strings.HasPrefix(before, "[") && depth == 1
 	switch {
 	case depth == 0 && strings.HasSuffix(before, " =") && strings.Count(before, " ") <= maxTypeWords:
 		// What came before was a type.
 		return plain
-	case isFallback || strings.HasPrefix(before, "[") && depth == 1 || strings.Contains(before, "env") && strings.HasSuffix(before, ","):
+	case isFallback || isDefault || isItem:
 		return mixed
 	case depth == 1 && strings.HasSuffix(before, "(") && isListed("[]byte( secretstr( string::from( some(", before):
 		return mixed

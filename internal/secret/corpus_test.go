@@ -91,7 +91,8 @@ func TestPlantedSecretsAreMasked(t *testing.T) {
 			m := &Masker{}
 			masked := m.Mask(text)
 			harness.Equal(t, "masking again", m.Mask(masked), masked)
-			if showsPartOf(masked, secrets) || strings.Contains(text, "last line") != strings.Contains(masked, "last line") {
+			goesTooFar := strings.Contains(text, "last line") && !strings.Contains(masked, "last line")
+			if showsPartOf(masked, secrets) || goesTooFar {
 				t.Errorf("%q became %q", text, masked)
 				break
 			}

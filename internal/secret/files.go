@@ -71,7 +71,7 @@ func IsCredentialsFile(path string) bool {
 func IsDotEnv(path string) bool {
 	name := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), "~")
 	if rest, ok := strings.CutPrefix(name, ".env"); ok && rest != "" {
-		return strings.Contains("._-0123456789", rest[:1])
+		return isOneOf(rest[0], "._-") || isDigit(rest[0])
 	}
 	return strings.HasSuffix(name, ".env") || strings.Contains(name, ".env.")
 }

@@ -152,7 +152,8 @@ func isPathLike(value string) bool {
 	// A key in base64 may have slashes too.
 	first, _, isNested := strings.Cut(strings.TrimPrefix(name, "/"), "/")
 	if name[0] == '/' {
-		return isListed("tmp etc home root var usr run opt mnt srv dev app Users private", first) || !looksRandom(name)
+		const usualDirs = "tmp etc home root var usr run opt mnt srv dev app Users private"
+		return isListed(usualDirs, first) || !looksRandom(name)
 	}
 	return isNested && !hasByte(name, isUpper) && isPronounceable(first) && !looksRandom(name)
 }

@@ -100,12 +100,8 @@ func (s *scanner) readAssigned(name token, d demand, separator string, start int
 	}
 	isVariable := separator == "=" && s.at(name.to) == '=' && !hasByte(s.textOf(name), isLower)
 	v := s.valueAt(start)
-	// A setting that has a line to itself may have any signs in its value, also those that seem to end it.
-	end := s.fieldEnd(start)
-	if !v.isQuoted && strings.ContainsAny(s.text[min(v.to, end):end], "!#^*@(<") && s.endsLine(end) && s.startsLine(name) {
-		if whole := s.text[start:end]; !isCode(whole) && looksRandom(whole) {
-			v = value{from: start, to: end, next: end}
-		}
+	if !v.isQuoted && s.startsLine(name) {
+		v = s.wholeSetting(v)
 	}
 	if isVariable && start > name.to+1 && !v.isQuoted {
 		// `PASSWORD= make` sets it to nothing.
@@ -131,6 +127,17 @@ func (s *scanner) readAssigned(name token, d demand, separator string, start int
 		return s.readWords(name, v, d) || s.readExpression(start, d)
 	}
 	return s.mask(v, d) || s.readExpression(start, d)
+}
+
+// wholeSetting extends a bare value to the end of its line, if a sign that seemed to end it is a part of it.
+func (s *scanner) wholeSetting(v value) value {
+	end := s.fieldEnd(v.from)
+	whole := s.text[v.from:end]
+	hasMoreSigns := strings.ContainsAny(s.text[min(v.to, end):end], "!#^*@(<")
+	if hasMoreSigns && s.endsLine(end) && !isCode(whole) && looksRandom(whole) {
+		return value{from: v.from, to: end, next: end}
+	}
+	return v
 }
 
 // readWords reads a bare value that other words follow. The first may be the secret, or all may be a passphrase.

@@ -67,11 +67,11 @@ var (
 		"license licence app application shared preshared subscription admin hmac jwt aes crypto consumer refresh " +
 		"bearer bot oauth security webhook unseal recovery wifi")
 	// isPlainQualifier holds for a word after which "key", "token" or "pass" has another meaning.
-	isPlainQualifier = wordSet("public pub publishable host cache idempotency foreign sort partition unique composite " +
-		"routing object s3 row map dict hash index lookup group translation i18n hot short shortcut press pressed " +
-		"gpg pgp registry reg max min num total eos bos pad unk sep cls mask cancellation cancel page continuation " +
-		"by com sur tres over under first second last single multi render compiler tests will should must " +
-		"mon tur hoc don jockey whis gpio led ask")
+	isPlainQualifier = wordSet("public pub publishable host cache idempotency foreign sort partition unique " +
+		"composite routing object row map dict hash index lookup group translation hot short shortcut " +
+		"press pressed gpg pgp registry reg max min num total eos bos pad unk sep cls mask cancellation cancel " +
+		"page continuation by com sur tres over under first second last single multi render compiler tests " +
+		"will should must mon tur hoc don jockey whis gpio led ask")
 	// isWeakQualifier holds for a word after which a secret is possible, but is not the usual meaning.
 	isWeakQualifier = wordSet("primary secondary next prev previous current peek unexpected expected unknown " +
 		"illegal start end duplicate missing ssh tls ssl")
@@ -150,6 +150,9 @@ func demandOfWord(word, qualifier string, isJoined bool) demand {
 	kind := kindOfWord(word)
 	if word == "phrase" && isListed("seed recovery pass backup", qualifier) {
 		kind = passwordWord
+	}
+	if word == "code" && isListed("recovery backup access auth authorization verification activation", qualifier) {
+		kind = likelyWord
 	}
 	if kind == ordinaryWord {
 		for _, ending := range secretEndings {

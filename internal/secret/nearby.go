@@ -50,7 +50,8 @@ func (s *scanner) maskIfGenerated(from, to int) {
 	hasBothCases := hasByte(text, isUpper) && hasByte(text, isLower)
 	isOnePiece := consistsOf(text, isAlnum) && !consistsOf(text, isHex)
 	isLabelled := strings.Contains(strings.TrimRight(text, "="), "=") || hasPrefixIn(text, "AAAA req_ Test test_")
-	if (hasBothCases || isOnePiece) && hasByte(text, isDigit) && !isLabelled {
+	isGenerated := (hasBothCases || isOnePiece) && hasByte(text, isDigit) || hasGeneratedCase(text)
+	if isGenerated && !isLabelled {
 		s.mask(value{from: from, to: to}, demand{least: random})
 	}
 }
@@ -106,10 +107,10 @@ func (s *scanner) labelBefore(from int) string {
 }
 
 // isPublicLabel holds for a word before a value that may look random, and is no secret.
-var isPublicLabel = wordSet("hash hashes sha md digest checksum sum integrity etag crc commit rev revision build uuid " +
-	"guid uid gid cid oid cursor nonce trace span request thumbprint kid n x y h cert certificate ca data pub pubkey " +
-	"public publickey publishable role for database db table image tag content input output want got expected actual " +
-	"boundary symbol module hostname account address")
+var isPublicLabel = wordSet("hash hashes sha md digest checksum sum integrity etag crc commit rev revision build " +
+	"uuid guid uid gid cid oid cursor nonce trace span request thumbprint kid n x y h cert certificate ca data " +
+	"pub pubkey public publickey publishable role for database db table image tag content input output want " +
+	"got expected actual boundary symbol module hostname account address")
 
 func isAboutOtherThing(label string) bool { return isDescriptor(label) || isPublicLabel(label) }
 

@@ -23,7 +23,8 @@ type program struct {
 }
 
 var programs = []program{
-	{names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin", joined: "-p"},
+	{names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh", joined: "-p"},
+	{names: "mariadb mariadb-dump mariadb-admin", joined: "-p"},
 	{names: "7z 7za 7zz rar unrar", joined: "-p -hp"},
 	{names: "redis-cli valkey-cli keydb-cli redis-benchmark", options: "-a"},
 	{names: "sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell", options: "-p"},
@@ -31,7 +32,8 @@ var programs = []program{
 	{names: "docker podman nerdctl buildah skopeo helm oras crane az oc cf", verb: "login", options: "-p"},
 	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldapcompare", options: "-w"},
 	{names: "ldappasswd slappasswd", options: "-w -s -a"},
-	{names: "zip unzip zipcloak sqlcmd bcp osql tsql ipmitool mosquitto_pub mosquitto_sub", options: "-P"},
+	{names: "zip unzip zipcloak sqlcmd bcp osql tsql ipmitool", options: "-P"},
+	{names: "mosquitto_pub mosquitto_sub", options: "-P"}, //nolint:misspell // the broker is named so
 	{names: "openssl", options: "-k -K -hmac", joined: "pass:"},
 	{names: "openssl", verb: "passwd", isLast: true},
 	{names: "ssh-keygen", options: "-N -P"},
@@ -48,7 +50,7 @@ var programs = []program{
 	{names: "setuser", joined: ">"},
 	{names: "twine", options: "-p"},
 	{names: "xfreerdp wfreerdp", joined: "/p:"},
-	{names: "htpasswd mosquitto_passwd", verb: "-*b*", isLast: true},
+	{names: "htpasswd", verb: "-*b*", isLast: true},
 	{names: "rabbitmqctl", verb: "add_user change_password authenticate_user", isLast: true},
 	{names: "vault bao", verb: "login unseal", isLast: true},
 	{names: "composer", verb: "http-basic.* github-oauth.* gitlab-token.*", isLast: true},

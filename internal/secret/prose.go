@@ -36,7 +36,8 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	word := s.lowerOf(name)
 	isLast := s.endsLine(s.skipAny(v.next, "; |"))
 	isOption := s.at(name.from) == '-' && isOneOf(s.at(name.from-1), " \t'\"")
-	isNetrc := word == "password" && (strings.Contains(s.lineBefore(name.from), "login ") || s.startsLine(name)) && isLast
+	followsLogin := strings.Contains(s.lineBefore(name.from), "login ")
+	isNetrc := word == "password" && isLast && (followsLogin || s.startsLine(name))
 	isSQL := v.isQuoted && s.at(start) == '\'' && word == "password" && s.at(name.from) == 'P'
 	isCompound := kindOfWord(word) == ordinaryWord || word == "requirepass" || word == "masterauth"
 	switch {

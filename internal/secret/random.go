@@ -84,7 +84,8 @@ func isPronounceable(word string) bool {
 			vowels++
 			consonants = 0
 		}
-		if consonants > maxConsonants {
+		isBareQ := isOneOf(word[i], "qQ") && i+1 < len(word) && !isOneOf(word[i+1], "uU")
+		if consonants > maxConsonants || isBareQ {
 			return false
 		}
 	}

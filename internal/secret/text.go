@@ -48,7 +48,7 @@ func isSpace(b byte) bool { return isBlank(b) || isLineEnd(b) }
 
 func isLineEnd(b byte) bool { return b == '\n' || b == '\r' || b == 0 }
 
-// isIdentifierByte holds for the bytes of a variable's name, and isNameByte for those of one such as spring.db-password.
+// isIdentifierByte holds for the bytes of a variable's name, and isNameByte for those of one such as app.db-password.
 func isIdentifierByte(b byte) bool { return isAlnum(b) || b == '_' }
 func isNameByte(b byte) bool       { return isIdentifierByte(b) || b == '-' || b == '.' }
 

@@ -46,11 +46,12 @@ func serveWithSh(socket string) {
 	})
 }
 
-// scriptedModel gives its replies in order, and knows no secrets.
+// scriptedModel gives its replies in order, and masks nothing.
 type scriptedModel struct {
 	Model
 	replies []string
 	asked   []string // the last message of each request
+	masker  secret.Masker
 }
 
 func (m *scriptedModel) Ask(_ context.Context, r llm.Request) (llm.Answer, error) {
@@ -62,7 +63,7 @@ func (m *scriptedModel) Ask(_ context.Context, r llm.Request) (llm.Answer, error
 func (*scriptedModel) NeedsAgreement() bool                 { return false }
 func (*scriptedModel) Mask(text string) string              { return text }
 func (*scriptedModel) AddSecrets(string, map[string]string) {}
-func (*scriptedModel) Secrets() *secret.Masker              { return &secret.Masker{} }
+func (m *scriptedModel) Secrets() *secret.Masker            { return &m.masker }
 
 func (*scriptedModel) Prepare(command string) (string, map[string]string, bool) {
 	return command, nil, true
@@ -119,6 +120,16 @@ func TestCommandsThatRunAreInTheTranscript(t *testing.T) {
 		}
 	}
 	harness.Equal(t, "the entries", strings.Join(got, ", "), `echo one; exit 3: 3 "one\n", echo two: 0 "two\n"`)
+}
+
+func TestTheTranscriptLearnsTheAgentsSecrets(t *testing.T) {
+	model := &scriptedModel{replies: []string{runReply("echo marmalade"), `{"action":"done"}`}}
+	model.masker.Hide("marmalade")
+	job := newJob(t, model)
+	_, err := Run(t.Context(), job)
+	harness.Equal(t, "the error", err, nil)
+	output := job.Transcript.Entries()[0].Output()
+	harness.Equal(t, "the output", job.Transcript.Secrets().Mask(output), secret.Placeholder+"\n")
 }
 
 func TestAlwaysDoesNotCoverAHiddenCommand(t *testing.T) {

@@ -38,6 +38,12 @@ func parseWithinLimit(source string) *syntax.File {
 
 // substitutionsPrint reports whether a substitution in the source of a command prints secrets.
 func (j judge) substitutionsPrint(source string) bool {
+	// Parsing is slow, and most substitutions name none of the programs.
+	words := strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`$()|;&/", r) })
+	isKnown := func(word string) bool { return knownPrograms()[word] }
+	if !strings.Contains(source, "<") && !slices.ContainsFunc(words, isKnown) {
+		return false
+	}
 	file := parseWithinLimit(source)
 	j.variables = map[string][]string{}
 	return file != nil && j.anySubstitutionPrints(file)

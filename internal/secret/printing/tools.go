@@ -88,7 +88,8 @@ func isUse(c cmdline.Command, use string) bool {
 		if strings.HasPrefix(word, "^") {
 			args = []string{c.Verb()}
 		}
-		isThere := slices.ContainsFunc(args, func(arg string) bool { return matches(strings.TrimLeft(word, "^!"), arg) })
+		globs := strings.TrimLeft(word, "^!")
+		isThere := slices.ContainsFunc(args, func(arg string) bool { return matches(globs, arg) })
 		if isThere == strings.HasPrefix(word, "!") {
 			return false
 		}

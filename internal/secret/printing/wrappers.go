@@ -24,11 +24,13 @@ type runner struct {
 	isText bool
 }
 
+const sshOptions = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w"
+
 const containerOptions = "-e --env --env-file -u --user -w --workdir -v --volume -p --publish --name --network " +
 	"--entrypoint --platform --mount --index -l --label"
 
 var runners = []runner{
-	{programs: "ssh", valueOptions: "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w", operands: 1, isText: true},
+	{programs: "ssh", valueOptions: sshOptions, operands: 1, isText: true},
 	{programs: "sshpass", valueOptions: "-p -f -d -P"},
 	{programs: "docker podman nerdctl docker-compose", verbs: "exec run", valueOptions: containerOptions, operands: 1},
 	{programs: "kubectl oc", verbs: "exec rsh", valueOptions: "-n --namespace -c --container --context", operands: 1},
