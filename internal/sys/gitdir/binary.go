@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"syscall"
+	"unsafe"
 )
 
 // openRegular opens a regular file. It returns nil for anything else, since a FIFO or a device could hang a read.
@@ -25,11 +26,11 @@ func readAt(file io.ReaderAt, offset, length int64) string {
 	if offset < 0 || length <= 0 {
 		return ""
 	}
-	var text strings.Builder
-	text.Grow(int(length))
+	data := make([]byte, length)
 	// Every caller treats a short result as the end of the file.
-	_, _ = io.Copy(&text, io.NewSectionReader(file, offset, length))
-	return text.String()
+	n, _ := file.ReadAt(data, offset)
+	// This spares a copy of an index of many megabytes. Nothing else has the bytes, so they cannot change.
+	return unsafe.String(unsafe.SliceData(data), n)
 }
 
 // readUpTo returns a whole file. It reports false if the file cannot be read, or is longer than a limit.

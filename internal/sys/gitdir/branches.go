@@ -47,7 +47,7 @@ func (in *inspection) branches(current string, log []logEntry, ancestors []Commi
 	for _, branch := range found.Others {
 		isListed[branch.Name] = true
 	}
-	locals, complete := in.refs.list(branchPrefix)
+	locals, complete := in.refs.list(branchPrefix, maxBranches)
 	for _, local := range in.newestFirst(locals) {
 		if name := strings.TrimPrefix(local.name, branchPrefix); !isListed[name] {
 			found.Others = append(found.Others, Branch{Name: name, Hash: local.value})
@@ -117,7 +117,7 @@ func (in *inspection) newestFirst(refs []ref) []ref {
 }
 
 func (in *inspection) remoteOnlyBranches() (names []string, more bool) {
-	refs, complete := in.refs.list(remotePrefix)
+	refs, complete := in.refs.list(remotePrefix, maxBranches)
 	for _, remote := range in.newestFirst(refs) {
 		if len(names) == maxListed {
 			return names, true

@@ -148,7 +148,7 @@ func (in *inspection) latestTag(ancestors []Commit) Tag {
 	for i, c := range ancestors {
 		ages[c.Hash] = i
 	}
-	tags, complete := in.refs.list(prefix)
+	tags, complete := in.refs.list(prefix, maxTags)
 	best, bestAge := "", len(ancestors)
 	objectsLeft := maxLooseRefs
 	for _, tag := range tags {

@@ -69,7 +69,7 @@ func (in *inspection) nameOf(hash string) string {
 		}
 	}
 	for _, prefix := range []string{branchPrefix, remotePrefix} {
-		refs, _ := in.refs.list(prefix)
+		refs, _ := in.refs.list(prefix, maxBranches)
 		name := ""
 		for _, r := range refs {
 			if r.value == hash {

@@ -11,8 +11,12 @@ import (
 )
 
 const (
-	maxLooseRefs   = 200       // that one listing reads
-	maxPackedBytes = 512 << 10 // of packed-refs, that one listing reads
+	// These are about how many refs one listing reads. A packed one costs little.
+	maxLooseRefs = 200
+	maxBranches  = 200
+	maxTags      = 5000
+
+	usualRefLine   = 100 // in bytes
 	maxRefLine     = 1024
 	maxLogBytes    = 64 << 10 // of the end of a reflog
 	maxSymrefDepth = 5
@@ -21,7 +25,7 @@ const (
 // A ref is a name such as refs/heads/main with its value: a hash, or "ref: " and the name of another ref.
 type ref struct {
 	name, value string
-	peeled      string // the commit of an annotated tag, if the store has it
+	peeled      string // the commit, which for an annotated tag is not the value; "" if the store does not say
 }
 
 // logEntry is a line of a reflog.
@@ -33,8 +37,8 @@ type logEntry struct {
 type refStore interface {
 	// read returns the value of a ref, or "".
 	read(name string) string
-	// list returns the refs below a prefix such as "refs/tags/", or some of them if there are very many.
-	list(prefix string) (refs []ref, complete bool)
+	// list returns the refs below a prefix such as "refs/tags/", or some of them if there are more than about limit.
+	list(prefix string, limit int) (refs []ref, complete bool)
 	// log returns the latest entries of a reflog, the newest first.
 	log(name string) (entries []logEntry, complete bool)
 }
@@ -94,7 +98,7 @@ func (r refFiles) read(name string) string {
 	return ""
 }
 
-func (r refFiles) list(prefix string) (refs []ref, complete bool) {
+func (r refFiles) list(prefix string, limit int) (refs []ref, complete bool) {
 	isLoose := map[string]bool{}
 	left := maxLooseRefs
 	for queue := []string{prefix}; len(queue) > 0 && left > 0; queue = queue[1:] {
@@ -110,7 +114,7 @@ func (r refFiles) list(prefix string) (refs []ref, complete bool) {
 			}
 		}
 	}
-	packed, complete := r.packed(prefix, maxPackedBytes)
+	packed, complete := r.packed(prefix, int64(limit*usualRefLine))
 	for _, found := range packed {
 		if !isLoose[found.name] {
 			refs = append(refs, found)
@@ -167,14 +171,15 @@ func (r refFiles) packed(prefix string, limit int64) (refs []ref, complete bool)
 }
 
 // parsePacked reads the whole lines of a part of packed-refs. A line "^HASH" gives the commit of the tag before it.
-func parsePacked(text string) (refs []ref) {
+func parsePacked(text string) []ref {
+	refs := make([]ref, 0, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
 		line, isWhole := strings.CutSuffix(line, "\n")
 		if !isWhole || strings.HasPrefix(line, "#") {
 			continue
 		}
 		if hash, name, ok := strings.Cut(line, " "); ok {
-			refs = append(refs, ref{name: name, value: hash})
+			refs = append(refs, ref{name: name, value: hash, peeled: hash})
 		} else if len(refs) > 0 {
 			refs[len(refs)-1].peeled = strings.TrimPrefix(line, "^")
 		}

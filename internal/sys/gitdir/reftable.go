@@ -144,6 +144,7 @@ func (t *reftables) addRef(name string, kind int, value *cursor) {
 	switch kind {
 	case oneHash:
 		found.value = toHex(value.take(t.hashSize))
+		found.peeled = found.value
 	case twoHashes:
 		found.value = toHex(value.take(t.hashSize))
 		found.peeled = toHex(value.take(t.hashSize))
@@ -178,7 +179,7 @@ func toHex(raw string) string { return hex.EncodeToString([]byte(raw)) }
 
 func (t *reftables) read(name string) string { return t.refs[name].value }
 
-func (t *reftables) list(prefix string) (refs []ref, complete bool) {
+func (t *reftables) list(prefix string, _ int) (refs []ref, complete bool) {
 	for _, name := range sortedKeys(t.refs, prefix) {
 		refs = append(refs, t.refs[name])
 	}

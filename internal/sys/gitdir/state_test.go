@@ -161,11 +161,11 @@ func TestReftablesAreRead(t *testing.T) {
 	dir, _ := filepath.Abs("testdata")
 	store := Repository{Top: dir, gitDir: workdir.Dir(dir), commonDir: workdir.Dir(dir)}.refStore()
 	harness.Equal(t, "HEAD", store.read("HEAD"), "ref: refs/heads/topic")
-	branches, complete := store.list(branchPrefix)
+	branches, complete := store.list(branchPrefix, maxBranches)
 	if len(branches) != 2 || branches[0].name != "refs/heads/main" || !complete {
 		t.Fatalf("got the branches %v", branches)
 	}
-	tags, _ := store.list("refs/tags/")
+	tags, _ := store.list("refs/tags/", maxTags)
 	harness.Equal(t, "the tag's commit", tags[0].peeled, resolve(store, "HEAD"))
 	log, _ := store.log("HEAD")
 	harness.Equal(t, "the latest action", log[0].message, "checkout: moving from main to topic")
@@ -260,6 +260,16 @@ func TestALargeRepositoryIsKnownInPart(t *testing.T) {
 	harness.Equal(t, "the latest branch", fmt.Sprint(state.Others[0].Name, state.Others[0].IsMerged), "topic4990true")
 	harness.Equal(t, "the tag", state.Tag.Name, "v1.4999")
 	harness.Contains(t, asStatus(inspectFully(c.In("area02")).Files), "unstaged modified area02/part49/file49.txt")
+}
+
+func TestAConflictInASplitIndexEndsWhenItIsAdded(t *testing.T) {
+	c := scratch(t)
+	run(t, c, `git init -q -b main; echo 1 >a; git add a; git commit -qm one; git checkout -qb topic; echo 2 >a
+		git commit -qam two; git checkout -q main; echo 3 >a; git commit -qam three; git merge topic || true
+		git config splitIndex.maxPercentChange 100; git update-index --split-index`)
+	harness.Equal(t, "the open and the edited", fmt.Sprint(Find(c.Dir).Conflicts()), "[a] []")
+	run(t, c, "echo 4 >a; git add a")
+	harness.Equal(t, "the open and the edited", fmt.Sprint(Find(c.Dir).Conflicts()), "[] []")
 }
 
 func TestPastTheDeadlineChangesAreUnknown(t *testing.T) {

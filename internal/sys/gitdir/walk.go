@@ -12,7 +12,7 @@ import (
 
 // The limits on comparing the working tree with the index. The costs are in names, each of which takes one lstat.
 const (
-	maxNames        = 6000
+	maxNames        = 5000
 	maxBytesHashed  = 4 << 20
 	costOfDirectory = 4
 	costOfReading   = 3
@@ -33,6 +33,7 @@ type treeWalk struct {
 	hasModes, hasLinks bool  // whether git trusts the file system with these
 	ignores            *Ignores
 	visited            map[string]bool
+	hasUnlisted        bool // whether a directory was unreadable or too large
 
 	unstaged, untracked Changes
 }
@@ -48,6 +49,8 @@ func (in *inspection) walk(x index) (unstaged, untracked Changes) {
 		ignores:    in.ignores(in.command, in.settings),
 		visited:    map[string]bool{},
 	}
+	// This is how a repository of dot-files keeps the rest of a home to itself.
+	w.untracked.Partial = !in.settings.isOn("status.showuntrackedfiles", true)
 	if info, err := os.Stat(in.gitDir.Path("index")); err == nil {
 		w.indexTime = info.ModTime().UnixNano()
 	}
@@ -56,6 +59,7 @@ func (in *inspection) walk(x index) (unstaged, untracked Changes) {
 		w.walkFrom(here)
 	}
 	w.walkFrom("")
+	w.untracked.Partial = w.untracked.Partial || w.hasUnlisted
 	w.unstaged.sort()
 	w.untracked.sort()
 	return w.unstaged, w.untracked
@@ -111,7 +115,7 @@ func (w *treeWalk) visit(dir string) (below []string) {
 			w.unstaged.add(dir+name, w.compareFile(own[0]))
 		}
 	}
-	if !w.isInIgnoredDir(dir) {
+	if !w.untracked.Partial && !w.isInIgnoredDir(dir) {
 		for _, name := range w.list(dir) {
 			if !isTracked[w.ignores.fold(name)] && !w.untracked.Partial && w.isUntracked(dir+name) {
 				w.untracked.add(dir+name, Added)
@@ -143,7 +147,7 @@ func (w *treeWalk) isInIgnoredDir(dir string) bool {
 func (w *treeWalk) list(dir string) (names []string) {
 	found, err := readDir(w.Top+"/"+dir, maxNames)
 	if err != nil || len(found) == maxNames {
-		w.untracked.Partial = true
+		w.hasUnlisted = true
 	}
 	for _, entry := range found {
 		switch {

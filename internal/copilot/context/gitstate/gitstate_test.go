@@ -164,6 +164,12 @@ var situations = []struct {
 		want:   []string{"no changes"},
 	},
 	{
+		name:   "untracked files are not to be shown",
+		script: "git config status.showUntrackedFiles no; touch diary",
+		want:   []string{"Untracked: unknown"},
+		avoid:  []string{"diary"},
+	},
+	{
 		name: "secrets",
 		script: `git remote add a https://me:hunter2@example.com/acme/shop.git?t=hunter2; git remote add b me@example.com:x/y
 			git config branch.main.remote https://hunter2@example.com/x; git config branch.main.merge refs/heads/main

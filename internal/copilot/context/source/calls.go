@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,7 +8,8 @@ import (
 
 const (
 	maxReferences = 30
-	maxOverloads  = 3
+	// maxRivals is how many definitions are shown of a name that has several which are equally likely.
+	maxRivals = 3
 )
 
 // A reference is a use of a name, such as total in cart.total().
@@ -62,10 +62,18 @@ func (f *file) referencesIn(b block, line int) (refs []reference) {
 			}
 		}
 	}
+	// A project's own assertions are seldom where the fault is.
+	assertions := slices.DeleteFunc(slices.Clone(refs), func(ref reference) bool { return !ref.isAssertion() })
+	refs = append(slices.DeleteFunc(refs, reference.isAssertion), assertions...)
 	return first(refs, maxReferences)
 }
 
-// definitionsOf returns the likeliest definition for a reference that a block makes, with its overloads.
+func (ref reference) isAssertion() bool {
+	name, qualifier := strings.ToLower(ref.name), strings.ToLower(ref.qualifier)
+	return hasAnyPrefix(name, "assert", "expect", "equal") || hasAnyPrefix(qualifier, "assert", "require", "testutil")
+}
+
+// definitionsOf returns the likeliest definitions for a reference that a block makes.
 func (p *project) definitionsOf(ref reference, f *file, user block) []definition {
 	// In Go, t.Errorf and the like are of package testing.
 	if f.language.name == "go" && ref.qualifier == "t" && f.isTest(user) {
@@ -84,6 +92,9 @@ func (p *project) definitionsOf(ref reference, f *file, user block) []definition
 	// The name, or what it is a member of, comes from one import. That has no files if it is of a library.
 	m.isImported = true
 	files := p.withImports(imports[at].files)
+	if dir := imports[at].goPackage; dir != "" {
+		files = p.goPackage(dir, f)
+	}
 	if !ref.isMember {
 		m.name = imports[at].binds[word]
 	}
@@ -107,28 +118,27 @@ type matcher struct {
 
 // best looks in some files, and then in more if there is a way to get them.
 func (m matcher) best(files []*file, more func() []*file) (best []definition) {
-	bestScore, bestOwner := 0, ""
+	bestScore := 0
 	for _, f := range files {
 		for _, b := range f.blocksNamed(m.name) {
-			owner := f.ownerOf(b)
-			score := m.score(f, b, owner)
-			isOverload := score == bestScore && len(best) > 0 && best[0].file == f && bestOwner == owner
+			score := m.score(f, b)
 			if score > bestScore {
-				best, bestScore, bestOwner = nil, score, owner
-			} else if !isOverload {
-				continue
+				best, bestScore = nil, score
 			}
-			best = append(best, definition{file: f, block: b})
+			if score == bestScore && score > 0 {
+				best = append(best, definition{file: f, block: b})
+			}
 		}
 	}
 	if best == nil && more != nil {
 		return m.best(more(), nil)
 	}
-	return first(best, maxOverloads)
+	return first(best, maxRivals)
 }
 
 // score returns 0 for a definition that cannot be the one.
-func (m matcher) score(f *file, b block, owner string) int {
+func (m matcher) score(f *file, b block) int {
+	owner := f.ownerOf(b)
 	isNested := indentOf(f.code(b.header)) > 0
 	isMethod := owner != "" || isNested
 	if f.language.hasModules {
@@ -155,49 +165,10 @@ func (m matcher) score(f *file, b block, owner string) int {
 	case owner != "" && strings.Contains(m.from.text, owner):
 		score++
 	}
+	if score == 1 && m.isMember && !m.isImported && isCommonMethod(m.name) {
+		return 0
+	}
 	return score
-}
-
-// searchedFrom returns further files in which a language that does not say where its names come from may have them.
-// Those whose names a file mentions come first.
-func (p *project) searchedFrom(f *file) (files []*file) {
-	const maxFiles = 50
-	if f.language.hasModules || f.language.name == "jvm" {
-		return nil
-	}
-	if f.searched != nil {
-		return f.searched
-	}
-	isSource := func(path string) bool {
-		return languageOf(path) == f.language && !testPath().MatchString(path[len(p.root):])
-	}
-	var paths []string
-	// The nearest src has what a crate or a library is made of, and must be seen even if the project is large.
-	for _, dir := range p.upFrom(f.dir()) {
-		paths = append(paths, p.search(dir+"/src", isSource)...)
-	}
-	paths = append(paths, p.search(p.root, isSource)...)
-
-	simplify := strings.NewReplacer("_", "", "-", "").Replace
-	words := wordsIn(simplify(strings.ToLower(stemOf(f.path) + " " + f.text)))
-	mentions := map[string]int{}
-	for _, path := range paths {
-		mentions[path] = 0
-		for part := range strings.SplitSeq(strings.ToLower(path[len(p.root):]), "/") {
-			if words[simplify(stemOf(part))] {
-				mentions[path]++
-			}
-		}
-	}
-	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(mentions[b], mentions[a]) })
-	files = []*file{f}
-	for _, path := range first(paths, 2*maxFiles) {
-		if len(files) <= maxFiles {
-			files = appendNew(files, p.open(path))
-		}
-	}
-	f.searched = files
-	return files
 }
 
 func splitWords(text string) []string {

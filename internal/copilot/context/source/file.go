@@ -2,6 +2,7 @@ package source
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -19,6 +20,7 @@ type file struct {
 	blanked           []string
 	imports           []*imported
 	visible, searched []*file
+	words             map[string]bool
 }
 
 func newFile(absolute, path, text string) *file {
@@ -33,10 +35,23 @@ func stemOf(path string) string {
 	return stem
 }
 
+// mentions reports whether a file or its name has a word, whatever its case, and with or without underscores.
+func (f *file) mentions(word string) bool {
+	simplify := func(text string) string { return strings.ToLower(strings.ReplaceAll(text, "_", "")) }
+	if f.words == nil {
+		f.words = wordsIn(simplify(f.text[:min(len(f.text), maxImportBytes)]))
+		f.words[simplify(strings.TrimSuffix(strings.TrimPrefix(stemOf(f.path), "test"), "test"))] = true
+	}
+	return f.words[simplify(strings.ReplaceAll(word, "-", ""))]
+}
+
 // code returns a line without its comments and strings.
 func (f *file) code(line int) string {
 	if f.blanked == nil {
 		f.blanked = strings.Split(f.language.blank(f.text), "\n")
+	}
+	if len(f.blanked[line-1]) > maxLineBytes {
+		return ""
 	}
 	return strings.TrimRight(f.blanked[line-1], " \t")
 }
@@ -64,7 +79,7 @@ var (
 	// testMark matches the attribute or the annotation of a test.
 	testMark = lazily(`#\[(?:\w+::)*(?:rs)?test\b|@\w*Test\b`)
 	// testPath matches the usual names of the files and directories of tests.
-	testPath = lazily(`(?:^|/)(?:tests?|__tests__|specs?)/|(?:^|[/_.-])(?:tests?|spec)[_.-][^/]*$|` +
+	testPath = lazily(`(?:^|/)(?:tests?|__tests__|specs?)/|(?:^|[/_.-])(?:(?:unit)?tests?|spec)[_.-][^/]*$|` +
 		`(?:Tests?|Spec|IT)\.\w+$|(?:^|/)Test[A-Z][^/]*$`)
 )
 
@@ -125,6 +140,10 @@ func countOf(text, chars string) (n int) {
 func (f *file) enclosing(line int) []int {
 	lines := []int{line}
 	indent := indentOf(f.lines[line-1])
+	// A closing bracket belongs to the block that is indented as much as itself.
+	if hasAnyPrefix(strings.TrimSpace(f.lines[line-1]), "}", ")") {
+		indent++
+	}
 	for n := line - 1; n >= max(line-maxBlockLines, 1) && indent > 0; n-- {
 		code := f.code(n)
 		// A line such as ") {" or "{" only goes on from a header above it.
@@ -162,38 +181,44 @@ func (f *file) functionAt(line int) (function block, ok bool) {
 
 // blocksNamed returns the definitions of a name.
 func (f *file) blocksNamed(name string) (blocks []block) {
-	const maxLinesTried = 200
-	if f.language == nil || !strings.Contains(f.text, name) {
+	const maxLinesTried = 50
+	if f.language == nil {
 		return nil
 	}
-	tried := 0
-	for i := 0; i < len(f.lines) && tried < maxLinesTried; i++ {
-		if !mayDefine(f.lines[i], name) {
-			continue
-		}
-		tried++
-		code := f.code(i + 1)
-		isImport := strings.Contains(code, "require(") || strings.Contains(code, "import(")
-		if f.language.definedName(code) == name && !isImport {
-			blocks = append(blocks, f.blockAt(i+1, name))
+	for _, n := range f.linesThatMayDefine(name, maxLinesTried) {
+		// The line is tried by itself first, since most files then need not be blanked.
+		line := strings.TrimRight(f.language.blank(f.lines[n-1]), " \t")
+		isImport := strings.Contains(line, "require(") || strings.Contains(line, "import(")
+		if !isImport && f.language.definedName(line) == name && strings.Contains(f.code(n), name) {
+			blocks = append(blocks, f.blockAt(n, name))
 		}
 	}
 	return blocks
 }
 
-// mayDefine is a quick test of whether a line has a name as a whole word, and before any arguments.
-func mayDefine(line, name string) bool {
-	for start := 0; ; {
-		at := strings.Index(line[start:], name)
-		if at < 0 {
-			return false
+// linesThatMayDefine is a quick search for lines that have a name as a whole word, and not in an expression.
+func (f *file) linesThatMayDefine(name string, limit int) (lines []int) {
+	line := 1
+	for start := 0; len(lines) < limit; {
+		skipped := strings.Index(f.text[start:], name)
+		if skipped < 0 {
+			break
 		}
-		at += start
+		at := start + skipped
+		line += strings.Count(f.text[start:at], "\n")
 		start = at + len(name)
-		if (at == 0 || !isNameByte(line[at-1])) && (start == len(line) || !isNameByte(line[start])) {
-			return countOf(line[:at], "(") == countOf(line[:at], ")")
+		if len(f.lines[line-1]) > maxHeaderBytes || slices.Contains(lines, line) {
+			continue
+		}
+		before := f.text[strings.LastIndexByte(f.text[:at], '\n')+1 : at]
+		isWord := (before == "" || !isNameByte(f.text[at-1])) && (start == len(f.text) || !isNameByte(f.text[start]))
+		isMember := strings.HasSuffix(before, ".") && indentOf(before) > 0 && !strings.Contains(before, "def ")
+		isOperand := countOf(before, "(") != countOf(before, ")") || indentOf(before) > 0 && strings.Contains(before, "=")
+		if isWord && !isMember && !isOperand {
+			lines = append(lines, line)
 		}
 	}
+	return lines
 }
 
 func isNameByte(b byte) bool {

@@ -90,7 +90,7 @@ func (p *project) jvmFile(path string) *file {
 // jvmClassesUsed returns the files of the classes that a file names, in its own package and in those that it imports.
 func (p *project) jvmClassesUsed(f *file, text string) (files []*file) {
 	packages := []string{"."}
-	for _, match := range jvmImport().FindAllStringSubmatch(text, maxImports) {
+	for _, match := range statementsIn(text, jvmImport(), "package", "import") {
 		// The package is the part before the first capital.
 		parts := strings.Split(match[2], ".")
 		if class := slices.IndexFunc(parts, func(part string) bool { return part != strings.ToLower(part) }); class >= 0 {

@@ -100,6 +100,14 @@ func languageOf(path string) *language {
 	return nil
 }
 
+// isCommonMethod reports whether a method is far more likely to be that of a string, a list or a map than a project's.
+func isCommonMethod(name string) bool {
+	const names = " add append clear clone close contains copy count decode encode equals error extend filter find " +
+		"format get index insert isempty items iter join keys len length lower map new next pop push put read " +
+		"remove replace set size sort split string strip tostring unwrap update upper values write "
+	return strings.Contains(names, " "+strings.ToLower(name)+" ")
+}
+
 // isKeyword reports whether a word starts a statement that could be taken for a call or a definition.
 func isKeyword(word string) bool {
 	switch word {
@@ -110,11 +118,13 @@ func isKeyword(word string) bool {
 	return false
 }
 
+// maxHeaderBytes is the length past which a line is not taken for the start of a definition.
+const maxHeaderBytes = 400
+
 // definedName returns the name whose definition starts on a line of blanked code, or "".
 func (l *language) definedName(line string) string {
-	const maxLineBytes = 400
 	word, _, _ := strings.Cut(strings.TrimLeft(line, " \t}"), " ")
-	if len(line) > maxLineBytes || word == "new" || word != "function" && word != "func" && isKeyword(word) {
+	if len(line) > maxHeaderBytes || word == "new" || word != "function" && word != "func" && isKeyword(word) {
 		return ""
 	}
 	groups := l.definition().FindStringSubmatch(line)

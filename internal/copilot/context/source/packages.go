@@ -13,18 +13,16 @@ func (p *project) goImports(f *file, text string) []*imported {
 	header, _, _ := strings.Cut(text, "\nfunc ")
 	for _, match := range goImport().FindAllStringSubmatch(header, maxImports) {
 		name := cmp.Or(match[1], filepath.Base(match[2]))
-		statement := &imported{binds: map[string]string{name: name}}
-		if dir := p.goPackageDir(match[2], f.dir()); dir != "" {
-			statement.files = p.goPackage(dir, f)
-		}
-		imports = append(imports, statement)
+		imports = append(imports, &imported{
+			goPackage: p.goPackageDir(match[2], f.dir()),
+			binds:     map[string]string{name: name},
+		})
 	}
 	return imports
 }
 
 // goPackage returns the files of a directory as another file sees them. Those whose names it mentions come first.
 func (p *project) goPackage(dir string, from *file) (files []*file) {
-	words := wordsIn(strings.ToLower(strings.TrimSuffix(stemOf(from.path), "_test") + " " + from.text))
 	seesTests := dir == from.dir() && strings.HasSuffix(from.path, "_test.go")
 	var mentioned, others, tests []string
 	for _, entry := range p.list(dir) {
@@ -34,7 +32,7 @@ func (p *project) goPackage(dir string, from *file) (files []*file) {
 			if seesTests {
 				tests = append(tests, name)
 			}
-		case words[stemOf(name)]:
+		case from.mentions(stemOf(name)):
 			mentioned = append(mentioned, name)
 		default:
 			others = append(others, name)

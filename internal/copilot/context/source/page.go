@@ -18,8 +18,8 @@ const (
 	// maskMargin is how many lines are masked with an excerpt on each side, since a secret's name may be on another
 	// line than its value.
 	maskMargin = 20
-	// maxMaskedLine is the length in bytes past which a line is left out, since it would be slow to mask.
-	maxMaskedLine = 2000
+	// maxLineBytes is the length in bytes past which a line is left out, since it would be slow to search and to mask.
+	maxLineBytes = 2000
 )
 
 // A span is some lines, counted from 1, with both ends included.
@@ -115,7 +115,7 @@ func (p *page) maskLines(f *file, lines span) {
 	start := max(lines.from-maskMargin, 1)
 	plain := slices.Clone(f.lines[start-1 : min(lines.to+maskMargin, len(f.lines))])
 	for i, line := range plain {
-		if len(line) > maxMaskedLine {
+		if len(line) > maxLineBytes {
 			line = "[a very long line is left out]"
 		}
 		plain[i] = plaintext.Safe(line)

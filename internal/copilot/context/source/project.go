@@ -17,7 +17,7 @@ import (
 // The limits on the work for one failure.
 const (
 	maxFileBytes = 1 << 20
-	maxBytesRead = 3 << 20
+	maxBytesRead = 3 << 19 // after which no further file is read
 	maxFilesRead = 120
 	maxLookups   = 4000 // of paths that may or may not exist
 	maxListed    = 8000 // names in directories, where a directory costs as much as some names
@@ -69,10 +69,12 @@ func openProject(c cmdline.Command, dir string) *project {
 // isInside reports whether path is dir or lies below it.
 func isInside(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
 
+func (p *project) isLate() bool { return time.Now().After(p.deadline) }
+
 // stat returns nil if there is no such file, or if too many have been looked for.
 func (p *project) stat(path string) os.FileInfo {
 	p.lookups++
-	if p.lookups > maxLookups || time.Now().After(p.deadline) {
+	if p.lookups > maxLookups || p.isLate() {
 		return nil
 	}
 	info, _ := os.Stat(path)

@@ -1,18 +1,18 @@
 package source
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 )
 
 // list returns the sorted entries of one of the project's directories, or some of them.
 func (p *project) list(dir string) []os.DirEntry {
 	entries, isKnown := p.listings[dir]
-	if isKnown || p.listed >= maxListed || !isInside(dir, p.root) || time.Now().After(p.deadline) {
+	if isKnown || p.listed >= maxListed || !isInside(dir, p.root) || p.isLate() {
 		return entries
 	}
 	p.listed += costOfDir
@@ -25,6 +25,15 @@ func (p *project) list(dir string) []os.DirEntry {
 	p.listed += len(entries)
 	p.listings[dir] = entries
 	return entries
+}
+
+// lists reports whether a directory may have a name. It takes no look-up once the directory is listed.
+func (p *project) lists(dir, name string) bool {
+	entries := p.list(dir)
+	_, found := slices.BinarySearchFunc(entries, name, func(entry os.DirEntry, name string) int {
+		return strings.Compare(entry.Name(), name)
+	})
+	return found || len(entries) == maxPerDir
 }
 
 // explore is [project.list] for a search, which must not use up what is needed to follow imports.
@@ -92,4 +101,57 @@ func (p *project) upFrom(dir string) (dirs []string) {
 		dirs = append(dirs, dir)
 	}
 	return dirs
+}
+
+// maxSearchedFiles is how many files are read for a definition that no import leads to.
+const maxSearchedFiles = 50
+
+// searchedFrom returns further files in which to look for what a file uses.
+func (p *project) searchedFrom(f *file) []*file {
+	if f.searched != nil {
+		return f.searched
+	}
+	f.searched = []*file{}
+	switch {
+	case f.language.name == "go":
+		// A method may be of a type from any package that is imported.
+		for _, i := range p.importsOf(f) {
+			if i.goPackage != "" && len(f.searched) < maxSearchedFiles {
+				f.searched = append(f.searched, p.goPackage(i.goPackage, f)...)
+			}
+		}
+	case !f.language.hasModules && f.language.name != "jvm":
+		for _, path := range first(p.likelySources(f), 4*maxSearchedFiles) {
+			if len(f.searched) < maxSearchedFiles && !testPath().MatchString(path[len(p.root):]) {
+				f.searched = appendNew(f.searched, p.open(path))
+			}
+		}
+	}
+	return f.searched
+}
+
+// likelySources returns the paths of files in a file's language. Those whose names it mentions come first.
+func (p *project) likelySources(f *file) (paths []string) {
+	isSource := func(path string) bool { return languageOf(path) == f.language }
+	// The nearest src has what a crate or a library is made of, and must be seen even if the project is large.
+	for _, dir := range p.upFrom(f.dir()) {
+		paths = append(paths, p.search(dir+"/src", isSource)...)
+	}
+	paths = append(paths, p.search(p.root, isSource)...)
+
+	isMentioned := map[string]bool{}
+	mentions := map[string]int{}
+	for _, path := range paths {
+		mentions[path] = 0
+		for part := range strings.SplitSeq(path[len(p.root):], "/") {
+			if _, isKnown := isMentioned[part]; !isKnown {
+				isMentioned[part] = f.mentions(stemOf(part))
+			}
+			if isMentioned[part] {
+				mentions[path]++
+			}
+		}
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(mentions[b], mentions[a]) })
+	return paths
 }

@@ -104,7 +104,7 @@ func (g *gatherer) showTest(at place, test block) {
 // showCalled shows the definitions that a block uses, starting with those nearest to a line, which may be 0.
 func (g *gatherer) showCalled(f *file, user block, line int) {
 	for _, ref := range f.referencesIn(user, line) {
-		if len(g.definitions) >= maxDefinitions || g.page.isFull() {
+		if len(g.definitions) >= maxDefinitions || g.page.isFull() || g.isLate() {
 			return
 		}
 		for _, d := range g.definitionsOf(ref, f, user) {
