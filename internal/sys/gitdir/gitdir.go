@@ -55,10 +55,16 @@ func (r Repository) head() string {
 	return firstLine(r.gitDir, "HEAD")
 }
 
-// Branch returns the name of the current branch, or "" if there is none or it is kept in a reftable.
+// Branch returns the name of the current branch, or "" if there is none.
 func (r Repository) Branch() string {
-	const reftablePlaceholder = ".invalid"
-	if name, ok := strings.CutPrefix(r.head(), "ref: refs/heads/"); ok && name != reftablePlaceholder {
+	const reftablePlaceholder = "ref: refs/heads/.invalid"
+	head := r.head()
+	if head == reftablePlaceholder {
+		tables := reftables{refs: map[string]ref{}}
+		tables.readStack(r.gitDir.In("reftable"))
+		head = tables.read("HEAD")
+	}
+	if name, ok := strings.CutPrefix(head, "ref: "+branchPrefix); ok {
 		return name
 	}
 	return ""

@@ -1,6 +1,7 @@
 package gitdir
 
 import (
+	"errors"
 	"io"
 	"os"
 	"sort"
@@ -132,7 +133,7 @@ func readDir(path string, limit int) ([]os.DirEntry, error) {
 	}
 	defer dir.Close()
 	entries, err := dir.ReadDir(limit)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return nil, nil
 	}
 	return entries, err

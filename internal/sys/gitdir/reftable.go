@@ -22,7 +22,8 @@ const (
 // A newer table overrides an older one, and a record with no value says that a ref or a log's entry is deleted.
 type reftables struct {
 	refs map[string]ref
-	// logs are by their keys: a ref's name, a NUL, and a number that is smaller for a newer entry.
+	// logs are by their keys: a ref's name, a NUL, and a number that is smaller for a newer entry. If the
+	// map is nil, they are not read.
 	logs             map[string]logEntry
 	refsCut, logsCut bool
 	hashSize         int
@@ -90,7 +91,7 @@ func (t *reftables) readTable(path string) {
 	if startsWithLogs {
 		logStart = int64(fileHeaderSize)
 	}
-	if logStart > 0 {
+	if logStart > 0 && t.logs != nil {
 		t.readLogBlocks(readAt(file, logStart, min(size-logStart, maxTableLogBytes)))
 	}
 }

@@ -178,7 +178,7 @@ func (d *describer) describeHistory() {
 func (d *describer) action(i int) string {
 	action := d.Actions[i]
 	command, detail, _ := strings.Cut(action.Message, ": ")
-	before := gitdir.Abbreviate(action.Before)
+	before := " (HEAD was " + gitdir.Abbreviate(action.Before) + ")"
 	const fullHash = `\b([0-9a-f]{40,64})\b`
 	if len(detail) >= 40 && !strings.HasPrefix(command, "commit") {
 		for _, hash := range plaintext.AllMatches(fullHash, detail) {
@@ -192,19 +192,19 @@ func (d *describer) action(i int) string {
 		// git stash leaves this too, so it would mislead.
 		return ""
 	case command == "reset":
-		return "reset " + d.name(strings.TrimPrefix(detail, "moving ")) + " (HEAD was " + before + ")"
+		return "reset " + d.name(strings.TrimPrefix(detail, "moving ")) + before
 	case command == "clone":
 		return command
 	case strings.HasSuffix(command, "(start)"):
-		return d.name(command) + " onto " + d.name(strings.TrimPrefix(detail, "checkout ")) + " (HEAD was " + before + ")"
+		return d.name(command) + " onto " + d.name(strings.TrimPrefix(detail, "checkout ")) + before
 	case strings.HasSuffix(command, "(pick)"):
 		return ""
 	case strings.HasSuffix(command, "(finish)") || strings.HasSuffix(command, "(abort)"):
 		return d.name(command)
 	case strings.HasPrefix(command, "merge ") || strings.HasPrefix(command, "pull"):
-		return d.name(command) + " (HEAD was " + before + ")"
+		return d.name(command) + before
 	case command == "commit (amend)":
-		return `commit --amend "` + d.clean(detail, maxTextChars) + `" (HEAD was ` + before + ")"
+		return `commit --amend "` + d.clean(detail, maxTextChars) + `"` + before
 	case detail == "":
 		return d.clean(command, maxTextChars)
 	}

@@ -25,7 +25,8 @@ type file struct {
 
 func newFile(absolute, path, text string) *file {
 	text = strings.TrimRight(text, "\n")
-	return &file{absolute: absolute, path: path, text: text, lines: strings.Split(text, "\n"), language: languageOf(path)}
+	lines := strings.Split(text, "\n")
+	return &file{absolute: absolute, path: path, text: text, lines: lines, language: languageOf(path)}
 }
 
 func (f *file) dir() string { return filepath.Dir(f.absolute) }
@@ -147,7 +148,8 @@ func (f *file) enclosing(line int) []int {
 	for n := line - 1; n >= max(line-maxBlockLines, 1) && indent > 0; n-- {
 		code := f.code(n)
 		// A line such as ") {" or "{" only goes on from a header above it.
-		if text := strings.TrimSpace(code); text == "" || indentOf(code) >= indent || hasAnyPrefix(text, ")", "{", "#") {
+		text := strings.TrimSpace(code)
+		if text == "" || indentOf(code) >= indent || hasAnyPrefix(text, ")", "{", "#") {
 			continue
 		}
 		indent = indentOf(code)
@@ -213,8 +215,9 @@ func (f *file) linesThatMayDefine(name string, limit int) (lines []int) {
 		before := f.text[strings.LastIndexByte(f.text[:at], '\n')+1 : at]
 		isWord := (before == "" || !isNameByte(f.text[at-1])) && (start == len(f.text) || !isNameByte(f.text[start]))
 		isMember := strings.HasSuffix(before, ".") && indentOf(before) > 0 && !strings.Contains(before, "def ")
-		isOperand := countOf(before, "(") != countOf(before, ")") || indentOf(before) > 0 && strings.Contains(before, "=")
-		if isWord && !isMember && !isOperand {
+		isArgument := countOf(before, "(") != countOf(before, ")")
+		isValue := indentOf(before) > 0 && strings.Contains(before, "=")
+		if isWord && !isMember && !isArgument && !isValue {
 			lines = append(lines, line)
 		}
 	}

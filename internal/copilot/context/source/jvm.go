@@ -93,7 +93,8 @@ func (p *project) jvmClassesUsed(f *file, text string) (files []*file) {
 	for _, match := range statementsIn(text, jvmImport(), "package", "import") {
 		// The package is the part before the first capital.
 		parts := strings.Split(match[2], ".")
-		if class := slices.IndexFunc(parts, func(part string) bool { return part != strings.ToLower(part) }); class >= 0 {
+		class := slices.IndexFunc(parts, func(part string) bool { return part != strings.ToLower(part) })
+		if class >= 0 {
 			parts = parts[:class]
 		}
 		pkg := filepath.Join(parts...)

@@ -70,12 +70,14 @@ var languages = sync.OnceValue(func() []*language {
 		},
 		{
 			name: "c", extensions: []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp"}, comment: "//",
-			definition: anyOf(`^\s*(?:typedef\s+)?(?:class|struct|enum)\s+`+name+`[^;(=]*(?:\{|$)`, `^#\s*define\s+`+name,
+			definition: anyOf(`^\s*(?:typedef\s+)?(?:class|struct|enum)\s+`+name+`[^;(=]*(?:\{|$)`,
+				`^#\s*define\s+`+name,
 				typedFunction, bareFunction, `^(?:\w+::)*`+name+`\s*\([^;]*$`),
 		},
 		{
 			name: "jvm", extensions: []string{".java", ".kt"}, comment: "//", longQuotes: []string{`"""`},
-			definition: anyOf(`\b(?:class|interface|enum|record|object)\s+`+name, `\bfun\s+(?:<[^>]*>\s*)?(?:\w+\.)?`+name,
+			definition: anyOf(`\b(?:class|interface|enum|record|object)\s+`+name,
+				`\bfun\s+(?:<[^>]*>\s*)?(?:\w+\.)?`+name,
 				`\b(?:static\s+final\s+\S+|const\s+val)\s+`+name+`\s*=`, typedFunction, bareFunction),
 		},
 		{
@@ -111,8 +113,9 @@ func isCommonMethod(name string) bool {
 // isKeyword reports whether a word starts a statement that could be taken for a call or a definition.
 func isKeyword(word string) bool {
 	switch word {
-	case "if", "else", "elif", "for", "while", "switch", "match", "when", "case", "catch", "try", "do", "with", "return",
-		"throw", "raise", "assert", "await", "yield", "function", "func", "sizeof", "synchronized", "super", "in", "not":
+	case "if", "else", "elif", "for", "while", "switch", "match", "when", "case", "catch", "try", "do",
+		"with", "return", "throw", "raise", "assert", "await", "yield", "function", "func",
+		"sizeof", "synchronized", "super", "in", "not":
 		return true
 	}
 	return false

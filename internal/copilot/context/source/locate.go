@@ -36,7 +36,7 @@ func (p *project) dataFileMentions(output string) []mention {
 	if len(paths) != 1 {
 		return nil
 	}
-	line, err := strconv.Atoi(plaintext.FirstMatch(`(?:yaml: line |\bline )(\d+)(?:,? col|: did not|: mapping)`, output))
+	line, err := strconv.Atoi(plaintext.FirstMatch(`\bline (\d+)(?:,? col|: did not|: mapping)`, output))
 	if err != nil {
 		return nil
 	}

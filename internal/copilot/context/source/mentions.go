@@ -133,7 +133,7 @@ func (r *outputReader) read(line string) {
 		r.add(mention{lead: r.heading, isMinor: isMinor}, match[1])
 	} else {
 		for _, at := range lineNumber().FindAllStringIndex(line, 6) {
-			number := strings.Trim(line[at[0]:at[1]], `:[(", online`)
+			number := strings.TrimFunc(line[at[0]:at[1]], func(r rune) bool { return r < '0' || r > '9' })
 			r.add(mention{lead: line[:at[0]], isMinor: isMinor}, number)
 		}
 	}
@@ -183,7 +183,8 @@ func (r *outputReader) assignGoPackage(line string) {
 // panicked elsewhere, has no line of its own there.
 func (p *project) testsNamedIn(output string, places []place) (tests []place) {
 	const (
-		// These match pytest's "FAILED tests/test_cart.py::TestCart::test_total", and cargo's "Running tests/cart.rs (".
+		// These match pytest's "FAILED test_cart.py::TestCart::test_total", go's "--- FAIL: TestTotal", and cargo's
+		// "Running tests/cart.rs (...)" and "---- tests::adds stdout ----".
 		filePattern = `(?m)^(?:FAILED |ERROR | +Running (?:unittests )?)(.+?\.(?:py|rs))(?:::| \()`
 		namePattern = `(?m)^(?:(?:FAILED|ERROR) .+?\.py::(?:\w+::)*|--- FAIL: |---- (?:\w+::)*)` + name
 	)

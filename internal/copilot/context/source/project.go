@@ -94,11 +94,11 @@ func (p *project) open(path string) *file {
 	}
 	p.files[path] = nil
 	info := p.stat(path)
-	if info == nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes || secret.IsSecretFile(filepath.Base(path)) {
+	if info == nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
 		return nil
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil || !p.maySend(resolved) {
+	if err != nil || !p.maySend(resolved) || secret.IsSecretFile(filepath.Base(path)) {
 		return nil
 	}
 	if p.files[resolved] == nil {

@@ -13,7 +13,7 @@ func (p *project) pythonImports(f *file, code string) (imports []*imported) {
 			module := p.pythonModule(f, from)
 			statement := &imported{files: appendNew(nil, module), binds: bindings(match[2])}
 			// Each name may be a module of its own, unless it is from a library or from a plain file.
-			isPackage := module != nil && stemOf(module.path) == "__init__" || module == nil && p.isPythonPackage(f, from)
+			isPackage := p.isPythonPackage(f, from)
 			for item := range strings.SplitSeq(strings.Trim(match[2], "()"), ",") {
 				if words := splitWords(item); isPackage && len(words) > 0 {
 					submodule := p.pythonModule(f, strings.TrimSuffix(from, ".")+"."+words[0])

@@ -51,7 +51,8 @@ func isWorthSearching(entry os.DirEntry) bool {
 	return entry.IsDir() && name[0] != '.' && !isDependencyDir(name) && !isBuilt
 }
 
-// search returns the files below a directory that keep accepts, the shallowest first. In a large tree it sees only some.
+// search returns the files below a directory that keep accepts, the shallowest first. In a large tree it sees
+// only some.
 func (p *project) search(start string, keep func(path string) bool) (paths []string) {
 	if !p.canSearch {
 		return nil
