@@ -168,7 +168,8 @@ var isCommonWord = wordSet("a an the this that these it its is are was were be b
 	"mandatory necessary secure insecure strong safe sensitive input field file login auth user username name " +
 	"str bytes int bool boolean number text varchar char object dict list array map func function def lambda " +
 	"await async yield return self value val data result other args arg options opts config param params item " +
-	"line buf buffer raw entry context ctx token key pass passwd pwd hash policy manager store support length help default")
+	"line buf buffer raw entry context ctx token key pass passwd pwd hash policy manager store " +
+	"support length help default")
 
 // isOrdinaryWord recognises a word that is far more likely a part of a sentence or a program than a password.
 func isOrdinaryWord(word string) bool {

@@ -56,7 +56,8 @@ func (s *scanner) afterName(name token) int {
 
 // separators stand between a name and its value. A longer one comes before its own start.
 var separators = []string{
-	"===", "!==", "==>", "==", "!=", "=>", ":=", "?=", "+=", "||=", "??=", "||", "??", "<-", "->", "=", ":", "%3d", "→",
+	"===", "!==", "==>", "==", "!=", "=>", ":=", "?=", "+=", "||=", "??=", "||", "??",
+	"<-", "->", "=", ":", "%3d", "→",
 }
 
 // separatorAt returns the separator after any blanks at an offset, and where the value starts.

@@ -66,15 +66,16 @@ var (
 	isSecretQualifier = wordSet("api access secret private priv account auth signing encryption decryption master " +
 		"license licence app application shared preshared subscription admin hmac jwt aes crypto consumer refresh " +
 		"bearer bot oauth security webhook unseal recovery wifi")
-	// isPlainQualifier holds for a word after which "key", "token" or "pass" has another meaning.
-	isPlainQualifier = wordSet("public pub publishable host cache idempotency foreign sort partition unique " +
-		"composite routing object row map dict hash index lookup group translation hot short shortcut " +
-		"press pressed gpg pgp registry reg max min num total eos bos pad unk sep cls mask cancellation cancel " +
-		"page continuation by com sur tres over under first second last single multi render compiler tests " +
-		"will should must mon tur hoc don jockey whis gpio led ask")
+	// These three hold for a word after which "key", "token", or "pass" and "pin" have another meaning.
+	isOtherKey = wordSet("public pub publishable host cache idempotency foreign sort partition unique composite " +
+		"routing object row dict index lookup translation hot short shortcut press pressed gpg pgp registry reg max " +
+		"min mon tur hoc don jockey whis")
+	isOtherToken = wordSet("max min num total eos bos pad unk sep cls mask cancellation cancel continuation")
+	isOtherPass  = wordSet("by com sur tres over under first second last single multi render compiler tests will " +
+		"should must gpio led ask")
 	// isWeakQualifier holds for a word after which a secret is possible, but is not the usual meaning.
 	isWeakQualifier = wordSet("primary secondary next prev previous current peek unexpected expected unknown " +
-		"illegal start end duplicate missing ssh tls ssl")
+		"illegal start end duplicate missing ssh tls ssl map group hash page")
 	// isSwitchQualifier holds for a word that makes a switch of "password", as in --ask-password.
 	isSwitchQualifier = wordSet("ask no prompt reset change show skip generate forgot has is use require base update")
 	// isOwner holds for a word that says whose password it is, as in rootpw and storepass.
@@ -173,9 +174,10 @@ func demandOfWord(word, qualifier string, isJoined bool) demand {
 		return demand{least: mixed}
 	case kind == possibleWord:
 		return demand{least: random}
-	case isPlainQualifier(qualifier) && (isJoined || kind != shortWord):
+	case kind == keyWord && isOtherKey(qualifier), kind == tokenWord && isOtherToken(qualifier),
+		kind == shortWord && isJoined && isOtherPass(qualifier):
 		return demand{}
-	case isWeakQualifier(qualifier):
+	case kind != shortWord && isWeakQualifier(qualifier):
 		return demand{least: random}
 	case kind == shortWord && isJoined && word != "pin":
 		return demand{least: plain, isPassword: true}
@@ -211,6 +213,10 @@ func (d demand) followedBy(word string, rest []string) demand {
 		}
 		if len(rest) == 1 && rest[0] == "id" && word == "session" {
 			return d
+		}
+		// These may also say whose secret it is, as in STRIPE_KEY_TEST.
+		if isListed("test user service server backend provider store", rest[len(rest)-1]) {
+			return demand{least: random}
 		}
 		return demand{}
 	}

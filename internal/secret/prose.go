@@ -49,19 +49,16 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	case isOption || isNetrc || isSQL || isSetter(s.wordBefore(name)) && (isLast || v.isQuoted) && word != "secret":
 	case d == anyPassword && word != "secret" && isLast && (v.isQuoted || strings.Count(text, "-") > 1):
 	case isCompound && s.startsLine(name) && isLast && start == after+1 && !hasByte(text, isUpper):
+	case s.at(name.from-1) == '/':
+		// It ends a path or the name of a branch.
+		d = d.atLeast(random)
 	case isListed("pass secret pin salt credentials", word) && (!isLast || word == "pass"):
 		d = d.atLeast(random)
 	default:
 		d = d.atLeast(mixed)
 		d.isPassword = d.isPassword && isLast
 	}
-	return !isFingerprint(text, d) && s.mask(v, d)
-}
-
-// isFingerprint recognises the ID of a GPG key, which stands after "key" in many errors.
-func isFingerprint(text string, d demand) bool {
-	hasLength := len(text) == 16 || len(text) == 40
-	return d.least == random && hasLength && consistsOf(text, isHex) && !hasByte(text, isLower)
+	return s.mask(v, d)
 }
 
 // goesOnAboutSecret holds for a word after which a sentence is still about the secret that it has named.
@@ -101,7 +98,7 @@ func (s *scanner) readProse(name token, after int, d demand) bool {
 		needed.isPassword = d.isPassword && (endsSentence || count == 0)
 		text := s.text[v.from:v.to]
 		isDigest := count > 1 && needed.least == random && consistsOf(text, isHex)
-		if !isDigest && !isFingerprint(text, needed) && s.mask(v, needed) {
+		if !isDigest && s.mask(v, needed) {
 			return true
 		}
 	}

@@ -123,7 +123,7 @@ func meets(text string, isQuoted bool, d demand) bool {
 		return false
 	}
 	isPrompt := strings.HasSuffix(text, ":") && !hasByte(text, isDigit)
-	if isPrompt {
+	if isPrompt || d.least == random && isFingerprint(text) {
 		return false
 	}
 	if strings.Contains(text, " ") {
@@ -148,4 +148,10 @@ func isMessage(text string, isPassphraseLikely bool) bool {
 		return false
 	}
 	return !isPassphraseLikely || isUpper(text[0]) || strings.Contains(text, " be ") || strings.Contains(text, " not ")
+}
+
+// isFingerprint recognises the ID of a GPG key, which stands after "key" in many errors.
+func isFingerprint(text string) bool {
+	const shortID, wholeID = 16, 40
+	return (len(text) == shortID || len(text) == wholeID) && consistsOf(text, isHex) && !hasByte(text, isLower)
 }
