@@ -31,11 +31,15 @@ func findIn(dir, home string) ([]Shell, error) {
 	return slices.DeleteFunc(shells, func(s Shell) bool { return s.homeHash != hash }), err
 }
 
-// removeStale removes the sockets of a home's shells that were killed.
+// removeStale removes the sockets of shells that were killed. Those of another home are tried only if their process
+// has gone, since a home may have been a temporary one.
 func removeStale(dir, home string) {
-	shells, _ := findIn(dir, home) // the directory has just been checked
+	shells, _ := shellsIn(dir) // the directory has just been checked
+	hash := hashOfHome(home)
 	for _, s := range shells {
-		s.isListening()
+		if _, err := sys.InspectProcess(s.PID); err != nil || s.homeHash == hash {
+			s.isListening()
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package live
 
 import (
 	"errors"
+	"math"
 	"net"
 	"os"
 	"path/filepath"
@@ -75,16 +76,20 @@ func TestAnySpellingOfALongHomeFindsTheShell(t *testing.T) {
 func TestTheSocketOfAKilledShellIsRemoved(t *testing.T) {
 	dir := newDir(t)
 	start(t, dir, "/home", &transcript.Transcript{})
-	killed := newAddress(dir, "/home")
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: killed.path()})
-	must(t, err)
-	listener.SetUnlinkOnClose(false)
-	must(t, listener.Close())
+	asked, replaced, ofOtherHome := newAddress(dir, "/home"), newAddress(dir, "/home"), newAddress(dir, "/other")
+	ofOtherHome.PID = math.MaxInt32
+	for _, killed := range []Shell{asked, replaced, ofOtherHome} {
+		listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: dir + "/draft"})
+		must(t, err)
+		listener.SetUnlinkOnClose(false)
+		must(t, listener.Close())
+		must(t, os.Rename(dir+"/draft", killed.path()))
+	}
 
-	_, _, err = killed.Lines()
+	_, _, err := asked.Lines()
 	harness.Equal(t, "error", err, ErrEnded)
 	removeStale(dir, "/home")
-	shells, _ := findIn(dir, "/home")
+	shells, _ := shellsIn(dir)
 	harness.Equal(t, "sockets", len(shells), 1)
 }
 
