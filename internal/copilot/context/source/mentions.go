@@ -132,7 +132,7 @@ func (r *outputReader) read(line string) {
 	} else if match := eslintLine().FindStringSubmatch(line); match != nil {
 		r.add(mention{lead: r.heading, isMinor: isMinor}, match[1])
 	} else {
-		for _, at := range lineNumber().FindAllStringIndex(line, 6) {
+		for _, at := range lineNumber().FindAllStringIndex(line, maxMentions) {
 			number := strings.TrimFunc(line[at[0]:at[1]], func(r rune) bool { return r < '0' || r > '9' })
 			r.add(mention{lead: line[:at[0]], isMinor: isMinor}, number)
 		}
@@ -146,9 +146,9 @@ func (r *outputReader) add(m mention, number string) {
 		return
 	}
 	// Node names a module by its URL.
-	if _, path, isURL := strings.Cut(m.lead, "file://"); isURL {
-		m.lead = path
-		if decoded, err := url.PathUnescape(path); err == nil {
+	if at := strings.LastIndex(m.lead, "file://"); at >= 0 && !strings.Contains(m.lead[at+len("file:"):], ":") {
+		m.lead = m.lead[at+len("file://"):]
+		if decoded, err := url.PathUnescape(m.lead); err == nil {
 			m.lead = decoded
 		}
 	}

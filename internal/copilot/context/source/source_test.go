@@ -61,6 +61,14 @@ func TestWhatMayNotBeSentIsNeitherAPlaceNorADefinition(t *testing.T) {
 	}
 }
 
+func TestALineMayNameManyPlaces(t *testing.T) {
+	root := t.TempDir()
+	write(t, root, map[string]string{"a b.js": "first\n", "c%20.py": "second\n"})
+	url := "file://" + root + "/a%20b.js"
+	text := excerptsIn(root, strings.Repeat("missing.js:1 ", 10)+"("+url+`:1:1) File "c%20.py", line 1`)
+	harness.Contains(t, text, "first", "second")
+}
+
 func TestAHomeIsNotSearched(t *testing.T) {
 	home := t.TempDir()
 	write(t, home, map[string]string{"work/other/main.c": "int private;\n"})
