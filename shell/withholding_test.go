@@ -93,3 +93,8 @@ func TestALaterQuestionGetsNothingOfPrintedSecrets(t *testing.T) {
 		})
 	}
 }
+
+func TestProgramsDoNotInheritTheCounterOfMarks(t *testing.T) {
+	term := newHome(t).Shell()
+	term.Check("(ls /dev/fd/; :) | cat", term.Run("ls /dev/fd/ | cat"))
+}
