@@ -70,7 +70,7 @@ func succeeds(t *testing.T, what string, try func() (shown string, ok bool)) {
 }
 
 // TestARealModelWithAndWithoutABriefing asks the question of each situation that has a proof, runs the first command
-// that is offered, and reports how many did what was wanted. The programs run as a scratch user with no network.
+// that is offered, and reports how many did what was wanted. They run as a scratch user, with stubs for the clients of servers.
 func TestARealModelWithAndWithoutABriefing(t *testing.T) {
 	server := realModel(t)
 	asked := 0
@@ -87,7 +87,7 @@ func TestARealModelWithAndWithoutABriefing(t *testing.T) {
 				h.Setenv("COPSH_PROVIDER=ollama", "COPSH_BASE_URL="+server, "COPSH_MODEL=small",
 					"COPSH_TIMEOUT_SECONDS=600", "COPSH_INCLUDE_PROJECT_CONTEXT="+hasContext)
 				h.Setenv("http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1")
-				for _, name := range []string{"sudo", "ssh", "scp", "kubectl", "aws", "psql", "mysql", "kill", "pkill"} {
+				for _, name := range []string{"sudo", "ssh", "scp", "kubectl", "aws", "psql", "mysql", "curl", "wget", "pkill"} {
 					h.Stub(name, "")
 				}
 				h.Disown()
@@ -114,7 +114,10 @@ func (s situation) isAnsweredRightly(t *testing.T, h *harness.Home) bool {
 	term.Type("?? " + s.question + "\r")
 	isOffered := awaitMenuOrPrompt(term)
 	t.Log("\n" + term.Recent())
-	if !isOffered {
+	// A command that copsh marks as risky is not run, and counts as wrong.
+	_, menu, _ := strings.Cut(term.Recent(), "\n  1  ")
+	firstItem, _, _ := strings.Cut(menu, "\n  2  ")
+	if !isOffered || strings.Contains(firstItem, "⚠") {
 		return false
 	}
 	// Tab puts the command in the editor. It goes from there to a file, to be run with a time limit and no input.
@@ -122,7 +125,7 @@ func (s situation) isAnsweredRightly(t *testing.T, h *harness.Home) bool {
 	term.Prompt()
 	term.Type("\x18\x05")
 	term.Until("the command", func() bool { return h.Exists("offered") })
-	h.Prepare("cd work; timeout 20 bash ~/offered </dev/null >~/shown 2>&1; true")
+	h.Run("", "bash", "-c", "cd work; timeout 20 bash ~/offered >~/shown 2>&1")
 	return h.Run("", "bash", "-c", "cd work; "+s.proof).Status == 0
 }
 
