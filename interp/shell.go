@@ -240,6 +240,9 @@ func (sh *Shell) Umask() int { return sh.proc.Umask }
 // SetUmask sets the file creation mask.
 func (sh *Shell) SetUmask(mask int) { sh.proc.Umask = mask }
 
+// StartedInteractive reports whether this is an interactive shell, or a subshell of one.
+func (sh *Shell) StartedInteractive() bool { return sh.interactive }
+
 // Interactive reports whether this is an interactive shell. It is false in the subshells of one.
 func (sh *Shell) Interactive() bool { return sh.interactive && sh.subshellLevel == 0 }
 

@@ -107,6 +107,35 @@ func TestABriefingHasNoSecretsAndNoPrivateLines(t *testing.T) {
 	harness.Lacks(t, model.Sent(1), "plum", "kiwi", "fig-2204", "private-name")
 }
 
+func TestABriefingShowsNoPrivateLineThroughAnother(t *testing.T) {
+	h := newHome(t)
+	model := h.Model("Hm.")
+	term := h.Shell()
+	term.Run("HISTCONTROL=ignorespace")
+	term.Run("echo regretted-line")
+	term.Run("history -d -2")
+	term.Type("for i in 1 2\rdo echo row$i\rdone\r")
+	term.Prompt()
+	term.Run("copsh output | grep 1")
+	term.Run("?? one")
+	harness.Contains(t, model.Sent(1), "for i in 1 2", "row1\nrow2")
+	harness.Lacks(t, model.Sent(1), "regretted")
+
+	term.Type("PS1=inner\\> copsh\r")
+	term.Expect("\ninner>")
+	term.Type(" echo inner-$((1+1))\r")
+	term.Expect("inner-2")
+	term.Run("exit")
+	term.Run(" true")
+	term.Run("?? two")
+	harness.Contains(t, model.Sent(2), "it started another copsh", "The last command is private")
+	harness.Lacks(t, model.Sent(2), "inner-2")
+
+	term.Run("history -c")
+	term.Run("?? three")
+	harness.Lacks(t, model.Sent(3), "for i in")
+}
+
 func TestABriefingRunsNothingOfTheFolder(t *testing.T) {
 	harness.Need(t, "git")
 	h := newHome(t)

@@ -197,14 +197,27 @@ func (inv *invocation) version() string {
 	return fmt.Sprintf("copsh, version %s (the language of bash %s)", copsh.FullVersion(), interp.BashVersion)
 }
 
+// isStartedByMCPClient reports whether this is `copsh mcp` alone, with a pipe or a socket at each end. An editor starts
+// that in any folder that it opens, and must not run a file named mcp there.
+func (inv *invocation) isStartedByMCPClient() bool {
+	isConnected := func(stream *os.File) bool {
+		info, err := stream.Stat()
+		return err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0
+	}
+	standsInForAnother := inv.calledAs("bash") || inv.calledAs("sh") || inv.calledAs("rbash")
+	isAlone := len(inv.operands) == 1 && inv.operands[0] == "mcp"
+	return isAlone && !standsInForAnother && isConnected(os.Stdin) && isConnected(os.Stdout)
+}
+
 // subcommand returns the one that is to run, or "". A regular file of its name is a script, as it is to bash.
 func (inv *invocation) subcommand() string {
 	if inv.command || inv.fromStdin || !copsh.IsSubcommand(inv.operands[0]) {
 		return ""
 	}
-	standsInForAnother := inv.calledAs("bash") || inv.calledAs("sh") || inv.calledAs("rbash")
-	mayBeScript := standsInForAnother || copsh.YieldsToFile(inv.operands[0])
-	if info, err := os.Stat(inv.operands[0]); mayBeScript && err == nil && info.Mode().IsRegular() {
+	if inv.isStartedByMCPClient() {
+		return inv.operands[0]
+	}
+	if info, err := os.Stat(inv.operands[0]); err == nil && info.Mode().IsRegular() {
 		return ""
 	}
 	return inv.operands[0]

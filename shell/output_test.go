@@ -22,7 +22,7 @@ func TestOutputWorksWhereverItIsTyped(t *testing.T) {
 		"copsh output 1 | cat",
 		`echo "$(copsh output)"`,
 		"copsh output >output; cat output",
-		"(trap : USR1; copsh output)",
+		"(trap : USR1; copsh output); rm output",
 		"cat <(copsh output)",
 		"command copsh output",
 		"env -i $(type -P copsh) output",
@@ -35,6 +35,19 @@ func TestOutputWorksWhereverItIsTyped(t *testing.T) {
 	term.Check("copsh output | grep red", "red\n")
 	term.Check("copsh output | grep error", "error in hunter22\n")
 	harness.Equal(t, "runs of build", h.Read("build.log"), "\n")
+}
+
+func TestAScriptNamedOutputOrMCPStillRuns(t *testing.T) {
+	h := newHome(t)
+	h.Write("output", "echo ran $0")
+	h.Write("mcp", "echo ran $0")
+	harness.Equal(t, "output", h.Run("", harness.Copsh, "output").Stdout, "ran output\n")
+	harness.Equal(t, "in a script", h.Run("", harness.Copsh, "-c", "copsh output").Stdout, "ran output\n")
+	harness.Equal(t, "mcp", h.Prepare("copsh mcp </dev/null; echo | copsh mcp x | cat"), "ran mcp\nran mcp\n")
+	const ping = `echo '{"jsonrpc":"2.0","id":1,"method":"ping"}' | copsh mcp | cat`
+	harness.Contains(t, h.Prepare(ping), `"result"`)
+	h.Write("output", "#!/bin/sh\necho ran $0")
+	h.Shell().Check("copsh output", "ran output\n")
 }
 
 func TestOutputInAJobCountsFromTheJobsOwnLine(t *testing.T) {

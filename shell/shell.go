@@ -123,7 +123,7 @@ func runSubcommand(inv *invocation, sh *interp.Shell, h *host.Host) int {
 		sh.Restrict()
 	}
 	args := append([]string{"copsh"}, inv.operands...)
-	sh.RunTopLevel(func() { sh.SetStatus(h.Builtin(sh, args)) })
+	sh.RunTopLevel(func() { sh.SetStatus(h.RunSubcommand(sh, args)) })
 	return sh.Close()
 }
 

@@ -6,11 +6,13 @@ package copsh
 
 import (
 	"os"
+	"strings"
 
 	"copsh/internal/copilot"
 	"copsh/internal/copilot/live"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/startup"
+	"copsh/internal/sys/workdir"
 	"copsh/internal/term"
 	"copsh/interp"
 )
@@ -26,6 +28,8 @@ type Env struct {
 	StartupFiles []startup.File
 	// HasPrompt is set in an interactive shell, and Captures if that sees what its programs print.
 	HasPrompt, Captures bool
+	// IsWholeProcess is set if the program was started for this subcommand, and has ruled out a script of its name.
+	IsWholeProcess bool
 	// Board has the lines of the interactive shell. It is nil in any other process.
 	Board *live.Board
 }
@@ -46,8 +50,7 @@ func Run(env Env, args []string) int {
 	if sh.RefuseIfRestricted("copsh") {
 		return 1
 	}
-	// As in bash, a file of that name is a script.
-	if len(args) < 2 || !IsSubcommand(args[1]) || YieldsToFile(args[1]) && sh.UnaryTest('f', args[1]) {
+	if len(args) < 2 || !IsSubcommand(args[1]) || env.namesScript(args[1]) {
 		return startShell(sh, args[1:])
 	}
 	name, operands := args[1], args[2:]
@@ -56,6 +59,19 @@ func Run(env Env, args []string) int {
 	}
 	found, _ := findSubcommand(name)
 	return found.run(env, operands)
+}
+
+// namesScript reports whether a subcommand's name is that of a file, which is then a script, as it is to bash. At the
+// prompt a file named output has to start with #!, since it more often holds data, as after `copsh output >output`.
+func (env Env) namesScript(name string) bool {
+	sh := env.Shell
+	if env.IsWholeProcess || !sh.UnaryTest('f', name) {
+		return false
+	}
+	if name == "output" && sh.StartedInteractive() {
+		return strings.HasPrefix(workdir.Dir(sh.Dir(false)).Head(name), "#!")
+	}
+	return true
 }
 
 func startShell(sh *interp.Shell, args []string) int {

@@ -8,8 +8,6 @@ type subcommand struct {
 	// summary is its line in the list of subcommands, and details are what its own help adds.
 	summary, details string
 	run              func(env Env, args []string) int
-	// hidesFile is set if a file of its name is not to be run as a script. See [YieldsToFile].
-	hidesFile bool
 }
 
 // subcommands returns them all, in the order of the help. It is a function because the help is one of them, and so
@@ -49,13 +47,13 @@ func subcommands() []subcommand {
 			details: "The failure's output is read from stdin.",
 		},
 		{
-			name: "output", operands: "[N]", run: printOutput, hidesFile: true,
+			name: "output", operands: "[N]", run: printOutput,
 			summary: "print a line's output again",
 			details: "That is the last line's, or the Nth last's. It runs nothing. Lines that call copsh output " +
 				"are not counted,\nso you can search the same output twice.",
 		},
 		{
-			name: "mcp", run: serveMCP, hidesFile: true,
+			name: "mcp", run: serveMCP,
 			summary: "show your terminal to a coding agent",
 			details: "It serves MCP on stdio, with the read-only tools history, output, check and fix. Secrets are " +
 				"masked.\nGive your client the command copsh with the argument mcp, as in: " +
@@ -124,11 +122,4 @@ func Subcommands() map[string]string {
 func IsSubcommand(name string) bool {
 	_, ok := findSubcommand(name)
 	return ok
-}
-
-// YieldsToFile reports whether `copsh NAME` runs a file of that name, as bash would, and not the subcommand.
-// Two do not yield: `copsh output >output` makes such a file, and an editor starts `copsh mcp` in any folder it opens.
-func YieldsToFile(name string) bool {
-	found, _ := findSubcommand(name)
-	return !found.hidesFile
 }

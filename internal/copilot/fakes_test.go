@@ -79,6 +79,8 @@ func (s *fakeShell) MarkPrintsSecrets() { s.printsSecrets = true }
 
 func (s *fakeShell) LinePrintsSecrets() bool { return s.printsSecrets }
 
+func (s *fakeShell) SharedLines() ([]transcript.Entry, bool) { return nil, false }
+
 func (s *fakeShell) Run(request copilot.RunRequest) copilot.Outcome {
 	s.ran = append(s.ran, request.Line)
 	line := strings.TrimLeft(request.Line, " ")

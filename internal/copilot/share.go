@@ -113,10 +113,10 @@ func (c *Copilot) situation(r shareRequest) modelcontext.Situation {
 		Topic:          r.typed,
 		Here:           c.Command(),
 		Shell:          c.ruleShell(),
-		Lines:          c.session.transcript.Entries(),
 		Reported:       r.reported,
 		OmitsDirectory: r.isForAgent,
 	}
+	situation.Lines, situation.LastIsLeftOut = c.shell.SharedLines()
 	if r.reported != nil {
 		situation.Here = situation.Here.In(string(r.reported.Dir))
 	}

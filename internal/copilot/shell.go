@@ -45,6 +45,10 @@ type Shell interface {
 	MarkPrintsSecrets()
 	LinePrintsSecrets() bool
 
+	// SharedLines returns the entries of the transcript that a model may be told of, and whether the last line to end
+	// is not among them, as a private one is not.
+	SharedLines() (entries []transcript.Entry, lastIsLeftOut bool)
+
 	// Run runs a line that the user has typed or agreed to.
 	Run(RunRequest) Outcome
 }

@@ -99,6 +99,13 @@ func (h *Host) Builtin(sh *interp.Shell, args []string) int {
 	return copsh.Run(h.env(sh), args)
 }
 
+// RunSubcommand runs the subcommand that the program was started for.
+func (h *Host) RunSubcommand(sh *interp.Shell, args []string) int {
+	env := h.env(sh)
+	env.IsWholeProcess = true
+	return copsh.Run(env, args)
+}
+
 // env returns what a subcommand or a question runs with.
 func (h *Host) env(sh *interp.Shell) copsh.Env {
 	// In a script, or late in a line, the files may have changed since they were read.

@@ -10,11 +10,12 @@ import (
 	"copsh/internal/copilot"
 	"copsh/internal/copilot/live"
 	"copsh/internal/copilot/risk"
+	"copsh/internal/copilot/transcript"
 	"copsh/internal/sys/cmdline"
 	"copsh/interp"
 )
 
-// shell is the interpreter as a [copilot.Shell]. Only Run needs the host.
+// shell is the interpreter as a [copilot.Shell]. Only Run and SharedLines need the host.
 type shell struct {
 	host *Host
 	sh   *interp.Shell
@@ -69,6 +70,13 @@ func (s shell) History() iter.Seq[string] {
 func (s shell) IsPrivate(line string) bool { return s.sh.IsPrivate(line) }
 
 func (s shell) InPrivateLine() bool { return s.sh.InPrivateLine() }
+
+func (s shell) SharedLines() (entries []transcript.Entry, lastIsLeftOut bool) {
+	if s.host.board == nil {
+		return s.host.session.Transcript().Entries(), false
+	}
+	return s.host.board.SharedEntries()
+}
 
 func (s shell) Run(request copilot.RunRequest) copilot.Outcome {
 	for name, value := range request.Variables {

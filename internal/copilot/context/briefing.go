@@ -28,6 +28,8 @@ type Situation struct {
 	Shell Shell
 	// Lines are the entries of the transcript, oldest first.
 	Lines []transcript.Entry
+	// LastIsLeftOut is set if the last line is not among them, since it was private.
+	LastIsLeftOut bool
 	// LastFailure, if set, is the command that made one of the lines fail. It may have run in another directory
 	// than the line started in.
 	LastFailure *rule.Failure

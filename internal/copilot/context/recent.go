@@ -120,8 +120,13 @@ func (b Builder) recentParts(r recentLines) []part {
 	if len(byUser) == 1 {
 		linesName = "last line"
 	}
+	list := b.listPart(linesName, "The user's recent commands, oldest first:\n", byUser, r.situation)
+	// Otherwise "why did that fail" would seem to be about an earlier line.
+	if r.situation.LastIsLeftOut && list.text != "" {
+		list.text += "(The last command is private, and is not shown.)\n"
+	}
 	return []part{
-		b.listPart(linesName, "The user's recent commands, oldest first:\n", byUser, r.situation),
+		list,
 		b.lastOutputPart(r),
 		b.failurePart(r),
 		b.listPart("agent's commands", "What the agent ran last, oldest first:\n", byAgent, r.situation),

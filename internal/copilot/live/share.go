@@ -83,15 +83,21 @@ func (b *Board) sharedOutput(number int) (string, error) {
 	output, found := b.unmaskedOutput(number)
 	// A running line may have become unfit to serve just before it printed what has been read, so this comes second.
 	l, isServed := b.servedLine(number)
-	switch {
-	case !found || !isServed:
+	if !found || !isServed {
 		return "", errors.New("the shell no longer holds this line")
-	case l.withheld != "":
-		return "[the output is withheld, since " + string(l.withheld) + "]", nil
-	case l.printsSecrets:
-		return transcript.Withheld, nil
 	}
-	return b.transcript.Secrets().Mask(b.withoutHiddenLines(output)), nil
+	return b.transcript.Secrets().Mask(b.shown(l, output)), nil
+}
+
+// shown returns what may be shown of a line's output, or a remark that says why that is withheld.
+func (b *Board) shown(l line, output string) string {
+	switch {
+	case l.withheld != "":
+		return "[the output is withheld, since " + string(l.withheld) + "]"
+	case l.printsSecrets:
+		return transcript.Withheld
+	}
+	return b.withoutHiddenLines(output)
 }
 
 func (b *Board) unmaskedOutput(number int) (output string, found bool) {

@@ -5,6 +5,9 @@ import "slices"
 // SetLabel gives an output a number other than 0, by which [Transcript.Labelled] finds the entry that it ends up in.
 func (b *Buffer) SetLabel(label int) { b.label = label }
 
+// Label returns the label of an entry's output, or 0.
+func (e Entry) Label() int { return e.output.label }
+
 // Labelled returns the entry whose output has a label.
 func (t *Transcript) Labelled(label int) (entry Entry, found bool) {
 	t.mu.Lock()

@@ -47,6 +47,8 @@ type Entry struct {
 	PrintsSecrets bool
 
 	output ends
+	// rewrite, if set, changes what SharedOutput returns.
+	rewrite func(output string) string
 }
 
 // Output returns what the line printed, as [Buffer.Text] does. The output is converted at each call and not when
@@ -58,7 +60,16 @@ func (e Entry) SharedOutput() string {
 	if e.PrintsSecrets {
 		return Withheld
 	}
+	if e.rewrite != nil {
+		return e.rewrite(e.Output())
+	}
 	return e.Output()
+}
+
+// WithSharedOutput returns an entry whose shared output first passes through a function.
+func (e Entry) WithSharedOutput(rewrite func(output string) string) Entry {
+	e.rewrite = rewrite
+	return e
 }
 
 // size returns the bytes that count towards maxTotalBytes.
