@@ -24,12 +24,12 @@ func (s situation) enter(h *harness.Home) *harness.Terminal {
 }
 
 // runPastMenu runs a line, and dismisses the menu that follows if it fails.
-func runPastMenu(term *harness.Terminal, line string) string {
+func runPastMenu(term *harness.Terminal, line string) {
 	term.Type(line + "\r")
 	if awaitMenuOrPrompt(term) {
 		term.Type("\r")
 	}
-	return term.Prompt()
+	term.Prompt()
 }
 
 // awaitMenuOrPrompt waits for the end of a line, and reports whether a menu is shown.

@@ -146,13 +146,15 @@ func TestWhatIsSentOfAProject(t *testing.T) {
 	h.Write("shop/src/a.js",
 		strings.Repeat("far\n", 20)+strings.Repeat("near\n", 4)+"the named line\npassword = 'hunter22'\n")
 	h.Write("shop/b.py", "a traced line\n")
+	h.Write("shop/test_c.py", "from d import called\ndef test_it():\n    assert called()\n")
+	h.Write("shop/d.py", "def called():\n    return 'a definition'\n")
 	h.Write("shop/config/secrets.yml", "from a secrets file\n")
 	h.Prepare("ln -s ../outside.js shop/link.js")
 	h.Stub("node", "echo v22.1.0")
 	h.Stub("build",
 		`echo at the start; yes filler | head -1200; `+
 			`echo ../outside.js:1 link.js:1 $HOME/outside.js:1 config/secrets.yml:1 `+
-			`"(file://$PWD/src/a.js:25:3)" 'File "b.py", line 1'; exit 1`)
+			`"(file://$PWD/src/a.js:25:3)" 'File "b.py", line 1'; echo test_c.py:3:; exit 1`)
 	model := h.Model("Hm.")
 	h.InCloud()
 	h.Setenv("COPSH_SHARE_TRANSCRIPT=never", "COPSH_PREVIEW_BEFORE_SEND=false")
@@ -165,6 +167,6 @@ func TestWhatIsSentOfAProject(t *testing.T) {
 	context := []string{"linux", "copsh", "node 22.1.0", "bundle", "left-pad", "25  the named line", "a traced line"}
 	harness.Contains(t, model.Sent(1), context...)
 	harness.Lacks(t, model.Sent(1), "at the start", "far", "hunter22", "hidden-flag", "beyond the project",
-		"from a secrets file")
+		"from a secrets file", "a definition")
 	harness.Lacks(t, model.Sent(2), context...)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"copsh/internal/copilot/context/source"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/copilot/transcript"
 	"copsh/internal/llm"
@@ -99,7 +100,7 @@ func (b Builder) surroundings(f rule.Failure) string {
 	if f.PrintsSecrets {
 		return text
 	}
-	return text + b.sources(f, projectDir)
+	return text + source.NamedLines(f.Command, f.Output, projectDir, b.Masker.Mask)
 }
 
 // labelledList returns a line such as "Scripts (node): build, test", or "" if there is nothing to list.

@@ -202,14 +202,3 @@ func (b Builder) failurePart(r recentLines) part {
 func outputPart(name, heading, output string) part {
 	return part{name: name, heading: heading, text: output, floor: 1500, ceiling: maxOutputBytes, shorten: keepBothEnds}
 }
-
-// sourcesOf returns the source code behind the latest failure.
-func (b Builder) sourcesOf(r recentLines) string {
-	if r.failure == nil {
-		return ""
-	}
-	failure := *r.failure
-	failure.Output = keepBothEnds(failure.Output, maxLatestOutput)
-	projectDir, _ := b.Plugins.Detect(failure.Command)
-	return b.sources(failure, projectDir)
-}

@@ -56,6 +56,28 @@ func Excerpts(c cmdline.Command, output, projectDir string, mask func(string) st
 	return g.page.String()
 }
 
+// NamedLines is [Excerpts] with only the lines around the first three places that the output names.
+func NamedLines(c cmdline.Command, output, projectDir string, mask func(string) string) string {
+	const maxNamedPlaces = 3
+	p := openProject(c, projectDir)
+	if p == nil {
+		return ""
+	}
+	shown := page{mask: mask}
+	var places []place
+	for _, at := range p.placesIn(output[max(len(output)-maxOutputBytes, 0):]) {
+		if len(places) < maxNamedPlaces && !slices.Contains(places, at) {
+			places = append(places, at)
+			shown.add(at.file, at.surroundings(), fmt.Sprint("around line ", at.line))
+		}
+	}
+	return shown.String()
+}
+
+func (at place) surroundings() span {
+	return span{from: max(at.line-linesAround, 1), to: min(at.line+linesAround, len(at.file.lines))}
+}
+
 // gatherer chooses what goes on a page.
 type gatherer struct {
 	*project
@@ -66,7 +88,7 @@ type gatherer struct {
 }
 
 func (g *gatherer) showPlace(at place) {
-	around := span{from: max(at.line-linesAround, 1), to: min(at.line+linesAround, len(at.file.lines))}
+	around := at.surroundings()
 	function, isInFunction := at.file.functionAt(at.line)
 	if at.file.isTest(function) {
 		if !isInFunction {
