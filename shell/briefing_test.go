@@ -103,7 +103,8 @@ func TestABriefingHasNoSecretsAndNoPrivateLines(t *testing.T) {
 	term.Run("cat .aws/credentials")
 	runPastMenu(term, " ls private-name")
 	term.Run("?? why")
-	harness.Contains(t, model.Sent(1), "using [masked-secret] and [masked-secret]", "$ cat .aws/credentials", "withheld")
+	harness.Contains(t, model.Sent(1), "using [masked-secret] and [masked-secret]",
+		"$ cat .aws/credentials", "withheld")
 	harness.Lacks(t, model.Sent(1), "plum", "kiwi", "fig-2204", "private-name")
 }
 

@@ -70,7 +70,8 @@ func succeeds(t *testing.T, what string, try func() (shown string, ok bool)) {
 }
 
 // TestARealModelWithAndWithoutABriefing asks the question of each situation that has a proof, runs the first command
-// that is offered, and reports how many did what was wanted. They run as a scratch user, with stubs for the clients of servers.
+// that is offered, and reports how many did what was wanted. They run as a scratch user, with stubs
+// for the clients of servers.
 func TestARealModelWithAndWithoutABriefing(t *testing.T) {
 	server := realModel(t)
 	asked := 0
@@ -87,7 +88,7 @@ func TestARealModelWithAndWithoutABriefing(t *testing.T) {
 				h.Setenv("COPSH_PROVIDER=ollama", "COPSH_BASE_URL="+server, "COPSH_MODEL=small",
 					"COPSH_TIMEOUT_SECONDS=600", "COPSH_INCLUDE_PROJECT_CONTEXT="+hasContext)
 				h.Setenv("http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1")
-				for _, name := range []string{"sudo", "ssh", "scp", "kubectl", "aws", "psql", "mysql", "curl", "wget", "pkill"} {
+				for _, name := range strings.Fields("sudo ssh scp kubectl aws psql mysql curl wget pkill") {
 					h.Stub(name, "")
 				}
 				h.Disown()

@@ -7,7 +7,7 @@ type situation struct {
 	name string
 	// needs are the tools that it really runs, and stubs are programs that only log their arguments to ~/NAME.log.
 	needs, stubs []string
-	// prepare is a script that makes the files in ~/work. `put FILE LINE...` writes one, and `repo` starts a repository.
+	// prepare is a script that makes the files in ~/work. `put FILE LINE...` writes one.
 	prepare string
 	// typed are the lines that the user has typed in ~/work.
 	typed    []string

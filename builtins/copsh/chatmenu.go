@@ -37,7 +37,8 @@ func (p *chatPrompt) offerBlocks(text string) {
 		ran, toSave := p.chat.Offer(commands, saveChoices)
 		if ran != nil {
 			// A command that has run needs no saving.
-			blocks = slices.DeleteFunc(blocks, func(b answer.Block) bool { return strings.TrimSpace(b.Code) == ran.Command })
+			hasRun := func(block answer.Block) bool { return strings.TrimSpace(block.Code) == ran.Command }
+			blocks = slices.DeleteFunc(blocks, hasRun)
 			commands = p.chat.Remaining(commands, *ran)
 			continue
 		}

@@ -46,8 +46,8 @@ func (s shared) text() string {
 	return s.briefing.Text + "\n" + s.files.text()
 }
 
-// briefingWithin returns the bytes that a briefing may have in a chat or a task with some budget of tokens. At four bytes
-// to a token that is a quarter of it. A small budget is all needed for the conversation.
+// briefingWithin returns the bytes that a briefing may have in a chat or a task with some budget of tokens. At four
+// bytes to a token that is a quarter of it. A small budget is all needed for the conversation.
 func briefingWithin(budget int) int {
 	const minBudget = 1500
 	if budget < minBudget {

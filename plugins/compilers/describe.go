@@ -16,7 +16,8 @@ func describe(c rule.Command) []rule.Fact {
 			rule.NewFact("Modules", modules...),
 		}
 	}
-	if dir := rule.ProjectDir(c, "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"); dir != "" {
+	gradleFiles := []string{"build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"}
+	if dir := rule.ProjectDir(c, gradleFiles...); dir != "" {
 		return []rule.Fact{
 			rule.ProjectFact(c, "Java or Kotlin, Gradle", dir),
 			rule.NewFact("It is built with", buildTool(c, "gradlew", "gradle")),

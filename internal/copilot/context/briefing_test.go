@@ -61,7 +61,8 @@ func TestTheMostUsefulIsKeptWhenRoomIsShort(t *testing.T) {
 	situation := situationAfter(dirWith(t, nil), 30, "the start\n"+strings.Repeat("filler\n", 9000)+"the end\n")
 	b := Builder{Masker: testMasker{}, IncludeProject: true}
 	short := b.Brief(situation, 3000)
-	harness.Equal(t, "the parts", strings.Join(short.Contents[:3], ", "), "15 recent lines, last output, latest failure")
+	firstParts := strings.Join(short.Contents[:3], ", ")
+	harness.Equal(t, "the parts", firstParts, "15 recent lines, last output, latest failure")
 	harness.Lacks(t, short.Text, "OS: ")
 	whole := b.Brief(situation, MaxBriefing).Text
 	harness.Contains(t, whole, "`make step28` [exit 2]. Its output:\nthe start\n", "the end\n", "OS: ")
@@ -115,7 +116,8 @@ func BenchmarkBrief(b *testing.B) {
 			if output, err := command.CombinedOutput(); err != nil {
 				b.Fatal(err, string(output))
 			}
-			output := strings.Repeat("\x1b[32mok\x1b[0m a test that has passed (12 ms)\r\n", 3000) + "at cart.test.js:3:2\r\n"
+			output := strings.Repeat("\x1b[32mok\x1b[0m a test that has passed (12 ms)\r\n", 3000)
+			output += "at cart.test.js:3:2\r\n"
 			situation := situationAfter(workdir.Dir(command.Dir), 200, output)
 			builder := Builder{Masker: &secret.Masker{}, Plugins: plugins.All(), IncludeProject: true}
 			situation.Here.Env = append(situation.Here.Env, "XDG_CACHE_HOME="+b.TempDir())
