@@ -102,6 +102,15 @@ func (t *typedLine) recordStep(sh *Shell, c *simpleCommand, args []string, statu
 // A subshell or a job that such a line has started stays private to its end.
 func (sh *Shell) InPrivateLine() bool { return sh.inPrivateLine }
 
+// RunAsPartOf calls a function that handles a typed line which is no command. If that line is private, so is every
+// line that the function runs.
+func (sh *Shell) RunAsPartOf(line string, handle func()) {
+	outerIsPrivate := sh.inPrivateLine
+	sh.inPrivateLine = outerIsPrivate || sh.IsPrivate(line)
+	defer func() { sh.inPrivateLine = outerIsPrivate }()
+	handle()
+}
+
 // RunTyped runs a line that the user has typed, through the handlers. number is its $LINENO. If the line ends in a
 // failure that it does not deal with itself, RunTyped returns the step that failed.
 func (sh *Shell) RunTyped(line string, number int) (failed *Step) {

@@ -50,8 +50,7 @@ func TestResizesReachAProgram(t *testing.T) {
 	h := newHome(t)
 	h.Stub("watcher", `[ -t 0 ] && [ -t 1 ] && [ -t 2 ] || exit
 stty raw -echo opost; trap 'stty size' WINCH; echo watching
-until [ "$key" = k ]; do key=$(timeout --foreground 0.05 head -c 1); done; stty sane; echo got $key`)
-	harness.Need(t, "timeout")
+stty min 0 time 1; until [ "$key" = k ]; do key=$(head -c 1); done; stty sane; echo got $key`)
 	term := h.Shell()
 	term.Type("watcher\r")
 	term.Expect("watching")

@@ -171,6 +171,24 @@ func TestEachRunInAPrivateLineIsPrivate(t *testing.T) {
 	term.Check("copsh errors", "No failures are remembered.\n")
 }
 
+func TestACommandChosenAfterAPrivateQuestionIsPrivate(t *testing.T) {
+	for _, question := range []string{" ?? greet", " copsh ask greet", " echo hi | ?? greet"} {
+		t.Run(question, func(t *testing.T) {
+			h := newHome(t)
+			model := h.Model("```sh\necho plum-$((1+1))\n```", "Hm.")
+			term := h.Shell()
+			term.Run("HISTCONTROL=ignorespace")
+			term.Type(question + "\r")
+			term.Choose("echo plum")
+			harness.Contains(t, term.Prompt(), "plum-2")
+			harness.Lacks(t, term.Run("history"), "plum", "greet")
+			harness.Lacks(t, term.Run("copsh output 2"), "plum")
+			term.Run("?? what now")
+			harness.Lacks(t, model.Sent(2), "$ echo plum", "plum-2")
+		})
+	}
+}
+
 func TestTheSubshellsOfAPrivateLineArePrivate(t *testing.T) {
 	h := withDeploy(t)
 	term := h.Shell()

@@ -22,7 +22,11 @@ type record struct {
 // Start records a line that is about to run, and returns the function that records how it ended.
 func (j *Journal) Start(line string) (finished func(status int)) {
 	j.Sync()
-	j.sh.RecordHistoryLine(line)
+	// A private question keeps the command that is chosen from its answer out of the history too.
+	isPrivateByOrigin := j.sh.InPrivateLine() && !j.sh.IsPrivate(line)
+	if !isPrivateByOrigin {
+		j.sh.RecordHistoryLine(line)
+	}
 	// Sync has stored all other new lines, so this is the line's own record, or nothing if $HISTIGNORE or the like
 	// has kept it out.
 	fresh := j.enqueueFresh()

@@ -46,7 +46,8 @@ func (h *Host) askTyped(sh *interp.Shell, line string, question copilot.Question
 	lineEnded := h.startLine(line)
 	defer func() { lineEnded(sh.Status()) }()
 
-	output := h.record(sh, line, func() { h.Ask(sh, question) })
+	ask := func() { h.Ask(sh, question) }
+	output := h.record(sh, line, func() { sh.RunAsPartOf(line, ask) })
 	entry.Ended = time.Now()
 	entry.Status = sh.Status()
 	h.core(sh).Record(entry, output.whole)
