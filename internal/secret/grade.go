@@ -100,7 +100,8 @@ var (
 // isTechnical recognises the values that errors are made of: paths, files, URLs, digests, versions and times.
 func isTechnical(value string) bool {
 	lower := lowerASCII(value)
-	if isConstantWord(lower) || hasPrefixIn(lower, `./ ../ ~/ c:\ sha256: sha256- sha512- sha384- sha1: md5: h1:`) {
+	const starts = `.* ./ ../ ~/ c:\ sha256: sha256- sha512- sha384- sha1: md5: h1:`
+	if isConstantWord(lower) || hasPrefixIn(lower, starts) {
 		return true
 	}
 	if scheme, _, found := strings.Cut(lower, "://"); found && consistsOf(scheme, isSchemeByte) {
@@ -169,7 +170,7 @@ var isCommonWord = wordSet("a an the this that these it its is are was were be b
 	"str bytes int bool boolean number text varchar char object dict list array map func function def lambda " +
 	"await async yield return self value val data result other args arg options opts config param params item " +
 	"line buf buffer raw entry context ctx token key pass passwd pwd hash policy manager store " +
-	"support length help default")
+	"support length help default files compat")
 
 // isOrdinaryWord recognises a word that is far more likely a part of a sentence or a program than a password.
 func isOrdinaryWord(word string) bool {
@@ -184,6 +185,11 @@ func isOrdinaryWord(word string) bool {
 		}
 	}
 	return false
+}
+
+// isUncommonWord recognises a word that is long enough for a password, and is not among the commonest.
+func isUncommonWord(word string) bool {
+	return len(word) >= minChosenLength && consistsOf(word, isLetter) && !isCommonWord(lowerASCII(word))
 }
 
 // isSentence reports whether more than a quarter of some words are ordinary ones.

@@ -26,6 +26,16 @@ func (s *scanner) readKeyword(t token) {
 		s.readIdentifiedBy(t)
 	case "auth":
 		s.readRedisAuth(t)
+	case "pass":
+		s.readPassCommand(t)
+	case "add-mask":
+		if s.startsWith(t.to, "::") {
+			s.mask(s.bareAt(t.to+len("::")), anyPassword)
+		}
+	case "send":
+		s.readExpectSend(t)
+	case "sensitive":
+		s.readSensitive(t)
 	case "data", "stringdata":
 		s.readSecretManifest(t)
 	case "private-lines":
@@ -123,67 +133,20 @@ func (s *scanner) readPuttyKey(t token) {
 	}
 }
 
-var (
-	// isLoginCall holds for the last word of the name of a function that takes a password among its arguments.
-	isLoginCall = wordSet("auth login logon authenticate credential credentials connect connection pdo mysqli")
-	// isKeyedCall holds for that of one which takes a key.
-	isKeyedCall = wordSet("sign verify hmac encrypt decrypt cipher fernet client")
-)
-
-// readCall reads the strings among the arguments of setPassword("x"), login("me", "x") and their like.
-func (s *scanner) readCall(name token) {
-	method := name
-	method.from += strings.LastIndexByte(s.textOf(name), '.') + 1
-	var buffer [maxNameWords]string
-	words := splitName(buffer[:0], s.textOf(method), s.lowerOf(method))
-	if len(words) == 0 {
-		return
-	}
-	d := demandOf(s.textOf(method), s.lowerOf(method), "")
-	first, last := words[0], words[len(words)-1]
-	switch {
-	case isLoginCall(last) || s.lowerOf(name) == "wifi.begin":
-		s.readLogin(name.to)
-	case isKeyedCall(last) || s.startsWith(name.from, "jwt."):
-		s.maskArguments(s.stringArguments(name.to), demand{least: random})
-	case !d.exists():
-	case isListed("get read ask prompt find load fetch has is test", first) || last == "getpass":
-		s.maskArguments(s.stringArguments(name.to), d.atLeast(random))
-	case first == "set" || first == "with" || len(words) == 1 && last == "password":
-		s.maskArguments(s.stringArguments(name.to), d)
-	default:
-		s.maskArguments(s.stringArguments(name.to), d.atLeast(mixed))
+// readSensitive reads the value that Terraform's JSON marks with "sensitive": true.
+func (s *scanner) readSensitive(t token) {
+	if s.startsWith(t.to, `": true`) {
+		s.readPair(t.to+len(`": true`), anyPassword)
 	}
 }
 
-// readLogin reads a list in brackets in which a password follows the name of a user.
-func (s *scanner) readLogin(bracket int) {
-	arguments := s.stringArguments(bracket)
-	if len(arguments) > 0 && arguments[0].from == bracket+len(`("`) {
-		s.mask(arguments[0], demand{least: random})
-		arguments = arguments[1:]
+// readExpectSend reads what an Expect script sends just after it has waited for a password prompt.
+func (s *scanner) readExpectSend(t token) {
+	before := s.lower[max(t.from-maxDistance, 0):t.from]
+	expect := strings.LastIndex(before, "expect ")
+	v, isQuoted := s.quotedAt(s.skipAny(t.to, " -"))
+	if isQuoted && expect >= 0 && strings.Contains(before[expect:], "assword") {
+		v.to = v.from + len(strings.TrimSuffix(s.text[v.from:v.to], `\r`))
+		s.mask(v, anyPassword)
 	}
-	s.maskArguments(arguments, anyPassword.atLeast(mixed))
-}
-
-func (s *scanner) maskArguments(arguments []value, d demand) {
-	for _, v := range arguments {
-		s.mask(v, d)
-	}
-}
-
-// stringArguments returns the arguments after an opening bracket that are strings, and have no name before them.
-func (s *scanner) stringArguments(bracket int) (arguments []value) {
-	const maxLength = 240
-	startsArgument := true
-	for i := bracket + 1; i < min(bracket+maxLength, len(s.text)) && !isOneOf(s.text[i], "(){"); i++ {
-		if v, ok := s.quotedAt(i); ok {
-			if startsArgument {
-				arguments = append(arguments, v)
-			}
-			i = v.next - 1
-		}
-		startsArgument = s.text[i] == ',' || startsArgument && isSpace(s.text[i])
-	}
-	return arguments
 }

@@ -7,7 +7,8 @@ import "strings"
 // readNamed tries each way in which a value may follow its name.
 func (s *scanner) readNamed(name token, d demand) {
 	after := s.afterName(name)
-	isPathEnd := s.at(name.from-1) == '/' && s.at(name.from-2) != '/' && s.at(after) == ':'
+	// After a blank, /pass: is a switch of a Windows program.
+	isPathEnd := s.at(name.from-1) == '/' && !isOneOf(s.at(name.from-2), "/ ") && s.at(after) == ':'
 	// PASS is the verdict on a test, unless it is assigned to or is indented as a setting is.
 	isIndented := s.previous.to == 0 && name.from > s.lineStart && s.at(after) == ':'
 	if s.textOf(name) == "PASS" && s.at(s.skipBlanks(after)) != '=' && !isIndented {
@@ -16,9 +17,17 @@ func (s *scanner) readNamed(name token, d demand) {
 	if isPathEnd {
 		d = demand{least: random}
 	}
-	// Pwd=x is a part of a connection string.
-	if d.isPassword && s.at(name.from-1) == ';' && s.at(name.to) == '=' {
+	if s.at(name.from-1) == ':' && strings.Contains(s.lineBefore(name.from), "arn:aws") && s.at(name.to) == ':' {
+		// It is the kind of resource in an ARN, and the resource's name follows.
+		return
+	}
+	// Pwd=x is a part of a connection string, a query or an option.
+	if d.isPassword && isOneOf(s.at(name.from-1), ";=&?,") && s.at(name.to) == '=' {
 		d = anyPassword
+	}
+	// A header such as X-Acme-Token holds nothing else.
+	if d.least == mixed && s.startsWith(name.from, "x-") {
+		d.least = plain
 	}
 	s.readTable(name)
 	found := false
@@ -32,7 +41,7 @@ func (s *scanner) readNamed(name token, d demand) {
 		found = s.readAssigned(name, d, separator, start)
 	default:
 		found = s.readElement(name, d) || s.readNextArgument(name, after, d) || s.readPair(after, d) ||
-			s.readSpaced(name, after, d) || s.readProse(name, after, d)
+			s.readFormPart(name, after, d) || s.readSpaced(name, after, d) || s.readProse(name, after, d)
 	}
 	if !found {
 		s.readNearby(name, after)
@@ -87,6 +96,10 @@ func (s *scanner) readAssigned(name token, d demand, separator string, start int
 			start = s.skipBlanks(end)
 		}
 	}
+	// PHP's var_dump puts the type and the length first.
+	if end := s.fieldEnd(start); s.startsWith(start, "string(") && s.startsWith(end, ` "`) {
+		start = end + 1
+	}
 	if s.opensBlock(start) {
 		return s.readBlock(name, d, start)
 	}
@@ -116,14 +129,24 @@ func (s *scanner) readAssigned(name token, d demand, separator string, start int
 		return true
 	case v.isQuoted && s.closesString(start):
 		return false
+	case v.isQuoted && d.isPassword && v.to-v.from >= minChosenLength && s.at(name.to) == ' ':
+		return s.mask(v, anyPassword)
 	case v.isQuoted && isListed("== === != !==", separator):
 		return s.mask(v, d.atLeast(mixed))
 	case v.isQuoted && isListed("pw pwd", s.lowerOf(name)):
 		return s.mask(v, anyPassword)
 	case v.isQuoted:
 		return s.mask(v, d)
+	case s.at(start) == '{' && s.readPair(start, d):
+		return true
+	case separator == ":" && s.standsInCode(name, v):
+		// It may be a type, with the value after it.
+		return s.mask(v, d.atLeast(random)) || s.readExpression(start, d)
 	case !isListed("= : => ==> -> → %3d ?=", separator) || s.standsInCode(name, v):
 		d = d.atLeast(random)
+	case d == anyPassword && start == name.to+1 && separator == "=" && isUncommonWord(s.text[v.from:v.to]):
+		// No sentence goes on after PASSWORD=, so a word counts whatever its ending.
+		v.isQuoted = true
 	case !s.endsLine(v.next) && !isVariable && s.at(start-1) != '=' && isBlank(s.at(v.next)):
 		return s.readWords(name, v, d) || s.readExpression(start, d)
 	}

@@ -38,7 +38,7 @@ const (
 func kindOfWord(word string) wordKind {
 	switch word {
 	case "password", "passwd", "passphrase", "passcode", "pword", "pswd", "secret", "psk", "requirepass", "masterauth",
-		"mnemonic", "passwort", "kennwort", "contrasena", "senha":
+		"mnemonic", "rocommunity", "rwcommunity", "passwort", "kennwort", "contrasena", "senha":
 		return passwordWord
 	case "pass", "pw", "pwd", "pin":
 		return shortWord
@@ -49,7 +49,8 @@ func kindOfWord(word string) wordKind {
 	case "salt", "pepper", "credential", "credentials", "creds", "cred", "passwords", "otp", "totp":
 		return likelyWord
 	case "secrets", "tokens", "auth", "authorization", "bearer", "cookie", "session", "sessionid", "sessid", "sid",
-		"signature", "sig", "hmac", "jwt", "dsn", "pat", "sas", "license", "licence", "oauth", "iv", "seed":
+		"signature", "sig", "hmac", "jwt", "dsn", "pat", "sas", "license", "licence", "oauth", "iv", "seed",
+		"login", "appid":
 		return possibleWord
 	}
 	return ordinaryWord
@@ -152,6 +153,9 @@ func demandOfWord(word, qualifier string, isJoined bool) demand {
 	if word == "phrase" && isListed("seed recovery pass backup", qualifier) {
 		kind = passwordWord
 	}
+	if word == "material" && qualifier == "key" {
+		kind = passwordWord
+	}
 	if word == "code" && isListed("recovery backup access auth authorization verification activation", qualifier) {
 		kind = likelyWord
 	}
@@ -200,6 +204,9 @@ func demandOfEnding(ending, start string) demand {
 	}
 	if ending == "pw" {
 		return demand{}
+	}
+	if d.isPassword && len(start) > maxChanceLength && isPronounceable(start) {
+		return d
 	}
 	return demand{least: min(d.least+1, random)}
 }

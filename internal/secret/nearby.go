@@ -23,6 +23,8 @@ func (s *scanner) readNearby(name token, after int) {
 		announces := strings.HasSuffix(strings.TrimRight(s.text[after:end], " "), ":")
 		switch {
 		case !s.endsLine(v.next):
+		case announces && isUUID(s.text[v.from:v.to]):
+			s.add(v.from, v.to)
 		case announces && !strings.Contains(s.text[v.from:v.to], ":"):
 			s.mask(v, demand{least: random})
 		default:
@@ -79,7 +81,6 @@ func (s *scanner) readNearPassword(name token) {
 // looksChosen reports whether a word has what a password policy asks for: some length, letters, digits, and a sign.
 // In quotes it needs no sign, unless it is said to be something else.
 func (s *scanner) looksChosen(from int, word string) bool {
-	const minChosenLength = 8
 	if len(word) < minChosenLength || !hasByte(word, isLetter) || !hasByte(word, isDigit) {
 		return false
 	}
@@ -114,16 +115,20 @@ var isPublicLabel = wordSet("hash hashes sha md digest checksum sum integrity et
 
 func isAboutOtherThing(label string) bool { return isDescriptor(label) || isPublicLabel(label) }
 
-// readGenerated masks a long value that only a generator would make, if it is assigned to any name or stands alone in
-// quotes. Hex does not count, since that is what digests and IDs are written in.
+// readGenerated masks a long value that only a generator would make, if it is assigned to any name, is in quotes, or is
+// a word by itself. Hex does not count, since that is what digests and IDs are written in.
 func (s *scanner) readGenerated(t token) {
 	const shortest, longest = 20, 200
 	before := s.at(t.from - 1)
 	isAssigned := before == '=' || isBlank(before) && isOneOf(s.at(t.from-2), "=:")
-	if !isAssigned && !isQuote(before) {
+	isBare := !isAssigned && !isQuote(before)
+	if isBare && (!isSpace(before) || t.to-t.from < shortest) {
 		return
 	}
 	end := s.skip(t.from, isBase64)
+	if isBare && !s.isLoneWord(t.from, end) {
+		return
+	}
 	text := s.text[t.from:end]
 	isWhole := isSpace(s.at(end)) || isQuote(s.at(end)) || isOneOf(s.at(end), ",;&\\")
 	if len(text) < shortest || len(text) > longest || !isWhole || !hasGeneratedCase(text) {
@@ -135,6 +140,14 @@ func (s *scanner) readGenerated(t token) {
 	if !isJudged && !isAboutOtherThing(label) {
 		s.maskIfGenerated(t.from, end)
 	}
+}
+
+// isLoneWord reports whether a run of letters and digits has the length of a key, and is no line of a block of base64.
+func (s *scanner) isLoneWord(from, to int) bool {
+	const shortest, blockWidth = 24, 60
+	above := s.text[max(from-blockWidth, 0):from]
+	endsBlock := len(above) == blockWidth && consistsOf(strings.TrimSpace(above), isBase64)
+	return to-from >= shortest && to-from < blockWidth && consistsOf(s.text[from:to], isAlnum) && !endsBlock
 }
 
 // hasGeneratedCase reports whether small letters, capitals and digits take turns about as often as by chance.

@@ -34,6 +34,11 @@ func (s *scanner) readElement(name token, d demand) bool {
 // readNextArgument reads the string after a name that is a string itself, as in define('DB_PASSWORD', 'x').
 func (s *scanner) readNextArgument(name token, after int, d demand) bool {
 	comma := s.skipBlanks(after)
+	if after > name.to && d == anyPassword && hasPrefixIn(s.ahead(after), ").type( ).fill( ).send_keys( ).sendKeys(") {
+		// A test types into the field of that name.
+		v, ok := s.quotedAt(s.skip(after, func(b byte) bool { return b != '(' }) + 1)
+		return ok && s.mask(v, d)
+	}
 	if after == name.to || s.at(comma) != ',' {
 		return false
 	}
@@ -45,6 +50,15 @@ func (s *scanner) readNextArgument(name token, after int, d demand) bool {
 		d = d.atLeast(mixed)
 	}
 	return ok && s.at(v.next) != ':' && s.mask(v, d)
+}
+
+// readFormPart reads the body of a part of a form, which a blank line sets apart from its `name="password"`.
+func (s *scanner) readFormPart(name token, after int, d demand) bool {
+	if !strings.HasSuffix(s.lineBefore(name.from), `form-data; name="`) || !s.endsLine(after) {
+		return false
+	}
+	from := s.skip(after, isSpace)
+	return s.mask(value{from: from, to: s.lineEnd(from), isQuoted: true}, d)
 }
 
 // isValueLabel holds for the word that introduces the second half of a pair of a name and a value.

@@ -48,7 +48,11 @@ var programs = []program{
 	{names: "lftp", options: "-u", after: ","},
 	{names: "snmp-server", options: "community"},
 	{names: "setuser", joined: ">"},
-	{names: "twine", options: "-p"},
+	{names: "twine beeline", options: "-p"},
+	{names: "ab", options: "-A -P", after: ":"},
+	{names: "signtool", options: "/p"},
+	{names: "dotnet nuget", verb: "push", options: "-k"},
+	{names: "aws", verb: "SecureString", options: "--value"},
 	{names: "xfreerdp wfreerdp", joined: "/p:"},
 	{names: "htpasswd", verb: "-*b*", isLast: true},
 	{names: "rabbitmqctl", verb: "add_user change_password authenticate_user", isLast: true},
@@ -89,6 +93,10 @@ func (s *scanner) readCommand(t token) {
 		if len(arguments) > 2 && s.startsWith(arguments[0].from, "user ") {
 			s.mask(arguments[2], anyPassword.atLeast(mixed))
 		}
+		if len(arguments) > 2 && s.startsWith(arguments[0].from, "use ") {
+			operands := slices.DeleteFunc(slices.Clone(arguments[2:]), s.isSwitchOrShare)
+			s.maskArguments(operands, anyPassword.atLeast(mixed))
+		}
 		s.readOptions(rows[0], arguments)
 	case "sshpass":
 		// Any later -p is that of ssh.
@@ -99,6 +107,9 @@ func (s *scanner) readCommand(t token) {
 		}
 	}
 }
+
+// isSwitchOrShare recognises Windows' /user:me and \\host\share.
+func (s *scanner) isSwitchOrShare(v value) bool { return isOneOf(s.at(v.from), `/\`) }
 
 // arguments returns the words of a command, which may also be written as a list of strings, and where it ends. The
 // text around it is not shell source, so this goes by blanks and quotes alone.

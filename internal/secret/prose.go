@@ -25,10 +25,23 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	if start == after || s.at(start) == '-' && !looksRandom(s.text[start:s.fieldEnd(start)]) {
 		return false
 	}
+	// A router's configuration has the number of an encoding first, as in `secret 0 x`.
+	isNumbered := d == anyPassword && isOneOf(s.at(start), "057") && s.at(start+1) == ' '
+	if isNumbered && s.endsLine(s.fieldEnd(start+len("0 "))) {
+		return s.mask(s.valueAt(start+len("0 ")), d)
+	}
 	// A type may come first, as in `var password string = "x"`.
 	if typeEnd := s.fieldEnd(start); s.startsWith(typeEnd, " = ") {
 		v, ok := s.quotedAt(typeEnd + len(" = "))
+		if d.isPassword {
+			d = anyPassword
+		}
 		return ok && s.mask(v, d)
+	}
+	// So may the kind of value, as in debconf's `root_password password x`.
+	if d == anyPassword && s.startsWith(start, "password ") {
+		v := s.valueAt(start + len("password "))
+		return s.endsLine(v.next) && s.mask(v, d)
 	}
 
 	v := s.valueAt(start)
@@ -36,7 +49,7 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	word := s.lowerOf(name)
 	isLast := s.endsLine(s.skipAny(v.next, "; |"))
 	isOption := s.at(name.from) == '-' && isOneOf(s.at(name.from-1), " \t'\"")
-	followsLogin := strings.Contains(s.lineBefore(name.from), "login ")
+	followsLogin := namesUser(s.lineBefore(name.from))
 	isNetrc := word == "password" && isLast && (followsLogin || s.startsLine(name))
 	isSQL := v.isQuoted && s.at(start) == '\'' && word == "password" && s.at(name.from) == 'P'
 	isCompound := kindOfWord(word) == ordinaryWord || word == "requirepass" || word == "masterauth"
@@ -46,6 +59,8 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	case isOption && !hasByte(text, isLower) && !hasByte(text, isDigit):
 		// It is the manual's `--password PASSWORD`.
 		return false
+	case v.isQuoted && word == "pass" && followsLogin:
+		d = anyPassword
 	case isOption || isNetrc || isSQL || isSetter(s.wordBefore(name)) && (isLast || v.isQuoted) && word != "secret":
 	case d == anyPassword && word != "secret" && isLast && (v.isQuoted || strings.Count(text, "-") > 1):
 	case isCompound && s.startsLine(name) && isLast && start == after+1 && !hasByte(text, isUpper):
@@ -59,6 +74,13 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 		d.isPassword = d.isPassword && isLast
 	}
 	return s.mask(v, d)
+}
+
+// namesUser reports whether the start of a line gives a user's name, so that "password" is likely to give the password.
+func namesUser(before string) bool {
+	words := strings.Fields(strings.TrimSuffix(strings.TrimSuffix(before, "and "), "with "))
+	endsInUser := len(words) > 1 && isListed("user username", words[len(words)-2])
+	return endsInUser || strings.Contains(before, "login ")
 }
 
 // goesOnAboutSecret holds for a word after which a sentence is still about the secret that it has named.

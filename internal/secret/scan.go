@@ -92,9 +92,14 @@ func (s *scanner) readToken(t token) {
 	s.readCommand(t)
 	s.readKeyword(t)
 	s.readGenerated(t)
+	s.readChosen(t)
+	s.readUserOption(t)
 	d := demandOf(s.textOf(t), s.lowerOf(t), s.wordBefore(t))
 	if d.exists() && !s.isInsideEncoding(t) {
 		s.readNamed(t, d)
+	}
+	if d.exists() || isOneOf(s.at(s.skipAny(t.to, ` "'`)), ":=") {
+		s.readLoginPair(t)
 	}
 	if s.at(t.to) == '(' {
 		s.readCall(t)

@@ -37,7 +37,7 @@ func (s *scanner) readVendorToken(t token) bool {
 	text := strings.TrimRight(s.textOf(t), ".")
 	end := t.from + len(text)
 	switch {
-	case isAccessKeyID(text) || isJWT(text) || isBotToken(text):
+	case isAccessKeyID(text) || isJWT(text) || isBotToken(text) || isPostgresHash(text):
 	case hasVendorPrefix(text):
 		if padded := s.skip(end, isBase64); s.at(padded-1) == '=' {
 			end = padded
@@ -89,6 +89,13 @@ func isIdentifier(text string) bool {
 func isAccessKeyID(text string) bool {
 	const length = 20
 	return len(text) == length && hasPrefixIn(text, "AKIA ASIA") && consistsOf(text, isAlnum) && !hasByte(text, isLower)
+}
+
+// isPostgresHash recognises the hash that PostgreSQL accepts in place of a password: md5 and 32 hex digits.
+func isPostgresHash(text string) bool {
+	const length = 32
+	digest, found := strings.CutPrefix(text, "md5")
+	return found && len(digest) == length && consistsOf(digest, isHex)
 }
 
 // isJWT recognises a JSON Web Token: parts with dots between them, of which the first starts with {" in base64.

@@ -8,7 +8,7 @@ import "strings"
 func readsPassword(command string) bool {
 	command, _, _ = strings.Cut(command, "&&")
 	for word := range strings.FieldsSeq(command) {
-		if isListed("chpasswd passwd smbpasswd kinit cryptsetup --with-token --passphrase-fd secret", word) ||
+		if isListed("chpasswd passwd smbpasswd kinit cryptsetup --with-token --passphrase-fd secret secrets", word) ||
 			strings.HasPrefix(word, "--pass") && strings.HasSuffix(word, "stdin") {
 			return true
 		}
@@ -29,6 +29,9 @@ func (s *scanner) readPiped(arguments []value, end int) {
 	} else if hasPrefixIn(strings.TrimSpace(command), "base64") && strings.Contains(s.text[last.from:last.to], ":") {
 		// A user and a password are being prepared for a header.
 		s.maskOptionValue(program{after: ":"}, last)
+	} else if strings.TrimSpace(command) == "base64" && s.startsWith(arguments[0].from, "-n ") {
+		// This is how a value is prepared for a Kubernetes Secret.
+		s.mask(last, demand{least: mixed})
 	}
 }
 

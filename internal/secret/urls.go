@@ -19,6 +19,7 @@ func (s *scanner) readURL(colon int) {
 	}
 	url := s.text[start:s.skip(start, func(b byte) bool { return !isSpace(b) && b != '"' })]
 	url, _, _ = strings.Cut(url, "://")
+	s.readKeyInPath(colon, start, url)
 	at := userinfoEnd(url)
 	if at < 0 {
 		return
@@ -29,6 +30,16 @@ func (s *scanner) readURL(colon int) {
 		s.add(start, start+len(user))
 	} else if password != "" && !isReference(password) && !isPlaceholder(password) {
 		s.add(start+at-len(password), start+at)
+	}
+}
+
+// readKeyInPath reads the last part of the URL of a live stream or of a hosted node, which is the key to it.
+func (s *scanner) readKeyInPath(colon, start int, url string) {
+	host, _, _ := strings.Cut(url, "/")
+	isStream := s.startsWith(colon-len("rtmp"), "rtmp") || s.startsWith(colon-len("rtmps"), "rtmps")
+	isNode := strings.HasSuffix(host, ".infura.io") || strings.HasSuffix(host, ".alchemy.com")
+	if slash := strings.LastIndexByte(url, '/'); slash > 0 && (isStream || isNode) {
+		s.mask(s.bareAt(start+slash+1), demand{least: random})
 	}
 }
 
@@ -59,8 +70,17 @@ func (s *scanner) readDataSource(at int) {
 	switch {
 	case s.startsWith(at, "@tcp(") || s.startsWith(at, "@unix("):
 		_, password, _ = strings.Cut(word, ":")
-	case strings.Contains(word, "oracle:") || strings.Contains(before, "sqlplus "):
+	case strings.Contains(word, "oracle:") || isOracleClient(before):
 		_, password, _ = strings.Cut(word, "/")
 	}
 	s.mask(value{from: at - len(password), to: at, isQuoted: true}, demand{least: plain, isPassword: true})
+}
+
+func isOracleClient(line string) bool {
+	for word := range strings.FieldsSeq(line) {
+		if isListed("sqlplus sqlldr expdp impdp rman", word[strings.LastIndexAny(word, `/"'(`)+1:]) {
+			return true
+		}
+	}
+	return false
 }

@@ -123,7 +123,7 @@ func meets(text string, isQuoted bool, d demand) bool {
 		return false
 	}
 	isPrompt := strings.HasSuffix(text, ":") && !hasByte(text, isDigit)
-	if isPrompt || d.least == random && isFingerprint(text) {
+	if isPrompt || d.least == random && (isFingerprint(text) || isCacheKey(text)) {
 		return false
 	}
 	if strings.Contains(text, " ") {
@@ -154,4 +154,13 @@ func isMessage(text string, isPassphraseLikely bool) bool {
 func isFingerprint(text string) bool {
 	const shortID, wholeID = 16, 40
 	return (len(text) == shortID || len(text) == wholeID) && consistsOf(text, isHex) && !hasByte(text, isLower)
+}
+
+// isCacheKey recognises some words and a digest, such as Linux-node-3f2a..., by which a build names its cache.
+func isCacheKey(text string) bool {
+	const minDigestLength = 40
+	dash := strings.LastIndexByte(text, '-')
+	label, digest := text[:max(dash, 0)], text[dash+1:]
+	return strings.Contains(label, "-") && isMostlyWords(label) && len(digest) >= minDigestLength &&
+		consistsOf(digest, isHex)
 }

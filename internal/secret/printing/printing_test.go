@@ -68,6 +68,8 @@ pass mail/work
 op read op://a/b/c
 security find-generic-password -s x -w
 git credential fill
+openssl rand -hex 32
+openssl genrsa 2048
 docker compose -f a.yml config
 docker-compose config
 heroku config -a shop
@@ -118,6 +120,8 @@ declare -a list
 ps aux
 ps -ef
 gh auth status
+openssl genrsa -out server.key 2048
+openssl x509 -in server.crt -text
 gh auth token --help
 kubectl get pods
 kubectl describe secret db

@@ -53,6 +53,7 @@ var tools = []tool{
 	{"direnv", "^export|dump"},
 	{"mise", "^env"},
 	{"sops age gpg gpg2", "-d|--decrypt|decrypt, --export-secret-*"},
+	{"openssl", "^rand|genrsa|genpkey !-out"},
 	{"age-keygen", "!-o !-y"},
 	{"ansible-vault", "^view|edit"},
 	{"terraform tofu", "^output -raw|-json|--raw|--json, state pull, ^show -json"},
