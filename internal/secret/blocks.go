@@ -143,10 +143,10 @@ func (s *scanner) readPgpassLine() {
 		return field == "*" || consistsOf(field, isNameByte) && hasByte(field, isLetter)
 	}
 	const minPortDigits = 4
-	isPort := fields[1] == "*" || consistsOf(fields[1], isDigit) && len(fields[1]) >= minPortDigits
+	hasPort := fields[1] == "*" || consistsOf(fields[1], isDigit) && len(fields[1]) >= minPortDigits
 	password := fields[separators]
 	isAddress := consistsOf(line, func(b byte) bool { return isHex(b) || isOneOf(b, ":/") })
-	if isPort && !isAddress && isName(fields[2]) && isName(fields[3]) && !isSourceFile(fields[0]) {
+	if hasPort && !isAddress && isName(fields[2]) && isName(fields[3]) && !isSourceFile(fields[0]) {
 		s.mask(value{from: end - len(password), to: end, isQuoted: true}, demand{least: plain, isPassword: true})
 	}
 }

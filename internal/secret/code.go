@@ -21,7 +21,9 @@ func (s *scanner) standsInCode(name token, v value) bool {
 	isDeclared := isListed("let const var val final my auto mut", s.wordBefore(name))
 	isField := hasPrefixIn(s.lowerOf(name), "self. this. cls. _") && s.at(name.to) != '=' || s.at(name.from-1) == '$'
 	isUnpacked := s.startsWith(s.previous.to, ", ") && s.previous.to+len(", ") == name.from && isBlank(s.at(name.to))
-	isCopied := isBlank(s.at(name.to)) && strings.HasSuffix(s.textOf(name), text)
+	asLastWord := strings.ToUpper(text[:1]) + text[1:]
+	endsName := strings.HasSuffix(s.textOf(name), text) || strings.HasSuffix(s.textOf(name), asLastWord)
+	isCopied := isBlank(s.at(name.to)) && endsName
 	if isDeclared || isField || isUnpacked || isCopied {
 		return true
 	}

@@ -61,6 +61,10 @@ func isReference(value string) bool {
 		isConstant := name != "" && !hasByte(name, isLower) && (len(name) == 1 || !isDigit(name[0]))
 		return isConstant && !looksRandom(name) || isWordy(name) && !hasByte(rest, isDigit)
 	}
+	if hasPrefixIn(value, "{0} {0! {0:") {
+		// It is a format with numbered fields.
+		return true
+	}
 	if open := strings.IndexByte(value, '{'); open >= 0 && strings.HasSuffix(value, "}") {
 		return !hasByte(value, isDigit) && !looksRandom(value)
 	}
@@ -68,7 +72,7 @@ func isReference(value string) bool {
 		return len(value) <= len(`%-8s\n`) || strings.HasSuffix(value, "%") && isWordy(strings.Trim(value, "%"))
 	}
 	// It is the name of a variable, such as OPENAI_API_KEY.
-	return strings.Contains(value, "_") && !hasByte(value, isLower) && isWordy(value) && IsSecretName(value)
+	return isConstantName(value) && IsSecretName(value)
 }
 
 // isWordy reports whether a text is an identifier, or several with dots between them, that is made of words.
@@ -92,22 +96,25 @@ var (
 		"omit same-origin bearer basic read write inherit")
 	// isTechnicalStem holds for the names of algorithms and types, less their digits and hyphens.
 	isTechnicalStem = wordSet("sha md base utf oauth ed x rsa aes aesgcm aescbc argon argonid pbkdf pkcs hs rs es ps " +
-		"int uint float u i f tls tlsv ssh sshrsa sshed http ipv v scramsha hmacsha ecdsa p curve ks python latin")
+		"int uint float u i f tls tlsv ssh sshrsa sshed http ipv v scramsha hmacsha ecdsa p curve ks python latin " +
+		"amd arm aarch")
 	isFileExtension = wordSet(codeExtensions + " txt json yaml yml toml xml ini conf cfg env pem key crt pub p12 jks " +
 		"gpg asc log sh sock db com org net io internal local")
 )
 
+// digestPrefixes start a digest that names its algorithm.
+const digestPrefixes = "sha256: sha256- sha512- sha384- sha1: sha1- md5: h1:"
+
 // isTechnical recognises the values that errors are made of: paths, files, URLs, digests, versions and times.
 func isTechnical(value string) bool {
 	lower := lowerASCII(value)
-	const starts = `.* ./ ../ ~/ c:\ sha256: sha256- sha512- sha384- sha1: md5: h1:`
-	if isConstantWord(lower) || hasPrefixIn(lower, starts) {
+	if isConstantWord(lower) || hasPrefixIn(lower, `.* ./ ../ ~/ c:\`) || hasPrefixIn(lower, digestPrefixes) {
 		return true
 	}
 	if scheme, _, found := strings.Cut(lower, "://"); found && consistsOf(scheme, isSchemeByte) {
 		return true
 	}
-	if version := strings.TrimPrefix(lower, "v"); strings.Count(version[:runEnd(version, 0, isVersionByte)], ".") > 1 {
+	if isVersion(lower) || isPort(lower) {
 		return true
 	}
 	isNumeric := func(b byte) bool { return isDigit(b) || isOneOf(b, ".:-+/,tzv^~%") }
@@ -134,6 +141,23 @@ func isTechnical(value string) bool {
 	return isAlgorithm || isPathLike(value)
 }
 
+// isVersion recognises a value in lower case that starts like v1.2.3, or like Debian's 1:4.13.
+func isVersion(value string) bool {
+	value = strings.TrimPrefix(value, "v")
+	minDots := 2
+	if isDigit(byteAt(value, 0)) && byteAt(value, 1) == ':' {
+		value = value[len("1:"):]
+		minDots = 1
+	}
+	return strings.Count(value[:runEnd(value, 0, isVersionByte)], ".") >= minDots
+}
+
+// isPort recognises a port and its protocol, such as 5432/tcp.
+func isPort(value string) bool {
+	number, protocol, _ := strings.Cut(value, "/")
+	return consistsOf(number, isDigit) && isListed("tcp udp", protocol)
+}
+
 func isVersionByte(b byte) bool { return isDigit(b) || b == '.' }
 
 func isSchemeByte(b byte) bool { return isAlnum(b) || isOneOf(b, "+-.:") }
@@ -148,6 +172,9 @@ func isPathLike(value string) bool {
 		return false
 	}
 	if dot := strings.LastIndexByte(name, '.'); dot >= 0 && isFileExtension(name[dot+1:]) {
+		return true
+	}
+	if _, version, isLibrary := strings.Cut(name, ".so."); isLibrary && consistsOf(version, isVersionByte) {
 		return true
 	}
 	// A key in base64 may have slashes too.

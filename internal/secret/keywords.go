@@ -111,6 +111,7 @@ func (s *scanner) readIdentifiedBy(t token) {
 func (s *scanner) readRedisAuth(t token) {
 	isAfterPrompt := strings.HasSuffix(s.lineBefore(t.from), "> ")
 	isInSentence := isBlank(s.at(t.from-1)) && isCommonWord(s.wordBefore(t))
+	isInSentence = isInSentence || !isAfterPrompt && isSentence(s.lineBefore(t.from))
 	if s.textOf(t) != "AUTH" && !isAfterPrompt || isInSentence || !isBlank(s.at(s.skipAny(t.to, `"`))) {
 		return
 	}

@@ -89,7 +89,8 @@ func (s *scanner) looksChosen(from int, word string) bool {
 		return true
 	}
 	isQuoted := isQuote(s.at(from-1)) && (isQuote(s.at(from+len(word))) || s.at(from+len(word)) == '\\')
-	return isQuoted && !isAboutOtherThing(s.labelBefore(from)) && !IsSecretName(word) && !isUUID(word)
+	isName := IsSecretName(word) || isConstantName(word)
+	return isQuoted && !isAboutOtherThing(s.labelBefore(from)) && !isName && !isUUID(word)
 }
 
 // labelBefore returns the last word before a value in lower case, if only signs and blanks are between the two.

@@ -46,10 +46,18 @@ func (s *scanner) readNextArgument(name token, after int, d demand) bool {
 	// In a list or an object the next string may as well be another name.
 	caller := s.lowerOf(s.previous)
 	isSetter := hasPrefixIn(caller[strings.LastIndexByte(caller, '.')+1:], "define set put") || s.at(name.from) == '-'
+	if !isSetter && isConstantName(s.text[v.from:v.to]) {
+		return false
+	}
 	if !isSetter {
 		d = d.atLeast(mixed)
 	}
 	return ok && s.at(v.next) != ':' && s.mask(v, d)
+}
+
+// isConstantName recognises a name such as S3_BUCKET.
+func isConstantName(text string) bool {
+	return strings.Contains(text, "_") && !hasByte(text, isLower) && isWordy(text)
 }
 
 // readFormPart reads the body of a part of a form, which a blank line sets apart from its `name="password"`.

@@ -1,5 +1,7 @@
 package secret
 
+import "strings"
+
 // texture counts what tells a generated value from one that is made of words. A piece is a word or a number, as
 // wordEnd finds them.
 type texture struct {
@@ -50,7 +52,7 @@ func looksRandom(value string) bool {
 	isUnbroken := length == len(value)
 	hasOneCase := !hasByte(value, isUpper) || !hasByte(value, isLower)
 	switch {
-	case length < short || t.letters == 0:
+	case length < short || t.letters == 0 || namesAlgorithm(value):
 		return false
 	case length >= medium && t.changes*5 >= length*2:
 		return true
@@ -66,6 +68,21 @@ func looksRandom(value string) bool {
 		return t.changes >= 3 || t.letters >= 10 || length >= 2*short
 	}
 	return hasShortPieces && t.inWords*3 < length*2 || t.changes >= 2 && t.inWords*3 < length
+}
+
+// namesAlgorithm recognises an identifier such as ECDSAWithP256AndSHA256, whose pieces are as short as by chance.
+func namesAlgorithm(value string) bool {
+	const maxLength = 31 // keys mostly have 32 characters or more
+	const algorithms = "SHA1 SHA256 SHA384 SHA512 Sha256 Sha512 TLS1 25519 PKCS X509 Base64"
+	if len(value) > maxLength || !consistsOf(value, isIdentifierByte) {
+		return false
+	}
+	for algorithm := range strings.FieldsSeq(algorithms) {
+		if strings.Contains(value, algorithm) {
+			return true
+		}
+	}
+	return false
 }
 
 // isMostlyWords reports whether an identifier is made of words, as a programmer's is.

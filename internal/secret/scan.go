@@ -32,9 +32,12 @@ func findShapes(text string) []span {
 		switch b := text[i]; {
 		case isNameByte(b):
 			t := token{from: i, to: runEnd(text, i, isNameByte)}
-			s.readToken(t)
+			end := s.digestEnd(t)
+			if end == 0 {
+				s.readToken(t)
+			}
 			s.previous = t
-			i = s.pastSecret(t.to)
+			i = s.pastSecret(max(end, t.to))
 		case b == '[' && strings.HasPrefix(text[i:], Placeholder):
 			i += len(Placeholder)
 		case b == '\\' && isOneOf(s.at(i+1), "nt") && isUpper(s.at(i+2)):
@@ -59,6 +62,21 @@ func (s *scanner) pastSecret(i int) int {
 		return max(i, last.to)
 	}
 	return i
+}
+
+// digestEnd returns the end of a digest that starts at a token, such as sha512-... in a lock file or h1:... in go.sum,
+// or 0 if there is none. The pieces of a digest spell a name only by chance.
+func (s *scanner) digestEnd(t token) int {
+	if !isOneOf(s.at(t.from), "shS") || !hasPrefixIn(s.lower[t.from:], digestPrefixes) {
+		return 0
+	}
+	const minDigestLength = 27 // of SHA-1
+	from := s.skip(t.from, isAlnum) + 1
+	to := s.skip(from, func(b byte) bool { return isAlnum(b) || b == '+' || b == '/' })
+	if to-from < minDigestLength || !looksRandom(s.text[from:to]) {
+		return 0
+	}
+	return to
 }
 
 func (s *scanner) startLine(i int) {

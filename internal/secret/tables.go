@@ -25,7 +25,8 @@ func (s *scanner) readTable(name token) {
 	for _, cell := range s.cells(s.lineStart, delimiters[i]) {
 		title := s.text[cell.from:cell.to]
 		const maxTitleWords = 4
-		if gradeOf(title, false) >= mixed || strings.Count(title, " ") >= maxTitleWords {
+		isData := gradeOf(title, false) >= mixed || isDigit(byteAt(title, 0))
+		if isData || strings.Count(title, " ") >= maxTitleWords {
 			return
 		}
 		demands = append(demands, demandOfVariable(title))
