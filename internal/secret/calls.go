@@ -14,6 +14,13 @@ var (
 
 // readCall reads the strings among the arguments of setPassword("x"), login("me", "x") and their like.
 func (s *scanner) readCall(name token) {
+	// A trace of PHP's shows a constructor as PDO->__construct, and Ruby calls one as Credentials.new.
+	bracket := name.to
+	if s.lowerOf(name) == "__construct" && s.at(name.from-1) == '>' && s.previous.to == name.from-1 {
+		name = s.previous
+	} else if strings.HasSuffix(s.lowerOf(name), ".new") {
+		name.to -= len(".new")
+	}
 	method := name
 	method.from += strings.LastIndexByte(s.textOf(name), '.') + 1
 	var buffer [maxNameWords]string
@@ -23,15 +30,15 @@ func (s *scanner) readCall(name token) {
 	}
 	d := demandOf(s.textOf(method), s.lowerOf(method), "")
 	first, last := words[0], words[len(words)-1]
-	arguments := s.stringArguments(name.to)
+	arguments := s.stringArguments(bracket)
 	s.readAfterAccount(arguments)
 	switch {
-	case isLoginCall(last) || hasPrefixIn(s.lowerOf(name), "wifi.begin credentials.new"):
-		s.readLogin(name.to)
+	case isLoginCall(last) || s.lowerOf(name) == "wifi.begin":
+		s.readLogin(bracket)
 	case hasPrefixIn(s.lowerOf(name), "jwt.sign jwt.verify jwt.encode jwt.decode bcrypt. argon2. cookieparser"):
 		s.maskArguments(arguments, demand{least: plain})
 	case isKeyedCall(last):
-		s.readLogin(name.to)
+		s.readLogin(bracket)
 	case last == "client" || s.startsWith(name.from, "jwt."):
 		s.maskArguments(arguments, demand{least: random})
 	case !d.exists():
@@ -47,6 +54,13 @@ func (s *scanner) readCall(name token) {
 // readLogin reads a list in brackets in which a password follows the name of a user.
 func (s *scanner) readLogin(bracket int) {
 	arguments := s.stringArguments(bracket)
+	// Just after an account, even a word or a phrase is the password.
+	for i := 1; i < len(arguments); i++ {
+		user, v := arguments[i-1], arguments[i]
+		if isAccount(s.text[user.from:user.to]) && s.skipAny(user.next, ", ")+1 == v.from {
+			s.mask(v, anyPassword)
+		}
+	}
 	if len(arguments) > 0 && arguments[0].from == bracket+len(`("`) {
 		s.mask(arguments[0], demand{least: random})
 		arguments = arguments[1:]
@@ -60,16 +74,24 @@ func (s *scanner) maskArguments(arguments []value, d demand) {
 	}
 }
 
-// stringArguments returns the arguments after an opening bracket that are strings, and have no name before them.
+// stringArguments returns the arguments after an opening bracket that are strings, and have no name before them. The
+// strings inside other arguments, such as objects and calls, do not count.
 func (s *scanner) stringArguments(bracket int) (arguments []value) {
-	const maxLength = 240
+	const maxLength, maxDepth = 240, 2
 	startsArgument := true
-	for i := bracket + 1; i < min(bracket+maxLength, len(s.text)) && !isOneOf(s.text[i], "(){"); i++ {
-		if v, ok := s.quotedAt(i); ok {
-			if startsArgument {
+	depth := 0
+	for i := bracket + 1; i < min(bracket+maxLength, len(s.text)) && depth >= 0 && depth <= maxDepth; i++ {
+		v, isString := s.quotedAt(i)
+		switch {
+		case isString:
+			if startsArgument && depth == 0 {
 				arguments = append(arguments, v)
 			}
 			i = v.next - 1
+		case isOneOf(s.text[i], "({"):
+			depth++
+		case isOneOf(s.text[i], ")}"):
+			depth--
 		}
 		startsArgument = s.text[i] == ',' || startsArgument && isSpace(s.text[i])
 	}

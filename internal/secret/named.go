@@ -117,6 +117,9 @@ func (s *scanner) readAssigned(name token, d demand, separator string, start int
 	if !v.isQuoted && s.startsLine(name) {
 		v = s.wholeSetting(v)
 	}
+	if isVariable && !v.isQuoted && s.readQuotedVariable(name, start, d) {
+		return true
+	}
 	if isVariable && start > name.to+1 && !v.isQuoted {
 		// `PASSWORD= make` sets it to nothing.
 		d = d.atLeast(mixed)
@@ -151,6 +154,25 @@ func (s *scanner) readAssigned(name token, d demand, separator string, start int
 		return s.readWords(name, v, d) || s.readExpression(start, d)
 	}
 	return s.mask(v, d) || s.readExpression(start, d)
+}
+
+// readQuotedVariable reads a value that has blanks and is in quotes together with its name, as in `-e "NAME=a b"`.
+// Elsewhere such a string may be a command with a variable before it.
+func (s *scanner) readQuotedVariable(name token, start int, d demand) bool {
+	if !isQuote(s.at(name.from - 1)) {
+		return false
+	}
+	whole, isQuoted := s.quotedAt(name.from - 1)
+	if !isQuoted || whole.to <= start || !strings.Contains(s.text[start:whole.to], " ") {
+		return false
+	}
+	label := s.labelBefore(name.from)
+	isItem := s.startsWith(name.from-len(`- "`), "- ")
+	if !isItem && !isListed("e env environment export arg", label) {
+		return false
+	}
+	whole.from = start
+	return s.mask(whole, d)
 }
 
 // wholeSetting extends a bare value to the end of its line, if a sign that seemed to end it is a part of it.

@@ -22,14 +22,15 @@ func (s *scanner) readPiped(arguments []value, end int) {
 	if s.at(end) != '|' || len(arguments) == 0 {
 		return
 	}
-	command := s.lower[end+1 : s.lineEnd(end)]
+	command := strings.TrimSpace(s.lower[end+1 : s.lineEnd(end)])
 	last := arguments[len(arguments)-1]
-	if readsPassword(command) {
+	switch {
+	case readsPassword(command):
 		s.maskInput(last, command)
-	} else if hasPrefixIn(strings.TrimSpace(command), "base64") && strings.Contains(s.text[last.from:last.to], ":") {
+	case strings.HasPrefix(command, "base64") && strings.Contains(s.text[last.from:last.to], ":"):
 		// A user and a password are being prepared for a header.
 		s.maskOptionValue(program{after: ":"}, last)
-	} else if strings.TrimSpace(command) == "base64" && s.startsWith(arguments[0].from, "-n ") {
+	case command == "base64" && s.startsWith(arguments[0].from, "-n "):
 		// This is how a value is prepared for a Kubernetes Secret.
 		s.mask(last, demand{least: mixed})
 	}
