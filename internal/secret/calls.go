@@ -32,6 +32,7 @@ func (s *scanner) readCall(name token) {
 	first, last := words[0], words[len(words)-1]
 	arguments := s.stringArguments(bracket)
 	s.readAfterAccount(arguments)
+	s.readCharArrays(arguments)
 	switch {
 	case isLoginCall(last) || s.lowerOf(name) == "wifi.begin":
 		s.readLogin(bracket)
@@ -68,6 +69,15 @@ func (s *scanner) readLogin(bracket int) {
 	s.maskArguments(arguments, anyPassword.atLeast(mixed))
 }
 
+// readCharArrays reads "x".toCharArray(), which is how Java's libraries take a password.
+func (s *scanner) readCharArrays(arguments []value) {
+	for _, v := range arguments {
+		if s.startsWith(v.next, ".tochararray()") {
+			s.mask(v, demand{least: mixed})
+		}
+	}
+}
+
 func (s *scanner) maskArguments(arguments []value, d demand) {
 	for _, v := range arguments {
 		s.mask(v, d)
@@ -84,7 +94,7 @@ func (s *scanner) stringArguments(bracket int) (arguments []value) {
 		v, isString := s.quotedAt(i)
 		switch {
 		case isString:
-			if startsArgument && depth == 0 {
+			if startsArgument && depth == 0 || depth == 1 && opensConversion(s.lower[bracket+1:i]) {
 				arguments = append(arguments, v)
 			}
 			i = v.next - 1

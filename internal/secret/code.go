@@ -62,7 +62,11 @@ func (s *scanner) readExpression(start int, d demand) bool {
 			if !ok {
 				return found
 			}
-			found = s.mask(v, d.atLeast(s.gradeInExpression(start, i, depth))) || found
+			needed := d.atLeast(s.gradeInExpression(start, i, depth))
+			if s.isKeyInBytes(start, v) {
+				needed.least = mixed
+			}
+			found = s.mask(v, needed) || found
 			i = v.next - 1
 		}
 		if depth < 0 {
@@ -70,6 +74,13 @@ func (s *scanner) readExpression(start int, d demand) bool {
 		}
 	}
 	return found
+}
+
+// isKeyInBytes reports whether an expression makes bytes of a string that is long enough for a cipher's key.
+func (s *scanner) isKeyInBytes(start int, v value) bool {
+	const minKeyLength = 16
+	isEscaped := strings.Contains(s.text[v.from:v.to], `\`)
+	return v.to-v.from >= minKeyLength && !isEscaped && strings.HasSuffix(s.lower[start:v.from], `.getbytes("`)
 }
 
 // gradeInExpression returns the grade that a string needs, by what stands before it in an expression.
@@ -85,10 +96,20 @@ func (s *scanner) gradeInExpression(start, quote, depth int) grade {
 		return plain
 	case isFallback || isDefault || isItem:
 		return mixed
-	case depth == 1 && strings.HasSuffix(before, "(") && isListed("[]byte( secretstr( string::from( some(", before):
+	case depth == 1 && opensConversion(before):
 		return mixed
 	}
 	return random
+}
+
+// isConversion holds for the name of a function that only wraps, encodes or hashes its argument.
+var isConversion = wordSet("byte getbytes from some secretstr secret string str md5 sha1 sha2 sha256 crypt hash make " +
+	"encode b64encode btoa")
+
+// opensConversion reports whether some code in lower case ends as `[]byte(` and `Buffer.from(` do.
+func opensConversion(code string) bool {
+	name, isCall := strings.CutSuffix(code, "(")
+	return isCall && isConversion(name[strings.LastIndexAny(name, " .:],(")+1:])
 }
 
 // isCode recognises a bare value that is an expression or a type: a call, an index, a field or a pointer.

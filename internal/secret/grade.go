@@ -197,7 +197,7 @@ var isCommonWord = wordSet("a an the this that these it its is are was were be b
 	"str bytes int bool boolean number text varchar char object dict list array map func function def lambda " +
 	"await async yield return self value val data result other args arg options opts config param params item " +
 	"line buf buffer raw entry context ctx token key pass passwd pwd hash policy manager store " +
-	"support length help default files compat")
+	"support length help default files compat missing pending")
 
 // isOrdinaryWord recognises a word that is far more likely a part of a sentence or a program than a password.
 func isOrdinaryWord(word string) bool {

@@ -136,7 +136,7 @@ func (s *scanner) readAssigned(name token, d demand, separator string, start int
 		return s.mask(v, anyPassword)
 	case v.isQuoted && isListed("== === != !==", separator):
 		return s.mask(v, d.atLeast(mixed))
-	case v.isQuoted && isListed("pw pwd", s.lowerOf(name)):
+	case v.isQuoted && isListed("pw pwd pass", s.lowerOf(name)):
 		return s.mask(v, anyPassword)
 	case v.isQuoted:
 		return s.mask(v, d)
@@ -147,13 +147,23 @@ func (s *scanner) readAssigned(name token, d demand, separator string, start int
 		return s.mask(v, d.atLeast(random)) || s.readExpression(start, d)
 	case !isListed("= : => ==> -> → %3d ?=", separator) || s.standsInCode(name, v):
 		d = d.atLeast(random)
-	case d == anyPassword && start == name.to+1 && separator == "=" && isUncommonWord(s.text[v.from:v.to]):
-		// No sentence goes on after PASSWORD=, so a word counts whatever its ending.
+	case d == anyPassword && s.isSetting(name, v) && isUncommonWord(s.text[v.from:v.to]):
+		// No sentence goes on here, so a word counts whatever its ending.
 		v.isQuoted = true
 	case !s.endsLine(v.next) && !isVariable && s.at(start-1) != '=' && isBlank(s.at(v.next)):
 		return s.readWords(name, v, d) || s.readExpression(start, d)
 	}
 	return s.mask(v, d) || s.readExpression(start, d)
+}
+
+// isSetting recognises `password=x` anywhere, and `db_password: x` as a whole line. There a word such as "expired"
+// may still report a state.
+func (s *scanner) isSetting(name token, v value) bool {
+	if s.at(name.to) == '=' && v.from == name.to+1 {
+		return true
+	}
+	isCompound := strings.ContainsAny(s.textOf(name), "_.-")
+	return isCompound && s.startsLine(name) && s.endsLine(v.next) && !s.startsWith(v.to-len("ed"), "ed")
 }
 
 // readQuotedVariable reads a value that has blanks and is in quotes together with its name, as in `-e "NAME=a b"`.

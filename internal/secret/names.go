@@ -69,14 +69,14 @@ var (
 		"bearer bot oauth security webhook unseal recovery wifi")
 	// These three hold for a word after which "key", "token", or "pass" and "pin" have another meaning.
 	isOtherKey = wordSet("public pub publishable host cache idempotency foreign sort partition unique composite " +
-		"routing object row dict index lookup translation hot short shortcut press pressed gpg pgp registry reg max " +
+		"object row dict index lookup translation hot short shortcut press pressed gpg pgp registry reg max " +
 		"min mon tur hoc don jockey whis")
 	isOtherToken = wordSet("max min num total eos bos pad unk sep cls mask cancellation cancel continuation")
 	isOtherPass  = wordSet("by com sur tres over under first second last single multi render compiler tests will " +
 		"should must gpio led ask")
 	// isWeakQualifier holds for a word after which a secret is possible, but is not the usual meaning.
 	isWeakQualifier = wordSet("primary secondary next prev previous current peek unexpected expected unknown " +
-		"illegal start end duplicate missing ssh tls ssl map group hash page")
+		"illegal start end duplicate missing ssh tls ssl map group hash page routing")
 	// isSwitchQualifier holds for a word that makes a switch of "password", as in --ask-password.
 	isSwitchQualifier = wordSet("ask no prompt reset change show skip generate forgot has is use require base update")
 	// isOwner holds for a word that says whose password it is, as in rootpw and storepass.
@@ -155,6 +155,9 @@ func demandOfWord(word, qualifier string, isJoined bool) demand {
 	}
 	if word == "material" && qualifier == "key" {
 		kind = passwordWord
+	}
+	if word == "content" && qualifier == "key" {
+		kind = likelyWord
 	}
 	if word == "code" && isListed("recovery backup access auth authorization verification activation", qualifier) {
 		kind = likelyWord

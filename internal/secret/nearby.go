@@ -89,7 +89,7 @@ func (s *scanner) looksChosen(from int, word string) bool {
 		return true
 	}
 	isQuoted := isQuote(s.at(from-1)) && (isQuote(s.at(from+len(word))) || s.at(from+len(word)) == '\\')
-	isName := IsSecretName(word) || isConstantName(word)
+	isName := IsSecretName(word) || !hasByte(word, isLower) && strings.ContainsAny(word, "_-")
 	return isQuoted && !isAboutOtherThing(s.labelBefore(from)) && !isName && !isUUID(word)
 }
 

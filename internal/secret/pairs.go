@@ -70,7 +70,8 @@ func (s *scanner) readFormPart(name token, after int, d demand) bool {
 }
 
 // isValueLabel holds for the word that introduces the second half of a pair of a name and a value.
-var isValueLabel = wordSet("value default string parametervalue --value --body --secret-string -b defaultvalue")
+var isValueLabel = wordSet("value default string parametervalue --value --body --secret-string -b defaultvalue " +
+	"input_value")
 
 // readPair reads the value of a name that is itself the value of something, as in `name: DB_PASSWORD`, `value: x`.
 func (s *scanner) readPair(after int, d demand) bool {

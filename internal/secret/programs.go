@@ -54,10 +54,10 @@ var programs = []program{
 	{names: "dotnet nuget", verb: "push", options: "-k"},
 	{names: "aws", verb: "SecureString", options: "--value"},
 	{names: "xfreerdp wfreerdp", joined: "/p:"},
-	{names: "htpasswd", verb: "-*b*", isLast: true},
+	{names: "htpasswd mosquitto_passwd", verb: "-*b*", isLast: true}, //nolint:misspell // as above
 	{names: "rabbitmqctl", verb: "add_user change_password authenticate_user", isLast: true},
 	{names: "vault bao", verb: "login unseal", isLast: true},
-	{names: "composer", verb: "http-basic.* github-oauth.* gitlab-token.*", isLast: true},
+	{names: "composer poetry", verb: "http-basic.* pypi-token.* github-oauth.* gitlab-token.*", isLast: true},
 	{names: "mc", verb: "alias", isLast: true},
 	{names: "wpa_passphrase", isLast: true},
 	{names: "convertto-securestring"},
@@ -85,6 +85,7 @@ func (s *scanner) readCommand(t token) {
 	switch name {
 	case "echo", "printf":
 		s.readPiped(arguments, end)
+		s.readSaved(arguments)
 	case "sudo", "chpasswd":
 		s.readHereString(t, arguments)
 	case "convertto-securestring":

@@ -51,7 +51,8 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	isOption := s.at(name.from) == '-' && isOneOf(s.at(name.from-1), " \t'\"")
 	followsLogin := namesUser(s.lineBefore(name.from))
 	isNetrc := word == "password" && isLast && (followsLogin || s.startsLine(name))
-	isSQL := v.isQuoted && s.at(start) == '\'' && word == "password" && s.at(name.from) == 'P'
+	looksLikeSQL := s.at(name.from) == 'P' || isOneOf(s.at(v.next), ");")
+	isSQL := v.isQuoted && s.at(start) == '\'' && word == "password" && looksLikeSQL
 	isCompound := kindOfWord(word) == ordinaryWord || word == "requirepass" || word == "masterauth"
 	switch {
 	case !isOption && !v.isQuoted && isOneOf(s.at(start), "([<*"):
@@ -59,6 +60,9 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	case isOption && !hasByte(text, isLower) && !hasByte(text, isDigit):
 		// It is the manual's `--password PASSWORD`.
 		return false
+	case isLast && isUUID(text) && isListed("auth login", word) && s.wordBefore(name) != "":
+		// It is a token after a subcommand, as in `tool auth x`.
+		d.least = mixed
 	case v.isQuoted && word == "pass" && followsLogin:
 		d = anyPassword
 	case isOption || isNetrc || isSQL || isSetter(s.wordBefore(name)) && (isLast || v.isQuoted) && word != "secret":

@@ -1,8 +1,11 @@
 package secret
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
-// This file finds the passwords that a command line feeds to a program.
+// This file finds the passwords that a command line feeds to a program, or saves in a file.
 
 // readsPassword reports whether a command in lower case takes a password on its standard input.
 func readsPassword(command string) bool {
@@ -33,6 +36,27 @@ func (s *scanner) readPiped(arguments []value, end int) {
 	case command == "base64" && s.startsWith(arguments[0].from, "-n "):
 		// This is how a value is prepared for a Kubernetes Secret.
 		s.mask(last, demand{least: mixed})
+	}
+}
+
+// readSaved reads `echo x > db_password.txt`, where the name of the file says what it holds.
+func (s *scanner) readSaved(arguments []value) {
+	for i := 1; i < len(arguments); i++ {
+		file, isRedirected := strings.CutPrefix(s.text[arguments[i].from:arguments[i].to], ">")
+		if !isRedirected {
+			continue
+		}
+		if file == "" && i+1 < len(arguments) {
+			file = s.text[arguments[i+1].from:arguments[i+1].to]
+		}
+		d := demandOfVariable(strings.TrimSuffix(path.Base(file), ".txt"))
+		v := arguments[i-1]
+		// With blanks or an equals sign it is a line of a longer file.
+		isLine := strings.ContainsAny(strings.TrimRight(s.text[v.from:v.to], "="), " =")
+		if d.exists() && !isLine {
+			s.mask(v, d)
+		}
+		return
 	}
 }
 
