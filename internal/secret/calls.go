@@ -7,7 +7,7 @@ import "strings"
 var (
 	// isLoginCall holds for the last word of the name of a function that takes a password among its arguments.
 	isLoginCall = wordSet("auth login logon authenticate credential credentials creds " +
-		"connect connection pdo mysqli sequelize")
+		"connect connection pdo mysqli sequelize ftp")
 	// isKeyedCall holds for that of one which takes a key.
 	isKeyedCall = wordSet("sign verify hmac encrypt decrypt cipher fernet")
 )
@@ -34,6 +34,9 @@ func (s *scanner) readCall(name token) {
 	s.readAfterAccount(arguments)
 	s.readCharArrays(arguments)
 	switch {
+	case isListed("auth credential credentials login", last) && s.isTwoStrings(bracket, arguments):
+		s.mask(arguments[0], demand{least: random})
+		s.mask(arguments[1], anyPassword)
 	case isLoginCall(last) || s.lowerOf(name) == "wifi.begin":
 		s.readLogin(bracket)
 	case hasPrefixIn(s.lowerOf(name), "jwt.sign jwt.verify jwt.encode jwt.decode bcrypt. argon2. cookieparser"):
@@ -50,6 +53,15 @@ func (s *scanner) readCall(name token) {
 	default:
 		s.maskArguments(arguments, d.atLeast(mixed))
 	}
+}
+
+// isTwoStrings reports whether a call has two arguments, and both are strings.
+func (s *scanner) isTwoStrings(bracket int, arguments []value) bool {
+	if len(arguments) != 2 {
+		return false
+	}
+	first, second := arguments[0], arguments[1]
+	return first.from == bracket+len(`("`) && s.skipAny(first.next, ", ")+1 == second.from && s.at(second.next) == ')'
 }
 
 // readLogin reads a list in brackets in which a password follows the name of a user.

@@ -94,6 +94,8 @@ func (s *scanner) gradeInExpression(start, quote, depth int) grade {
 	case depth == 0 && strings.HasSuffix(before, " =") && strings.Count(before, " ") <= maxTypeWords:
 		// What came before was a type.
 		return plain
+	case before == "[]byte(":
+		return plain
 	case isFallback || isDefault || isItem:
 		return mixed
 	case depth == 1 && opensConversion(before):
@@ -104,7 +106,7 @@ func (s *scanner) gradeInExpression(start, quote, depth int) grade {
 
 // isConversion holds for the name of a function that only wraps, encodes or hashes its argument.
 var isConversion = wordSet("byte getbytes from some secretstr secret string str md5 sha1 sha2 sha256 crypt hash make " +
-	"encode b64encode btoa")
+	"b64encode btoa")
 
 // opensConversion reports whether some code in lower case ends as `[]byte(` and `Buffer.from(` do.
 func opensConversion(code string) bool {

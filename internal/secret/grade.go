@@ -97,7 +97,7 @@ var (
 	// isTechnicalStem holds for the names of algorithms and types, less their digits and hyphens.
 	isTechnicalStem = wordSet("sha md base utf oauth ed x rsa aes aesgcm aescbc argon argonid pbkdf pkcs hs rs es ps " +
 		"int uint float u i f tls tlsv ssh sshrsa sshed http ipv v scramsha hmacsha ecdsa p curve ks python latin " +
-		"amd arm aarch")
+		"amd arm aarch cp")
 	isFileExtension = wordSet(codeExtensions + " txt json yaml yml toml xml ini conf cfg env pem key crt pub p12 jks " +
 		"gpg asc log sh sock db com org net io internal local")
 )
@@ -108,7 +108,7 @@ const digestPrefixes = "sha256: sha256- sha512- sha384- sha1: sha1- md5: h1:"
 // isTechnical recognises the values that errors are made of: paths, files, URLs, digests, versions and times.
 func isTechnical(value string) bool {
 	lower := lowerASCII(value)
-	if isConstantWord(lower) || hasPrefixIn(lower, `.* ./ ../ ~/ c:\`) || hasPrefixIn(lower, digestPrefixes) {
+	if isConstantWord(lower) || hasPrefixIn(lower, `.* ./ ../ ~/ c:\ iso-8859-`) || hasPrefixIn(lower, digestPrefixes) {
 		return true
 	}
 	if scheme, _, found := strings.Cut(lower, "://"); found && consistsOf(scheme, isSchemeByte) {

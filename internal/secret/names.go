@@ -78,7 +78,8 @@ var (
 	isWeakQualifier = wordSet("primary secondary next prev previous current peek unexpected expected unknown " +
 		"illegal start end duplicate missing ssh tls ssl map group hash page routing")
 	// isSwitchQualifier holds for a word that makes a switch of "password", as in --ask-password.
-	isSwitchQualifier = wordSet("ask no prompt reset change show skip generate forgot has is use require base update")
+	isSwitchQualifier = wordSet("ask no prompt reset change show skip generate forgot has is use require base update " +
+		"existing")
 	// isOwner holds for a word that says whose password it is, as in rootpw and storepass.
 	isOwner = wordSet("db pg sql mysql root bind user smtp mail ftp ssh proxy store key srcstore deststore my new old")
 	// isDescriptor holds for the last word of a name that is about a secret, and does not hold it.

@@ -89,7 +89,11 @@ func (s *scanner) looksChosen(from int, word string) bool {
 		return true
 	}
 	isQuoted := isQuote(s.at(from-1)) && (isQuote(s.at(from+len(word))) || s.at(from+len(word)) == '\\')
-	isName := IsSecretName(word) || !hasByte(word, isLower) && strings.ContainsAny(word, "_-")
+	isConstant := !hasByte(word, isLower) && strings.ContainsAny(word, "_-")
+	// Kubernetes quotes the name of a Secret in its messages.
+	followsKind := s.startsWith(from-len(`secret "`), `secret "`)
+	isResource := followsKind && strings.Contains(word, "-") && !hasByte(word, isUpper)
+	isName := IsSecretName(word) || isConstant || isResource
 	return isQuoted && !isAboutOtherThing(s.labelBefore(from)) && !isName && !isUUID(word)
 }
 
@@ -132,7 +136,12 @@ func (s *scanner) readGenerated(t token) {
 	}
 	text := s.text[t.from:end]
 	isWhole := isSpace(s.at(end)) || isQuote(s.at(end)) || isOneOf(s.at(end), ",;&\\")
-	if len(text) < shortest || len(text) > longest || !isWhole || !hasGeneratedCase(text) {
+	if len(text) < shortest || len(text) > longest || !isWhole {
+		return
+	}
+	// After the name of an environment variable, one case is enough.
+	isVariable := before == '=' && s.previous.to == t.from-1 && isConstantName(s.textOf(s.previous))
+	if !hasGeneratedCase(text) && (!isVariable || !consistsOf(text, isAlnum)) {
 		return
 	}
 	label := s.labelBefore(t.from)
@@ -144,8 +153,12 @@ func (s *scanner) readGenerated(t token) {
 }
 
 // isLoneWord reports whether a run of letters and digits has the length of a key, and is no line of a block of base64.
+// JSON in base64 counts at any length, since many tokens are that.
 func (s *scanner) isLoneWord(from, to int) bool {
 	const shortest, blockWidth = 24, 60
+	if strings.HasPrefix(s.text[from:to], "eyJ") {
+		return true
+	}
 	above := s.text[max(from-blockWidth, 0):from]
 	endsBlock := len(above) == blockWidth && consistsOf(strings.TrimSpace(above), isBase64)
 	return to-from >= shortest && to-from < blockWidth && consistsOf(s.text[from:to], isAlnum) && !endsBlock

@@ -60,8 +60,8 @@ func (s *scanner) readSpaced(name token, after int, d demand) bool {
 	case isOption && !hasByte(text, isLower) && !hasByte(text, isDigit):
 		// It is the manual's `--password PASSWORD`.
 		return false
-	case isLast && isUUID(text) && isListed("auth login", word) && s.wordBefore(name) != "":
-		// It is a token after a subcommand, as in `tool auth x`.
+	case isLast && isUUID(text) && isListed("auth login --auth --key", word) && s.wordBefore(name) != "":
+		// It is a token after a subcommand or an option, as in `tool auth x`.
 		d.least = mixed
 	case v.isQuoted && word == "pass" && followsLogin:
 		d = anyPassword
