@@ -127,6 +127,13 @@ func TestSplicedTextsAreMaskedOnceAndForAll(t *testing.T) {
 	}
 }
 
+func TestLongSecretIsReadOnce(t *testing.T) {
+	const maxFinds = 10
+	if found := findShapes(strings.Repeat("auth:", 2000)); len(found) > maxFinds {
+		t.Errorf("its end was found %d times", len(found))
+	}
+}
+
 // FuzzScanner checks that no text makes the scanner panic, or is masked further by a second call.
 func FuzzScanner(f *testing.F) {
 	r := rand.New(rand.NewPCG(1, 2))
@@ -153,6 +160,7 @@ func BenchmarkMask(b *testing.B) {
 		"one secret":      strings.Repeat(ordinary, 300) + "password=hunter22\n",
 		"about secrets":   strings.Join(readCases(b, "readable.txt"), "\n"),
 		"only names":      "key=",
+		"only logins":     "auth:",
 		"only programs":   "curl ",
 	} {
 		text := strings.Repeat(unit, size/len(unit)+1)

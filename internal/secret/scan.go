@@ -11,6 +11,8 @@ type scanner struct {
 	text  string
 	lower string // the text with its ASCII letters in lower case
 	found []span
+	// long is the latest secret that is longer than the reach, and does not start inside another such.
+	long span
 
 	lineStart int
 	// previous is the token before the current one, on the same line.
@@ -55,6 +57,10 @@ func findShapes(text string) []span {
 func (s *scanner) pastSecret(i int) int {
 	if len(s.found) == 0 {
 		return i
+	}
+	// Reading on inside a long one would find its end again and again, in quadratic time.
+	if s.long.from < i && i < s.long.to {
+		return s.long.to
 	}
 	// The first token of a short one is still read, since it may start a longer secret, such as a private key.
 	last := s.found[len(s.found)-1]
@@ -133,6 +139,9 @@ func (s *scanner) isInsideEncoding(t token) bool {
 func (s *scanner) add(from, to int) {
 	if from < to {
 		s.found = append(s.found, span{from: from, to: to})
+	}
+	if to-from > reach && from >= s.long.to {
+		s.long = span{from: from, to: to}
 	}
 }
 
