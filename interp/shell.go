@@ -225,6 +225,9 @@ func (sh *Shell) Process() *proc.Process { return sh.proc }
 // Status returns $?.
 func (sh *Shell) Status() int { return sh.status }
 
+// PipeStatus returns $PIPESTATUS.
+func (sh *Shell) PipeStatus() []int { return slices.Clone(sh.pipeStatus) }
+
 // SetStatus sets $?.
 func (sh *Shell) SetStatus(status int) { sh.status = status }
 

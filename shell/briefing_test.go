@@ -90,6 +90,22 @@ func TestAFailureThatHasSincePassedIsNotTheLatest(t *testing.T) {
 	harness.Lacks(t, model.Sent(1), "latest failure", "not yet")
 }
 
+func TestAFailureElsewhereGetsRoomOnlyIfItIsAskedAbout(t *testing.T) {
+	h := newHome(t)
+	h.Write("work/main.c", "int the_source;\n")
+	h.Stub("build", "echo main.c:1:5: error: cold; exit 3")
+	model := h.Model("Hm.")
+	term := h.Shell()
+	term.Run("cd work")
+	runPastMenu(term, "build")
+	term.Run("cd; seq 100000 | head -1")
+	term.Run("?? list the files")
+	harness.Contains(t, model.Sent(1), "The latest failure: `build` [exit 3, in ~/work]", "head -1  [exit 0, in")
+	harness.Lacks(t, model.Sent(1), "the_source")
+	term.Run("?? what went wrong")
+	harness.Contains(t, model.Sent(2), "/work.\n\nmain.c, around line 1", "the_source")
+}
+
 func TestABriefingHasNoSecretsAndNoPrivateLines(t *testing.T) {
 	h := newHome(t)
 	h.Write("shop/.env", "WORD=plum-4471-otter\n")

@@ -175,3 +175,35 @@ func TestAChatAsksOnceUntilThereIsMoreToTell(t *testing.T) {
 	harness.Contains(t, model.Sent(2), briefed...)
 	harness.Lacks(t, model.Sent(3)+model.Sent(4), "later2", "echo earlier")
 }
+
+func TestOnlyMyQuestionSendsNoEarlierContextAgain(t *testing.T) {
+	h, model := withCloud(t, "Hm.")
+	term := shellWithALine(h)
+	ask := func(line, choice string) (shown string) {
+		term.Type(line + "\r")
+		term.Choose(choice)
+		return term.Prompt()
+	}
+	ask("?? read @my-project.txt", "Send this once")
+	shown := ask("?? second", "Send only my question")
+	harness.Contains(t, shown, "Your last question and its answer would go to this host again")
+	harness.Lacks(t, shown, "Secrets were masked")
+	harness.Lacks(t, model.Sent(2), "my-project.txt", "Hm.")
+
+	shown = ask("echo piped $DB_PASSWORD | ?? third", "Send only my question and its piped input")
+	harness.Contains(t, shown, "Secrets were masked")
+	harness.Contains(t, model.Sent(3), "user: second\n", "piped $DB_PASSWORD")
+}
+
+func TestNeverSharingSendsNoSourceWithAFailure(t *testing.T) {
+	h, model := withCloud(t, "Hm.")
+	h.Setenv("COPSH_SHARE_TRANSCRIPT=never")
+	h.Write("work/main.c", "int the_source;\n")
+	h.Stub("deploy", "echo main.c:1:5: error: cold; exit 3")
+	term := h.Shell()
+	term.Type("cd work; deploy\r")
+	term.Choose("Ask Groq")
+	term.Prompt()
+	harness.Contains(t, model.Sent(1), "error: cold")
+	harness.Lacks(t, model.Sent(1), "the_source", "OS: ")
+}

@@ -66,6 +66,28 @@ var recentSituations = []situation{
 		facts:    []string{"error: no schema", "gave up"},
 	},
 	{
+		name: "an error in the middle of a long output",
+		prepare: `put main.c 'int first;' 'int the_culprit'
+			script gen.sh 'seq 9000; echo "main.c:2:9: error: expected ;"; seq 9000; exit 1'`,
+		typed:    []string{"./gen.sh"},
+		question: "what went wrong",
+		facts:    []string{"error: expected ;", "int the_culprit"},
+	},
+	{
+		name:     "a failure that a pipeline hides",
+		prepare:  `put main.c 'int the_culprit'; script build.sh 'echo "main.c:1:9: error: expected ;"; exit 2'`,
+		typed:    []string{"./build.sh | tail -3"},
+		question: "why did that fail",
+		facts:    []string{"exit 0, but 2 from the first command", "error: expected ;", "int the_culprit"},
+	},
+	{
+		name:     "a failure before another",
+		prepare:  `put main.c 'int the_culprit'; script runtests 'echo "main.c:1:9: error: expected ;"; exit 2'`,
+		typed:    []string{"./runtests", "cat /"},
+		question: "why are the tests failing",
+		facts:    []string{"An earlier failure: `./runtests`", "error: expected ;", "int the_culprit"},
+	},
+	{
 		name:     "the same again, changed",
 		prepare:  `put app.log 'INFO up' 'WARN disk low' 'ERROR down'`,
 		typed:    []string{"grep ERROR app.log"},

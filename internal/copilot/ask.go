@@ -29,6 +29,8 @@ type exchange struct {
 	question, answer string
 	host             string
 	at               time.Time
+	// hasContext is set if more was sent than a typed question, or if that was private.
+	hasContext bool
 	// isAboutOutput is set if the question came with a command's output. lastFailure was the shell's latest then.
 	isAboutOutput bool
 	lastFailure   *keptFailure
@@ -112,17 +114,21 @@ func (m *ModelSession) answer(question Question, attached string) (status int, e
 		// The line may have been meant as a command, and not for the model's eyes.
 		request.untyped = question.Text
 	}
+	var others []string
+	hasAttachment := strings.TrimSpace(attached) != ""
+	if hasAttachment {
+		request.subject = "my question and its piped input"
+		others = append(others, "piped input")
+	}
+	earlier := m.earlierTurns()
+	request.followsUp = earlier != nil
 	along, err := m.share(request)
 	if err != nil {
 		return 0, err
 	}
-
-	var others []string
-	hasAttachment := strings.TrimSpace(attached) != ""
-	if hasAttachment {
-		others = append(others, "piped input")
+	if along.isRefused && m.copilot.session.lastAnswer.hasContext {
+		earlier = nil
 	}
-	earlier := m.earlierTurns()
 	if earlier != nil {
 		others = append(others, "last answer")
 	}
@@ -134,9 +140,10 @@ func (m *ModelSession) answer(question Question, attached string) (status int, e
 	if err != nil {
 		return 0, err
 	}
-	m.keepForFollowUp(turn, reply.Text, hasAttachment)
-
 	c := m.copilot
+	hasContext := hasAttachment || along.text() != "" || c.shell.InPrivateLine()
+	m.keepForFollowUp(exchange{question: turn, answer: reply.Text, isAboutOutput: hasAttachment, hasContext: hasContext})
+
 	if !c.user.Presence().SeesAnswers {
 		return 0, nil
 	}
@@ -154,16 +161,12 @@ func (c *Copilot) runChosen(command rule.Fix) (status int) {
 
 // keepForFollowUp lets the next question refer to this one, as in `?? and on macOS`. The briefing is not kept, since
 // the next question gets its own.
-func (m *ModelSession) keepForFollowUp(question, answer string, isAboutOutput bool) {
-	session := m.copilot.session
-	session.lastAnswer = exchange{
-		question:      m.mask(question),
-		answer:        answer,
-		host:          m.client.Host(),
-		at:            time.Now(),
-		isAboutOutput: isAboutOutput,
-		lastFailure:   session.lastFailure,
-	}
+func (m *ModelSession) keepForFollowUp(e exchange) {
+	e.question = m.mask(e.question)
+	e.host = m.client.Host()
+	e.at = time.Now()
+	e.lastFailure = m.copilot.session.lastFailure
+	m.copilot.session.lastAnswer = e
 }
 
 // earlierTurns returns the last exchange, if it is recent and this host has already seen it.

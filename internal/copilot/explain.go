@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"copsh/internal/config"
 	modelcontext "copsh/internal/copilot/context"
 	"copsh/internal/copilot/failures"
 	"copsh/internal/copilot/repair"
@@ -168,8 +169,10 @@ func (l *repairLoop) askModel() ([]rule.Fix, error) {
 func (m *ModelSession) explain(tried []rule.Failure) (llm.Answer, error) {
 	m.learnSecrets()
 	builder := m.contextBuilder()
-	// A briefing says all that the report would say of the project.
-	builder.IncludeProject = builder.IncludeProject && !m.mayBrief()
+	// A briefing says all that the report would say of the project, and a user who wants none wants neither.
+	if m.mayBrief() || m.sharing() == config.ShareNever {
+		builder.IncludeProject = false
+	}
 	report := builder.FailureReport(tried)
 	along, err := m.share(shareRequest{
 		subject:       "the failure",
@@ -185,7 +188,6 @@ func (m *ModelSession) explain(tried []rule.Failure) (llm.Answer, error) {
 	if err != nil {
 		return llm.Answer{}, err
 	}
-	const isAboutOutput = true
-	m.keepForFollowUp(report, reply.Text, isAboutOutput)
+	m.keepForFollowUp(exchange{question: report, answer: reply.Text, isAboutOutput: true, hasContext: true})
 	return reply, nil
 }

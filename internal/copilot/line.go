@@ -62,6 +62,7 @@ func (c *Copilot) run(request RunRequest) LineResult {
 	outcome := c.shell.Run(request)
 	entry.Ended = entry.Started.Add(outcome.Took)
 	entry.Status = outcome.Status
+	entry.HiddenStatus = outcome.HiddenStatus
 	entry.PrintsSecrets = outcome.PrintsSecrets
 
 	// The line may have written a secret into a .env file.

@@ -30,6 +30,17 @@ func (files attachedFiles) names() []string {
 	return names
 }
 
+// labels is names, with a word on each file that is withheld.
+func (files attachedFiles) labels() []string {
+	labels := files.names()
+	for i, file := range files {
+		if file.text == transcript.Withheld {
+			labels[i] += " (withheld)"
+		}
+	}
+	return labels
+}
+
 // text returns all of the files, each followed by an empty line.
 func (files attachedFiles) text() string {
 	var text strings.Builder

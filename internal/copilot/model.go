@@ -22,6 +22,8 @@ type ModelSession struct {
 	client   *llm.Client
 	secrets  secrets
 	settings config.Settings
+	// masked counts the secrets that have been masked in the next request.
+	masked int
 }
 
 // Connect prepares to ask the model that the settings name, and sends nothing yet. If there is no API key, it offers
@@ -77,6 +79,9 @@ func (m *ModelSession) switchSecrets(s secrets) {
 
 func (m *ModelSession) mask(text string) string { return m.secrets.masker.Mask(text) }
 
+// countMasked takes note of what has been masked so far as a part of the next request.
+func (m *ModelSession) countMasked() { m.masked += m.secrets.masker.TakeCount() }
+
 func (m *ModelSession) contextBuilder() modelcontext.Builder {
 	return modelcontext.Builder{
 		Masker:         m.secrets.masker,
@@ -97,9 +102,11 @@ const (
 // ask sends a request, shows the answer as it comes, and returns it if it was whole.
 func (m *ModelSession) ask(request llm.Request, style answerStyle) (llm.Answer, error) {
 	request = m.client.Masked(request)
-	if m.secrets.masker.TakeCount() > 0 {
+	m.countMasked()
+	if m.masked > 0 {
 		m.copilot.note("Secrets were masked.")
 	}
+	m.masked = 0
 
 	var reply llm.Answer
 	err := m.copilot.user.Wait("Asking "+m.client.Host()+"…", func(ctx context.Context, progress Progress) error {

@@ -20,6 +20,8 @@ type shareRequest struct {
 	typed string
 	// untyped is a part of the request that needs a preview of its own, or "".
 	untyped string
+	// followsUp is set if the last question and its answer are to be sent again.
+	followsUp bool
 
 	// briefingBytes and fileChars are the room for each. With no room there is no briefing.
 	briefingBytes, fileChars int
@@ -86,6 +88,7 @@ func (m *ModelSession) share(r shareRequest) (s shared, err error) {
 	}
 
 	m.learnSecrets()
+	m.countMasked()
 	s.files, err = m.readMentions(mentions, r.fileChars)
 	if err != nil {
 		return shared{}, err
@@ -138,6 +141,9 @@ const (
 func (m *ModelSession) askToShare(s shared, r shareRequest) (shared, error) {
 	c := m.copilot
 	m.preview(s.text() + r.untyped)
+	if r.followsUp {
+		c.note("Your last question and its answer would go to this host again too.")
+	}
 	choices := []string{"Send this once", "Always send such context, with no preview", "Send only " + r.subject}
 	if len(s.files) > 0 && s.briefing.Text != "" {
 		choices = append(choices, "Send "+r.subject+" with "+strings.Join(s.files.names(), ", "))
@@ -152,6 +158,8 @@ func (m *ModelSession) askToShare(s shared, r shareRequest) (shared, error) {
 		}
 		return s, nil
 	case shareNothing:
+		// What was masked in the preview is not sent.
+		m.secrets.masker.TakeCount()
 		c.note("To stop being asked: copsh config set share_transcript never")
 		return shared{isRefused: true}, nil
 	case shareOnlyFiles:
@@ -171,7 +179,7 @@ func (c *Copilot) shareAlways() {
 
 // noteShared tells a user at a terminal what goes along with a request, beginning with some other things.
 func (m *ModelSession) noteShared(s shared, others ...string) {
-	all := slices.Concat(others, s.files.names(), s.briefing.Contents)
+	all := slices.Concat(others, s.files.labels(), s.briefing.Contents)
 	if len(all) > 0 && m.copilot.user.Presence().HasTerminal {
 		m.copilot.note("Sent along: " + strings.Join(all, ", "))
 	}

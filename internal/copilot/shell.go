@@ -88,6 +88,8 @@ const (
 // Outcome is how a line ended.
 type Outcome struct {
 	Status int
+	// HiddenStatus is as in [transcript.Entry].
+	HiddenStatus int
 	// Took is how long the line ran, without any wait for the output of jobs that it left behind.
 	Took time.Duration
 	// Failed is the command that made the line fail. It is nil if none did, or if the line dealt with the failure.

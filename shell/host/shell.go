@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"copsh/builtins/copsh"
@@ -126,6 +127,11 @@ func (s shell) runTyped(line string) copilot.Outcome {
 
 	outcome := copilot.Outcome{Status: s.sh.Status(), Took: time.Since(started), ShellEnded: s.sh.Ended()}
 	outcome.PrintsSecrets = s.sh.Marks() > marksBefore
+	// A command that head has cut short has not failed.
+	const brokenPipe = 128 + int(syscall.SIGPIPE)
+	if stages := s.sh.PipeStatus(); outcome.Status == 0 && len(stages) > 1 && stages[0] != brokenPipe {
+		outcome.HiddenStatus = stages[0]
+	}
 	if failed != nil {
 		step := coreStep(failed, failed.Args)
 		outcome.Failed = &step

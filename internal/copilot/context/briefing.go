@@ -78,7 +78,7 @@ func (b Builder) Brief(s Situation, bytes int) Briefing {
 		{name: "git", text: b.gitState(s.Here), floor: 900, ceiling: 1600},
 		{name: "environment", text: activeEnvironment(s), floor: 300, ceiling: 600},
 		{name: "system", text: system(s, recent.texts()) + versions.collect(), floor: 700, ceiling: 1200},
-		{name: "source lines", text: b.sources(recent.failure), floor: 2500, ceiling: 6500},
+		{name: "source lines", text: b.sources(recent.subject(), s), floor: 2500, ceiling: 6500},
 	})
 	parts = slices.DeleteFunc(parts, func(p part) bool { return p.heading+p.text == "" })
 	for i, p := range parts {
@@ -102,6 +102,7 @@ func assemble(parts []part, bytes int) Briefing {
 		briefing.Text += "\n" + strings.TrimRight(p.heading+shorten(p.text, room), "\n") + "\n"
 		briefing.Contents = append(briefing.Contents, p.name)
 	}
+	briefing.Contents = slices.Compact(briefing.Contents)
 	if briefing.Text != "" {
 		briefing.Text = briefingStart + briefing.Text
 	}

@@ -34,6 +34,14 @@ func keepBothEnds(text string, bytes int) string {
 	return start + middleLeftOut + endOf(text, bytes-len(start))
 }
 
+// middleOf returns the whole lines of a text that keepBothEnds leaves out.
+func middleOf(text string, bytes int) string {
+	start, end, _ := strings.Cut(keepBothEnds(text, bytes), middleLeftOut)
+	middle := text[len(start) : len(text)-len(end)]
+	_, middle, _ = strings.Cut(middle, "\n")
+	return middle[:strings.LastIndexByte(middle, '\n')+1]
+}
+
 // startOf cuts inside a line only if more than half of the room would otherwise be lost.
 func startOf(text string, bytes int) string {
 	text = text[:max(bytes, 0)]

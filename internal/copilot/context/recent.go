@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/copilot/repair"
-	"copsh/internal/copilot/rule"
 	"copsh/internal/copilot/transcript"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
@@ -31,18 +29,31 @@ type recentLines struct {
 	situation Situation
 	// all has no questions, since one that went to another model, or was never sent, is not for this one.
 	all []transcript.Entry
-	// failed is the latest line that failed, and failure describes it. Both may be nil.
-	failed  *transcript.Entry
-	failure *rule.Failure
+	// latest is the latest line that failed, and named an earlier one that the topic names. Both may be nil.
+	latest, named *pastFailure
 }
 
 func newRecentLines(s Situation) recentLines {
 	isQuestion := func(e transcript.Entry) bool { return e.Kind == transcript.Question || talksToModel(e.Line) }
-	r := recentLines{situation: s, all: slices.DeleteFunc(slices.Clone(s.Lines), isQuestion), failure: s.Reported}
+	r := recentLines{situation: s, all: slices.DeleteFunc(slices.Clone(s.Lines), isQuestion)}
 	if s.Reported == nil {
-		r.failed, r.failure = r.latestFailure()
+		r.latest = r.latestFailure()
+		r.named = r.namedFailure()
 	}
 	return r
+}
+
+// subject returns the failure that the request is most likely about, or nil.
+func (r recentLines) subject() *pastFailure {
+	switch {
+	case r.situation.Reported != nil:
+		return &pastFailure{details: *r.situation.Reported}
+	case r.named != nil:
+		return r.named
+	case r.latest != nil && r.latest.isCurrent:
+		return r.latest
+	}
+	return nil
 }
 
 // talksToModel reports whether a line is one such as `copsh ask why`, whose output is a model's words.
@@ -51,48 +62,8 @@ func talksToModel(line string) bool {
 	return command.Is("copsh") && slices.Contains([]string{"ask", "explain", "chat", "agent"}, command.Arg(1))
 }
 
-// latestFailure returns the latest line that has failed, unless the same line has passed since.
-func (r recentLines) latestFailure() (*transcript.Entry, *rule.Failure) {
-	for i, entry := range slices.Backward(r.all) {
-		if entry.Status == 0 {
-			continue
-		}
-		failure := r.failureOf(entry)
-		if !repair.NeedsHelp(failure) {
-			continue
-		}
-		hasPassed := func(later transcript.Entry) bool {
-			return later.Status == 0 && later.Line == entry.Line && later.Dir == entry.Dir
-		}
-		if slices.ContainsFunc(r.all[i+1:], hasPassed) {
-			return nil, nil
-		}
-		failure.Output = entry.SharedEnds(outputWindow)
-		return &entry, &failure
-	}
-	return nil, nil
-}
-
-// failureOf describes a line as a failure, with only the very end of its output.
-func (r recentLines) failureOf(entry transcript.Entry) rule.Failure {
-	const enoughForLastLine = 200
-	failure := rule.Failure{
-		Command: r.situation.Here.In(entry.Dir),
-		Shell:   r.situation.Shell,
-		Line:    entry.Line,
-		Status:  entry.Status,
-		Output:  entry.SharedEnds(enoughForLastLine),
-	}
-	failure.Args = strings.Fields(entry.Line)
-	step := r.situation.LastFailure
-	if step != nil && step.Status == entry.Status && strings.HasSuffix(entry.Line, step.Line) {
-		failure.Command = step.Command
-	}
-	return failure
-}
-
 // isFresh reports whether a line is among the last few.
-func (r recentLines) isFresh(entry *transcript.Entry) bool {
+func (r recentLines) isFresh(entry transcript.Entry) bool {
 	hasNumber := func(e transcript.Entry) bool { return e.Number == entry.Number }
 	return slices.ContainsFunc(last(r.all, freshLines), hasNumber)
 }
@@ -100,8 +71,8 @@ func (r recentLines) isFresh(entry *transcript.Entry) bool {
 // texts returns the lines that a question most likely refers to.
 func (r recentLines) texts() []string {
 	var texts []string
-	if r.failure != nil {
-		texts = append(texts, r.failure.Line)
+	if failure := r.subject(); failure != nil {
+		texts = append(texts, failure.details.Line)
 	}
 	if len(r.all) > 0 {
 		texts = append(texts, r.all[len(r.all)-1].Line)
@@ -109,7 +80,7 @@ func (r recentLines) texts() []string {
 	return texts
 }
 
-// recentParts describes the user's lines, the last output, the latest failure and the agent's commands.
+// recentParts describes the user's lines, the last output, the failures and the agent's commands.
 func (b Builder) recentParts(r recentLines) []part {
 	isByAgent := func(e transcript.Entry) bool { return e.Kind == transcript.ByAgent }
 	isByUser := func(e transcript.Entry) bool { return !isByAgent(e) }
@@ -125,12 +96,12 @@ func (b Builder) recentParts(r recentLines) []part {
 	if r.situation.LastIsLeftOut && list.text != "" {
 		list.text += "(The last command is private, and is not shown.)\n"
 	}
-	return []part{
-		list,
-		b.lastOutputPart(r),
-		b.failurePart(r),
-		b.listPart("agent's commands", "What the agent ran last, oldest first:\n", byAgent, r.situation),
-	}
+	return slices.Concat(
+		[]part{list, b.lastOutputPart(r)},
+		b.failureParts(r, r.latest, "latest failure", "The latest failure"),
+		b.failureParts(r, r.named, "earlier failure", "An earlier failure"),
+		[]part{b.listPart("agent's commands", "What the agent ran last, oldest first:\n", byAgent, r.situation)},
+	)
 }
 
 func (b Builder) listPart(name, heading string, entries []transcript.Entry, s Situation) part {
@@ -152,6 +123,9 @@ func (b Builder) shortLine(line string) string {
 // ending returns a text such as "exit 2", or "exit 0, in ~/api" for a line that started in another directory.
 func (b Builder) ending(entry transcript.Entry, s Situation) string {
 	ending := fmt.Sprintf("exit %d", entry.Status)
+	if entry.TellingStatus() != entry.Status {
+		ending += fmt.Sprintf(", but %d from the first command of the pipeline", entry.TellingStatus())
+	}
 	if entry.Dir == string(s.Here.Dir) {
 		return ending
 	}
@@ -167,8 +141,8 @@ func (b Builder) lastOutputPart(r recentLines) part {
 	fresh := last(r.all, freshLines)
 	for i, entry := range slices.Backward(fresh) {
 		// The output of a failure has its own part, for as long as it matters.
-		isLatestFailure := r.failed != nil && entry.Number == r.failed.Number
-		isEarlierFailure := entry.Status != 0 && i < len(fresh)-1
+		isLatestFailure := r.latest != nil && entry.Number == r.latest.entry.Number
+		isEarlierFailure := entry.TellingStatus() != 0 && i < len(fresh)-1
 		if isLatestFailure || isEarlierFailure {
 			break
 		}
@@ -178,25 +152,6 @@ func (b Builder) lastOutputPart(r recentLines) part {
 		}
 	}
 	return part{}
-}
-
-func (b Builder) failurePart(r recentLines) part {
-	if r.failed == nil {
-		return part{}
-	}
-	title := "The latest failure"
-	if !r.isFresh(r.failed) {
-		title += ", some commands ago"
-	}
-	heading := fmt.Sprintf("%s: `%s` [%s]. ", title, b.shortLine(r.failed.Line), b.ending(*r.failed, r.situation))
-	if strings.TrimSpace(r.failure.Output) == "" {
-		return part{name: "latest failure", heading: heading + "No output was captured."}
-	}
-	p := outputPart("latest failure", heading+"Its output:\n", r.failure.Output)
-	if !r.isFresh(r.failed) {
-		p.ceiling = p.floor
-	}
-	return p
 }
 
 func outputPart(name, heading, output string) part {

@@ -14,13 +14,20 @@ var otherProjectMarkers = []string{
 
 // sources returns the lines that a failure's output names, and for a failing test the definitions that it calls. The
 // failure may be nil.
-func (b Builder) sources(f *rule.Failure) string {
-	if f == nil || f.PrintsSecrets {
+func (b Builder) sources(failure *pastFailure, s Situation) string {
+	if failure == nil || failure.details.PrintsSecrets {
 		return ""
 	}
+	f := failure.details
 	projectDir, found := b.Plugins.Detect(f.Command)
 	if len(found) == 0 {
 		projectDir = cmp.Or(rule.ProjectDir(f.Command, otherProjectMarkers...), projectDir)
 	}
-	return source.Excerpts(f.Command, keepBothEnds(f.Output, maxLatestOutput), projectDir, b.Masker.Mask)
+	output := failure.errorLines + keepBothEnds(f.Output, maxLatestOutput-len(failure.errorLines))
+	excerpts := source.Excerpts(f.Command, output, projectDir, b.Masker.Mask)
+	top := cmp.Or(projectDir, string(f.Dir))
+	if excerpts == "" || top == string(s.Here.Dir) {
+		return excerpts
+	}
+	return "The paths below start from " + top + ".\n" + excerpts
 }

@@ -134,6 +134,8 @@ func relevantTools(s Situation, lines []string) string {
 			defined = append(defined, name+" is an alias for: "+alias+"\n")
 		case function != "":
 			defined = append(defined, name+" is a shell function\n")
+		case slices.Contains([]string{"cd", "echo", "printf", "test", "true", "false", "ls", "cat"}, name):
+			// Every machine has these.
 		case s.Here.Which(name) != "":
 			installed = append(installed, name)
 		case !s.Shell.IsCommandWord(name):

@@ -5,6 +5,7 @@
 package transcript
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
@@ -45,11 +46,16 @@ type Entry struct {
 	Kind           Kind
 	// PrintsSecrets is set if a command of the line is one that prints secrets, as env does.
 	PrintsSecrets bool
+	// HiddenStatus is that of a first command whose failure a pipeline has hidden, as in `make | tail`, or else 0.
+	HiddenStatus int
 
 	output ends
 	// rewrite, if set, changes what SharedOutput returns.
 	rewrite func(output string) string
 }
+
+// TellingStatus is the status that says whether the line did its work.
+func (e Entry) TellingStatus() int { return cmp.Or(e.Status, e.HiddenStatus) }
 
 // Output returns what the line printed, as [Buffer.Text] does. The output is converted at each call and not when
 // the entry is added, since most of it is never asked for.

@@ -50,12 +50,10 @@ func (f *file) referencesIn(b block, line int) (refs []reference) {
 				ref.qualifier = previous
 			}
 			previous, previousEnd = ref.name, at[1]
-			isCapital := 'A' <= ref.name[0] && ref.name[0] <= 'Z'
-			isCalled := at[6] >= 0 && (code[at[7]-1] == '(' || isCapital)
-			isConstant := isCapital && len(ref.name) > 2 && ref.name == strings.ToUpper(ref.name)
+			isCalled := at[6] >= 0 && (code[at[7]-1] == '(' || ref.isCapitalised())
 			// What the failing line reads may be a property, and Ruby needs no brackets to call a method.
 			mayBeCalled := ref.isMember && (n == line || f.language.name == "ruby")
-			isWanted := (isCalled || isConstant || mayBeCalled || hasFixtures) && !isKeyword(ref.name)
+			isWanted := (isCalled || ref.isConstant() || mayBeCalled || hasFixtures) && !isKeyword(ref.name)
 			isOwnName := n == b.header && ref.name == b.name
 			if isWanted && !isOwnName && !slices.Contains(refs, ref) {
 				refs = append(refs, ref)
@@ -66,6 +64,12 @@ func (f *file) referencesIn(b block, line int) (refs []reference) {
 	assertions := slices.DeleteFunc(slices.Clone(refs), func(ref reference) bool { return !ref.isAssertion() })
 	refs = append(slices.DeleteFunc(refs, reference.isAssertion), assertions...)
 	return first(refs, maxReferences)
+}
+
+func (ref reference) isCapitalised() bool { return 'A' <= ref.name[0] && ref.name[0] <= 'Z' }
+
+func (ref reference) isConstant() bool {
+	return ref.isCapitalised() && len(ref.name) > 2 && ref.name == strings.ToUpper(ref.name)
 }
 
 func (ref reference) isAssertion() bool {

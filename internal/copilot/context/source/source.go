@@ -51,7 +51,12 @@ func Excerpts(c cmdline.Command, output, projectDir string, mask func(string) st
 	}
 	// What room is left goes to what those definitions call in their turn.
 	for _, d := range slices.Clone(g.definitions) {
-		g.showCalled(d.file, d.block, 0)
+		g.showUsed(d.file, d.block, d.file.referencesIn(d.block, 0))
+	}
+	// The last of it goes to their constants, which are short, and are often where the fault is.
+	for _, d := range slices.Clone(g.definitions) {
+		isOther := func(ref reference) bool { return !ref.isConstant() }
+		g.showUsed(d.file, d.block, slices.DeleteFunc(d.file.referencesIn(d.block, 0), isOther))
 	}
 	return g.page.String()
 }
@@ -119,13 +124,13 @@ func (g *gatherer) showTest(at place, test block) {
 	}
 	test.span = at.file.around(at.line, test.span)
 	if g.page.add(at.file, test.span, fmt.Sprint("the test at line ", at.line)) {
-		g.showCalled(at.file, test, at.line)
+		g.showUsed(at.file, test, at.file.referencesIn(test, at.line))
 	}
 }
 
-// showCalled shows the definitions that a block uses, starting with those nearest to a line, which may be 0.
-func (g *gatherer) showCalled(f *file, user block, line int) {
-	for _, ref := range f.referencesIn(user, line) {
+// showUsed shows the definitions for some references that a block makes.
+func (g *gatherer) showUsed(f *file, user block, refs []reference) {
+	for _, ref := range refs {
 		if len(g.definitions) >= maxDefinitions || g.page.isFull() || g.isLate() {
 			return
 		}
