@@ -34,7 +34,10 @@ func (s *scanner) standsInCode(name token, v value) bool {
 	}
 	isSetting := !hasByte(s.textOf(name), isLower) && s.at(name.to) == '=' || s.at(name.from) == '-'
 	isInConnectionString := s.at(name.from-1) == ';'
-	isCompound := strings.Contains(text, "_") || isLower(text[0]) && hasByte(text, isUpper)
+	// A program that writes db_password would not write its other names as otherName.
+	isCamelCase := isLower(text[0]) && hasByte(text, isUpper)
+	isInSameStyle := isCamelCase && (!strings.Contains(s.textOf(name), "_") || IsSecretName(text))
+	isCompound := strings.Contains(text, "_") || isInSameStyle
 	isCompound = isCompound && (isMostlyWords(text) || IsSecretName(text))
 	const maxVariableLength = 7
 	isLikelyVariable := isCompound || IsSecretName(text) || len(text) <= maxVariableLength

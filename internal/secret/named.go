@@ -21,6 +21,10 @@ func (s *scanner) readNamed(name token, d demand) {
 		// It is the kind of resource in an ARN, and the resource's name follows.
 		return
 	}
+	if s.startsWith(name.from-len("://"), "://") && strings.Contains(s.text[name.to:s.fieldEnd(name.to)], "@") {
+		// It is the user in a URL, whose password has been read without the host.
+		return
+	}
 	// Pwd=x is a part of a connection string, a query or an option.
 	if d.isPassword && isOneOf(s.at(name.from-1), ";=&?,") && s.at(name.to) == '=' {
 		d = anyPassword

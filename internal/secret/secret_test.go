@@ -92,6 +92,13 @@ func TestWhatIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAURLKeepsItsHostWhateverTheUserIsCalled(t *testing.T) {
+	for _, user := range []string{"bob", "oauth2", "x-access-token"} {
+		masked := newMasker().Mask("https://" + user + ":dkgJ31z3h9nNFNcLT0Ff@git.example.com/api.git")
+		harness.Equal(t, "the URL", masked, "https://"+user+":"+Placeholder+"@git.example.com/api.git")
+	}
+}
+
 func TestRestore(t *testing.T) {
 	m := newMasker()
 	m.Mask("plum-4471-otter")

@@ -119,7 +119,9 @@ func (s *scanner) mask(v value, d demand) bool {
 }
 
 func meets(text string, isQuoted bool, d demand) bool {
-	if !isQuoted && (isCode(text) || d.least > plain && isAssignment(text)) {
+	// docker's --secret id=x,src=y only says where a secret is.
+	isReference := strings.HasPrefix(text, "id=")
+	if !isQuoted && (isCode(text) || isReference || d.least > plain && isAssignment(text)) {
 		return false
 	}
 	isPrompt := strings.HasSuffix(text, ":") && !hasByte(text, isDigit)
