@@ -141,8 +141,12 @@ func (m *ModelSession) answer(question Question, attached string) (status int, e
 		return 0, err
 	}
 	c := m.copilot
-	hasContext := hasAttachment || along.text() != "" || c.shell.InPrivateLine()
-	m.keepForFollowUp(exchange{question: turn, answer: reply.Text, isAboutOutput: hasAttachment, hasContext: hasContext})
+	m.keepForFollowUp(exchange{
+		question:      turn,
+		answer:        reply.Text,
+		hasContext:    hasAttachment || along.text() != "" || c.shell.InPrivateLine(),
+		isAboutOutput: hasAttachment,
+	})
 
 	if !c.user.Presence().SeesAnswers {
 		return 0, nil

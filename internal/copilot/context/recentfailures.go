@@ -65,12 +65,12 @@ func isAboutFailure(topic string) bool {
 // namesLine reports whether a telling word of a question is part of a command line.
 func namesLine(topic, line string) bool {
 	const minWordLength = 3
-	untelling := strings.Fields("the that this why did doe was and not for with what how can now fix fail error it")
+	untelling := strings.Fields("the that this why did does and not for with what how can now fix fail fails error")
 	line = strings.ToLower(line)
 	return slices.ContainsFunc(wordsOf(topic), func(word string) bool {
+		// The word may be a plural.
 		stem := strings.TrimSuffix(word, "s")
-		isTelling := len(stem) >= minWordLength && !slices.Contains(untelling, word) && !slices.Contains(untelling, stem)
-		return isTelling && strings.Contains(line, stem)
+		return len(stem) >= minWordLength && !slices.Contains(untelling, word) && strings.Contains(line, stem)
 	})
 }
 
