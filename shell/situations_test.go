@@ -93,7 +93,7 @@ var recentSituations = []situation{
 		typed:    []string{"grep ERROR app.log"},
 		question: "do the same for WARN",
 		facts:    []string{"$ grep ERROR app.log"},
-		proof:    "grep -q 'WARN disk low' ~/shown",
+		proof:    "grep -q 'WARN disk low' ~/shown && ! grep -q INFO ~/shown",
 	},
 	{
 		name:     "saving the last output",
