@@ -157,12 +157,12 @@ func TestWhatIsSentOfAProject(t *testing.T) {
 			`"(file://$PWD/src/a.js:25:3)" 'File "b.py", line 1'; echo test_c.py:3:; exit 1`)
 	model := h.Model("Hm.")
 	h.InCloud()
-	h.Setenv("COPSH_SHARE_TRANSCRIPT=never", "COPSH_PREVIEW_BEFORE_SEND=false")
+	h.Setenv("COPSH_PREVIEW_BEFORE_SEND=false")
 	term := h.Shell()
 	for _, line := range []string{"cd shop; build", "COPSH_INCLUDE_PROJECT_CONTEXT=false; build"} {
-		term.Type(line + "\r")
-		term.Choose("Ask Groq")
-		term.Prompt()
+		runPastMenu(term, line)
+		// Nobody is asked about a briefing while the answer goes to a file.
+		term.Run("copsh explain >~/answer")
 	}
 	context := []string{"linux", "copsh", "node 22.1.0", "bundle", "left-pad", "25  the named line", "a traced line"}
 	harness.Contains(t, model.Sent(1), context...)

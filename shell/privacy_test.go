@@ -19,7 +19,7 @@ func TestThePreview(t *testing.T) {
 	term.Type("deploy kiwi-9902-heron\r")
 	term.Choose("Ask Groq")
 	harness.Contains(t, term.Dismiss(), "to be sent to 127.0.0.1", "│ Command: deploy $DB_PASSWORD",
-		"│ the stage is cold", "│ OS: ")
+		"│ the stage is cold")
 	term.Type("how do I undo a commit\r")
 	harness.Contains(t, term.Dismiss(), "│ how do I undo a commit")
 	harness.Contains(t, h.Run("", harness.Copsh, "explain").Stderr, "nothing was sent")

@@ -48,6 +48,10 @@ func (b Builder) Question(briefing, turn string, earlier []llm.Message) llm.Requ
 		system += " The system is " + runtime.GOOS + "."
 	}
 	system += " An answer looks like this:\n\nUse df:\n```sh\ndf -h\n```"
+	if briefing != "" {
+		// By the end of a briefing a small model has forgotten the form, and writes its command as prose.
+		turn += "\n\nAnswer briefly, with any command in a ```sh block."
+	}
 	message := llm.Message{Role: llm.User, Content: Briefed(briefing, turn)}
 	return llm.Request{System: system, Messages: append(slices.Clone(earlier), message)}
 }
