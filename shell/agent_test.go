@@ -196,7 +196,7 @@ func TestNoPagerSwallowsAStep(t *testing.T) {
 		printf 'commit refs/heads/many\ncommitter T <t@example.com> 1 +0000\n'
 		printf 'data <<E\nchange %s of a good many\nE\n' $i
 		done | git fast-import --quiet`)
-	h.Stub("login", `printf 'Password: '; stty -echo; read word; stty echo; echo "got $word"`)
+	h.Stub("login", `printf 'Password: '; stty -echo; read word; stty echo; echo; echo "got $word"`)
 	told := script(t, h, run("git log many"), act("output", "lines", 1000), run("echo next"), run("login"), done)
 	term := h.Start(harness.Copsh, "agent", "--yes", "look")
 	respond(term, "the model will not see it:", "hunter22\r")
