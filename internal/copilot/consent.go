@@ -61,9 +61,14 @@ func (m *ModelSession) preview(text string) {
 
 func (c *Copilot) stopPreviews() {
 	c.session.skipsPreviews = true
-	if err := c.saveSetting("preview_before_send", "false"); err != nil {
+	c.saveConsent("preview_before_send", "false", "true")
+}
+
+// saveConsent saves a setting that ends some questions, and names the value that brings them back.
+func (c *Copilot) saveConsent(key, value, askingValue string) {
+	if err := c.saveSetting(key, value); err != nil {
 		c.warn(err.Error(), "this shell alone will not ask again")
 		return
 	}
-	c.note("To be asked again: copsh config set preview_before_send true")
+	c.note("To be asked again: copsh config set " + key + " " + askingValue)
 }

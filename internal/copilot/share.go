@@ -170,11 +170,7 @@ func (m *ModelSession) askToShare(s shared, r shareRequest) (shared, error) {
 
 func (c *Copilot) shareAlways() {
 	c.session.alwaysShares = true
-	if err := c.saveSetting("share_transcript", config.ShareAlways); err != nil {
-		c.warn(err.Error(), "this shell alone will not ask again")
-		return
-	}
-	c.note("To be asked again: copsh config set share_transcript ask")
+	c.saveConsent("share_transcript", config.ShareAlways, config.ShareAsk)
 }
 
 // noteShared tells a user at a terminal what goes along with a request, beginning with some other things.

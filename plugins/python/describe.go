@@ -43,13 +43,14 @@ func describeVenv(c rule.Command) []rule.Fact {
 
 // packageManager returns the tool that a project's lockfile or settings belong to.
 func packageManager(dir workdir.Dir) string {
-	settings := dir.Read("pyproject.toml")
-	for _, tool := range []string{"uv", "poetry", "pdm"} {
+	tools := []string{"uv", "poetry", "pdm"}
+	for _, tool := range tools {
 		if dir.IsFile(tool + ".lock") {
 			return tool
 		}
 	}
-	for _, tool := range []string{"uv", "poetry", "pdm"} {
+	settings := dir.Read("pyproject.toml")
+	for _, tool := range tools {
 		if strings.Contains(settings, "[tool."+tool) {
 			return tool
 		}

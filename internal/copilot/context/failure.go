@@ -82,7 +82,7 @@ func (b Builder) FailureReport(failures []rule.Failure) string {
 // surroundings describes the machine, and the project in which a command failed.
 func (b Builder) surroundings(f rule.Failure) string {
 	projectDir, _ := b.Plugins.Detect(f.Command)
-	text := "OS: " + operatingSystem() + "\n" + shellDescription
+	text := platform()
 	for _, p := range b.Plugins {
 		isRelevant := f.Is(p.Programs...) || f.Dir.In(projectDir).FirstOf(p.Watched...) != ""
 		if !isRelevant {

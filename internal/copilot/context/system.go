@@ -12,11 +12,14 @@ import (
 	"copsh/internal/sys/workdir"
 )
 
-const shellDescription = "Shell: copsh, which runs the language of bash 5.2\n"
+// platform returns a line on the operating system and one on the shell.
+func platform() string {
+	return "OS: " + operatingSystem() + "\nShell: copsh, which runs the language of bash 5.2\n"
+}
 
 // system describes the machine, and the tools that matter to the topic or to some command lines.
 func system(s Situation, lines []string) string {
-	text := "OS: " + operatingSystem() + "\n" + shellDescription
+	text := platform()
 	text += "Standard tools: " + toolFlavours(s.Here, runtime.GOOS) + "\n"
 	text += labelledList("Packages are installed with", repair.InstallCommand(s.Shell))
 	return text + relevantTools(s, lines)

@@ -5,17 +5,16 @@
 package tools
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"copsh/internal/secret"
+	"copsh/internal/sys/workdir"
 )
 
 // Env is the process in which the tools run.
@@ -107,7 +106,7 @@ func (t Tool) checkNames(arguments []byte) error {
 func taking[Arguments any](run func(*view, Arguments) (any, error)) func(*view, []byte) (any, error) {
 	return func(v *view, encoded []byte) (any, error) {
 		var arguments Arguments
-		err := json.NewDecoder(bytes.NewReader(encoded)).Decode(&arguments)
+		err := json.Unmarshal(encoded, &arguments)
 		if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return nil, fmt.Errorf("%s must be of type %s, not %.40s", wrongType.Field, wrongType.Type, wrongType.Value)
 		}
@@ -131,19 +130,16 @@ func countOr(count *int, name string, usual, most int) (int, error) {
 
 // absolute resolves a path that may start with a tilde or be relative.
 func (env Env) absolute(path string) string {
-	switch {
-	case path == "~" || strings.HasPrefix(path, "~/"):
+	if path == "~" || strings.HasPrefix(path, "~/") {
 		return filepath.Join(env.Home, path[1:])
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
 	}
-	return filepath.Join(env.Dir, path)
+	return workdir.Dir(env.Dir).Path(path)
 }
 
 // existingDir is absolute for a path that has to be a directory.
 func (env Env) existingDir(path string) (string, error) {
 	dir := env.absolute(path)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !workdir.Dir(dir).IsDir() {
 		return "", errors.New("the directory does not exist; pass another as dir")
 	}
 	return dir, nil

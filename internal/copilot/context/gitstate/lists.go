@@ -80,9 +80,7 @@ func (d *describer) listChanges(label string, changes gitdir.Changes) {
 			l.items[i] += " (" + string(change.Kind) + ")"
 		}
 	}
-	if changes.Partial {
-		l.more = " (a partial list)"
-	}
+	l.more = partialNote(changes.Partial)
 	d.list(l)
 }
 
