@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -14,14 +15,18 @@ import (
 
 func runAgent(env Env, args []string) int {
 	flags := env.newFlags("agent")
-	yes := flags.Bool("yes", false, "")
+	var options copilot.AgentOptions
+	flags.BoolVar(&options.Yes, "yes", false, "")
+	flags.BoolVar(&options.Sandbox, "sandbox", false, "")
 	if flags.Parse(args) != nil {
 		return statusMisuse
 	}
-	// The task's own words may look like flags, so --yes may only follow a task that is one quoted word.
+	// The task's own words may look like flags, so flags may only follow a task that is one quoted word.
 	words := flags.Args()
-	if len(words) == 2 && words[1] == "--yes" {
-		*yes = true
+	isText := func(word string) bool { return word != "--yes" && word != "--sandbox" }
+	if len(words) > 1 && !slices.ContainsFunc(words[1:], isText) {
+		options.Yes = options.Yes || slices.Contains(words[1:], "--yes")
+		options.Sandbox = options.Sandbox || slices.Contains(words[1:], "--sandbox")
 		words = words[:1]
 	}
 	task := strings.TrimSpace(strings.Join(words, " "))
@@ -29,7 +34,7 @@ func runAgent(env Env, args []string) int {
 		return env.misuse("agent")
 	}
 
-	job, err := env.Copilot.AgentJob(task, *yes, newAgentView(env))
+	job, err := env.Copilot.AgentJob(task, options, newAgentView(env))
 	if err != nil {
 		return env.reportError(err)
 	}

@@ -26,10 +26,11 @@ func subcommands() []subcommand {
 			details: "A rule is a persona, a file, a URL or an alias from rules.json.\n\n" + chatHelp,
 		},
 		{
-			name: "agent", operands: "[--yes] TASK", run: runAgent,
+			name: "agent", operands: "[--yes] [--sandbox] TASK", run: runAgent,
 			summary: "carry out a task in a terminal",
 			details: "Each command is shown for approval. --yes lets ordinary ones run; a risky one still needs a " +
-				"typed yes.\nCtrl-T takes over the keyboard and hands it back, and Ctrl-C stops the agent.",
+				"typed yes.\n--sandbox confines the commands to the project, and asks only about a step that needs " +
+				"more.\nCtrl-T takes over the keyboard and hands it back, and Ctrl-C stops the agent.",
 		},
 		{
 			name: "run", operands: "LINE", run: runWithReport,

@@ -8,13 +8,31 @@ import (
 	"copsh/internal/copilot/agent"
 	"copsh/internal/llm"
 	"copsh/internal/secret"
+	"copsh/internal/sys/sandbox"
 )
 
-// AgentJob prepares a task for [agent.Run]. With yes, ordinary commands run without being approved.
-func (c *Copilot) AgentJob(task string, yes bool, watcher agent.User) (agent.Job, error) {
-	if !yes && !c.user.Presence().CanAsk {
+// AgentOptions are the flags of copsh agent.
+type AgentOptions struct {
+	// Yes lets ordinary commands run without being approved.
+	Yes bool
+	// Sandbox confines the commands, and asks only about those that need more.
+	Sandbox bool
+}
+
+// AgentJob prepares a task for [agent.Run].
+func (c *Copilot) AgentJob(task string, options AgentOptions, watcher agent.User) (agent.Job, error) {
+	asksLittle := options.Yes || options.Sandbox
+	if !asksLittle && !c.user.Presence().CanAsk {
 		const reason = "with no terminal, commands cannot be approved; --yes lets the ordinary ones run"
 		return agent.Job{}, errors.New(reason)
+	}
+	var box *sandbox.Sandbox
+	if options.Sandbox {
+		var err error
+		box, err = c.openSandbox()
+		if err != nil {
+			return agent.Job{}, err
+		}
 	}
 	model, err := c.Connect()
 	if err != nil {
@@ -31,7 +49,7 @@ func (c *Copilot) AgentJob(task string, yes bool, watcher agent.User) (agent.Job
 		briefingBytes: briefingWithin(model.settings.ChatTokenBudget),
 		fileChars:     model.settings.ChatTokenBudget,
 		isForAgent:    true,
-		isUnattended:  yes && !model.needsPreview(),
+		isUnattended:  asksLittle && !model.needsPreview(),
 	})
 	if err != nil {
 		return agent.Job{}, err
@@ -40,7 +58,8 @@ func (c *Copilot) AgentJob(task string, yes bool, watcher agent.User) (agent.Job
 	job := agent.Job{
 		Task:     task,
 		Briefing: along.files.text() + along.briefing.Text,
-		Yes:      yes,
+		Yes:      options.Yes,
+		Sandbox:  box,
 		Steps:    model.settings.MaxAgentSteps,
 		Budget:   model.settings.ChatTokenBudget,
 		Here:     c.Command(),

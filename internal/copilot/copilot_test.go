@@ -107,7 +107,7 @@ func TestWhatAPrivateLineStartsStaysOutOfTheTranscript(t *testing.T) {
 
 	for _, isPrivate := range []bool{true, false} {
 		f.shell.inPrivateLine = isPrivate
-		job, err := f.core.AgentJob("tidy up", true, nil)
+		job, err := f.core.AgentJob("tidy up", copilot.AgentOptions{Yes: true}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -28,6 +28,9 @@ type action struct {
 	Lines   int
 	Query   string
 	Message string
+
+	// Outside asks that the command of a run action be run outside the sandbox.
+	Outside bool
 }
 
 // The values of action.Action.
@@ -64,23 +67,27 @@ var actionSpecs = []actionSpec{
 	{name: actionError, member: "message", memberSchema: stringSchema},
 }
 
-// schema returns a JSON schema for the named actions, for a server that can hold a model to one.
-func schema(names []string) json.RawMessage {
+// schema returns a JSON schema for the named actions, for a server that can hold a model to one. With a
+// sandbox, a run action may ask to go outside it.
+func schema(names []string, hasSandbox bool) json.RawMessage {
 	var choices []string
 	for _, spec := range actionSpecs {
 		if slices.Contains(names, spec.name) {
-			choices = append(choices, spec.schema())
+			choices = append(choices, spec.schema(hasSandbox))
 		}
 	}
 	return json.RawMessage(`{"anyOf":[` + strings.Join(choices, ",") + `]}`)
 }
 
-func (spec actionSpec) schema() string {
+func (spec actionSpec) schema(hasSandbox bool) string {
 	properties := fmt.Sprintf(`"action":{"const":%q}`, spec.name)
 	required := `"action"`
 	if spec.member != "" {
 		properties += fmt.Sprintf(`,%q:%s`, spec.member, spec.memberSchema)
 		required += fmt.Sprintf(`,%q`, spec.member)
+	}
+	if spec.name == actionRun && hasSandbox {
+		properties += `,"outside":{"type":"boolean"}`
 	}
 	properties += `,"note":` + stringSchema
 	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s]}`, properties, required)

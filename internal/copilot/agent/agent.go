@@ -18,6 +18,7 @@ import (
 	"copsh/internal/llm"
 	"copsh/internal/secret"
 	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/sandbox"
 )
 
 // Model is the agent's way to a model, and to the secrets that are kept from it.
@@ -52,6 +53,8 @@ type Job struct {
 	Briefing string
 	// Yes lets ordinary commands run without approval. Risky ones still need it.
 	Yes bool
+	// Sandbox confines the commands, which then need no approval. It is nil if they are not confined.
+	Sandbox *sandbox.Sandbox
 	// Steps is the most actions that may be taken, and Budget the most tokens that each request should have.
 	Steps, Budget int
 	// Here has the directory and the environment with which the agent's shell starts.
@@ -109,6 +112,7 @@ type agent struct {
 	effect        effect
 	repeats       map[string]int // how often each action has had the same effect
 	alwaysAllowed []string       // the programs that need no more approval
+	sandbox       sandboxState
 }
 
 // effect is what has happened since the latest action began.

@@ -42,7 +42,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(`{"action":"output","lines":-1}`)
 	f.Fuzz(func(t *testing.T, answer string) {
 		a, err := parseAction(answer)
-		if err == nil && (a.String() == "" || !json.Valid(schema([]string{a.Action}))) {
+		if err == nil && (a.String() == "" || !json.Valid(schema([]string{a.Action}, true))) {
 			t.Errorf("got %+v", a)
 		}
 		if err == nil && a.Action == "run" {

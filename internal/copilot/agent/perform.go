@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"copsh/internal/copilot/agent/console"
@@ -27,6 +26,9 @@ func (a *agent) perform(next action, s *step) error {
 	}
 	switch next.Action {
 	case actionRun:
+		if next.Outside && a.job.Sandbox != nil && !a.command.running {
+			return a.runOutside(next.Command, s)
+		}
 		return a.run(next.Command, s)
 	case actionType, actionKeys:
 		return a.press(next, s)
@@ -132,9 +134,8 @@ func (a *agent) search(query string, s *step) error {
 		return nil
 	}
 	query = a.job.Model.Mask(query)
-	allowed, err := a.confirm("Search the web for " + strconv.Quote(query) + "?")
-	if err != nil || !allowed {
-		s.result = skippedByUser
+	allowed, err := a.approveSearch(query, s)
+	if !allowed {
 		return err
 	}
 	a.note("searching for " + query)

@@ -19,6 +19,10 @@ type AgentState struct {
 	// Briefing is how things stood when the task was given, with the files that it names. It is masked.
 	Briefing string
 	Dir      workdir.Dir
+	// IsDirHidden is set if the sandbox shows something else at Dir than this process sees. It is then not listed.
+	IsDirHidden bool
+	// Sandbox describes the sandbox in which commands run. It is "" if there is none.
+	Sandbox string
 	// CanSearch is set if the search action is available.
 	CanSearch bool
 	// Schema describes the replies that make sense now.
@@ -99,8 +103,14 @@ func (b Builder) AgentStep(state AgentState, budget int) llm.Request {
 	if state.CanSearch {
 		system = fmt.Sprintf(agentInstructions, searchInstruction)
 	}
+	if state.Sandbox != "" {
+		system += "\n" + b.Masker.Mask(state.Sandbox)
+	}
 	screen := strings.Split(b.Masker.Mask(state.Screen), "\n")
-	files := state.Dir.List(".")
+	files := []string{"(not listed)"}
+	if !state.IsDirHidden {
+		files = state.Dir.List(".")
+	}
 	limits := agentLimits{
 		steps:         len(state.Steps),
 		notes:         len(state.Notes),
