@@ -25,6 +25,8 @@ type invocation struct {
 	rcFile                  string
 	assist, noAssist        bool
 	wantsHelp, wantsVersion bool
+	// applies is set for the command of a fix that edits files.
+	applies bool
 
 	// assisted is set if what the shell runs gets warnings and fixes.
 	assisted bool
@@ -39,6 +41,11 @@ type option struct {
 func parseInvocation(args []string) (*invocation, error) {
 	// login(1) starts a shell with a dash before its name.
 	inv := &invocation{name: args[0], operands: args[1:], login: strings.HasPrefix(args[0], "-")}
+	if len(args) > 1 && args[1] == copsh.ApplyFlag {
+		inv.applies = true
+		inv.restricted = inv.calledAs("rbash")
+		return inv, nil
+	}
 	for len(inv.operands) > 0 {
 		arg := inv.operands[0]
 		if !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") {
@@ -214,7 +221,7 @@ func (inv *invocation) subcommand() string {
 	if inv.command || inv.fromStdin || !copsh.IsSubcommand(inv.operands[0]) {
 		return ""
 	}
-	if inv.isStartedByMCPClient() {
+	if inv.applies || inv.isStartedByMCPClient() {
 		return inv.operands[0]
 	}
 	if info, err := os.Stat(inv.operands[0]); err == nil && info.Mode().IsRegular() {

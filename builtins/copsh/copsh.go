@@ -65,7 +65,7 @@ func Run(env Env, args []string) int {
 // prompt a file named output has to start with #!, since it more often holds data, as after `copsh output >output`.
 func (env Env) namesScript(name string) bool {
 	sh := env.Shell
-	if env.IsWholeProcess || !sh.UnaryTest('f', name) {
+	if env.IsWholeProcess || name == ApplyFlag || !sh.UnaryTest('f', name) {
 		return false
 	}
 	if name == "output" && sh.StartedInteractive() {

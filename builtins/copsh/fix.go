@@ -21,6 +21,7 @@ type fixJSON struct {
 	Source   string   `json:"source"`
 	Risks    []string `json:"risks"`
 	Verified bool     `json:"verified,omitempty"`
+	Diff     string   `json:"diff,omitempty"`
 }
 
 func fix(env Env, args []string) int {
@@ -58,6 +59,7 @@ func newDiagnosisJSON(diagnosis rule.Diagnosis) diagnosisJSON {
 			Source:   f.Source,
 			Risks:    f.Risks.Strings(),
 			Verified: f.Verified,
+			Diff:     f.Diff(),
 		})
 	}
 	return result

@@ -48,6 +48,13 @@ func subcommands() []subcommand {
 			details: "The failure's output is read from stdin.",
 		},
 		{
+			name: ApplyFlag, operands: "FILE SUM PLACE OLD NEW...", run: apply,
+			summary: "make the edit of a fix",
+			details: "copsh fix writes this command. SUM is the start of the file's SHA-256, and PLACE is " +
+				"LINE:COLUMN or all.\nA further file follows --. Nothing is written unless all of it fits, and " +
+				"copsh undo takes it back.",
+		},
+		{
 			name: "output", operands: "[N]", run: printOutput,
 			summary: "print a line's output again",
 			details: "That is the last line's, or the Nth last's. It runs nothing. Lines that call copsh output " +

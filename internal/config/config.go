@@ -40,11 +40,17 @@ type Settings struct {
 	IncludeProjectContext bool
 	AutoExplain           bool
 	AutoExecute           bool
+	Undo                  bool
 
 	MaxFixAttempts  int
 	MaxAgentSteps   int
 	ChatTokenBudget int
 	TimeoutSeconds  int
+	// AgentTokenBudget is 0 unless the user has set it.
+	AgentTokenBudget int
+
+	// ChatTokenBudgetIsSet tells the user's own choice from the default.
+	ChatTokenBudgetIsSet bool
 }
 
 // The values of share_transcript.
@@ -63,6 +69,7 @@ func Defaults() Settings {
 		UseCache:              true,
 		PreviewBeforeSend:     true,
 		IncludeProjectContext: true,
+		Undo:                  true,
 		MaxFixAttempts:        3,
 		MaxAgentSteps:         40,
 		ChatTokenBudget:       6000,

@@ -16,7 +16,13 @@ type setting struct {
 	field any // a *string, *[]string, *int or *bool
 	// choices, if set, are the only values that a string may have.
 	choices []string
+	// mayBeAuto lets a number be "auto", which is kept as 0.
+	mayBeAuto bool
+	// isSet, if not nil, is set when a number is read.
+	isSet *bool
 }
+
+const auto = "auto"
 
 // table lists the settings in the order in which `copsh config` prints them.
 func (s *Settings) table() []setting {
@@ -33,8 +39,10 @@ func (s *Settings) table() []setting {
 		{key: "preview_before_send", field: &s.PreviewBeforeSend},
 		{key: "auto_explain", field: &s.AutoExplain},
 		{key: "auto_execute", field: &s.AutoExecute},
+		{key: "undo", field: &s.Undo},
 		{key: "max_fix_attempts", field: &s.MaxFixAttempts},
-		{key: "chat_token_budget", field: &s.ChatTokenBudget},
+		{key: "chat_token_budget", field: &s.ChatTokenBudget, isSet: &s.ChatTokenBudgetIsSet},
+		{key: "agent_token_budget", field: &s.AgentTokenBudget, mayBeAuto: true},
 		{key: "timeout_seconds", field: &s.TimeoutSeconds},
 		{key: "max_agent_steps", field: &s.MaxAgentSteps},
 		{key: "search_url", field: &s.SearchURL},
@@ -69,6 +77,9 @@ func (s setting) value() any {
 	case *[]string:
 		return cmp.Or(strings.Join(*field, ", "), "all")
 	case *int:
+		if *field == 0 {
+			return auto
+		}
 		return *field
 	case *bool:
 		return *field
@@ -94,11 +105,7 @@ func (s setting) set(value string) error {
 			*field = nil
 		}
 	case *int:
-		n, err := strconv.Atoi(value)
-		if err != nil || n < 1 || n > math.MaxInt32 {
-			return fmt.Errorf("must be a number above 0, not %q", value)
-		}
-		*field = n
+		return s.setNumber(field, value)
 	case *bool:
 		switch strings.ToLower(value) {
 		case "true", "yes", "on", "1":
@@ -108,6 +115,22 @@ func (s setting) set(value string) error {
 		default:
 			return fmt.Errorf("must be true or false, not %q", value)
 		}
+	}
+	return nil
+}
+
+func (s setting) setNumber(field *int, value string) error {
+	if s.mayBeAuto && strings.EqualFold(value, auto) {
+		*field = 0
+		return nil
+	}
+	n, err := strconv.Atoi(value)
+	if err != nil || n < 1 || n > math.MaxInt32 {
+		return fmt.Errorf("must be a number above 0, not %q", value)
+	}
+	*field = n
+	if s.isSet != nil {
+		*s.isSet = true
 	}
 	return nil
 }

@@ -15,11 +15,13 @@ import (
 	"slices"
 	"strings"
 
+	"copsh/internal/copilot/edit"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
 	"copsh/internal/secret"
 	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
 	"copsh/interp/parse"
 )
 
@@ -130,6 +132,8 @@ func apply(r rule.Rule, f rule.Failure, env risk.Env) rule.Diagnosis {
 	switch {
 	case r.Explain != nil:
 		return rule.Diagnosis{Cause: r.Explain(f)}
+	case r.Edits != nil:
+		return applyEdits(r, f, cause)
 	case r.Fix == nil:
 		return rule.Diagnosis{Cause: cause}
 	default:
@@ -162,6 +166,37 @@ func applyFix(r rule.Rule, f rule.Failure, cause string, env risk.Env) rule.Diag
 	return rule.Diagnosis{Cause: cause, Fixes: fixes}
 }
 
+// applyEdits runs the Edits of a rule that matches, and keeps the patches that fit the files.
+func applyEdits(r rule.Rule, f rule.Failure, cause string) rule.Diagnosis {
+	var found rule.Diagnosis
+	for _, patch := range r.Edits(f) {
+		change, err := edit.ProjectAt(f.Command).Replace(patch.Replacements...)
+		if err != nil || slices.ContainsFunc(change.Names(), isNotForRules) {
+			continue
+		}
+		fix := WithEdit(f, change)
+		fix.Why = cmp.Or(patch.Why, r.Why, "the change that the error suggests")
+		fix.Source = rule.FromRule
+		if fix.Command != "" {
+			found.Cause = cmp.Or(found.Cause, patch.Cause, cause)
+			found.Fixes = append(found.Fixes, fix)
+		}
+	}
+	return found
+}
+
+// isNotForRules reports whether a file holds secrets, which a diff would show, or is somebody else's code.
+func isNotForRules(name string) bool {
+	return secret.IsSecretFile(name) || workdir.IsInDependency(name)
+}
+
+// WithEdit returns the fix that applies an edit and then runs a failed line again. Its Command is "" if the failed step
+// cannot be found in the line.
+func WithEdit(f rule.Failure, change *edit.Edit) rule.Fix {
+	applied := f.Preceded(append([]string{"copsh", edit.Flag}, change.Args()...)...)
+	return rule.Fix{Command: applied.Line, Edit: change, AfterEdit: f.Line}
+}
+
 // changedWord returns the first typed argument that a fix no longer has. If there is none it returns "such word",
 // so that a cause reads "git does not know such word".
 func changedWord(f rule.Failure, fix string) string {
@@ -186,11 +221,13 @@ func Vet(fixes []rule.Fix, env risk.Env, tried ...string) []rule.Fix {
 		if len(kept) == maxFixes {
 			break
 		}
-		if slices.Contains(seen, fix.Command) || !canOffer(fix.Command) {
+		line := fix.Line()
+		isOnlyEdit := fix.Edit != nil && line == ""
+		if slices.Contains(seen, fix.Command) || !isOnlyEdit && !canOffer(line) {
 			continue
 		}
 		if fix.Risks == nil {
-			fix.Risks = risk.Of(fix.Command, env)
+			fix.Risks = risk.Of(line, env)
 		}
 		kept = append(kept, fix)
 		seen = append(seen, fix.Command)

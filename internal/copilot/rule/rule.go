@@ -7,6 +7,7 @@
 package rule
 
 import (
+	"copsh/internal/copilot/edit"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/sys/cmdline"
 )
@@ -88,8 +89,18 @@ type Rule struct {
 	// Fix returns the fixes, the best first, or none if this is not its kind of failure after all.
 	// A rule without one only names the cause, and so keeps more general rules from guessing.
 	Fix func(f Failure) Lines
+	// Edits takes the place of Fix where the fault is in a file. It returns the ways to mend that, the best first, or
+	// none. The failed line runs again after the one that is chosen. Paths start from the step's directory.
+	Edits func(f Failure) []Patch
 	// Explain takes the place of Cause and Fix where the cause has to be worked out. It returns "" for other failures.
 	Explain func(f Failure) string
+}
+
+// Patch is one way to mend a failure's files. It is offered only if all of its replacements fit.
+type Patch struct {
+	// Cause and Why, if set, take the place of the rule's.
+	Cause, Why   string
+	Replacements []edit.Replacement
 }
 
 // Lines are whole command lines.
@@ -142,6 +153,28 @@ type Fix struct {
 	FromDotEnv map[string]string
 	// Missing says which of its programs are not installed, and how to get them.
 	Missing string
+
+	// Edit is set if the fix changes files. Command then does all of it by way of copsh --apply, and AfterEdit is the
+	// rest: the line to run once the files are written, or "".
+	Edit      *edit.Edit
+	AfterEdit string
+}
+
+// Line returns what the shell runs for a fix, after any edit has been applied.
+func (f Fix) Line() string {
+	if f.Edit != nil {
+		return f.AfterEdit
+	}
+	return f.Command
+}
+
+// Diff returns the fix's edit as a unified diff, or "" if it has none.
+func (f Fix) Diff() string {
+	if f.Edit == nil {
+		return ""
+	}
+	const contextLines = 3
+	return f.Edit.Diff(contextLines)
 }
 
 // IsUntried reports whether a fix comes from a model and has not worked yet. Such a fix only runs if the user picks it.

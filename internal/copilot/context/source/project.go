@@ -4,7 +4,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -118,16 +117,11 @@ func (p *project) openFirst(paths ...string) *file {
 	return nil
 }
 
-func isDependencyDir(name string) bool {
-	names := []string{"node_modules", "bower_components", "site-packages", "dist-packages", "vendor", "_deps"}
-	return slices.Contains(names, strings.ToLower(name))
-}
-
 // maySend takes a path whose links have been resolved.
 func (p *project) maySend(path string) bool {
 	relative, isInProject := strings.CutPrefix(path, p.root+"/")
 	isHidden := strings.HasPrefix(relative, ".") && !strings.HasPrefix(relative, ".github/")
-	isDependency := slices.ContainsFunc(strings.Split(filepath.Dir(relative), "/"), isDependencyDir)
+	isDependency := workdir.IsInDependency(relative)
 	// The whole path counts too, for a directory such as ~/.kube that is taken for a project.
 	isSecret := secret.IsSecretFile(relative) || secret.IsCredentialsFile(path)
 	return isInProject && !isHidden && !isDependency && !isSecret

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"copsh/internal/sys/workdir"
 )
 
 // list returns the sorted entries of one of the project's directories, or some of them.
@@ -48,7 +50,7 @@ func (p *project) explore(dir string) []os.DirEntry {
 func isWorthSearching(entry os.DirEntry) bool {
 	name := entry.Name()
 	isBuilt := slices.Contains([]string{"target", "build", "dist", "out", "coverage", "venv", "__pycache__"}, name)
-	return entry.IsDir() && name[0] != '.' && !isDependencyDir(name) && !isBuilt
+	return entry.IsDir() && name[0] != '.' && !workdir.IsDependencyDir(name) && !isBuilt
 }
 
 // search returns the files below a directory that keep accepts, the shallowest first. In a large tree it sees

@@ -1,0 +1,230 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// The limits on a diff. Each hunk is looked for in the whole of its file.
+const (
+	maxDiffBytes = 1 << 20
+	maxHunks     = 200
+)
+
+// Errors of [Project.Patch] for a diff that may not have been meant to be applied.
+var (
+	ErrNoFileNamed    = errors.New("it has no --- and +++ lines to name its file")
+	ErrAlreadyApplied = errors.New("the file already has this change")
+)
+
+// MisfitError says that a hunk has no place in its file. Its text quotes only the diff, and never the file.
+type MisfitError struct {
+	// Path is the file, and Line the line at which the hunk most nearly fits.
+	Path   string
+	Line   int
+	reason string
+}
+
+func (e *MisfitError) Error() string { return e.reason }
+
+// Patch returns the edit that a unified diff describes. Each hunk is placed by its content. Its line number only
+// counts if the content stands in several places, and the number is exactly one of those.
+func (p Project) Patch(diff string) (*Edit, error) {
+	if len(diff) > maxDiffBytes {
+		return nil, refuse("the diff is longer than %d MB", maxDiffBytes>>20)
+	}
+	e := &Edit{project: p}
+	hunks := 0
+	for _, d := range parseDiff(diff) {
+		hunks += len(d.hunks)
+		if hunks > maxHunks {
+			return nil, refuse("the diff has more than %d hunks", maxHunks)
+		}
+		if err := e.addDiff(d); err != nil {
+			return nil, err
+		}
+	}
+	return e.finish()
+}
+
+func (e *Edit) addDiff(d *fileDiff) error {
+	if d.to == "" {
+		return ErrNoFileNamed
+	}
+	if d.to == noFile {
+		return errors.New("a diff cannot delete a file here; that needs a command")
+	}
+	file, err := e.project.readIfExists(e.project.pathFor(d))
+	if err != nil {
+		return err
+	}
+	if d.from == noFile && file.raw != "" {
+		return fmt.Errorf("%s exists already", file.Name)
+	}
+	for _, h := range d.hunks {
+		old := h.without(added)
+		if !file.exists && len(old) > 0 {
+			return fmt.Errorf("%s: %w", file.Name, fs.ErrNotExist)
+		}
+		line, err := file.locate(h, old)
+		if err != nil {
+			return err
+		}
+		e.addHunk(file, h, line)
+	}
+	return nil
+}
+
+// pathFor returns the path that a diff means. A model may write it with or without git's a/ and b/, and from the
+// current directory or from the top of the project.
+func (p Project) pathFor(d *fileDiff) string {
+	var names []string
+	for _, name := range []string{d.to, d.from} {
+		if strings.HasPrefix(name, "a/") || strings.HasPrefix(name, "b/") {
+			names = append(names, name[len("a/"):])
+		}
+		if name != noFile {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		if strings.HasPrefix(name, "/") {
+			return name
+		}
+		if _, err := os.Lstat(p.Dir + "/" + name); err == nil {
+			return name
+		}
+		if _, err := os.Lstat(p.Root + "/" + name); err == nil && d.from != noFile {
+			return p.Root + "/" + name
+		}
+	}
+	return names[0]
+}
+
+// locate returns the line at which the old side of a hunk stands.
+func (f *File) locate(h *hunk, old []diffLine) (line int, err error) {
+	if len(old) == 0 {
+		if f.LineCount() > 0 {
+			return 0, f.misfit(h.claimedLine, "a hunk has no unchanged lines to say where in %s it goes", f.Name)
+		}
+		return 1, nil
+	}
+	places := f.placesOf(old, isSameExactly)
+	if len(places) == 0 {
+		places = f.placesOf(old, isSameButForSpaces)
+	}
+	switch {
+	case len(places) == 1:
+		return places[0], nil
+	case slices.Contains(places, h.claimedLine):
+		return h.claimedLine, nil
+	case len(places) > 1:
+		const reason = "a hunk fits %d places in %s, and needs more unchanged lines around it"
+		return 0, f.misfit(places[0], reason, len(places), f.Name)
+	}
+	return 0, f.explainMisfit(h, old)
+}
+
+func isSameExactly(line diffLine, text string) bool { return line.text == text }
+
+// isSameButForSpaces lets an unchanged line be indented wrongly, since the file keeps its own. A removed line has to be
+// indented rightly, or else the lines that take its place would be wrong too.
+func isSameButForSpaces(line diffLine, text string) bool {
+	if line.kind == kept {
+		return strings.TrimSpace(line.text) == strings.TrimSpace(text)
+	}
+	return strings.TrimRight(line.text, " \t") == strings.TrimRight(text, " \t")
+}
+
+// placesOf returns each line from which on the file has some lines.
+func (f *File) placesOf(lines []diffLine, isSame func(diffLine, string) bool) []int {
+	var places []int
+	for start := 1; start+len(lines)-1 <= f.LineCount(); start++ {
+		if f.matchingLines(start, lines, isSame) == len(lines) {
+			places = append(places, start)
+		}
+	}
+	return places
+}
+
+// matchingLines counts how many of some lines, from the first on, stand at a line of the file.
+func (f *File) matchingLines(start int, lines []diffLine, isSame func(diffLine, string) bool) int {
+	count := 0
+	for count < len(lines) && start+count <= f.LineCount() && isSame(lines[count], f.Line(start+count)) {
+		count++
+	}
+	return count
+}
+
+// explainMisfit names the first line of a hunk that differs at the place where the most of it fits.
+func (f *File) explainMisfit(h *hunk, old []diffLine) error {
+	changed := h.without(removed)
+	addsLines := len(old) < len(h.lines)
+	if addsLines && len(f.placesOf(changed, isSameExactly)) == 1 {
+		return ErrAlreadyApplied
+	}
+	nearest, matching := h.claimedLine, 0
+	for start := 1; start <= f.LineCount(); start++ {
+		if count := f.matchingLines(start, old, isSameButForSpaces); count > matching {
+			nearest, matching = start, count
+		}
+	}
+	if matching == 0 {
+		return f.misfit(nearest, "%s has no line %q", f.Name, old[0].text)
+	}
+	return f.misfit(nearest+matching, "in %s, %q is not followed by %q", f.Name, old[matching-1].text, old[matching].text)
+}
+
+func (f *File) misfit(line int, format string, args ...any) error {
+	return &MisfitError{Path: f.Path, Line: max(1, min(line, f.LineCount())), reason: fmt.Sprintf(format, args...)}
+}
+
+// addHunk adds a span for each run of changed lines in a hunk that starts at some line.
+func (e *Edit) addHunk(file *File, h *hunk, line int) {
+	for rest := h.lines; len(rest) > 0; {
+		length := slices.IndexFunc(rest, func(l diffLine) bool { return l.kind == kept })
+		if length == 0 {
+			line++
+			rest = rest[1:]
+			continue
+		}
+		if length < 0 {
+			length = len(rest)
+		}
+		run := &hunk{lines: rest[:length]}
+		e.add(file, file.spanFor(run, line))
+		line += len(run.without(added))
+		rest = rest[length:]
+	}
+}
+
+// spanFor returns the span for some removed and added lines, which start at a line of the file.
+func (f *File) spanFor(run *hunk, line int) udiff.Edit {
+	old, changed := run.without(added), run.without(removed)
+	span := udiff.Edit{Start: f.starts[line-1], End: f.starts[line-1+len(old)]}
+	var text strings.Builder
+	for _, l := range changed {
+		text.WriteString(l.text + "\n")
+	}
+	span.New = text.String()
+
+	if span.End == len(f.raw) && len(changed) > 0 {
+		// A file with no line end after its last line stays so, unless the diff speaks of that.
+		endsOpen := f.LineCount() > 0 && !strings.HasSuffix(f.raw, "\n")
+		closes := len(old) > 0 && old[len(old)-1].lacksNewline
+		if changed[len(changed)-1].lacksNewline || endsOpen && !closes {
+			span.New = strings.TrimSuffix(span.New, "\n")
+		}
+		if endsOpen && len(old) == 0 {
+			span.New = "\n" + span.New
+		}
+	}
+	span.New = f.withLineEnds(span.New, line)
+	return span
+}
