@@ -80,6 +80,12 @@ func (u terminalUser) Choose(fixes []rule.Fix, others ...string) int {
 
 func menuItem(fix rule.Fix) term.Item {
 	item := term.Item{Text: fix.Command, Command: true, Risks: fix.Risks.Strings(), Verified: fix.Verified}
+	if fix.Edit != nil {
+		const contextLines = 1
+		item.Text = fix.Title()
+		item.Line = fix.Command
+		item.Diff = fix.Edit.Diff(contextLines)
+	}
 	if len(fix.FromDotEnv) > 0 {
 		names := strings.Join(slices.Sorted(maps.Keys(fix.FromDotEnv)), ", ")
 		item.Remark = "with " + names + " from .env"

@@ -19,6 +19,8 @@ type Item struct {
 	Remark string
 	// IfEdited is printed if the user sends the command to the editor.
 	IfEdited string
+	// Diff is a unified diff that is shown below the item. Text then only describes it, and Line is the command.
+	Diff, Line string
 }
 
 // Dismissed is the index that stands for no item.

@@ -45,7 +45,8 @@ func (l *List) renderNumbered() []string {
 func (l *List) numberedEntry(index int) string {
 	item := l.items[index]
 	// Further lines are indented to start below the first.
-	text := strings.NewReplacer("\n", "\n     ", "\t", "    ").Replace(item.Text)
+	const textIndent = "\n     "
+	text := strings.NewReplacer("\n", textIndent, "\t", "    ").Replace(item.Text)
 	marker := indent
 	switch {
 	case index == l.Selected():
@@ -64,6 +65,9 @@ func (l *List) numberedEntry(index int) string {
 	}
 	if len(item.Risks) > 0 {
 		text += l.style.red("  ⚠ " + strings.Join(item.Risks, "; "))
+	}
+	if item.Diff != "" {
+		text += textIndent + strings.Join(l.style.diffRows(item.Diff), textIndent)
 	}
 	return fmt.Sprintf("%s%d  %s", marker, index+1, text)
 }

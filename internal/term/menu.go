@@ -1,6 +1,7 @@
 package term
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -28,6 +29,9 @@ type menu struct {
 func (u *UI) Choose(items []Item) int {
 	withCancel := append(slices.Clone(items), Item{Text: "Cancel"})
 	m := &menu{ui: u, list: u.NewList(Numbered, menuKeys, withCancel)}
+	if u.CanAsk() && m.isTallerThanScreen() {
+		m.list = u.NewList(Numbered, menuKeys, u.showDiffsFirst(withCancel))
+	}
 	restore, err := u.beginQuestion()
 	if err != nil {
 		m.printCommands()
@@ -39,6 +43,33 @@ func (u *UI) Choose(items []Item) int {
 		return Dismissed
 	}
 	return choice
+}
+
+// isTallerThanScreen reports whether the menu would scroll, and so could not be drawn again in its place.
+func (m *menu) isTallerThanScreen() bool {
+	width, height := m.ui.Keys.Width(), m.ui.Keys.Height()
+	return screenRows(m.list.Render(width, height), width) >= height
+}
+
+// screenRows returns how many rows of a window some lines take, as they wrap.
+func screenRows(lines []string, width int) int {
+	rows := 0
+	for _, line := range lines {
+		rows += 1 + max(TextWidth(line)-1, 0)/width
+	}
+	return rows
+}
+
+// showDiffsFirst prints the diffs of some items, and returns the items without them.
+func (u *UI) showDiffsFirst(items []Item) []Item {
+	for i, item := range items {
+		if item.Diff != "" {
+			u.Note("The edit of " + strconv.Itoa(i+1) + ":")
+			u.ShowDiff(item.Diff)
+			items[i].Diff = ""
+		}
+	}
+	return items
 }
 
 // run handles keys until the menu ends, and returns the index of the accepted item or Dismissed.
@@ -80,7 +111,7 @@ func (m *menu) sendToEditor() {
 	if !item.Command {
 		return
 	}
-	m.ui.Prefill = item.Text
+	m.ui.Prefill = cmp.Or(item.Line, item.Text)
 	if item.IfEdited != "" {
 		m.ui.print(m.ui.Faint(item.IfEdited), "\r\n")
 	}
@@ -96,12 +127,11 @@ func (m *menu) printCommands() {
 
 func (m *menu) draw() {
 	width := m.ui.Keys.Width()
-	m.screenRows = 0
-	for _, row := range m.list.Render(width, m.ui.Keys.Height()) {
+	rows := m.list.Render(width, m.ui.Keys.Height())
+	for _, row := range rows {
 		m.ui.print(row, "\r\n")
-		wraps := max(TextWidth(row)-1, 0) / width
-		m.screenRows += 1 + wraps
 	}
+	m.screenRows = screenRows(rows, width)
 }
 
 func (m *menu) redraw() {

@@ -7,6 +7,8 @@
 package rule
 
 import (
+	"strings"
+
 	"copsh/internal/copilot/edit"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/sys/cmdline"
@@ -131,6 +133,8 @@ type Failure struct {
 	Match   []string // the groups of the rule's Says
 	// PrintsSecrets is set if the line ran a command that prints secrets. Its Output is then only for the rules.
 	PrintsSecrets bool
+	// ModelsDiff is the model's edit that was applied just before the line ran, if there was one.
+	ModelsDiff string
 }
 
 // The sources of a fix.
@@ -166,6 +170,18 @@ func (f Fix) Line() string {
 		return f.AfterEdit
 	}
 	return f.Command
+}
+
+// Title returns a fix as the menu names it: its command, or for an edit a text such as "edit a.c, then make".
+func (f Fix) Title() string {
+	if f.Edit == nil {
+		return f.Command
+	}
+	title := "edit " + strings.Join(f.Edit.Names(), ", ")
+	if f.AfterEdit != "" {
+		title += ", then " + f.AfterEdit
+	}
+	return title
 }
 
 // Diff returns the fix's edit as a unified diff, or "" if it has none.
