@@ -215,6 +215,6 @@ func (p *chatPrompt) say(message string) error {
 		size += fmt.Sprintf(" · the oldest turns were dropped (%d)", reply.DroppedTurns)
 	}
 	p.env.ui().Note(size)
-	p.offerBlocks(reply.Text)
+	p.offerBlocks(reply)
 	return nil
 }

@@ -19,15 +19,15 @@ import (
 // maxMenuItems leaves the menu's last digit for Cancel.
 const maxMenuItems = 8
 
-// offerBlocks offers to run an answer's commands and to save its blocks of code, one at a time. Typing on dismisses the
+// offerBlocks offers to apply an answer's diffs, to run its commands and to save its blocks of code, one at a time. Typing on dismisses the
 // offer.
-func (p *chatPrompt) offerBlocks(text string) {
+func (p *chatPrompt) offerBlocks(reply copilot.ChatReply) {
 	if !p.env.canPick() {
 		return
 	}
 	isEmpty := func(block answer.Block) bool { return strings.TrimSpace(block.Code) == "" }
-	blocks := slices.DeleteFunc(answer.Blocks(plaintext.Safe(text)), isEmpty)
-	commands := p.chat.Commands(text)
+	blocks := slices.DeleteFunc(answer.Blocks(plaintext.Safe(reply.Text)), isEmpty)
+	commands := p.chat.Commands(reply)
 	for !p.env.Shell.Ended() {
 		var saveChoices []string
 		for _, block := range blocks[:min(len(blocks), maxMenuItems-len(commands))] {
@@ -36,8 +36,10 @@ func (p *chatPrompt) offerBlocks(text string) {
 		}
 		ran, toSave := p.chat.Offer(commands, saveChoices)
 		if ran != nil {
-			// A command that has run needs no saving.
-			hasRun := func(block answer.Block) bool { return strings.TrimSpace(block.Code) == ran.Command }
+			// A command that has run needs no saving, nor does a diff that has been applied.
+			hasRun := func(block answer.Block) bool {
+				return strings.TrimSpace(block.Code) == ran.Command || block.IsDiff() && ran.Edit != nil
+			}
 			blocks = slices.DeleteFunc(blocks, hasRun)
 			commands = p.chat.Remaining(commands, *ran)
 			continue

@@ -47,5 +47,10 @@ func (a advisor) Check(dir, line string) any {
 func (a advisor) Fix(dir, line string, status int, output string) any {
 	guest, done := a.core.ForGuest(dir)
 	defer done()
-	return newDiagnosisJSON(guest.Diagnose(line, status, output))
+	diagnosis := newDiagnosisJSON(guest.Diagnose(line, status, output))
+	// A diff would show lines of any file that an output names, and the tools show only the terminal.
+	for i := range diagnosis.Fixes {
+		diagnosis.Fixes[i].Diff = ""
+	}
+	return diagnosis
 }

@@ -136,7 +136,8 @@ func (m *ModelSession) answer(question Question, attached string) (status int, e
 
 	builder := m.contextBuilder()
 	turn := along.files.text() + builder.QuestionText(question.Text, attached)
-	reply, err := m.ask(builder.Question(along.briefing.Text, turn, earlier), showAsItComes)
+	toModel := builder.Question(along.briefing.Text, turn, earlier)
+	reply, err := m.ask(toModel, showAsItComes)
 	if err != nil {
 		return 0, err
 	}
@@ -151,16 +152,21 @@ func (m *ModelSession) answer(question Question, attached string) (status int, e
 	if !c.user.Presence().SeesAnswers {
 		return 0, nil
 	}
-	chosen, _ := c.chooseFix(c.vetFixes(m.secrets, m.fixesIn(reply.Text)))
+	proposed := m.proposeAfter(toModel, reply.Text, editSite{here: c.Command()})
+	chosen, _ := c.chooseFix(c.vetFixes(m.secrets, m.fixesIn(proposed, rule.Failure{})))
 	if chosen == nil {
 		return 0, nil
 	}
 	return c.runChosen(*chosen), nil
 }
 
-// runChosen runs a command from an answer, offers fixes if it fails, and returns the last status.
-func (c *Copilot) runChosen(command rule.Fix) (status int) {
-	return c.Repair(c.run(RunRequest{Line: command.Command, Variables: command.FromDotEnv}))
+// runChosen carries out a command or an edit from an answer, offers fixes if that fails, and returns the last status.
+func (c *Copilot) runChosen(fix rule.Fix) (status int) {
+	result, ranLine := c.runFix(fix)
+	if !ranLine {
+		return result.Outcome.Status
+	}
+	return c.Repair(result)
 }
 
 // keepForFollowUp lets the next question refer to this one, as in `?? and on macOS`. The briefing is not kept, since

@@ -41,6 +41,8 @@ type ChatReply struct {
 	Budget     int
 	// DroppedTurns is how many of the oldest turns were left out to stay within the budget.
 	DroppedTurns int
+
+	proposed proposal
 }
 
 // StartChat starts a conversation with the default persona.
@@ -142,13 +144,31 @@ func (ch *Chat) Say(message string) (ChatReply, error) {
 		ch.conversation.DropAttachments()
 		return ChatReply{}, err
 	}
-	message = ch.model.mask(message)
+	result, err := ch.exchange(ch.model.mask(message))
+	if err != nil {
+		return ChatReply{}, err
+	}
+	askAgain := func(reason string) (string, error) {
+		second, err := ch.exchange(ch.model.mask(reason))
+		if err == nil {
+			second.DroppedTurns += result.DroppedTurns
+			result = second
+		}
+		return second.Text, err
+	}
+	proposed := ch.model.propose(result.Text, editSite{here: ch.model.copilot.Command()}, askAgain)
+	result.proposed = proposed
+	return result, nil
+}
+
+// exchange sends a masked message, and adds it to the conversation with its answer.
+func (ch *Chat) exchange(message string) (ChatReply, error) {
 	request, dropped := ch.conversation.Request(message)
 	reply, err := ch.model.ask(request, showAsItComes)
 	if err != nil {
 		return ChatReply{}, err
 	}
-	ch.conversation.Record(request, message, reply.Text, host)
+	ch.conversation.Record(request, message, reply.Text, ch.model.client.Host())
 
 	result := ChatReply{Text: reply.Text, Tokens: reply.Tokens, Budget: ch.conversation.Budget, DroppedTurns: dropped}
 	if reply.Tokens == 0 {
@@ -201,13 +221,13 @@ func (ch *Chat) addShared(message, host string) error {
 	return nil
 }
 
-// Commands returns the commands in a reply that can be offered.
-func (ch *Chat) Commands(reply string) []rule.Fix {
+// Commands returns the edits and the commands in a reply that can be offered.
+func (ch *Chat) Commands(reply ChatReply) []rule.Fix {
 	c := ch.model.copilot
 	if !c.user.Presence().SeesAnswers {
 		return nil
 	}
-	return c.vetFixes(ch.model.secrets, ch.model.fixesIn(reply))
+	return c.vetFixes(ch.model.secrets, ch.model.fixesIn(reply.proposed, rule.Failure{}))
 }
 
 // Remaining returns some commands without one that has run. Their risks are judged again, since it may have changed
@@ -223,7 +243,7 @@ func (ch *Chat) Remaining(commands []rule.Fix, ran rule.Fix) []rule.Fix {
 // else returns the index of the other choice, which may be [Dismissed].
 func (ch *Chat) Offer(commands []rule.Fix, others []string) (ran *rule.Fix, other int) {
 	c := ch.model.copilot
-	ran, other = c.chooseFixOrOther(commands, others)
+	ran, other = c.chooseFix(commands, others...)
 	if ran != nil {
 		c.runChosen(*ran)
 	}

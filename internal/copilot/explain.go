@@ -11,7 +11,6 @@ import (
 	"copsh/internal/copilot/failures"
 	"copsh/internal/copilot/repair"
 	"copsh/internal/copilot/rule"
-	"copsh/internal/llm"
 	"copsh/internal/secret"
 	"copsh/internal/store"
 	"copsh/internal/sys/cmdline"
@@ -54,7 +53,7 @@ func (l *repairLoop) explain(d diagnosedFailure, cdPrefix string) (*rule.Fix, er
 		c.note("This error is known, so nothing was sent.")
 		c.user.Notify(Notice{Kind: Answer, Text: explanationOf(d, fix)})
 		askAnyway := askModelChoice(c.Settings(), d.secrets, "anyway")
-		chosen, wantsModel := l.chooseWithPrefix(cdPrefix, d.secrets, []rule.Fix{fix}, askAnyway)
+		chosen, wantsModel := l.chooseWithPrefix(cdPrefix, d, []rule.Fix{fix}, askAnyway)
 		if !wantsModel {
 			return chosen, nil
 		}
@@ -63,7 +62,7 @@ func (l *repairLoop) explain(d diagnosedFailure, cdPrefix string) (*rule.Fix, er
 	if err != nil {
 		return nil, err
 	}
-	chosen, _ := l.chooseWithPrefix(cdPrefix, d.secrets, fixes)
+	chosen, _ := l.chooseWithPrefix(cdPrefix, d, fixes)
 	return chosen, nil
 }
 
@@ -78,18 +77,19 @@ func explanationOf(d diagnosedFailure, fix rule.Fix) string {
 
 // chooseWithPrefix is chooseFix for fixes that may first have to go to the failure's directory.
 func (l *repairLoop) chooseWithPrefix(
-	cdPrefix string, s secrets, fixes []rule.Fix, others ...string,
+	cdPrefix string, d diagnosedFailure, fixes []rule.Fix, others ...string,
 ) (chosen *rule.Fix, wantsOther bool) {
 	c := l.copilot
 	if !c.user.Presence().SeesAnswers {
 		return nil, false
 	}
 	for i := range fixes {
-		fixes[i].Command = cdPrefix + fixes[i].Command
+		fixes[i] = fixes[i].Prefixed(cdPrefix)
 		// The risks are judged again, since they depend on the directory.
 		fixes[i].Risks = nil
 	}
-	return c.chooseFix(c.vetFixes(s, fixes, l.tried...), others...)
+	d.failure.Line = cdPrefix + d.failure.Line
+	return l.choose(c.vetFixes(d.secrets, fixes, l.tried...), c.editorOfferFor(d.failure), others...)
 }
 
 // latestFailure returns this shell's last failure, or else the latest that any shell has stored.
@@ -144,29 +144,28 @@ func (l *repairLoop) askModel() ([]rule.Fix, error) {
 	for _, d := range l.failures {
 		all = append(all, d.failure)
 	}
-	reply, err := model.explain(all)
+	proposed, err := model.explain(all)
 	if err != nil {
 		return nil, err
 	}
 	l.modelAnswered = true
 
-	fixes := model.fixesIn(reply.Text)
 	// A fix proves itself by running the failed line again, unless that was stored with a secret masked.
-	if !strings.Contains(first.failure.Line, secret.Placeholder) {
-		for i := range fixes {
-			fixes[i].Command = repair.WithRetry(first.failure, fixes[i].Command)
-		}
+	retried := first.failure
+	if strings.Contains(retried.Line, secret.Placeholder) {
+		retried = rule.Failure{}
 	}
+	fixes := model.fixesIn(proposed, retried)
 	excluded := append(slices.Clone(l.tried), first.failure.Line)
 	fixes = c.vetFixes(model.secrets, fixes, excluded...)
-	if len(fixes) > 0 && first.incident != nil {
+	if len(fixes) > 0 && fixes[0].Edit == nil && first.incident != nil {
 		c.withMemory(func(m *failures.Memory) error { return m.SaveModelFix(first.incident, fixes[0]) })
 	}
 	return fixes, nil
 }
 
 // explain sends a failure and those of the fixes that were tried for it, and shows the answer.
-func (m *ModelSession) explain(tried []rule.Failure) (llm.Answer, error) {
+func (m *ModelSession) explain(tried []rule.Failure) (proposal, error) {
 	m.learnSecrets()
 	builder := m.contextBuilder()
 	// A briefing says all that the report would say of the project, and a user who wants none wants neither.
@@ -181,13 +180,14 @@ func (m *ModelSession) explain(tried []rule.Failure) (llm.Answer, error) {
 		reported:      &tried[len(tried)-1],
 	})
 	if err != nil {
-		return llm.Answer{}, err
+		return proposal{}, err
 	}
 	m.noteShared(along)
-	reply, err := m.ask(builder.Explanation(along.text()+report), holdJSON)
+	request := builder.Explanation(along.text() + report)
+	reply, err := m.ask(request, holdJSON)
 	if err != nil {
-		return llm.Answer{}, err
+		return proposal{}, err
 	}
 	m.keepForFollowUp(exchange{question: report, answer: reply.Text, isAboutOutput: true, hasContext: true})
-	return reply, nil
+	return m.proposeAfter(request, reply.Text, editSite{here: tried[0].Command, isForFailure: true}), nil
 }

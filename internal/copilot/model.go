@@ -9,6 +9,7 @@ import (
 	"copsh/internal/config"
 	"copsh/internal/copilot/answer"
 	modelcontext "copsh/internal/copilot/context"
+	"copsh/internal/copilot/repair"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/llm"
 )
@@ -138,13 +139,18 @@ func (m *ModelSession) reportPause(progress Progress) func(time.Duration) {
 	}
 }
 
-// fixesIn returns the commands in an answer. They still have to be vetted.
-func (m *ModelSession) fixesIn(text string) []rule.Fix {
+// fixesIn returns the edits and then the commands of an answer. If there is a failure, each ends by running that again.
+// They still have to be vetted.
+func (m *ModelSession) fixesIn(proposed proposal, failure rule.Failure) []rule.Fix {
+	text := proposed.text
 	start := text[:min(len(text), maxExplanation)]
 	explanation := strings.ToValidUTF8(answer.Prose(start), "")
 	masker := m.secrets.masker
 
 	var fixes []rule.Fix
+	for _, change := range proposed.edits {
+		fixes = append(fixes, repair.WithEdit(failure, change))
+	}
 	for _, command := range answer.Commands(text, m.copilot.isCommandWord) {
 		restored, ok := masker.Restore(command)
 		if !ok {
@@ -152,12 +158,12 @@ func (m *ModelSession) fixesIn(text string) []rule.Fix {
 			m.copilot.note("A command is not offered, since it has " + standIn + " where the secret belongs.")
 			continue
 		}
-		fixes = append(fixes, rule.Fix{
-			Command:     restored,
-			Why:         answer.Cause(explanation),
-			Source:      rule.FromModel,
-			Explanation: explanation,
-		})
+		fixes = append(fixes, rule.Fix{Command: repair.WithRetry(failure, restored)})
+	}
+	for i := range fixes {
+		fixes[i].Why = answer.Cause(explanation)
+		fixes[i].Source = rule.FromModel
+		fixes[i].Explanation = explanation
 	}
 	return fixes
 }

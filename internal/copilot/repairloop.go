@@ -70,11 +70,11 @@ func (l *repairLoop) offer(d diagnosedFailure, settings config.Settings) *rule.F
 	}
 
 	if settings.AutoExecute && presence.HasTerminal && !l.modelAnswered && mayRunUnasked(fixes) {
-		c.user.Notify(Notice{Kind: Running, Text: fixes[0].Command})
 		return &fixes[0]
 	}
+	editor := c.editorOfferFor(d.failure)
 	if !presence.CanAsk || !l.asksModelAtOnce(d, settings) {
-		chosen, wantsModel := c.chooseFix(fixes, askModelChoice(settings, d.secrets, "to explain and fix"))
+		chosen, wantsModel := l.choose(fixes, editor, askModelChoice(settings, d.secrets, "to explain and fix"))
 		if !wantsModel {
 			return chosen
 		}
@@ -83,16 +83,59 @@ func (l *repairLoop) offer(d diagnosedFailure, settings config.Settings) *rule.F
 	}
 
 	fromModel, err := l.askModel()
-	if err != nil && !errors.Is(err, ErrDeclined) && !errors.Is(err, context.Canceled) {
-		c.user.Notify(Notice{Kind: Error, Text: err.Error()})
+	if err != nil {
+		c.reportModelError(err)
 	}
-	chosen, _ := c.chooseFix(repair.Vet(slices.Concat(fromModel, fixes), RiskEnv(c.shell)))
+	chosen, _ := l.choose(repair.Vet(slices.Concat(fromModel, fixes), RiskEnv(c.shell)), editor)
 	return chosen
 }
 
-// mayRunUnasked reports whether auto_execute covers the best fix. It never covers a risk, nor a model's guess.
+// reportModelError shows why a model gave no answer, unless that was the user's own doing.
+func (c *Copilot) reportModelError(err error) {
+	if !errors.Is(err, ErrDeclined) && !errors.Is(err, context.Canceled) {
+		c.user.Notify(Notice{Kind: Error, Text: err.Error()})
+	}
+}
+
+// choose shows the menu for the latest failure: some fixes, some other choices, and the editor unless that is nil.
+// After the editor has changed the file, the failed line itself is offered.
+func (l *repairLoop) choose(fixes []rule.Fix, editor *editorOffer, others ...string) (chosen *rule.Fix, isOther bool) {
+	c := l.copilot
+	if editor == nil {
+		chosen, other := c.chooseFix(fixes, others...)
+		return chosen, other != Dismissed
+	}
+	// Each entry needs a digit of its own, and so do the editor and Cancel.
+	const maxEntries = 7
+	fixes = fixes[:min(len(fixes), maxEntries-len(others))]
+	chosen, other := c.chooseFix(fixes, append(slices.Clone(others), editor.title)...)
+	if other != len(others) {
+		return chosen, other != Dismissed
+	}
+
+	wasWritten := c.openEditor(*editor, l.isHiddenBySpace())
+	if !wasWritten {
+		return nil, false
+	}
+	again := rule.Fix{Command: editor.retry, Source: rule.FromUser}
+	chosen, _ = c.chooseFix(repair.Vet([]rule.Fix{again}, RiskEnv(c.shell)))
+	return chosen, false
+}
+
+// isHiddenBySpace reports whether a space before the failed line has kept it out of the history. The lines that
+// follow from it then get one too.
+func (l *repairLoop) isHiddenBySpace() bool {
+	return l.copilot.session.line.private && strings.HasPrefix(l.tried[0], " ")
+}
+
+// mayRunUnasked reports whether auto_execute covers the best fix. It never covers a risk, a model's guess, or a change
+// to the text of a file.
 func mayRunUnasked(fixes []rule.Fix) bool {
-	return len(fixes) > 0 && len(fixes[0].Risks) == 0 && !fixes[0].IsUntried()
+	if len(fixes) == 0 {
+		return false
+	}
+	best := fixes[0]
+	return len(best.Risks) == 0 && !best.IsUntried() && best.Edit == nil && !repair.RewritesFiles(best.Command)
 }
 
 // asksModelAtOnce reports whether the model is asked with no menu first.
@@ -126,17 +169,21 @@ func hasModel(settings config.Settings, keys config.Keys) bool {
 // failure's directory, which the memory has no use for.
 func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 	c := l.copilot
-	trimmed := strings.TrimLeft(fix.Command, " ")
-	l.tried = append(l.tried, trimmed)
-	request := RunRequest{Line: fix.Command, Variables: fix.FromDotEnv}
-	// A space before the failed line kept it out of the history, so its fix gets one too.
-	if c.session.line.private && strings.HasPrefix(l.tried[0], " ") {
-		request.Line = " " + trimmed
+	l.tried = append(l.tried, strings.TrimLeft(fix.Command, " "))
+	toRun := fix
+	if l.isHiddenBySpace() && !strings.HasPrefix(fix.Line(), " ") {
+		toRun = fix.Prefixed(" ")
 	}
 
-	result := c.run(request)
+	result, ranLine := c.runFix(toRun)
 	l.status = result.Outcome.Status
+	if !ranLine {
+		return nil
+	}
 	failure := c.failureOf(result)
+	if failure != nil && fix.Edit != nil && fix.Source == rule.FromModel {
+		failure.ModelsDiff = fix.Edit.Diff(0)
+	}
 	worked := l.status == 0
 	if worked && !result.Outcome.ShellEnded {
 		c.user.Notify(Notice{Kind: OutputEnded})
@@ -153,7 +200,9 @@ func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 	}
 	// A fix that the user interrupted has neither worked nor failed.
 	hasVerdict := worked || failure != nil
-	if target.incident != nil && hasVerdict {
+	// An edit is for one state of one file, so the memory has no use for it.
+	isReusable := fix.Edit == nil && fix.Source != rule.FromUser
+	if target.incident != nil && hasVerdict && isReusable {
 		fix.Command = strings.TrimPrefix(fix.Command, cdPrefix)
 		c.withMemory(func(m *failures.Memory) error { return m.RecordOutcome(target.incident, fix, worked) })
 	}

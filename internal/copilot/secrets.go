@@ -97,7 +97,9 @@ func (c *Copilot) vetFixes(s secrets, fixes []rule.Fix, tried ...string) []rule.
 	fromDotEnv := map[string]string{}
 	for _, fix := range fixes {
 		restored := true
-		if fix.Source != rule.FromRule {
+		if fix.Edit != nil {
+			fix.FromDotEnv = c.dotEnvEntriesFor(s, fix.AfterEdit)
+		} else if fix.Source != rule.FromRule {
 			fix.Command, restored = s.masker.Restore(fix.Command)
 			fix.FromDotEnv = c.dotEnvEntriesFor(s, fix.Command)
 		}

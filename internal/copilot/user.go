@@ -107,22 +107,16 @@ func (c *Copilot) cancellable(work func(context.Context) error) error {
 	return c.user.Wait("", func(ctx context.Context, _ Progress) error { return work(ctx) })
 }
 
-// chooseFix offers some fixes, and returns the one that the user agreed to run, or nil. wantsOther reports that one
-// of the other choices was taken.
-func (c *Copilot) chooseFix(fixes []rule.Fix, others ...string) (chosen *rule.Fix, wantsOther bool) {
-	chosen, other := c.chooseFixOrOther(fixes, others)
-	return chosen, other != Dismissed
-}
-
-// chooseFixOrOther is chooseFix with the index of the other choice that was taken, or else [Dismissed].
-func (c *Copilot) chooseFixOrOther(fixes []rule.Fix, others []string) (chosen *rule.Fix, other int) {
+// chooseFix offers some fixes and some other choices. It returns the fix that the user agreed to run, or nil, and the
+// index of the other choice that was taken, or else [Dismissed].
+func (c *Copilot) chooseFix(fixes []rule.Fix, others ...string) (chosen *rule.Fix, other int) {
 	if len(fixes) == 0 && len(others) == 0 {
 		return nil, Dismissed
 	}
 	for i, fix := range fixes {
 		// A rule has looked at this machine, and a model has not.
 		if fix.Source == rule.FromModel || fix.Explanation != "" {
-			fixes[i].Missing = c.missingPrograms(fix.Command)
+			fixes[i].Missing = c.missingPrograms(fix.Line())
 		}
 	}
 	index := c.user.Choose(fixes, others...)
@@ -136,6 +130,5 @@ func (c *Copilot) chooseFixOrOther(fixes []rule.Fix, others []string) (chosen *r
 	if !c.user.ConfirmRisks(fix.Risks) {
 		return nil, Dismissed
 	}
-	c.user.Notify(Notice{Kind: Running, Text: fix.Command})
 	return &fix, Dismissed
 }

@@ -26,8 +26,7 @@ const (
 func (b Builder) Explanation(report string) llm.Request {
 	const (
 		system = "You explain why a shell command failed, and fix it. " +
-			"Answer in three short parts: Error, Cause and Fix. " + commandFormat +
-			" If a file has to be edited, say how in words or in a block of its own language. " + dataWarning
+			"Answer in three short parts: Error, Cause and Fix. " + commandFormat + " " + diffFormat + " " + dataWarning
 		exampleReport = "Command: ./example.sh\nExit status: 126\nOutput:\n./example.sh: Permission denied"
 		exampleAnswer = "**Error:** example.sh may not be run.\n**Cause:** The file is not executable.\n" +
 			"**Fix:** Make it executable.\n```sh\nchmod +x example.sh\n```"
@@ -61,6 +60,9 @@ func (b Builder) FailureReport(failures []rule.Failure) string {
 			output = transcript.Withheld
 		} else if output == "" {
 			output = "(none was captured)"
+		}
+		if f.ModelsDiff != "" {
+			fmt.Fprintf(&text, "Your diff was applied:\n%s\n", b.keepEnd(f.ModelsDiff, maxCommandLine))
 		}
 		line := b.keepEnd(f.Line, maxCommandLine)
 		fmt.Fprintf(&text, "%s: %s\nExit status: %d\nOutput:\n%s\n\n", label, line, f.Status, output)

@@ -58,7 +58,9 @@ func cannotWrite(file *File, err error) error {
 	return fmt.Errorf("%s cannot be written: %w", file.Name, withoutPath(err))
 }
 
-func changedSince(file *File) error { return refuse("%s has changed since the edit was shown", file.Name) }
+func changedSince(file *File) error {
+	return refuse("%s has changed since the edit was shown", file.Name)
+}
 
 // stage checks that a file is as it was, and writes its new text beside it.
 func (w *writer) stage(c *change) error {

@@ -18,8 +18,11 @@ import (
 	"copsh/internal/secret"
 )
 
-// ErrNoChange means that an edit would leave its files as they are.
-var ErrNoChange = errors.New("nothing would change")
+// Errors for an edit whose parts all have their places.
+var (
+	ErrNoChange = errors.New("nothing would change")
+	ErrOverlap  = errors.New("two changes overlap")
+)
 
 // Edit is a change to some files that has not been written yet.
 type Edit struct {
@@ -53,7 +56,7 @@ func (e *Edit) finish() (*Edit, error) {
 		c.spans = slices.Compact(c.spans)
 		after, err := udiff.Apply(c.file.raw, c.spans)
 		if err != nil {
-			return nil, fmt.Errorf("two changes to %s overlap", c.file.Name)
+			return nil, fmt.Errorf("%w in %s", ErrOverlap, c.file.Name)
 		}
 		c.after = after
 		if err := e.project.checkText(c); err != nil {
@@ -79,11 +82,9 @@ func (p Project) checkText(c *change) error {
 		return refuse("%s is read-only", c.file.Name)
 	}
 	standIns := []string{secret.Placeholder}
-	if p.FindStandIn != nil {
-		for _, span := range c.spans {
-			for line := range strings.Lines(span.New) {
-				standIns = append(standIns, p.FindStandIn(line))
-			}
+	for _, span := range c.spans {
+		for line := range strings.Lines(span.New) {
+			standIns = append(standIns, p.standInOf(line))
 		}
 	}
 	slices.Sort(standIns)
@@ -93,6 +94,19 @@ func (p Project) checkText(c *change) error {
 		}
 	}
 	return nil
+}
+
+// standInOf returns what a line has in the place of a secret, or "".
+func (p Project) standInOf(line string) string {
+	if p.FindStandIn == nil {
+		return ""
+	}
+	standIn := p.FindStandIn(line)
+	if strings.Contains(line, standIn) {
+		return standIn
+	}
+	// It is written as ${NAME}.
+	return "${" + strings.TrimPrefix(standIn, "$")
 }
 
 // Paths returns the absolute paths of the files that change, with their links resolved.
@@ -168,4 +182,6 @@ type RefusedError struct{ reason string }
 
 func (e *RefusedError) Error() string { return e.reason }
 
-func refuse(format string, args ...any) error { return &RefusedError{reason: fmt.Sprintf(format, args...)} }
+func refuse(format string, args ...any) error {
+	return &RefusedError{reason: fmt.Sprintf(format, args...)}
+}

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"copsh/internal/sys/workdir"
 )
 
 // The limits on a diff. Each hunk is looked for in the whole of its file.
@@ -33,15 +35,19 @@ type MisfitError struct {
 
 func (e *MisfitError) Error() string { return e.reason }
 
-// Patch returns the edit that a unified diff describes. Each hunk is placed by its content. Its line number only
+// Patch returns the edit that some unified diffs describe. Each hunk is placed by its content. Its line number only
 // counts if the content stands in several places, and the number is exactly one of those.
-func (p Project) Patch(diff string) (*Edit, error) {
-	if len(diff) > maxDiffBytes {
-		return nil, refuse("the diff is longer than %d MB", maxDiffBytes>>20)
+func (p Project) Patch(diffs ...string) (*Edit, error) {
+	var files []*fileDiff
+	for _, diff := range diffs {
+		if len(diff) > maxDiffBytes {
+			return nil, refuse("the diff is longer than %d MB", maxDiffBytes>>20)
+		}
+		files = append(files, parseDiff(diff)...)
 	}
 	e := &Edit{project: p}
 	hunks := 0
-	for _, d := range parseDiff(diff) {
+	for _, d := range files {
 		hunks += len(d.hunks)
 		if hunks > maxHunks {
 			return nil, refuse("the diff has more than %d hunks", maxHunks)
@@ -68,6 +74,9 @@ func (e *Edit) addDiff(d *fileDiff) error {
 		return fmt.Errorf("%s exists already", file.Name)
 	}
 	for _, h := range d.hunks {
+		for i := range h.lines {
+			h.lines[i].standIn = e.project.standInOf(h.lines[i].text)
+		}
 		old := h.without(added)
 		if !file.exists && len(old) > 0 {
 			return fmt.Errorf("%s: %w", file.Name, fs.ErrNotExist)
@@ -82,7 +91,7 @@ func (e *Edit) addDiff(d *fileDiff) error {
 }
 
 // pathFor returns the path that a diff means. A model may write it with or without git's a/ and b/, and from the
-// current directory or from the top of the project.
+// current directory or from one above it in the project.
 func (p Project) pathFor(d *fileDiff) string {
 	var names []string
 	for _, name := range []string{d.to, d.from} {
@@ -94,14 +103,12 @@ func (p Project) pathFor(d *fileDiff) string {
 		}
 	}
 	for _, name := range names {
-		if strings.HasPrefix(name, "/") {
+		if filepath.IsAbs(name) || workdir.Dir(p.Dir).Exists(name) {
 			return name
 		}
-		if _, err := os.Lstat(p.Dir + "/" + name); err == nil {
-			return name
-		}
-		if _, err := os.Lstat(p.Root + "/" + name); err == nil && d.from != noFile {
-			return p.Root + "/" + name
+		above := workdir.Dir(p.Dir).Above(name)
+		if above != "" && isInside(above, p.Root) && d.from != noFile {
+			return above + "/" + name
 		}
 	}
 	return names[0]
@@ -136,6 +143,12 @@ func isSameExactly(line diffLine, text string) bool { return line.text == text }
 // isSameButForSpaces lets an unchanged line be indented wrongly, since the file keeps its own. A removed line has to be
 // indented rightly, or else the lines that take its place would be wrong too.
 func isSameButForSpaces(line diffLine, text string) bool {
+	if line.standIn != "" {
+		// The model was shown the line with a secret masked, so only the rest of it can be compared.
+		parts := strings.Split(strings.TrimSpace(line.text), line.standIn)
+		rest, hasStart := strings.CutPrefix(strings.TrimSpace(text), parts[0])
+		return hasStart && strings.HasSuffix(rest, parts[len(parts)-1])
+	}
 	if line.kind == kept {
 		return strings.TrimSpace(line.text) == strings.TrimSpace(text)
 	}

@@ -20,6 +20,8 @@ type Project struct {
 	// FindStandIn, if set, returns what a text has in the place of a secret, such as $API_TOKEN, or "". An edit that
 	// would add that to a file is refused.
 	FindStandIn func(text string) string
+	// IsOffLimits, if set, reports whether a file holds secrets and is to be refused. It is given the path from Root.
+	IsOffLimits func(path string) bool
 
 	home string
 }
@@ -102,6 +104,9 @@ func (p Project) Resolve(name string) (string, error) {
 	}
 	if p.isInGitDir(path) {
 		return "", refuse("%s is in git's own folder", name)
+	}
+	if p.IsOffLimits != nil && (p.IsOffLimits(p.relative(path)) || p.IsOffLimits(filepath.Base(name))) {
+		return "", refuse("%s holds secrets", name)
 	}
 	return path, nil
 }

@@ -38,6 +38,8 @@ type diffLine struct {
 	text string // without its line end
 	// lacksNewline is set if the diff says that the file ends here with no line end.
 	lacksNewline bool
+	// standIn is what the text has in the place of a secret, if anything.
+	standIn string
 }
 
 var hunkHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@@(?: *-(\d+))?`) })

@@ -94,12 +94,12 @@ func isStillValid(saved Remedy, line, dir string) bool {
 }
 
 // RecordFailure stores a failure with its cause and its best fix. That fix does not replace one that has worked, nor a
-// model's, which cost a request.
+// model's, which cost a request. An edit is never stored: it has a file's text in it, and fits only that one state.
 func (m *Memory) RecordFailure(incident *Incident, d rule.Diagnosis) error {
 	incident.record.Cause = incident.masker.Mask(d.Cause)
 	saved := RemedyOf(incident.record)
 	keepSaved := saved.Verified || saved.Source == rule.FromModel
-	if !keepSaved && len(d.Fixes) > 0 && d.Fixes[0].Source != rule.FromMemory {
+	if !keepSaved && len(d.Fixes) > 0 && d.Fixes[0].Source != rule.FromMemory && d.Fixes[0].Edit == nil {
 		incident.record.Remedy = incident.encodeRemedy(d.Fixes[0])
 	}
 	return m.store.RecordFailure(incident.record)

@@ -15,13 +15,11 @@ import (
 	"slices"
 	"strings"
 
-	"copsh/internal/copilot/edit"
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
 	"copsh/internal/secret"
 	"copsh/internal/sys/cmdline"
-	"copsh/internal/sys/workdir"
 	"copsh/interp/parse"
 )
 
@@ -164,37 +162,6 @@ func applyFix(r rule.Rule, f rule.Failure, cause string, env risk.Env) rule.Diag
 		return rule.Diagnosis{}
 	}
 	return rule.Diagnosis{Cause: cause, Fixes: fixes}
-}
-
-// applyEdits runs the Edits of a rule that matches, and keeps the patches that fit the files.
-func applyEdits(r rule.Rule, f rule.Failure, cause string) rule.Diagnosis {
-	var found rule.Diagnosis
-	for _, patch := range r.Edits(f) {
-		change, err := edit.ProjectAt(f.Command).Replace(patch.Replacements...)
-		if err != nil || slices.ContainsFunc(change.Names(), isNotForRules) {
-			continue
-		}
-		fix := WithEdit(f, change)
-		fix.Why = cmp.Or(patch.Why, r.Why, "the change that the error suggests")
-		fix.Source = rule.FromRule
-		if fix.Command != "" {
-			found.Cause = cmp.Or(found.Cause, patch.Cause, cause)
-			found.Fixes = append(found.Fixes, fix)
-		}
-	}
-	return found
-}
-
-// isNotForRules reports whether a file holds secrets, which a diff would show, or is somebody else's code.
-func isNotForRules(name string) bool {
-	return secret.IsSecretFile(name) || workdir.IsInDependency(name)
-}
-
-// WithEdit returns the fix that applies an edit and then runs a failed line again. Its Command is "" if the failed step
-// cannot be found in the line.
-func WithEdit(f rule.Failure, change *edit.Edit) rule.Fix {
-	applied := f.Preceded(append([]string{"copsh", edit.Flag}, change.Args()...)...)
-	return rule.Fix{Command: applied.Line, Edit: change, AfterEdit: f.Line}
 }
 
 // changedWord returns the first typed argument that a fix no longer has. If there is none it returns "such word",

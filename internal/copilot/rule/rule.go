@@ -142,6 +142,8 @@ const (
 	FromMemory = "memory"
 	FromRule   = "rule"
 	FromModel  = "model"
+	// FromUser is the failed line itself, after the user has changed a file by hand.
+	FromUser = "user"
 )
 
 // Fix is a whole line that, run in place of the failed one, does what was meant.
@@ -170,6 +172,15 @@ func (f Fix) Line() string {
 		return f.AfterEdit
 	}
 	return f.Command
+}
+
+// Prefixed returns the fix with some text before its line.
+func (f Fix) Prefixed(prefix string) Fix {
+	f.Command = prefix + f.Command
+	if f.AfterEdit != "" {
+		f.AfterEdit = prefix + f.AfterEdit
+	}
+	return f
 }
 
 // Title returns a fix as the menu names it: its command, or for an edit a text such as "edit a.c, then make".

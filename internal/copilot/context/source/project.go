@@ -35,6 +35,8 @@ type project struct {
 	command cmdline.Command
 	// canSearch is not set in a home directory, whose files have nothing to do with each other.
 	canSearch bool
+	// isForUser is set if only places are wanted, and nothing will be sent.
+	isForUser bool
 
 	files    map[string]*file // nil for one that is missing or may not be sent
 	listings map[string][]os.DirEntry
@@ -97,7 +99,7 @@ func (p *project) open(path string) *file {
 		return nil
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil || !p.maySend(resolved) || secret.IsSecretFile(filepath.Base(path)) {
+	if err != nil || !p.mayOpen(path, resolved) {
 		return nil
 	}
 	if p.files[resolved] == nil {
@@ -115,6 +117,13 @@ func (p *project) openFirst(paths ...string) *file {
 		}
 	}
 	return nil
+}
+
+func (p *project) mayOpen(path, resolved string) bool {
+	if p.isForUser {
+		return !p.isLibrary(resolved)
+	}
+	return p.maySend(resolved) && !secret.IsSecretFile(filepath.Base(path))
 }
 
 // maySend takes a path whose links have been resolved.

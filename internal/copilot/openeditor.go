@@ -1,0 +1,97 @@
+package copilot
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"copsh/internal/copilot/context/source"
+	"copsh/internal/copilot/edit"
+	"copsh/internal/copilot/rule"
+	"copsh/internal/plaintext"
+	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
+)
+
+// editorOffer is the menu's entry that opens the user's editor at the place that an error names.
+type editorOffer struct {
+	title string
+	path  string
+	// line opens the editor, and retry is the line that failed.
+	line, retry string
+}
+
+// editorOfferFor returns nil if the failure names no place, or if there is no editor.
+func (c *Copilot) editorOfferFor(f rule.Failure) *editorOffer {
+	editor := c.editor()
+	if editor == "" {
+		return nil
+	}
+	path, line := source.FirstPlace(f.Command, f.Output, edit.ProjectAt(f.Command).Root)
+	if path == "" || plaintext.Safe(path) != path {
+		return nil
+	}
+	name := c.Command().Dir.Relative(path)
+	if strings.HasPrefix(name, "+") {
+		// An editor would take that for a command.
+		name = "./" + name
+	}
+	program := editorProgram(editor)
+	title := "Open " + name + ":" + strconv.Itoa(line) + " in " + program
+	offer := &editorOffer{title: title, path: path, line: editor, retry: f.Line}
+	for _, arg := range editorArgs(program, workdir.Operand(name), strconv.Itoa(line)) {
+		offer.line += " " + cmdline.Quote(arg)
+	}
+	return offer
+}
+
+// editor returns the start of a command line, such as "code --wait". As for git, the variables hold shell source.
+func (c *Copilot) editor() string {
+	if chosen := strings.TrimSpace(cmp.Or(c.get("VISUAL"), c.get("EDITOR"))); chosen != "" {
+		return chosen
+	}
+	usual := []string{"editor", "nano", "vi"}
+	if i := slices.IndexFunc(usual, c.isCommandWord); i >= 0 {
+		return usual[i]
+	}
+	return ""
+}
+
+func editorProgram(editor string) string {
+	words := cmdline.Words(editor)
+	if len(words) == 0 {
+		words = strings.Fields(editor)
+	}
+	return filepath.Base(words[0])
+}
+
+// editorArgs returns the arguments with which an editor opens a file at a line.
+func editorArgs(program, file, line string) []string {
+	switch program {
+	case "code", "code-insiders", "codium", "cursor", "windsurf":
+		return []string{"--goto", file + ":" + line}
+	case "subl", "sublime_text", "zed", "zeditor", "hx", "helix":
+		return []string{file + ":" + line}
+	case "idea", "goland", "pycharm", "webstorm", "clion", "rubymine", "kate", "mate", "xed":
+		return []string{"--line", line, file}
+	}
+	return []string{"+" + line, file}
+}
+
+// openEditor runs the editor, and reports whether the file was written meanwhile.
+func (c *Copilot) openEditor(offer editorOffer, private bool) (wasWritten bool) {
+	before, beforeErr := os.Stat(offer.path)
+	c.user.Notify(Notice{Kind: Running, Text: offer.line})
+	if private {
+		offer.line = " " + offer.line
+	}
+	c.run(RunRequest{Line: offer.line})
+	after, afterErr := os.Stat(offer.path)
+	if beforeErr != nil || afterErr != nil {
+		return false
+	}
+	return !after.ModTime().Equal(before.ModTime()) || after.Size() != before.Size()
+}
