@@ -19,8 +19,8 @@ import (
 // maxMenuItems leaves the menu's last digit for Cancel.
 const maxMenuItems = 8
 
-// offerBlocks offers to apply an answer's diffs, to run its commands and to save its blocks of code, one at a time. Typing on dismisses the
-// offer.
+// offerBlocks offers to apply an answer's diffs, to run its commands and to save its blocks of code, one at a
+// time. Typing on dismisses the offer.
 func (p *chatPrompt) offerBlocks(reply copilot.ChatReply) {
 	if !p.env.canPick() {
 		return
@@ -82,12 +82,15 @@ func (p *chatPrompt) save(block answer.Block) error {
 
 	sh := p.env.Shell
 	ui := p.env.ui()
-	err = writeFile(sh, name, code, os.O_EXCL)
+	write := func(ifExists int) error {
+		return p.chat.Undoably(sh.Path(name), func() error { return writeFile(sh, name, code, ifExists) })
+	}
+	err = write(os.O_EXCL)
 	if errors.Is(err, fs.ErrExist) {
 		if ui.Ask(name+" exists. Overwrite it?", "yN") != 'y' {
 			return copilot.ErrDeclined
 		}
-		err = writeFile(sh, name, code, os.O_TRUNC)
+		err = write(os.O_TRUNC)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %s", name, interp.ErrorText(err))

@@ -250,6 +250,14 @@ func (ch *Chat) Offer(commands []rule.Fix, others []string) (ran *rule.Fix, othe
 	return ran, other
 }
 
+// Undoably runs a function that writes the file at an absolute path, after saving a checkpoint of that.
+func (ch *Chat) Undoably(path string, write func() error) error {
+	saved := ch.model.copilot.beginCheckpoint("save " + filepath.Base(path))
+	defer saved.end()
+	saved.saveFiles(path)
+	return write()
+}
+
 // CodeToSave returns a block of an answer as it may be written to a file. Where a secret was shown as $NAME, only a
 // shell script is of any use, since nothing else expands the name.
 func (ch *Chat) CodeToSave(block answer.Block) (string, error) {

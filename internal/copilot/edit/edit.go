@@ -7,7 +7,6 @@
 package edit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,56 +124,6 @@ func (e *Edit) Names() []string {
 		names = append(names, c.file.Name)
 	}
 	return names
-}
-
-// Diff returns the edit as a unified diff, with some unchanged lines around each change. It has the files' own bytes,
-// so it is not fit for a terminal as it is.
-func (e *Edit) Diff(contextLines int) string {
-	var diff strings.Builder
-	for _, c := range e.changes {
-		from, to := "a/"+quoteName(c.file.Name), "b/"+quoteName(c.file.Name)
-		if !c.file.exists {
-			from = noFile
-		}
-		// The spans are valid, since finish has applied them.
-		text, _ := udiff.ToUnified(from, to, c.file.raw, wholeLines(c.file.raw, c.spans), contextLines)
-		// The library has nothing to say of a new file that is empty.
-		diff.WriteString(cmp.Or(text, "--- "+from+"\n+++ "+to+"\n"))
-	}
-	return diff.String()
-}
-
-// quoteName keeps a file's name on one line.
-func quoteName(name string) string { return strings.ReplaceAll(name, "\n", `\n`) }
-
-// wholeLines returns the lines that some spans change, without those that they leave as they were.
-func wholeLines(text string, spans []udiff.Edit) []udiff.Edit {
-	var lines []udiff.Edit
-	for len(spans) > 0 {
-		start := strings.LastIndexByte(text[:spans[0].Start], '\n') + 1
-		end := start
-		var group []udiff.Edit
-		for len(spans) > 0 && spans[0].Start <= end || len(group) == 0 {
-			span := spans[0]
-			spans = spans[1:]
-			end = max(end, endOfLine(text, span.End))
-			group = append(group, udiff.Edit{Start: span.Start - start, End: span.End - start, New: span.New})
-		}
-		after, _ := udiff.Apply(text[start:end], group)
-		for _, changed := range udiff.Lines(text[start:end], after) {
-			lines = append(lines, udiff.Edit{Start: start + changed.Start, End: start + changed.End, New: changed.New})
-		}
-	}
-	return lines
-}
-
-// endOfLine returns the offset after the end of the line that holds another offset.
-func endOfLine(text string, offset int) int {
-	length := strings.IndexByte(text[offset:], '\n')
-	if length < 0 {
-		return len(text)
-	}
-	return offset + length + 1
 }
 
 // RefusedError says that a file may not be edited, or not in this way, however the edit is worded.

@@ -130,7 +130,8 @@ func TestWhatMayNotBeEdited(t *testing.T) {
 		"bare/HEAD", "a\n", "bare/objects/x", "", "bare/refs/x", "", "binary", "a\x00",
 		"big", strings.Repeat("a", edit.MaxFileBytes+1))
 	for link, target := range map[string]string{
-		"out": "../outside", "up": "..", "inner": ".git/config", "nowhere": "../none", "loop": "loop", "far": "../shop2",
+		"out": "../outside", "up": "..", "inner": ".git/config", "nowhere": "../none", "loop": "loop",
+		"far": "../shop2",
 	} {
 		must(t, os.Symlink(target, f.path(link)))
 	}
@@ -259,7 +260,8 @@ func TestEveryFormOfAnEditGivesTheSameFile(t *testing.T) {
 		for at := random.IntN(8); at <= len(file.Text()); at += 1 + random.IntN(20) {
 			old := file.Text()[at:min(at+random.IntN(4), len(file.Text()))]
 			line, column := file.Place(at)
-			replacements = append(replacements, edit.Replacement{Path: "f", Line: line, Column: column, Old: old, New: text(4)})
+			next := edit.Replacement{Path: "f", Line: line, Column: column, Old: old, New: text(4)}
+			replacements = append(replacements, next)
 			at += len(old)
 		}
 		e, err := f.project().Replace(replacements...)

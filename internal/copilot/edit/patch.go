@@ -191,7 +191,8 @@ func (f *File) explainMisfit(h *hunk, old []diffLine) error {
 	if matching == 0 {
 		return f.misfit(nearest, "%s has no line %q", f.Name, old[0].text)
 	}
-	return f.misfit(nearest+matching, "in %s, %q is not followed by %q", f.Name, old[matching-1].text, old[matching].text)
+	const reason = "in %s, %q is not followed by %q"
+	return f.misfit(nearest+matching, reason, f.Name, old[matching-1].text, old[matching].text)
 }
 
 func (f *File) misfit(line int, format string, args ...any) error {

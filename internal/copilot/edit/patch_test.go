@@ -10,11 +10,13 @@ import (
 	"copsh/internal/sys/workdir"
 )
 
-const cart = "def add(a, b):\n    total = a - b\n    return total\n\ndef sub(a, b):\n    total = a - b\n    return total\n"
+const cart = "def add(a, b):\n    total = a - b\n    return total\n\n" +
+	"def sub(a, b):\n    total = a - b\n    return total\n"
 
 func TestADiffIsPlacedByItsContent(t *testing.T) {
 	const change = "-    total = a - b\n+    total = a + b\n"
 	const header = "--- a/src/cart.py\n+++ b/src/cart.py\n"
+	const gitHeader = "diff --git a/src/cart.py b/src/cart.py\nindex 1a..2b 100644\n"
 	const body = " def add(a, b):\n" + change
 	want := strings.Replace(cart, "a - b", "a + b", 1)
 	for name, diff := range map[string]string{
@@ -23,7 +25,7 @@ func TestADiffIsPlacedByItsContent(t *testing.T) {
 		"numbers of the twin":      header + "@@ -5,2 +5,2 @@\n" + body,
 		"no numbers":               header + "@@ ... @@\n" + body,
 		"no hunk header":           header + body,
-		"git's headers":            "diff --git a/src/cart.py b/src/cart.py\nindex 1a..2b 100644\n" + header + "@@\n" + body,
+		"git's headers":            gitHeader + header + "@@\n" + body,
 		"no a and b":               "--- src/cart.py\t2024-01-01\n+++ src/cart.py\t2024-01-02\n@@\n" + body,
 		"another new name":         "--- src/cart.py\n+++ src/cart.py.new\n@@\n" + body,
 		"context without a space":  header + "@@\ndef add(a, b):\n" + change + "    return total\n\ndef sub(a, b):\n",
@@ -65,7 +67,7 @@ func TestADiffThatDoesNotFitSaysWhy(t *testing.T) {
 	f := newFolder(t, "cart.py", cart)
 	for diff, reason := range map[string]string{
 		header + "-    total = a * b\n+x\n":                          `cart.py has no line "    total = a * b"`,
-		header + " def add(a, b):\n-    return a\n+x\n":              `"def add(a, b):" is not followed by "    return a"`,
+		header + " def add(a, b):\n-    return a\n+x\n":              `(a, b):" is not followed by "    return a"`,
 		header + " def add(a, b):\n-total = a - b\n+total = a + b\n": "is not followed by",
 		header + "-    total = a - b\n+x\n":                          "fits 2 places",
 		header + "+x\n":                                              "no unchanged lines",

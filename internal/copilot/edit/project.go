@@ -39,11 +39,11 @@ func ProjectAt(c cmdline.Command) Project {
 }
 
 func resolved(path string) string {
-	real, err := filepath.EvalSymlinks(path)
+	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return path
 	}
-	return real
+	return target
 }
 
 // outermostManifest returns the highest directory, from the current one upwards, that has a manifest, or "".
@@ -113,9 +113,9 @@ func (p Project) Resolve(name string) (string, error) {
 
 // resolveExistingPart follows the links in a path whose last parts may not exist yet.
 func resolveExistingPart(path string) (string, error) {
-	real, err := filepath.EvalSymlinks(path)
+	target, err := filepath.EvalSymlinks(path)
 	if !errors.Is(err, fs.ErrNotExist) {
-		return real, err
+		return target, err
 	}
 	if _, err := os.Lstat(path); err == nil {
 		return "", errors.New("it is a link to nothing")
