@@ -3,8 +3,10 @@ package llm
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
+	"copsh/internal/llm/anthropic"
 	"copsh/internal/llm/ollama"
 	"copsh/internal/llm/wire"
 )
@@ -49,6 +51,7 @@ func (c *Client) Ask(ctx context.Context, r Request, progress Progress) (Answer,
 	if c.Host() == ollama.CloudHost {
 		r.Schema = nil // only an Ollama that runs the model can enforce it
 	}
+	r.Cache = r.Cache && c.cachesOnlyOnRequest()
 	var text answerText
 	var tokens int
 	send := func(ctx context.Context, e wire.Endpoint, resetTimeout func()) (begun bool, err error) {
@@ -79,6 +82,13 @@ func (c *Client) Ask(ctx context.Context, r Request, progress Progress) (Answer,
 		return Answer{}, ErrEmpty
 	}
 	return answer, nil
+}
+
+// cachesOnlyOnRequest is true for Anthropic's models. Other providers cache unasked, and some refuse a request that
+// has a member which they do not know.
+func (c *Client) cachesOnlyOnRequest() bool {
+	isThroughOpenRouter := c.Provider.Name == openRouter && strings.Contains(c.Provider.Model, "anthropic/")
+	return c.Provider.protocol == &anthropic.Protocol || isThroughOpenRouter
 }
 
 // Models returns the models that the provider offers.

@@ -26,11 +26,22 @@ func (c *Client) withAdvice(err error) error {
 	if chars := []rune(what); len(chars) > maxQuotedChars {
 		what = string(chars[:maxQuotedChars]) + "…"
 	}
-	if advice == "" {
-		return errors.New(what)
+	if advice != "" {
+		what = strings.TrimRight(what, ". ") + "; " + advice
 	}
-	return errors.New(strings.TrimRight(what, ". ") + "; " + advice)
+	status, _ := errors.AsType[*wire.StatusError](err)
+	if status != nil && (status.Cause == wire.TooLong || status.Code == http.StatusRequestEntityTooLarge) {
+		return tooLongError(what)
+	}
+	return errors.New(what)
 }
+
+// tooLongError matches [ErrTooLong], and has the provider's own words.
+type tooLongError string
+
+func (e tooLongError) Error() string { return string(e) }
+
+func (tooLongError) Unwrap() error { return ErrTooLong }
 
 // describe says what went wrong, and what to do about it if that is known.
 func (c *Client) describe(err error) (what, advice string) {

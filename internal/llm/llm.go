@@ -44,6 +44,8 @@ var (
 	ErrNoKey = errors.New("no API key")
 	// ErrEmpty means that the model finished normally and said nothing.
 	ErrEmpty = errors.New("the answer was empty; ask again, or choose another model with copsh model")
+	// ErrTooLong is what an error matches if the provider has refused the request for its size.
+	ErrTooLong = errors.New("the request is too long")
 )
 
 // Client asks one model. It is not safe for concurrent use.

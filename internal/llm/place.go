@@ -91,7 +91,7 @@ func (c *Client) chooseOllamaModel(ctx context.Context, progress Progress) error
 		return nil
 	}
 	choose := func(ctx context.Context, e wire.Endpoint, _ func()) (begun bool, err error) {
-		c.Provider.Model, err = ollama.DefaultModel(ctx, e)
+		c.Provider.Model, c.place, err = ollama.DefaultModel(ctx, e)
 		return false, err
 	}
 	if err := c.withRetries(ctx, progress, choose); err != nil {
@@ -101,6 +101,5 @@ func (c *Client) chooseOllamaModel(ctx context.Context, progress Progress) error
 		return errors.New("no model is installed in Ollama that can chat; " +
 			"get one with ollama pull, or name one with copsh model")
 	}
-	c.place = ollama.Place{OnServer: true}
 	return nil
 }

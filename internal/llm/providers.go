@@ -31,6 +31,8 @@ type Provider struct {
 
 	baseURL  string
 	protocol *wire.Protocol
+	// context is how many tokens its current models for chat hold at least. It is 0 if that depends on the server.
+	context int
 }
 
 func (p Provider) needsKey() bool { return p.KeyPage != "" }
@@ -43,6 +45,7 @@ const (
 	Ollama     = "ollama"
 	Copilot    = "copilot"
 	Compatible = "openai-compatible"
+	openRouter = "openrouter"
 )
 
 // Providers lists every provider. The first is the default.
@@ -55,15 +58,17 @@ var Providers = []Provider{
 		Model:    "gemini-flash-latest",
 		baseURL:  "https://generativelanguage.googleapis.com/v1beta",
 		protocol: &gemini.Protocol,
+		context:  1_000_000,
 	},
 	{
-		Name:     "openrouter",
+		Name:     openRouter,
 		Title:    "OpenRouter",
 		Variable: "OPENROUTER_API_KEY",
 		KeyPage:  "openrouter.ai/keys",
 		Model:    "openrouter/auto",
 		baseURL:  "https://openrouter.ai/api/v1",
 		protocol: &chatcompletions.Protocol,
+		context:  128_000,
 	},
 	{
 		Name:     "openai",
@@ -73,6 +78,7 @@ var Providers = []Provider{
 		Model:    "gpt-6-luna",
 		baseURL:  "https://api.openai.com/v1",
 		protocol: &responses.Protocol,
+		context:  128_000,
 	},
 	{
 		Name:     "xai",
@@ -82,6 +88,7 @@ var Providers = []Provider{
 		Model:    "grok-latest",
 		baseURL:  "https://api.x.ai/v1",
 		protocol: &responses.Protocol,
+		context:  128_000,
 	},
 	{
 		Name:     "groq",
@@ -91,6 +98,7 @@ var Providers = []Provider{
 		Model:    "openai/gpt-oss-120b",
 		baseURL:  "https://api.groq.com/openai/v1",
 		protocol: &chatcompletions.Protocol,
+		context:  128_000,
 	},
 	{
 		Name:     "anthropic",
@@ -100,6 +108,7 @@ var Providers = []Provider{
 		Model:    "claude-haiku-5-5",
 		baseURL:  "https://api.anthropic.com/v1",
 		protocol: &anthropic.Protocol,
+		context:  200_000,
 	},
 	{
 		Name:     Ollama,
@@ -112,6 +121,7 @@ var Providers = []Provider{
 		Title:    "Copilot",
 		Variable: "COPILOT_GITHUB_TOKEN",
 		protocol: &acp.Protocol,
+		context:  64_000,
 	},
 	{
 		Name:     Compatible,

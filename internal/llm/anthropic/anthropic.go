@@ -4,6 +4,7 @@ package anthropic
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 
@@ -23,7 +24,12 @@ func header(e wire.Endpoint) http.Header {
 type usage struct {
 	In  int `json:"input_tokens"`
 	Out int `json:"output_tokens"`
+	// In does not count the tokens that go to the cache, or come from it.
+	ToCache   int `json:"cache_creation_input_tokens"`
+	FromCache int `json:"cache_read_input_tokens"`
 }
+
+func (u usage) input() int { return u.In + u.ToCache + u.FromCache }
 
 // event has the members of all kinds of event. The usage comes in the first one and again near the end.
 type event struct {
@@ -49,12 +55,14 @@ func (d stopDetails) String() string {
 
 func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (int, error) {
 	request := struct {
-		Model     string         `json:"model"`
-		System    string         `json:"system,omitempty"`
-		Messages  []wire.Message `json:"messages"`
-		MaxTokens int            `json:"max_tokens"`
-		Stream    bool           `json:"stream"`
+		Model     string          `json:"model"`
+		System    string          `json:"system,omitempty"`
+		Messages  []wire.Message  `json:"messages"`
+		MaxTokens int             `json:"max_tokens"`
+		Stream    bool            `json:"stream"`
+		Cache     json.RawMessage `json:"cache_control,omitempty"`
 	}{Model: e.Model, System: r.System, Messages: r.Messages, MaxTokens: maxTokens, Stream: true}
+	request.Cache = r.CacheControl()
 	var used usage
 	var reason, explanation string
 	err := wire.Events(ctx, e, "/messages", header(e), request, func(ev *event) error {
@@ -64,7 +72,7 @@ func stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(stri
 		if ev.Type == "message_stop" {
 			return wire.EndStream(reason, explanation)
 		}
-		used.In = cmp.Or(ev.Usage.In, ev.Message.Usage.In, used.In)
+		used.In = cmp.Or(ev.Usage.input(), ev.Message.Usage.input(), used.In)
 		used.Out = cmp.Or(ev.Usage.Out, used.Out)
 		reason = cmp.Or(ev.Delta.StopReason, reason)
 		explanation = cmp.Or(ev.Delta.StopDetails.String(), explanation)

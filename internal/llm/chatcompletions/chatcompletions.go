@@ -66,10 +66,11 @@ func (c *content) UnmarshalJSON(data []byte) error {
 // Stream sends a request, as [wire.Protocol] describes.
 func Stream(ctx context.Context, e wire.Endpoint, r wire.Request, emit func(string)) (tokens int, err error) {
 	request := struct {
-		Model    string         `json:"model,omitempty"`
-		Messages []wire.Message `json:"messages"`
-		Stream   bool           `json:"stream"`
-	}{Model: e.Model, Messages: r.All(), Stream: true}
+		Model    string          `json:"model,omitempty"`
+		Messages []wire.Message  `json:"messages"`
+		Stream   bool            `json:"stream"`
+		Cache    json.RawMessage `json:"cache_control,omitempty"`
+	}{Model: e.Model, Messages: r.All(), Stream: true, Cache: r.CacheControl()}
 	finishReason := ""
 	var refusal wire.RefusalText
 	err = wire.Events(ctx, e, "/chat/completions", e.Bearer(), request, func(ev *event) error {

@@ -26,7 +26,11 @@ type installedModel struct {
 	RemoteHost string `json:"remote_host"`
 	// Capabilities are not in the list of an older server, such as 0.24, which has them only in /api/show.
 	Capabilities []string
-	Details      struct{ Family string }
+	Details      struct {
+		Family string
+		// Context is not in the list of an older server either.
+		Context int `json:"context_length"`
+	}
 }
 
 // forwardedTo returns the host that the server passes the model's requests on to, or "".
@@ -70,7 +74,7 @@ func list(ctx context.Context, e wire.Endpoint) ([]wire.Model, error) {
 }
 
 // DefaultModel returns the latest model that can chat and that the server runs by itself, or "" if there is none.
-func DefaultModel(ctx context.Context, e wire.Endpoint) (string, error) {
+func DefaultModel(ctx context.Context, e wire.Endpoint) (string, Place, error) {
 	models, err := installed(ctx, e)
 	for _, m := range models {
 		if m.forwardedTo() != "" || !m.canChat() {
@@ -80,10 +84,10 @@ func DefaultModel(ctx context.Context, e wire.Endpoint) (string, error) {
 			m.Capabilities = capabilities(ctx, e, m.Name)
 		}
 		if m.canChat() {
-			return m.Name, nil
+			return m.Name, Place{OnServer: true, Context: m.Details.Context}, nil
 		}
 	}
-	return "", err
+	return "", Place{}, err
 }
 
 // capabilities asks what a model can do. It returns nil if the server does not tell.
@@ -99,6 +103,8 @@ type Place struct {
 	OnServer bool
 	// ForwardedTo is the host that the server passes the requests on to, or "".
 	ForwardedTo string
+	// Context is the most tokens that the model can hold, or 0 if the server does not tell.
+	Context int
 }
 
 // Locate looks up the endpoint's model in the server's list.
@@ -109,6 +115,7 @@ func Locate(ctx context.Context, e wire.Endpoint) (Place, error) {
 		if listedName(m.Name) == listedName(e.Model) {
 			place.ForwardedTo = cmp.Or(place.ForwardedTo, m.forwardedTo())
 			place.OnServer = place.ForwardedTo == ""
+			place.Context = m.Details.Context
 		}
 	}
 	return place, err

@@ -111,7 +111,8 @@ func (r Report) cause() Cause {
 	case len(r.fields.Metadata.Reasons) > 0,
 		r.mentions("content filter", "content policy", "invalid prompt", "moderation", "guardrail"):
 		return Filtered
-	case r.mentions("context length", "context window", "context size", "prompt is too long", "input token count"):
+	case r.mentions("context length", "context window", "context size", "prompt is too long", "input token count"),
+		r.mentions("maximum prompt length", "maximum model length", "request too large"):
 		return TooLong
 	case r.mentions("api key", "apikey", "authorization", "authentication"):
 		return BadKey
@@ -161,6 +162,8 @@ func (r Report) status() int {
 		return http.StatusServiceUnavailable
 	case r.mentions("server error"), r.fields.Type == "api_error":
 		return http.StatusInternalServerError
+	case r.cause() == TooLong:
+		return http.StatusBadRequest
 	}
 	return 0
 }

@@ -40,6 +40,17 @@ type Request struct {
 	Messages []Message
 	// Schema, if set, is the JSON Schema of the answer. It is only sent to Ollama, which can enforce it.
 	Schema json.RawMessage
+	// Cache says that the next request will start with this one. A provider that caches only on request is asked to.
+	Cache bool
+}
+
+// CacheControl returns the member cache_control, or nil. At the top of a request it has Anthropic, also through
+// OpenRouter, cache all of that request for five minutes.
+func (r Request) CacheControl() json.RawMessage {
+	if !r.Cache {
+		return nil
+	}
+	return json.RawMessage(`{"type":"ephemeral"}`)
 }
 
 // All returns the messages, with the instructions as the first.
