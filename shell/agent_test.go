@@ -31,7 +31,7 @@ func pressing(key ...string) string { return act("keys", "keys", key) }
 var done = act("done", "message", "All done.")
 
 // script gives a home a model that takes some actions in turn. It waits out a program that is only slow, as on a busy
-// machine, unless the next action is meant for one. told returns what the nth action was chosen on.
+// machine, unless the next action is meant for one. told returns the nth action's whole request.
 func script(t *testing.T, h *harness.Home, actions ...string) (told func(n int) string) {
 	var mu sync.Mutex
 	var prompts []string
@@ -40,9 +40,9 @@ func script(t *testing.T, h *harness.Home, actions ...string) (told func(n int) 
 		mu.Lock()
 		defer mu.Unlock()
 		text := harness.Request{Body: string(body)}.Text()
-		prompt := text[strings.LastIndex(text, "\nuser: "):]
+		_, prompt, _ := strings.Cut(text, "The example is over.")
 		next := actions[min(len(prompts), len(actions)-1)]
-		if strings.Contains(prompt, "is still running, after") && !strings.Contains(next, "meanwhile") {
+		if strings.Contains(newest(text), "is still running, after") && !strings.Contains(next, "meanwhile") {
 			next = act("wait")
 		} else {
 			prompts = append(prompts, prompt)
@@ -61,6 +61,9 @@ func script(t *testing.T, h *harness.Home, actions ...string) (told func(n int) 
 		return prompts[n-1]
 	}
 }
+
+// newest returns the last message of a request.
+func newest(request string) string { return request[strings.LastIndex(request, "\nuser: ")+1:] }
 
 func agent(h *harness.Home) harness.Result {
 	return h.Run("", harness.Copsh, "agent", "--yes", "the task")
@@ -86,8 +89,8 @@ func TestTheAgentMakesAFolder(t *testing.T) {
 			"         touch test.txt; false → exit status 1\n")
 	harness.Equal(t, "the result", r.Status == 0 && h.Exists("testdir/test.txt"), true)
 	harness.Contains(t, told(1), "Task: the task", "linux", "Directory: "+h.Dir+"\nIt holds: notes.md")
-	harness.Contains(t, told(3), "/testdir\nIt holds: test.txt", "cd testdir → exit status 0", "half way",
-		"has ended, with exit status 1")
+	harness.Contains(t, told(3), "cd testdir → exit status 0", "half way")
+	harness.Contains(t, newest(told(3)), "/testdir\nIt holds: test.txt", "has ended, with exit status 1")
 }
 
 func TestTheAgentAnswersAScriptAndTheUserItsPassword(t *testing.T) {
@@ -202,9 +205,9 @@ func TestNoPagerSwallowsAStep(t *testing.T) {
 	respond(term, "the model will not see it:", "hunter22\r")
 	harness.Equal(t, "status", term.Wait(), 0)
 	harness.Contains(t, told(2), "change 3 of", "change 1 of a good many\n\nTask: look\nThe program has ended")
-	harness.Contains(t, told(3), "change 20 of")
+	harness.Contains(t, newest(told(3)), "change 20 of")
 	harness.Equal(t, "the request is within the budget", len(told(3)) < 2000*4, true)
-	harness.Contains(t, told(5), "$ echo next\nnext\n$ login\n", "got [masked-secret]")
+	harness.Contains(t, told(5), "$ echo next\nnext\n", "$ login\n", "got [masked-secret]")
 	harness.Contains(t, agent(withScript(t, h, run("login"), typing("password"))).Stdout, "no terminal to type it on")
 }
 
@@ -241,7 +244,7 @@ func TestALongRunIsReported(t *testing.T) {
 		act("keys", "keys", []string{"C-c"}, "note", "meanwhile"), run("x=1; exit 3"), run("echo x=$x"), done)
 	harness.Equal(t, "status", agent(h).Status, 0)
 	harness.Contains(t, told(2), "nothing can be typed")
-	harness.Contains(t, told(3), "still running", "not waiting for input")
+	harness.Contains(t, newest(told(3)), "still running", "not waiting for input")
 	harness.Contains(t, told(7), "sleep 600 → exit status 130", "touch late → not run", "exit 3 → exit status 3",
 		"\nx=\n")
 }
@@ -253,7 +256,7 @@ func TestTheAgentUsesAnEditor(t *testing.T) {
 	told := script(t, h, run("vim -u NONE a.txt"), pressing("i", "h", "i", "Escape"), typing(":wq"), done)
 	term := h.Start(harness.Copsh, "agent", "--yes", "write")
 	harness.Equal(t, "status", term.Wait(), 0)
-	harness.Contains(t, told(3), "Screen:\nhi\n~\n")
+	harness.Contains(t, newest(told(3)), "Screen:\nhi\n~\n")
 	harness.Equal(t, "the file", h.Read("a.txt"), "hi\n")
 	harness.Contains(t, term.Screen(), "$ vim -u NONE a.txt\n· keys i h i Escape\n", "✓ All done.")
 }

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
 
 	"copsh/internal/copilot"
-	"copsh/internal/copilot/agent"
+	"copsh/internal/term"
 )
 
 func runAgent(env Env, args []string) int {
@@ -38,7 +39,7 @@ func runAgent(env Env, args []string) int {
 	if err != nil {
 		return env.reportError(err)
 	}
-	var summary agent.Summary
+	var summary copilot.AgentSummary
 	err = Interruptible(env.Shell, func(ctx context.Context) (err error) {
 		if !env.Shell.Interactive() {
 			// These would end the process while the terminal is raw.
@@ -46,13 +47,13 @@ func runAgent(env Env, args []string) int {
 			ctx, stop = signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
 		}
-		summary, err = agent.Run(ctx, job)
+		summary, err = env.Copilot.RunAgent(ctx, job)
 		return err
 	})
 	return printSummary(env, summary, err)
 }
 
-func printSummary(env Env, summary agent.Summary, err error) int {
+func printSummary(env Env, summary copilot.AgentSummary, err error) int {
 	report := env.newReport()
 	switch {
 	case err == nil:
@@ -63,7 +64,11 @@ func printSummary(env Env, summary agent.Summary, err error) int {
 		report.Fail(cmp.Or(summary.Message, err.Error()), "")
 	}
 	report.Field("Ran", cmp.Or(strings.Join(summary.Commands, "\n"), "nothing"))
+	addChanges(report, summary)
 	env.print(report.Take())
+	if len(summary.Changed) == 0 && summary.Uncovered != "" {
+		env.ui().Note("Whatever the commands changed cannot be undone, since " + summary.Uncovered + ".")
+	}
 
 	if errors.Is(err, context.Canceled) {
 		return env.reportOrInterrupt(err)
@@ -72,4 +77,32 @@ func printSummary(env Env, summary agent.Summary, err error) int {
 		return 1
 	}
 	return 0
+}
+
+// addChanges ends a summary with what has changed, and the way back.
+func addChanges(report *term.Report, summary copilot.AgentSummary) {
+	addList(report, "Changed", summary.Changed)
+	addList(report, "Unsaved", summary.Unsaved)
+	for _, effect := range summary.Irreversible {
+		report.Field("Final", effect+" cannot be undone")
+	}
+	switch {
+	case summary.CanUndo && summary.Uncovered != "":
+		report.Field("Undo", "copsh undo, for the edits; what the commands changed cannot be undone, since "+
+			summary.Uncovered)
+	case summary.CanUndo:
+		report.Field("Undo", "copsh undo")
+	case len(summary.Changed)+len(summary.Unsaved) > 0:
+		report.Field("Undo", "not possible, since "+cmp.Or(summary.Uncovered, "nothing was saved"))
+	}
+}
+
+func addList(report *term.Report, name string, items []string) {
+	const maxShown = 30
+	if len(items) > maxShown {
+		items = append(slices.Clone(items[:maxShown]), fmt.Sprintf("and %d more", len(items)-maxShown))
+	}
+	if len(items) > 0 {
+		report.Field(name, strings.Join(items, "\n"))
+	}
 }

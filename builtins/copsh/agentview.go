@@ -107,6 +107,24 @@ func (v *agentView) Approve(line string, programs []string) (agent.Approval, err
 	}
 }
 
+func (v *agentView) ShowChange(title, diff string) {
+	v.ui.Echo(title)
+	v.ui.ShowDiff(diff)
+}
+
+func (v *agentView) ApproveOrAlways(question string) (agent.Consent, error) {
+	switch v.ui.Ask(question, "Ysa") {
+	case 'y':
+		return agent.Once, nil
+	case 'a':
+		return agent.Always, nil
+	case term.Cancelled:
+		return agent.Skip, context.Canceled
+	default:
+		return agent.Skip, nil
+	}
+}
+
 func (v *agentView) Confirm(question string) (bool, error) {
 	choice := v.ui.Ask(question, "Yn")
 	if choice == term.Cancelled {

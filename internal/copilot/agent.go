@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 
+	"copsh/internal/config"
 	"copsh/internal/copilot/agent"
+	"copsh/internal/copilot/edit"
 	"copsh/internal/llm"
 	"copsh/internal/secret"
 	"copsh/internal/sys/sandbox"
@@ -13,13 +15,13 @@ import (
 
 // AgentOptions are the flags of copsh agent.
 type AgentOptions struct {
-	// Yes lets ordinary commands run without being approved.
+	// Yes lets ordinary commands and edits go ahead without being approved.
 	Yes bool
 	// Sandbox confines the commands, and asks only about those that need more.
 	Sandbox bool
 }
 
-// AgentJob prepares a task for [agent.Run].
+// AgentJob prepares a task for [Copilot.RunAgent].
 func (c *Copilot) AgentJob(task string, options AgentOptions, watcher agent.User) (agent.Job, error) {
 	asksLittle := options.Yes || options.Sandbox
 	if !asksLittle && !c.user.Presence().CanAsk {
@@ -38,38 +40,77 @@ func (c *Copilot) AgentJob(task string, options AgentOptions, watcher agent.User
 	if err != nil {
 		return agent.Job{}, err
 	}
-	// A token is about four characters, so half of the budget is twice as many characters as the budget has tokens.
-	if len(task) > model.settings.ChatTokenBudget*2 {
-		return agent.Job{}, errors.New("the task is longer than half of chat_token_budget; put the details in a file")
-	}
-	// Likewise the files that it names get a quarter of the budget.
-	along, err := model.share(shareRequest{
-		subject:       "my task",
-		typed:         task,
-		briefingBytes: briefingWithin(model.settings.ChatTokenBudget),
-		fileChars:     model.settings.ChatTokenBudget,
-		isForAgent:    true,
-		isUnattended:  asksLittle && !model.needsPreview(),
-	})
+	budget, setting, err := model.agentBudget()
 	if err != nil {
 		return agent.Job{}, err
 	}
-	model.noteShared(along)
+	// A token is about four characters, so half of the budget is twice as many characters as the budget has tokens.
+	if len(task) > budget*2 {
+		return agent.Job{}, errors.New("the task is longer than half of " + setting + "; put the details in a file")
+	}
 	job := agent.Job{
-		Task:     task,
-		Briefing: along.files.text() + along.briefing.Text,
-		Yes:      options.Yes,
-		Sandbox:  box,
-		Steps:    model.settings.MaxAgentSteps,
-		Budget:   model.settings.ChatTokenBudget,
-		Here:     c.Command(),
-		Model:    agentModel{session: model},
-		Search:   model.webSearch(),
-		User:     watcher,
+		Task:    task,
+		Yes:     options.Yes,
+		Sandbox: box,
+		Steps:   model.settings.MaxAgentSteps,
+		Budget:  budget,
+		Here:    c.Command(),
+		Project: edit.ProjectAt(c.Command()),
+		Umask:   c.umask(),
+		Model:   agentModel{session: model},
+		Search:  model.webSearch(),
+		User:    watcher,
 	}
 	if !c.shell.InPrivateLine() {
 		job.Transcript = c.session.transcript
 	}
+	return model.briefAgent(job, asksLittle)
+}
+
+// maxAgentBudget bounds what a step costs with a model whose context is very large.
+const maxAgentBudget = 64000
+
+// agentBudget returns the most tokens that a request of the agent should have, and the setting that changes that.
+func (m *ModelSession) agentBudget() (tokens int, setting string, err error) {
+	switch {
+	case m.settings.AgentTokenBudget > 0:
+		return m.settings.AgentTokenBudget, "agent_token_budget", nil
+	case m.settings.ChatTokenBudgetIsSet:
+		return m.settings.ChatTokenBudget, "chat_token_budget", nil
+	}
+	err = m.copilot.cancellable(func(ctx context.Context) (err error) {
+		tokens, err = m.client.RequestRoom(ctx)
+		return err
+	})
+	return min(tokens, maxAgentBudget), "agent_token_budget", err
+}
+
+// briefAgent adds to a job what the user agrees to send along with it.
+func (m *ModelSession) briefAgent(job agent.Job, asksLittle bool) (agent.Job, error) {
+	request := shareRequest{
+		subject:       "my task",
+		typed:         job.Task,
+		briefingBytes: briefingWithin(job.Budget),
+		// The files that the task names get a quarter of the budget.
+		fileChars:    job.Budget,
+		isForAgent:   true,
+		isUnattended: asksLittle && !m.needsPreview(),
+	}
+	if m.settings.IncludeProjectContext && m.sharing() != config.ShareNever {
+		m.learnSecrets()
+		request.instructions = agent.Instructions(job)
+	}
+	along, err := m.share(request)
+	if err != nil {
+		return agent.Job{}, err
+	}
+	m.noteShared(along)
+	if request.instructions.Text != "" && along.briefing.Text == "" && !along.isRefused {
+		m.copilot.warn("AGENTS.md is not sent, since nobody is asked", "set COPSH_SHARE_TRANSCRIPT=always")
+	}
+	job.Briefing = along.files.text() + along.briefing.Text
+	alwaysShares := m.settings.IncludeProjectContext && m.sharing() == config.ShareAlways
+	job.SharesProject = alwaysShares || along.briefing.Text != ""
 	return job, nil
 }
 

@@ -29,6 +29,8 @@ type shareRequest struct {
 	reported *rule.Failure
 	// isForAgent is set for a task. The agent describes its directory by itself.
 	isForAgent bool
+	// instructions are the project's own for an agent. They go only where a briefing may, as its first part.
+	instructions modelcontext.Briefing
 	// isUnattended is set if the user has chosen not to be asked anything.
 	isUnattended bool
 }
@@ -96,6 +98,10 @@ func (m *ModelSession) share(r shareRequest) (s shared, err error) {
 	if r.briefingBytes > 0 && m.mayBrief() {
 		s.briefing = m.contextBuilder().Brief(c.situation(r), r.briefingBytes)
 	}
+	if m.mayBrief() {
+		s.briefing.Text = r.instructions.Text + s.briefing.Text
+		s.briefing.Contents = slices.Concat(r.instructions.Contents, s.briefing.Contents)
+	}
 	switch {
 	case mustAsk && s.text() != "":
 		return m.askToShare(s, r)
@@ -143,6 +149,9 @@ func (m *ModelSession) askToShare(s shared, r shareRequest) (shared, error) {
 	m.preview(s.text() + r.untyped)
 	if r.followsUp {
 		c.note("Your last question and its answer would go to this host again too.")
+	}
+	if r.isForAgent && s.briefing.Text != "" {
+		c.note("With this, the agent may also read the project's files, masked. It names each one that it reads.")
 	}
 	choices := []string{"Send this once", "Always send such context, with no preview", "Send only " + r.subject}
 	if len(s.files) > 0 && s.briefing.Text != "" {

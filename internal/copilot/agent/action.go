@@ -21,21 +21,30 @@ type action struct {
 	// Note may come with any action. The model sees it again at later steps.
 	Note string
 
-	// Each kind of action uses at most one of these.
+	// actionSpecs says which of these each kind of action has. A pointer tells a missing text from an empty one.
 	Command string
-	Text    *string // nil if it is missing; an empty text presses Enter alone
+	Path    string
+	Old     string
+	New     *string
+	Text    *string
 	Keys    []string
+	From    int
 	Lines   int
 	Query   string
 	Message string
 
 	// Outside asks that the command of a run action be run outside the sandbox.
 	Outside bool
+
+	source string // the JSON, as the model wrote it
 }
 
 // The values of action.Action.
 const (
 	actionRun      = "run"
+	actionRead     = "read"
+	actionEdit     = "edit"
+	actionWrite    = "write"
 	actionType     = "type"
 	actionKeys     = "keys"
 	actionWait     = "wait"
@@ -47,54 +56,10 @@ const (
 	actionError    = "error"
 )
 
-// actionSpec describes a kind of action: the JSON member that holds its argument, if any, and that member's schema.
-type actionSpec struct {
-	name, member, memberSchema string
-}
-
-const stringSchema = `{"type":"string"}`
-
-var actionSpecs = []actionSpec{
-	{name: actionRun, member: "command", memberSchema: stringSchema},
-	{name: actionType, member: "text", memberSchema: stringSchema},
-	{name: actionKeys, member: "keys", memberSchema: `{"type":"array","items":` + stringSchema + `}`},
-	{name: actionWait},
-	{name: actionOutput, member: "lines", memberSchema: `{"type":"integer"}`},
-	{name: actionSearch, member: "query", memberSchema: stringSchema},
-	{name: actionPassword},
-	{name: actionAsk, member: "message", memberSchema: stringSchema},
-	{name: actionDone, member: "message", memberSchema: stringSchema},
-	{name: actionError, member: "message", memberSchema: stringSchema},
-}
-
-// schema returns a JSON schema for the named actions, for a server that can hold a model to one. With a
-// sandbox, a run action may ask to go outside it.
-func schema(names []string, hasSandbox bool) json.RawMessage {
-	var choices []string
-	for _, spec := range actionSpecs {
-		if slices.Contains(names, spec.name) {
-			choices = append(choices, spec.schema(hasSandbox))
-		}
-	}
-	return json.RawMessage(`{"anyOf":[` + strings.Join(choices, ",") + `]}`)
-}
-
-func (spec actionSpec) schema(hasSandbox bool) string {
-	properties := fmt.Sprintf(`"action":{"const":%q}`, spec.name)
-	required := `"action"`
-	if spec.member != "" {
-		properties += fmt.Sprintf(`,%q:%s`, spec.member, spec.memberSchema)
-		required += fmt.Sprintf(`,%q`, spec.member)
-	}
-	if spec.name == actionRun && hasSandbox {
-		properties += `,"outside":{"type":"boolean"}`
-	}
-	properties += `,"note":` + stringSchema
-	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s]}`, properties, required)
-}
-
 // maxTypedBytes is a little under the longest line that a terminal takes on Linux, which is 4095 bytes.
 const maxTypedBytes = 4000
+
+const maxPathBytes = 4096
 
 // parseAction finds the action in a reply, which may have other text around it. The error is worded for the model.
 func parseAction(reply string) (action, error) {
@@ -116,7 +81,8 @@ func parseAction(reply string) (action, error) {
 	}
 	a.Action = strings.ToLower(strings.TrimSpace(a.Action))
 	a.Command = strings.TrimSpace(a.Command)
-	if a.Text != nil {
+	a.source = string(objects[0])
+	if a.Action == actionType && a.Text != nil {
 		*a.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(*a.Text)
 	}
 	return a, a.validate()
@@ -127,10 +93,19 @@ func (a action) validate() error {
 	if i < 0 {
 		return fmt.Errorf("there is no action %.40q", a.Action)
 	}
-	if a.lacksArgument() {
-		return fmt.Errorf("the action %q needs %q", a.Action, actionSpecs[i].member)
+	for _, member := range actionSpecs[i].required {
+		if a.lacks(member) {
+			return fmt.Errorf("the action %q needs %q", a.Action, member)
+		}
 	}
 	switch a.Action {
+	case actionRead, actionEdit, actionWrite:
+		if len(a.Path) > maxPathBytes || hasControlCharacters(a.Path) || strings.Contains(a.Path, "\n") {
+			return errors.New("the path is too long, or has control characters")
+		}
+		if a.From < 0 || a.Lines < 0 {
+			return errors.New(`"from" and "lines" cannot be negative`)
+		}
 	case actionRun:
 		if len(a.Command) > cmdline.MaxLineBytes || hasControlCharacters(a.Command) {
 			return errors.New("the command is too long, or has control characters")
@@ -149,23 +124,31 @@ func (a action) validate() error {
 	return nil
 }
 
-// lacksArgument reports whether an action is missing what it cannot do without. A job can end with no message.
-func (a action) lacksArgument() bool {
-	switch a.Action {
-	case actionRun:
-		return a.Command == ""
-	case actionType:
-		return a.Text == nil
-	case actionKeys:
-		return len(a.Keys) == 0
-	case actionOutput:
-		return a.Lines <= 0
-	case actionSearch:
-		return strings.TrimSpace(a.Query) == ""
-	case actionAsk:
-		return strings.TrimSpace(a.Message) == ""
+// lacks reports whether an action is missing a member that it cannot do without. A job can end with no message.
+func (a action) lacks(member string) bool {
+	isMissing := map[string]bool{
+		"command": a.Command == "",
+		"path":    a.Path == "",
+		"old":     a.Old == "",
+		"new":     a.New == nil,
+		"text":    a.Text == nil,
+		"keys":    len(a.Keys) == 0,
+		"lines":   a.Lines <= 0,
+		"query":   strings.TrimSpace(a.Query) == "",
+		"message": a.Action == actionAsk && strings.TrimSpace(a.Message) == "",
 	}
-	return false
+	return isMissing[member]
+}
+
+// newText returns the text that an edit or a write action would put in its file, or "" for any other.
+func (a action) newText() string {
+	switch a.Action {
+	case actionEdit:
+		return *a.New
+	case actionWrite:
+		return *a.Text
+	}
+	return ""
 }
 
 // hasControlCharacters does not count newlines and tabs.
@@ -176,6 +159,8 @@ func (a action) String() string {
 	switch a.Action {
 	case actionRun:
 		return "run " + a.Command
+	case actionRead, actionEdit, actionWrite:
+		return a.Action + " " + a.Path
 	case actionType:
 		return fmt.Sprintf("type %q", *a.Text)
 	case actionKeys:

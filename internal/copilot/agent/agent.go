@@ -1,8 +1,9 @@
 // Package agent carries out a task in a terminal of its own, one action of a model at a time, while the user watches.
 //
 // Start at [Run]. At each step it asks the model for an action (decide.go, action.go), has the user approve it where
-// that is needed (approve.go), performs it (perform.go), and then waits until the program ends or wants input
-// (watch.go). Package console is the terminal in which the commands run, and [User] is the way to the user's own.
+// that is needed (approve.go), performs it (perform.go, read.go, change.go), waits until the program ends or wants
+// input (watch.go), and tells the model what has come of it (news.go). Package console is the terminal in which the
+// commands run, and [User] is the way to the user's own.
 package agent
 
 import (
@@ -10,10 +11,12 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"io/fs"
 	"strings"
 
 	"copsh/internal/copilot/agent/console"
 	modelcontext "copsh/internal/copilot/context"
+	"copsh/internal/copilot/edit"
 	"copsh/internal/copilot/transcript"
 	"copsh/internal/llm"
 	"copsh/internal/secret"
@@ -51,14 +54,22 @@ type Job struct {
 	Task string
 	// Briefing tells the model how things stood when the task was given. The user has agreed to it, and it is masked.
 	Briefing string
-	// Yes lets ordinary commands run without approval. Risky ones still need it.
+	// SharesProject is set if the user has agreed that the model may be told of the project, and so may read its files.
+	SharesProject bool
+	// Yes lets ordinary commands and edits go ahead without approval. Risky commands still need it.
 	Yes bool
 	// Sandbox confines the commands, which then need no approval. It is nil if they are not confined.
 	Sandbox *sandbox.Sandbox
 	// Steps is the most actions that may be taken, and Budget the most tokens that each request should have.
 	Steps, Budget int
 	// Here has the directory and the environment with which the agent's shell starts.
-	Here   cmdline.Command
+	Here cmdline.Command
+	// Project has the files that may be read and changed. New ones are made with the Umask.
+	Project edit.Project
+	Umask   fs.FileMode
+	// Checkpoint is nil if nothing is to be saved.
+	Checkpoint Checkpoint
+
 	Model  Model
 	Search Search
 	User   User
@@ -72,6 +83,8 @@ type Summary struct {
 	Message string
 	// Commands are those that were run, each with how it ended, as in "make → exit status 2".
 	Commands []string
+	// Edited are the absolute paths of the files that edit and write actions have changed.
+	Edited []string
 }
 
 // ErrGaveUp is the model's own verdict that the task cannot be done.
@@ -83,7 +96,8 @@ const maxRepeats = 5
 // step is an action and what became of it, as the model is reminded of them. Both are masked.
 type step struct {
 	action, result string
-	isCommand      bool // whether it belongs in the summary
+	isCommand      bool   // whether it belongs in the summary
+	told           string // the step as the model was last told of it
 }
 
 func (s step) String() string {
@@ -101,8 +115,11 @@ type agent struct {
 	dir     string // the working directory of the console's shell
 	midLine bool   // whether the cursor on the user's terminal is after some text
 
+	history   *modelcontext.AgentHistory // nil before the first request
+	lastReply string                     // which joins the history with its result
+	untold    untold
+
 	steps []*step
-	notes []string
 	// command is the latest line that the shell was given, and lastFinished the entry of the latest that has ended.
 	command      command
 	lastFinished *transcript.Entry
@@ -113,11 +130,16 @@ type agent struct {
 	repeats       map[string]int // how often each action has had the same effect
 	alwaysAllowed []string       // the programs that need no more approval
 	sandbox       sandboxState
+
+	alwaysReads, alwaysEdits bool // whether those need no more approval
+	hasSavedWorkTree         bool
+	edited                   []string
 }
 
 // effect is what has happened since the latest action began.
 type effect struct {
 	outcome     string       // what the model is told, beyond the screen
+	file        string       // the lines that have been read
 	screenLines int          // how many lines of the screen the model has asked to see
 	outputHash  maphash.Hash // of what programs have printed
 	wasBusy     bool         // whether a program was seen working without printing
@@ -140,6 +162,7 @@ func Run(ctx context.Context, job Job) (summary Summary, err error) {
 	defer func() {
 		a.close()
 		summary.Commands = a.commandsRun()
+		summary.Edited = a.edited
 	}()
 	summary.Message, err = a.loop()
 	return summary, err
@@ -147,8 +170,8 @@ func Run(ctx context.Context, job Job) (summary Summary, err error) {
 
 // loop takes actions until the model ends the job, and returns its last message.
 func (a *agent) loop() (message string, err error) {
-	for range a.job.Steps {
-		next, err := a.decide()
+	for taken := range a.job.Steps {
+		next, err := a.decide(a.job.Steps - taken)
 		if errors.Is(err, errTakenOver) {
 			continue
 		}
@@ -156,7 +179,7 @@ func (a *agent) loop() (message string, err error) {
 			return "", err
 		}
 		if next.Note != "" {
-			a.notes = append(a.notes, a.job.Model.Mask(next.Note))
+			a.untold.notes = append(a.untold.notes, a.job.Model.Mask(next.Note))
 		}
 		switch next.Action {
 		case actionDone:
@@ -180,26 +203,31 @@ func (a *agent) addStep(description string) *step {
 func (a *agent) takeStep(next action) error {
 	s := a.addStep(a.job.Model.Mask(next.String()))
 	a.effect.reset()
+	// A job in the background may have printed something while the model was thinking.
+	a.collectScreen()
 	if err := a.perform(next, s); err != nil {
 		return err
 	}
+	a.collectCommand(s)
 	// Waiting again and again is right while a program is busy, even if it prints nothing.
 	if next.Action == actionWait && a.effect.wasBusy {
 		return nil
 	}
-	return a.checkRepeats(s)
+	return a.checkRepeats(next, s)
 }
 
 // reset keeps the seed of the hash, without which the sums of two steps could not be compared.
 func (e *effect) reset() {
 	e.outcome = ""
+	e.file = ""
 	e.screenLines = 0
 	e.outputHash.Reset()
 	e.wasBusy = false
 }
 
 // checkRepeats warns a model that has taken the same step with the same effect before, and in the end stops it.
-func (a *agent) checkRepeats(s *step) error {
+func (a *agent) checkRepeats(next action, s *step) error {
+	_, _ = a.effect.outputHash.WriteString(next.Old + next.newText() + a.effect.file)
 	key := fmt.Sprint(s.action, s.result, a.effect.outcome, a.dir, a.command.running, a.effect.outputHash.Sum64())
 	a.repeats[key]++
 	count := a.repeats[key]

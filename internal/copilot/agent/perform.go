@@ -26,10 +26,11 @@ func (a *agent) perform(next action, s *step) error {
 	}
 	switch next.Action {
 	case actionRun:
-		if next.Outside && a.job.Sandbox != nil && !a.command.running {
-			return a.runOutside(next.Command, s)
-		}
-		return a.run(next.Command, s)
+		return a.runWithCheckpoint(next, s)
+	case actionRead:
+		return a.read(next, s)
+	case actionEdit, actionWrite:
+		return a.change(next, s)
 	case actionType, actionKeys:
 		return a.press(next, s)
 	case actionPassword:
@@ -47,11 +48,32 @@ func (a *agent) perform(next action, s *step) error {
 	return nil
 }
 
-// reject records that an action was not carried out. The result stays in the list of steps, and the explanation is
-// shown only in the next request.
+// reject records that an action was not carried out, with a short result and an explanation for the model.
 func (a *agent) reject(s *step, result, explanation string) {
 	s.result = result
 	a.effect.outcome = explanation
+}
+
+// runWithCheckpoint performs the run action.
+func (a *agent) runWithCheckpoint(next action, s *step) error {
+	a.saveWorkTree()
+	dir := a.dir
+	calls := a.planCalls(dir, next.Command)
+	var err error
+	if next.Outside && a.job.Sandbox != nil && !a.command.running {
+		err = a.runOutside(next.Command, s)
+	} else {
+		err = a.run(next.Command, s)
+	}
+	if a.command.step != s {
+		return err
+	}
+	if a.command.line != next.Command {
+		// The user has edited it.
+		calls = a.planCalls(dir, a.command.line)
+	}
+	a.noteCalls(calls, a.command.refusal != "")
+	return err
 }
 
 func (a *agent) run(command string, s *step) error {
@@ -98,6 +120,9 @@ func (a *agent) press(next action, s *step) error {
 	}
 	if next.Action == actionKeys {
 		a.note(next.String())
+	} else if s.isCommand {
+		// It is a line for a nested shell.
+		a.noteCalls(a.planCalls(a.dir, *next.Text), false)
 	}
 	return a.typeByLine(keys, s)
 }
@@ -171,6 +196,6 @@ func (a *agent) askUser(question string, s *step) error {
 	}
 	s.result = a.job.Model.Mask("the user answered " + reply)
 	// As a note, the reply is still shown when older steps are left out of a request.
-	a.notes = append(a.notes, s.String())
+	a.untold.notes = append(a.untold.notes, s.String())
 	return nil
 }

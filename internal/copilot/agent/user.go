@@ -46,6 +46,10 @@ type Dialog interface {
 	Note(text string)
 	// Approve asks whether a line may run. If programs is not empty, the user may also allow those for good.
 	Approve(line string, programs []string) (Approval, error)
+	// ShowChange shows an edit: a title such as "edit main.go", and a unified diff with the file's own bytes.
+	ShowChange(title, diff string)
+	// ApproveOrAlways asks a question whose answers are yes, skip and always.
+	ApproveOrAlways(question string) (Consent, error)
 	// Confirm asks a question whose answer is yes or no.
 	Confirm(question string) (bool, error)
 	// ConfirmRisks shows a risky command, and reports whether the user allows it.
@@ -56,6 +60,16 @@ type Dialog interface {
 	ReadLine(prompt string) (string, bool)
 	ReadPassword(prompt string) (string, bool)
 }
+
+// Consent is the user's answer about reading or changing a file.
+type Consent int
+
+// The answers. Always covers the same kind of action for the rest of the job.
+const (
+	Skip Consent = iota
+	Once
+	Always
+)
 
 // Approval is the user's answer about a line.
 type Approval struct {

@@ -87,19 +87,3 @@ func TestAChatDropsItsOldestExchanges(t *testing.T) {
 	harness.Equal(t, "the messages that always stay", len(request.Messages), 1)
 	harness.Contains(t, request.System, "Be brief.")
 }
-
-func TestAnAgentStepFitsItsBudgetAndKeepsTheLatest(t *testing.T) {
-	state := AgentState{Task: "Build it.", Dir: dirWith(t, nil)}
-	for i := range 100 {
-		state.Steps = append(state.Steps, fmt.Sprintf("run step%d %s", i, strings.Repeat("x", 300)))
-		state.Screen += fmt.Sprintf("%s row%d\n", strings.Repeat("y", 300), i)
-	}
-	const budget = 2000
-	request := builder.AgentStep(state, budget)
-	retry := builder.AgentRetry(request, strings.Repeat("z", 5000), errors.New("it is not JSON"))
-	if retry.Tokens() > budget {
-		t.Errorf("got %d tokens", retry.Tokens())
-	}
-	description := request.Messages[len(request.Messages)-1].Content
-	harness.Contains(t, description, "(earlier ones are left out)", "100. run step99", "row99", "Task: Build it.")
-}
