@@ -23,6 +23,8 @@ func runHelper(regular map[string]interp.Builtin, args, environ []string) (statu
 		status, err = runSubshell(regular)
 	case len(args) == 3 && args[1] == console.KeeperFlag:
 		status, err = console.RunKeeper(args[2])
+	case len(args) == 2 && args[1] == console.EntryFlag:
+		status, err = 1, console.EnterSandbox()
 	case len(args) == 3 && args[1] == console.ShellFlag:
 		regular["copsh"] = host.New().Builtin
 		status, err = agentshell.Run(regular, environ, args[2])

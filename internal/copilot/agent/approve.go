@@ -47,6 +47,9 @@ func programs(line string) []string {
 
 // approve returns the line that may run, which the user may have edited, or "" if the user skips it.
 func (a *agent) approve(line string) (string, error) {
+	if a.isConfined() {
+		return line, a.renewStaleSandbox()
+	}
 	names := programs(line)
 	if a.job.Yes || a.areAlwaysAllowed(names) {
 		return line, nil
@@ -69,9 +72,9 @@ func (a *agent) areAlwaysAllowed(names []string) bool {
 	return len(names) > 0
 }
 
-// confirm asks about something ordinary, which --yes allows without asking.
+// confirm asks about something ordinary, which --yes and the sandbox allow without asking.
 func (a *agent) confirm(question string) (bool, error) {
-	if a.job.Yes {
+	if a.job.Yes || a.isConfined() {
 		return true, nil
 	}
 	resume := a.pauseScreen()
@@ -83,7 +86,11 @@ func (a *agent) confirm(question string) (bool, error) {
 // why not, for the model.
 func (a *agent) confirmRisks(command string, risks risk.List) (refusal string) {
 	const maxCommandChars = 600
-	command = modelcontext.Clip(command, maxCommandChars)
+	return a.confirmInFull(modelcontext.Clip(command, maxCommandChars), risks)
+}
+
+// confirmInFull is confirmRisks with the whole of a command shown, however long it is.
+func (a *agent) confirmInFull(command string, risks risk.List) (refusal string) {
 	reason := "it " + strings.Join(risks.Strings(), ", and ")
 	resume := a.pauseScreen()
 	defer resume()
@@ -103,8 +110,8 @@ func (a *agent) answerRiskReport(report console.Report) {
 	isOnlyUnchecked := len(report.Risks) == 1 && report.Risks.Has(risk.Unchecked)
 	alreadyAccepted := isOnlyUnchecked && a.command.acceptedRisks.Has(risk.FromNetwork)
 	refusal := ""
-	if !alreadyAccepted {
-		refusal = a.confirmRisks(report.Command, report.Risks)
+	if risks := a.unconfinedRisks(report.Command, report.Risks); len(risks) > 0 && !alreadyAccepted {
+		refusal = a.confirmRisks(report.Command, risks)
 	}
 	if refusal == "" {
 		a.command.acceptedRisks = append(a.command.acceptedRisks, report.Risks...)
@@ -116,6 +123,9 @@ func (a *agent) answerRiskReport(report console.Report) {
 
 // approveKeys decides whether keys may be pressed in the running program. If not, the step's result says why.
 func (a *agent) approveKeys(keys string, s *step) (allowed bool, err error) {
+	if allowed, err := a.approveKeysOutside(keys, s); !allowed {
+		return false, err
+	}
 	typed := a.command.typed + keys
 	// Ctrl-D and Ctrl-O enter a line as Enter does, but Ctrl-D on an empty line is only the end of the input.
 	lineEnd := strings.LastIndexAny(typed, "\r\n"+ctrlD+ctrlO)
@@ -141,12 +151,12 @@ func (a *agent) approveTypedLine(line string, s *step) (allowed bool, err error)
 	if dir == "" {
 		dir = a.dir
 	}
-	risks := a.risksOfTyping(afterLastCtrlC(line), kind, dir)
+	risks := a.unconfinedRisks(line, a.risksOfTyping(afterLastCtrlC(line), kind, dir))
 	switch {
 	case len(risks) > 0:
 		s.result = a.confirmRisks(strconv.Quote(line), risks)
 		allowed = s.result == ""
-	case kind == console.Program:
+	case kind == console.Program || a.sandbox.isOutside:
 		allowed = true
 	default:
 		allowed, err = a.confirm("Type " + strconv.Quote(line) + "?")

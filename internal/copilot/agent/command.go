@@ -42,21 +42,28 @@ type command struct {
 }
 
 func (a *agent) newConsole() (*console.Console, error) {
-	columns, rows := defaultColumns, defaultRows
+	size := console.Size{Columns: defaultColumns, Rows: defaultRows}
 	if terminal := a.job.User.Terminal(); terminal.Exists {
-		columns = max(terminal.Columns, minColumns)
-		rows = max(terminal.Rows, minRows)
+		size.Columns = max(terminal.Columns, minColumns)
+		size.Rows = max(terminal.Rows, minRows)
 	}
 	// An earlier command may have removed the directory.
-	if !a.job.Here.Dir.IsDir(a.dir) {
+	if !a.job.Here.Dir.IsDir(a.dir) || a.hasLeftProject() {
 		a.dir = string(a.job.Here.Dir)
 	}
 	environ := append(slices.Clone(a.job.Here.Env), "PWD="+a.dir)
-	return console.Start(a.dir, environ, columns, rows)
+	if a.isConfined() {
+		return console.StartConfined(a.job.Sandbox, a.dir, environ, size, a.job.User.Note)
+	}
+	return console.Start(a.dir, environ, size)
 }
 
 // start has the shell run a line, whose result will go to a step.
 func (a *agent) start(order console.RunRequest, s *step) {
+	if a.isConfined() {
+		order.ExtraEnv = nil // they are secrets
+	}
+	a.endLine()
 	a.endWithholding()
 	a.command = command{
 		line:        order.Line,
@@ -83,6 +90,7 @@ func (a *agent) finish(report console.Report) {
 	}
 	a.dir = report.Dir
 	a.noteJobs(report.Jobs)
+	a.explainConfinement()
 }
 
 // record ends the running command, and adds it to the transcript.
@@ -97,22 +105,34 @@ func (a *agent) record(status int) {
 	a.lastFinished = &entry
 }
 
-// restartShell replaces a shell that a command has ended, as `exit` does. The new screen starts with the old text.
+// restartShell replaces a shell that a command has ended, as `exit` does.
 func (a *agent) restartShell() error {
 	a.showBacklog()
 	status := a.console.Status()
-	screen := a.screenForModel()
 	if !a.command.running || status < 0 {
 		return errors.New("the agent's shell was killed")
 	}
 	a.finish(console.Report{Status: status, Dir: a.dir})
+	a.effect.outcome = "That ended the shell, with its jobs and variables. A new one has been started."
+	if a.isConfined() {
+		a.effect.outcome += " Its /tmp is empty."
+	}
+	a.sandbox.isOutside = false
+	return a.replaceShell()
+}
+
+// replaceShell ends the shell with all that it has started, and starts another. Its screen starts with the old text.
+func (a *agent) replaceShell() error {
+	screen := a.screenForModel()
+	a.leaveScreen()
+	defer a.job.User.Resume()
+	a.console.Close()
+	a.noteJobs(nil)
 	fresh, err := a.newConsole()
 	if err != nil {
 		return err
 	}
-	a.console.Close()
 	a.console = fresh
 	a.console.Replace(screen)
-	a.effect.outcome = "That ended the shell, with its jobs and variables. A new one has been started."
 	return nil
 }

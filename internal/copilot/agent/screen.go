@@ -26,7 +26,16 @@ const (
 // show mirrors output that is already on the agent's screen.
 func (a *agent) show(output []byte) {
 	a.job.User.Show(output)
-	a.midLine = a.console.Prompt() != ""
+	// To look at the cursor now would have the console draw each chunk.
+	a.midLine = true
+}
+
+// endLine moves the user's cursor to the start of a row, unless it is there.
+func (a *agent) endLine() {
+	if a.midLine && a.console.Prompt() != "" {
+		a.job.User.Show([]byte("\r\n"))
+	}
+	a.midLine = false
 }
 
 // echo shows a line on both terminals, as if it had been typed at a prompt.
@@ -37,13 +46,11 @@ func (a *agent) echo(line string) {
 	}
 	text += "$ " + strings.ReplaceAll(plaintext.Safe(line), "\n", "\r\n") + resetColours + "\r\n"
 
+	a.endLine()
 	if a.console.IsFullScreen() {
 		text = leaveFullScreen + text
 	} else if a.console.Prompt() != "" {
 		a.console.Draw([]byte("\r\n"))
-	}
-	if a.midLine {
-		a.job.User.Show([]byte("\r\n"))
 	}
 	a.console.Draw([]byte(text))
 	a.show([]byte(text))
@@ -53,8 +60,8 @@ func (a *agent) echo(line string) {
 func (a *agent) leaveScreen() {
 	if a.console.IsFullScreen() {
 		a.job.User.Show([]byte(leaveFullScreen))
-	} else if a.midLine {
-		a.job.User.Show([]byte("\r\n"))
+	} else {
+		a.endLine()
 	}
 	a.job.User.Show([]byte(resetDrawing))
 	a.midLine = false

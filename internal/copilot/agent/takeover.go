@@ -31,6 +31,9 @@ func (a *agent) giveKeyboardToUser() error {
 			if line == "" {
 				return nil
 			}
+			if err := a.renewStaleSandbox(); err != nil {
+				return err
+			}
 			s := a.addStep(a.job.Model.Mask("the user ran " + line))
 			a.start(console.RunRequest{Line: line}, s)
 		} else if passwordTicks >= steadyTicks {

@@ -42,6 +42,7 @@ func (a *agent) pollConsole() (active bool, err error) {
 			a.answerRiskReport(report)
 		default:
 			a.finish(report)
+			return true, a.returnToSandbox()
 		}
 		return true, nil
 	case <-a.console.Ended:

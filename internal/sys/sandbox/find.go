@@ -16,14 +16,15 @@ import (
 	"copsh/internal/sys/cmdline"
 )
 
-// ErrNotInstalled and ErrUnsupported are among the errors of [Find].
+// The errors of [Find] are one of these.
 var (
 	ErrNotInstalled = errors.New("bubblewrap (bwrap) is not on PATH")
+	ErrBroken       = errors.New("bubblewrap cannot make a sandbox here")
 	ErrUnsupported  = errors.New("it needs bubblewrap, and Linux on amd64 or arm64")
 )
 
 // Find returns the path of a bubblewrap that works here. It passes over any that is inside the project, which may be
-// "" if there is none. The error says what is wrong, and what to do about it.
+// "" if there is none. The error says what is wrong.
 func Find(here cmdline.Command, project string) (string, error) {
 	if filter() == nil {
 		system := strings.Replace(runtime.GOOS, "darwin", "macOS", 1)
@@ -42,7 +43,7 @@ func Find(here cmdline.Command, project string) (string, error) {
 		}
 		passedOver = ", apart from " + path + ", which the project could have put there"
 	}
-	return "", fmt.Errorf("%w%s; install the package bubblewrap", ErrNotInstalled, passedOver)
+	return "", fmt.Errorf("%w%s", ErrNotInstalled, passedOver)
 }
 
 // try has bubblewrap make a sandbox, and print its own version in that.
@@ -61,6 +62,5 @@ func try(bwrap string) error {
 		return nil
 	}
 	reason, _, _ := strings.Cut(strings.TrimSpace(plaintext.Safe(string(output))), "\n")
-	return fmt.Errorf("bubblewrap cannot make a sandbox here (%s); it has to be 0.5 or later, and the system or the "+
-		"container has to allow it user namespaces", cmp.Or(reason, err.Error()))
+	return fmt.Errorf("%w (%s)", ErrBroken, cmp.Or(reason, err.Error()))
 }

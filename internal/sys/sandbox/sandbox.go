@@ -47,7 +47,7 @@ type Sandbox struct {
 	view view
 }
 
-// New returns a sandbox for a project. The error says why there can be none, and what to do about that.
+// New returns a sandbox for a project. The error says why there can be none.
 func New(config Config) (*Sandbox, error) {
 	bwrap, err := Find(config.Here, config.Project)
 	if err != nil {
@@ -61,17 +61,16 @@ func New(config Config) (*Sandbox, error) {
 
 // CheckProject returns an error if a directory holds too much to be a sandbox's project.
 func CheckProject(here cmdline.Command, project string) error {
-	const remedy = "; change to the folder of one project"
 	if !filepath.IsAbs(project) {
-		return errors.New("the current directory is not known" + remedy)
+		return errors.New("the current directory is not known")
 	}
 	for _, home := range homes(here) {
 		if isWithin(resolve(home), project) {
-			return fmt.Errorf("the project would be %s, and so your whole home directory%s", project, remedy)
+			return fmt.Errorf("the project would be %s, and so your whole home directory", project)
 		}
 	}
 	if isWithin(resolve(tempDir), project) || isWithin(selfPath, project) {
-		return fmt.Errorf("the project would be %s, which the sandbox replaces with its own%s", project, remedy)
+		return fmt.Errorf("the project would be %s, which the sandbox replaces with its own", project)
 	}
 	return nil
 }

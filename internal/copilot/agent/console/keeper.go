@@ -1,6 +1,7 @@
 package console
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -15,39 +16,56 @@ import (
 // other end when the agent goes, even by SIGKILL, and the keeper then reads the end of the file.
 const lifelineFD = 3
 
+// farewell is what the agent writes to the lifeline before it closes that on purpose.
+const farewell = "."
+
 // RunKeeper is the main function of the keeper process. It starts the shell on the terminal that it was given, waits
 // until the shell or the agent has gone, and then ends every process below it. It returns the shell's exit status.
 func RunKeeper(socket string) (int, error) {
 	if socket != os.Getenv(Variable) {
 		return 2, errors.New(KeeperFlag + " is for the agent's own use")
 	}
+	syscall.CloseOnExec(lifelineFD)
+	lifeline := os.NewFile(lifelineFD, "lifeline")
+	if socket == inSandbox {
+		return keepSandbox(lifeline)
+	}
 	// An agent that was killed cannot remove its socket.
 	defer func() {
 		_ = os.Remove(socket)
 		_ = os.Remove(filepath.Dir(socket))
 	}()
-	syscall.CloseOnExec(lifelineFD)
+	status, _, err := keep(lifeline, func() (int, error) { return startShell(socket) })
+	return status, err
+}
+
+// keep starts the shell, and returns once all below this process have ended. agentIsGone says that the agent has ended
+// without closing the console.
+func keep(lifeline *os.File, start func() (pid int, err error)) (status int, agentIsGone bool, err error) {
 	sys.SetName("copsh")
 	adoptOrphans()
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 
-	shell, err := startShell(socket)
+	shell, err := start()
 	if err != nil {
-		return 1, err
+		return 1, false, err
 	}
 	defer terminateAll(os.Getpid(), shell)
+	lastWords := make(chan []byte, 1)
 	go func() {
-		_, _ = io.Copy(io.Discard, os.NewFile(lifelineFD, "lifeline"))
-		stop <- syscall.SIGHUP
+		words, _ := io.ReadAll(lifeline)
+		lastWords <- words
 	}()
 	shellStatus := make(chan int, 1)
 	go reap(shell, shellStatus)
 	select {
 	case status := <-shellStatus:
-		return status, nil
+		return status, false, nil
+	case words := <-lastWords:
+		return 0, !bytes.HasSuffix(words, []byte(farewell)), nil
 	case <-stop:
-		return 0, nil
+		return 0, false, nil
 	}
 }
 

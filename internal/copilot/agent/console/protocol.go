@@ -2,7 +2,9 @@ package console
 
 import (
 	"encoding/json"
+	"io"
 	"net"
+	"path/filepath"
 
 	"copsh/internal/copilot/risk"
 )
@@ -11,6 +13,9 @@ import (
 // which it sends a Report when it is ready and gets a RunRequest back. For each risky command the shell, or one of its
 // subshells, makes a new connection, sends a Report with Risks, and gets true or false back. A command that prints
 // secrets is announced in the same way.
+//
+// In a sandbox the socket is a port of its loopback, and any program there can connect. So no report may lead to more
+// than a question to the user, or to less being shown to the model.
 
 // The flags that start this executable as the keeper, and as the shell below it. The socket's path follows each.
 const (
@@ -18,8 +23,14 @@ const (
 	ShellFlag  = "--agent-shell"
 )
 
+// EntryFlag starts this executable as the first process in a sandbox. See [EnterSandbox].
+const EntryFlag = "--agent-sandbox"
+
 // Variable is the environment variable in which subshells of the agent's shell find the socket's path.
 const Variable = "COPSH_AGENT_SOCKET"
+
+// socketName is the last part of the socket's path.
+const socketName = "agent"
 
 // RunRequest is a line for the shell to run.
 type RunRequest struct {
@@ -50,21 +61,28 @@ func (r Report) Allow(allowed bool) { _ = json.NewEncoder(r.conn).Encode(allowed
 
 // acceptConnections delivers the reports of each process that connects, until the listener is closed.
 func (c *Console) acceptConnections(reports chan<- Report) {
-	for {
+	for isShell := true; ; isShell = false {
 		conn, err := c.listener.Accept()
 		if err != nil {
 			return
 		}
-		go c.readReports(conn, reports)
+		go c.readReports(conn, isShell, reports)
 	}
 }
 
-func (c *Console) readReports(conn net.Conn, reports chan<- Report) {
+// readReports delivers the reports of one connection. Only the shell's, which is the first, can end a line.
+func (c *Console) readReports(conn net.Conn, isShell bool, reports chan<- Report) {
+	const maxReportBytes = 16 << 20
 	defer conn.Close()
-	decoder := json.NewDecoder(conn)
+	limited := &io.LimitedReader{R: conn}
+	decoder := json.NewDecoder(limited)
 	for {
+		limited.N = maxReportBytes
 		report := Report{conn: conn}
 		if err := decoder.Decode(&report); err != nil {
+			return
+		}
+		if !isShell && len(report.Risks) == 0 && !report.PrintsSecrets {
 			return
 		}
 		select {
@@ -85,7 +103,7 @@ func AnnounceSecrets(socket string) { exchange(socket, Report{PrintsSecrets: tru
 
 // exchange sends a report over a connection of its own, and returns the answer.
 func exchange(socket string, report Report) bool {
-	conn, err := net.Dial("unix", socket)
+	conn, err := dial(socket)
 	if err != nil {
 		return false
 	}
@@ -98,10 +116,18 @@ func exchange(socket string, report Report) bool {
 	return err == nil && allowed
 }
 
+// dial connects to the agent, at the path of a socket or at a port.
+func dial(address string) (net.Conn, error) {
+	if filepath.Base(address) == socketName {
+		return net.Dial("unix", address)
+	}
+	return net.Dial("tcp4", address)
+}
+
 // Serve is the main loop of the agent's shell. It sends the report that ready returns, and passes the agent's next
 // order to run, until run returns false or the agent hangs up. Only a failure to connect is an error.
 func Serve(socket string, ready func() Report, run func(RunRequest) (keepGoing bool)) error {
-	conn, err := net.Dial("unix", socket)
+	conn, err := dial(socket)
 	if err != nil {
 		return err
 	}

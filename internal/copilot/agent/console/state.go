@@ -131,7 +131,7 @@ func (c *Console) ForegroundKind() (kind Kind, dir string) {
 			continue
 		}
 		// The agent's own shell takes its lines from the socket, unless exec has replaced it with another program.
-		if p.pid == c.shell && args[len(args)-1] == c.socketPath() {
+		if p.pid == c.shell && args[len(args)-1] == c.address() {
 			continue
 		}
 		switch kindOf(args) {

@@ -12,6 +12,9 @@ func flushInput(fd int) {
 	_ = unix.IoctlSetPointerInt(fd, unix.TIOCFLUSH, inputQueue)
 }
 
+// sessionOf is only needed with a sandbox, which Darwin does not have.
+func sessionOf(int) int { return 0 }
+
 // adoptOrphans does nothing, since Darwin has no way to. A daemon that leaves its session therefore outlives the job.
 func adoptOrphans() {}
 

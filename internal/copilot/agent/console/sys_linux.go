@@ -15,6 +15,12 @@ const (
 
 func flushInput(fd int) { _ = unix.IoctlSetInt(fd, unix.TCFLSH, unix.TCIFLUSH) }
 
+// sessionOf returns the id of the session whose controlling terminal a pty is, or 0.
+func sessionOf(master int) int {
+	session, _ := unix.IoctlGetInt(master, unix.TIOCGSID)
+	return session
+}
+
 // adoptOrphans makes this process the parent of any descendant whose own parent ends. Even a daemon, which leaves its
 // parent and its session, can then be found and ended.
 func adoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
