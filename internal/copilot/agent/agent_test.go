@@ -40,6 +40,9 @@ func FuzzParse(f *testing.F) {
 	f.Add(`x {"a":{}} {"Action":"TYPE","text":""}`)
 	f.Add(`{"action":"keys","keys":["C-c",1]}`)
 	f.Add(`{"action":"output","lines":-1}`)
+	f.Add(`{"action":"read","path":"a","from":2}`)
+	f.Add(`{"action":"edit","path":"a","old":"b","new":""}`)
+	f.Add(`{"action":"write","path":"a","text":null}`)
 	f.Fuzz(func(t *testing.T, answer string) {
 		a, err := parseAction(answer)
 		if err == nil && (a.String() == "" || !json.Valid(schema([]string{a.Action}, true))) {
