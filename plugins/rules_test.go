@@ -23,6 +23,7 @@ import (
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/dev/harness"
+	"copsh/internal/plaintext"
 	"copsh/internal/sys/workdir"
 	"copsh/plugins"
 	"copsh/shell"
@@ -41,6 +42,8 @@ type trial struct {
 	fix       string // the first fix that is expected, or "" for none
 	runsFix   bool
 	cause     string // a part of the cause that is expected
+	// changed are the lines that the first fix's diff removes and adds, each after its sign.
+	changed []string
 }
 
 func readTrials(t *testing.T) (trials []trial) {
@@ -78,6 +81,9 @@ func parseTrials(content string) (trials []trial) {
 			last := &trials[len(trials)-1]
 			last.fix = rest
 			last.runsFix = mark == ">"
+		case "-", "+":
+			last := &trials[len(trials)-1]
+			last.changed = append(last.changed, mark+strings.ReplaceAll(rest, "→", "\t"))
 		case "=":
 			trials[len(trials)-1].cause = rest
 		default:
@@ -235,17 +241,32 @@ func TestRules(t *testing.T) {
 			if failed.Status == 0 {
 				t.Fatalf("%s did not fail: %v", c.line, failed)
 			}
+			// What the set-up has put in ~/meanwhile happens between the failure and its diagnosis.
+			if h.Exists("meanwhile") {
+				inProject(h, "", "-c", ". ~/meanwhile")
+			}
 			d, reply := diagnose(t, h, c.line, failed)
 			var first offeredFix
 			if len(d.Fixes) > 0 {
 				first = d.Fixes[0]
 			}
 			context := fmt.Sprintf("%s\n%s%s", c.line, failed.Stdout, reply)
+			if c.changed != nil && c.fix == "" {
+				c.fix = "copsh --apply … && " + c.line
+				c.runsFix = true
+			}
 			if !c.expectsFix(first.Command) {
 				t.Fatalf("%swant %s", context, cmp.Or(c.fix, "no fix"))
 			}
+			if got := changedLines(first.Diff); !slices.Equal(bySign(got), bySign(c.changed)) {
+				t.Fatalf("%sthe diff has %q, want %q", context, got, c.changed)
+			}
 			index := slices.IndexFunc(rules, func(r rule.Rule) bool { return r.Name == c.rule })
-			if answered(rules[index], c, d) == c.nearMiss {
+			hasAnswered := answered(rules[index], c, d)
+			if rules[index].Edits != nil {
+				hasAnswered = edits(h, rules[index], c.line, failed) && strings.Contains(d.Cause, c.cause)
+			}
+			if hasAnswered == c.nearMiss {
 				t.Fatalf("%sthe rule answered: %v", context, c.nearMiss)
 			}
 			if !c.nearMiss {
@@ -277,6 +298,43 @@ func (c trial) expectsFix(line string) bool {
 	return regexp.MustCompile("^" + pattern + "$").MatchString(line)
 }
 
+// changedLines returns the lines that a diff removes and adds, without their line ends and any byte order mark.
+func changedLines(diff string) (changed []string) {
+	for line := range strings.Lines(diff) {
+		isHeading := strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")
+		if !isHeading && (line[0] == '-' || line[0] == '+') {
+			changed = append(changed, strings.NewReplacer("\r", "", "\n", "", "\ufeff", "").Replace(line))
+		}
+	}
+	return changed
+}
+
+// bySign puts the added lines before the removed ones, since a diff may interleave them in several ways.
+func bySign(changed []string) []string {
+	return slices.SortedStableFunc(slices.Values(changed), func(a, b string) int { return cmp.Compare(a[0], b[0]) })
+}
+
+// edits reports whether a rule offers an edit when it is asked alone. Such a rule has no fixed text to recognise it by.
+func edits(h *harness.Home, r rule.Rule, line string, failed harness.Result) bool {
+	failed.Stdout = plaintext.FromOutput([]byte(failed.Stdout))
+	d := diagnoseHere(h, plugin.Set{{Rules: []rule.Rule{r}}}, line, failed)
+	return len(d.Fixes) > 0 && d.Fixes[0].Edit != nil
+}
+
+// diagnoseHere diagnoses a line inside the test's own process.
+func diagnoseHere(h *harness.Home, set plugin.Set, line string, failed harness.Result) rule.Diagnosis {
+	in := rule.Command{Dir: workdir.Dir(h.Dir + "/project"), Env: h.Env}
+	f := rule.Failure{
+		Command: in,
+		Shell:   bareShell{Command: in, Set: set},
+		Line:    line,
+		Status:  failed.Status,
+		Output:  failed.Stdout,
+	}
+	_, d, _ := repair.DiagnoseLine(f, set, risk.Env{Dir: string(in.Dir), Env: expand.ListEnviron(h.Env...)})
+	return d
+}
+
 // bareShell knows only the programs of a command's PATH.
 type bareShell struct {
 	rule.Command
@@ -296,24 +354,16 @@ func survivesFewerWords(t *testing.T, h *harness.Home, r rule.Rule, line string,
 			t.Errorf("%v\n%s", value, debug.Stack())
 		}
 	}()
-	in := rule.Command{Dir: workdir.Dir(h.Dir + "/project"), Env: h.Env}
-	set := plugins.All()
 	words := strings.Fields(line)
 	for i := 1; i < len(words); i++ {
 		cutShort := words[:i]
 		withoutOne := slices.Concat(words[:i], words[i+1:])
 		endingEmpty := slices.Concat(words[:i], []string{"''"})
 		for _, fewer := range [][]string{cutShort, withoutOne, endingEmpty} {
-			f := rule.Failure{
-				Command: in,
-				Shell:   bareShell{Command: in, Set: set},
-				Line:    strings.Join(fewer, " "),
-				Status:  failed.Status,
-				Output:  failed.Stdout,
-			}
-			_, d, _ := repair.DiagnoseLine(f, set, risk.Env{Dir: string(in.Dir), Env: expand.ListEnviron(h.Env...)})
-			if slices.ContainsFunc(d.Fixes, func(offered rule.Fix) bool { return offered.Command == f.Line }) {
-				t.Errorf("%s: %s is offered as its own fix", r.Name, f.Line)
+			shorter := strings.Join(fewer, " ")
+			d := diagnoseHere(h, plugins.All(), shorter, failed)
+			if slices.ContainsFunc(d.Fixes, func(offered rule.Fix) bool { return offered.Command == shorter }) {
+				t.Errorf("%s: %s is offered as its own fix", r.Name, shorter)
 			}
 		}
 	}
@@ -326,8 +376,8 @@ type diagnosis struct {
 }
 
 type offeredFix struct {
-	Command, Why, Source string
-	Risks                []string
+	Command, Why, Source, Diff string
+	Risks                      []string
 }
 
 // answered reports whether a diagnosis is that of a rule.

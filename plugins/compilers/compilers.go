@@ -1,7 +1,7 @@
 // Package compilers has the repair rules for the C, C++ and Java compilers, and for the linker. It has no checks.
 //
 // Start at [Plugin]. The rules for C and C++ are in cc.go, with the fixes for undefined symbols in symbols.go. Those
-// for Java are in java.go.
+// for Java are in java.go. The rules that edit a source start in edits.go.
 package compilers
 
 import (
@@ -21,7 +21,7 @@ func Plugin() rule.Plugin {
 			{After: "java -", Words: strings.Fields("-jar -cp -classpath -version")},
 		},
 		Describe: describe,
-		Rules:    slices.Concat(cRules, javaRules),
+		Rules:    slices.Concat(cRules, javaRules, editRules),
 	}
 }
 

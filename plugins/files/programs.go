@@ -18,11 +18,8 @@ const (
 
 // programRules are for a script or a program that cannot be run, and for a file with the wrong permissions.
 var programRules = []rule.Rule{
-	{
-		Name:  "CRLF in a script",
-		Cause: "the script has Windows line ends", Why: "remove the carriage returns",
-		Fix: removeCarriageReturns,
-	},
+	{Name: "CRLF in a script", Why: "remove the carriage returns", Edits: removeCarriageReturns},
+	{Name: "CRLF in a script elsewhere", Explain: explainCarriageReturns},
 	{
 		Name:  "not executable",
 		Cause: "the file is not executable", Why: "allow it to run",
@@ -72,16 +69,6 @@ func scriptPath(f rule.Failure) string {
 // isRunByPath reports whether the command's first word is the path of its script, as in `./build.sh`.
 func isRunByPath(f rule.Failure) bool {
 	return f.Arg(0) != "" && scriptPath(f) == f.Arg(0)
-}
-
-func removeCarriageReturns(f rule.Failure) rule.Lines {
-	script := scriptPath(f)
-	firstLine, _, _ := strings.Cut(f.Dir.Head(script), "\n")
-	isBinary := strings.Contains(firstLine, "\x00")
-	if isBinary || !strings.HasSuffix(firstLine, "\r") {
-		return nil
-	}
-	return f.After("perl", "-pi", "-e", `s/\r$//`, script)
 }
 
 // makeExecutable offers chmod for a file that looks like a program, and not for one such as notes.txt.

@@ -1,7 +1,7 @@
 // Package golang has the checks and the repair rules for the go command.
 //
 // Start at [Plugin]. The checks are in checks.go. The rules are listed in rules.go, and their longer fixes are in
-// fixes.go.
+// fixes.go. The one that edits a source is in edits.go.
 package golang
 
 import (

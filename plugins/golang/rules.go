@@ -178,6 +178,7 @@ var rules = []rule.Rule{
 		Cause: "each file there needs a build tag", Why: "give it",
 		Fix: addBuildTag,
 	},
+	{Name: "Go's complaint", Edits: mendSource},
 	{
 		Name: "source error", On: "go",
 		Says:  `(?m)^(\S+\.go:\d+):\d+: (.+)`,

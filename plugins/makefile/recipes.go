@@ -9,12 +9,7 @@ import (
 
 // recipeRules are for the commands inside a makefile.
 var recipeRules = []rule.Rule{
-	{
-		Name: "spaces for a tab", On: "make",
-		Says:  `(?m)^(\S+):(\d+): \*\*\* missing separator`,
-		Cause: "$1:$2 starts with spaces, where a recipe needs a tab", Why: "turn them into tabs, and keep a copy",
-		Fix: indentWithTabs,
-	},
+	{Name: "spaces for a tab", Edits: indentWithTabs},
 	{
 		Name: "bash in a recipe", On: "make",
 		Says: `/bin/sh: \d+: (?:(?:source|\[\[|pushd): not found|Bad substitution|` +
@@ -28,17 +23,6 @@ var recipeRules = []rule.Rule{
 		Cause: "the makefile asks for $1, which is not installed", Why: "use the one that is",
 		Fix: useInstalledCompiler,
 	},
-}
-
-// indentWithTabs first looks for a rule whose next line starts with spaces, since other mistakes give the same
-// message. It edits with perl, because GNU's and BSD's sed disagree on \t.
-func indentWithTabs(f rule.Failure) rule.Lines {
-	const recipeWithSpaces = `(?m)^[^\s#].*:.*\n( +)\S`
-	path := findMakefile(f.Command).dir.Path(f.Match[1])
-	if plaintext.FirstMatch(recipeWithSpaces, f.Dir.Read(path)) == "" {
-		return nil
-	}
-	return f.After("perl", "-pi.bak", "-e", `s/^ +/\t/`, f.Dir.Relative(path))
 }
 
 // useInstalledCompiler overrides a line such as "CC = gcc-9" with the machine's default, as in `make CC=cc`.

@@ -1,7 +1,8 @@
 // Package npm has the checks and the repair rules for Node projects, and for npm, pnpm and yarn.
 //
 // Start at [Plugin]. project.go reads package.json and the files around it, and command.go reads a package manager's
-// arguments. The checks are listed in checks.go, and the rules are in scripts.go, install.go and node.go.
+// arguments. The checks are listed in checks.go, and the rules are in scripts.go, install.go and node.go. Those that
+// edit a source are in imports.go and typescript.go.
 package npm
 
 import (
@@ -24,7 +25,7 @@ func Plugin() rule.Plugin {
 		Outline:     outline,
 		Describe:    describe,
 		Checks:      checks,
-		Rules:       slices.Concat(scriptRules, installRules, nodeRules),
+		Rules:       slices.Concat(importRules, scriptRules, installRules, nodeRules, typeScriptRules),
 	}
 }
 

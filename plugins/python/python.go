@@ -1,7 +1,7 @@
 // Package python has the checks and the repair rules for Python projects, pip and virtual environments.
 //
 // Start at [Plugin]. project.go reads a project's manifests, and venv.go finds its virtual environment. The checks are
-// in checks.go, and the rules are in run.go and packages.go.
+// in checks.go, and the rules are in run.go and packages.go. The one that edits a source starts in edits.go.
 package python
 
 import (
@@ -30,7 +30,7 @@ func Plugin() rule.Plugin {
 		Outline:  outline,
 		Describe: describe,
 		Checks:   checks,
-		Rules:    slices.Concat(runRules, packageRules),
+		Rules:    slices.Concat(runRules, packageRules, editRules),
 	}
 }
 

@@ -1,7 +1,8 @@
 // Package rust has the checks and the repair rules for cargo and rustc.
 //
 // Start at [Plugin]. The checks are in checks.go and the rules in rules.go. Both use manifest.go, which reads
-// Cargo.toml and finds a crate's workspace and targets.
+// Cargo.toml and finds a crate's workspace and targets. edits.go and helps.go turn rustc's suggestions into edits, once
+// diagnostics.go has read them.
 package rust
 
 import (
@@ -33,7 +34,7 @@ func Plugin() rule.Plugin {
 		Outline:  outline,
 		Describe: describe,
 		Checks:   checks,
-		Rules:    rules,
+		Rules:    slices.Concat(rules, editRules),
 	}
 }
 

@@ -7,6 +7,10 @@ stub() { script ~/.stubs/"$1" "${@:2}"; }
 setenv() { echo "$1" >>~/env; }
 unprivileged() { : >~/unprivileged; }
 daemon() { echo "$*" >~/daemon; }
+crlf() { sed -i 's/$/\r/' "$1"; }
+bom() { sed -i '1s/^/\xef\xbb\xbf/' "$1"; }
+# meanwhile COMMAND runs it after the line has failed, and before copsh is asked about that.
+meanwhile() { echo "$1" >~/meanwhile; }
 
 # only PROGRAM... leaves no other in PATH.
 only() {

@@ -28,7 +28,9 @@ func NeedsHelp(f rule.Failure) bool {
 	}
 	// A redirection that the shell could not open gives status 1 too, as in `grep x <missing`.
 	fileIsMissing := strings.HasSuffix(f.Output, ": No such file or directory\n")
-	return f.Status != 1 || fileIsMissing || !answersByStatus(f.Command)
+	// gofmt -l succeeds whatever it finds, so its check is written as a test of its output.
+	checksFormat := strings.Contains(f.Line, `-z "$(gofmt `)
+	return f.Status != 1 || fileIsMissing || checksFormat || !answersByStatus(f.Command)
 }
 
 // answeringPrograms are those whose status 1 is an answer, such as "no match", and not an error.

@@ -73,14 +73,16 @@ func findSuspects(whole rule.Failure) []rule.Failure {
 		if step.Args == nil {
 			continue
 		}
-		if NeedsHelp(step) {
+		entersDir := len(step.Args) == 2 && step.Is("cd", "pushd") && step.Dir.IsDir(step.Args[1])
+		hasEntered := entersDir && step.Output != "" && !strings.Contains(step.Output, step.Args[0]+": ")
+		if NeedsHelp(step) && !hasEntered {
 			steps = append(steps, step)
 		} else if step.Output == "" {
 			// Nothing was printed, so the status may well be this command's answer, as in `ls | grep -q x`.
 			return nil
 		}
 		// The commands after a cd run in its directory.
-		if len(step.Args) == 2 && step.Is("cd", "pushd") && step.Dir.IsDir(step.Args[1]) {
+		if entersDir {
 			step.Dir = step.Dir.In(step.Args[1])
 		}
 	}

@@ -1,0 +1,150 @@
+package npm
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"copsh/internal/copilot/rule"
+	"copsh/internal/plaintext"
+	"copsh/internal/sys/workdir"
+)
+
+// importRules change what a file imports. They are for any program, since scripts and test runners start node.
+var importRules = []rule.Rule{
+	{Name: "path of an import", Edits: mendImportPaths},
+	{Name: "node's module not imported", Edits: importBuiltinModules},
+}
+
+// literals matches JavaScript's strings and comments.
+const literals = rule.CLiterals + "|`(?:\\\\.|[^`\\\\])*`"
+
+// mendImportPaths mends a relative path that lacks its extension or is misspelt. Node stops at the first, so the other
+// paths in the file that only lack an extension get theirs too.
+func mendImportPaths(f rule.Failure) []rule.Patch {
+	if !f.Prints("Cannot find module '", "Directory import '") {
+		return nil
+	}
+	match := f.Says(`((?:Cannot find module|Directory import) '(.+?)')(?:.* imported from (.+)|\nRequire stack:\n- (.+))`)
+	if match == nil {
+		return nil
+	}
+	message, missing, isModule := match[1], match[2], match[3] != ""
+	source := f.Sources().Find(match[3]+match[4], rule.AnySource)
+	if source == nil {
+		return nil
+	}
+	dir := workdir.Dir(filepath.Dir(source.Path))
+	hint := plaintext.FirstMatch(`Did you mean to import "?([\w@./-]+)"?\?`, f.Output)
+	var reported, others []rule.Remedy
+	specifier := regexp.MustCompile(`\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']`)
+	for _, span := range specifier.FindAllStringSubmatchIndex(source.Text(), -1) {
+		if source.Code(literals)[span[0]] != source.Text()[span[0]] {
+			continue
+		}
+		path := source.Text()[span[2]:span[3]]
+		isRelative := strings.HasPrefix(path, ".")
+		isReported := isRelative && dir.Path(path) == dir.Path(missing)
+		meant := ""
+		switch {
+		case !isRelative && (hint == path+".js" || hint == path+"/index.js"):
+			meant = hint
+			isReported = true
+		case isRelative && isModule:
+			meant = withExtension(dir, path)
+		}
+		if meant == "" && isReported && !dir.Exists(path) && withExtension(dir, path) == "" {
+			meant = nearModule(dir, path, isModule)
+		}
+		if meant == "" || strings.ContainsAny(meant, "\"'\\\n") {
+			continue
+		}
+		remedy := source.Remedy(source.LineAt(span[2]), message, source.Rename(path, meant, span[2]))
+		if isReported {
+			reported = append(reported, remedy)
+		} else {
+			others = append(others, remedy)
+		}
+	}
+	if reported == nil {
+		return nil
+	}
+	return rule.Patches(append(reported, others...)...)
+}
+
+// withExtension returns the file that require would have found for a path which is no file itself, or "".
+func withExtension(dir workdir.Dir, path string) string {
+	if dir.IsFile(path) {
+		return ""
+	}
+	return dir.FirstOf(path+".js", path+".mjs", path+".cjs", strings.TrimSuffix(path, "/")+"/index.js")
+}
+
+// nearModule returns the one module that a path is a typo for, in its last part or in a directory, or "".
+func nearModule(dir workdir.Dir, path string, needsExtension bool) string {
+	extensions := []string{".js", ".mjs", ".cjs", ".json"}
+	folder, name := filepath.Split(path)
+	if near := rule.NearPaths(dir, folder); len(near) == 1 {
+		folder = near[0]
+	}
+	var names []string
+	for _, entry := range dir.List(folder) {
+		extension := filepath.Ext(entry)
+		if extension != "" && extension == filepath.Ext(name) {
+			names = append(names, entry)
+		} else if slices.Contains(extensions, extension) || dir.IsFile(folder, entry, "index.js") {
+			names = append(names, strings.TrimSuffix(entry, extension))
+		}
+	}
+	if !slices.Contains(names, name) {
+		name = rule.OnlyNear(name, names)
+	}
+	if name == "" || folder+name == path {
+		return ""
+	}
+	if needsExtension && !dir.IsFile(folder+name) {
+		return withExtension(dir, folder+name)
+	}
+	return folder + name
+}
+
+// importBuiltinModules mends "fs is not defined".
+func importBuiltinModules(f rule.Failure) []rule.Patch {
+	const modules = "assert|child_process|crypto|dns|fs|http|https|net|os|path|querystring|readline|url|util|vm|zlib"
+	if !f.Prints(" is not defined") {
+		return nil
+	}
+	// The test runner prints "ReferenceError [Error]", or in TAP the message apart from the stack.
+	undefined := regexp.MustCompile(`(?:ReferenceError(?: \[Error\])?: |error: ')((` + modules + `) is not defined)` +
+		`(?s:.*?)((?:file://)?/[^\n()]+):(\d+):(\d+)`)
+	sources := f.Sources()
+	var remedies []rule.Remedy
+	for _, match := range undefined.FindAllStringSubmatch(f.Output, -1) {
+		name, file, line, column := match[2], match[3], rule.Number(match[4]), rule.Number(match[5])
+		// The column is that of the name, or of the statement that holds it.
+		source := sources.Find(file, func(s *rule.Source) bool {
+			at := s.Offset(line, column, rule.UTF16)
+			isCalled := name == "assert" && len(s.Words("assert(", at, s.End(line))) > 0
+			return at >= 0 && (isCalled || len(s.Words(name+".", at, s.End(line))) > 0)
+		})
+		if source != nil {
+			way := importBuiltin(source, name, strings.HasPrefix(file, "file:"))
+			remedies = append(remedies, source.Remedy(line, match[1], way))
+		}
+	}
+	return rule.Patches(remedies...)
+}
+
+func importBuiltin(source *rule.Source, name string, isModule bool) rule.Way {
+	statement := "const " + name + ` = require("node:` + name + `");`
+	if isModule {
+		statement = "import " + name + ` from "node:` + name + `";`
+	}
+	if strings.Count(source.Text(), "'") > strings.Count(source.Text(), `"`) {
+		statement = strings.ReplaceAll(statement, `"`, "'")
+	}
+	return source.AddImport(statement, rule.Preamble{
+		Comment: rule.CComment, First: `#!.*|["']use \w+["'];?|// *@ts-\w*check`, Import: `import\b|.*= *require\(`,
+	})
+}

@@ -1,0 +1,105 @@
+// Package ruby edits a Ruby source where an exception says what was meant, or a standard library is not required.
+// Start at [Plugin].
+package ruby
+
+import (
+	"regexp"
+	"strings"
+
+	"copsh/internal/copilot/rule"
+	"copsh/internal/plaintext"
+)
+
+// Plugin returns what copsh knows of Ruby. Its rule is for any program, since rake, rspec and scripts run Ruby too.
+func Plugin() rule.Plugin {
+	return rule.Plugin{Name: "ruby", Rules: []rule.Rule{{Name: "Ruby's suggestion", Edits: mendSource}}}
+}
+
+const literals = rule.Quoted + "|#.*"
+
+// standardLibraries has what has to be required for each of the standard library's common constants.
+const standardLibraries = `
+	date: Date DateTime
+	digest: Digest
+	erb: ERB
+	fileutils: FileUtils
+	json: JSON
+	logger: Logger
+	net/http: Net
+	open3: Open3
+	optparse: OptionParser
+	ostruct: OpenStruct
+	pathname: Pathname
+	securerandom: SecureRandom
+	set: Set
+	stringio: StringIO
+	tempfile: Tempfile
+	timeout: Timeout
+	uri: URI
+	yaml: YAML
+	csv: CSV
+	base64: Base64`
+
+func mendSource(f rule.Failure) []rule.Patch {
+	if !f.Prints("Did you mean?  ", "uninitialized constant ") {
+		return nil
+	}
+	// Before 3.4 a name is quoted as `name'.
+	message := regexp.MustCompile("undefined (?:local variable or )?method [`']([\\w?!]+)=?'|" +
+		`uninitialized constant (?:\w+::)*(\w+)|cannot load such file -- (\S+)|key not found: [:"](\w+)"?`)
+	sources := f.Sources()
+	spans := message.FindAllStringSubmatchIndex(f.Output, -1)
+	var remedies []rule.Remedy
+	for i, span := range spans {
+		// An exception's text runs from the start of its line to the next exception.
+		end := len(f.Output)
+		if i+1 < len(spans) {
+			end = spans[i+1][0]
+		}
+		text := f.Output[strings.LastIndexByte(f.Output[:span[0]], '\n')+1 : end]
+		name := string(message.ExpandString(nil, "$1$2$3$4", f.Output, span))
+		source, line := firstFrame(sources, text)
+		if source != nil {
+			remedies = append(remedies, source.Remedy(line, f.Output[span[0]:span[1]], ways(source, line, name, text)...))
+		}
+	}
+	return rule.Patches(remedies...)
+}
+
+// firstFrame returns the innermost place of a backtrace that is in the project, or nil.
+func firstFrame(sources *rule.Sources, text string) (source *rule.Source, line int) {
+	frame := regexp.MustCompile(`(?m)^\s*(?:from |# )?([^:\n]+):(\d+):in `)
+	for _, match := range frame.FindAllStringSubmatch(text, -1) {
+		if source := sources.Find(match[1], rule.AnySource); source != nil {
+			return source, rule.Number(match[2])
+		}
+	}
+	return nil, 0
+}
+
+func ways(source *rule.Source, line int, name, text string) []rule.Way {
+	at := source.WordOn(line, name, literals)
+	if marked := regexp.MustCompile(`(?m)^(.+)\n(\s*)\^+$`).FindStringSubmatch(text); marked != nil && at < 0 {
+		offsets := source.Words(name, source.Under(line, marked[1], len(marked[2])), source.End(line))
+		if len(offsets) > 0 && source.Shows(line, marked[1]) {
+			at = offsets[0]
+		}
+	}
+	if at < 0 {
+		return nil
+	}
+	var ways []rule.Way
+	if libraries := rule.ImportOf(name, standardLibraries); len(libraries) > 0 {
+		preamble := rule.Preamble{Comment: "#.*", First: `#!.*|#.*(?:coding|frozen_string_literal):.*`, Import: "require"}
+		ways = append(ways, source.AddImport(`require "`+libraries[0]+`"`, preamble))
+	}
+	// Further suggestions stand below the first.
+	suggestions := plaintext.FirstMatch(`Did you mean\?  (\S+(?:\n {15,}\S+)*)`, text)
+	for _, meant := range plaintext.AllMatches(`(?m)^ *[:"]?(@{0,2}\w+(?:(?:::|/)\w+)*[?!]?)[="]?$`, suggestions) {
+		if strings.HasSuffix(source.Text()[:at], "::") {
+			meant = rule.NameBefore(meant)
+		}
+		ways = append(ways, source.Rename(name, meant, at))
+	}
+	return ways
+}
