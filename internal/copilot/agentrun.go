@@ -30,17 +30,23 @@ type AgentSummary struct {
 
 // RunAgent does a job under one checkpoint. The error is that of [agent.Run], and the summary is valid with one too.
 func (c *Copilot) RunAgent(ctx context.Context, job agent.Job) (AgentSummary, error) {
+	point := c.beginCheckpoint("copsh agent " + job.Model.Mask(job.Task))
+	// This is for a panic.
+	defer point.end()
+	saver := agentCheckpoint{point: point}
+
+	isInGit := gitdir.Find(workdir.Dir(job.Project.Dir)).Top != ""
 	uncovered := ""
 	switch {
 	case !c.loadSettings().settings.Undo:
 		uncovered = "the setting undo is off"
-	case gitdir.Find(workdir.Dir(job.Project.Dir)).Top == "":
+	case !isInGit && job.Sandbox != nil:
+		// Nobody is asked before a command deletes a file there.
+		saver.folder = job.Sandbox.Project()
+	case !isInGit:
 		uncovered = "this is not a git work tree"
 	}
-	point := c.beginCheckpoint("copsh agent " + job.Model.Mask(job.Task))
-	// This is for a panic.
-	defer point.end()
-	job.Checkpoint = agentCheckpoint{point: point}
+	job.Checkpoint = saver
 
 	summary, err := agent.Run(ctx, job)
 	described := c.describeChanges(summary, point.end(), job.Project.Dir)
@@ -82,9 +88,19 @@ func (c *Copilot) describeChanges(summary agent.Summary, result checkpoint.Resul
 }
 
 // agentCheckpoint is an open checkpoint as an [agent.Checkpoint].
-type agentCheckpoint struct{ point *openCheckpoint }
+type agentCheckpoint struct {
+	point *openCheckpoint
+	// folder, if set, is saved in place of a git work tree.
+	folder string
+}
 
-func (a agentCheckpoint) SaveWorkTree() { a.point.saveWorkTree() }
+func (a agentCheckpoint) SaveWorkTree() {
+	if a.folder != "" {
+		a.point.saveFolder(a.folder)
+		return
+	}
+	a.point.saveWorkTree()
+}
 
 func (a agentCheckpoint) SaveFiles(paths ...string) { a.point.saveFiles(paths...) }
 

@@ -7,9 +7,9 @@ import (
 	"copsh/internal/copilot/risk/dryrun"
 )
 
-// Checkpoint is the way back from a job. Whoever starts the job ends it. Its methods may show the user a notice.
+// Checkpoint is the way back from a job. Whoever starts the job ends it. Saving may show the user a notice.
 type Checkpoint interface {
-	// SaveWorkTree covers whatever changes in the git work tree from now on. It is called once.
+	// SaveWorkTree covers whatever changes in the project from now on, if it can. It is called once.
 	SaveWorkTree()
 	// SaveFiles saves files that are about to be edited or made, in a git work tree or not.
 	SaveFiles(paths ...string)
@@ -61,11 +61,6 @@ func (a *agent) planCalls(dir, line string) (calls []plannedCall) {
 // noteCalls tells the checkpoint of the commands of a line that has been run. If a risk in it was refused, the line
 // has stopped there.
 func (a *agent) noteCalls(calls []plannedCall, wasRefused bool) {
-	if len(calls) == 0 {
-		return
-	}
-	resume := a.pauseScreen()
-	defer resume()
 	for _, call := range calls {
 		if call.isRisky && wasRefused && len(a.command.acceptedRisks) == 0 {
 			return

@@ -35,7 +35,7 @@ type Situation struct {
 	LastFailure *rule.Failure
 	// Reported, if set, is a failure that the request describes by itself. The briefing then has no output.
 	Reported *rule.Failure
-	// OmitsDirectory is for a request that lists the directory by itself.
+	// OmitsDirectory is for a request that lists the directory by itself. The folders in it are still listed.
 	OmitsDirectory bool
 }
 

@@ -21,13 +21,13 @@ const (
 
 // directory names the working directory and what is in it. In a project it also looks into the first few folders.
 func (b Builder) directory(s Situation) string {
-	if s.OmitsDirectory {
-		return ""
-	}
 	dir := s.Here.Dir
 	words := wordsOf(s.Topic)
 	names := relevantFirst(dir.List("."), words)
-	text := "Directory: " + string(dir) + "\nIt holds: " + listNames(dir, names, maxNamesHere) + "\n"
+	text := ""
+	if !s.OmitsDirectory {
+		text = "Directory: " + string(dir) + "\nIt holds: " + listNames(dir, names, maxNamesHere) + "\n"
+	}
 	if !b.isInProject(s) {
 		return text
 	}
