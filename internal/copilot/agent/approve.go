@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
 
+	"copsh/internal/copilot/agent/always"
 	"copsh/internal/copilot/agent/console"
 	modelcontext "copsh/internal/copilot/context"
 	"copsh/internal/copilot/risk"
@@ -21,27 +21,9 @@ import (
 // skippedByUser is the result of a step that the user did not approve.
 const skippedByUser = "skipped by the user"
 
-// programs returns the names of the commands in a line. It returns nil if any name is only known when the line runs,
-// as in `$EDITOR file`, or if the line may run a command that its syntax tree does not show.
+// programs returns the names of the programs in a line for which the user may answer "always".
 func programs(line string) []string {
-	file, hasGaps := parse.TreeWithGaps(line)
-	if file == nil || hasGaps {
-		return nil
-	}
-	var names []string
-	for node := range syntax.Preorder(file) {
-		call, ok := node.(*syntax.CallExpr)
-		if !ok || len(call.Args) == 0 {
-			continue
-		}
-		name := call.Args[0].Lit()
-		if name == "" {
-			return nil
-		}
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
+	_, names := always.Permits(line)
 	return names
 }
 
@@ -50,26 +32,30 @@ func (a *agent) approve(line string) (string, error) {
 	if a.isConfined() {
 		return line, a.renewStaleSandbox()
 	}
-	names := programs(line)
-	if a.job.Yes || a.areAlwaysAllowed(names) {
+	if a.job.Yes || always.Covers(a.alwaysAllowed, line) {
 		return line, nil
 	}
 	resume := a.pauseScreen()
 	defer resume()
-	approval, err := a.job.User.Approve(line, names)
-	if approval.Always {
-		a.alwaysAllowed = append(a.alwaysAllowed, names...)
+	approval, err := a.job.User.Approve(line, programs(line))
+	approved := strings.TrimSpace(approval.Line)
+	if always.Revokes(approved) {
+		a.alwaysAllowed = nil
 	}
-	return strings.TrimSpace(approval.Line), err
+	if approval.Always {
+		a.allowAlways(line)
+	}
+	return approved, err
 }
 
-func (a *agent) areAlwaysAllowed(names []string) bool {
-	for _, name := range names {
-		if !slices.Contains(a.alwaysAllowed, name) {
-			return false
-		}
+// allowAlways takes in the answer "always". It tells the user if that covers less than any use of the programs.
+func (a *agent) allowAlways(line string) {
+	const maxShownChars = 200
+	permits, names := always.Permits(line)
+	a.alwaysAllowed = append(a.alwaysAllowed, permits...)
+	if !slices.Equal(permits, names) {
+		a.job.User.Note("Always: " + modelcontext.Clip(strings.Join(permits, "; "), maxShownChars))
 	}
-	return len(names) > 0
 }
 
 // confirm asks about something ordinary, which --yes and the sandbox allow without asking.
