@@ -82,8 +82,8 @@ func TestTheAgentEditsAndWrites(t *testing.T) {
 	h.Write("a.py", "key = 'plum-4471-otter'\r\nx = 1\r\ny = 1\r\n# gone\r\n")
 	told := script(t, h, editing("a.py", "= 1", "= 2"), editing("a.py", "z", "w"),
 		writing("a.py", "key = '$API_TOKEN'\n"), editing("a.py", "x = 1", "x = '[masked-secret]'"),
-		editing("a.py", "x = 1\ny", "x = 2\ny"), editing("a.py", "# gone\n", ""), act("edit", "path", "a.py", "old", "y"),
-		writing("new/deep/empty", ""), writing("run.bat", "a\r\nb\r\n"), done)
+		editing("a.py", "x = 1\ny", "x = 2\ny"), editing("a.py", "# gone\n", ""),
+		act("edit", "path", "a.py", "old", "y"), writing("new/deep/empty", ""), writing("run.bat", "a\r\nb\r\n"), done)
 	r := agent(h)
 	harness.Contains(t, newest(told(2)), "2 times", "enough lines around it")
 	harness.Contains(t, newest(told(3)), "the old text is not in a.py")

@@ -79,7 +79,8 @@ func TestARequestThatIsTooLongIsShortened(t *testing.T) {
 	h.Serve(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		if int64(len(body)) > limit.Load() {
-			http.Error(w, `{"error":{"message":"the request exceeds the available context size"}}`, http.StatusBadRequest)
+			const report = `{"error":{"message":"the request exceeds the available context size"}}`
+			http.Error(w, report, http.StatusBadRequest)
 			return
 		}
 		harness.Answer(w, actions[answered.Add(1)-1])

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func (c *Copilot) describeChanges(summary agent.Summary, result checkpoint.Resul
 		described.Changed = append(described.Changed, text)
 	}
 	for _, unsaved := range result.Unsaved {
-		described.Unsaved = append(described.Unsaved, name(unsaved.Path)+": "+string(unsaved.Reason))
+		described.Unsaved = append(described.Unsaved, fmt.Sprintf("%s: %s", name(unsaved.Path), unsaved.Reason))
 	}
 	// With undo off, or for a file that it does not save, only the agent knows of an edit.
 	for _, path := range summary.Edited {

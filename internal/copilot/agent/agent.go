@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"io/fs"
 	"strings"
 
@@ -90,9 +89,6 @@ type Summary struct {
 // ErrGaveUp is the model's own verdict that the task cannot be done.
 var ErrGaveUp = errors.New("the task could not be done")
 
-// maxRepeats is how often a model may take the same action with the same result before it is stopped.
-const maxRepeats = 5
-
 // step is an action and what became of it, as the model is reminded of them. Both are masked.
 type step struct {
 	action, result string
@@ -134,15 +130,6 @@ type agent struct {
 	alwaysReads, alwaysEdits bool // whether those need no more approval
 	hasSavedWorkTree         bool
 	edited                   []string
-}
-
-// effect is what has happened since the latest action began.
-type effect struct {
-	outcome     string       // what the model is told, beyond the screen
-	file        string       // the lines that have been read
-	screenLines int          // how many lines of the screen the model has asked to see
-	outputHash  maphash.Hash // of what programs have printed
-	wasBusy     bool         // whether a program was seen working without printing
 }
 
 // Run does a job. The error is nil only if the model says that it is done, and [context.Canceled] if the user stops
@@ -214,33 +201,6 @@ func (a *agent) takeStep(next action) error {
 		return nil
 	}
 	return a.checkRepeats(next, s)
-}
-
-// reset keeps the seed of the hash, without which the sums of two steps could not be compared.
-func (e *effect) reset() {
-	e.outcome = ""
-	e.file = ""
-	e.screenLines = 0
-	e.outputHash.Reset()
-	e.wasBusy = false
-}
-
-// checkRepeats warns a model that has taken the same step with the same effect before, and in the end stops it.
-func (a *agent) checkRepeats(next action, s *step) error {
-	_, _ = a.effect.outputHash.WriteString(next.Old + next.newText() + a.effect.file)
-	key := fmt.Sprint(s.action, s.result, a.effect.outcome, a.dir, a.command.running, a.effect.outputHash.Sum64())
-	a.repeats[key]++
-	count := a.repeats[key]
-	if count == maxRepeats {
-		const maxActionChars = 80
-		return fmt.Errorf("stopped, since the model repeated %q with the same result %d times",
-			modelcontext.Clip(s.action, maxActionChars), maxRepeats)
-	}
-	if count > 1 {
-		a.effect.outcome += fmt.Sprintf("\nYou have now repeated this action %d times with the same result. "+
-			"Do something else, or end with done or error. At %d times you are stopped.", count, maxRepeats)
-	}
-	return nil
 }
 
 // close gives the user's terminal back, and ends the agent's shell with all that it has started.

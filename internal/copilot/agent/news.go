@@ -50,7 +50,7 @@ func (a *agent) takeNews() modelcontext.AgentNews {
 	a.effect.reset()
 
 	for i, s := range a.steps {
-		if line := s.String(); line != s.told {
+		if line := s.clipped(); line != s.told {
 			s.told = line
 			news.Steps = append(news.Steps, fmt.Sprintf("%d. %s", i+1, line))
 		}
@@ -67,6 +67,15 @@ func (a *agent) takeNews() modelcontext.AgentNews {
 		a.untold.seenFinished = a.lastFinished
 	}
 	return news
+}
+
+// clipped describes a step for the model, which has the whole action in its own reply. The result may be an answer of
+// the user's.
+func (s step) clipped() string {
+	const maxActionChars, maxResultChars = 300, 2000
+	s.action = modelcontext.Clip(s.action, maxActionChars)
+	s.result = modelcontext.Clip(s.result, maxResultChars)
+	return s.String()
 }
 
 // showsFullScreen reports whether the model's screen is that of a program such as an editor, and so has no history.

@@ -54,7 +54,6 @@ const (
 	// shortOutputBytes is the room that the newest output always has, and what an old one is first shortened to.
 	shortOutputBytes = 1200
 
-	maxStepChars     = 400
 	maxOutcomeChars  = 8000
 	maxBadReplyChars = 400
 )
@@ -121,13 +120,11 @@ func (h *AgentHistory) Room() int {
 func (h *AgentHistory) Add(reply string, news AgentNews) {
 	t := &turn{
 		reply:   h.builder.Masker.Mask(reply),
+		steps:   news.Steps,
 		notes:   news.Notes,
 		outcome: Clip(news.Outcome, maxOutcomeChars),
 		closing: "Task: " + Clip(h.task, maxReminderChars) + "\n" +
 			describeProgram(news) + describeStepsLeft(news.StepsLeft),
-	}
-	for _, step := range news.Steps {
-		t.steps = append(t.steps, Clip(step, maxStepChars))
 	}
 	t.heading, t.output = outputWithin(news, h.Room())
 	if directory := h.builder.describeDirectory(news); directory != h.directory {

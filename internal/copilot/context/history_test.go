@@ -31,7 +31,8 @@ func textOf(r llm.Request) (text string) {
 }
 
 func extends(later, earlier llm.Request) bool {
-	return later.System == earlier.System && slices.Equal(first(later.Messages, len(earlier.Messages)), earlier.Messages)
+	start := first(later.Messages, len(earlier.Messages))
+	return later.System == earlier.System && slices.Equal(start, earlier.Messages)
 }
 
 func addStep(h *AgentHistory, start AgentNews, step int, output string) {
@@ -74,7 +75,7 @@ func TestAnyHistoryFitsItsBudgetAndKeepsTheLatest(t *testing.T) {
 		h := builder.AgentHistory(AgentTask{Text: "Build it.", Briefing: outputOf(0, random.IntN(900))}, start, budget)
 		for step := 1; step <= 60; step++ {
 			news := start
-			news.Steps = []string{fmt.Sprintf("%d. run step%d %s", step, step, strings.Repeat("x", random.IntN(900)))}
+			news.Steps = []string{fmt.Sprintf("%d. run step%d %s", step, step, strings.Repeat("x", random.IntN(300)))}
 			news.Output = strings.Repeat(strings.Repeat("é", random.IntN(900))+"\n", random.IntN(40)) + "the last row"
 			if step == 1 {
 				news.Notes = []string{"the first note"}

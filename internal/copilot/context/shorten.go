@@ -16,7 +16,7 @@ const (
 
 	shortOutcomeChars = 300
 	shortMemberChars  = 200 // of each text in an old reply
-	longLineChars      = 2000
+	longLineChars     = 2000
 	minLineChars      = 50
 )
 
