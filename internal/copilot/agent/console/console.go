@@ -44,7 +44,7 @@ type Console struct {
 	shell    int      // the shell's pid, which is also the id of its session
 
 	listener net.Listener
-	orders   *json.Encoder
+	orders   net.Conn      // to the shell
 	closed   chan struct{} // closed by Close, to end the goroutines that deliver Reports
 
 	plan *sandbox.Plan // nil unless the shell is in a sandbox
@@ -82,7 +82,7 @@ func (c *Console) Type(keys string) {
 // Run has the shell run a line. The previous line must have ended, and any keys that it left unread are dropped.
 func (c *Console) Run(o RunRequest) {
 	flushInput(c.slave)
-	_ = c.orders.Encode(o) // if the shell has gone, Ended says so
+	_ = json.NewEncoder(c.orders).Encode(o) // if the shell has gone, Ended says so
 }
 
 // Status returns the exit status of a shell that has Ended, or -1 if the keeper was killed.
@@ -96,6 +96,10 @@ func (c *Console) Close() {
 		return
 	default:
 		close(c.closed)
+	}
+	// A shell that is waiting for a line ends when this is closed, and need not be killed after a delay.
+	if c.orders != nil {
+		c.orders.Close()
 	}
 	if c.lifeline != nil {
 		_, _ = c.lifeline.WriteString(farewell)

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -62,7 +61,7 @@ func (c *Console) awaitShell() error {
 	// The first report says that the shell is ready. Orders go back over the connection that it came by.
 	select {
 	case first := <-reports:
-		c.orders = json.NewEncoder(first.conn)
+		c.orders = first.conn
 		c.shell = first.Pid
 		return nil
 	case <-c.Ended:
