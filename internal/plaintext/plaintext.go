@@ -28,7 +28,7 @@ func Safe(text string) string {
 }
 
 func dropControl(r rune) rune {
-	if r == '\n' || r == '\t' {
+	if ' ' <= r && r <= '~' || r == '\n' || r == '\t' {
 		return r
 	}
 	if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"copsh/internal/copilot/agent/console"
@@ -79,12 +80,10 @@ func (a *agent) showChunk(timeout time.Duration) bool {
 // starts a command, since two runs differ in times and pids. In later steps they count: "41%" after "40%" is progress.
 func (a *agent) hashOutput(output []byte) {
 	ignoreDigits := len(a.steps) > 0 && a.steps[len(a.steps)-1] == a.command.step
-	for _, b := range output {
-		isDigit := '0' <= b && b <= '9'
-		if !isDigit || !ignoreDigits {
-			_ = a.effect.outputHash.WriteByte(b)
-		}
+	if ignoreDigits {
+		output = slices.DeleteFunc(slices.Clone(output), func(b byte) bool { return '0' <= b && b <= '9' })
 	}
+	_, _ = a.effect.outputHash.Write(output)
 }
 
 // poll is pollConsole, and also obeys the user's Ctrl-C and Ctrl-T. Other keys are dropped.
