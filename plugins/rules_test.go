@@ -23,7 +23,6 @@ import (
 	"copsh/internal/copilot/risk"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/dev/harness"
-	"copsh/internal/plaintext"
 	"copsh/internal/sys/workdir"
 	"copsh/plugins"
 	"copsh/shell"
@@ -272,6 +271,9 @@ func TestRules(t *testing.T) {
 			if !c.nearMiss {
 				survivesFewerWords(t, h, rules[index], c.line, failed)
 			}
+			if c.changed != nil {
+				survivesGarbledOutput(t, h, rules[index], c.line, failed)
+			}
 			if c.runsFix {
 				r := inProject(h, "", "-c", first.Command)
 				if r.Status != 0 {
@@ -296,29 +298,6 @@ func diagnose(t *testing.T, h *harness.Home, line string, failed harness.Result)
 func (c trial) expectsFix(line string) bool {
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(c.fix), "…", ".+")
 	return regexp.MustCompile("^" + pattern + "$").MatchString(line)
-}
-
-// changedLines returns the lines that a diff removes and adds, without their line ends and any byte order mark.
-func changedLines(diff string) (changed []string) {
-	for line := range strings.Lines(diff) {
-		isHeading := strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")
-		if !isHeading && (line[0] == '-' || line[0] == '+') {
-			changed = append(changed, strings.NewReplacer("\r", "", "\n", "", "\ufeff", "").Replace(line))
-		}
-	}
-	return changed
-}
-
-// bySign puts the added lines before the removed ones, since a diff may interleave them in several ways.
-func bySign(changed []string) []string {
-	return slices.SortedStableFunc(slices.Values(changed), func(a, b string) int { return cmp.Compare(a[0], b[0]) })
-}
-
-// edits reports whether a rule offers an edit when it is asked alone. Such a rule has no fixed text to recognise it by.
-func edits(h *harness.Home, r rule.Rule, line string, failed harness.Result) bool {
-	failed.Stdout = plaintext.FromOutput([]byte(failed.Stdout))
-	d := diagnoseHere(h, plugin.Set{{Rules: []rule.Rule{r}}}, line, failed)
-	return len(d.Fixes) > 0 && d.Fixes[0].Edit != nil
 }
 
 // diagnoseHere diagnoses a line inside the test's own process.

@@ -36,6 +36,8 @@ func mendC(f rule.Failure) []rule.Patch {
 		switch {
 		case d.isError, isUndeclared && slices.ContainsFunc(diagnostics, isErrorHere):
 			remedies = append(remedies, source.Remedy(d.line, d.message, fault.way()))
+		case isUndeclared && failsToLink && fault.header() == "assert.h": // a macro, which no library has
+			remedies = append(remedies, source.Remedy(d.line, d.message, fault.declare()))
 		case isUndeclared && failsToLink && fault.header() == "":
 			remedies = append(remedies, source.Remedy(d.line, d.message, fault.respell()))
 		}

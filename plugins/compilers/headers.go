@@ -1,8 +1,8 @@
 package compilers
 
 import (
-	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"copsh/internal/copilot/rule"
@@ -65,16 +65,20 @@ func (c cFault) declare() rule.Way {
 	if header := c.header(); header != "" {
 		way = include(c.source, header)
 	}
-	isStandard := strings.Contains(c.notes, "'std::"+c.name+"'") && strings.Contains(c.notes, "suggested alternative") ||
-		strings.Contains(" cout cerr cin endl string vector ", " "+c.name+" ") && c.isUndeclared() && !c.isC()
+	isSuggested := strings.Contains(c.notes, "suggested alternative") && strings.Contains(c.notes, "'std::"+c.name+"'")
+	isStandard := isSuggested || c.isUndeclared() && c.isSurelyStd()
 	if isStandard && !c.seesStd() {
-		qualified := c.source.Rename(c.name, "std::"+c.name, c.uses()...)
-		way = rule.NewWay(cmp.Or(way.Why, qualified.Why), append(way.Changes, qualified.Changes...)...)
+		way = way.And(c.source.Rename(c.name, "std::"+c.name, c.uses()...))
 	}
 	return way
 }
 
-func (c cFault) isC() bool { return strings.HasSuffix(c.file, ".c") || strings.HasSuffix(c.file, ".h") }
+// isSurelyStd reports whether a name in a C++ source is the standard library's, even without its std::.
+func (c cFault) isSurelyStd() bool {
+	isC := strings.HasSuffix(c.file, ".c") || strings.HasSuffix(c.file, ".h")
+	isQualified := strings.HasSuffix(c.source.Text()[:c.at], "::")
+	return !isC && !isQualified && slices.Contains(strings.Fields("cout cerr cin endl string vector"), c.name)
+}
 
 // seesStd reports whether the name is looked up in C++'s namespace std.
 func (c cFault) seesStd() bool {
@@ -102,7 +106,9 @@ func (c cFault) header() string {
 		name = plaintext.FirstMatch(`'std::(?:basic_)?(\w+)`, c.message)
 		headers = rule.ImportOf(name, cppHeaders)
 	case !c.isUndeclared():
-	case c.seesStd() || !c.isC() && strings.Contains(" cout cerr cin endl string vector ", " "+name+" "):
+	case strings.HasPrefix(c.source.From(c.at), "std::"): // clang knows no std before the first header
+		headers = rule.ImportOf(rule.NameAt(c.source.From(c.at+len("std::"))), cppHeaders)
+	case c.seesStd() || c.isSurelyStd():
 		headers = append(rule.ImportOf(name, cppHeaders), rule.ImportOf(name, cHeaders)...)
 	default:
 		headers = rule.ImportOf(name, cHeaders)

@@ -22,6 +22,7 @@ var tomlSlips = []tomlSlip{
 	{"quote the value", `^(\s*[\w."-]+\s*=\s*)([\w^~<>][\w.^~<>=*/+-]*)(\s*(?:#.*)?)$`, `$1"$2"$3`},
 	{"write = for the colon", `^(\s*[\w."-]+): +(["'\[\d].*|true|false)$`, "$1 = $2"},
 	{"start the comment with #", `^(\s*)//(.*)$`, "$1#$2"},
+	{"close the quotes", `^(\s*[\w."-]+\s*=\s*"[^"'#,\\]*[\w*])$`, `$1"`},
 	{"close the table's name", `^(\s*\[[\w.-]+)$`, "$1]"},
 }
 
@@ -38,11 +39,27 @@ func mendTOML(f rule.Failure) []rule.Patch {
 	}
 	for _, source := range suspects(f, "toml", usual...) {
 		line := tomlFault(strings.Split(source.Text(), "\n"))
+		if line == 0 && f.Prints("expected a string") {
+			if patches := quoteNumber(f, source); patches != nil {
+				return patches
+			}
+		}
 		if line > 0 && namesLine(f.Output, line-1, line) {
 			return rule.Patches(source.Remedy(line, "this is not valid TOML", mendSlips(source)))
 		}
 	}
 	return nil
+}
+
+// quoteNumber mends a number that is valid TOML, where cargo and its like want a string, as in "edition = 2021".
+func quoteNumber(f rule.Failure, source *rule.Source) []rule.Patch {
+	match := f.Says("(invalid type: (?:integer|floating point) `([\\d.]+)`, expected a string.*)\n.*\n.*\n *(\\d+) \\| (.+)")
+	if match == nil || !source.Shows(rule.Number(match[3]), match[4]) {
+		return nil
+	}
+	number, line := match[2], rule.Number(match[3])
+	way := source.Rename(number, `"`+number+`"`, source.WordOn(line, number, rule.Quoted))
+	return rule.Patches(source.Remedy(line, match[1], way))
 }
 
 // tomlFault returns the number of the first line that is not TOML, or 0. It is -1 for a fault that has no place.

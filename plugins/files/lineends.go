@@ -7,6 +7,7 @@ import (
 	"copsh/internal/copilot/edit"
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
+	"copsh/interp/parse"
 )
 
 const windowsLineEnds = " has Windows line ends"
@@ -14,7 +15,7 @@ const windowsLineEnds = " has Windows line ends"
 // removeCarriageReturns mends the script that the step runs, or else one that the output complains of.
 func removeCarriageReturns(f rule.Failure) []rule.Patch {
 	names := scriptsBlamed(f)
-	if script := scriptPath(f); hasCRLF(f.Dir.Head(script)) {
+	if script := scriptPath(f); hasCRLF(f.Dir.Head(script)) || breaksSyntax(f, script) {
 		names = append([]string{script}, names...)
 	}
 	if len(names) == 0 {
@@ -45,6 +46,16 @@ func removeCarriageReturns(f rule.Failure) []rule.Patch {
 func hasCRLF(head string) bool {
 	firstLine, _, _ := strings.Cut(head, "\n")
 	return strings.HasSuffix(firstLine, "\r") && !strings.Contains(firstLine, "\x00")
+}
+
+// breaksSyntax reports whether the carriage returns on some of a script's lines are why it does not parse.
+func breaksSyntax(f rule.Failure, script string) bool {
+	if script == "" || !f.Prints("yntax error") {
+		return false
+	}
+	text := f.Dir.Read(script)
+	return strings.Contains(text, "\r\n") && parse.Check(text) != nil &&
+		parse.Check(strings.ReplaceAll(text, "\r\n", "\n")) == nil
 }
 
 // scriptsBlamed returns the paths in an output that shows the signs of a carriage return, as when make or another script

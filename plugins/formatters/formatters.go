@@ -56,7 +56,7 @@ var formatters = []tool{
 	{programs: "prettier", checking: "--check -c --list-different -l", writing: "--write", canFix: prettierCanFix},
 	{programs: "gofmt goimports gofumpt", checking: "-l -d", writing: "-w", canFix: gofmtCanFix},
 	{
-		programs: "terraform tofu", verb: "fmt", checking: "-check -diff -write=false -check=true -diff=true",
+		programs: "terraform tofu", verb: "fmt", checking: "-check --check -diff --diff -write=false",
 		canFix: func(f rule.Failure) bool { return f.Prints(".tf\n", ".tfvars\n", ".tofu\n") && !f.Prints("Error: ") },
 	},
 	{

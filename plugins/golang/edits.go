@@ -30,6 +30,9 @@ const standardPackages = `
 	sync: atomic
 	unicode: utf8`
 
+// literals matches Go's strings and comments.
+const literals = rule.CLiterals + "|`[^`]*`"
+
 // mendSource reads the errors of the compiler and of go vet. They show no source, so each edit first looks for the name
 // or the import at the error's place.
 func mendSource(f rule.Failure) []rule.Patch {
@@ -115,7 +118,6 @@ func addImport(source *rule.Source, quotedPath string) rule.Way {
 // addComma ends a line of a list. The same error comes of a bracket that was never closed, so the list has to go on:
 // the next line closes it, or is indented as this one is.
 func addComma(source *rule.Source, at int) rule.Way {
-	const literals = rule.CLiterals + "|`[^`]*`"
 	line := source.LineAt(at)
 	end := source.EndOfCode(literals, source.End(line))
 	if end <= source.Start(line) || at < end {

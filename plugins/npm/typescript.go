@@ -2,6 +2,7 @@ package npm
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"copsh/internal/copilot/rule"
@@ -59,6 +60,17 @@ func typeScriptWay(source *rule.Source, at int, code, message, output string) ru
 		if strings.HasPrefix(message, "'"+name+"' is a type") && !strings.HasSuffix(source.Text()[:at], "type ") {
 			return rule.NewWay("import "+name+" as a type", source.Insert(at, "type "))
 		}
+	case "2614": // a default export is imported in braces
+		start := source.Start(source.LineAt(at))
+		braces := plaintext.FirstMatch(`^import (\{ *`+regexp.QuoteMeta(name)+` *\}) from `, source.From(start))
+		if braces != "" && strings.Contains(message, "to use 'import "+name+" from ") {
+			return source.Rename(braces, name, start+len("import "))
+		}
+	case "5025": // an option in tsconfig.json is misspelt
+		old := plaintext.FirstMatch(`option '(\w+)'`, message)
+		if meant := plaintext.FirstMatch(`Did you mean '(\w+)'\?`, message); meant != "" {
+			return source.Rename(old, meant, at+len(`"`))
+		}
 	case "1005":
 		return addComma(source, at, message)
 	default:
@@ -106,7 +118,10 @@ func removeUnusedImport(source *rule.Source, at int, message, output string) rul
 	start := source.Start(line)
 	name := plaintext.FirstMatch(`^'([\w$]+)'`, message)
 	isUsed := func(name string) bool {
-		return len(source.Words(name, 0, len(source.Text()))) > len(source.Words(name, start, source.End(line)))
+		uses := source.InCode(source.Words(name, 0, len(source.Text())), literals)
+		return slices.ContainsFunc(uses, func(use int) bool {
+			return source.LineAt(use) != line && !strings.HasSuffix(source.Text()[:use], ".")
+		})
 	}
 	isInList := regexp.MustCompile(`\bimport [^;()]*\{[^{}]*$`).MatchString(source.Code(literals)[:start])
 	if isInList && name != "" && strings.Trim(source.Line(line), " \t,") == name {
@@ -119,6 +134,11 @@ func removeUnusedImport(source *rule.Source, at int, message, output string) rul
 	}
 	hasOnlyOne := match[4] < 0 && !strings.Contains(source.Line(line), ",")
 	if at == start || hasOnlyOne {
+		// "All imports in import declaration are unused" names none, and another import may stand there by now.
+		locals := plaintext.AllMatches(`([\w$]+) *(?:[,}]|from )`, source.Line(line))
+		if name == "" && slices.ContainsFunc(locals, isUsed) {
+			return rule.Way{}
+		}
 		return rule.NewWay("remove the import", source.DeleteLine(line))
 	}
 	if match[4] < 0 {

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -131,31 +130,4 @@ func endOfStatement(code string, start int) int {
 		}
 	}
 	return len(code)
-}
-
-// addImport imports a name of the standard library.
-func (f fault) addImport(name string) rule.Way {
-	at := f.offsetOf(name)
-	if at < 0 {
-		return rule.Way{}
-	}
-	after := f.source.From(at + len(name))
-	isModule := strings.HasPrefix(after, ".") && (slices.Contains(strings.Fields(standardModules), name) ||
-		strings.Contains(f.message, "forget to import '"+name+"'"))
-	// datetime is both a module and a class in that module.
-	if name == "datetime" {
-		isModule = regexp.MustCompile(`^\.(?:datetime|date|time|timedelta|timezone|UTC)\b`).MatchString(after)
-	}
-	preamble := rule.Preamble{
-		Comment: "#.*",
-		First:   `#!.*|#.*coding[:=].*|[rRu]?(?:` + longString + "|" + rule.Quoted + `)|from __future__ (?:[^(\n]*\([^)]*\)|.*)`,
-		Import:  `(?:import|from) `,
-	}
-	if isModule {
-		return f.source.AddImport("import "+name, preamble)
-	}
-	if modules := rule.ImportOf(name, standardNames); len(modules) > 0 {
-		return f.source.AddImport("from "+modules[0]+" import "+name, preamble)
-	}
-	return rule.Way{}
 }

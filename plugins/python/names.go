@@ -10,27 +10,8 @@ import (
 	"copsh/internal/plaintext"
 )
 
-// standardModules leaves out the modules whose names are as likely to be variables, such as code and token.
-const standardModules = `abc argparse ast asyncio base64 bisect calendar collections configparser contextlib copy csv
-	ctypes dataclasses decimal difflib enum errno fnmatch fractions functools gc getpass glob gzip hashlib heapq hmac
-	inspect io ipaddress itertools json logging math multiprocessing operator os pathlib pickle platform pprint queue
-	random re secrets shlex shutil signal socket sqlite3 ssl statistics string struct subprocess sys tarfile tempfile
-	textwrap threading time timeit tomllib traceback types typing unicodedata unittest uuid warnings weakref zipfile zlib`
-
-// standardNames has the names that are usually imported from a standard module.
-const standardNames = `
-	abc: ABC abstractmethod
-	collections: defaultdict Counter OrderedDict namedtuple deque
-	contextlib: contextmanager
-	dataclasses: dataclass asdict
-	datetime: datetime timedelta
-	decimal: Decimal
-	enum: Enum IntEnum
-	fractions: Fraction
-	functools: reduce lru_cache wraps
-	io: StringIO BytesIO
-	pathlib: Path
-	typing: Any Callable Dict Iterable Iterator List Literal NamedTuple Optional Sequence Set Tuple TypedDict TypeVar Union`
+// topLevelDefinition matches a function, a class or a variable of a module, and its group is the name.
+const topLevelDefinition = `(?m)^(?:(?:async )?def |class )?(\w+) *[(:=]`
 
 const builtinNames = `True False None abs all any bool dict enumerate filter float getattr hasattr input int isinstance
 	len list map max min next open print range repr reversed round set sorted str sum super tuple type zip Exception
@@ -59,7 +40,8 @@ func (f fault) knownNames(name string) []string {
 		return f.parameters()
 	}
 	if module := plaintext.FirstMatch(`(?:^module|' from) '([\w.]+)'`, f.message); module != "" {
-		return definedIn(f.findModule(module), `(?m)^(?:(?:async )?def |class )?(\w+) *[(:=]`)
+		standard := plaintext.FirstMatch(`\t`+regexp.QuoteMeta(module)+`: (.+)`, standardNames)
+		return append(definedIn(f.findModule(module), topLevelDefinition), strings.Fields(standard)...)
 	}
 	class := plaintext.FirstMatch(`^(?:type object )?'(\w+)'`, f.message)
 	const attribute = `(?m)(?:^[ \t]+(?:async )?def |\bself\.|^    )(\w+)(?:\(self|\(cls| *[:=][^=])`
@@ -80,9 +62,9 @@ func (f fault) namesInScope() []string {
 	code := f.source.Code(literals)
 	before := code[:f.source.End(f.line)]
 	function := before[max(0, strings.LastIndex(before, "def ")):]
-	imports := plaintext.AllMatches(`(?m)^(?:from \S+ )?import (\([^)]*|.*)`, code)
+	imports := plaintext.AllMatches(importStatement, code)
 	used := plaintext.AllMatches(`(?:^|[^\w.])([A-Za-z_]\w*)`, function+" "+strings.Join(imports, " "))
-	return append(used, definedIn(f.source, `(?m)^(?:(?:async )?def |class )?(\w+) *[(:=]`)...)
+	return append(used, definedIn(f.source, topLevelDefinition)...)
 }
 
 // parameters returns those of the function that a TypeError names, as in "Cart.add() got an unexpected keyword".
@@ -98,7 +80,7 @@ func (f fault) parameters() []string {
 		return nil
 	}
 	code := source.Code(literals)
-	code = code[source.Words(owner, 0, len(code))[0]:]
+	code = code[definitionOf(owner).FindStringIndex(code)[0]:]
 	start := strings.Index(code, function+"(")
 	if start < 0 {
 		return nil
@@ -106,12 +88,16 @@ func (f fault) parameters() []string {
 	return plaintext.AllMatches(`[(,]\s*(\w+)`, code[start:endOfStatement(code, start)])
 }
 
+func definitionOf(heading string) *regexp.Regexp {
+	return regexp.MustCompile(`\b` + regexp.QuoteMeta(heading) + `[(:]`)
+}
+
 // findDefinition returns the fault's own file if it has a definition such as "class Cart", or else the only file of the
 // project that has, or nil.
 func (f fault) findDefinition(heading string) *rule.Source {
-	definition := regexp.MustCompile(`\b` + regexp.QuoteMeta(heading) + `[(:]`)
+	definition := definitionOf(heading)
 	defines := func(s *rule.Source) bool {
-		return strings.Contains(s.Text(), heading) && definition.MatchString(s.Text())
+		return strings.Contains(s.Text(), heading) && definition.MatchString(s.Code(literals))
 	}
 	if defines(f.source) {
 		return f.source

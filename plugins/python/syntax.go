@@ -42,7 +42,9 @@ func (f fault) mendSyntax() []rule.Way {
 		return []rule.Way{f.addColons()}
 	case strings.HasPrefix(f.message, "invalid character"), strings.HasPrefix(f.message, "invalid non-printable"):
 		return []rule.Way{rule.NewWay("use plain quotes and spaces", f.plainCharacters()...)}
-	case rule.HasAny(f.message, "Maybe you meant '=='"):
+	case strings.Contains(f.message, "Perhaps you forgot a comma"):
+		return []rule.Way{f.addComma()}
+	case strings.Contains(f.message, "Maybe you meant '=='"):
 		return []rule.Way{f.compare()}
 	case f.kind != "SyntaxError":
 		return unifyIndentation(f.source)
@@ -94,6 +96,19 @@ func (f fault) addColons() rule.Way {
 		return rule.Way{}
 	}
 	return rule.NewWay("add the colon", changes...)
+}
+
+// addComma ends a line of a list whose next item starts below it. Inside a line, an operator may as well be missing.
+func (f fault) addComma() rule.Way {
+	end := f.source.EndOfCode(literals, f.source.End(f.line))
+	code := f.source.Code(literals)[:end]
+	lastMarked := f.source.Under(f.line, f.shown, strings.LastIndexByte(f.marks, '^'))
+	isAboveItem := rule.Indentation(f.source.Line(f.line)) == rule.Indentation(f.source.Line(f.line+1))
+	startsItem := regexp.MustCompile(`^\s+["'\w{]`).MatchString(f.source.Line(f.line + 1))
+	if lastMarked < end-1 || !isAboveItem || !startsItem || strings.HasSuffix(code, ",") {
+		return rule.Way{}
+	}
+	return rule.NewWay("add the comma", f.source.Insert(end, ","))
 }
 
 // plainCharacters replaces the quotes and spaces of a word processor, outside strings and comments.

@@ -59,7 +59,7 @@ func (d *diagnostic) isOfForm(help string) bool {
 		"path separator", "`::<", "`dyn`", "return type", "lifetime parameter", "with `#[derive(",
 		"conversion method", "you can convert", "`Into::into`", "float literal", "numeric literal", "`to_owned()`",
 		"try wrapping the expression", "the available field", "compare for equality", "with an underscore",
-		"convert the identifier")
+		"convert the identifier", "to avoid moving", "provide a type for")
 }
 
 // hasPlaceholder reports whether a suggestion brings in something that is to be filled in, or that ends the program.
@@ -132,7 +132,7 @@ func inlineWay(source *rule.Source, from, to int, help string) rule.Way {
 		return rule.Way{}
 	case suggested == "" && strings.HasPrefix(help, "remove "), suggested != "" && !adds:
 		return rule.NewWay(why, source.Replace(from, to, suggested))
-	case suggested == ";" || suggested == ",":
+	case suggested == ";" || suggested == "," || strings.HasPrefix(suggested, ": "):
 		return rule.NewWay(why, source.Insert(from, suggested))
 	case strings.HasPrefix(suggested, "-> ") && old == " ":
 		return rule.NewWay(why, source.Insert(from, " "+suggested))

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -68,6 +69,17 @@ type Way struct {
 
 // NewWay returns a way with some changes.
 func NewWay(why string, changes ...Change) Way { return Way{Why: why, Changes: changes} }
+
+// And returns a way that also makes the changes of another.
+func (w Way) And(other Way) Way {
+	changes := slices.Clone(w.Changes)
+	for _, c := range other.Changes {
+		if !slices.ContainsFunc(changes, c.isSame) {
+			changes = append(changes, c)
+		}
+	}
+	return Way{Why: cmp.Or(w.Why, other.Why), Changes: changes}
+}
 
 // IsEmpty reports whether a way changes nothing.
 func (w Way) IsEmpty() bool { return len(w.Changes) == 0 }
