@@ -57,7 +57,8 @@ func TestAStepOutsideTheSandboxIsPutToTheUser(t *testing.T) {
 
 func TestPromptsAndTheKeyboardInTheSandbox(t *testing.T) {
 	h := sandboxHome(t)
-	h.Write("app/setup", `read -p 'Name: ' name; read -sp 'Password: ' word; echo "$name $word" >saved`)
+	h.Write("app/setup", `read -t 600 -p 'Name: ' name <$(tty)
+		read -sp 'Password: ' word; echo "$name $word" >saved`)
 	script(t, h, run("bash setup"), typing("Ada"), run("cat"), pressing("C-c"),
 		run("echo waiting; until [ -e go ]; do sleep 0.02; done"), done)
 	term := sandboxedOnTerminal(h)

@@ -63,6 +63,11 @@ func TestTheSandboxGuardsGit(t *testing.T) {
 			},
 		},
 		{
+			name: "a worktree elsewhere", setUp: "git worktree add -q ../other",
+			works: []string{commit, "git worktree prune; test -e .git/worktrees/other/HEAD"},
+		},
+		{name: "no repository", setUp: "mkdir -p objects refs hooks", works: []string{"touch hooks/x && rm hooks/x"}},
+		{
 			name: "a .git that names another's", setUp: "mv .git ../other && echo 'gitdir: ../other' >.git",
 			fails: []string{"cat ../other/HEAD", "touch ../other/objects/x"},
 		},
@@ -75,6 +80,19 @@ func TestTheSandboxGuardsGit(t *testing.T) {
 			harness.Equal(t, "git's files", gitsTrustedFiles(h), before)
 		})
 	}
+}
+
+func TestANewSandboxGuardsWhatTheLastOneDid(t *testing.T) {
+	h := sandboxHome(t)
+	h.Write("app/api/.env", "A=made-up\n")
+	h.Prepare("cd app && mkdir hooks && git config core.hooksPath hooks")
+	before := gitsTrustedFiles(h)
+	script(t, h, run("mv .git/HEAD .git/objects .; chmod 100 api; exit"),
+		run("chmod 700 api; cat api/.env >seen; touch hooks/x .git/hooks/x; mv HEAD objects .git"), done)
+	harness.Equal(t, "the status", sandboxed(h).Status, 0)
+	h.Prepare("chmod 700 app/api")
+	harness.Equal(t, "what was seen", h.Prepare("cat app/seen"), "")
+	harness.Equal(t, "git's files", gitsTrustedFiles(h), before)
 }
 
 func TestTheSandboxCommitsAsTheUserAndKeepsHiddenFiles(t *testing.T) {

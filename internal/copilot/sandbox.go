@@ -29,7 +29,7 @@ func (c *Copilot) openSandbox() (*sandbox.Sandbox, error) {
 		return nil, fmt.Errorf("no sandbox, so nothing is run: %w; %s", err, sandboxRemedy(err))
 	}
 	c.note("Sandbox: only " + c.abbreviate(project) + " can be written, and there is no network.")
-	if gitdir.Find(workdir.Dir(project)).Top == "" {
+	if gitdir.Find(workdir.Dir(project)).Top != project {
 		c.warn("this is no git work tree, so copsh undo cannot restore what commands change", "")
 	}
 	return box, nil

@@ -33,7 +33,7 @@ var signsOfConfinement = []string{
 	"read-only file system", "erofs", "device or resource busy", "operation not permitted", "no new privileges",
 	"network is unreachable", "enetunreach", "connection refused", "econnrefused", "eai_again", "name resolution",
 	"could not resolve", "couldn't resolve", "unable to resolve", "couldn't connect", "failed to connect",
-	"cannot connect",
+	"cannot connect", "offline mode", "--offline was specified",
 }
 
 // isConfined reports whether the shell is in a sandbox.

@@ -22,6 +22,7 @@ var ownVariables = []string{
 	"XDG_CACHE_HOME=" + tempDir + "/.cache",
 	"GOCACHE=" + tempDir + "/.cache/go-build",
 	"npm_config_cache=" + tempDir + "/.cache/npm",
+	"CARGO_NET_OFFLINE=true",
 	"GIT_CONFIG_GLOBAL=" + gitConfigPath,
 }
 

@@ -13,7 +13,7 @@ import (
 
 // guardGit protects the hooks and the settings of each repository in the project.
 func (b *builder) guardGit(found survey) {
-	b.plan.GitDirs = append(found.gitDirs, b.openOuterGitDirs()...)
+	b.plan.GitDirs = slices.Concat(found.gitDirs, b.openOuterGitDirs())
 	for _, dir := range b.plan.GitDirs {
 		b.guardGitDir(dir)
 	}
@@ -54,8 +54,8 @@ func (b *builder) openOuterGitDirs() []string {
 // belongsToProject reports whether one of git's directories names the project as its working tree. The project's .git
 // file is no proof, since an earlier task may have written it.
 func (b *builder) belongsToProject(dir workdir.Dir) bool {
-	if dotGit := strings.TrimSpace(dir.Read("gitdir")); dotGit != "" {
-		return resolve(dir.Path(dotGit)) == b.Project()+"/.git"
+	if dotGit := namedIn(string(dir), "gitdir"); dotGit != "" {
+		return dotGit == b.Project()+"/.git"
 	}
 	return slices.ContainsFunc(gitdir.SettingsIn(dir.Path("config")), func(s gitdir.Setting) bool {
 		return s.Name == "core.worktree" && resolve(dir.Path(s.Value)) == b.Project()
@@ -63,18 +63,30 @@ func (b *builder) belongsToProject(dir workdir.Dir) bool {
 }
 
 func (b *builder) guardGitDir(dir string) {
+	isOfLinkedTree := filepath.Base(filepath.Dir(dir)) == "worktrees" && filepath.Base(dir) != ".git"
+	// A linked worktree that is hidden would seem to be gone, and git would prune what it keeps for that here.
+	if isOfLinkedTree && !isWithin(namedIn(dir, "gitdir"), b.Project()) {
+		b.protect(dir, emptyDir)
+	}
 	// The file commondir would have git take its hooks and its settings from another directory.
 	b.protect(dir+"/commondir", thisDir)
 	b.protect(dir+"/config.worktree", emptyFile)
-	if exists(dir + "/gitdir") {
+	if isOfLinkedTree && exists(dir+"/gitdir") {
 		b.protect(dir+"/gitdir", emptyFile)
+		return
 	}
-	// The directory of a linked worktree has neither hooks nor config.
-	if exists(dir + "/objects") {
-		b.protect(dir+"/hooks", emptyDir)
-		b.guardLinkedHooks(dir + "/hooks")
-		b.guardSettings(dir+"/config", "", 0)
+	b.protect(dir+"/hooks", emptyDir)
+	b.guardLinkedHooks(dir + "/hooks")
+	b.guardSettings(dir+"/config", "", 0)
+}
+
+// namedIn returns the resolved path that a file such as commondir holds, or "" if there is no such file.
+func namedIn(dir, file string) string {
+	path := strings.TrimSpace(workdir.Dir(dir).Read(file))
+	if path == "" {
+		return ""
 	}
+	return resolve(workdir.Dir(dir).Path(path))
 }
 
 // guardSettings protects a file of settings, those that it may include, and the hooks that they name for a working

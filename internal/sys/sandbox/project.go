@@ -3,10 +3,13 @@ package sandbox
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -25,15 +28,21 @@ type survey struct {
 	// workTrees are the directories that have a .git.
 	workTrees []string
 	secrets   []string
+	// closed are the directories that cannot be looked into.
+	closed []string
 }
 
 // walk adds what is in and below a directory. It follows no links.
 func (s *survey) walk(dir string, isSecret func(path string) bool) {
-	entries, _ := os.ReadDir(dir)
+	entries, err := os.ReadDir(dir)
+	if err != nil || unix.Access(dir, unix.X_OK) != nil {
+		s.closed = append(s.closed, dir)
+		return
+	}
 	has := func(name string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	}
-	isGitDir := has("objects") && has("refs") || has("HEAD") && has("commondir")
+	isGitDir := filepath.Base(dir) == ".git" || has("HEAD") && (has("objects") && has("refs") || has("commondir"))
 	if isGitDir {
 		s.gitDirs = append(s.gitDirs, dir)
 	}
@@ -82,14 +91,24 @@ func (b *builder) openProject() {
 func (b *builder) guardProject() {
 	var found survey
 	found.walk(b.Project(), b.isProjectSecret)
-	for _, path := range found.secrets {
+	if slices.Contains(found.closed, b.Project()) {
+		b.errs = append(b.errs, fmt.Errorf("%s cannot be read", b.Project()))
+	}
+	b.secrets = append(b.secrets, found.secrets...)
+	for _, path := range slices.Concat(found.closed, b.secrets) {
 		b.hide(path)
+	}
+	for _, path := range slices.Sorted(maps.Keys(b.protected)) {
+		if exists(filepath.Dir(path)) {
+			b.protect(path, b.protected[path])
+		}
 	}
 	b.guardGit(found)
 }
 
 // protect keeps a path from leading to anything other than it does now. If nothing is there, it makes a placeholder.
 func (b *builder) protect(path string, missing placeholder) {
+	b.protected[path] = missing
 	target, links := trace(path)
 	// Nothing can be mounted on a link, so the directory that it is in has to be read-only.
 	for _, link := range links {
@@ -102,9 +121,9 @@ func (b *builder) protect(path string, missing placeholder) {
 		target = filepath.Dir(target)
 		missing = emptyDir
 	}
+	// Where no placeholder can be made, a command might yet make the file after a chmod.
 	if err := b.plan.holdPlace(target, missing); err != nil {
-		b.errs = append(b.errs, fmt.Errorf("%s cannot be kept from being made: %w", target, err))
-		return
+		target = filepath.Dir(target)
 	}
 	b.makeReadOnly(target, path)
 }
@@ -114,8 +133,8 @@ func (b *builder) makeReadOnly(file, protected string) {
 	switch {
 	case b.view.at(file) != writable:
 	case file == b.Project():
-		b.errs = append(b.errs, fmt.Errorf("git relies on %s, which could only be guarded by making the whole project "+
-			"read-only; it must not be the project's top, or be reached by a link there", protected))
+		b.errs = append(b.errs, fmt.Errorf("git relies on %s, which could be guarded only by making the whole project "+
+			"read-only", protected))
 	default:
 		b.cover(file, mount{kind: readOnly})
 	}

@@ -45,6 +45,10 @@ type Sandbox struct {
 	bwrap  string
 	// view is that of the latest plan.
 	view view
+	// protected and secrets are the paths that any plan has guarded. A later plan guards them too, so that nothing is
+	// gained by disguising a repository and then ending the shell.
+	protected map[string]placeholder
+	secrets   []string
 }
 
 // New returns a sandbox for a project. The error says why there can be none.
@@ -56,7 +60,7 @@ func New(config Config) (*Sandbox, error) {
 	if err := CheckProject(config.Here, config.Project); err != nil {
 		return nil, err
 	}
-	return &Sandbox{config: config, bwrap: bwrap, view: view{"/": {kind: hidden}}}, nil
+	return &Sandbox{config: config, bwrap: bwrap, protected: map[string]placeholder{}}, nil
 }
 
 // CheckProject returns an error if a directory holds too much to be a sandbox's project.

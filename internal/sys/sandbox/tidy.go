@@ -3,12 +3,14 @@ package sandbox
 import (
 	"crypto/rand"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"copsh/internal/sys/gitdir"
-	"copsh/internal/sys/workdir"
 )
 
 // plainSettings are those that git init, git clone and git remote write, none of which names a program. In the names
@@ -24,22 +26,37 @@ func (p *Plan) Tidy() (notes []string) {
 	defer p.removePlaceholders()
 	var found survey
 	found.walk(p.Project, isNeverSecret)
+	for _, dir := range found.closed {
+		if unix.Access(dir, unix.X_OK) == nil {
+			notes = append(notes, dir+" cannot be listed, so it may have a new repository whose hooks would run.")
+		}
+	}
 	for _, dir := range found.gitDirs {
 		if slices.Contains(p.GitDirs, dir) {
 			continue
 		}
-		isHook := func(name string) bool { return !strings.HasSuffix(name, ".sample") }
-		if slices.ContainsFunc(workdir.Dir(dir).List("hooks"), isHook) {
-			notes = append(notes, setAside(dir+"/hooks"))
+		notes = append(notes, disarm(dir)...)
+		if common := namedIn(dir, "commondir"); isWithin(common, p.Project) && !slices.Contains(p.GitDirs, common) {
+			notes = append(notes, disarm(common)...)
 		}
-		for _, file := range []string{dir + "/config", dir + "/config.worktree"} {
-			all := gitdir.SettingsIn(file)
-			plain := slices.DeleteFunc(slices.Clone(all), isNotPlain)
-			// A file that gives no settings may be too large to read.
-			if len(plain) < len(all) || len(all) == 0 && exists(file) && !isPlaceholder(file) {
-				notes = append(notes, setAside(file))
-				_ = writeNewFile(file, formatSettings(plain)) // git can do without it
-			}
+	}
+	return notes
+}
+
+// disarm sets aside whatever in one of git's directories may run a program.
+func disarm(dir string) (notes []string) {
+	hooks, err := os.ReadDir(dir + "/hooks")
+	isHook := func(entry fs.DirEntry) bool { return !strings.HasSuffix(entry.Name(), ".sample") }
+	if slices.ContainsFunc(hooks, isHook) || err != nil && exists(dir+"/hooks") {
+		notes = append(notes, setAside(dir+"/hooks"))
+	}
+	for _, file := range []string{dir + "/config", dir + "/config.worktree"} {
+		all := gitdir.SettingsIn(file)
+		plain := slices.DeleteFunc(slices.Clone(all), isNotPlain)
+		// A file that gives no settings may be too large to read.
+		if len(plain) < len(all) || len(all) == 0 && exists(file) && !isPlaceholder(file) {
+			notes = append(notes, setAside(file))
+			_ = writeNewFile(file, formatSettings(plain)) // git can do without it
 		}
 	}
 	return notes
@@ -56,7 +73,7 @@ func setAside(path string) string {
 		aside += "-" + rand.Text()
 	}
 	if err := os.Rename(path, aside); err != nil {
-		return fmt.Sprintf("Do not run git before you have looked at %s, which is new and may run programs: %v", path, err)
+		return fmt.Sprintf("%s is new and may run programs. Look at it before you run git there: %v", path, err)
 	}
 	return fmt.Sprintf("%s is new and may run programs, so it is now %s.", path, aside)
 }

@@ -29,12 +29,12 @@ type mount struct {
 	text string
 }
 
-// view has the mounts of a sandbox, by paths whose links are resolved. There is always one for the root.
+// view has the mounts of a sandbox, by paths whose links are resolved. Unless it is nil it has one for the root.
 type view map[string]mount
 
 // at returns the kind of the nearest mount that a path is in.
 func (v view) at(path string) kind {
-	for ; filepath.IsAbs(path); path = filepath.Dir(path) {
+	for ; filepath.IsAbs(path) && v != nil; path = filepath.Dir(path) {
 		if m, isMounted := v[path]; isMounted {
 			return m.kind
 		}

@@ -39,7 +39,8 @@ func (c *Console) isBeingRead(running []process) (reading, known bool) {
 			}
 			for _, fd := range awaitedDescriptors(thread, call) {
 				path, _ := os.Readlink(thread + "/fd/" + strconv.Itoa(fd))
-				if path == c.slavePath || path == "/dev/tty" {
+				// Bubblewrap gives the terminal the name /dev/console, by which node opens it again.
+				if path == c.slavePath || path == "/dev/tty" || path == "/dev/console" && c.plan != nil {
 					return true, true
 				}
 			}
