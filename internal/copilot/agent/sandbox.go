@@ -71,7 +71,7 @@ func (a *agent) renewStaleSandbox() error {
 	if !a.console.IsStale() {
 		return nil
 	}
-	a.effect.outcome = "A file that the sandbox guards has changed, so this command has run in a new sandbox. " + whatIsLost
+	a.effect.outcome = "A file that the sandbox guards has changed, so this has run in a new sandbox. " + whatIsLost
 	return a.replaceShell()
 }
 

@@ -22,7 +22,8 @@ type program []unix.SockFilter
 
 // filter returns the program in the form that bubblewrap reads, or nil for a processor that it is not written for.
 func filter() []byte {
-	arch, isKnown := map[string]uint32{"amd64": unix.AUDIT_ARCH_X86_64, "arm64": unix.AUDIT_ARCH_AARCH64}[runtime.GOARCH]
+	arches := map[string]uint32{"amd64": unix.AUDIT_ARCH_X86_64, "arm64": unix.AUDIT_ARCH_AARCH64}
+	arch, isKnown := arches[runtime.GOARCH]
 	if !isKnown {
 		return nil
 	}

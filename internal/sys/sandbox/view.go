@@ -123,6 +123,9 @@ func (b *builder) hide(path string) {
 	case err != nil || !b.view.shows(target) || target == "/" || target == b.Project():
 	case info.IsDir():
 		b.cover(target, mount{kind: hidden})
+	case info.Mode().IsRegular() && isWithin(target, b.Project()):
+		// Git's diff would not pass a file of no bytes through the filter in gitconfig.go.
+		b.cover(target, mount{kind: replaced, text: "\n"})
 	case info.Mode().IsRegular():
 		b.cover(target, mount{kind: replaced})
 	}

@@ -56,7 +56,8 @@ func TestCovers(t *testing.T) {
 		{
 			allowed: "git status", covered: []string{"git log --oneline -5", "git diff HEAD~1 -- a"},
 			asks: []string{
-				"git checkout a", "git diff --output=a", "git -c core.pager=x log", "GIT_PAGER=x git log", "git apply p",
+				"git checkout a", "git diff --output=a", "git -c core.pager=x log", "GIT_PAGER=x git log",
+				"git apply p",
 			},
 		},
 		{allowed: "rg x", covered: []string{"rg -n y src"}, asks: []string{"rg --pre ./x y"}},

@@ -11,8 +11,12 @@ import (
 
 // The screen has to be the same as if every byte had been drawn.
 func TestLeavingOutLostLinesChangesNothing(t *testing.T) {
-	plain := []string{"", "a\tb", "\x1b[1;31mred\x1b[m", "10%\r\x1b[K20%", "日本語", strings.Repeat("long ", 9), "x\b\x1b[3G"}
-	other := []string{"\x1b[2A", "\x1b[H", "\x1b[2J", "\x1b[?1049h", "\x1b[?1049l", "\x1b[2;4r", "\x1b[r", "\x1b(0", "end\n"}
+	plain := []string{
+		"", "a\tb", "\x1b[1;31mred\x1b[m", "10%\r\x1b[K20%", "日本語", strings.Repeat("long ", 9), "x\b\x1b[3G",
+	}
+	other := []string{
+		"\x1b[2A", "\x1b[H", "\x1b[2J", "\x1b[?1049h", "\x1b[?1049l", "\x1b[2;4r", "\x1b[r", "\x1b(0", "end\n",
+	}
 	leftOut := 0
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
