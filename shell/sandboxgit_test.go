@@ -94,7 +94,7 @@ func TestANewSandboxGuardsWhatTheLastOneDid(t *testing.T) {
 		run("chmod 700 api; cat api/.env >seen; touch hooks/x .git/hooks/x; mv HEAD objects .git"), done)
 	harness.Equal(t, "the status", sandboxed(h).Status, 0)
 	h.Prepare("chmod 700 app/api")
-	harness.Equal(t, "what was seen", h.Prepare("tr -d '\\n' <app/seen"), "")
+	harness.Equal(t, "what was seen", h.Prepare("tr -d ' ' <app/seen"), "")
 	harness.Equal(t, "git's files", gitsTrustedFiles(h), before)
 }
 
@@ -106,7 +106,11 @@ func TestTheSandboxCommitsAsTheUserAndKeepsHiddenFiles(t *testing.T) {
 	h.Write("app/tracked dir/.env", "A=made-up\n")
 	h.Prepare("cd app && git add . && git commit -q --no-gpg-sign -m env")
 	h.Write("app/.env", "B=made-up\n")
-	tryInSandbox(t, h, []string{`test -z "$(git diff)"`, "unset GIT_AUTHOR_NAME; " + commit}, nil)
+	tryInSandbox(t, h, []string{
+		`test -z "$(git status --short; git diff)"`,
+		"echo c >a.txt && git stash -q && git stash pop -q && git reset -q --hard",
+		"unset GIT_AUTHOR_NAME; " + commit,
+	}, nil)
 	harness.Equal(t, "the commit", h.Prepare("git -C app show --format=%an --name-only"), "Ada \"L\" King\n\na.txt\n")
 	harness.Equal(t, "the status", h.Prepare("git -C app status --short"), "?? .env\n")
 }

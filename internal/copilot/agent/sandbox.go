@@ -22,7 +22,7 @@ type sandboxState struct {
 // sandboxInstructions has a %s for the project.
 const sandboxInstructions = "Commands run in a sandbox, with no network and no Unix sockets. " +
 	"They can write only in %s and in a private /tmp. Git can commit, but its hooks and config are read-only. " +
-	"The rest of the home directory is hidden, secret variables are unset, and files such as .env seem empty.\n" +
+	"The rest of the home directory is hidden, secret variables are unset, and files such as .env seem blank.\n" +
 	askToGoOutside
 
 const askToGoOutside = `{"action":"run","command":"...","outside":true} asks the user to run one command outside ` +

@@ -115,17 +115,18 @@ func (b *builder) closeTempDirAbove(path string) {
 	}
 }
 
-// hide puts an empty file or directory in the place of one that the sandbox would show.
+// hide puts a blank file or an empty directory in the place of one that the sandbox would show.
 func (b *builder) hide(path string) {
+	const maxBlankBytes = 64 << 10
 	target := resolve(path)
 	info, err := os.Stat(target)
 	switch {
 	case err != nil || !b.view.shows(target) || target == "/" || target == b.Project():
 	case info.IsDir():
 		b.cover(target, mount{kind: hidden})
-	case info.Mode().IsRegular() && isWithin(target, b.Project()):
-		// Git's diff would not pass a file of no bytes through the filter in gitconfig.go.
-		b.cover(target, mount{kind: replaced, text: "\n"})
+	case info.Mode().IsRegular() && isWithin(target, b.Project()) && info.Size() <= maxBlankBytes:
+		// Git takes a file of another size for changed, without asking the filter in gitconfig.go.
+		b.cover(target, mount{kind: replaced, text: strings.Repeat(" ", int(info.Size()))})
 	case info.Mode().IsRegular():
 		b.cover(target, mount{kind: replaced})
 	}
