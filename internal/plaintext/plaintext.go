@@ -24,7 +24,54 @@ var Escapes = sync.OnceValue(func() *regexp.Regexp {
 // Safe makes text from outside fit to print, so that it can neither move the cursor nor reorder what is shown.
 // It removes escape sequences, marks of writing direction, and control characters other than newline and tab.
 func Safe(text string) string {
-	return strings.Map(dropControl, Escapes().ReplaceAllString(text, ""))
+	return strings.Map(dropControl, withoutEscapes(text))
+}
+
+func withoutEscapes(text string) string {
+	var kept strings.Builder
+	for {
+		before, escape, after := CutEscape(text)
+		if escape == "" && kept.Len() == 0 {
+			return text
+		}
+		kept.WriteString(before)
+		if escape == "" {
+			return kept.String()
+		}
+		text = after
+	}
+}
+
+// CutEscape cuts a text around the first match of [Escapes]. If there is none, all of the text is before.
+func CutEscape(text string) (before, escape, after string) {
+	start := strings.IndexByte(text, '\x1b')
+	if start < 0 {
+		return text, "", ""
+	}
+	// Nearly all sequences are colours, for which the regular expression would be several times slower.
+	if length := ColourLength(text[start:]); length > 0 {
+		return text[:start], text[start : start+length], text[start+length:]
+	}
+	span := Escapes().FindStringIndex(text)
+	if span == nil {
+		return text, "", ""
+	}
+	return text[:span[0]], text[span[0]:span[1]], text[span[1]:]
+}
+
+// ColourLength returns the length of the sequence that starts a text if that sets a colour, and otherwise 0.
+func ColourLength(text string) int {
+	if !strings.HasPrefix(text, "\x1b[") {
+		return 0
+	}
+	end := len("\x1b[")
+	for end < len(text) && '0' <= text[end] && text[end] <= ';' {
+		end++
+	}
+	if end == len(text) || text[end] != 'm' {
+		return 0
+	}
+	return end + 1
 }
 
 func dropControl(r rune) rune {
@@ -40,7 +87,7 @@ func dropControl(r rune) rune {
 // FromOutput turns what a program wrote to a terminal into the text that stayed on it. A line that was
 // written again after a carriage return, as a progress bar is, keeps its last state.
 func FromOutput(output []byte) string {
-	lines := strings.Split(Escapes().ReplaceAllString(string(output), ""), "\n")
+	lines := strings.Split(withoutEscapes(string(output)), "\n")
 	for i, line := range lines {
 		line = strings.TrimRight(line, "\r")
 		lines[i] = line[strings.LastIndexByte(line, '\r')+1:]
