@@ -53,21 +53,22 @@ func (m *Mirror) Write(chunk []byte) {
 // keepDrawing removes the escape sequences and the control characters that do anything but draw.
 func keepDrawing(text string) string {
 	var out strings.Builder
-	done := 0
-	for _, span := range plaintext.Escapes().FindAllStringIndex(text, -1) {
-		start, end := span[0], span[1]
-		out.WriteString(strings.Map(keepDrawingRune, text[done:start]))
-		if escape := text[start:end]; drawing().MatchString(escape) {
+	for text != "" {
+		before, escape, after := plaintext.CutEscape(text)
+		out.WriteString(strings.Map(keepDrawingRune, before))
+		if plaintext.ColourLength(escape) > 0 || drawing().MatchString(escape) {
 			out.WriteString(escape)
 		}
-		done = end
+		text = after
 	}
-	out.WriteString(strings.Map(keepDrawingRune, text[done:]))
 	return out.String()
 }
 
 // keepDrawingRune is for [strings.Map]. It also drops the characters that reverse the direction of text.
 func keepDrawingRune(r rune) rune {
+	if ' ' <= r && r <= '~' {
+		return r
+	}
 	movesCursor := strings.ContainsRune("\r\n\t\b", r)
 	if !movesCursor && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 		return -1
