@@ -115,7 +115,7 @@ func (c cFault) addSemicolon() rule.Way {
 	code := c.source.Code(rule.CLiterals)
 	endsStatement := regexp.MustCompile(`^(?:[ \t\r]*\n\s*(?:[^\s{]|$)|\s*(?:\}|return\b))`).MatchString(code[end:])
 	isDirective := strings.HasPrefix(strings.TrimSpace(c.source.Line(c.source.LineAt(end))), "#")
-	if end == 0 || !endsStatement || isDirective || strings.Contains(";,{", code[end-1:end]) {
+	if end == 0 || !endsStatement || isDirective || strings.ContainsAny(code[end-1:end], ";,{") {
 		return rule.Way{}
 	}
 	return rule.NewWay("add the semicolon", c.source.Insert(end, ";"))

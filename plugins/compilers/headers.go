@@ -9,7 +9,7 @@ import (
 	"copsh/internal/plaintext"
 )
 
-// The standard headers of common names, for where the compiler does not say: clang seldom does, and gcc knows only some.
+// The standard headers of common names, for where the compiler does not say. clang seldom does.
 const (
 	cHeaders = `
 		assert.h: assert
@@ -27,7 +27,8 @@ const (
 		time.h: time_t clock_t strftime localtime
 		unistd.h: sleep usleep getpid fork getcwd STDIN_FILENO STDOUT_FILENO`
 	cppHeaders = `
-		algorithm: sort stable_sort find find_if count_if reverse max_element min_element transform for_each all_of any_of
+		algorithm: sort stable_sort find find_if count_if reverse max_element min_element
+		algorithm: transform for_each all_of any_of
 		array: array
 		atomic: atomic
 		cmath: sqrt pow floor ceil
@@ -132,7 +133,11 @@ func include(source *rule.Source, header string) rule.Way {
 	at := len(guard.FindString(code))
 	place := at
 	depth := 0
-	for match := directive.FindStringSubmatch(code[at:]); match != nil; match = directive.FindStringSubmatch(code[at:]) {
+	for {
+		match := directive.FindStringSubmatch(code[at:])
+		if match == nil {
+			break
+		}
 		at += len(match[0])
 		switch {
 		case strings.HasPrefix(match[1], "if"):

@@ -15,7 +15,8 @@ const javaPackages = `
 	java.util.function: Function BiFunction Supplier Consumer Predicate
 	java.util.regex: Pattern Matcher
 	java.util.stream: Collectors Stream IntStream
-	java.io: File IOException InputStream OutputStream BufferedReader InputStreamReader FileReader FileWriter PrintWriter
+	java.io: File IOException InputStream OutputStream BufferedReader InputStreamReader
+	java.io: FileReader FileWriter PrintWriter
 	java.nio.file: Files Path Paths
 	java.math: BigDecimal BigInteger
 	java.time: Duration Instant LocalDate LocalDateTime LocalTime`

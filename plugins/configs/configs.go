@@ -24,8 +24,8 @@ func Plugin() rule.Plugin {
 }
 
 // suspects returns the files with an extension that the failed program may have been reading: those that the output or
-// the line names, some that it reads unasked, and those that are named in the sources of a traceback. The extension is a
-// regular expression.
+// the line names, some that it reads unasked, and those that are named in the sources of a traceback. The extension is
+// a regular expression.
 func suspects(f rule.Failure, extension string, usual ...string) []*rule.Source {
 	const maxSuspects = 20
 	const barePath = `([\pL\w./@+~-]+\.`

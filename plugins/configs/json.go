@@ -16,9 +16,9 @@ import (
 const byteOrderMark = "\ufeff"
 
 func mendJSON(f rule.Failure) []rule.Patch {
-	isRefused := f.Prints("EJSONPARSE", "in JSON at position", "not valid JSON", "contain valid JSON", "JSONDecodeError",
-		"JSON::ParserError", "parse error: ", "Invalid package config", "Expecting property name", "' delimiter: line",
-		"Expecting value: line", "Illegal trailing comma", "Unexpected UTF-8 BOM")
+	isRefused := f.Prints("EJSONPARSE", "in JSON at position", "not valid JSON", "contain valid JSON",
+		"JSONDecodeError", "JSON::ParserError", "parse error: ", "Invalid package config", "Expecting property name",
+		"' delimiter: line", "Expecting value: line", "Illegal trailing comma", "Unexpected UTF-8 BOM")
 	if !isRefused {
 		return nil
 	}

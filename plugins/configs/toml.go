@@ -53,7 +53,8 @@ func mendTOML(f rule.Failure) []rule.Patch {
 
 // quoteNumber mends a number that is valid TOML, where cargo and its like want a string, as in "edition = 2021".
 func quoteNumber(f rule.Failure, source *rule.Source) []rule.Patch {
-	match := f.Says("(invalid type: (?:integer|floating point) `([\\d.]+)`, expected a string.*)\n.*\n.*\n *(\\d+) \\| (.+)")
+	match := f.Says("(invalid type: (?:integer|floating point) `([\\d.]+)`, expected a string.*)" +
+		`\n.*\n.*\n *(\d+) \| (.+)`)
 	if match == nil || !source.Shows(rule.Number(match[3]), match[4]) {
 		return nil
 	}

@@ -47,7 +47,9 @@ func firstTab(source *rule.Source) int {
 // The likeliest width is that by which the file's other lines are indented.
 func replaceTabs(source *rule.Source) []rule.Way {
 	tabStops := []int{2, 4, 8}
-	if !strings.Contains(strings.ReplaceAll(source.Text(), "\n    ", ""), "\n  ") && strings.Contains(source.Text(), "\n  ") {
+	indentsByFour := strings.Contains(source.Text(), "\n    ") &&
+		strings.Count(source.Text(), "\n  ") == strings.Count(source.Text(), "\n    ")
+	if indentsByFour {
 		tabStops = []int{4, 2, 8}
 	}
 	var ways []rule.Way

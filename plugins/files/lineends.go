@@ -58,8 +58,8 @@ func breaksSyntax(f rule.Failure, script string) bool {
 		parse.Check(strings.ReplaceAll(text, "\r\n", "\n")) == nil
 }
 
-// scriptsBlamed returns the paths in an output that shows the signs of a carriage return, as when make or another script
-// has run the one at fault. A shell says that a script is not found if its #! line names no program.
+// scriptsBlamed returns the paths in an output that shows the signs of a carriage return, as when make or another
+// script has run the one at fault. A shell says that a script is not found if its #! line names no program.
 func scriptsBlamed(f rule.Failure) []string {
 	const maxScripts = 10
 	var names []string

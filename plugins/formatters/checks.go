@@ -69,7 +69,8 @@ func plainCalls(f rule.Failure, script string) [][]string {
 // packageScripts returns the scripts of the package.json in this directory that the package manager says it has run.
 func packageScripts(f rule.Failure) []string {
 	var manifest struct{ Scripts map[string]string }
-	isElsewhere := f.Has("--prefix", "-C", "--dir", "--cwd", "-w", "--workspace", "--workspaces", "-r", "--filter", "-F")
+	isElsewhere := f.Has("--prefix", "-C", "--dir", "--cwd") ||
+		f.Has("-w", "--workspace", "--workspaces", "-r", "--filter", "-F")
 	if isElsewhere || json.Unmarshal([]byte(f.Dir.Read("package.json")), &manifest) != nil {
 		return nil
 	}
@@ -113,8 +114,8 @@ func recipePattern(recipe string) string {
 	return strings.Join(parts, ".*")
 }
 
-// throughScript adapts a fixer that was found in a package's script, where the package's programs are on PATH. An option
-// is passed to the script if that is all of it.
+// throughScript adapts a fixer that was found in a package's script, where the package's programs are on PATH. An
+// option is passed to the script if that is all of it.
 func throughScript(f rule.Failure, check rule.Command, fixer []string, option string) []string {
 	if !f.Is("npm", "pnpm", "yarn") || slices.Equal(check.Args, f.Args) {
 		return fixer

@@ -1,5 +1,5 @@
-// Package formatters offers a formatter's or a linter's own fixer when its check fails. The fix runs the tool on the same
-// targets, in the mode that writes, and then the failed line.
+// Package formatters offers a formatter's or a linter's own fixer when its check fails. The fix runs the tool on the
+// same targets, in the mode that writes, and then the failed line.
 //
 // Start at [Plugin], and the table of tools below it. checks.go finds the tool's command behind a script or make.
 package formatters

@@ -11,8 +11,8 @@ import (
 
 // standardPackages has the common packages of the standard library, after the folder that they are in.
 const standardPackages = `
-	.: bufio bytes cmp context embed errors flag fmt io iter log maps math net os path reflect regexp runtime slices sort
-	.: strconv strings sync syscall testing time unicode unsafe
+	.: bufio bytes cmp context embed errors flag fmt io iter log maps math net os path reflect regexp runtime
+	.: slices sort strconv strings sync syscall testing time unicode unsafe
 	math: rand big bits
 	crypto: rand sha256 sha1 md5 tls hmac
 	encoding: json csv xml hex base64 binary

@@ -36,7 +36,7 @@ func indentWithTabs(f rule.Failure) []rule.Patch {
 // and the rest of a continued line may do so.
 func recipesWithSpaces(source *rule.Source) []int {
 	isRule := regexp.MustCompile(`^[^\s#=][^#=]*:(?:[^=:]|:[^=]|:?$)`)
-	conditionals := []string{"ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"}
+	conditionals := []string{"ifeq", "ifneq", "ifdef", "ifndef"}
 	var lines []int
 	isInRule, isInDefine := false, false
 	ruleDepth, depth := 0, 0 // of conditionals
@@ -50,11 +50,14 @@ func recipesWithSpaces(source *rule.Source) []int {
 			isInRule = false
 		case trimmed == "" || trimmed[0] == '#' || text[0] == '\t' || strings.HasSuffix(source.Line(line-1), `\`):
 		case slices.Contains(conditionals, word):
-			depth += strings.Count(word, "if") - 2*strings.Count(word, "endif")
+			depth++
+		case word == "endif":
+			depth--
+		case word == "else":
 		case text[0] != ' ':
 			isInRule = isRule.MatchString(text)
 			ruleDepth = depth
-		case isInRule && !(depth > ruleDepth && isAssignment(trimmed)):
+		case isInRule && (depth <= ruleDepth || !isAssignment(trimmed)):
 			lines = append(lines, line)
 		}
 	}
@@ -63,5 +66,6 @@ func recipesWithSpaces(source *rule.Source) []int {
 
 // isAssignment reports whether a line sets one of make's variables, as an indented one in a conditional often does.
 func isAssignment(line string) bool {
-	return regexp.MustCompile(`^(?:export |override )?\w+(?: +=| *[:?+!]=)|^\$\((?:error|warning|info) `).MatchString(line)
+	const assignment = `^(?:export |override )?\w+(?: +=| *[:?+!]=)|^\$\((?:error|warning|info) `
+	return regexp.MustCompile(assignment).MatchString(line)
 }

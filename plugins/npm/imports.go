@@ -26,7 +26,8 @@ func mendImportPaths(f rule.Failure) []rule.Patch {
 	if !f.Prints("Cannot find module '", "Directory import '") {
 		return nil
 	}
-	match := f.Says(`((?:Cannot find module|Directory import) '(.+?)')(?:.* imported from (.+)|\nRequire stack:\n- (.+))`)
+	match := f.Says(`((?:Cannot find module|Directory import) '(.+?)')` +
+		`(?:.* imported from (.+)|\nRequire stack:\n- (.+))`)
 	if match == nil {
 		return nil
 	}

@@ -101,7 +101,7 @@ func usesOf(source *rule.Source, name string, at int, mayBeImport bool) []int {
 // addComma mends "',' expected" between two lines of a list.
 func addComma(source *rule.Source, at int, message string) rule.Way {
 	end := source.EndOfCode(literals, at)
-	if message != "',' expected." || end == 0 || strings.Contains(",;([{", source.Text()[end-1:end]) {
+	if message != "',' expected." || end == 0 || strings.ContainsAny(source.Text()[end-1:end], ",;([{") {
 		return rule.Way{}
 	}
 	before, line := source.LineAt(end), source.LineAt(at)

@@ -40,7 +40,8 @@ func (f fault) ways(isTestRun bool) []rule.Way {
 	if f.isSyntax() {
 		return f.mendSyntax()
 	}
-	name := plaintext.FirstMatch(`(?:^name|has no attribute|cannot import name|keyword argument) '([\pL\w]+)'`, f.message)
+	const unknownName = `(?:^name|has no attribute|cannot import name|keyword argument) '([\pL\w]+)'`
+	name := plaintext.FirstMatch(unknownName, f.message)
 	if name == "" || strings.Contains(f.message, "'NoneType'") {
 		return nil
 	}
@@ -53,7 +54,10 @@ func (f fault) ways(isTestRun bool) []rule.Way {
 	if f.kind == "NameError" {
 		ways = append(ways, f.addImport(name))
 	}
-	if meant != "" {
+	// Any two short names are alike to Python, which suggests id for the pd of a missing import.
+	const longestShortName = 4
+	isFarFetched := len(name) <= longestShortName && meant != "self."+name && !rule.IsNear(name, meant)
+	if meant != "" && !isFarFetched {
 		ways = append(ways, f.respell(name, meant))
 	}
 	return ways

@@ -14,7 +14,8 @@ const standardModules = `abc argparse ast asyncio base64 bisect calendar collect
 	ctypes dataclasses decimal difflib enum errno fnmatch fractions functools gc getpass glob gzip hashlib heapq hmac
 	inspect io ipaddress itertools json logging math multiprocessing operator os pathlib pickle platform pprint queue
 	random re secrets shlex shutil signal socket sqlite3 ssl statistics string struct subprocess sys tarfile tempfile
-	textwrap threading time timeit tomllib traceback types typing unicodedata unittest uuid warnings weakref zipfile zlib`
+	textwrap threading time timeit tomllib traceback types typing unicodedata unittest uuid warnings weakref
+	zipfile zlib`
 
 // standardNames has the names that are usually imported from a standard module.
 const standardNames = `
@@ -29,7 +30,8 @@ const standardNames = `
 	functools: reduce lru_cache wraps
 	io: StringIO BytesIO
 	pathlib: Path
-	typing: Any Callable Dict Iterable Iterator List Literal NamedTuple Optional Sequence Set Tuple TypedDict TypeVar Union`
+	typing: Any Callable Dict Iterable Iterator List Literal NamedTuple Optional Sequence
+	typing: Set Tuple TypedDict TypeVar Union`
 
 // importStatement matches an import, and its group is what that imports.
 const importStatement = `(?m)^\s*(?:from \S+ )?import (\([^)]*|.*)`
@@ -69,9 +71,10 @@ func (f fault) importFor(name string, at int) rule.Way {
 	if name == "datetime" {
 		isModule = regexp.MustCompile(`^\.(?:datetime|date|time|timedelta|timezone|UTC)\b`).MatchString(after)
 	}
+	const docstring = `[rRu]?(?:` + longString + "|" + rule.Quoted + ")"
 	preamble := rule.Preamble{
 		Comment: "#.*",
-		First:   `#!.*|#.*coding[:=].*|[rRu]?(?:` + longString + "|" + rule.Quoted + `)|from __future__ (?:[^(\n]*\([^)]*\)|.*)`,
+		First:   `#!.*|#.*coding[:=].*|` + docstring + `|from __future__ (?:[^(\n]*\([^)]*\)|.*)`,
 		Import:  `(?:import|from) `,
 	}
 	if isModule {

@@ -60,7 +60,8 @@ func mendSource(f rule.Failure) []rule.Patch {
 		name := string(message.ExpandString(nil, "$1$2$3$4", f.Output, span))
 		source, line := firstFrame(sources, text)
 		if source != nil {
-			remedies = append(remedies, source.Remedy(line, f.Output[span[0]:span[1]], ways(source, line, name, text)...))
+			complaint := f.Output[span[0]:span[1]]
+			remedies = append(remedies, source.Remedy(line, complaint, ways(source, line, name, text)...))
 		}
 	}
 	return rule.Patches(remedies...)
@@ -90,7 +91,8 @@ func ways(source *rule.Source, line int, name, text string) []rule.Way {
 	}
 	var ways []rule.Way
 	if libraries := rule.ImportOf(name, standardLibraries); len(libraries) > 0 {
-		preamble := rule.Preamble{Comment: "#.*", First: `#!.*|#.*(?:coding|frozen_string_literal):.*`, Import: "require"}
+		const magicComment = `#!.*|#.*(?:coding|frozen_string_literal):.*`
+		preamble := rule.Preamble{Comment: "#.*", First: magicComment, Import: "require"}
 		ways = append(ways, source.AddImport(`require "`+libraries[0]+`"`, preamble))
 	}
 	// Further suggestions stand below the first.

@@ -108,7 +108,7 @@ func markedCells(marks string, label int, isBeside bool) (first, last int) {
 		at = label - len("^ ")
 	}
 	// Underscores draw a span of several lines, whose start is not on this row.
-	if at < 0 || at >= len(marks) || !strings.Contains("^-", marks[at:at+1]) || strings.Contains(marks[:at], "_") {
+	if at < 0 || at >= len(marks) || marks[at] != '^' && marks[at] != '-' || strings.Contains(marks[:at], "_") {
 		return -1, -1
 	}
 	mark := marks[at : at+1]
@@ -154,7 +154,8 @@ func removeUnusedImports(main *block, source *rule.Source) rule.Way {
 	// Only one of the two groups has matched, and the other's offsets are -1.
 	from := source.Start(main.line) + max(match[2], match[4])
 	to := source.Start(main.line) + max(match[3], match[5])
-	rest, found := rule.WithoutItems(source.Text()[from:to], func(item string) bool { return slices.Contains(unused, item) })
+	isUnused := func(item string) bool { return slices.Contains(unused, item) }
+	rest, found := rule.WithoutItems(source.Text()[from:to], isUnused)
 	// An attribute would be left to the next item.
 	hasAttribute := strings.HasPrefix(strings.TrimSpace(source.Line(main.line-1)), "#[")
 	switch {

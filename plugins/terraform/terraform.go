@@ -12,7 +12,9 @@ import (
 
 // Plugin returns what copsh knows of Terraform. Its rule is for any program, since wrappers and make run Terraform too.
 func Plugin() rule.Plugin {
-	return rule.Plugin{Name: "terraform", Rules: []rule.Rule{{Name: "Terraform's suggestion", Edits: mendConfiguration}}}
+	return rule.Plugin{Name: "terraform", Rules: []rule.Rule{
+		{Name: "Terraform's suggestion", Edits: mendConfiguration},
+	}}
 }
 
 // mendConfiguration reads errors such as this one, which is drawn in a box unless colours are off:
@@ -20,9 +22,9 @@ func Plugin() rule.Plugin {
 //	Error: Unsupported argument
 //
 //	  on main.tf line 2, in variable "region":
-//	   2:   defualt = "west"
+//	   2:   deflaut = "west"
 //
-//	An argument named "defualt" is not expected here. Did you mean "default"?
+//	An argument named "deflaut" is not expected here. Did you mean "default"?
 func mendConfiguration(f rule.Failure) []rule.Patch {
 	if !f.Prints("Error: ") || !f.Prints(".tf line ", ".tofu line ", ".tfvars line ", ".hcl line ") {
 		return nil

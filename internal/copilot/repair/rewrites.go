@@ -121,9 +121,10 @@ func runsFixingScript(c rule.Command) bool {
 	if !c.Is("npm", "pnpm", "yarn", "bun", "make", "just") || c.HasVerb("install", "add", "i", "audit") {
 		return false
 	}
+	fixingWords := []string{"fix", "fmt", "format", "prettier"}
 	return slices.ContainsFunc(c.Operands(), func(name string) bool {
 		parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(":-_", r) })
-		isFixing := func(part string) bool { return slices.Contains([]string{"fix", "fmt", "format", "prettier"}, part) }
+		isFixing := func(part string) bool { return slices.Contains(fixingWords, part) }
 		return slices.ContainsFunc(parts, isFixing) && !slices.Contains(parts, "check")
 	})
 }

@@ -41,7 +41,8 @@ func launcherLength(c Command) int {
 	case c.Is("uv") && c.Arg(1) == "tool" && c.Arg(2) == "run":
 		return 3
 	case c.Is("uv", "poetry", "pdm", "pipenv", "pipx", "hatch", "rye", "pixi") && c.Arg(1) == "run",
-		c.Is("npm", "pnpm", "yarn", "bun", "bundle", "composer") && slices.Contains([]string{"exec", "dlx", "x"}, c.Arg(1)):
+		c.Is("npm", "pnpm", "yarn", "bun", "bundle", "composer") &&
+			slices.Contains([]string{"exec", "dlx", "x"}, c.Arg(1)):
 		return 2
 	case c.Is("pnpm", "yarn") && slices.Contains([]string{"eslint", "prettier", "stylelint", "biome"}, c.Arg(1)):
 		return 1

@@ -98,7 +98,8 @@ func (s *Source) AddImport(statement string, p Preamble) Way {
 	if strings.Contains("\n"+strings.ReplaceAll(s.Text(), "\r", ""), "\n"+statement+"\n") {
 		return Way{}
 	}
-	item := regexp.MustCompile(`^[ \t]*(?:(` + p.First + `)[ \t]*(?:` + p.Comment + `)?|(` + p.Comment + `))?[ \t\r]*\n`)
+	// An item is a blank line, a comment, or what has to come first, which is the group.
+	item := regexp.MustCompile(`^[ \t]*(` + p.First + `)?[ \t]*(?:` + p.Comment + `)?[ \t\r]*\n`)
 	place, at := 0, 0
 	for {
 		match := item.FindStringSubmatch(s.From(at))
