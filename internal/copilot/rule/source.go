@@ -64,9 +64,6 @@ func Bytes(r rune) int { return utf8.RuneLen(r) }
 // UTF16 is the unit of TypeScript's and Node's columns.
 func UTF16(r rune) int { return utf16.RuneLen(r) }
 
-// Characters is the unit of rustc's and Python's columns.
-func Characters(rune) int { return 1 }
-
 // Cells is the unit of a line as a terminal shows it, where some characters are twice as wide.
 func Cells(r rune) int {
 	if r < utf8.RuneSelf {
