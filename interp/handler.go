@@ -49,6 +49,7 @@ type handlers struct {
 	observer     Observer
 	// beforeProcess, if set, is told of a subshell that is about to become a process.
 	beforeProcess func(sub *Shell)
+	beforeWriting WriteHook
 }
 
 // SetHandlers installs the chain, the first handler outermost. Scripts never pass through it.
@@ -69,6 +70,12 @@ func (sh *Shell) SetHandlerFactory(install func(sub *Shell) (release func())) {
 // SetProcessHook has a typed line call a function just before one of its subshells becomes a process. The programs of
 // that subshell pass no handler in this process.
 func (sh *Shell) SetProcessHook(hook func(sub *Shell)) { sh.handlers.beforeProcess = hook }
+
+// WriteHook is told of a file that a redirection of a typed line is about to open for writing.
+type WriteHook func(sh *Shell, path string, truncates bool)
+
+// SetWriteHook installs the hook. Scripts never call it, and nor does a redirection to /dev/null.
+func (sh *Shell) SetWriteHook(hook WriteHook) { sh.handlers.beforeWriting = hook }
 
 // installOwnHandlers is called by a subshell as its goroutine starts.
 func (sh *Shell) installOwnHandlers() (release func()) {

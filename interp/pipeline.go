@@ -92,6 +92,7 @@ func dropParentTraps(sub *Shell, c *code) {
 // command of a pipeline.
 func (sh *Shell) prepareForBackground(parent *Shell, first bool) {
 	sh.loopDepth = 0
+	sh.inBackground = true
 	if parent.ControlsJobs() {
 		return
 	}

@@ -92,6 +92,9 @@ type inherited struct {
 	typedLineCount int       // how many typed lines have been run, for \# in a prompt
 	inPrivateLine  bool      // see [Shell.InPrivateLine]
 
+	lineTag      string // see [Shell.SetLineTag]
+	inBackground bool   // see [Shell.InBackgroundJob]
+
 	marksBeforeLine int  // see [Shell.LineIsMarked]
 	inSubstitution  bool // this is the subshell of $( ) or <( ), or one inside that
 

@@ -102,6 +102,16 @@ func (t *typedLine) recordStep(sh *Shell, c *simpleCommand, args []string, statu
 // A subshell or a job that such a line has started stays private to its end.
 func (sh *Shell) InPrivateLine() bool { return sh.inPrivateLine }
 
+// SetLineTag gives the shell a text that its subshells inherit, in whichever process they run. It lets their handlers
+// tell which typed line they belong to. No script can see it.
+func (sh *Shell) SetLineTag(tag string) { sh.lineTag = tag }
+
+// LineTag returns what [Shell.SetLineTag] has set.
+func (sh *Shell) LineTag() string { return sh.lineTag }
+
+// InBackgroundJob reports whether this is the subshell of a job that ends in &, or one inside that.
+func (sh *Shell) InBackgroundJob() bool { return sh.inBackground }
+
 // RunAsPartOf calls a function that handles a typed line which is no command. If that line is private, so is every
 // line that the function runs.
 func (sh *Shell) RunAsPartOf(line string, handle func()) {

@@ -55,6 +55,13 @@ func subcommands() []subcommand {
 				"copsh undo takes it back.",
 		},
 		{
+			name: "undo", operands: "[--yes] [--list] [--clear] [N]", run: undo,
+			summary: "restore the files of a checkpoint",
+			details: "That is the last one, or the Nth last. It shows what it will restore and asks, unless --yes is " +
+				"given.\nA file that has changed since is left alone, with status 1. A second undo takes back the " +
+				"first.\n--list shows the checkpoints, or the files of the Nth, and --clear forgets them all.",
+		},
+		{
 			name: "output", operands: "[N]", run: printOutput,
 			summary: "print a line's output again",
 			details: "That is the last line's, or the Nth last's. It runs nothing. Lines that call copsh output " +

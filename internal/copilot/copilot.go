@@ -33,6 +33,7 @@ type Session struct {
 	line        lineState
 	lastFailure *keptFailure
 	lastAnswer  exchange
+	checkpoints checkpoints
 
 	// settings and secretFiles hold what has been read from files for the current line.
 	settings    *loadedSettings
@@ -83,8 +84,11 @@ func (s *Session) Reload() {
 	s.secretFiles = nil
 }
 
-// Close closes the memory of failures, if that was opened.
-func (s *Session) Close() { s.memory.close() }
+// Close closes the memory of failures and the checkpoint of a subshell's line, if those were opened.
+func (s *Session) Close() {
+	s.memory.close()
+	s.checkpoints.leave()
+}
 
 // Copilot helps one user in one shell. It is cheap to make, since all that lasts is in the [Session].
 type Copilot struct {

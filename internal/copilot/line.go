@@ -59,7 +59,7 @@ func (c *Copilot) run(request RunRequest) LineResult {
 	s.Reload()
 
 	entry := transcript.Entry{Line: request.Line, Dir: c.shell.Dir(), Started: time.Now()}
-	outcome := c.shell.Run(request)
+	outcome := c.runUndoably(request)
 	entry.Ended = entry.Started.Add(outcome.Took)
 	entry.Status = outcome.Status
 	entry.HiddenStatus = outcome.HiddenStatus
@@ -76,6 +76,14 @@ func (c *Copilot) run(request RunRequest) LineResult {
 	}
 	c.rememberSuccesses(outcome)
 	return LineResult{Entry: entry, Outcome: outcome}
+}
+
+// runUndoably has the shell run a line under a checkpoint: the one that is open, or else a new one.
+func (c *Copilot) runUndoably(request RunRequest) (outcome Outcome) {
+	saved := c.openCheckpoint(request.Line, false)
+	defer func() { saved.endLine(outcome) }()
+	request.Ticket = saved.ticket
+	return c.shell.Run(request)
 }
 
 // isPrivate reports whether nothing may be kept of the line that is running, or that has just run.

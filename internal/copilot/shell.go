@@ -71,6 +71,8 @@ type RunRequest struct {
 	// Variables are the .env entries that a fix refers to. They are set while the line runs, and not exported.
 	Variables map[string]string
 	Output    Destination
+	// Ticket names the line's checkpoint. The shell hands it back with each command, from whichever subshell runs that.
+	Ticket string
 }
 
 // Destination is where a line's output goes.
@@ -98,6 +100,10 @@ type Outcome struct {
 	ShellEnded bool
 	// PrintsSecrets is set if the line ran a command that prints secrets.
 	PrintsSecrets bool
+	// HasJobs is set if the line has left jobs behind, and reports whether any of them has yet to end. IsStopped says
+	// that Ctrl-Z has made one of them.
+	HasJobs   func() bool
+	IsStopped bool
 
 	// Output is all that the line printed, and LastOutput the part since its last program started. They are empty,
 	// and never nil, where output is not captured.

@@ -11,10 +11,11 @@ import (
 	"copsh/interp"
 )
 
-// Install puts the chain of handlers into a shell: correct, guard, preflight and share. The shell's launcher ends it.
-// Only a typed line passes the chain, so a script gets no help unless it calls copsh run.
+// Install puts the chain of handlers into a shell: correct, guard, preflight, share and save. The shell's launcher ends
+// it. Only a typed line passes the chain, so a script gets no help unless it calls copsh run.
 func (h *Host) Install(sh *interp.Shell) {
-	sh.SetHandlers(h.correct, h.guard, h.preflight, h.share)
+	sh.SetHandlers(h.correct, h.guard, h.preflight, h.share, h.save)
+	sh.SetWriteHook(h.beforeWriting)
 	sh.SetProcessHook(h.beforeStarting)
 	sh.SetHandlerFactory(h.installInSubshell)
 	WatchForSecrets(sh, (*interp.Shell).MarkLine)

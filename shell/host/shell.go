@@ -84,6 +84,8 @@ func (s shell) Run(request copilot.RunRequest) copilot.Outcome {
 		s.sh.Set(name, value)
 	}
 	defer s.unsetUnlessExported(request.Variables)
+	defer s.sh.SetLineTag(s.sh.LineTag())
+	s.sh.SetLineTag(request.Ticket)
 
 	// Such a line has no place of its own on the board, and what it prints may end up in the output of another.
 	if s.host.board != nil && request.Output != copilot.ToTerminal && s.sh.IsPrivate(request.Line) {
@@ -122,11 +124,13 @@ func (s shell) runOnTerminal(line string) copilot.Outcome {
 func (s shell) runTyped(line string) copilot.Outcome {
 	started := time.Now()
 	marksBefore := s.sh.Marks()
+	jobsBefore := slices.Clone(s.sh.Jobs())
 	failed := s.sh.RunTyped(line, s.host.linesRun+1)
 	s.host.linesRun += strings.Count(line, "\n") + 1
 
 	outcome := copilot.Outcome{Status: s.sh.Status(), Took: time.Since(started), ShellEnded: s.sh.Ended()}
 	outcome.PrintsSecrets = s.sh.Marks() > marksBefore
+	noteJobs(&outcome, jobsBefore, s.sh.Jobs())
 	// A command that head has cut short has not failed.
 	const brokenPipe = 128 + int(syscall.SIGPIPE)
 	if stages := s.sh.PipeStatus(); outcome.Status == 0 && len(stages) > 1 && stages[0] != brokenPipe {

@@ -126,6 +126,8 @@ func (c Command) Unwrap() (Wrapped, bool) {
 			return Wrapped{}, false
 		case w.name == "env" && (arg == "-C" || arg == "--chdir"):
 			inner.Dir = c.Arg(i)
+		case w.name == "env" && (strings.HasPrefix(arg, "-C") || strings.HasPrefix(arg, "--chdir=")):
+			inner.Dir = strings.TrimPrefix(strings.TrimPrefix(arg, "-C"), "--chdir=")
 		case w.name == "env" && (arg == "-S" || arg == "--split-string"):
 			inner.IsText = true
 			inner.Start = i + 1

@@ -106,17 +106,35 @@ func (w *treeWalk) compareFile(entry indexEntry) ChangeKind {
 	if size := entry.field(sizeField); size != 0 && size != uint32(stat.Size) {
 		return Modified
 	}
-	isSameTime := func(field int, t unix.Timespec) bool {
-		nanoseconds := entry.field(field + 4)
-		return entry.field(field) == uint32(t.Sec) && (nanoseconds == 0 || nanoseconds == uint32(t.Nsec))
-	}
-	// A file could have changed again within the tick of the clock in which the index was written.
-	isOlderThanIndex := stat.Mtim.Nano() < w.indexTime
-	isSameSize := entry.field(sizeField) == uint32(stat.Size)
-	if isOlderThanIndex && isSameSize && isSameTime(mtimeField, stat.Mtim) && isSameTime(ctimeField, stat.Ctim) {
+	if entry.isCurrent(Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano()}, w.indexTime) {
 		return unchanged
 	}
 	return w.compareContent(entry, path, mode&typeMask == linkMode)
+}
+
+// Stamp is what tells that a file has not been written to: its size, and its mtime and ctime in nanoseconds.
+type Stamp struct{ Size, Modified, Changed int64 }
+
+// isCurrent reports whether a file is as it was when its entry was made, in an index that was written at some time.
+func (e indexEntry) isCurrent(stamp Stamp, indexTime int64) bool {
+	isSameTime := func(field int, t int64) bool {
+		nanoseconds := e.field(field + 4)
+		return e.field(field) == uint32(t/1e9) && (nanoseconds == 0 || nanoseconds == uint32(t%1e9))
+	}
+	// A file could have changed again within the tick of the clock in which the index was written.
+	isOlderThanIndex := stamp.Modified < indexTime
+	isSameSize := e.field(sizeField) == uint32(stamp.Size)
+	return isOlderThanIndex && isSameSize && isSameTime(mtimeField, stamp.Modified) &&
+		isSameTime(ctimeField, stamp.Changed)
+}
+
+// indexTime returns when the index was written, in nanoseconds, or 0.
+func (r Repository) indexTime() int64 {
+	info, err := os.Stat(r.gitDir.Path("index"))
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().UnixNano()
 }
 
 func (w *treeWalk) compareContent(entry indexEntry, path string, isLink bool) ChangeKind {

@@ -28,6 +28,7 @@ type object struct {
 type objectStore struct {
 	dirs      []workdir.Dir // the repository's own, and its alternates
 	packs     []*pack
+	maxObject int // the size from which an object is not read
 	bytesLeft int
 	deadline  time.Time
 
@@ -39,6 +40,7 @@ type objectStore struct {
 func openObjects(dir workdir.Dir, deadline time.Time) *objectStore {
 	s := &objectStore{
 		dirs:      []workdir.Dir{dir},
+		maxObject: maxObjectBytes,
 		bytesLeft: maxInflatedBytes,
 		deadline:  deadline,
 		buffer:    bufio.NewReaderSize(nil, 1024),
@@ -102,7 +104,7 @@ func (s *objectStore) inflate(stream io.Reader) string {
 	if err != nil {
 		return ""
 	}
-	limit := min(maxObjectBytes, s.bytesLeft)
+	limit := min(s.maxObject, s.bytesLeft)
 	data, err := io.ReadAll(io.LimitReader(s.inflater, int64(limit)))
 	s.bytesLeft -= len(data)
 	if err != nil || len(data) >= limit {

@@ -105,9 +105,9 @@ func (s *objectStore) readPacked(p *pack, offset int64, hashSize, depth int) obj
 	if found.kind == "" {
 		return object{}
 	}
-	data := s.inflate(io.NewSectionReader(p.data, offset+int64(n-len(header.rest)), 2*maxObjectBytes))
+	data := s.inflate(io.NewSectionReader(p.data, offset+int64(n-len(header.rest)), 2*int64(s.maxObject)))
 	if kind >= offsetDelta {
-		data = applyDelta(found.data, data, min(maxObjectBytes, s.bytesLeft))
+		data = applyDelta(found.data, data, min(s.maxObject, s.bytesLeft))
 		s.bytesLeft -= len(data)
 	}
 	if data == "" {

@@ -42,15 +42,18 @@ type treeEntry struct {
 
 // readTree returns the entries of a tree by their names, with a slash after that of a directory.
 func (s *stagedSearch) readTree(hash string) (children map[string]treeEntry, ok bool) {
-	children = map[string]treeEntry{}
 	if hash == "" || hash == toHex(s.hashOf("tree", "")) {
-		return children, true
+		return map[string]treeEntry{}, true
 	}
 	if s.treesLeft == 0 {
 		return nil, false
 	}
 	s.treesLeft--
-	tree := s.objects.read(hash)
+	return parseTree(s.objects.read(hash), s.hashSize)
+}
+
+func parseTree(tree object, hashSize int) (children map[string]treeEntry, ok bool) {
+	children = map[string]treeEntry{}
 	c := cursor{rest: tree.data}
 	for c.rest != "" {
 		mode, _ := strconv.ParseInt(c.until(' '), 8, 32)
@@ -58,7 +61,7 @@ func (s *stagedSearch) readTree(hash string) (children map[string]treeEntry, ok 
 		if mode == treeMode {
 			name += "/"
 		}
-		children[name] = treeEntry{mode: int(mode), hash: c.take(s.hashSize)}
+		children[name] = treeEntry{mode: int(mode), hash: c.take(hashSize)}
 	}
 	return children, tree.kind == "tree" && !c.failed
 }

@@ -44,6 +44,7 @@ func (in *inspection) walk(x index) (unstaged, untracked Changes) {
 	w := treeWalk{
 		inspection: in,
 		entries:    x.entries,
+		indexTime:  in.indexTime(),
 		hasModes:   in.settings.isOn("core.filemode", true),
 		hasLinks:   in.settings.isOn("core.symlinks", true),
 		ignores:    in.ignores(in.command, in.settings),
@@ -51,9 +52,6 @@ func (in *inspection) walk(x index) (unstaged, untracked Changes) {
 	}
 	// This is how a repository of dot-files keeps the rest of a home to itself.
 	w.untracked.Partial = !in.settings.isOn("status.showuntrackedfiles", true)
-	if info, err := os.Stat(in.gitDir.Path("index")); err == nil {
-		w.indexTime = info.ModTime().UnixNano()
-	}
 	here, isBelow := strings.CutPrefix(string(in.command.Dir)+"/", in.Top+"/")
 	if isBelow && len(x.entries.below(here)) > 0 {
 		w.walkFrom(here)
