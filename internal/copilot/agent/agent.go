@@ -82,8 +82,6 @@ type Summary struct {
 	Message string
 	// Commands are those that were run, each with how it ended, as in "make → exit status 2".
 	Commands []string
-	// Edited are the absolute paths of the files that edit and write actions have changed.
-	Edited []string
 }
 
 // ErrGaveUp is the model's own verdict that the task cannot be done.
@@ -129,7 +127,6 @@ type agent struct {
 
 	alwaysReads, alwaysEdits bool // whether those need no more approval
 	hasSavedWorkTree         bool
-	edited                   []string
 }
 
 // Run does a job. The error is nil only if the model says that it is done, and [context.Canceled] if the user stops
@@ -149,7 +146,6 @@ func Run(ctx context.Context, job Job) (summary Summary, err error) {
 	defer func() {
 		a.close()
 		summary.Commands = a.commandsRun()
-		summary.Edited = a.edited
 	}()
 	summary.Message, err = a.loop()
 	return summary, err

@@ -3,7 +3,6 @@ package agent
 import (
 	"errors"
 	"io/fs"
-	"slices"
 
 	"copsh/internal/copilot/edit"
 )
@@ -30,9 +29,6 @@ func (a *agent) change(next action, s *step) error {
 		return nil
 	}
 	s.result = "the file is saved"
-	if path := change.Paths()[0]; !slices.Contains(a.edited, path) {
-		a.edited = append(a.edited, path)
-	}
 	// A test that fails in the same way after each of several edits is work, and no loop.
 	clear(a.repeats)
 	return nil

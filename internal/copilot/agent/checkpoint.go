@@ -7,7 +7,7 @@ import (
 	"copsh/internal/copilot/risk/dryrun"
 )
 
-// Checkpoint is the way back from a job. Whoever starts the job ends it. Saving may show the user a notice.
+// Checkpoint is the way back from a job. Whoever starts the job ends it. Its methods may show the user a notice.
 type Checkpoint interface {
 	// SaveWorkTree covers whatever changes in the project from now on, if it can. It is called once.
 	SaveWorkTree()
@@ -61,6 +61,11 @@ func (a *agent) planCalls(dir, line string) (calls []plannedCall) {
 // noteCalls tells the checkpoint of the commands of a line that has been run. If a risk in it was refused, the line
 // has stopped there.
 func (a *agent) noteCalls(calls []plannedCall, wasRefused bool) {
+	// A notice is rare here, and a pause would repeat the prompt of a running program.
+	if len(calls) > 0 && !a.command.running {
+		resume := a.pauseScreen()
+		defer resume()
+	}
 	for _, call := range calls {
 		if call.isRisky && wasRefused && len(a.command.acceptedRisks) == 0 {
 			return
