@@ -88,8 +88,12 @@ func (l *repairLoop) chooseWithPrefix(
 		// The risks are judged again, since they depend on the directory.
 		fixes[i].Risks = nil
 	}
+	fixes = c.vetFixes(d.secrets, fixes, l.tried...)
+	if len(fixes) == 0 && len(others) == 0 {
+		return nil, false
+	}
 	d.failure.Line = cdPrefix + d.failure.Line
-	return l.choose(c.vetFixes(d.secrets, fixes, l.tried...), c.editorOfferFor(d.failure), others...)
+	return l.choose(fixes, c.editorOfferFor(d.failure), others...)
 }
 
 // latestFailure returns this shell's last failure, or else the latest that any shell has stored.

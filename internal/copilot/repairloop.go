@@ -73,7 +73,8 @@ func (l *repairLoop) offer(d diagnosedFailure, settings config.Settings) *rule.F
 		return &fixes[0]
 	}
 	editor := c.editorOfferFor(d.failure)
-	if !presence.CanAsk || !l.asksModelAtOnce(d, settings) {
+	showsMenuFirst := !presence.CanAsk || !l.asksModelAtOnce(d, settings)
+	if showsMenuFirst {
 		chosen, wantsModel := l.choose(fixes, editor, askModelChoice(settings, d.secrets, "to explain and fix"))
 		if !wantsModel {
 			return chosen
@@ -86,7 +87,12 @@ func (l *repairLoop) offer(d diagnosedFailure, settings config.Settings) *rule.F
 	if err != nil {
 		c.reportModelError(err)
 	}
-	chosen, _ := l.choose(repair.Vet(slices.Concat(fromModel, fixes), RiskEnv(c.shell)), editor)
+	fixes = repair.Vet(slices.Concat(fromModel, fixes), RiskEnv(c.shell))
+	// The user has just passed over the editor, so that alone is not worth a second menu.
+	if showsMenuFirst && len(fixes) == 0 {
+		return nil
+	}
+	chosen, _ := l.choose(fixes, editor)
 	return chosen
 }
 

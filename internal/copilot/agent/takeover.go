@@ -35,6 +35,7 @@ func (a *agent) giveKeyboardToUser() error {
 				return err
 			}
 			s := a.addStep(a.job.Model.Mask("the user ran " + line))
+			a.saveWorkTree()
 			a.start(console.RunRequest{Line: line}, s)
 		} else if passwordTicks >= steadyTicks {
 			// A password is not simply forwarded, because the agent has to know it in order to mask it.

@@ -3,7 +3,8 @@
 //
 // Start with [Rule] and [Failure]: a rule's Fix is given a Failure and returns corrected lines. A "step" is one simple
 // command of the failed line. output.go reads what the step printed, near.go and paths.go find the word that was
-// meant, and edit.go builds the corrected line. fixes.go has ready-made Fix functions.
+// meant, and edit.go builds the corrected line. fixes.go has ready-made Fix functions. A rule's Edits finds
+// files with sources.go and places in them with source.go and words.go, and builds its patches with remedy.go.
 package rule
 
 import (
