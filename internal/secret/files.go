@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The lists in this file are in lower case, with blanks between their entries.
@@ -63,8 +64,7 @@ func IsCredentialsFile(path string) bool {
 	case isListed(codeExtensions, strings.TrimPrefix(filepath.Ext(name), ".")):
 		return false
 	}
-	return IsDotEnv(name) || matchesEnd(path, credentialFiles) || matchesEnd(path, credentialPaths) ||
-		hasWordOf(secretWordsOfFiles) || isInDir(path, secretDirs)
+	return IsDotEnv(name) || matchesCredentials(path) || hasWordOf(secretWordsOfFiles) || isInDir(path, secretDirs)
 }
 
 // IsDotEnv reports whether a file is named like .env, .env.local, .env-prod or api.env.
@@ -74,6 +74,27 @@ func IsDotEnv(path string) bool {
 		return isOneOf(rest[0], "._-") || isDigit(rest[0])
 	}
 	return strings.HasSuffix(name, ".env") || strings.Contains(name, ".env.")
+}
+
+// credentialPatterns has the two lists of credentials, split when they are first needed.
+var credentialPatterns = sync.OnceValue(func() (patterns []filePattern) {
+	for glob := range strings.FieldsSeq(credentialFiles + " " + credentialPaths) {
+		head := strings.TrimLeft(glob, "*")
+		head = head[:strings.IndexAny(head+"*", "*?")]
+		tail := glob[strings.LastIndexAny(glob, "*?")+1:]
+		patterns = append(patterns, filePattern{glob: glob, head: head, tail: tail})
+	}
+	return patterns
+})
+
+// filePattern is a pattern for the last parts of a path. A path that matches has head in it, and ends with tail. Those
+// tests are much quicker than the pattern, which counts when a checkpoint asks about thousands of files.
+type filePattern struct{ glob, head, tail string }
+
+func matchesCredentials(path string) bool {
+	return slices.ContainsFunc(credentialPatterns(), func(p filePattern) bool {
+		return strings.HasSuffix(path, p.tail) && strings.Contains(path, p.head) && matchesEnd(path, p.glob)
+	})
 }
 
 // matchesEnd reports whether one of a list of patterns matches the last parts of a path.

@@ -177,7 +177,7 @@ func (c *comparison) isMovedHere(path string, now file, reason Reason) bool {
 
 // addNew adds a path at which there was nothing. named is its entry, or nil if it has only been found in a folder.
 func (c *comparison) addNew(path string, now file, named *entry) {
-	in := c.places.around(path, now)
+	in := c.places.of(parentOf(path))
 	reason := c.places.exclusion(in, path, now)
 	if named != nil && named.reason == Outside {
 		reason = Outside

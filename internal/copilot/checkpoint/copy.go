@@ -19,7 +19,7 @@ const (
 
 // saveContent copies a regular file, or finds that there is no need to yet.
 func (s *scan) saveContent(index int, in place, r *root, mayBeTracked bool) {
-	e := &s.batch.entries[index]
+	e := s.batch.entries[index]
 	if e.was.Size > maxFileBytes {
 		e.reason = TooLarge
 		return
@@ -49,7 +49,7 @@ func (s *scan) copyOptional() {
 	bytesBefore := s.copier.copied
 	for _, wantsUntracked := range []bool{true, false} {
 		for _, index := range s.optional {
-			e := &s.batch.entries[index]
+			e := s.batch.entries[index]
 			if (e.blob == "") != wantsUntracked {
 				continue
 			}
@@ -102,8 +102,8 @@ func (c *copier) start(j *journal, store Store) (err error) {
 }
 
 // copy copies the file of an entry, or gives that a reason. If there is a test, content that fails it is not kept.
-func (c *copier) copy(entries []entry, index int, isNeeded func(content []byte) bool) {
-	e := &entries[index]
+func (c *copier) copy(entries []*entry, index int, isNeeded func(content []byte) bool) {
+	e := entries[index]
 	e.reason = isSaved
 	if isNeeded == nil && holdsSecrets(e.path, e.top) {
 		e.reason = Secret
@@ -144,18 +144,18 @@ func (e *entry) lacksCopy(reason Reason) {
 }
 
 // flush writes what has been gathered. If that fails, the entries that it was for lose their copies.
-func (c *copier) flush(entries []entry) {
+func (c *copier) flush(entries []*entry) {
 	buffer := c.buffer
 	c.buffer = c.buffer[:0]
-	if _, err := c.journal.data.WriteAt(buffer, c.written); err == nil {
+	if err := writeAt(c.journal.data, buffer, c.written); err == nil {
 		c.written += int64(len(buffer))
 		return
 	}
 	_ = c.journal.data.Truncate(c.written) // this only gives the room back
 	c.room = 0
 	c.lack = DiskFull
-	for i := range entries {
-		if e := &entries[i]; e.isCopied && e.offset+e.was.Size > c.written {
+	for _, e := range entries {
+		if e.isCopied && e.offset+e.was.Size > c.written {
 			e.lacksCopy(DiskFull)
 		}
 	}

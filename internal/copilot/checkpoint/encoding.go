@@ -3,11 +3,15 @@ package checkpoint
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 )
 
 // Journals and records are made of frames: the length of the payload and its checksum in four bytes each, and then the
 // payload. That is a series of numbers and texts. A text may hold any bytes, as a file's name may.
 const frameHeaderBytes = 8
+
+// maxItemEstimate limits the room that is set aside for each item of a list.
+const maxItemEstimate = 256
 
 // A coder either writes the values that it is shown or reads into them, so one list of fields serves both ways.
 type coder struct {
@@ -94,7 +98,12 @@ func codeList[T any](c *coder, list *[]T, codeItem func(*coder, *T)) {
 		*list = make([]T, length)
 	}
 	for i := range *list {
+		start := len(c.data)
 		codeItem(c, &(*list)[i])
+		// The other items are likely to be as long, and growing step by step would copy megabytes.
+		if i == 1 && !c.reading {
+			c.data = slices.Grow(c.data, 2*length*min(len(c.data)-start, maxItemEstimate))
+		}
 	}
 }
 

@@ -55,11 +55,14 @@ func (f file) isRecent(now time.Time) bool {
 }
 
 // look returns the state of a path, without the hash. If the path cannot be reached, the error says so.
-func look(path string) (file, error) {
+func look(path string) (file, error) { return lookIn(unix.AT_FDCWD, path, path) }
+
+// lookIn is look for a path whose directory is open, which spares the kernel from going through all of it.
+func lookIn(dir int, name, path string) (file, error) {
 	var stat unix.Stat_t
-	err := unix.Lstat(path, &stat)
+	err := unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
 	for errors.Is(err, unix.EINTR) {
-		err = unix.Lstat(path, &stat)
+		err = unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
 	}
 	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) {
 		return file{}, nil
@@ -110,9 +113,13 @@ func isWithin(path, dir string) bool {
 	return ok && (rest == "" || rest[0] == '/' || dir == "/")
 }
 
+func openDirectory(dir string) (*os.File, error) {
+	return os.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY, 0)
+}
+
 // namesIn returns the names in a directory, in no order.
 func namesIn(dir string) ([]string, error) {
-	opened, err := os.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	opened, err := openDirectory(dir)
 	if err != nil {
 		return nil, err
 	}

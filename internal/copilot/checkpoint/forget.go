@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"slices"
@@ -81,14 +80,14 @@ func (s Store) forgetInJournal(id string, shredded shreddedSet) error {
 	b := batch{time: j.latest}
 	for path, e := range j.entries {
 		if e.was.isRegular() && (shredded.paths[path] || slices.Contains(copies, e)) {
-			b.entries = append(b.entries, entry{path: path, was: e.was, reason: Shredded, inBackground: e.inBackground})
+			b.entries = append(b.entries, &entry{path: path, was: e.was, reason: Shredded, inBackground: e.inBackground})
 		}
 	}
 	if err := j.append(&b); err != nil {
 		return errors.Join(err, j.remove())
 	}
 	for _, e := range copies {
-		if _, err := j.data.WriteAt(bytes.Repeat([]byte{0}, int(e.was.Size)), e.offset); err != nil {
+		if err := writeAt(j.data, make([]byte, e.was.Size), e.offset); err != nil {
 			return err
 		}
 	}

@@ -44,7 +44,7 @@ type batch struct {
 	// shredsUnseen says that shred runs on files that are not known, as under xargs.
 	shredsUnseen bool
 
-	entries      []entry
+	entries      []*entry
 	gaps         []Unsaved // folders of which only a part has entries
 	irreversible []string
 	heads        []head
@@ -66,7 +66,11 @@ func (b *batch) code(c *coder) {
 	})
 }
 
-func codeEntry(c *coder, e *entry) {
+func codeEntry(c *coder, slot **entry) {
+	if c.reading {
+		*slot = &entry{}
+	}
+	e := *slot
 	codeText(c, &e.path)
 	codeFile(c, &e.was)
 	codeText(c, &e.top)
@@ -162,7 +166,7 @@ func (j *journal) append(b *batch) error {
 	}
 	if j.log != nil {
 		frame := encodeFrame(b.code)
-		if _, err := j.log.WriteAt(frame, j.logRead); err != nil {
+		if err := writeAt(j.log, frame, j.logRead); err != nil {
 			return errors.Join(err, j.log.Truncate(j.logRead))
 		}
 		j.logRead += int64(len(frame))
@@ -188,8 +192,7 @@ func (j *journal) takeIn(b *batch) {
 	if len(j.entries) == 0 {
 		j.entries = make(map[string]*entry, len(b.entries))
 	}
-	for i := range b.entries {
-		e := &b.entries[i]
+	for _, e := range b.entries {
 		j.entries[e.path] = e
 		if e.isCopied {
 			j.copies = append(j.copies, e)

@@ -147,11 +147,10 @@ func (p *places) workTree(top string) *gitdir.WorkTree {
 
 // around returns the place that decides about a path. The top of a work tree belongs to that tree.
 func (p *places) around(path string, f file) place {
-	above := p.of(parentOf(path))
-	if f.isDir() && above.tree == nil {
+	if f.isDir() && p.of(path).top() == path {
 		return p.of(path)
 	}
-	return above
+	return p.of(parentOf(path))
 }
 
 func (p place) top() string {

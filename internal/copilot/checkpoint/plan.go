@@ -22,6 +22,8 @@ type Plan struct {
 	places *places
 	steps  []*step // sorted by path
 	byPath map[string]*step
+	// restored has the regular files that have been written, by what they were.
+	restored map[identity]*step
 }
 
 // step takes one path back to its earlier state.

@@ -76,7 +76,7 @@ func (r *Recorder) Save(command Command) error {
 	minor := batch{irreversible: command.Irreversible, shredsUnseen: command.ShredsUnseen}
 	roots := r.sortTargets(command, &minor, func() bool { return started.hasPassed(limit) })
 	// A subshell may be gone by the time that the line has a journal, so it cannot keep a new folder in memory.
-	cannotWait := r.IsSubshell && slices.ContainsFunc(minor.entries, func(e entry) bool { return e.reason == isSaved })
+	cannotWait := r.IsSubshell && slices.ContainsFunc(minor.entries, func(e *entry) bool { return e.reason == isSaved })
 	if len(roots) == 0 && !cannotWait && r.journal == nil && !r.hasJournal() {
 		r.wait(minor)
 		return nil
@@ -96,7 +96,7 @@ func (r *Recorder) scan(s *scan, roots []root, minor batch) error {
 	defer r.journal.unlock()
 	s.journal = r.journal
 	s.batch = minor
-	s.batch.entries = slices.DeleteFunc(minor.entries, func(e entry) bool {
+	s.batch.entries = slices.DeleteFunc(minor.entries, func(e *entry) bool {
 		return e.reason != Shredded && (r.journal.entries[e.path] != nil || r.journal.wasAbsent(e.path))
 	})
 	return s.run(roots)
@@ -115,7 +115,7 @@ func (r *Recorder) sortTargets(command Command, minor *batch, isLate func() bool
 	for _, path := range command.Shreds {
 		path = r.places.follow(r.places.resolve(path))
 		was, _ := look(path)
-		minor.entries = append(minor.entries, entry{path: path, was: was, reason: Shredded, isNamed: true})
+		minor.entries = append(minor.entries, &entry{path: path, was: was, reason: Shredded, isNamed: true})
 	}
 	for i, target := range command.Targets {
 		target.Path = r.places.resolve(target.Path)
@@ -132,9 +132,13 @@ func (r *Recorder) sortTargets(command Command, minor *batch, isLate func() bool
 			target.Path = behind
 			roots = r.sortTarget(target, roots, minor)
 		}
+		// A write shows under each name of a file, and only a search of the tree finds the others.
+		if last := len(roots) - 1; last >= 0 && roots[last].was.isRegular() && hasOtherNames(roots[last].Path) {
+			roots = r.sortTarget(Target{Path: parentOf(roots[last].Path), WholeTree: true, Recursive: true}, roots, minor)
+		}
 	}
-	for i := range minor.entries {
-		minor.entries[i].inBackground = command.InBackground
+	for _, e := range minor.entries {
+		e.inBackground = command.InBackground
 	}
 	return roots
 }
@@ -176,7 +180,7 @@ func (r *Recorder) sortTarget(target Target, roots []root, minor *batch) []root 
 	case reason == isSaved && !target.OnlyCreates || isSecret:
 		roots = append(roots, root{Target: target, was: was, place: in})
 	default:
-		e := entry{path: target.Path, was: was, top: in.top(), reason: reason, isNamed: true, isRemoved: target.Removes}
+		e := &entry{path: target.Path, was: was, top: in.top(), reason: reason, isNamed: true, isRemoved: target.Removes}
 		minor.entries = append(minor.entries, e)
 	}
 	return roots

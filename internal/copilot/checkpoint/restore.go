@@ -98,6 +98,7 @@ func (p *Plan) reversed(isResumed bool) (changes []change) {
 
 // apply changes the files, in an order in which each step finds room and a folder.
 func (p *Plan) apply() {
+	p.restored = map[identity]*step{}
 	p.each(func(st *step) bool { return st.now.isDir() && st.holds == nil }, openUp)
 	p.each(needsRoom, removeFile)
 	// A file that is to be renamed back may be in the way of a folder, or may need one.
@@ -164,14 +165,27 @@ func (p *Plan) finishStep(st *step) (err error) {
 	case st.before.isDir():
 		return makeFolder(st)
 	case st.before.isLink():
-		err = writeFile(st, nil)
+		err = writeFile(st, func(draft string) error { return os.Symlink(st.before.link, draft) })
 	case st.before.isRegular():
-		var content []byte
-		content, err = p.earlierContent(st)
-		if err == nil {
-			err = writeFile(st, content)
-		}
+		err = p.restoreContent(st)
 	}
 	st.isDone = err == nil
+	return err
+}
+
+// restoreContent writes a regular file. Two paths that were hard links to one file become so again.
+func (p *Plan) restoreContent(st *step) error {
+	content, err := p.earlierContent(st)
+	if err != nil {
+		return err
+	}
+	twin := p.restored[st.before.identity()]
+	if twin != nil && twin.before.hash == st.before.hash && !st.now.isSameInode(st.before) {
+		return writeFile(st, func(draft string) error { return os.Link(twin.path, draft) })
+	}
+	err = writeContent(st, content)
+	if err == nil {
+		p.restored[st.before.identity()] = st
+	}
 	return err
 }

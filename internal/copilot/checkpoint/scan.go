@@ -131,7 +131,12 @@ func (s *scan) list(f folder, isLate func() bool) bool {
 		return false
 	}
 	dir := s.batch.entries[f.index].path
-	names, err := namesIn(dir)
+	opened, err := openDirectory(dir)
+	var names []string
+	if err == nil {
+		defer opened.Close()
+		names, err = opened.Readdirnames(-1)
+	}
 	if err != nil {
 		s.batch.entries[f.index].reason = Unreadable
 		return true
@@ -157,7 +162,7 @@ func (s *scan) list(f folder, isLate func() bool) bool {
 		if isLate() {
 			return false
 		}
-		was, err := look(path)
+		was, err := lookIn(int(opened.Fd()), name, path)
 		if err != nil {
 			isComplete = false
 		} else if was.exists() {
@@ -170,7 +175,7 @@ func (s *scan) list(f folder, isLate func() bool) bool {
 
 // visit makes the entry of a path, unless the journal has one that is as good.
 func (s *scan) visit(path string, was file, in place, r *root) {
-	e := entry{
+	e := &entry{
 		path: path, was: was, top: in.top(), isRecent: was.isRecent(s.clock.started),
 		isNamed: path == r.Path, isRemoved: r.Removes, inBackground: s.command.InBackground,
 	}
@@ -179,9 +184,9 @@ func (s *scan) visit(path string, was file, in place, r *root) {
 		wasPutOff := known.reason == TooSlow && known.was.isUntouched(was)
 		switch {
 		case isSameFolder && r.Recursive:
-			e = *known
+			*e = *known
 		case known.reason == Ignored && e.isNamed && !known.isNamed:
-			e = *known
+			*e = *known
 			e.isNamed = true
 		case !wasPutOff:
 			return

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
@@ -91,14 +92,29 @@ func openPrivate(path string, flags int) (*os.File, error) {
 	return opened, err
 }
 
+// maxFileLength returns what ulimit -f allows.
+func maxFileLength() int64 {
+	limit := unix.Rlimit{Cur: math.MaxInt64}
+	_ = unix.Getrlimit(unix.RLIMIT_FSIZE, &limit)
+	return int64(min(limit.Cur, math.MaxInt64))
+}
+
+// writeAt writes unless that would pass ulimit -f, for which the kernel would kill the shell.
+func writeAt(f *os.File, content []byte, offset int64) error {
+	if len(content) > 0 && offset+int64(len(content)) > maxFileLength() {
+		return &fs.PathError{Op: "write", Path: f.Name(), Err: unix.EFBIG}
+	}
+	_, err := f.WriteAt(content, offset)
+	return err
+}
+
 // writeNew makes a private file, which must not exist yet. If it cannot be written whole, it is removed.
 func writeNew(path string, content []byte) error {
 	created, err := openPrivate(path, os.O_CREATE|os.O_EXCL)
 	if err != nil {
 		return err
 	}
-	_, err = created.Write(content)
-	err = errors.Join(err, created.Close())
+	err = errors.Join(writeAt(created, content, 0), created.Close())
 	if err != nil {
 		_ = os.Remove(path)
 	}

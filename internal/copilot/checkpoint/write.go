@@ -122,21 +122,18 @@ func renameBack(st, at *step) bool {
 	return err == nil && !inTheWay.exists() && unix.Rename(at.path, st.path) == nil
 }
 
-// writeFile gives a step's path its earlier content, or makes its link.
-func writeFile(st *step, content []byte) error {
-	if err := makeParents(st.path); err != nil {
-		return err
-	}
+// writeContent gives a step's path its earlier content.
+func writeContent(st *step, content []byte) error {
 	now, err := checkUnchanged(st)
 	if err != nil {
 		return err
 	}
 	// A new file in its place would leave its other names with the later content.
-	isSameFile := now.isRegular() && st.before.isRegular() && now.isSameInode(st.before)
+	isSameFile := now.isRegular() && now.isSameInode(st.before)
 	if isSameFile && hasOtherNames(st.path) && overwrite(st, content) == nil {
 		return nil
 	}
-	err = replaceFile(st, content)
+	err = writeFile(st, func(draft string) error { return writeNew(draft, content) })
 	if isSameFile && errors.Is(err, fs.ErrPermission) {
 		return overwrite(st, content)
 	}
@@ -148,27 +145,26 @@ func hasOtherNames(path string) bool {
 	return unix.Lstat(path, &stat) == nil && stat.Nlink > 1
 }
 
-// replaceFile puts a whole file in place in one step. The draft's name is the same each time, so that one which a kill
-// has left behind goes with the next attempt.
-func replaceFile(st *step, content []byte) (err error) {
+// writeFile has a function make a draft, and puts that in place in one step. The draft's name is the same each time, so
+// that one which a kill has left behind goes with the next attempt.
+func writeFile(st *step, makeDraft func(path string) error) error {
+	if err := makeParents(st.path); err != nil {
+		return err
+	}
 	const nameLength = 12
 	draft := childOf(parentOf(st.path), draftPrefix+hashOf([]byte(st.path))[:nameLength])
 	_ = unix.Unlink(draft)
-	if st.before.isLink() {
-		err = os.Symlink(st.before.link, draft)
-	} else {
-		err = writeNew(draft, content)
+	defer func() { _ = unix.Unlink(draft) }()
+	if err := makeDraft(draft); err != nil {
+		return err
 	}
-	if err == nil {
-		err = setOwnerAndMode(draft, st.before)
+	if err := setOwnerAndMode(draft, st.before); err != nil {
+		return err
 	}
-	if err == nil {
-		err = unix.Rename(draft, st.path)
+	if _, err := checkUnchanged(st); err != nil {
+		return err
 	}
-	if err != nil {
-		_ = unix.Unlink(draft)
-	}
-	return err
+	return unix.Rename(draft, st.path)
 }
 
 // overwrite writes into a file where it is. A kill may leave it half written, but both of its contents are stored.
@@ -177,8 +173,11 @@ func overwrite(st *step, content []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = opened.Write(content)
-	err = errors.Join(err, opened.Truncate(int64(len(content))), opened.Close())
+	err = writeAt(opened, content, 0)
+	if err == nil {
+		err = opened.Truncate(int64(len(content)))
+	}
+	err = errors.Join(err, opened.Close())
 	if err == nil && st.now.mode != st.before.mode {
 		err = setOwnerAndMode(st.path, st.before)
 	}

@@ -81,9 +81,9 @@ func BenchmarkRemoveAndUndo(b *testing.B) {
 					c.run("rm -r p/src; cat done")
 					b.StopTimer()
 					started := time.Now()
-					h.Prepare("copsh undo --yes")
+					h.Prepare(shell + " undo --yes")
 					undoing += time.Since(started)
-					status := h.Prepare("cd p; sleep 0.1; git status --short; copsh undo --clear")
+					status := h.Prepare("cd p; sleep 0.1; git status --short; " + shell + " undo --clear")
 					if strings.Contains(status, "src") {
 						b.Fatalf("not all has come back:\n%.300s", status)
 					}

@@ -24,6 +24,7 @@ type WorkTree struct {
 	settings   *config
 	index      *index
 	indexTime  int64
+	lastFound  int                             // a place in the index
 	attributes map[string]attributes           // by directory
 	trees      map[string]map[string]treeEntry // by hash
 	inspection *inspection
@@ -79,10 +80,15 @@ func (w *WorkTree) entries() entries {
 func (w *WorkTree) entry(path string) (entry indexEntry, found bool) {
 	list := w.entries()
 	path = w.relative(path)
-	i := sort.Search(len(list), func(i int) bool { return list[i].path >= path })
+	// One path is often asked about twice in a row.
+	i := w.lastFound
+	if i >= len(list) || list[i].path != path {
+		i = sort.Search(len(list), func(i int) bool { return list[i].path >= path })
+	}
 	if i == len(list) || list[i].path != path {
 		return indexEntry{}, false
 	}
+	w.lastFound = i
 	return list[i], true
 }
 
