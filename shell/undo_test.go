@@ -237,7 +237,8 @@ func TestNoHookOrFilterRunsAndBytesAreExact(t *testing.T) {
 		git config filter.upper.clean 'echo ran >>~/ran; tr a-z A-Z'; echo '*.up filter=upper' >.gitattributes
 		for i in $(seq 250); do printf "$i\r\n\r\n" >d/$i.crlf; echo $i >d/$i.lf; echo low$i >d/$i.up; done
 		printf 'a\r\nb\n' >d/mixed; find d -type f -exec touch -t 202001010000 {} +
-		git add . 2>&1; git commit -qm second; git gc -q; git config core.fsmonitor 'echo ran >>~/ran; false'; rm ~/ran`)
+		git add . 2>&1; git commit -qm second; git gc -q
+		git config core.fsmonitor 'echo ran >>~/ran; false'; rm ~/ran`)
 	top := h.Dir + "/p"
 	before := readTree(t, top)
 	gitBefore := readTree(t, top+"/.git/objects")
@@ -247,7 +248,7 @@ func TestNoHookOrFilterRunsAndBytesAreExact(t *testing.T) {
 	term := undoShell(h)
 	term.Type("?? tidy up\r")
 	term.Choose("sh -c")
-	term.Until("it has run or asks", func() bool { return h.Exists("p/made/f") || strings.Contains(term.Recent(), "yes") })
+	term.Until("it runs or asks", func() bool { return h.Exists("p/made/f") || strings.Contains(term.Recent(), "yes") })
 	if !h.Exists("p/made/f") {
 		term.Type("yes\r")
 	}

@@ -67,7 +67,7 @@ func (env Env) nthCheckpoint(n int) (checkpoint.Checkpoint, error) {
 	case len(list) == 0 && !env.Copilot.Settings().Undo:
 		err = errors.New("there is nothing to undo, since the setting undo is off")
 	case len(list) == 0:
-		err = errors.New("there is nothing to undo. " + onlyFiles)
+		err = errors.New("there is nothing to undo; only files are saved, so copsh cannot undo a commit or a push")
 	case len(list) < n:
 		err = fmt.Errorf("there is no checkpoint %d; the oldest is %d", n, len(list))
 	default:

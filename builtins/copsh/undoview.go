@@ -3,7 +3,6 @@ package copsh
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"copsh/internal/copilot/checkpoint"
@@ -73,7 +72,7 @@ func (v undoView) rows(word string, count int, row func(i int) string) string {
 		fmt.Fprintf(&text, "  %-9s %s\n", word, row(i))
 	}
 	if count > v.maxRows {
-		fmt.Fprintf(&text, "  %-9s %s more\n", word, strconv.Itoa(count-v.maxRows))
+		fmt.Fprintf(&text, "  %-9s %d more\n", word, count-v.maxRows)
 	}
 	return text.String()
 }

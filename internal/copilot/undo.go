@@ -42,6 +42,8 @@ type openCheckpoint struct {
 	failure error
 	// written has the files that redirections have opened since the last program, which a loop opens again and again.
 	written map[redirection]bool
+	// isAtWork says that the line's latest program is one that loses files.
+	isAtWork bool
 	// hasJobs reports whether jobs of its line are still running. It is nil if there never were any.
 	hasJobs func() bool
 }
@@ -134,11 +136,8 @@ func (p *openCheckpoint) saveFolder(dir string) {
 	p.saveNow(checkpoint.Command{Targets: []checkpoint.Target{folder}})
 }
 
-// noteCommand is told of a command that is about to run out of the shell's sight, as the agent's do. It records what
+// noteCommandIn is told of a command that is about to run out of the shell's sight, as the agent's do. It records what
 // cannot be undone, such as a push, and forgets what shred is given.
-func (p *openCheckpoint) noteCommand(args []string) { p.noteCommandIn(p.copilot.shell.Dir(), args) }
-
-// noteCommandIn is noteCommand for a command that runs in another directory than the shell's.
 func (p *openCheckpoint) noteCommandIn(dir string, args []string) {
 	command := effect.Of(args, dir, p.copilot.shell.Environ)
 	command.Targets = nil

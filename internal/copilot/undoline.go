@@ -32,7 +32,9 @@ func (c *Copilot) BeforeProgram(at Starting, args []string) {
 		clear(p.written)
 		p.recorder.Refresh()
 		defer p.recorder.Refresh()
-		p.saveTyped(at, effect.Of(args, at.Dir, c.shell.Environ))
+		command := effect.Of(args, at.Dir, c.shell.Environ)
+		p.isAtWork = len(command.Targets) > 0
+		p.saveTyped(at, command)
 	})
 }
 
@@ -107,7 +109,7 @@ func (p *openCheckpoint) endLine(outcome Outcome) {
 	c.finishJobs()
 	p.hasJobs = outcome.HasJobs
 	isOpen := true
-	if outcome.IsStopped {
+	if outcome.IsStopped && p.isAtWork {
 		// Its command may have yet to do its work, as `sudo rm a` has at the question for the password.
 		p.recorder.Close()
 		p.reportFailure()

@@ -23,9 +23,7 @@ type comparison struct {
 	unsaved []Unsaved
 	// vanished are the entries that have no copy and are no longer at their paths. They may have been renamed.
 	vanished map[identity]*entry
-	// hasLostFolder says that a folder is gone whose files are not all known.
-	hasLostFolder bool
-	hashed        int64
+	hashed   int64
 }
 
 // difference is an entry with what is at its path now.
@@ -41,6 +39,9 @@ func compare(j *journal, p *places, isLate bool, includes func(*entry) bool) *re
 		journal: j, places: p, disk: realDirs{}, isLate: isLate,
 		changes: map[string]*change{}, vanished: map[identity]*entry{}, unsaved: slices.Clone(j.gaps),
 	}
+	for top := range j.heads {
+		p.adopt(top)
+	}
 	differences, touchedFolders := c.findDifferences(includes)
 	// A typed line that has only created files makes no checkpoint, so there is no need to read them.
 	if !j.isTask && !slices.ContainsFunc(differences, func(d difference) bool { return d.was.exists() }) {
@@ -50,7 +51,6 @@ func compare(j *journal, p *places, isLate bool, includes func(*entry) bool) *re
 		if d.was.exists() && d.reason != isSaved && d.reason != Shredded && d.was.identity() != d.now.identity() {
 			c.vanished[d.was.identity()] = d.entry
 		}
-		c.hasLostFolder = c.hasLostFolder || d.was.isDir() && !d.now.isDir() && !d.isListed
 	}
 	for _, d := range differences {
 		c.addDifference(d)
@@ -189,7 +189,8 @@ func (c *comparison) addNew(path string, now file, named *entry) {
 	case reason != isSaved:
 	case now.isRegular() && holdsSecrets(path, in.top()):
 		reason = Secret
-	case !now.isDir() && c.hasLostFolder && now.Modified < c.journal.started && len(c.journal.gaps) > 0:
+	case !now.isDir() && len(c.journal.gaps) > 0 && now.Modified < c.journal.started:
+		// It is older than the line, and so may be the only copy of a file that has no entry.
 		reason = MaybeMoved
 	}
 	if reason != isSaved {

@@ -2,8 +2,12 @@ package checkpoint
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"slices"
 	"time"
+
+	"copsh/internal/sys/gitdir"
 )
 
 const (
@@ -24,20 +28,48 @@ func (s *scan) saveContent(index int, in place, r *root, mayBeTracked bool) {
 		e.reason = TooLarge
 		return
 	}
-	// A few named files are copied sooner than the index is read. And git's copy is no use if it is removed too.
+	likeness := gitdir.Differs
+	// A few named files are copied sooner than the index is read.
 	isFew := e.isNamed && index < freeFiles
-	losesGit := r.Removes && isWithin(e.top, r.Path)
-	if in.tree != nil && mayBeTracked && !isFew && !losesGit && e.was.Size > 0 {
-		e.blob = in.tree.CleanBlob(e.path, e.was.Stamp)
+	if in.tree != nil && mayBeTracked && !isFew && e.was.Size > 0 {
+		likeness, e.blob = in.tree.Compare(e.path, e.was.Stamp)
+	}
+	// Git's copy is no use if it is removed too.
+	if r.Removes && isWithin(e.top, r.Path) {
+		e.blob = ""
+	}
+	if e.blob == "" {
+		e.reason = TooSlow
 	}
 	switch {
-	case e.blob != "":
+	case likeness == gitdir.Same && e.blob != "", r.Files == TrackedFiles && !mayBeTracked:
 		s.optional = append(s.optional, index)
-	case r.Files == TrackedFiles && !mayBeTracked:
-		e.reason = TooSlow
-		s.optional = append(s.optional, index)
+	case likeness != gitdir.Differs:
+		s.doubtful = append(s.doubtful, doubtfulFile{index: index, likeness: likeness})
 	default:
 		s.copier.copy(s.batch.entries, index, nil)
+	}
+}
+
+// doubtfulFile is an entry of the batch whose content git probably has.
+type doubtfulFile struct {
+	index    int
+	likeness gitdir.Likeness
+}
+
+// copyDoubtful copies the files that are the most likely to have changed first. After a chown or a cp -r of a whole
+// project, the index vouches for none of its files, and there may not be time for them all.
+func (s *scan) copyDoubtful() {
+	entries := s.batch.entries
+	slices.SortFunc(s.doubtful, func(a, b doubtfulFile) int {
+		latestFirst := cmp.Compare(entries[b.index].was.Changed, entries[a.index].was.Changed)
+		return cmp.Or(int(a.likeness-b.likeness), latestFirst)
+	})
+	for i, doubtful := range s.doubtful {
+		if (i >= freeFiles || s.copier.copied >= freeBytes) && s.isLate() {
+			return
+		}
+		s.copier.copy(entries, doubtful.index, nil)
 	}
 }
 

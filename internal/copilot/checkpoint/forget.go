@@ -20,7 +20,7 @@ func (s Store) Forget(paths []string) error {
 	}
 	p := newPlaces(s)
 	defer p.close()
-	shredded := shreddedSet{paths: map[string]bool{}, hashes: map[string]bool{}, sizes: map[int64]bool{}}
+	shredded := newShreddedSet()
 	for _, path := range paths {
 		path = p.follow(p.resolve(path))
 		now, _ := look(path)
@@ -38,6 +38,10 @@ func (s Store) Forget(paths []string) error {
 type shreddedSet struct {
 	paths, hashes map[string]bool
 	sizes         map[int64]bool
+}
+
+func newShreddedSet() shreddedSet {
+	return shreddedSet{paths: map[string]bool{}, hashes: map[string]bool{}, sizes: map[int64]bool{}}
 }
 
 func (set shreddedSet) addContent(f file) {
@@ -80,7 +84,8 @@ func (s Store) forgetInJournal(id string, shredded shreddedSet) error {
 	b := batch{time: j.latest}
 	for path, e := range j.entries {
 		if e.was.isRegular() && (shredded.paths[path] || slices.Contains(copies, e)) {
-			b.entries = append(b.entries, &entry{path: path, was: e.was, reason: Shredded, inBackground: e.inBackground})
+			emptied := &entry{path: path, was: e.was, reason: Shredded, inBackground: e.inBackground}
+			b.entries = append(b.entries, emptied)
 		}
 	}
 	if err := j.append(&b); err != nil {
@@ -148,7 +153,7 @@ func (r *record) dropChanges(isShredded func(change) bool) bool {
 
 // dropShredded is for a line that has run shred on files that were not known. Any that it has changed may be one.
 func (s Store) dropShredded(r *record) error {
-	shredded := shreddedSet{paths: map[string]bool{}, hashes: map[string]bool{}, sizes: map[int64]bool{}}
+	shredded := newShreddedSet()
 	r.dropChanges(func(ch change) bool { return ch.before.isRegular() })
 	for _, u := range r.unsaved {
 		shredded.paths[u.Path] = true

@@ -36,7 +36,8 @@ type Caller struct {
 
 func (c Caller) printsTo(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc(c.Outputs, func(output os.FileInfo) bool { return os.SameFile(output, info) })
+	isSame := func(output os.FileInfo) bool { return os.SameFile(output, info) }
+	return err == nil && slices.ContainsFunc(c.Outputs, isSame)
 }
 
 func (r *record) describe() Checkpoint {

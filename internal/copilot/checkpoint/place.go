@@ -145,6 +145,16 @@ func (p *places) workTree(top string) *gitdir.WorkTree {
 	return tree
 }
 
+// adopt makes a directory that is in no work tree count as the top of one, so that its .gitignore files apply.
+func (p *places) adopt(dir string) place {
+	own := p.of(dir)
+	if own.tree == nil {
+		own.tree = p.workTree(dir)
+		p.byDir[dir] = own
+	}
+	return own
+}
+
 // around returns the place that decides about a path. The top of a work tree belongs to that tree.
 func (p *places) around(path string, f file) place {
 	if f.isDir() && p.of(path).top() == path {

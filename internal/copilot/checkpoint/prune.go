@@ -35,7 +35,7 @@ func (s Store) prune() {
 	for _, name := range names {
 		atMost += name.bytes()
 	}
-	if atMost <= maxStoreBytes && (len(names) == 0 || !s.isExpiredRecord(names[len(names)-1])) {
+	if atMost <= maxStoreBytes && len(names) > 0 && !s.isExpiredRecord(names[len(names)-1]) {
 		return
 	}
 	unlock, err := s.lock(unix.LOCK_EX, 0)

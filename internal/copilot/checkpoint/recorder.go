@@ -55,13 +55,6 @@ func (c Command) IsEmpty() bool {
 	return len(c.Targets)+len(c.Irreversible)+len(c.Shreds) == 0 && !c.ShredsUnseen
 }
 
-// root is a target whose path has been resolved.
-type root struct {
-	Target
-	was   file
-	place place
-}
-
 // Save is called just before a command runs. An error means that nothing has been saved for it.
 func (r *Recorder) Save(command Command) error {
 	started := startClock()
@@ -74,7 +67,8 @@ func (r *Recorder) Save(command Command) error {
 	}
 
 	minor := batch{irreversible: command.Irreversible, shredsUnseen: command.ShredsUnseen}
-	roots := r.sortTargets(command, &minor, func() bool { return started.hasPassed(limit) })
+	// Half of the time is left for saving the targets that have been looked at.
+	roots := r.sortTargets(command, &minor, func() bool { return started.hasPassed(limit / 2) })
 	// A subshell may be gone by the time that the line has a journal, so it cannot keep a new folder in memory.
 	cannotWait := r.IsSubshell && slices.ContainsFunc(minor.entries, func(e *entry) bool { return e.reason == isSaved })
 	if len(roots) == 0 && !cannotWait && r.journal == nil && !r.hasJournal() {
@@ -102,88 +96,12 @@ func (r *Recorder) scan(s *scan, roots []root, minor batch) error {
 	return s.run(roots)
 }
 
-// Refresh forgets what is known of links and of git's files. It has to be called when a program may have changed those.
+// Refresh forgets what is known of links and of git's files, which any program may change.
 func (r *Recorder) Refresh() {
 	if r.places != nil {
 		r.places.close()
 		r.places = nil
 	}
-}
-
-// sortTargets returns the targets that have to be saved. It adds those that only have to be known of to a batch.
-func (r *Recorder) sortTargets(command Command, minor *batch, isLate func() bool) (roots []root) {
-	for _, path := range command.Shreds {
-		path = r.places.follow(r.places.resolve(path))
-		was, _ := look(path)
-		minor.entries = append(minor.entries, &entry{path: path, was: was, reason: Shredded, isNamed: true})
-	}
-	for i, target := range command.Targets {
-		target.Path = r.places.resolve(target.Path)
-		// Half of the time is left for saving those that have been looked at.
-		if i > freeFiles && len(roots) > maxWaiting && isLate() {
-			minor.gaps = append(minor.gaps, Unsaved{Path: parentOf(target.Path), Reason: TooSlow})
-			break
-		}
-		roots = r.sortTarget(target, roots, minor)
-		if !target.FollowsLinks {
-			continue
-		}
-		if behind := r.places.follow(target.Path); behind != target.Path {
-			target.Path = behind
-			roots = r.sortTarget(target, roots, minor)
-		}
-		// A write shows under each name of a file, and only a search of the tree finds the others.
-		if last := len(roots) - 1; last >= 0 && roots[last].was.isRegular() && hasOtherNames(roots[last].Path) {
-			roots = r.sortTarget(Target{Path: parentOf(roots[last].Path), WholeTree: true, Recursive: true}, roots, minor)
-		}
-	}
-	for _, e := range minor.entries {
-		e.inBackground = command.InBackground
-	}
-	return roots
-}
-
-func (r *Recorder) sortTarget(target Target, roots []root, minor *batch) []root {
-	was, err := look(target.Path)
-	if err != nil || was.exists() && target.OnlyCreates || !was.exists() && target.Removes {
-		return roots
-	}
-	// Of a new file in new folders, the highest folder stands for all.
-	for !was.exists() && !target.Removes {
-		if above, err := look(parentOf(target.Path)); err != nil || above.exists() {
-			break
-		}
-		target.Path = parentOf(target.Path)
-	}
-	in := r.places.around(target.Path, was)
-	if target.WholeTree {
-		in = r.places.of(target.Path)
-		if in.tree == nil {
-			return roots
-		}
-		target.Path = in.tree.Top
-		was, _ = look(target.Path)
-	}
-	if in.tree == nil && target.Anywhere && was.isDir() {
-		in.tree = r.places.workTree(target.Path)
-		r.places.byDir[target.Path] = in
-	}
-
-	reason := r.places.exclusion(in, target.Path, was)
-	if in.tree == nil && !target.Anywhere && reason != Special {
-		reason = Outside
-	}
-	// An ignored .env is worth a word, where an ignored log is not.
-	isSecret := reason == Ignored && was.isRegular() && holdsSecrets(target.Path, in.top())
-	switch {
-	case reason == Special && !target.Removes, reason != isSaved && target.OnlyCreates:
-	case reason == isSaved && !target.OnlyCreates || isSecret:
-		roots = append(roots, root{Target: target, was: was, place: in})
-	default:
-		e := &entry{path: target.Path, was: was, top: in.top(), reason: reason, isNamed: true, isRemoved: target.Removes}
-		minor.entries = append(minor.entries, e)
-	}
-	return roots
 }
 
 // wait keeps a batch in memory.

@@ -27,6 +27,7 @@ type scan struct {
 	tracked, untracked []folder
 	// optional are the entries of files that are only copied if there is time to spare.
 	optional []int
+	doubtful []doubtfulFile
 }
 
 // folder is an entry of the batch whose names are to be listed.
@@ -55,6 +56,7 @@ func (s *scan) run(roots []root) error {
 		}
 		s.saveRoot(r)
 	}
+	s.copyDoubtful()
 	s.copyOptional()
 	s.copier.flush(s.batch.entries)
 	for top, tree := range s.places.trees {
@@ -101,6 +103,7 @@ func (s *scan) saveRoot(r *root) {
 	s.batch.entries[first].isListed = false
 	s.batch.entries[first].reason = TooSlow
 	s.optional = slices.DeleteFunc(s.optional, func(index int) bool { return index > first })
+	s.doubtful = slices.DeleteFunc(s.doubtful, func(d doubtfulFile) bool { return d.index > first })
 }
 
 // listFolders goes through the folders that are waiting, and reports whether there was time for all that matter.

@@ -47,21 +47,25 @@ func (s Store) path(parts ...string) string {
 
 // prepare makes the store's directories.
 func (s Store) prepare() error {
+	if err := s.checkOwner(); err != nil {
+		return err
+	}
 	for _, part := range []string{openDir, recordsDir, contentsDir} {
 		if err := makePrivateDir(s.path(part)); err != nil {
 			return err
 		}
 	}
-	return s.checkOwner()
+	return nil
 }
 
 // checkOwner refuses another user's store, as root has under sudo -E. It could name any file to be overwritten.
 func (s Store) checkOwner() error {
-	dir, err := look(s.path())
-	if dir.exists() && dir.user != int64(os.Geteuid()) {
-		return fmt.Errorf("%s belongs to another user", s.Dir())
+	for _, path := range []string{s.StateDir + "/", s.path()} {
+		if dir, _ := look(path); dir.exists() && dir.user != int64(os.Geteuid()) {
+			return fmt.Errorf("%s belongs to another user", path)
+		}
 	}
-	return err
+	return nil
 }
 
 // makePrivateDir makes a directory, and any above it, with mode 700 whatever the umask.

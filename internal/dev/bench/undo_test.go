@@ -12,7 +12,8 @@ import (
 // writeRepository commits some files of 2 kB in p, 50 to a folder.
 func writeRepository(h *harness.Home, files int) {
 	for i := range files {
-		h.Write(fmt.Sprintf("p/src/part%d/file%d.go", i/50, i), strings.Repeat(fmt.Sprintf("// line of %08d\n", i), 100))
+		content := strings.Repeat(fmt.Sprintf("// line of %08d\n", i), 100)
+		h.Write(fmt.Sprintf("p/src/part%d/file%d.go", i/50, i), content)
 	}
 	h.Write("done", "DONE")
 	// Git does not trust the times of files that are as new as its index.
@@ -28,7 +29,8 @@ func BenchmarkCheckpoint(b *testing.B) {
 		b.Run(fmt.Sprint(files), func(b *testing.B) {
 			each(b, []string{"copsh"}, func(b *testing.B, h *harness.Home, shell string) {
 				writeRepository(h, files)
-				h.Prepare("cd p; echo changed >src/part0/file0.go; echo new >notes; cp -r src ../untracked; git init -q ..")
+				h.Prepare("cd p; echo changed >src/part0/file0.go; echo new >notes")
+				h.Prepare("git init -q other; cp -r p/src other")
 				h.Setenv("PS1="+prompt+" ", "COPSH_ASSIST=false")
 				for _, name := range []string{"git", "rm", "find"} {
 					h.Stub(name, "echo STARTED")
@@ -39,7 +41,7 @@ func BenchmarkCheckpoint(b *testing.B) {
 					{name: "reset", line: "git reset --hard HEAD~3"},
 					{name: "clean", line: "git clean -fd"},
 					{name: "rm-tracked", line: "rm -r src"},
-					{name: "rm-untracked", line: "rm -r ../untracked"},
+					{name: "rm-untracked", line: "rm -r ../other/src"},
 				} {
 					b.Run(setup.name, func(b *testing.B) { timeCheckpoint(b, open(b, h, shell), setup.line) })
 				}

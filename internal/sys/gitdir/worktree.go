@@ -98,15 +98,43 @@ func (w *WorkTree) Tracks(path string, isDir bool) bool {
 	return found || isDir && len(w.entries().below(w.relative(path)+"/")) > 0
 }
 
-// CleanBlob returns the hash of the blob that has a file's content, if the index shows that without the file being
-// read, and else "". The two may differ in their line ends, but no filter stands between them.
-func (w *WorkTree) CleanBlob(path string, stamp Stamp) string {
+// Likeness is how far the index shows that a file is unchanged, without the file being read.
+type Likeness int
+
+// The degrees of likeness.
+const (
+	// Differs is for a file that is untracked, or has another size.
+	Differs Likeness = iota
+	// SameSize is for one that has been written to, perhaps with the same content.
+	SameSize
+	// SameButCtime is most likely for one that has only got another owner or mode.
+	SameButCtime
+	Same
+)
+
+// Compare tells how like its entry in the index a file is, and returns the hash of that entry's blob. The blob may lack
+// the CRs of the file's line ends. The hash is "" if a filter may stand between the two.
+func (w *WorkTree) Compare(path string, stamp Stamp) (likeness Likeness, blob string) {
 	entry, found := w.entry(path)
-	isPlain := found && entry.mode()&typeMask == fileMode && entry.flags&(stageMask|intentToAddFlag) == 0
-	if !isPlain || !entry.isCurrent(stamp, w.indexTime) || w.isFiltered(path) {
-		return ""
+	if !found || entry.mode()&typeMask != fileMode || entry.flags&(stageMask|intentToAddFlag) != 0 {
+		return Differs, ""
 	}
-	return toHex(entry.hash())
+	withOldCtime := stamp
+	withOldCtime.Changed = int64(entry.field(ctimeField))*1e9 + int64(entry.field(ctimeField+4))
+	switch size := entry.field(sizeField); {
+	case entry.isCurrent(stamp, w.indexTime):
+		likeness = Same
+	case entry.isCurrent(withOldCtime, w.indexTime):
+		likeness = SameButCtime
+	case size == uint32(stamp.Size) || size == 0:
+		return SameSize, ""
+	default:
+		return Differs, ""
+	}
+	if w.isFiltered(path) {
+		return likeness, ""
+	}
+	return likeness, toHex(entry.hash())
 }
 
 // read returns an object of any size up to maxBlobBytes, however much has been read before.
@@ -127,7 +155,7 @@ func (w *WorkTree) read(hash string) object {
 	return objects.read(hash)
 }
 
-// ReadBlob returns the bytes of the file for which [WorkTree.CleanBlob] gave a hash. Its size tells whether git had
+// ReadBlob returns the bytes of the file for which [WorkTree.Compare] gave a hash. Its size tells whether git had
 // taken the CRs from its line ends. It reports false if the blob is gone, or if only some lines had a CR.
 func (w *WorkTree) ReadBlob(hash string, size int64) (content string, ok bool) {
 	if w.Top == "" {

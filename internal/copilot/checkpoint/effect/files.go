@@ -189,7 +189,8 @@ func (r reader) find(args []string) {
 			picksByName = true
 		case "-exec", "-execdir", "-ok", "-okdir":
 			command := rest[i+1:]
-			if end := slices.IndexFunc(command, func(word string) bool { return word == ";" || word == "+" }); end >= 0 {
+			isEnd := func(word string) bool { return word == ";" || word == "+" }
+			if end := slices.IndexFunc(command, isEnd); end >= 0 {
 				command = command[:end]
 			}
 			for _, target := range r.withUnseenFiles(command) {
@@ -200,7 +201,8 @@ func (r reader) find(args []string) {
 	}
 	if removes || writes {
 		// With no test of the name it may well remove .git too, so the folder counts as removed.
-		r.add(checkpoint.Target{Recursive: true, FollowsLinks: followsStarts, Removes: !writes && !picksByName}, starts...)
+		kind := checkpoint.Target{Recursive: true, FollowsLinks: followsStarts, Removes: !writes && !picksByName}
+		r.add(kind, starts...)
 	}
 	if writes {
 		r.add(checkpoint.Target{WholeTree: true, Recursive: true}, ".")
