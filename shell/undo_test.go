@@ -282,3 +282,23 @@ func TestAStoreThatFailsNeverStopsACommand(t *testing.T) {
 	harness.Equal(t, "checkpoints after 7 days", countCheckpoints(h), 0)
 	harness.Equal(t, "copies after 7 days", storedCopies(t, h, "my only copy"), 0)
 }
+
+func TestACommandThatIsStoppedAndResumedIsCovered(t *testing.T) {
+	h := undoHome(t)
+	term := undoShell(h)
+	term.Type("rm -i work\r")
+	term.Expect("remove regular file")
+	term.Type("\x1a")
+	term.Prompt()
+	term.Type("fg\ry\r")
+	harness.Contains(t, term.Prompt(), "Saved work")
+	term.Run("copsh undo --yes")
+	harness.Equal(t, "work", h.Read("p/work"), "my only copy\n")
+}
+
+func TestARepositoryInsideAnIgnoredFolderIsCovered(t *testing.T) {
+	h := undoHome(t)
+	h.Prepare("git init -q; echo '*' >.gitignore")
+	term := undoShell(h)
+	term.Check("git clean -qf", "Saved work · copsh undo brings it back\n")
+}
