@@ -290,7 +290,7 @@ func TestACommandThatIsStoppedAndResumedIsCovered(t *testing.T) {
 	term.Expect("remove regular file")
 	term.Type("\x1a")
 	term.Prompt()
-	term.Type("fg\ry\r")
+	term.Type("fg\ry\n")
 	harness.Contains(t, term.Prompt(), "Saved work")
 	term.Run("copsh undo --yes")
 	harness.Equal(t, "work", h.Read("p/work"), "my only copy\n")

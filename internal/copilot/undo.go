@@ -115,10 +115,13 @@ func (c *Copilot) openCheckpoint(label string, isTask bool) *openCheckpoint {
 	return all.open
 }
 
-// saveFiles saves some files that are about to be edited or created, in a git work tree or not. The paths are absolute.
+// saveFiles saves some files that are about to be edited or created, in a git work tree or not.
 func (p *openCheckpoint) saveFiles(paths ...string) {
 	var edit checkpoint.Command
 	for _, path := range paths {
+		if !filepath.IsAbs(path) {
+			path = p.copilot.shell.Dir() + "/" + path
+		}
 		edit.Targets = append(edit.Targets, checkpoint.Target{Path: path, FollowsLinks: true, Anywhere: true})
 	}
 	p.saveNow(edit)

@@ -50,6 +50,10 @@ func (p *places) close() {
 
 // resolve returns a path without links, but for its last name. That name may not exist, nor those before it.
 func (p *places) resolve(path string) string {
+	// All that goes up from a path relies on ending at the root.
+	if !filepath.IsAbs(path) {
+		path = "/" + path
+	}
 	dir, name := filepath.Split(path)
 	if name == "" || name == "." || name == ".." {
 		return p.resolveDir(path)

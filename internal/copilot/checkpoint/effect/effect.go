@@ -116,8 +116,13 @@ func (r reader) path(operand string) string {
 	return r.dir + "/" + operand
 }
 
+// canFind reports whether an operand leads anywhere. The directory has no path if it has been removed.
+func (r reader) canFind(operand string) bool {
+	return filepath.IsAbs(operand) || operand != "" && filepath.IsAbs(r.dir)
+}
+
 func (r reader) in(dir string) reader {
-	if dir != "" {
+	if r.canFind(dir) {
 		r.dir = r.path(dir)
 	}
 	return r
@@ -126,8 +131,7 @@ func (r reader) in(dir string) reader {
 // add adds a target of one kind for each of some operands.
 func (r reader) add(kind checkpoint.Target, operands ...string) {
 	for _, operand := range operands {
-		// The directory is "" if it has been removed.
-		if operand != "" && (r.dir != "" || filepath.IsAbs(operand)) {
+		if r.canFind(operand) {
 			kind.Path = r.path(operand)
 			r.found.Targets = append(r.found.Targets, kind)
 		}

@@ -159,7 +159,9 @@ func (r reader) shred(args []string) {
 		return
 	}
 	for _, operand := range o.operands {
-		r.found.Shreds = append(r.found.Shreds, r.path(operand))
+		if r.canFind(operand) {
+			r.found.Shreds = append(r.found.Shreds, r.path(operand))
+		}
 	}
 }
 
