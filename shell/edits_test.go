@@ -155,7 +155,7 @@ func TestADiffThatMayNotBeAppliedIsNotOffered(t *testing.T) {
 		"git's own folder":    "--- /dev/null\n+++ b/.git/hooks/pre-commit\n+echo hi",
 		"holds secrets":       "--- a/.env\n+++ b/.env\n-A=1\n+A=2",
 		"masked secret":       "--- a/sum.py\n+++ b/sum.py\n+key = '[masked-secret]'\n def add(a, b):",
-		"no --- and +++":      "-an example\n+of a diff",
+		"already has":         "--- a/sum.py\n+++ b/sum.py\n-def plus(a, b):\n+def add(a, b):",
 	} {
 		t.Run(reason, func(t *testing.T) {
 			h := newHome(t)
@@ -165,6 +165,41 @@ func TestADiffThatMayNotBeAppliedIsNotOffered(t *testing.T) {
 			harness.Equal(t, "requests", len(model.Requests()), 1)
 		})
 	}
+}
+
+func TestAPartOfADiffIsNeverOffered(t *testing.T) {
+	const diff = "```diff\n--- a/README\n+++ b/README\n-intro\n+Intro\n ```sh\n make\n ```\n-end\n+End\n```"
+	for name, broken := range map[string]string{
+		"cut off":       strings.TrimSuffix(diff, "+End\n```"),
+		"closed early":  strings.Replace(diff, " ```\n", "```\n", 1),
+		"names no file": "```diff\n-intro\n+Intro\n```",
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHome(t)
+			h.Write("shop/README", "intro\n```sh\nmake\n```\nend\n")
+			model := h.Model(broken, diff)
+			term := inShop(h, wrongSum)
+			term.Type("?? use capitals\r")
+			term.Choose("edit README")
+			term.Prompt()
+			harness.Equal(t, "requests", len(model.Requests()), 2)
+			harness.Equal(t, "the file", h.Read("shop/README"), "Intro\n```sh\nmake\n```\nEnd\n")
+		})
+	}
+}
+
+func TestTheEditorOpensTheFileFromWhereTheLineEnded(t *testing.T) {
+	h := newHome(t)
+	h.Setenv("EDITOR=vim")
+	h.Stub("vim", "")
+	h.Write("shop/sub/sum.py", wrongSum)
+	term := inShop(h, wrongSum)
+	for _, line := range []string{"(cd sub && python3 sum.py)", "cd sub && python3 sum.py"} {
+		term.Type(line + "\r")
+		term.Choose("Open")
+		term.Prompt()
+	}
+	harness.Equal(t, "the editor's arguments", h.Read("vim.log"), "+5 sub/sum.py\n+5 sum.py\n")
 }
 
 func TestALongDiffIsShownWholeWithNothingHidden(t *testing.T) {

@@ -28,7 +28,7 @@ type proposal struct {
 // editSite is where the diffs of an answer are to be placed.
 type editSite struct {
 	here cmdline.Command
-	// isForFailure is set for an explanation. A diff there is meant to be applied, even if it names no file.
+	// isForFailure is set for an explanation. A diff there is always meant to change something.
 	isForFailure bool
 }
 
@@ -74,18 +74,17 @@ func mayBeMended(err error, site editSite) bool {
 	if _, isRefused := errors.AsType[*edit.RefusedError](err); isRefused {
 		return false
 	}
-	// In an answer to a question, such a diff may only show what has been done, or what a diff looks like.
-	mayBeExample := errors.Is(err, edit.ErrNoFileNamed) || errors.Is(err, edit.ErrAlreadyApplied) ||
-		errors.Is(err, edit.ErrNoChange)
-	return site.isForFailure || !mayBeExample
+	// In an answer to a question, such a diff may only show what has been done.
+	isDone := errors.Is(err, edit.ErrAlreadyApplied) || errors.Is(err, edit.ErrNoChange)
+	return site.isForFailure || !isDone
 }
 
 // editsIn returns one edit for all the diffs of an answer. If they change the same lines they are alternatives, and
 // each is an edit by itself.
 func (m *ModelSession) editsIn(text string, here cmdline.Command) ([]*edit.Edit, error) {
-	diffs := answer.Diffs(text)
+	diffs, err := answer.Diffs(text)
 	if len(diffs) == 0 {
-		return nil, nil
+		return nil, err
 	}
 	project := edit.ProjectAt(here)
 	project.FindStandIn = m.secrets.masker.FindStandIn

@@ -34,7 +34,8 @@ func (c *Copilot) editorOfferFor(f rule.Failure) *editorOffer {
 	if path == "" || plaintext.Safe(path) != path {
 		return nil
 	}
-	name := c.Command().Dir.Relative(path)
+	// The path has its links resolved, and so has to be told from a directory that has too.
+	name := workdir.Dir(edit.ProjectAt(c.Command()).Dir).Relative(path)
 	if strings.HasPrefix(name, "+") {
 		// An editor would take that for a command.
 		name = "./" + name

@@ -36,8 +36,7 @@ func (p palette) diffRows(diff string) []string {
 			}
 			i++
 		case strings.HasPrefix(line, "@@ -") && file != "":
-			number, _, _ := strings.Cut(strings.Fields(line)[1][1:], ",")
-			rows = append(rows, p.cyan(file+":"+number))
+			rows = append(rows, p.cyan(file+":"+strconv.Itoa(firstChangedLine(lines[i:]))))
 		case strings.HasPrefix(line, "-"):
 			rows = append(rows, p.red(visible(line, onlySpacing)))
 		case strings.HasPrefix(line, "+"):
@@ -51,6 +50,19 @@ func (p palette) diffRows(diff string) []string {
 		rows = append(rows[:maxSpacingRows], p.faint(rest))
 	}
 	return rows
+}
+
+// firstChangedLine returns the number of the first line that a hunk changes. The hunk starts as in "@@ -12,3 +12,4 @@".
+func firstChangedLine(hunk []string) int {
+	start, _, _ := strings.Cut(strings.Fields(hunk[0])[1], ",")
+	number, _ := strconv.Atoi(strings.TrimPrefix(start, "-"))
+	for _, line := range hunk[1:] {
+		if !strings.HasPrefix(line, " ") {
+			break
+		}
+		number++
+	}
+	return max(number, 1)
 }
 
 // isFileHeader reports whether some lines start with a file's two names. A removed "-- a" and an added "++ b" look the

@@ -8,7 +8,7 @@ import (
 func TestADiffShowsAllThatWouldChange(t *testing.T) {
 	const header = "--- a/f\n+++ b/f\n@@ -3,2 +3,2 @@\n"
 	for diff, want := range map[string]string{
-		header + " a\r\n-\tb\r\n+\tc\r\n":     "f:3\n a\n-    b\n+    c\n",
+		header + " a\r\n-\tb\r\n+\tc\r\n":     "f:4\n a\n-    b\n+    c\n",
 		header + "-    make\n+\tmake\n":       "f:3\n-    make\n+→   make\n",
 		header + "-a\r\n+a\n":                 "f:3\n-a\\r\n+a\n",
 		header + "-a\n+\x1b[2K\rb\xe9\n":      "f:3\n-a\n+\\x1b[2K\\rb\\xe9\n",

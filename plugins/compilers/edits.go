@@ -22,12 +22,17 @@ func mendC(f rule.Failure) []rule.Patch {
 	diagnostics := readDiagnostics(f.Output)
 	sources := f.Sources()
 	var remedies []rule.Remedy
+	undeclaredLines := "" // those that lack a header
 	for _, d := range diagnostics {
 		source, at := d.locate(sources)
 		if source == nil {
 			continue
 		}
 		fault := cFault{diagnostic: d, source: source, at: at, name: rule.NameAt(source.From(at))}
+		fault.mayFollowOn = plaintext.Mentions(undeclaredLines, fault.name)
+		if fault.header() != "" {
+			undeclaredLines += source.Line(d.line) + "\n"
+		}
 		// A warning is not why the build failed. But a function that is not declared may then fail to link, and its
 		// header is wanted in a file that has to be mended anyway.
 		isUndeclared := strings.HasPrefix(d.message, "implicit")
@@ -51,6 +56,9 @@ type cFault struct {
 	source *rule.Source
 	at     int
 	name   string
+	// mayFollowOn is set if the name stands on a line that lacks a header. Without <map>, `std::map<int, int> m` declares
+	// no m, and the compiler then suggests another name for that.
+	mayFollowOn bool
 }
 
 func (c cFault) way() rule.Way {
@@ -67,6 +75,11 @@ func (c cFault) respell() rule.Way {
 	meant := plaintext.FirstMatch(`did you mean '(\w+(?:::\w+)*)'\?`, c.message)
 	isQualifiedTwice := strings.Contains(meant, "::") && strings.HasSuffix(c.source.Text()[:c.at], "::")
 	if meant == "" || isQualifiedTwice || !strings.Contains(c.message, "'"+c.name+"'") {
+		return rule.Way{}
+	}
+	// Every name of two letters is near some other, as z1 is near y1.
+	const shortestName = 3
+	if c.mayFollowOn && !strings.Contains(meant, "::") || len(c.name) < shortestName {
 		return rule.Way{}
 	}
 	return c.source.Rename(c.name, meant, c.uses()...)

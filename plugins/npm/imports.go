@@ -127,7 +127,7 @@ func importBuiltinModules(f rule.Failure) []rule.Patch {
 		source := sources.Find(file, func(s *rule.Source) bool {
 			at := s.Offset(line, column, rule.UTF16)
 			isCalled := name == "assert" && len(s.Words("assert(", at, s.End(line))) > 0
-			return at >= 0 && (isCalled || len(s.Words(name+".", at, s.End(line))) > 0)
+			return at >= 0 && (isCalled || usesMemberOf(s, name, at, s.End(line)))
 		})
 		if source != nil {
 			way := importBuiltin(source, name, strings.HasPrefix(file, "file:"))
@@ -135,6 +135,19 @@ func importBuiltinModules(f rule.Failure) []rule.Patch {
 		}
 	}
 	return rule.Patches(remedies...)
+}
+
+// usesMemberOf reports whether some code has a module's name and a member of it. Variables are often called path or
+// url, so for those the member has to be one that the module has.
+func usesMemberOf(s *rule.Source, module string, from, to int) bool {
+	members := map[string]string{
+		"path": "basename delimiter dirname extname format isAbsolute join normalize parse posix relative resolve " +
+			"sep win32",
+		"url": "URL URLSearchParams domainToASCII domainToUnicode fileURLToPath format parse pathToFileURL resolve",
+	}[module]
+	return slices.ContainsFunc(s.Words(module+".", from, to), func(at int) bool {
+		return members == "" || slices.Contains(strings.Fields(members), rule.NameAt(s.From(at+len(module+"."))))
+	})
 }
 
 func importBuiltin(source *rule.Source, name string, isModule bool) rule.Way {

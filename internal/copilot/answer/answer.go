@@ -26,25 +26,36 @@ func (b Block) IsShell() bool { return slices.Contains(shellLanguages, b.Languag
 // Blocks returns the blocks of an answer. One that is not closed is left out, since the answer may have been cut off
 // in the middle of a command.
 func Blocks(answer string) []Block {
-	var blocks []Block
+	blocks, _ := readBlocks(answer)
+	return blocks
+}
+
+// readBlocks returns the blocks that are closed, and then any that is not, or nil.
+func readBlocks(answer string) (blocks []Block, unclosed *Block) {
 	var marker, info string // of the block that is open; the marker is "" outside a block
 	var indent string       // of its opening line, which is removed from its code
 	var code strings.Builder
+	current := func() Block { return Block{Info: info, Language: languageOf(info), Code: code.String()} }
 	for line := range strings.Lines(answer) {
 		line = strings.TrimRight(line, "\r\n")
+		// The diff of a Markdown file may have a fence as an unchanged line.
+		isUnchangedLine := strings.HasPrefix(line, indent+" `") && current().IsDiff()
 		switch {
 		case marker == "":
 			marker, info = openingFence(line)
 			indent = strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
 			code.Reset()
-		case plaintext.ClosesFence(line, marker):
-			blocks = append(blocks, Block{Info: info, Language: languageOf(info), Code: code.String()})
+		case plaintext.ClosesFence(line, marker) && !isUnchangedLine:
+			blocks = append(blocks, current())
 			marker = ""
 		default:
 			code.WriteString(strings.TrimPrefix(line, indent) + "\n")
 		}
 	}
-	return blocks
+	if marker != "" {
+		unclosed = new(current())
+	}
+	return blocks, unclosed
 }
 
 // openingFence is like [plaintext.Fence], but also accepts a fence at the end of a sentence, as in "Fix: ```sh",

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"errors"
 	"slices"
 	"strings"
 )
@@ -13,10 +14,14 @@ func (b Block) IsDiff() bool {
 }
 
 // Diffs returns the diffs of an answer. One that names its file only after its fence, as in "```diff app.py", gets
-// the usual header.
-func Diffs(answer string) []string {
+// the usual header. It is an error if a fence is left open, since a part of a diff may then be missing.
+func Diffs(answer string) ([]string, error) {
+	blocks, unclosed := readBlocks(answer)
+	if unclosed != nil && (unclosed.IsDiff() || slices.ContainsFunc(blocks, Block.IsDiff)) {
+		return nil, errors.New("a block has no closing fence, so the diff may not be whole")
+	}
 	var diffs []string
-	for _, block := range Blocks(answer) {
+	for _, block := range blocks {
 		if !block.IsDiff() {
 			continue
 		}
@@ -26,5 +31,5 @@ func Diffs(answer string) []string {
 		}
 		diffs = append(diffs, block.Code)
 	}
-	return diffs
+	return diffs, nil
 }

@@ -19,11 +19,8 @@ const (
 	maxHunks     = 200
 )
 
-// Errors of [Project.Patch] for a diff that may not have been meant to be applied.
-var (
-	ErrNoFileNamed    = errors.New("it has no --- and +++ lines to name its file")
-	ErrAlreadyApplied = errors.New("the file already has this change")
-)
+// ErrAlreadyApplied means that a file has the new lines of a diff, and not the old ones.
+var ErrAlreadyApplied = errors.New("the file already has this change")
 
 // MisfitError says that a hunk has no place in its file. Its text quotes only the diff, and never the file.
 type MisfitError struct {
@@ -61,7 +58,7 @@ func (p Project) Patch(diffs ...string) (*Edit, error) {
 
 func (e *Edit) addDiff(d *fileDiff) error {
 	if d.to == "" {
-		return ErrNoFileNamed
+		return errors.New("it has no --- and +++ lines to name its file")
 	}
 	if d.to == noFile {
 		return errors.New("a diff cannot delete a file here; that needs a command")
@@ -76,6 +73,9 @@ func (e *Edit) addDiff(d *fileDiff) error {
 	for _, h := range d.hunks {
 		for i := range h.lines {
 			h.lines[i].standIn = e.project.standInOf(h.lines[i].text)
+		}
+		if line := h.elision(); line != "" {
+			return fmt.Errorf("it adds %q in the place of real lines", line)
 		}
 		old := h.without(added)
 		if !file.exists && len(old) > 0 {
@@ -181,6 +181,12 @@ func (f *File) explainMisfit(h *hunk, old []diffLine) error {
 	addsLines := len(old) < len(h.lines)
 	if addsLines && len(f.placesOf(changed, isSameExactly)) == 1 {
 		return ErrAlreadyApplied
+	}
+	isSameButForIndentation := func(line diffLine, text string) bool {
+		return strings.TrimSpace(line.text) == strings.TrimSpace(text)
+	}
+	if places := f.placesOf(old, isSameButForIndentation); len(places) > 0 {
+		return f.misfit(places[0], "its lines are not indented with the same spaces and tabs as those of %s", f.Name)
 	}
 	nearest, matching := h.claimedLine, 0
 	for start := 1; start <= f.LineCount(); start++ {

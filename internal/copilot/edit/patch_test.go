@@ -54,6 +54,7 @@ func TestADiffAtTheEndsOfAFile(t *testing.T) {
 		{"a\n", "-a\n+b\n" + noNewline, "b"},
 		{"", "@@ -0,0 +1 @@\n+a\n", "a\n"},
 		{"a\nb\nc\n", "@@\n-c\n+C\n@@\n-a\n+A\n", "A\nb\nC\n"},
+		{"a\nb\nc\n", "-a\n+...rest\n...\n-c\n+C\n", "...rest\nb\nC\n"},
 		{"-- note\nb\n", "--- note\n b\n", "b\n"},
 	} {
 		f := newFolder(t, "f", c.before)
@@ -68,7 +69,8 @@ func TestADiffThatDoesNotFitSaysWhy(t *testing.T) {
 	for diff, reason := range map[string]string{
 		header + "-    total = a * b\n+x\n":                          `cart.py has no line "    total = a * b"`,
 		header + " def add(a, b):\n-    return a\n+x\n":              `(a, b):" is not followed by "    return a"`,
-		header + " def add(a, b):\n-total = a - b\n+total = a + b\n": "is not followed by",
+		header + " def add(a, b):\n-total = a - b\n+total = a + b\n": "the same spaces and tabs",
+		header + "-def add(a, b):\n+# ... rest unchanged ...\n":      "in the place of real lines",
 		header + "-    total = a - b\n+x\n":                          "fits 2 places",
 		header + "+x\n":                                              "no unchanged lines",
 		header + "-def plus(a, b):\n+def add(a, b):\n":               "already has this change",

@@ -66,6 +66,9 @@ func parseDiff(diff string) []*fileDiff {
 			claimed, _ := strconv.Atoi(hunkHeader().FindStringSubmatch(line)[1])
 			open = &hunk{claimedLine: claimed}
 			file.hunks = append(file.hunks, open)
+		case line == "...":
+			// Some unchanged lines are left out.
+			open = nil
 		case open == nil:
 			open = &hunk{}
 			file.hunks = append(file.hunks, open)
@@ -157,6 +160,20 @@ func (h *hunk) hasChange() bool {
 		}
 	}
 	return false
+}
+
+var elidingComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\W*(?:\.\.\.|…) \(?(?:the )?(?:rest|existing|remaining|unchanged|same as)\b`)
+})
+
+// elision returns an added line such as "# ... rest unchanged ...", with which a model leaves out real ones, or "".
+func (h *hunk) elision() string {
+	for _, line := range h.lines {
+		if line.kind == added && elidingComment().MatchString(line.text) {
+			return strings.TrimSpace(line.text)
+		}
+	}
+	return ""
 }
 
 // without returns one side of a hunk: the old one without the added lines, or the new one without the removed.

@@ -21,14 +21,14 @@ func FirstPlace(c cmdline.Command, output, projectDir string) (path string, line
 	}
 	places := p.placesIn(output)
 	for _, at := range places {
-		if isInside(at.file.path, p.root) {
-			return at.file.path, at.line
+		if isInside(at.file.absolute, p.root) {
+			return at.file.absolute, at.line
 		}
 	}
 	if len(places) == 0 {
 		return "", 0
 	}
-	return places[0].file.path, places[0].line
+	return places[0].file.absolute, places[0].line
 }
 
 // isLibrary reports whether a path, with its links resolved, is that of code which the user would not edit.
