@@ -89,8 +89,10 @@ func TestTheDimLineIsOnlyForWorkThatIsNowhereElse(t *testing.T) {
 	term := undoShell(h)
 	term.Check("rm kept", "")
 	term.Check("git checkout -q kept; mv work moved", "")
+	h.Write("p/twin", "committed\n")
+	term.Check("rm twin", "")
 	term.Check("echo x >new; echo x >a.log; echo y >a.log; rm a.log; rm -f nothing", "")
-	harness.Equal(t, "checkpoints", countCheckpoints(h), 2)
+	harness.Equal(t, "checkpoints", countCheckpoints(h), 3)
 
 	// It goes into neither the redirection nor the pipe, and the command's status and $_ are as in bash.
 	h.Write("p/kept", "changed\n")
@@ -301,4 +303,11 @@ func TestARepositoryInsideAnIgnoredFolderIsCovered(t *testing.T) {
 	h.Prepare("git init -q; echo '*' >.gitignore")
 	term := undoShell(h)
 	term.Check("git clean -qf", "Saved work · copsh undo brings it back\n")
+}
+
+func TestSavingDoesNotChangeWhatFindPicks(t *testing.T) {
+	h := undoHome(t)
+	h.Prepare("touch -t 202001010000 p/work")
+	undoShell(h).Run("find . -name work -atime +30 -delete")
+	harness.Equal(t, "work is there", h.Exists("p/work"), false)
 }

@@ -80,7 +80,8 @@ func (p project) writeMany(dir string) {
 func TestWithNoTimeTheFirstFilesAreSavedAndTheRestReported(t *testing.T) {
 	p := newProject(t)
 	p.writeMany("d")
-	result := p.change(Target{Path: "d", Recursive: true, Removes: true}, 0, func() { p.must(os.RemoveAll(p.dir + "/d")) })
+	remove := func() { p.must(os.RemoveAll(p.dir + "/d")) }
+	result := p.change(Target{Path: "d", Recursive: true, Removes: true}, 0, remove)
 	harness.Equal(t, "saved", len(result.Changed), freeFiles)
 	harness.Equal(t, "said", slices.Contains(result.Unsaved, Unsaved{Path: p.dir + "/d", Reason: TooSlow}), true)
 }

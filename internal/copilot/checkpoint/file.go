@@ -113,8 +113,25 @@ func isWithin(path, dir string) bool {
 	return ok && (rest == "" || rest[0] == '/' || dir == "/")
 }
 
+// openToRead leaves the time of access alone where it can, since the command may be `find -atime +30 -delete`.
+func openToRead(path string, flags int) (fd int, err error) {
+	flags |= unix.O_RDONLY | unix.O_CLOEXEC
+	fd, err = unix.Open(path, flags|keepAccessTime, 0)
+	if errors.Is(err, unix.EPERM) || errors.Is(err, unix.EINTR) {
+		fd, err = unix.Open(path, flags, 0)
+	}
+	if err != nil {
+		return -1, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	return fd, nil
+}
+
 func openDirectory(dir string) (*os.File, error) {
-	return os.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	fd, err := openToRead(dir, unix.O_DIRECTORY)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), dir), nil
 }
 
 // namesIn returns the names in a directory, in no order.
@@ -133,9 +150,9 @@ var errTooLarge = errors.New(TooLarge.String())
 // many system calls for a small file.
 func appendContent(buffer []byte, path string, size int64) ([]byte, error) {
 	// A FIFO that has just taken the file's place must not hang the shell.
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	fd, err := openToRead(path, unix.O_NOFOLLOW|unix.O_NONBLOCK)
 	if err != nil {
-		return buffer, &fs.PathError{Op: "open", Path: path, Err: err}
+		return buffer, err
 	}
 	defer unix.Close(fd)
 	start := len(buffer)

@@ -76,7 +76,8 @@ func (r *Recorder) sortTarget(target Target, roots []root, minor *batch) []root 
 	case reason == isSaved && !target.OnlyCreates || isSecret:
 		roots = append(roots, root{Target: target, was: was, place: in})
 	default:
-		e := &entry{path: target.Path, was: was, top: in.top(), reason: reason, isNamed: true, isRemoved: target.Removes}
+		e := &entry{path: target.Path, was: was, top: in.top(), reason: reason, isNamed: true}
+		e.isRemoved = target.Removes
 		minor.entries = append(minor.entries, e)
 	}
 	return roots

@@ -25,6 +25,7 @@ type WorkTree struct {
 	index      *index
 	indexTime  int64
 	lastFound  int                             // a place in the index
+	hashes     map[string]bool                 // those in the index, in raw bytes
 	attributes map[string]attributes           // by directory
 	trees      map[string]map[string]treeEntry // by hash
 	inspection *inspection
@@ -169,7 +170,7 @@ func (w *WorkTree) ReadBlob(hash string, size int64) (content string, ok bool) {
 	return content, blob.kind == "blob" && int64(len(content)) == size
 }
 
-// Holds reports whether the index or a commit has some content at a path, apart from any CRs at its line ends.
+// Holds reports whether a commit has some content at a path, or the index has it anywhere. CRs at line ends may differ.
 func (w *WorkTree) Holds(commit, path, content string) bool {
 	if w.Top == "" {
 		return false
@@ -177,13 +178,19 @@ func (w *WorkTree) Holds(commit, path, content string) bool {
 	committed := w.committedHash(commit, path)
 	isHeld := func(content string) bool {
 		hash := w.inspection.hashOf("blob", content)
-		if hash == committed {
-			return true
-		}
-		entry, found := w.entry(path)
-		return found && entry.hash() == hash
+		return hash == committed || w.isInIndex(hash)
 	}
 	return isHeld(content) || w.MayConvertLineEnds(path) && isHeld(strings.ReplaceAll(content, "\r\n", "\n"))
+}
+
+func (w *WorkTree) isInIndex(hash string) bool {
+	if w.hashes == nil {
+		w.hashes = make(map[string]bool, len(w.entries()))
+		for _, entry := range w.entries() {
+			w.hashes[entry.hash()] = true
+		}
+	}
+	return w.hashes[hash]
 }
 
 // CommitHas reports whether a commit has a blob at a path.

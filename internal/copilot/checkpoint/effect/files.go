@@ -187,6 +187,11 @@ func (r reader) find(args []string) {
 		switch arg {
 		case "-delete":
 			removes = true
+		case "-atime", "-amin", "-anewer":
+			// On macOS, to read the files would change which of them find picks.
+			if runtime.GOOS == "darwin" {
+				return
+			}
 		case "-name", "-iname", "-path", "-ipath", "-regex", "-iregex":
 			picksByName = true
 		case "-exec", "-execdir", "-ok", "-okdir":
