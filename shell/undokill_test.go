@@ -69,8 +69,13 @@ func TestAKillWhileSavingLosesNothing(t *testing.T) {
 	kills := 0
 	for range killRounds() {
 		h.Run("", "copsh", "undo", "--clear")
-		if _, killed := runAndKill(t, h, time.Duration(random.Int64N(int64(whole))), "run", damagingLine); killed {
+		took, killed := runAndKill(t, h, time.Duration(random.Int64N(int64(whole))), "run", damagingLine)
+		// The moments have to reach the end of a run, however busy the machine becomes.
+		whole += whole / 20
+		if killed {
 			kills++
+		} else {
+			whole = took
 		}
 		mustUndo(t, h, before)
 	}
