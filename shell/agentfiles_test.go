@@ -131,6 +131,7 @@ func TestAFileGoesToACloudOnlyIfTheUserAgrees(t *testing.T) {
 		"kept back":       nil,
 		"never":           {"COPSH_SHARE_TRANSCRIPT=never"},
 		"always but none": {"COPSH_SHARE_TRANSCRIPT=always", noContext},
+		"always":          {"COPSH_SHARE_TRANSCRIPT=always"},
 		"local but none":  {"COPSH_PROVIDER=openai-compatible", noContext},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -141,7 +142,8 @@ func TestAFileGoesToACloudOnlyIfTheUserAgrees(t *testing.T) {
 			respond(term, sendQuestion, "s")
 			respond(term, sendQuestion, "a")
 			harness.Equal(t, "status", term.Wait(), 0)
-			harness.Lacks(t, model.Sent(2), "the file's text", "Use tabs.")
+			harness.Lacks(t, model.Sent(2), "the file's text")
+			harness.Equal(t, "AGENTS.md is sent", strings.Contains(model.Sent(2), "Use tabs."), name == "always")
 			harness.Contains(t, model.Sent(4), "the file's text", "1\tUse tabs.")
 		})
 	}

@@ -38,13 +38,23 @@ func TestAnEditIsShownAppliedAndUndone(t *testing.T) {
 	harness.Equal(t, "before the choice", h.Read("shop/sum.py"), misspelt)
 
 	term.Choose("edit sum.py")
-	harness.Contains(t, term.Prompt(), "→ python3 sum.py\n6\n", "✓ fixed")
+	harness.Contains(t, term.Prompt(), "copsh undo takes it back", "→ python3 sum.py\n6\n", "✓ fixed")
 	harness.Equal(t, "the file", h.Read("shop/sum.py"), mended)
 	harness.Equal(t, "the log", h.Read("shop/log"), "once\n")
 	harness.Lacks(t, term.Run("history; copsh errors show 1"), "--apply")
 
 	term.Run("copsh undo --yes")
 	harness.Equal(t, "after undo", h.Read("shop/sum.py"), misspelt)
+}
+
+func TestAnEditThatIsNotSavedPromisesNoUndo(t *testing.T) {
+	h := newHome(t)
+	h.Prepare("git init -q shop && echo sum.py >shop/.gitignore")
+	term := inShop(h, misspelt)
+	term.Type("python3 sum.py\r")
+	term.Choose("edit sum.py")
+	shown := term.Prompt()
+	harness.Contains(t, shown, "Edited sum.py\n", "has not saved sum.py")
 }
 
 func TestAnEditIsRefusedIfTheFileChangesWhileItIsShown(t *testing.T) {
@@ -210,11 +220,13 @@ func TestALongDiffIsShownWholeWithNothingHidden(t *testing.T) {
 	}
 	h.Model(diff + "```")
 	term := inShop(h, wrongSum)
+	term.Run("umask 027")
 	term.Type("?? write notes\r")
 	term.Choose("edit notes.txt")
 	_, menu, _ := strings.Cut(term.Prompt(), "The edit of 1:")
 	harness.Contains(t, menu, "notes.txt (new)", `+\x1b[8mhidden\u202e`, "+line 0\n", "+line 59\n")
 	harness.Equal(t, "menus", strings.Count(menu, "Cancel"), 1)
+	harness.Contains(t, h.Prepare("ls -l shop/notes.txt"), "-rw-r-----")
 }
 
 func TestTheMenuOpensTheEditorAtTheError(t *testing.T) {

@@ -124,12 +124,13 @@ func findSubcommand(name string) (found subcommand, ok bool) {
 
 func (s subcommand) usage() string { return strings.TrimSpace("copsh " + s.name + " " + s.operands) }
 
-// Subcommands returns the summary of each subcommand, by name.
+// Subcommands returns the summary of each subcommand that people type, by name.
 func Subcommands() map[string]string {
 	summaries := map[string]string{}
 	for _, s := range subcommands() {
 		summaries[s.name] = s.summary
 	}
+	delete(summaries, ApplyFlag)
 	return summaries
 }
 

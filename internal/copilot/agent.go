@@ -56,7 +56,7 @@ func (c *Copilot) AgentJob(task string, options AgentOptions, watcher agent.User
 		Budget:  budget,
 		Here:    c.Command(),
 		Project: edit.ProjectAt(c.Command()),
-		Umask:   c.umask(),
+		Umask:   c.shell.Umask(),
 		Model:   agentModel{session: model},
 		Search:  model.webSearch(),
 		User:    watcher,
@@ -100,6 +100,7 @@ func (m *ModelSession) briefAgent(job agent.Job, asksLittle bool) (agent.Job, er
 		m.learnSecrets()
 		request.instructions = agent.Instructions(job)
 	}
+	isAsked := m.sharing() == config.ShareAsk
 	along, err := m.share(request)
 	if err != nil {
 		return agent.Job{}, err
@@ -109,8 +110,9 @@ func (m *ModelSession) briefAgent(job agent.Job, asksLittle bool) (agent.Job, er
 		m.copilot.warn("AGENTS.md is not sent, since nobody is asked", "set COPSH_SHARE_TRANSCRIPT=always")
 	}
 	job.Briefing = along.files.text() + along.briefing.Text
-	alwaysShares := m.settings.IncludeProjectContext && m.sharing() == config.ShareAlways
-	job.SharesProject = alwaysShares || along.briefing.Text != ""
+	// "share_transcript: always" is consent to a briefing, and not to whole files.
+	isLocal := m.settings.IncludeProjectContext && m.client.Local()
+	job.SharesProject = isLocal || isAsked && along.briefing.Text != ""
 	return job, nil
 }
 

@@ -16,13 +16,8 @@ func (c *Copilot) Apply(args []string) error {
 	}
 	saved := c.beginCheckpoint("edit " + strings.Join(change.Names(), ", "))
 	defer saved.end()
-	return c.applyEdit(change, saved)
-}
-
-// applyEdit saves the files of an edit, and then writes them.
-func (c *Copilot) applyEdit(change *edit.Edit, saved *openCheckpoint) error {
 	saved.saveFiles(change.Paths()...)
-	return change.Apply(c.umask())
+	return change.Apply(c.shell.Umask())
 }
 
 // runFix carries out a fix or a model's command that the user has agreed to: its edit, if it has one, and then its
@@ -30,20 +25,24 @@ func (c *Copilot) applyEdit(change *edit.Edit, saved *openCheckpoint) error {
 func (c *Copilot) runFix(fix rule.Fix) (result LineResult, ranLine bool) {
 	saved := c.beginCheckpoint(fix.Title())
 	defer saved.end()
+	// These come first, since a whole tree passes over an ignored file without a word.
+	if fix.Edit != nil {
+		saved.saveFiles(fix.Edit.Paths()...)
+	}
 	line := fix.Line()
 	if line != "" {
 		saved.saveWorkTree()
 	}
-	if project := edit.ProjectAt(c.Command()); repair.RewritesFiles(line) && !project.IsLoose() {
-		saved.saveFolder(project.Root)
+	if repair.RewritesFiles(line) {
+		c.saveProject(saved)
 	}
 
 	if fix.Edit != nil {
-		if err := c.applyEdit(fix.Edit, saved); err != nil {
+		if err := fix.Edit.Apply(c.shell.Umask()); err != nil {
 			c.user.Notify(Notice{Kind: Failure, Text: "nothing was edited", Detail: err.Error()})
 			return LineResult{Outcome: Outcome{Status: 1}}, false
 		}
-		c.noteEdited(fix.Edit)
+		c.noteEdited(fix.Edit, saved)
 	}
 	if line == "" {
 		return LineResult{}, false
@@ -52,9 +51,20 @@ func (c *Copilot) runFix(fix rule.Fix) (result LineResult, ranLine bool) {
 	return c.run(RunRequest{Line: line, Variables: fix.FromDotEnv}), true
 }
 
-func (c *Copilot) noteEdited(change *edit.Edit) {
+// saveProject covers the project even outside git, before a formatter rewrites it.
+func (c *Copilot) saveProject(saved *openCheckpoint) {
+	project := edit.ProjectAt(c.Command())
+	if !project.IsLoose() {
+		saved.saveFolder(project.Root)
+	} else if c.Settings().Undo {
+		c.note("copsh has not saved a checkpoint, since " + c.abbreviate(project.Root) + " is no project")
+	}
+}
+
+func (c *Copilot) noteEdited(change *edit.Edit, saved *openCheckpoint) {
 	text := "Edited " + strings.Join(change.Names(), ", ")
-	if c.Settings().Undo {
+	soFar := saved.recorder.SoFar()
+	if len(soFar.Changed) > 0 && len(soFar.Unsaved) == 0 {
 		text += " · copsh undo takes it back"
 	}
 	c.note(text)

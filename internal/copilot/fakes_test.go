@@ -2,6 +2,7 @@ package copilot_test
 
 import (
 	"context"
+	"io/fs"
 	"iter"
 	"maps"
 	"os"
@@ -72,6 +73,8 @@ func (s *fakeShell) Commands(keep func(string) bool) (kept []string) {
 func (s *fakeShell) History() iter.Seq[string] { return slices.Values(s.ran) }
 
 func (s *fakeShell) IsPrivate(line string) bool { return strings.HasPrefix(line, " ") }
+
+func (*fakeShell) Umask() fs.FileMode { return 0o022 }
 
 func (s *fakeShell) InPrivateLine() bool { return s.inPrivateLine }
 

@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"io/fs"
 	"iter"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ import (
 type Shell interface {
 	// Dir returns the working directory.
 	Dir() string
+	// Umask returns the mask for the permissions of new files.
+	Umask() fs.FileMode
 	// Environ returns the exported variables, each as NAME=value.
 	Environ() []string
 	// Variable returns the value of any variable, and whether it is set.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"io/fs"
 	"iter"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type shell struct {
 func RiskEnv(sh *interp.Shell) risk.Env { return copilot.RiskEnv(shell{sh: sh}) }
 
 func (s shell) Dir() string { return s.sh.Dir(false) }
+
+func (s shell) Umask() fs.FileMode { return fs.FileMode(s.sh.Umask()) }
 
 func (s shell) Environ() []string { return s.sh.Environ() }
 

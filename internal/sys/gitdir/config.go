@@ -33,14 +33,8 @@ type config struct {
 // settings returns the system's, the user's and the repository's settings, as a command would see them.
 func (r Repository) settings(c cmdline.Command) *config {
 	s := &config{values: map[string]string{}, repository: r, home: c.Getenv("HOME")}
-	if !isTrue(c.Getenv("GIT_CONFIG_NOSYSTEM")) {
-		s.read(cmp.Or(c.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
-	}
-	if global := c.Getenv("GIT_CONFIG_GLOBAL"); global != "" {
-		s.read(global)
-	} else {
-		s.read(configHome(c) + "/git/config")
-		s.read(s.home + "/.gitconfig")
+	for _, path := range SharedSettingsFiles(c) {
+		s.read(path)
 	}
 	if r.Top == "" {
 		return s
@@ -87,28 +81,16 @@ func (s *config) read(path string) {
 	if s.filesRead > maxConfigFiles {
 		return
 	}
-	text, _ := readUpTo(path, maxConfigBytes)
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 	dir := workdir.Dir(filepath.Dir(path))
-	section := ""
-	for text != "" {
-		text = strings.TrimLeft(text, " \t\n")
-		if strings.HasPrefix(text, "[") {
-			section, text = cutSection(text)
-			continue
-		}
-		var key, value string
-		key, value, text = cutSetting(text)
-		if key == "" {
-			continue
-		}
-		s.values[section+"."+key] = value
+	for _, setting := range SettingsIn(path) {
+		s.values[setting.Name] = setting.Value
+		section, isURL := strings.CutSuffix(setting.Name, ".url")
 		remote, isRemote := strings.CutPrefix(section, "remote.")
-		if isRemote && key == "url" && len(s.remotes) < maxListed && !slices.Contains(s.remotes, remote) {
+		if isRemote && isURL && len(s.remotes) < maxListed && !slices.Contains(s.remotes, remote) {
 			s.remotes = append(s.remotes, remote)
 		}
-		if key == "path" && s.includes(section, dir) {
-			s.read(dir.Path(s.expandHome(value)))
+		if section, isPath := strings.CutSuffix(setting.Name, ".path"); isPath && s.includes(section, dir) {
+			s.read(dir.Path(s.expandHome(setting.Value)))
 		}
 	}
 }
