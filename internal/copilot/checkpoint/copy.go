@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"copsh/internal/sys/gitdir"
+	"copsh/internal/sys/workdir"
 )
 
 const (
@@ -35,7 +36,7 @@ func (s *scan) saveContent(index int, in place, r *root, mayBeTracked bool) {
 		likeness, e.blob = in.tree.Compare(e.path, e.was.Stamp)
 	}
 	// Git's copy is no use if it is removed too.
-	if r.Removes && isWithin(e.top, r.Path) {
+	if r.Removes && workdir.IsInside(e.top, r.Path) {
 		e.blob = ""
 	}
 	if e.blob == "" {

@@ -107,12 +107,6 @@ func parentOf(path string) string { return path[:max(strings.LastIndexByte(path,
 
 func childOf(dir, name string) string { return strings.TrimSuffix(dir, "/") + "/" + name }
 
-// isWithin reports whether a path is a directory or lies below it.
-func isWithin(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == '/' || dir == "/")
-}
-
 // openToRead leaves the time of access alone where it can, since the command may be `find -atime +30 -delete`.
 func openToRead(path string, flags int) (fd int, err error) {
 	flags |= unix.O_RDONLY | unix.O_CLOEXEC

@@ -107,7 +107,7 @@ func (p Project) pathFor(d *fileDiff) string {
 			return name
 		}
 		above := workdir.Dir(p.Dir).Above(name)
-		if above != "" && isInside(above, p.Root) && d.from != noFile {
+		if above != "" && workdir.IsInside(above, p.Root) && d.from != noFile {
 			return above + "/" + name
 		}
 	}

@@ -69,7 +69,7 @@ func isShared(dir string) bool {
 }
 
 // holdsHome reports whether a directory is the home directory or is above it.
-func (p Project) holdsHome(dir string) bool { return dir == "/" || isInside(p.home, dir) }
+func (p Project) holdsHome(dir string) bool { return dir == "/" || workdir.IsInside(p.home, dir) }
 
 // IsLoose reports whether the root is the home directory or is above it, and so holds far more than a project.
 func (p Project) IsLoose() bool { return p.holdsHome(p.Root) }
@@ -78,11 +78,6 @@ func (p Project) IsLoose() bool { return p.holdsHome(p.Root) }
 func (p Project) In(dir string) Project {
 	p.Dir = resolved(dir)
 	return p
-}
-
-// isInside reports whether path is dir or lies below it.
-func isInside(path, dir string) bool {
-	return strings.HasPrefix(path+"/", strings.TrimSuffix(dir, "/")+"/")
 }
 
 // Resolve returns the absolute path of a file that may be edited, with its links followed. The file need not exist.
@@ -134,7 +129,7 @@ func withoutPath(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 // contains takes a path whose links have been resolved. In the home directory the hidden files and folders are no part
 // of the project, and above it only the directory's own files are.
 func (p Project) contains(path string) bool {
-	if path == p.Root || !isInside(path, p.Root) {
+	if path == p.Root || !workdir.IsInside(path, p.Root) {
 		return false
 	}
 	if !p.IsLoose() {
@@ -156,7 +151,7 @@ func (p Project) isInGitDir(path string) bool {
 		dir := workdir.Dir(path)
 		isRepository := dir.IsFile("HEAD") && dir.IsDir("objects") && dir.IsDir("refs")
 		// A linked work tree may be kept inside a bare repository.
-		isAboveProject := path != p.Root && isInside(p.Root, path)
+		isAboveProject := path != p.Root && workdir.IsInside(p.Root, path)
 		if strings.EqualFold(filepath.Base(path), ".git") || isRepository && !isAboveProject {
 			return true
 		}

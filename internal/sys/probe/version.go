@@ -18,6 +18,7 @@ import (
 	"copsh/internal/plaintext"
 	"copsh/internal/sys"
 	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
 )
 
 // toolTimeout is how long a tool may take to answer before it is killed.
@@ -92,16 +93,11 @@ func hash(values ...any) string {
 func belongsToProject(c cmdline.Command, path string) bool {
 	top := c.Dir.Above(".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 	for _, dir := range []string{string(c.Dir), top} {
-		if dir != "" && !isInside(c.Getenv("HOME"), dir) && isInside(filepath.Clean(path), dir) {
+		if dir != "" && !workdir.IsInside(c.Getenv("HOME"), dir) && workdir.IsInside(filepath.Clean(path), dir) {
 			return true
 		}
 	}
 	return !filepath.IsAbs(path) || strings.Contains(path, "/node_modules/.bin/")
-}
-
-// isInside reports whether path is dir or lies below it.
-func isInside(path, dir string) bool {
-	return strings.HasPrefix(path+"/", strings.TrimSuffix(dir, "/")+"/")
 }
 
 // runTool runs one of the machine's programs, and returns its standard output, or "" if it fails.

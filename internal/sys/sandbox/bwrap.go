@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"copsh/internal/sys/workdir"
 )
 
 // ownDir holds the files that the sandbox adds. selfPath is a copy of this executable, so that it does not matter
@@ -112,7 +114,7 @@ func (v view) addMount(o *options, path string) {
 func (v view) dirsToPin(top string) []string {
 	dirs := map[string]bool{}
 	for path := range v {
-		for dir := filepath.Dir(path); dir != top && isWithin(dir, top); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(path); dir != top && workdir.IsInside(dir, top); dir = filepath.Dir(dir) {
 			dirs[dir] = true
 		}
 	}

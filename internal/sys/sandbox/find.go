@@ -14,6 +14,7 @@ import (
 	"copsh/internal/plaintext"
 	"copsh/internal/sys"
 	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
 )
 
 // The errors of [Find] are one of these.
@@ -30,7 +31,7 @@ func Find(here cmdline.Command, project string) (string, error) {
 		system := strings.Replace(runtime.GOOS, "darwin", "macOS", 1)
 		return "", fmt.Errorf("%w, and this is %s on %s", ErrUnsupported, system, runtime.GOARCH)
 	}
-	isInProject := func(path string) bool { return project != "" && isWithin(path, project) }
+	isInProject := func(path string) bool { return project != "" && workdir.IsInside(path, project) }
 	passedOver := ""
 	for _, dir := range strings.Split(here.Getenv("PATH"), ":") {
 		path := cmp.Or(dir, ".") + "/bwrap"

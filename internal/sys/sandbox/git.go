@@ -35,7 +35,7 @@ func (b *builder) guardGit(found survey) {
 // opens as much of that as a commit needs, and returns the directory that has the project's own state.
 func (b *builder) openOuterGitDirs() []string {
 	own, common := gitdir.Find(workdir.Dir(b.Project())).Dirs()
-	if own == "" || isWithin(resolve(own), b.Project()) || !b.belongsToProject(workdir.Dir(own)) {
+	if own == "" || workdir.IsInside(resolve(own), b.Project()) || !b.belongsToProject(workdir.Dir(own)) {
 		return nil
 	}
 	b.show(common)
@@ -65,7 +65,7 @@ func (b *builder) belongsToProject(dir workdir.Dir) bool {
 func (b *builder) guardGitDir(dir string) {
 	isOfLinkedTree := filepath.Base(filepath.Dir(dir)) == "worktrees" && filepath.Base(dir) != ".git"
 	// A linked worktree that is hidden would seem to be gone, and git would prune what it keeps for that here.
-	if isOfLinkedTree && !isWithin(namedIn(dir, "gitdir"), b.Project()) {
+	if isOfLinkedTree && !workdir.IsInside(namedIn(dir, "gitdir"), b.Project()) {
 		b.protect(dir, emptyDir)
 	}
 	// The file commondir would have git take its hooks and its settings from another directory.

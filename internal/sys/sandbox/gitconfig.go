@@ -60,7 +60,7 @@ func (b *builder) configureGit(workTrees []string) {
 func patternFor(path string, workTrees []string) string {
 	// A working tree comes after those that it is in.
 	for _, top := range slices.Backward(workTrees) {
-		if !isWithin(path, top) {
+		if !workdir.IsInside(path, top) {
 			continue
 		}
 		// A wildcard saves quoting, which differs between the two kinds of file.

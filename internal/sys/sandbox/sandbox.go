@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
 )
 
 // Config says what a sandbox is for, and how it is to recognise secrets.
@@ -69,11 +70,11 @@ func CheckProject(here cmdline.Command, project string) error {
 		return errors.New("the current directory is not known")
 	}
 	for _, home := range homes(here) {
-		if isWithin(resolve(home), project) {
+		if workdir.IsInside(resolve(home), project) {
 			return fmt.Errorf("the project would be %s, and so your whole home directory", project)
 		}
 	}
-	if isWithin(resolve(tempDir), project) || isWithin(selfPath, project) {
+	if workdir.IsInside(resolve(tempDir), project) || workdir.IsInside(selfPath, project) {
 		return fmt.Errorf("the project would be %s, which the sandbox replaces with its own", project)
 	}
 	return nil
@@ -85,7 +86,7 @@ func (s *Sandbox) Project() string { return s.config.Project }
 // Hides reports whether a file is out of reach in the sandbox, or is another file there. The path is absolute, with its
 // links resolved.
 func (s *Sandbox) Hides(path string) bool {
-	if isWithin(path, s.config.Project) && s.isProjectSecret(path) {
+	if workdir.IsInside(path, s.config.Project) && s.isProjectSecret(path) {
 		return true
 	}
 	return !s.view.shows(path)
@@ -94,7 +95,7 @@ func (s *Sandbox) Hides(path string) bool {
 // AllowsWrite reports whether a file, which need not exist, is one of the project's own that can be written in the
 // sandbox. The path is absolute, with its links resolved.
 func (s *Sandbox) AllowsWrite(path string) bool {
-	if !isWithin(path, s.config.Project) || s.Hides(path) {
+	if !workdir.IsInside(path, s.config.Project) || s.Hides(path) {
 		return false
 	}
 	parts := strings.Split(strings.TrimPrefix(path, s.config.Project), "/")

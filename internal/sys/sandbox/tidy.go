@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"copsh/internal/sys/gitdir"
+	"copsh/internal/sys/workdir"
 )
 
 // plainSettings are those that git init, git clone and git remote write, none of which names a program. In the names
@@ -36,7 +37,8 @@ func (p *Plan) Tidy() (notes []string) {
 			continue
 		}
 		notes = append(notes, disarm(dir)...)
-		if common := namedIn(dir, "commondir"); isWithin(common, p.Project) && !slices.Contains(p.GitDirs, common) {
+		common := namedIn(dir, "commondir")
+		if workdir.IsInside(common, p.Project) && !slices.Contains(p.GitDirs, common) {
 			notes = append(notes, disarm(common)...)
 		}
 	}

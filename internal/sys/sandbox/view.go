@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"copsh/internal/sys/workdir"
 )
 
 // kind is what the sandbox has at a path.
@@ -91,7 +93,8 @@ func (b *builder) show(path string) {
 // then have pointed it anywhere.
 func (b *builder) isChosenByProject(path string) bool {
 	target, links := trace(path)
-	return slices.ContainsFunc(append(links, target), func(step string) bool { return isWithin(step, b.Project()) })
+	isInProject := func(step string) bool { return workdir.IsInside(step, b.Project()) }
+	return slices.ContainsFunc(append(links, target), isInProject)
 }
 
 // keepLinks makes again those of some links that are hidden.
@@ -124,7 +127,7 @@ func (b *builder) hide(path string) {
 	case err != nil || !b.view.shows(target) || target == "/" || target == b.Project():
 	case info.IsDir():
 		b.cover(target, mount{kind: hidden})
-	case info.Mode().IsRegular() && isWithin(target, b.Project()) && info.Size() <= maxBlankBytes:
+	case info.Mode().IsRegular() && workdir.IsInside(target, b.Project()) && info.Size() <= maxBlankBytes:
 		// Git takes a file of another size for changed, without asking the filter in gitconfig.go.
 		b.cover(target, mount{kind: replaced, text: strings.Repeat(" ", int(info.Size()))})
 	case info.Mode().IsRegular():
@@ -173,9 +176,4 @@ func resolve(path string) string {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// isWithin reports whether a path is a directory or lies below it.
-func isWithin(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }

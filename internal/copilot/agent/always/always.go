@@ -5,7 +5,7 @@
 //   - It has no redirection to a file, no assignment and no definition (syntax.go).
 //   - A program that does one kind of thing, as cat and mkdir do, may have any arguments (programs.go).
 //   - A program such as sed or git, if it was allowed to read, may read anything (programs.go).
-//   - Any other command has to be the very same, and get no input.
+//   - Any other command has to be the same but for its paths, and get no input.
 //
 // Start at [Covers].
 package always
@@ -16,7 +16,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"copsh/internal/sys/cmdline"
 	"copsh/interp/parse"
 )
 
@@ -114,7 +113,7 @@ func readCall(node *syntax.CallExpr, hasInput bool) call {
 	case onlyReads(args):
 		c.permit = c.name + " where it only reads"
 	case !hasInput:
-		c.permit = "exactly " + cmdline.Join(args...)
+		c.permit = withAnyPaths(args)
 	}
 	return c
 }

@@ -69,6 +69,11 @@ func TestCovers(t *testing.T) {
 			allowed: "go test ./... | tail", covered: []string{"go test './...' 2>&1 | tail -5"},
 			asks: []string{"go test -o a ./...", "go fmt ./...", "tail a | go test ./...", "go test ./... <a"},
 		},
+		{
+			allowed: "pytest -q a.py; xxd a.bin; python3 a.py; go run a.go",
+			covered: []string{"pytest -q tests/b.py::test_b", "xxd b.bin"},
+			asks:    []string{"pytest -q --junitxml=b.xml", "xxd a.bin b.txt", "python3 b.py", "go run b.go"},
+		},
 		{allowed: "echo a | tee /dev/null", asks: []string{"echo a | tee b"}},
 		{allowed: "echo ls | sh; sh", asks: []string{"echo 'rm a' | sh", "sh <<<'rm a'", "echo 'rm a' | (echo $(sh))"}},
 		{allowed: "perl -ne print a", asks: []string{"perl -i -ne print a", "perl -ne unlink a"}},

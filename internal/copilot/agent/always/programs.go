@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"copsh/internal/sys/cmdline"
 )
 
 // singlePurpose are the programs that no argument can make run another, or write where their purpose is to read.
@@ -54,6 +56,33 @@ func onlyReads(command []string) bool {
 	default:
 		return false
 	}
+}
+
+// takesCode are the programs for which an argument that looks like a path may be what they run.
+const takesCode = "sh bash dash zsh ksh fish copsh python node deno bun perl ruby php lua java npx uvx uv " +
+	"sed awk gawk find git ssh source ."
+
+// withAnyPaths returns the permit for a command, such as "pytest -q <path>". Its options and its other words stay,
+// since any of those may choose another way to write.
+func withAnyPaths(args []string) string {
+	exactly := "exactly " + cmdline.Join(args...)
+	command := cmdline.Command{Args: args}
+	if command.Is(strings.Fields(takesCode)...) || cmdline.IsWrapper(args[0]) || command.Has("run", "exec") {
+		return exactly
+	}
+	const anyPath = "<path>"
+	words := []string{cmdline.Join(args[0])}
+	for _, arg := range args[1:] {
+		if allMatch(`[\w./][\w./-]*(::[\w:]+)?`, []string{arg}) && strings.ContainsAny(arg, "./") {
+			words = append(words, anyPath)
+		} else {
+			words = append(words, cmdline.Quote(arg))
+		}
+	}
+	if !slices.Contains(words, anyPath) {
+		return exactly
+	}
+	return strings.Join(words, " ")
 }
 
 // onlyPrints reports whether printf, with its first argument, sets no variable, as it does with -v or %n.

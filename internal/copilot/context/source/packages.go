@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"copsh/internal/sys/workdir"
 )
 
 // goImports returns a file's own package, and then those that it imports.
@@ -53,7 +55,7 @@ func (p *project) goPackageDir(importPath, from string) string {
 			return ""
 		}
 		module := moduleLine().FindStringSubmatch(f.text)
-		if module == nil || !isInside(importPath, module[1]) {
+		if module == nil || !workdir.IsInside(importPath, module[1]) {
 			return ""
 		}
 		dir := filepath.Join(filepath.Dir(manifest), importPath[len(module[1]):])

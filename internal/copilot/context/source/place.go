@@ -21,7 +21,7 @@ func FirstPlace(c cmdline.Command, output, projectDir string) (path string, line
 	}
 	places := p.placesIn(output)
 	for _, at := range places {
-		if isInside(at.file.absolute, p.root) {
+		if workdir.IsInside(at.file.absolute, p.root) {
 			return at.file.absolute, at.line
 		}
 	}

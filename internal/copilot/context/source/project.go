@@ -59,16 +59,13 @@ func openProject(c cmdline.Command, dir string) *project {
 	return &project{
 		root:      root,
 		command:   c,
-		canSearch: !isInside(home, root),
+		canSearch: !workdir.IsInside(home, root),
 		files:     map[string]*file{},
 		listings:  map[string][]os.DirEntry{},
 		jvmRoots:  map[string][]string{},
 		deadline:  time.Now().Add(timeout),
 	}
 }
-
-// isInside reports whether path is dir or lies below it.
-func isInside(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
 
 func (p *project) isLate() bool { return time.Now().After(p.deadline) }
 

@@ -14,7 +14,7 @@ import (
 // list returns the sorted entries of one of the project's directories, or some of them.
 func (p *project) list(dir string) []os.DirEntry {
 	entries, isKnown := p.listings[dir]
-	if isKnown || p.listed >= maxListed || !isInside(dir, p.root) || p.isLate() {
+	if isKnown || p.listed >= maxListed || !workdir.IsInside(dir, p.root) || p.isLate() {
 		return entries
 	}
 	p.listed += costOfDir
@@ -100,7 +100,7 @@ func (p *project) searchEnding(starts []string, endings ...string) *file {
 
 // upFrom returns a directory and those above it, as far as the project's root.
 func (p *project) upFrom(dir string) (dirs []string) {
-	for ; isInside(dir, p.root); dir = filepath.Dir(dir) {
+	for ; workdir.IsInside(dir, p.root); dir = filepath.Dir(dir) {
 		dirs = append(dirs, dir)
 	}
 	return dirs
