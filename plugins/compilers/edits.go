@@ -56,8 +56,8 @@ type cFault struct {
 	source *rule.Source
 	at     int
 	name   string
-	// mayFollowOn is set if the name stands on a line that lacks a header. Without <map>, `std::map<int, int> m` declares
-	// no m, and the compiler then suggests another name for that.
+	// mayFollowOn is set if the name stands on a line that lacks a header. Without <map>, `std::map<int, int> m`
+	// declares no m, and the compiler then suggests another name for that.
 	mayFollowOn bool
 }
 
