@@ -31,6 +31,7 @@ func TestAStepOutsideTheSandboxIsRefusedWithNoTerminal(t *testing.T) {
 	told := script(t, h, runOutside("touch ~/x"), act("search", "query", "x"), done)
 	r := sandboxed(h, "--yes")
 	harness.Contains(t, r.Stderr, "about to run: touch ~/x", "refused: it runs outside the sandbox")
+	harness.Contains(t, r.Stdout, "touch ~/x (outside the sandbox) → refused")
 	harness.Contains(t, told(2), "there is no user to allow that")
 	harness.Equal(t, "it has run", h.Exists("x") || len(search.Requests()) > 0, false)
 }
@@ -98,4 +99,17 @@ func TestNothingOutlivesTheSandbox(t *testing.T) {
 			harness.Equal(t, "the hook", h.Exists("app/new/.git/hooks/x"), false)
 		})
 	}
+}
+
+func TestASandboxedTaskHasItsInstructionsAndCanBeUndoneOutsideGit(t *testing.T) {
+	h := sandboxHome(t)
+	h.Prepare("rm -rf app/.git")
+	h.Write("app/AGENTS.md", "Use tabs.\n")
+	h.Write("app/notes", "mine\n")
+	told := script(t, h, run("rm notes; touch made"), done)
+	harness.Contains(t, sandboxed(h).Stdout, "notes", "made", "copsh undo")
+	harness.Contains(t, told(1), "Use tabs.")
+	h.Run("", harness.Copsh, "undo", "--yes")
+	harness.Equal(t, "the old file", h.Read("app/notes"), "mine\n")
+	harness.Equal(t, "the new file is there", h.Exists("app/made"), false)
 }

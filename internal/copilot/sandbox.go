@@ -7,9 +7,7 @@ import (
 	"copsh/internal/config"
 	"copsh/internal/copilot/edit"
 	"copsh/internal/secret"
-	"copsh/internal/sys/gitdir"
 	"copsh/internal/sys/sandbox"
-	"copsh/internal/sys/workdir"
 )
 
 // openSandbox returns a sandbox for the project, or the reason why there can be none.
@@ -29,9 +27,6 @@ func (c *Copilot) openSandbox() (*sandbox.Sandbox, error) {
 		return nil, fmt.Errorf("no sandbox, so nothing is run: %w; %s", err, sandboxRemedy(err))
 	}
 	c.note("Sandbox: only " + c.abbreviate(project) + " can be written, and there is no network.")
-	if gitdir.Find(workdir.Dir(project)).Top != project {
-		c.warn("this is no git work tree, so copsh undo cannot restore what commands change", "")
-	}
 	return box, nil
 }
 

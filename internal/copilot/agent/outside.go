@@ -25,6 +25,8 @@ func (a *agent) runOutside(command string, s *step) error {
 	a.note("the agent asks to leave the sandbox, in " + cmdline.Quote(a.dir))
 	s.result = a.confirmInFull(line, leavesSandbox("runs outside the sandbox"))
 	if s.result != "" {
+		// The summary has to show what was left undone.
+		s.isCommand = true
 		return nil
 	}
 	a.sandbox.isOutside = true

@@ -59,9 +59,10 @@ func try(bwrap string) error {
 	cmd.Dir = "/"
 	cmd.WaitDelay = time.Second
 	output, err := cmd.CombinedOutput()
-	if err == nil {
+	if err == nil && strings.Contains(string(output), "bubblewrap") {
 		return nil
 	}
+	err = cmp.Or(err, errors.New("it printed no version"))
 	reason, _, _ := strings.Cut(strings.TrimSpace(plaintext.Safe(string(output))), "\n")
 	return fmt.Errorf("%w (%s)", ErrBroken, cmp.Or(reason, err.Error()))
 }

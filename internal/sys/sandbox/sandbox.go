@@ -44,7 +44,7 @@ type Config struct {
 type Sandbox struct {
 	config Config
 	bwrap  string
-	// view is that of the latest plan.
+	// view is that of the latest plan. Before the first, it shows only the project.
 	view view
 	// protected and secrets are the paths that any plan has guarded. A later plan guards them too, so that nothing is
 	// gained by disguising a repository and then ending the shell.
@@ -61,7 +61,8 @@ func New(config Config) (*Sandbox, error) {
 	if err := CheckProject(config.Here, config.Project); err != nil {
 		return nil, err
 	}
-	return &Sandbox{config: config, bwrap: bwrap, protected: map[string]placeholder{}}, nil
+	onlyProject := view{"/": {kind: hidden}, config.Project: {kind: readOnly}}
+	return &Sandbox{config: config, bwrap: bwrap, view: onlyProject, protected: map[string]placeholder{}}, nil
 }
 
 // CheckProject returns an error if a directory holds too much to be a sandbox's project.
