@@ -198,6 +198,12 @@ func TestShredLeavesNoCopy(t *testing.T) {
 	}
 }
 
+func TestTheLossOfARepositoryIsNamed(t *testing.T) {
+	term := undoShell(undoHome(t))
+	term.Check("touch .git/index.lock; rm .git/index.lock", "")
+	term.Check("rm -rf .git", "copsh has not saved .git (git's own files)\n")
+}
+
 func TestCheckpointsArePrivate(t *testing.T) {
 	h := undoHome(t)
 	h.Setenv("API_TOKEN=s3cr3t-value-0123", "HISTCONTROL=ignorespace")

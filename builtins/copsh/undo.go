@@ -128,11 +128,14 @@ func (env Env) restore(chosen checkpoint.Checkpoint, yes bool) int {
 			status = 1
 		}
 	}
+	isPartial := status != 0 || len(chosen.Unsaved) > 0
 	switch {
+	case len(plan.Actions()) > 0 && isPartial:
+		env.print("Done in part · copsh undo takes this back too\n")
 	case len(plan.Actions()) > 0:
 		env.print("Done · copsh undo takes this back too\n")
 	case status == 0:
-		env.print("There is nothing to restore: the files are as they were.\n")
+		env.print("There is nothing to restore: the files are as they were. copsh undo --list shows the others.\n")
 	}
 	return status
 }

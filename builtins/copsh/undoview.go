@@ -9,7 +9,8 @@ import (
 	"copsh/internal/plaintext"
 )
 
-// onlyFiles is always said, since a push leaves no checkpoint of its own, and one inside a script is not seen.
+// onlyFiles is said even if nothing of the kind was seen: a push leaves no checkpoint of its own, and one inside a
+// script is out of sight.
 const onlyFiles = "Only files come back: copsh cannot undo a commit, a push, or a change to a database."
 
 // maxUndoRows is how many files of one kind are shown on a terminal. A pipe gets them all.
@@ -117,7 +118,10 @@ func (v undoView) plan(plan *checkpoint.Plan) string {
 	case plan.Checkpoint.IsCutShort:
 		text += "copsh did not see this line end, so later changes to these files may be included.\n"
 	}
-	return text + onlyFiles + "\n"
+	if len(plan.Checkpoint.Irreversible) == 0 {
+		text += onlyFiles + "\n"
+	}
+	return text
 }
 
 // limits says what a checkpoint cannot bring back.

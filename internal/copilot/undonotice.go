@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -34,7 +35,7 @@ func (c *Copilot) reportSaved(result checkpoint.Result, isTask bool) {
 	var reasons []checkpoint.Reason
 	paths := map[checkpoint.Reason][]string{}
 	for _, unsaved := range result.Unsaved {
-		if isExpected(unsaved.Reason, isTask) && !isAnnounced && (!isTask || len(result.Changed) == 0) {
+		if isExpected(unsaved, isTask) && !isAnnounced && (!isTask || len(result.Changed) == 0) {
 			continue
 		}
 		if !slices.Contains(reasons, unsaved.Reason) {
@@ -59,10 +60,13 @@ func (c *Copilot) reportSaved(result checkpoint.Result, isTask bool) {
 }
 
 // isExpected reports whether nobody would count on a copy, unless they were told that others have been made.
-func isExpected(reason checkpoint.Reason, isTask bool) bool {
-	switch reason {
-	case checkpoint.Outside, checkpoint.Shredded, checkpoint.Special, checkpoint.GitsOwn:
+func isExpected(unsaved checkpoint.Unsaved, isTask bool) bool {
+	switch unsaved.Reason {
+	case checkpoint.Outside, checkpoint.Shredded, checkpoint.Special:
 		return true
+	case checkpoint.GitsOwn:
+		_, err := os.Lstat(unsaved.Path)
+		return err == nil || filepath.Base(unsaved.Path) != ".git"
 	case checkpoint.Ignored:
 		return !isTask
 	}

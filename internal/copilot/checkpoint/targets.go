@@ -1,5 +1,7 @@
 package checkpoint
 
+import "path/filepath"
+
 // root is a target whose path has been resolved.
 type root struct {
 	Target
@@ -71,9 +73,11 @@ func (r *Recorder) sortTarget(target Target, roots []root, minor *batch) []root 
 	}
 	// An ignored .env is worth a word, where an ignored log is not.
 	isSecret := reason == Ignored && was.isRegular() && holdsSecrets(target.Path, in.top())
+	// So is a whole repository, where a lock file in it is not.
+	isRepository := reason == GitsOwn && target.Removes && filepath.Base(target.Path) == ".git"
 	switch {
 	case reason == Special && !target.Removes, reason != isSaved && target.OnlyCreates:
-	case reason == isSaved && !target.OnlyCreates || isSecret:
+	case reason == isSaved && !target.OnlyCreates || isSecret || isRepository:
 		roots = append(roots, root{Target: target, was: was, place: in})
 	default:
 		e := &entry{path: target.Path, was: was, top: in.top(), reason: reason, isNamed: true}

@@ -27,6 +27,11 @@ var commandRules = []rule.Rule{
 	},
 	{Name: "caps lock", Cause: "Caps Lock was on", Why: "use lower case", Guess: true, Fix: ifNotOnPath(undoCapsLock)},
 	{Name: "sudo for root", Cause: "there is no sudo, and you are root", Why: "leave it out", Fix: dropSudo},
+	{
+		Name: "undo without copsh", On: "undo",
+		Cause: "undo is a subcommand of copsh", Why: "put copsh first",
+		Fix: ifNotOnPath(func(f rule.Failure) rule.Lines { return f.Inserting(0, "copsh") }),
+	},
 	{Name: "not installed", Explain: installHint},
 	{Name: "misplaced space", Cause: "a space is in the wrong place", Why: "move it", Guess: true, Fix: moveSpace},
 	{Name: "missing space", Cause: "a space is missing", Why: "add it", Guess: true, Fix: insertSpace},
