@@ -47,6 +47,24 @@ func TestAnEditIsShownAppliedAndUndone(t *testing.T) {
 	harness.Equal(t, "after undo", h.Read("shop/sum.py"), misspelt)
 }
 
+func TestAFixIsSavedWhereTheFailureWas(t *testing.T) {
+	h := newHome(t)
+	h.Prepare("git init -q shop")
+	h.Stub("check", "test -e made || exit 3")
+	h.Stub("generate", "echo new >sum.py; echo new >made")
+	h.Model("```sh\ngenerate\n```")
+	term := inShop(h, wrongSum)
+	term.Type("check\r")
+	term.Dismiss()
+	term.Run("cd")
+	term.Type("??\r")
+	term.Choose("cd ")
+	harness.Contains(t, term.Prompt(), "✓ fixed")
+	term.Run("copsh undo --yes")
+	harness.Equal(t, "the changed file", h.Read("shop/sum.py"), wrongSum)
+	harness.Equal(t, "the new file is there", h.Exists("shop/made"), false)
+}
+
 func TestAnEditThatIsNotSavedPromisesNoUndo(t *testing.T) {
 	h := newHome(t)
 	h.Prepare("git init -q shop && echo sum.py >shop/.gitignore")

@@ -130,7 +130,7 @@ func (a agentCheckpoint) SaveWorkTree() {
 		a.point.saveFolder(a.folder)
 		return
 	}
-	a.point.saveWorkTree()
+	a.point.saveWorkTree(a.point.copilot.shell.Dir())
 }
 
 func (a agentCheckpoint) SaveFiles(paths ...string) {

@@ -162,7 +162,7 @@ func (m *ModelSession) answer(question Question, attached string) (status int, e
 
 // runChosen carries out a command or an edit from an answer, offers fixes if that fails, and returns the last status.
 func (c *Copilot) runChosen(fix rule.Fix) (status int) {
-	result, ranLine := c.runFix(fix)
+	result, ranLine := c.runFix(fix, c.shell.Dir())
 	if !ranLine {
 		return result.Outcome.Status
 	}

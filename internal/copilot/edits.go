@@ -21,8 +21,9 @@ func (c *Copilot) Apply(args []string) error {
 }
 
 // runFix carries out a fix or a model's command that the user has agreed to: its edit, if it has one, and then its
-// line. One checkpoint covers both. If no line runs, the result has only a status.
-func (c *Copilot) runFix(fix rule.Fix) (result LineResult, ranLine bool) {
+// line. One checkpoint covers both. dir is where the line does its work, as it may start with a cd. If no line
+// runs, the result has only a status.
+func (c *Copilot) runFix(fix rule.Fix, dir string) (result LineResult, ranLine bool) {
 	saved := c.beginCheckpoint(fix.Title())
 	defer saved.end()
 	// These come first, since a whole tree passes over an ignored file without a word.
@@ -31,10 +32,10 @@ func (c *Copilot) runFix(fix rule.Fix) (result LineResult, ranLine bool) {
 	}
 	line := fix.Line()
 	if line != "" {
-		saved.saveWorkTree()
+		saved.saveWorkTree(dir)
 	}
 	if repair.RewritesFiles(line) {
-		c.saveProject(saved)
+		c.saveProject(saved, dir)
 	}
 
 	if fix.Edit != nil {
@@ -52,8 +53,8 @@ func (c *Copilot) runFix(fix rule.Fix) (result LineResult, ranLine bool) {
 }
 
 // saveProject covers the project even outside git, before a formatter rewrites it.
-func (c *Copilot) saveProject(saved *openCheckpoint) {
-	project := edit.ProjectAt(c.Command())
+func (c *Copilot) saveProject(saved *openCheckpoint, dir string) {
+	project := edit.ProjectAt(c.Command().In(dir))
 	if !project.IsLoose() {
 		saved.saveFolder(project.Root)
 	} else if c.Settings().Undo {

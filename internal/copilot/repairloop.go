@@ -181,7 +181,8 @@ func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 		toRun = fix.Prefixed(" ")
 	}
 
-	result, ranLine := c.runFix(toRun)
+	target := l.failures[len(l.failures)-1]
+	result, ranLine := c.runFix(toRun, string(target.failure.Dir))
 	l.status = result.Outcome.Status
 	if !ranLine {
 		return nil
@@ -196,7 +197,6 @@ func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 		c.user.Notify(Notice{Kind: Success, Text: "fixed"})
 	}
 
-	target := l.failures[len(l.failures)-1]
 	if fix.Source == rule.FromModel {
 		// Each of the model's fixes is for the failure that it was first asked about.
 		target = l.failures[0]

@@ -127,9 +127,9 @@ func (p *openCheckpoint) saveFiles(paths ...string) {
 	p.saveNow(edit)
 }
 
-// saveWorkTree covers whatever changes in the git work tree around the shell's directory, new files included.
-func (p *openCheckpoint) saveWorkTree() {
-	tree := checkpoint.Target{Path: p.copilot.shell.Dir() + "/", WholeTree: true, Recursive: true}
+// saveWorkTree covers whatever changes in the git work tree around a directory, new files included.
+func (p *openCheckpoint) saveWorkTree(dir string) {
+	tree := checkpoint.Target{Path: dir + "/", WholeTree: true, Recursive: true}
 	p.saveNow(checkpoint.Command{Targets: []checkpoint.Target{tree}})
 }
 
