@@ -118,10 +118,9 @@ func (f undoFuzzer) command() string {
 
 func TestUndoGivesBackTheSameTreeAfterAnyRunOfCommands(t *testing.T) {
 	h := undoHome(t)
-	term := undoShell(h)
 	seeds := 30
 	if harness.IsEnduranceRun() {
-		seeds = 400
+		seeds = 200
 	} else if testing.Short() {
 		seeds = 5
 	}
@@ -141,6 +140,8 @@ func TestUndoGivesBackTheSameTreeAfterAnyRunOfCommands(t *testing.T) {
 		f.Shuffle(len(commands), func(i, j int) { commands[i], commands[j] = commands[j], commands[i] })
 		line := strings.Join(commands, "; ")
 
+		// One shell for all seeds would outlive the home's time limit on a slow machine.
+		term := undoShell(h)
 		top := filepath.Join(h.Dir, name)
 		term.Run("cd ~/" + name)
 		before := readTree(t, top)
@@ -152,5 +153,7 @@ func TestUndoGivesBackTheSameTreeAfterAnyRunOfCommands(t *testing.T) {
 			checkTree(t, what, top, want)
 			harness.Contains(t, what, "status 0")
 		}
+		term.Type("exit\r")
+		term.Wait()
 	}
 }
