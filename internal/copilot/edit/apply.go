@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -25,6 +26,9 @@ func (e *Edit) Apply(umask fs.FileMode) error {
 	w := &writer{project: e.project, umask: umask}
 	defer w.cleanUp()
 	for _, c := range e.changes {
+		c.awaitNewSecond()
+	}
+	for _, c := range e.changes {
 		if err := w.stage(c); err != nil {
 			return err
 		}
@@ -36,6 +40,21 @@ func (e *Edit) Apply(umask fs.FileMode) error {
 	}
 	w.madeDirs = nil
 	return nil
+}
+
+// awaitNewSecond waits if a change would leave a file with the same size and the same time in whole seconds. Python
+// goes by those two, and would run the bytecode that it has kept of the old text.
+func (c *change) awaitNewSecond() {
+	// The clock that stamps files may be a tick behind.
+	const tick = 20 * time.Millisecond
+	info, err := os.Stat(c.file.Path)
+	if err != nil || len(c.after) != len(c.file.raw) || filepath.Ext(c.file.Path) != ".py" {
+		return
+	}
+	nextSecond := info.ModTime().Truncate(time.Second).Add(time.Second + tick)
+	if wait := time.Until(nextSecond); wait <= time.Second+tick {
+		time.Sleep(wait)
+	}
 }
 
 // writer is one attempt to apply an edit.

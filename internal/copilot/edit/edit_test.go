@@ -116,6 +116,20 @@ func TestWriteMakesFoldersAndKeepsLineEnds(t *testing.T) {
 	harness.Equal(t, "mode", info.Mode(), 0o600)
 }
 
+func TestPythonSeesAnEditOfTheSameSize(t *testing.T) {
+	harness.Need(t, "python3")
+	f := newFolder(t, "cart.py", "print(5 - 2)\n")
+	run := func() string {
+		python := exec.Command("python3", "-E", "-c", "import cart")
+		python.Dir = f.root
+		output, _ := python.CombinedOutput()
+		return string(output)
+	}
+	harness.Equal(t, "before", run(), "3\n")
+	f.apply(f.project().ReplaceOnce("cart.py", "-", "+"))
+	harness.Equal(t, "after", run(), "7\n")
+}
+
 func TestAnEditThroughALinkChangesItsTarget(t *testing.T) {
 	f := newFolder(t, "real", "a\n")
 	must(t, os.Symlink("real", f.path("link")))
