@@ -30,7 +30,8 @@ func TestARealModel(t *testing.T) {
 			h := harness.NewHome(t)
 			h.Timeout = 20 * time.Minute
 			h.Setenv("COPSH_PROVIDER="+provider, "COPSH_BASE_URL="+server+"/v1", "COPSH_MODEL=small",
-				"COPSH_API_KEY=unused-key", "COPSH_PREVIEW_BEFORE_SEND=false", "COPSH_USE_CACHE=false")
+				"COPSH_API_KEY=unused-key", "COPSH_PREVIEW_BEFORE_SEND=false", "COPSH_USE_CACHE=false",
+				"COPSH_SHARE_TRANSCRIPT=always")
 			h.Stub("deploy",
 				`test -e ready.flag || { echo "error: ready.flag is missing; create it with touch"; exit 1; }`)
 			harness.Contains(t, h.Run("", harness.Copsh, "model", "--list").Stdout, "small")
