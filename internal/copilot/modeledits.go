@@ -88,7 +88,9 @@ func (m *ModelSession) editsIn(text string, here cmdline.Command) ([]*edit.Edit,
 	}
 	project := edit.ProjectAt(here)
 	project.FindStandIn = m.secrets.masker.FindStandIn
-	whole, err := patchForModel(project, diffs...)
+	// No checkpoint is saved of a file that holds secrets.
+	project.IsOffLimits = secret.IsCredentialsFile
+	whole, err := project.Patch(diffs...)
 	if err == nil {
 		return []*edit.Edit{whole}, nil
 	}
@@ -97,19 +99,13 @@ func (m *ModelSession) editsIn(text string, here cmdline.Command) ([]*edit.Edit,
 	}
 	var alternatives []*edit.Edit
 	for _, diff := range diffs {
-		alternative, err := patchForModel(project, diff)
+		alternative, err := project.Patch(diff)
 		if err != nil {
 			return nil, err
 		}
 		alternatives = append(alternatives, alternative)
 	}
 	return alternatives, nil
-}
-
-// patchForModel keeps a model out of the files that hold secrets, of which no checkpoint is saved.
-func patchForModel(project edit.Project, diffs ...string) (*edit.Edit, error) {
-	project.IsOffLimits = secret.IsCredentialsFile
-	return project.Patch(diffs...)
 }
 
 // linesAround returns the real lines where a diff has failed to fit, if they may be sent without asking, or "".

@@ -35,7 +35,7 @@ func (c *Copilot) editorOfferFor(f rule.Failure) *editorOffer {
 		return nil
 	}
 	// The path has its links resolved, and so has to be told from a directory that has too.
-	name := workdir.Dir(edit.ProjectAt(c.Command()).Dir).Relative(path)
+	name := workdir.Dir(c.realDir()).Relative(path)
 	if strings.HasPrefix(name, "+") {
 		// An editor would take that for a command.
 		name = "./" + name
@@ -43,7 +43,7 @@ func (c *Copilot) editorOfferFor(f rule.Failure) *editorOffer {
 	program := editorProgram(editor)
 	title := "Open " + name + ":" + strconv.Itoa(line) + " in " + program
 	offer := &editorOffer{title: title, path: path, line: editor, retry: f.Line}
-	for _, arg := range editorArgs(program, workdir.Operand(name), strconv.Itoa(line)) {
+	for _, arg := range editorArgs(program, name, strconv.Itoa(line)) {
 		offer.line += " " + cmdline.Quote(arg)
 	}
 	return offer

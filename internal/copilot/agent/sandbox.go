@@ -63,7 +63,7 @@ func (a *agent) hasLeftProject() bool {
 		return false
 	}
 	resolved, err := filepath.EvalSymlinks(a.dir)
-	return err != nil || !strings.HasPrefix(resolved+"/", a.job.Sandbox.Project()+"/")
+	return err != nil || !workdir.IsInside(resolved, a.job.Sandbox.Project())
 }
 
 // renewStaleSandbox is called before each command, since the user may have replaced a file that the sandbox guards.
@@ -116,6 +116,6 @@ func (a *agent) namesHistory(command string) bool {
 	}
 	return slices.ContainsFunc(rm.Operands(), func(operand string) bool {
 		path, err := filepath.EvalSymlinks(rm.Dir.Path(operand))
-		return err == nil && operand != "" && strings.HasPrefix(history+"/", strings.TrimSuffix(path, "/")+"/")
+		return err == nil && operand != "" && workdir.IsInside(history, path)
 	})
 }
