@@ -35,6 +35,9 @@ type Completer struct {
 	Shell *interp.Shell
 	// Subcommands holds the description of each subcommand of copsh itself, by name.
 	Subcommands map[string]string
+	// Known, if set, returns what the plugins offer for the last of a command's words, which is the one being typed and
+	// may be empty. The words are unquoted, and start with the program.
+	Known func(words []string) cmdline.Choices
 }
 
 // directoryCommands take only directories, as far as copsh knows without a specification.

@@ -82,11 +82,11 @@ type lineState struct {
 	keys        keymap.Map
 	cookedModes *xterm.State // the terminal's modes before the library made it raw
 
-	unprintedPrompt string     // what has yet to be printed in front of the line
-	drawn           string     // the line as it is on the screen
-	searchPrompt    string     // replaces the prompt during Ctrl-R
-	menu            *term.List // the completion menu, or nil
-	ending          bool       // the line is being drawn for the last time
+	unprintedPrompt string // what has yet to be printed in front of the line
+	drawn           string // the line as it is on the screen
+	searchPrompt    string // replaces the prompt during Ctrl-R
+	widget          widget // the open one, or nil
+	ending          bool   // the line is being drawn for the last time
 
 	previous, current effect // of the last command and the running one
 	commandDepth      int    // how many commands are running, each called by the one before

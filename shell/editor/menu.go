@@ -32,21 +32,28 @@ func (e *editor) showMenu(from int, candidates []completion.Candidate) {
 	if e.rl.Keymap.IsEmacs() {
 		keys.Cancel = []string{term.KeyEscape}
 	}
-	e.menu = e.UI.NewList(term.Grid, keys, items)
-	defer func() { e.menu = nil }()
+	list := e.UI.NewList(term.Grid, keys, items)
+	e.runWidget(&menu{editor: e, list: list, from: from, candidates: candidates})
+}
 
-	for {
-		e.rl.Display.Refresh() // beforeDrawing renders e.menu
-		key := e.nextKey()
-		outcome := e.menu.Press(key)
-		switch outcome {
-		case term.ListChanged:
-			continue
-		case term.ListAccepted:
-			e.insertCandidate(from, candidates[e.menu.Selected()])
-		case term.KeyIgnored:
-			e.unread(key)
-		}
-		return
+// menu is the widget that shows completions.
+type menu struct {
+	editor     *editor
+	list       *term.List
+	from       int
+	candidates []completion.Candidate
+}
+
+func (m *menu) rows(width, height int) []string { return m.list.Render(width, height) }
+
+func (m *menu) press(key string) bool {
+	switch m.list.Press(key) {
+	case term.ListChanged:
+		return true
+	case term.ListAccepted:
+		m.editor.insertCandidate(m.from, m.candidates[m.list.Selected()])
+	case term.KeyIgnored:
+		m.editor.unread(key)
 	}
+	return false
 }
