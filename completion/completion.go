@@ -20,6 +20,8 @@ import (
 type Result struct {
 	Start      int // the byte offset in the line of the text that they replace
 	Candidates []Candidate
+
+	closeness closeness // how well they match the typed word
 }
 
 // Candidate is one completion.
@@ -71,18 +73,23 @@ func (c Completer) completeInCommand(p place) Result {
 		if name == "copsh" && len(words) == 1 && !hasSpec(sh, name) {
 			return c.completeSubcommand(p)
 		}
-		if result, ok := completeProgrammed(sh, p, name); ok {
+		if result, ok := c.completeArgument(p); ok {
 			return result
 		}
-		if slices.Contains(directoryCommands, name) {
-			return completeFile(sh, p, onlyDirectories)
-		}
 		if !precedesCommand(name) {
-			return completeFile(sh, p, anyFile)
+			return completeOperand(sh, p)
 		}
 		rest := strings.TrimLeftFunc(earlier[len(words[0]):], isBlank)
 		p.commandStart = p.wordStart - len(rest)
 	}
+}
+
+// completeOperand completes an argument as a file, or as a directory if its command takes only those.
+func completeOperand(sh *interp.Shell, p place) Result {
+	if slices.Contains(directoryCommands, p.words()[0]) {
+		return completeFile(sh, p, onlyDirectories)
+	}
+	return completeFile(sh, p, anyFile)
 }
 
 // precedesCommand reports whether the name of a command may follow a word, as it does each of `env -i LANG=C`.

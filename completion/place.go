@@ -100,6 +100,25 @@ func isAssignment(word string) bool {
 // typed returns the word up to the cursor, with its quotes.
 func (p place) typed() string { return p.line[p.wordStart:p.cursor] }
 
+// words returns the words of the command without their quotes, from its name to the one that is being typed, which may
+// be empty. Redirections are left out.
+func (p place) words() []string {
+	before := p
+	before.line = p.line[:p.wordStart]
+	spans, _ := before.splitWords("")
+	var words []string
+	isTarget := false
+	for _, s := range spans {
+		word := p.line[s.from:s.to]
+		redirects := strings.IndexAny(strings.TrimLeft(word, "0123456789&"), "<>") == 0
+		if !redirects && !isTarget {
+			words = append(words, compspec.Unquote(word))
+		}
+		isTarget = redirects && strings.TrimRight(word, "<>|") != word
+	}
+	return append(words, compspec.Unquote(p.typed()))
+}
+
 // span is a part of the line.
 type span struct{ from, to int }
 

@@ -1,0 +1,101 @@
+package completion
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"copsh/interp"
+)
+
+// closeness is how well a name matches what has been typed. A lower one is better, and only the names with the best
+// closeness that there is are offered.
+type closeness int
+
+const (
+	byPrefix  closeness = iota // as in bash: pack for package.json
+	byAnyCase                  // read for README.md
+	byPart                     // lock for package-lock.json
+	byLetters                  // pkglk for package-lock.json
+	noMatch
+)
+
+// setting returns the value that the user has given to a variable of readline, or "" if there is none.
+func setting(sh *interp.Shell, name string) string { return sh.Table(interp.EditorSettings)[name] }
+
+// matcher compares names with a typed text.
+type matcher struct {
+	typed  string
+	folded string // typed, after fold
+
+	ignoresCase bool // a prefix in another case is as good as one in the same
+	keepsCase   bool // the user has turned completion-ignore-case off, so not even a loose match ignores case
+	mapsCase    bool // - and _ are alike
+}
+
+func newMatcher(sh *interp.Shell, typed string) matcher {
+	ignoreCase := setting(sh, "completion-ignore-case")
+	m := matcher{typed: typed, ignoresCase: ignoreCase == "on", keepsCase: ignoreCase == "off"}
+	m.mapsCase = m.ignoresCase && setting(sh, "completion-map-case") == "on"
+	m.folded = m.fold(typed)
+	return m
+}
+
+// fold removes the differences between texts that a loose match ignores.
+func (m matcher) fold(text string) string {
+	if m.keepsCase {
+		return text
+	}
+	if m.mapsCase {
+		text = strings.ReplaceAll(text, "_", "-")
+	}
+	return strings.ToLower(text)
+}
+
+func (m matcher) compare(name string) closeness {
+	if strings.HasPrefix(name, m.typed) {
+		return byPrefix
+	}
+	name = m.fold(name)
+	switch {
+	case strings.HasPrefix(name, m.folded) && m.ignoresCase:
+		return byPrefix
+	case strings.HasPrefix(name, m.folded):
+		return byAnyCase
+	case strings.HasPrefix(m.typed, "-") && !strings.HasPrefix(name, "-"):
+		return noMatch // the user is typing an option, and not a part of some-name
+	case strings.Contains(name, m.folded):
+		return byPart
+	case hasInOrder(name, m.folded):
+		return byLetters
+	}
+	return noMatch
+}
+
+// hasInOrder reports whether a name has all the letters, in their order.
+func hasInOrder(name, letters string) bool {
+	for _, letter := range letters {
+		at := strings.IndexRune(name, letter)
+		if at < 0 {
+			return false
+		}
+		_, size := utf8.DecodeRuneInString(name[at:])
+		name = name[at+size:]
+	}
+	return true
+}
+
+// closest returns the items whose names match best, in their order, and how well they do.
+func closest[T any](m matcher, items []T, nameOf func(T) string) (kept []T, best closeness) {
+	best = noMatch
+	for _, item := range items {
+		found := m.compare(nameOf(item))
+		if found < best {
+			best = found
+			kept = kept[:0]
+		}
+		if found == best && found != noMatch {
+			kept = append(kept, item)
+		}
+	}
+	return kept, best
+}
