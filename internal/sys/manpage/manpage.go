@@ -96,12 +96,17 @@ func describe(paragraphs []paragraph) string {
 		if i > 0 && p.followsHeading {
 			break
 		}
-		characters := []rune(plain(firstSentence(p.text)))
-		if len(characters) > 0 {
-			return string(characters[:min(len(characters), maxDescription)])
+		if sentence := plain(firstSentence(p.text)); sentence != "" {
+			return shorten(sentence)
 		}
 	}
 	return ""
+}
+
+// shorten cuts a description to size. The result does not keep the page's source in memory.
+func shorten(text string) string {
+	characters := []rune(text)
+	return string(characters[:min(len(characters), maxDescription)])
 }
 
 // firstSentence returns a text up to its first full stop, which is not that of "e.g." or "i.e.".

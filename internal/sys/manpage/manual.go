@@ -54,13 +54,19 @@ func Of(c cmdline.Command) Manual {
 	return m
 }
 
-// Page returns the page of the program, or of one of its subcommands: git-stash.1 for "stash".
+// Page returns the page of the program, or of one of its subcommands: git-stash.1 for "stash". The page is shared, and
+// must not be changed.
 func (m Manual) Page(subcommands ...string) (page Page, found bool) {
 	path := m.find(subcommands)
 	if path == "" {
 		return Page{}, false
 	}
-	return parse(readPage(path), m.words(subcommands)), true
+	words := m.words(subcommands)
+	page = pages.get(path, strings.Join(words, " "), func() (Page, string) {
+		source, file := readPage(path, maxPageBytes)
+		return parse(source, words), file
+	})
+	return page, true
 }
 
 // Has reports whether a subcommand has a page of its own.
@@ -93,22 +99,29 @@ func (m Manual) find(subcommands []string) string {
 
 // Subpages returns the words that have a page of their own after some subcommands: "stash" for git-stash.1.
 func (m Manual) Subpages(subcommands ...string) (words []string) {
-	dashed := strings.Join(m.words(subcommands), "-") + "-"
-	underscored := strings.Join(m.words(subcommands), "_") + "_"
+	command := m.words(subcommands)
 	for _, dir := range m.sections {
-		for _, file := range unsortedNames(dir) {
-			rest, found := strings.CutPrefix(file, dashed)
-			if !found {
-				rest, found = strings.CutPrefix(file, underscored)
-				found = found && !strings.Contains(rest, "_")
-			}
-			if word, _, _ := strings.Cut(rest, "."); found && isName(word) {
-				words = append(words, word)
-			}
-		}
+		list := func() ([]string, string) { return subpagesIn(dir, command), string(dir) }
+		words = append(words, subpages.get(string(dir), strings.Join(command, " "), list)...)
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
+}
+
+func subpagesIn(dir workdir.Dir, command []string) (words []string) {
+	dashed := strings.Join(command, "-") + "-"
+	underscored := strings.Join(command, "_") + "_"
+	for _, file := range unsortedNames(dir) {
+		rest, found := strings.CutPrefix(file, dashed)
+		if !found {
+			rest, found = strings.CutPrefix(file, underscored)
+			found = found && !strings.Contains(rest, "_")
+		}
+		if word, _, _ := strings.Cut(rest, "."); found && isName(word) {
+			words = append(words, strings.Clone(word))
+		}
+	}
+	return words
 }
 
 // unsortedNames lists a folder. It may hold tens of thousands of pages, and sorting those would take longest.
@@ -122,13 +135,14 @@ func unsortedNames(dir workdir.Dir) []string {
 	return names
 }
 
-// readPage returns the source of a page. One that only says ".so man1/other.1" stands for that other page.
-func readPage(path string) string {
+// readPage returns the start of a page's source, and the file that has it. A page that only says ".so man1/other.1"
+// stands for that other page.
+func readPage(path string, maxBytes int64) (source, file string) {
 	for range maxLinks {
-		source := unpack(path)
+		source = unpack(path, maxBytes)
 		target := linkTarget(source)
 		if target == "" {
-			return source
+			return source, path
 		}
 		section := workdir.Dir(filepath.Dir(path))
 		next := section.FirstOf("../"+target, "../"+target+".gz", target, target+".gz")
@@ -137,7 +151,7 @@ func readPage(path string) string {
 		}
 		path = section.Path(next)
 	}
-	return ""
+	return "", path
 }
 
 // linkTarget returns the file that a page includes before anything else but comments, or "".
@@ -153,14 +167,22 @@ func linkTarget(source string) string {
 	return ""
 }
 
-// unpack returns the text of a file that may be compressed. Of a damaged one it returns what can be read.
-func unpack(path string) string {
-	content := workdir.Dir("/").Read(path)
-	var reader io.Reader = strings.NewReader(content)
-	if unzipped, err := gzip.NewReader(strings.NewReader(content)); err == nil {
+// unpack returns the start of a file that may be compressed. Of a damaged one it returns what can be read.
+func unpack(path string, maxBytes int64) string {
+	// Opening a FIFO would wait for a writer.
+	if !workdir.Dir("/").IsFile(path) {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var reader io.Reader = io.NewSectionReader(file, 0, maxBytes)
+	if unzipped, err := gzip.NewReader(io.LimitReader(file, maxPageBytes)); err == nil {
 		reader = unzipped
 	}
 	var source strings.Builder
-	_, _ = io.Copy(&source, io.LimitReader(reader, maxPageBytes))
-	return source.String()
+	_, _ = io.Copy(&source, io.LimitReader(reader, maxBytes))
+	return strings.TrimPrefix(source.String(), "\ufeff")
 }

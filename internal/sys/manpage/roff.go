@@ -100,6 +100,8 @@ func (s *splitter) addMacroText(name, rest string) {
 	switch name {
 	case "B", "SB", "SY":
 		s.addText(bold + joinArguments(rest))
+	case "Nd":
+		s.addText("- " + joinArguments(rest))
 	case "I":
 		s.addText(italic + joinArguments(rest))
 	case "BR", "BI", "IR", "IB", "RB", "RI":
