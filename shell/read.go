@@ -46,7 +46,14 @@ func (s *session) readWithEditor(prompt string) (line string, err error) {
 		Continuation: s.prompt.Continuation(),
 		Language:     s,
 		History:      s.journal,
+		News:         s.news,
 	})
+}
+
+// news returns what has changed while the editor waits for a key: a prompt to show in place of the present one, with
+// its marks, and a notice to print above it. Either may be empty.
+func (s *session) news() (prompt, notice string) {
+	return prompt, notice
 }
 
 // readPlainly leaves editing to the terminal, if there is one.

@@ -1,9 +1,7 @@
 package term
 
 import (
-	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -23,20 +21,14 @@ type Keyboard struct {
 	tty      *os.File
 	held     []byte
 	watchers []Watcher
+	wakeup   wakeupPipe
+
+	recording bool
+	recorded  []byte
 }
 
-// Watcher has work to do while a keyboard waits, such as running a trap.
-type Watcher interface {
-	// KeepWaiting is called at intervals during a wait. If it returns false, the input ends.
-	KeepWaiting() bool
-}
-
-const (
-	// escapeDelay is how long the rest of an escape sequence may take to arrive. After that, Esc is a key of its own.
-	escapeDelay = 30 * time.Millisecond
-	// watchInterval is the time between calls of a Watcher.
-	watchInterval = 200 * time.Millisecond
-)
+// escapeDelay is how long the rest of an escape sequence may take to arrive. After that, Esc is a key of its own.
+const escapeDelay = 30 * time.Millisecond
 
 // The size that is assumed of a terminal that does not tell its own.
 const (
@@ -46,13 +38,6 @@ const (
 
 // NewKeyboard returns the keyboard of a terminal.
 func NewKeyboard(tty *os.File, redraws bool) *Keyboard { return &Keyboard{Redraws: redraws, tty: tty} }
-
-// Watch adds a watcher, and returns the function that removes it. The latest is asked first, and is removed first.
-func (k *Keyboard) Watch(watcher Watcher) (remove func()) {
-	earlier := k.watchers
-	k.watchers = append(slices.Clip(earlier), watcher)
-	return func() { k.watchers = earlier }
-}
 
 func (k *Keyboard) fd() int { return int(k.tty.Fd()) }
 
@@ -78,12 +63,8 @@ func (k *Keyboard) Height() int {
 func (k *Keyboard) ready(timeout time.Duration) bool { return sys.AwaitInput(k.fd(), timeout) }
 
 func (k *Keyboard) readByte() (byte, error) {
-	for !k.ready(watchInterval) {
-		for _, watcher := range slices.Backward(k.watchers) {
-			if !watcher.KeepWaiting() {
-				return 0, io.EOF
-			}
-		}
+	if err := k.awaitInput(); err != nil {
+		return 0, err
 	}
 	var buffer [1]byte
 	_, err := k.tty.Read(buffer[:])
@@ -108,6 +89,9 @@ func (k *Keyboard) readKey(useHeld bool) (string, error) {
 			return "", err
 		}
 		key = append(key, b)
+		if useHeld && k.recording {
+			k.recorded = append(k.recorded, b)
+		}
 	}
 	// The program that asked for the report has exited without reading it.
 	if isCursorReport(string(key)) {
@@ -174,6 +158,22 @@ func (k *Keyboard) hasHeldKeys() bool { return len(k.held) > 0 }
 
 // Unread makes some keys the next that Key returns.
 func (k *Keyboard) Unread(keys string) { k.held = append([]byte(keys), k.held...) }
+
+// StartRecording begins to collect what Key reads from the terminal, for a keyboard macro. Held keys are left out:
+// they were recorded when they were first read, or stand for a key that was.
+func (k *Keyboard) StartRecording() {
+	k.recording = true
+	k.recorded = nil
+}
+
+// IsRecording reports whether StartRecording has been called since the last StopRecording.
+func (k *Keyboard) IsRecording() bool { return k.recording }
+
+// StopRecording returns the keys since StartRecording, without any that were read ahead and given back.
+func (k *Keyboard) StopRecording() string {
+	k.recording = false
+	return strings.TrimSuffix(string(k.recorded), string(k.held))
+}
 
 // Pending reports whether Key would return without waiting.
 func (k *Keyboard) Pending() bool { return k.WaitForKey(0) }

@@ -58,6 +58,9 @@ type Request struct {
 	History History
 	// Earlier are the lines to walk through where there is no History.
 	Earlier []string
+	// News, unless it is nil, is called while the editor waits for a key: at intervals, and after
+	// [term.Keyboard.Wake]. A prompt that is not empty replaces Prompt. A notice is printed above the prompt.
+	News func() (prompt, notice string)
 }
 
 // editor is the line editor. A process has only one, since the library keeps its terminal in global variables.
@@ -151,6 +154,8 @@ func Read(r Request) (string, error) {
 	}
 	// The library subscribes to SIGWINCH for each line and never unsubscribes.
 	defer r.Shell.Process().ReleaseSignal(syscall.SIGWINCH)
+	stopWatching := r.UI.Keys.Watch(e)
+	defer stopWatching()
 	line, err := e.rl.Readline()
 	return textOf([]rune(line)), err
 }
