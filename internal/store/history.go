@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 	"time"
 )
@@ -11,8 +10,12 @@ import (
 type Entry struct {
 	ID        int64 // never used twice, and larger for each new entry
 	Line, Dir string
-	StartedMs int64 // 0 if it is not known
-	Status    int   // 0 until the line has ended
+	StartedMs int64 // in Unix milliseconds; 0 if it is not known
+	// HasStatus and HasDuration are false for a line that is still running, whose shell was killed, or that was
+	// imported from a file that does not say. Status and DurationMs are then 0.
+	HasStatus, HasDuration bool
+	Status                 int
+	DurationMs             int64
 }
 
 const insertEntry = "INSERT INTO history (line, dir, started_ms) VALUES (?, ?, ?)"
@@ -58,36 +61,15 @@ func (s *Store) Between(ctx context.Context, after, before int64, limit int) (en
 	return entries, rows.Err()
 }
 
-// ImportOnce adds the entries of a source such as bash's history file, unless a source of that name has been imported
-// before. In that case it does not call read.
-func (s *Store) ImportOnce(name string, read func() []Entry) error {
-	imported, err := isImported(s.db, name)
-	if imported || err != nil {
-		return err
-	}
-	entries := read()
-	return inTransaction(s.db, func(tx *sql.Tx) error {
-		// Another shell may have imported it meanwhile.
-		imported, err := isImported(tx, name)
-		if imported || err != nil {
-			return err
-		}
-		insert, err := tx.Prepare(insertEntry)
-		if err != nil {
-			return err
-		}
-		for _, e := range entries {
-			if _, err := insert.Exec(e.Line, e.Dir, e.StartedMs); err != nil {
-				return err
-			}
-		}
-		_, err = tx.Exec("INSERT INTO imports (name) VALUES (?)", name)
-		return err
-	})
+// Has reports whether the history still has an entry.
+func (s *Store) Has(id int64) (bool, error) {
+	var has bool
+	err := s.db.QueryRow("SELECT EXISTS (SELECT 1 FROM history WHERE id = ?)", id).Scan(&has)
+	return has, err
 }
 
-func isImported(db rowQuerier, name string) (bool, error) {
-	var imported bool
-	err := db.QueryRow("SELECT EXISTS (SELECT 1 FROM imports WHERE name = ?)", name).Scan(&imported)
-	return imported, err
+// ForgetLine removes every copy of a line, and leaves no trace of it in the store's files.
+func (s *Store) ForgetLine(line string) error {
+	_, err := s.db.Exec("DELETE FROM history WHERE line = ?; PRAGMA wal_checkpoint(TRUNCATE)", line)
+	return err
 }

@@ -10,8 +10,10 @@
 package editor
 
 import (
+	"context"
 	"errors"
 	"io"
+	"iter"
 	"os"
 	"sync"
 	"syscall"
@@ -21,6 +23,7 @@ import (
 	xterm "golang.org/x/term"
 
 	"copsh/completion"
+	"copsh/internal/store"
 	"copsh/internal/term"
 	"copsh/interp"
 	"copsh/shell/editor/keymap"
@@ -37,6 +40,10 @@ type History interface {
 	Suggest(prefix string) string
 	// Search returns the nth latest line that contains text, counting from 0.
 	Search(text string, n int) (line string, found bool)
+	// Find yields the latest run of each line that a query is for, the latest first. It ends early if ctx does.
+	Find(ctx context.Context, q store.Query) iter.Seq[store.Entry]
+	// Forget removes every copy of a line.
+	Forget(line string) error
 }
 
 // Language is what the editor has to know of the text that is typed: commands, or data.

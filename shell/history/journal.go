@@ -96,7 +96,8 @@ func (j *Journal) openAndRead() ([]store.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.store.ImportOnce("bash", j.readBashHistory); err != nil {
+	_, err = j.store.ImportOnce(context.Background(), "bash", j.readBashHistory)
+	if err != nil && !errors.Is(err, store.ErrImported) {
 		return nil, err
 	}
 	return j.store.Between(context.Background(), 0, math.MaxInt64, j.listSize())
@@ -122,16 +123,17 @@ func (j *Journal) reconnect() {
 	h.InFile = historylist.AllSeen
 }
 
-func (j *Journal) readBashHistory() (imported []store.Entry) {
+func (j *Journal) readBashHistory(yield func(store.Entry, error) bool) {
 	path := j.sh.ExpandTilde(interp.DefaultHistoryFile)
 	entries, err := j.sh.ReadHistoryFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		j.warn(&fs.PathError{Op: "read", Path: path, Err: err}, "bash's history was not imported")
 	}
 	for _, e := range entries {
-		imported = append(imported, store.Entry{Line: e.Line, StartedMs: e.Time * 1000})
+		if !yield(store.Entry{Line: e.Line, StartedMs: e.Time * 1000}, nil) {
+			return
+		}
 	}
-	return imported
 }
 
 // listSize returns how many stored lines the shell's list starts with.

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -124,7 +125,8 @@ func (s historySearch) inStore(dir string) (found []record, err error) {
 		}
 	}
 	var candidates []record
-	for run, err := range s.view.stores[dir].Latest() {
+	query := store.Query{Words: s.words, Failed: s.failed}
+	for run, err := range s.view.stores[dir].Search(context.Background(), query) {
 		if err != nil {
 			return nil, storeError(dir, err)
 		}

@@ -37,13 +37,15 @@ func heldRecord(h heldLine) record {
 	return r
 }
 
-func storedRecord(run store.Run) record {
+func storedRecord(run store.Entry) record {
 	r := record{Line: run.Line, Dir: run.Dir}
 	if run.StartedMs > 0 {
 		r.Started = time.UnixMilli(run.StartedMs)
 	}
-	if run.Ended {
+	if run.HasStatus {
 		r.Status = new(run.Status)
+	}
+	if run.HasDuration {
 		r.DurationMs = new(run.DurationMs)
 	}
 	return r
