@@ -114,7 +114,7 @@ func (s *session) Complete(line string, cursor int) completion.Result {
 			return mention
 		}
 	}
-	completer := completion.Completer{Shell: s.sh, Subcommands: copsh.Subcommands()}
+	completer := completion.Completer{Shell: s.sh, Subcommands: copsh.Subcommands(), Known: s.host.KnownChoices(s.sh)}
 	return completer.Complete(line, cursor)
 }
 

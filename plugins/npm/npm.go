@@ -25,6 +25,7 @@ func Plugin() rule.Plugin {
 		Version:     func(c rule.Command) string { return probe.NameWithVersion("node", nodeVersion(c)) },
 		Outline:     outline,
 		Describe:    describe,
+		Complete:    completions().Complete,
 		Checks:      checks(),
 		Rules: slices.Concat(
 			importRules(), workspaceRules(), dialectRules(), scriptRules(), installRules(), registryRules(),

@@ -1,5 +1,14 @@
 package host
 
-import "copsh/completion"
+import (
+	"copsh/completion"
+	"copsh/internal/sys/cmdline"
+	"copsh/interp"
+)
+
+// KnownChoices returns the function through which a [completion.Completer] asks the plugins.
+func (h *Host) KnownChoices(sh *interp.Shell) func(words []string) cmdline.Choices {
+	return h.core(sh).Complete
+}
 
 func (s shell) Completion(program string) string { return completion.Source(s.sh, program) }

@@ -35,8 +35,12 @@ type Plugin struct {
 	Outline func(c Command) (scripts, dependencies []string)
 	// Describe, if set, returns what a model should know of the project around a command, or nil if there is none.
 	Describe func(c Command) []Fact
-	Checks   []Check
-	Rules    []Rule
+	// Complete, if set, returns the choices for the last of a command's arguments, which is being typed. It only reads
+	// files. If it returns none, other sources are asked. It is called for the Programs, and for AlsoCompletes.
+	Complete      func(c Command) cmdline.Choices
+	AlsoCompletes []string
+	Checks        []Check
+	Rules         []Rule
 	// Risks say which of its commands do harm. They hold even where the settings leave the plugin out.
 	Risks []risk.Rule
 	// Targets, if set, returns what a command of its programs would act on, such as a kube context or a database's

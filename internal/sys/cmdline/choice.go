@@ -2,7 +2,8 @@ package cmdline
 
 // Choice is a word that may come next in a command.
 type Choice struct {
-	// Word is not quoted. One that ends in / or = or : is left open, with no space after it.
+	// Word is the whole argument, as in --context=dev, and is not quoted. One that ends in / or = or : is left open,
+	// with no space after it.
 	Word        string
 	Description string
 }
@@ -13,4 +14,6 @@ type Choices struct {
 	List []Choice
 	// OrFiles is set if the name of a file fits there too.
 	OrFiles bool
+	// IsLastResort is set if the list has only the usual words. A manual page or a completion file knows better.
+	IsLastResort bool
 }

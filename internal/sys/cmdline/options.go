@@ -53,6 +53,11 @@ func valueOptionsOf(program string) string {
 	return commonValueOptions
 }
 
+// IsGlobalValueOption reports whether an option may stand before the subcommand, with its value in the next argument.
+func (c Command) IsGlobalValueOption(option string) bool {
+	return IsAmong(valueOptionsOf(filepath.Base(c.Arg(0))), option)
+}
+
 // Positionals returns the indexes of the arguments that are neither options nor the values of those options that may
 // come before a subcommand. They are those of "s3" and "ls" in `aws --profile dev s3 ls`. The search ends at "--".
 func (c Command) Positionals() []int {

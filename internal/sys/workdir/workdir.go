@@ -148,6 +148,20 @@ func (d Dir) List(dir string) (names []string) {
 	return names
 }
 
+// NamesStarting returns the sorted names in a directory that have a prefix. It is quicker than [Dir.List] for one as
+// large as /usr/bin.
+func (d Dir) NamesStarting(dir, prefix string) []string {
+	file, err := os.OpenFile(d.Path(dir), os.O_RDONLY|unix.O_DIRECTORY, 0)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	names, _ := file.Readdirnames(maxEntries)
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	slices.Sort(names)
+	return names
+}
+
 // Above returns the nearest directory, from this one upwards, that holds one of some names, or "".
 func (d Dir) Above(names ...string) string {
 	for dir := string(d); ; dir = filepath.Dir(dir) {

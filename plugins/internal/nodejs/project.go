@@ -30,6 +30,8 @@ type Project struct {
 	Scripts        any
 	ForRunning     any `json:"dependencies"`
 	ForDevelopment any `json:"devDependencies"`
+	Optional       any `json:"optionalDependencies"`
+	Peers          any `json:"peerDependencies"`
 	Engines        any
 	PackageManager any
 	Workspaces     any

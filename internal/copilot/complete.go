@@ -1,0 +1,45 @@
+package copilot
+
+import (
+	"strings"
+
+	"copsh/internal/plaintext"
+	"copsh/internal/secret"
+	"copsh/internal/sys/cmdline"
+)
+
+// maxDescriptionBytes is more than a row of a terminal has room for. The body of a script may be of any length.
+const maxDescriptionBytes = 1000
+
+// Complete returns what the plugins offer for the last of a command's words, which is the one being typed. It only
+// reads files, and prints nothing, since a line is being edited. Each description is one line, with no secret in it.
+func (c *Copilot) Complete(words []string) cmdline.Choices {
+	if len(words) < 2 {
+		return cmdline.Choices{}
+	}
+	command := c.Command(words...)
+	for i, word := range words[:len(words)-1] {
+		if word == "~" || strings.HasPrefix(word, "~/") {
+			command.Args[i] = c.get("HOME") + word[1:]
+		}
+	}
+	choices := c.loadSettings().plugins.Complete(command)
+	if len(choices.List) == 0 {
+		return choices
+	}
+	masker := c.secrets().masker
+	// Thousands of names may share a few descriptions.
+	shown := map[string]string{}
+	for i, choice := range choices.List {
+		if _, isKnown := shown[choice.Description]; !isKnown {
+			shown[choice.Description] = fitToShow(choice.Description, masker)
+		}
+		choices.List[i].Description = shown[choice.Description]
+	}
+	return choices
+}
+
+func fitToShow(description string, masker *secret.Masker) string {
+	start := strings.ToValidUTF8(description[:min(len(description), maxDescriptionBytes)], "")
+	return strings.Join(strings.Fields(masker.Mask(plaintext.Safe(start))), " ")
+}

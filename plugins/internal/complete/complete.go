@@ -1,0 +1,117 @@
+// Package complete lets a plugin write its completions as a table: after which subcommand or option comes which kind
+// of name.
+//
+// Start at [Table]. place.go reads the words that have been typed, and sources.go has what the sources of names share.
+package complete
+
+import (
+	"slices"
+	"strings"
+
+	"copsh/internal/copilot/rule"
+	"copsh/internal/sys/cmdline"
+)
+
+// Table is a plugin's completions. The first row that fits the word being typed decides.
+type Table []Row
+
+// Row says what may be typed in one place of a command.
+type Row struct {
+	// On are the programs that it is for, separated by spaces. Empty means all of the plugin's.
+	On string
+	// After are the operands that have been typed, as in "stash pop|apply". A * stands for any one word, and ... for any
+	// number of them. Only a -- matches the -- that ends the options. A comma separates alternatives.
+	After string
+	// Option, if set, makes the row one for the value of some options, which are separated by spaces. After then names
+	// only the first operands. Without an Offer, such a row just keeps that value from being taken for an operand.
+	Option string
+	// With, if set, has options of which one must have been typed.
+	With string
+
+	Offer Source
+	// IsList is set if the word is a list with commas between its items.
+	IsList bool
+	// OrFiles is set if the name of a file fits too.
+	OrFiles bool
+}
+
+// List is the names that may be typed, with their descriptions.
+type List = []cmdline.Choice
+
+// Source finds one kind of name. It only reads files.
+type Source func(p Place) List
+
+// Complete returns the choices for a command's last argument. It is for the field of that name in a [rule.Plugin].
+func (t Table) Complete(c rule.Command) cmdline.Choices {
+	p := t.locate(c)
+	// Manual pages have the names of options.
+	if p.option == "" && strings.HasPrefix(p.Typed, "-") {
+		return cmdline.Choices{}
+	}
+	at := slices.IndexFunc(t, func(row Row) bool { return row.fits(p) })
+	if at < 0 || t[at].Offer == nil {
+		return cmdline.Choices{}
+	}
+	row := t[at]
+	if row.IsList {
+		p.Typed = p.Typed[strings.LastIndexByte(p.Typed, ',')+1:]
+	}
+	list := row.Offer(p)
+	if len(list) == 0 {
+		return cmdline.Choices{}
+	}
+	start := strings.TrimSuffix(c.Arg(len(c.Args)-1), p.Typed)
+	return cmdline.Choices{List: Prefixed(start, usable(list)), OrFiles: row.OrFiles}
+}
+
+// usable leaves out the repeats of a name, and any name that its program would take for an option.
+func usable(list List) List {
+	seen := make(map[string]bool, len(list))
+	return slices.DeleteFunc(list, func(choice cmdline.Choice) bool {
+		isRepeat := seen[choice.Word]
+		seen[choice.Word] = true
+		return isRepeat || choice.Word == "" || strings.HasPrefix(choice.Word, "-")
+	})
+}
+
+func (row Row) fits(p Place) bool {
+	if row.With != "" && !p.Has(strings.Fields(row.With)...) {
+		return false
+	}
+	if p.option != "" {
+		return row.takesValue(p, p.option)
+	}
+	return row.Option == "" && row.isFor(p) && matchesAny(row.After, "", p.Words)
+}
+
+func (row Row) isFor(p Place) bool { return row.On == "" || p.Is(strings.Fields(row.On)...) }
+
+// takesValue reports whether the row is about the value of an option that follows the words of a place.
+func (row Row) takesValue(p Place, option string) bool {
+	return cmdline.IsAmong(row.Option, option) && row.isFor(p) && matchesAny(row.After, " ...", p.Words)
+}
+
+// matchesAny reports whether some words match one of the alternatives of an After, each with an ending added.
+func matchesAny(after, ending string, words []string) bool {
+	for pattern := range strings.SplitSeq(after, ",") {
+		if matches(strings.Fields(pattern+ending), words) {
+			return true
+		}
+	}
+	return false
+}
+
+func matches(pattern, words []string) bool {
+	if len(pattern) == 0 {
+		return len(words) == 0
+	}
+	startsWithOperand := len(words) > 0 && words[0] != "--"
+	switch pattern[0] {
+	case "...":
+		return matches(pattern[1:], words) || startsWithOperand && matches(pattern, words[1:])
+	case "*":
+		return startsWithOperand && matches(pattern[1:], words[1:])
+	}
+	isListed := len(words) > 0 && slices.Contains(strings.Split(pattern[0], "|"), words[0])
+	return isListed && matches(pattern[1:], words[1:])
+}

@@ -1,0 +1,81 @@
+package complete
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"copsh/internal/sys/cmdline"
+)
+
+// All returns the source of all that some others find. Of two equal names, the first is kept.
+func All(sources ...Source) Source {
+	return func(p Place) (list List) {
+		for _, source := range sources {
+			list = append(list, source(p)...)
+		}
+		return list
+	}
+}
+
+// Names returns some names that have one description.
+func Names(description string, names ...string) (list List) {
+	for _, name := range names {
+		list = append(list, cmdline.Choice{Word: name, Description: description})
+	}
+	return list
+}
+
+// Sorted returns the names of a map in order, each described by its value.
+func Sorted(descriptions map[string]string) (list List) {
+	for _, name := range slices.Sorted(maps.Keys(descriptions)) {
+		list = append(list, cmdline.Choice{Word: name, Description: descriptions[name]})
+	}
+	return list
+}
+
+// Prefixed puts a text before each name of a list, and returns the list.
+func Prefixed(prefix string, list List) List {
+	for i := range list {
+		list[i].Word = prefix + list[i].Word
+	}
+	return list
+}
+
+// Subcommands returns the source of the words that a text lists for the command that has been typed so far. Each list
+// has a heading, and then on each line a tab, a word, spaces and a description:
+//
+//	docker compose, docker-compose
+//		up    Create and start the services
+//
+// A heading is written as the After of a [Row] is, but starts with the program.
+func Subcommands(text string) Source {
+	return func(p Place) (list List) {
+		words := append([]string{filepath.Base(p.Arg(0))}, p.Words...)
+		applies := false
+		for line := range strings.Lines(text) {
+			if !strings.HasPrefix(line, "\t") {
+				applies = matchesAny(line, "", words)
+			} else if applies {
+				word, description, _ := strings.Cut(line[1:], " ")
+				list = append(list, cmdline.Choice{Word: word, Description: strings.TrimSpace(description)})
+			}
+		}
+		return list
+	}
+}
+
+// Extensions returns the source of the subcommands that are programs of their own on PATH, as git-lfs is for git.
+func Extensions(program string) Source {
+	return func(p Place) (list List) {
+		for _, dir := range filepath.SplitList(p.Getenv("PATH")) {
+			for _, file := range p.Dir.NamesStarting(dir, program+"-") {
+				if p.Dir.IsProgram(dir, file) {
+					list = append(list, Names("Run "+file, strings.TrimPrefix(file, program+"-"))...)
+				}
+			}
+		}
+		return list
+	}
+}
