@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"copsh/interp"
+	"copsh/interp/text"
 )
 
 // cd changes the directory: to $HOME with no operand, and to $OLDPWD for "-".
@@ -57,48 +58,79 @@ func changeToVariable(sh *interp.Shell, variable string, physical bool) int {
 	return status
 }
 
-// searchAndChange goes to a directory that the user has named. If it was found through $CDPATH or cdable_vars, its path
-// is printed.
+// searchAndChange goes to a directory that the user has named. If it was found through $CDPATH, cdable_vars or
+// cdspell, its path is printed.
 func searchAndChange(sh *interp.Shell, builtin, dir string, physical bool) int {
-	target, foundElsewhere := searchDirectory(sh, dir)
-	status := changeDirectory(sh, builtin, target, physical)
-	if status != 0 || !foundElsewhere {
-		return status
+	if target, found := searchCDPath(sh, dir); found {
+		status := changeDirectory(sh, builtin, target, physical)
+		if status != 0 {
+			return status
+		}
+		if !physical {
+			target = sh.Dir(false)
+		}
+		sh.Print(builtin, target+"\n")
+		return 0
 	}
-	if !physical {
-		target = sh.Dir(false)
+	err := enterDirectory(sh, dir, physical)
+	if err == nil {
+		return recordDirectory(sh)
 	}
-	sh.Print(builtin, target+"\n")
-	return 0
+	for _, guess := range guessDirectories(sh, dir) {
+		err = enterDirectory(sh, guess, physical)
+		if err == nil {
+			sh.Print(builtin, guess+"\n")
+			return recordDirectory(sh)
+		}
+	}
+	return reportBadDirectory(sh, builtin, dir, err)
 }
 
-// searchDirectory looks for a directory in $CDPATH, and then under cdable_vars in the variable of that name.
-// If neither applies, it returns dir and false.
-func searchDirectory(sh *interp.Shell, dir string) (target string, foundElsewhere bool) {
+// searchCDPath looks for a directory in $CDPATH.
+func searchCDPath(sh *interp.Shell, dir string) (target string, found bool) {
 	first, _, _ := strings.Cut(dir, "/")
 	if first == "" || first == "." || first == ".." {
-		return dir, false
+		return "", false
 	}
 	for base := range strings.SplitSeq(sh.Get("CDPATH"), ":") {
 		candidate := strings.TrimSuffix(sh.ExpandTilde(cmp.Or(base, ".")), "/") + "/" + dir
-		if !sh.IsDir(candidate + "/.") {
-			continue
+		if sh.IsDir(candidate + "/.") {
+			// An empty entry stands for the current directory, which is entered as if there were no $CDPATH.
+			return candidate, base != ""
 		}
-		// An empty entry stands for the current directory, and then nothing is printed.
-		if base == "" {
-			return dir, false
-		}
-		return candidate, true
 	}
-	mayBeVariable := interp.IsName(dir) && sh.Option("cdable_vars") && !sh.IsDir(dir)
-	if mayBeVariable && sh.IsDir(sh.Get(dir)) {
-		return sh.Get(dir), true
-	}
-	return dir, false
+	return "", false
 }
 
-// changeDirectory goes to dir, and updates $PWD and $OLDPWD. It fails if either is readonly, but has moved even so.
+// guessDirectories returns what cdable_vars and cdspell try in place of a directory that cannot be entered.
+func guessDirectories(sh *interp.Shell, dir string) (guesses []string) {
+	if sh.Option("cdable_vars") && interp.IsName(dir) {
+		if value, set := sh.Lookup(dir); set {
+			guesses = append(guesses, value)
+		}
+	}
+	if sh.Option("cdspell") && sh.RunsUsersCommand() {
+		if corrected, ok := text.CorrectPath(sh.Path("."), dir); ok {
+			guesses = append(guesses, corrected)
+		}
+	}
+	return guesses
+}
+
+// changeDirectory goes to dir, and returns the status.
 func changeDirectory(sh *interp.Shell, builtin, dir string, physical bool) int {
+	if err := enterDirectory(sh, dir, physical); err != nil {
+		return reportBadDirectory(sh, builtin, dir, err)
+	}
+	return recordDirectory(sh)
+}
+
+func reportBadDirectory(sh *interp.Shell, builtin, dir string, err error) int {
+	return sh.Errorf("%s: %s: %s", builtin, sh.Locale().Printable(dir), interp.ErrorText(err))
+}
+
+// enterDirectory goes to dir, without changing any variable.
+func enterDirectory(sh *interp.Shell, dir string, physical bool) error {
 	target := cmp.Or(dir, ".")
 	if !physical {
 		// Except in POSIX mode, a logical path that leads nowhere is tried as a physical one.
@@ -109,10 +141,12 @@ func changeDirectory(sh *interp.Shell, builtin, dir string, physical bool) int {
 			physical = true
 		}
 	}
+	return sh.Chdir(target, physical)
+}
+
+// recordDirectory updates $PWD and $OLDPWD after a move. It fails if either is readonly.
+func recordDirectory(sh *interp.Shell) int {
 	old, hadOld := sh.Lookup("PWD")
-	if err := sh.Chdir(target, physical); err != nil {
-		return sh.Errorf("%s: %s: %s", builtin, sh.Locale().Printable(dir), interp.ErrorText(err))
-	}
 	setOld := sh.Set("OLDPWD", old)
 	if !hadOld {
 		sh.Unset("OLDPWD")

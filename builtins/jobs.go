@@ -46,6 +46,7 @@ func jobs(sh *interp.Shell, args []string) int {
 	found, status := findJobs(sh, "jobs", specs)
 	if len(specs) == 0 {
 		found = sh.Jobs()
+		sh.AllowExitWithJobs()
 	}
 	// -r keeps only the running jobs, and -s only the stopped ones.
 	state := flags.Last("rs")

@@ -128,7 +128,8 @@ func exit(sh *Shell, args []string) int {
 }
 
 // ConfirmExit prints "exit" or "logout", as an interactive shell does when it ends, and reports whether it may end.
-// The first time that there are stopped jobs, or running ones under checkjobs, it warns of them and returns false.
+// If there are stopped jobs, or running ones under checkjobs, it warns of them and returns false, unless the line
+// before has warned of them or listed them.
 func (sh *Shell) ConfirmExit() bool {
 	if sh.Option("login_shell") {
 		sh.PrintStderr("logout\n")
@@ -141,10 +142,20 @@ func (sh *Shell) ConfirmExit() bool {
 	} else if sh.Option("checkjobs") && sh.proc.Jobs.Any(proc.Running) {
 		warning = "There are running jobs.\n"
 	}
-	if warning == "" || !sh.proc.Jobs.WarnOnce() {
+	lineBefore := sh.typedLineCount
+	if sh.typedLine != nil {
+		lineBefore-- // the count includes the running line
+	}
+	if warning == "" || sh.proc.Jobs.ShownSince(lineBefore) {
 		return true
 	}
+	if sh.Option("checkjobs") {
+		for _, j := range sh.Jobs() {
+			warning += sh.DescribeJob(j, false)
+		}
+	}
 	sh.PrintStderr(warning)
+	sh.proc.Jobs.MarkShown(sh.typedLineCount)
 	return false
 }
 

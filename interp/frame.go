@@ -38,6 +38,13 @@ func (s callStack) canReturn() bool {
 	return slices.ContainsFunc(s, func(f frame) bool { return f.isFunction || f.name == "source" })
 }
 
+// RunsUsersCommand reports whether this is an interactive shell, outside any file that it sources. Only then does bash
+// apply autocd and cdspell.
+func (sh *Shell) RunsUsersCommand() bool {
+	inFile := slices.ContainsFunc(sh.frames, func(f frame) bool { return !f.isFunction })
+	return sh.Interactive() && !inFile
+}
+
 // functionDepth returns how many functions are running.
 func (s callStack) functionDepth() int {
 	depth := 0

@@ -11,13 +11,20 @@ import (
 )
 
 // RecordHistoryLine adds a line that is about to run to the history, unless the options or $HISTCONTROL and $HISTIGNORE
-// leave it out.
+// leave it out. Without cmdhist, each line of a command of several is an entry.
 func (sh *Shell) RecordHistoryLine(line string) {
 	if !sh.opts[optHistory] {
 		sh.History.Running = false
 		return
 	}
-	added := sh.AddHistory(line)
+	entries := []string{line}
+	if !sh.Option("cmdhist") && !historyIgnores(sh, line, "") {
+		entries = strings.Split(strings.TrimSuffix(line, "\n"), "\n")
+	}
+	added := false
+	for _, entry := range entries {
+		added = sh.AddHistory(entry)
+	}
 	// With HISTSIZE=0 the entry is dropped at once.
 	sh.History.Running = added && len(sh.History.Entries) > 0
 }

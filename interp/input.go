@@ -17,6 +17,8 @@ import (
 type Input struct {
 	// Deadline, if set, is when reading gives up with [os.ErrDeadlineExceeded].
 	Deadline time.Time
+	// WhileWaiting, if set, is called at short intervals while there is nothing to read.
+	WhileWaiting func()
 
 	sh *Shell
 	f  *proc.File
@@ -98,7 +100,12 @@ func (in *Input) wait() error {
 	if in.f.Kind() == unix.S_IFREG && in.Deadline.IsZero() {
 		return nil
 	}
-	return in.sh.proc.AwaitInput(in.f, in.Deadline, in.sh.pollSignals)
+	return in.sh.proc.AwaitInput(in.f, in.Deadline, func() {
+		in.sh.pollSignals()
+		if in.WhileWaiting != nil {
+			in.WhileWaiting()
+		}
+	})
 }
 
 // readFile returns the content of a file, which may be a pipe that keeps the shell waiting.

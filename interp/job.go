@@ -42,6 +42,13 @@ func (sh *Shell) DescribeJob(j *proc.Job, long bool) string {
 	return sh.proc.Jobs.Describe(j, proc.ListStyle{Long: long, Posix: sh.opts[optPosix]})
 }
 
+// AllowExitWithJobs is called when `jobs` lists them. If the user typed that, an exit just after it gives no warning.
+func (sh *Shell) AllowExitWithJobs() {
+	if sh.typedLine.isOwn() {
+		sh.proc.Jobs.MarkShown(sh.typedLineCount)
+	}
+}
+
 // JobNotices returns the lines for the jobs that have ended or stopped since they were last shown.
 func (sh *Shell) JobNotices() string {
 	notices := sh.proc.Jobs.Notices(proc.ListStyle{Posix: sh.opts[optPosix]})
@@ -93,14 +100,19 @@ func (sh *Shell) waitForeground(j *proc.Job) int {
 // awaitJob waits for a foreground job, and reports whether it has ended. If it has only stopped, it is now in the table
 // as a background job.
 func (sh *Shell) awaitJob(j *proc.Job) (ended bool) {
-	state := j.Wait()
+	var report func()
+	// A hook's job is not grouped. A report during that would land in the prompt or in the line that is being edited.
+	if j.Grouped && sh.notifiesAtOnce() {
+		report = sh.ReportJobsAtOnce
+	}
+	state := j.Wait(report)
 	for state == proc.Running {
 		// A signal has cut the wait short. If that is SIGHUP, the shell passes it on to the jobs in its table.
 		if j.Grouped {
 			sh.proc.Jobs.Add(j)
 		}
 		sh.pollInterrupt()
-		state = j.Wait()
+		state = j.Wait(report)
 	}
 	if state == proc.Stopped {
 		j.Kind = proc.Background
@@ -164,7 +176,8 @@ func (sh *Shell) WaitAny(jobs []*proc.Job, toTheEnd bool) (*proc.Job, int) {
 	}
 	if j.Kind != proc.Hidden {
 		scriptControlsJobs := sh.ControlsJobs() && !sh.interactive
-		if scriptControlsJobs && j.Ending().Signal == syscall.SIGTERM {
+		terminated := scriptControlsJobs && j.Ending().Signal == syscall.SIGTERM
+		if terminated || j.Grouped && sh.notifiesAtOnce() {
 			sh.PrintStderr(sh.DescribeJob(j, false))
 		} else {
 			sh.reportKilled(j.Ending(), j.Command, true)

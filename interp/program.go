@@ -39,8 +39,9 @@ func (sh *Shell) runProgram(c *simpleCommand, args []string) int {
 // While a stage of a job is being prepared, it only leaves the program in that stage.
 func (sh *Shell) runPath(c *simpleCommand, path string, args []string) int {
 	if sh.isAutoCd(path, args[0]) {
-		sh.PrintStderr("cd -- " + args[0] + "\n")
-		return sh.dispatch(c, append([]string{"cd", "--"}, args...))
+		cd := append([]string{"cd", "--"}, args...)
+		sh.PrintStderr(sh.quoteCommand(cd) + "\n")
+		return sh.dispatch(c, cd)
 	}
 	if path == "" {
 		return sh.handleNotFound(args)
@@ -66,7 +67,7 @@ func (sh *Shell) runPath(c *simpleCommand, path string, args []string) int {
 
 // isAutoCd reports whether `shopt -s autocd` turns a command into a change of directory.
 func (sh *Shell) isAutoCd(path, name string) bool {
-	if !sh.opts[optAutocd] || !sh.Interactive() {
+	if !sh.opts[optAutocd] || !sh.RunsUsersCommand() {
 		return false
 	}
 	foundInPath := path != "" && path != name

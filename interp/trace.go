@@ -33,13 +33,18 @@ func (sh *Shell) expandTracePrompt() string {
 	return prefix
 }
 
-// traceCommand prints a simple command after expansion, with its arguments quoted where they need it.
-func (sh *Shell) traceCommand(args []string) {
+// quoteCommand joins the words of a command, quoted where they need it.
+func (sh *Shell) quoteCommand(args []string) string {
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = sh.locale.QuoteForTrace(arg)
 	}
-	sh.trace(strings.Join(words, " "))
+	return strings.Join(words, " ")
+}
+
+// traceCommand prints a simple command after expansion.
+func (sh *Shell) traceCommand(args []string) {
+	sh.trace(sh.quoteCommand(args))
 	if args[0] != "export" && args[0] != "readonly" {
 		return
 	}

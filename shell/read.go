@@ -53,7 +53,7 @@ func (s *session) readWithEditor(prompt string) (line string, err error) {
 // news returns what has changed while the editor waits for a key: a prompt to show in place of the present one, with
 // its marks, and a notice to print above it. Either may be empty.
 func (s *session) news() (prompt, notice string) {
-	return prompt, notice
+	return prompt, s.sh.UrgentJobNotices()
 }
 
 // readPlainly leaves editing to the terminal, if there is one.
@@ -87,7 +87,11 @@ func (s *session) readRow() (string, error) {
 	var row []byte
 	// Ctrl-C unwinds the function below, and this error is what remains.
 	err := editor.ErrInterrupted
-	s.sh.RunHookFunc(func() { row, err = s.sh.Input(0).ReadUntil(nil, '\n') })
+	s.sh.RunHookFunc(func() {
+		input := s.sh.Input(0)
+		input.WhileWaiting = s.sh.ReportJobsAtOnce
+		row, err = input.ReadUntil(nil, '\n')
+	})
 	return string(row), err
 }
 

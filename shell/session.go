@@ -71,6 +71,7 @@ func (s *session) loop() {
 	s.prompt.CanEdit = ui.Keys != nil && ui.Keys.Redraws
 	if s.prompt.CanEdit {
 		ui.Keys.Watch(s)
+		sh.Process().OnJobChange(ui.Keys.Wake)
 	}
 	for !sh.Ended() {
 		s.withRecovery(s.beforePrompt)

@@ -7,20 +7,27 @@ import (
 
 // Wait waits until a foreground job has ended, or has stopped under job control, and takes the terminal back.
 // It returns Running if a signal that kills the shell comes first. SIGINT does not count, since the job may handle it.
-func (j *Job) Wait() State {
+// Meanwhile it calls report, unless that is nil, whenever [JobTable.Notices] has something to show.
+func (j *Job) Wait(report func()) State {
 	p := j.owner
 	if first := j.children[0]; !j.watched && first.direct {
 		first.watch(0, func() {})
 	}
 	for {
 		var state State
+		var hasNews bool
 		p.host.events.waitUntil(func() bool {
 			state = j.state()
 			if state == Stopped && !j.Grouped {
 				state = Running
 			}
-			return state != Running || p.fatalSignals()&^interruptSignal != 0
+			hasNews = report != nil && p.Jobs.hasNews()
+			return state != Running || hasNews || p.fatalSignals()&^interruptSignal != 0
 		})
+		if hasNews {
+			report()
+			continue
+		}
 		if state == Running {
 			return state
 		}

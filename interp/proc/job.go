@@ -175,7 +175,7 @@ func (j *Job) Launch() {
 	j.watched = j.Kind != Foreground || len(j.children) > 1 || j.Grouped || deadly != 0
 	for _, c := range j.children {
 		if j.watched && c.direct {
-			go c.watch(followStops, func() {})
+			go c.watch(followStops, c.host.jobChanged)
 		}
 	}
 }

@@ -16,7 +16,8 @@ type JobTable struct {
 	outer    *JobTable   // the parent's table, which a subshell lists until it starts a job, as in $(jobs -p)
 	finished map[int]int // the statuses of jobs that have left the table, by pid
 	clock    int         // counts the calls of Add, to order the jobs by how recent they are
-	warnedAt int         // the clock when exit last warned of jobs
+
+	shownAt, shownInLine int // the clock and the line when MarkShown was last called
 }
 
 // maxFinishedJobs bounds the finished jobs that are kept in case the script waits for them. Eight times as many
@@ -227,32 +228,19 @@ func (j *Job) stateText(style ListStyle) string {
 	return ending.String()
 }
 
-// Notices returns the lines for the jobs that have ended or stopped since they were last shown.
-func (t *JobTable) Notices(style ListStyle) string {
-	var notices strings.Builder
-	for _, j := range t.List() {
-		if state := j.State(); state == j.reported || state == Running {
-			continue
-		}
-		line := t.Describe(j, style)
-		if j.Grouped {
-			notices.WriteString(line)
-		}
-	}
-	return notices.String()
-}
-
 // Any reports whether some job is in a state.
 func (t *JobTable) Any(state State) bool {
 	return slices.ContainsFunc(t.List(), func(j *Job) bool { return j.State() == state })
 }
 
-// WarnOnce reports whether exit should warn that there are jobs. It then reports false until another job is added.
-func (t *JobTable) WarnOnce() bool {
-	fresh := t.warnedAt != t.clock
-	t.warnedAt = t.clock
-	return fresh
+// MarkShown notes that the user has been told of the jobs, during the typed line of that number.
+func (t *JobTable) MarkShown(line int) {
+	t.shownAt = t.clock
+	t.shownInLine = line
 }
+
+// ShownSince reports whether the user has been told of all the jobs during a typed line, or after it.
+func (t *JobTable) ShownSince(line int) bool { return t.shownAt == t.clock && t.shownInLine >= line }
 
 // SkipHangUp keeps the shell from sending a job SIGHUP.
 func (j *Job) SkipHangUp() { j.noHangUp = true }

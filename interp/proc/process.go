@@ -67,6 +67,8 @@ type host struct {
 
 	umaskLock sync.Mutex
 	umask     int // the real mask
+
+	onJobChange func() // see [Process.OnJobChange]; guarded by the lock of events
 }
 
 // Adopt takes over the real process: its descriptors, its directory and its signals. It is called once.
