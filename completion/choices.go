@@ -27,10 +27,11 @@ func offer(sh *interp.Shell, p place, choices cmdline.Choices) Result {
 // matchChoices returns the choices that match the text from start to the cursor.
 func matchChoices(sh *interp.Shell, p place, start int, choices []cmdline.Choice) Result {
 	m := newMatcher(sh, compspec.Unquote(p.line[start:p.cursor]))
-	matches, best := closest(m, choices, func(choice cmdline.Choice) string { return choice.Word })
+	indexes, best := closest(len(choices), func(i int) closeness { return m.compare(choices[i].Word) })
 	result := Result{Start: start, closeness: best}
 	seen := map[string]bool{"": true}
-	for _, choice := range matches {
+	for _, i := range indexes {
+		choice := choices[i]
 		if seen[choice.Word] {
 			continue
 		}

@@ -2,8 +2,8 @@
 // the specification that the complete builtin has registered for the command, or else from the shell's own names and
 // the files. It draws nothing: the editor shows the candidates.
 //
-// Start at [Completer.Complete]. place.go finds the word and its command, and each other file is one source of
-// candidates.
+// Start at [Completer.Complete]. place.go finds the word and its command, match.go says which names match it,
+// narrow.go and describe.go serve the editor's menu, and most other files are one source of candidates.
 package completion
 
 import (
@@ -20,6 +20,8 @@ import (
 type Result struct {
 	Start      int // the byte offset in the line of the text that they replace
 	Candidates []Candidate
+	// AllCommands is set if they are every command that there is, since nothing has been typed.
+	AllCommands bool
 
 	closeness closeness // how well they match the typed word
 }
@@ -30,6 +32,11 @@ type Candidate struct {
 	Display     string // what the menu shows, such as only the last part of a path
 	Description string // shown beside it, if not empty
 	Ending      string // follows Text once it is chosen, such as a closing quote and a space
+
+	openQuote string // the quote that Text leaves open, if any
+	file      string // the unquoted path, if it is a file
+	// describe, if set, finds a description by Display. It is for those that cost too much to find for every candidate.
+	describe func(sh *interp.Shell, name string) string
 }
 
 // Completer completes the lines of one shell.
@@ -47,7 +54,11 @@ var directoryCommands = []string{"cd", "pushd", "rmdir"}
 
 // Complete returns the completions of the word that ends at a byte offset. It may run the user's functions.
 func (c Completer) Complete(line string, cursor int) Result {
-	p := locate(line, cursor)
+	return c.completeAt(locate(line, cursor), nil)
+}
+
+// completeAt completes the word at a place. expanded has the aliases that have been replaced in the line.
+func (c Completer) completeAt(p place, expanded []string) Result {
 	marked := completeMarkedName(c.Shell, p)
 	if len(marked.Candidates) > 0 {
 		return marked
@@ -56,12 +67,12 @@ func (c Completer) Complete(line string, cursor int) Result {
 	if p.redirected || inAssignment {
 		return completeFile(c.Shell, p, anyFile)
 	}
-	return c.completeInCommand(p)
+	return c.completeInCommand(p, expanded)
 }
 
-// completeInCommand completes a command's name or one of its arguments. It looks through wrappers that have no
-// specification, so that `sudo git ch` is completed as `git ch` is.
-func (c Completer) completeInCommand(p place) Result {
+// completeInCommand completes a command's name or one of its arguments. It looks through aliases and wrappers that have
+// no specification, so that `g ch` and `sudo git ch` are completed as `git ch` is.
+func (c Completer) completeInCommand(p place, expanded []string) Result {
 	sh := c.Shell
 	for {
 		earlier := p.line[p.commandStart:p.wordStart]
@@ -69,11 +80,20 @@ func (c Completer) completeInCommand(p place) Result {
 		if len(words) == 0 {
 			return completeCommandName(sh, p)
 		}
+		if inAlias, ok := expandAlias(sh, p, words[0]); ok && !slices.Contains(expanded, words[0]) {
+			result := c.completeAt(inAlias, append(expanded, words[0]))
+			result.Start -= inAlias.cursor - p.cursor
+			return result
+		}
 		name := compspec.Unquote(words[0])
 		if name == "copsh" && len(words) == 1 && !hasSpec(sh, name) {
 			return c.completeSubcommand(p)
 		}
-		if result, ok := c.completeArgument(p); ok {
+		result, known := c.completeArgument(p)
+		if known && len(result.Candidates) == 0 {
+			return c.retryLoosely(p)
+		}
+		if known {
 			return result
 		}
 		if !precedesCommand(name) {
@@ -85,11 +105,18 @@ func (c Completer) completeInCommand(p place) Result {
 }
 
 // completeOperand completes an argument as a file, or as a directory if its command takes only those.
+// Under hostcomplete, what follows an @ may be a host instead.
 func completeOperand(sh *interp.Shell, p place) Result {
 	if slices.Contains(directoryCommands, p.words()[0]) {
 		return completeFile(sh, p, onlyDirectories)
 	}
-	return completeFile(sh, p, anyFile)
+	files := completeFile(sh, p, anyFile)
+	if sh.Option("hostcomplete") && p.quote == 0 && strings.Contains(p.lastPart("=:/"), "@") {
+		if hosts := completeHost(sh, p); hosts.isCloserThan(files) {
+			return hosts
+		}
+	}
+	return files
 }
 
 // precedesCommand reports whether the name of a command may follow a word, as it does each of `env -i LANG=C`.
@@ -99,12 +126,9 @@ func precedesCommand(word string) bool {
 }
 
 func (c Completer) completeSubcommand(p place) Result {
-	result := Result{Start: p.wordStart}
+	var choices []cmdline.Choice
 	for _, name := range slices.Sorted(maps.Keys(c.Subcommands)) {
-		if strings.HasPrefix(name, p.typed()) {
-			candidate := Candidate{Text: name, Display: name, Description: c.Subcommands[name], Ending: " "}
-			result.Candidates = append(result.Candidates, candidate)
-		}
+		choices = append(choices, cmdline.Choice{Word: name, Description: c.Subcommands[name]})
 	}
-	return result
+	return matchChoices(c.Shell, p, p.wordStart, choices)
 }

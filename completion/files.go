@@ -1,155 +1,206 @@
 package completion
 
 import (
+	"io/fs"
+	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
+	"syscall"
 
 	"copsh/interp"
 	"copsh/interp/compspec"
 	"copsh/interp/text"
 )
 
-// The actions of compgen that list files.
+// fileKind says which files fit a place. Directories always do, since they lead to others.
+type fileKind int
+
 const (
-	anyFile         = "file"
-	onlyDirectories = "directory"
+	anyFile fileKind = iota
+	onlyDirectories
+	onlyPrograms
 )
 
-// The characters that need a backslash.
-const (
-	specialUnquoted     = " !\"#$&'()*;<>?[\\]`{|}~"
-	specialDoubleQuoted = "\"$\\`"
-)
+// maxDirectories bounds how many directories a shortened path such as s/w/ may stand for. One that could be more than
+// that is not completed.
+const maxDirectories = 256
+
+// file is a file that has been found.
+type file struct {
+	path          string // its root is spelt as it was typed, as in ~/notes
+	isDir, isLink bool   // both are set for a link to a directory
+}
+
+func newFile(sh *interp.Shell, path string, mode fs.FileMode) file {
+	f := file{path: path, isDir: mode.IsDir(), isLink: mode&fs.ModeSymlink != 0}
+	if f.isLink {
+		f.isDir = sh.IsDir(expandRoot(sh, path))
+	}
+	return f
+}
+
+func (f file) isOfKind(sh *interp.Shell, kind fileKind) bool {
+	return f.isDir || kind == anyFile || kind == onlyPrograms && sh.UnaryTest('x', expandRoot(sh, f.path))
+}
+
+// fileMatches is the files that could replace the text from start to the cursor.
+type fileMatches struct {
+	start     int
+	files     []file
+	closeness closeness
+}
 
 // Files completes the word at the cursor as a path, whatever the command. It runs nothing.
 func Files(sh *interp.Shell, line string, cursor int) Result {
 	return completeFile(sh, locate(line, cursor), anyFile)
 }
 
-// rootPattern matches a first part of a path that the shell expands: ~/, ~alice/, $HOME/ or ${HOME}/.
-// A completion looks inside the directory that it stands for, but leaves it in the line as it was typed.
-var rootPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(~[\w.-]*|\$\w+|\$\{\w+\})/`)
-})
-
-func expandRoot(sh *interp.Shell, file string) string {
-	root := rootPattern().FindString(file)
-	if !strings.HasPrefix(root, "$") {
-		return sh.ExpandTilde(file)
+func completeFile(sh *interp.Shell, p place, kind fileKind) Result {
+	found := findFiles(sh, p, kind)
+	if found.closeness != byPrefix && isPattern(sh, p.typed()) {
+		found = expandPattern(sh, p, kind, "")
 	}
-	variable := strings.Trim(root, "${}/")
-	return sh.Get(variable) + "/" + file[len(root):]
+	return fileCandidates(sh, p, found, kind == onlyDirectories)
 }
 
-// completeFile tries the whole word, and then what follows each = or : in it, as in --output=file and PATH=a:b.
-func completeFile(sh *interp.Shell, p place, action string) Result {
-	start := p.wordStart
-	for {
-		typed := p.line[start:p.cursor]
-		word := compspec.Unquote(typed)
-		files := listFiles(sh, action, word)
-		separator := strings.IndexAny(typed, "=:")
-		// After a quote or a backslash, the separator may be part of a file's name.
-		canRetry := separator >= 0 && !strings.ContainsAny(typed[:separator], `'"\`)
-		if len(files) > 0 || !canRetry {
-			return pathCandidates(sh, p, start, withoutHidden(files, word))
+// pathStarts returns where a path may start in the word: at its own start, and after each = or : in it, as in
+// --output=file and PATH=a:b. After a quote or a backslash, such a character may be part of a file's name.
+func (p place) pathStarts() []int {
+	starts := []int{p.wordStart}
+	for i := p.wordStart; i < p.cursor && !isQuote(p.line[i]) && p.line[i] != '\\'; i++ {
+		if p.line[i] == '=' || p.line[i] == ':' {
+			starts = append(starts, i+1)
 		}
-		start += separator + 1
 	}
+	return starts
 }
 
-// listFiles returns the paths that start with word. Their directory is spelt as it is in word, not expanded.
-func listFiles(sh *interp.Shell, action, word string) []string {
-	files := compspec.ListAction(sh, action, expandRoot(sh, word))
+// findFiles returns the files that match the word, or the end of it, best.
+func findFiles(sh *interp.Shell, p place, kind fileKind) fileMatches {
+	best := fileMatches{start: p.wordStart, closeness: noMatch}
+	for _, start := range p.pathStarts() {
+		files, found := matchPath(sh, compspec.Unquote(p.line[start:p.cursor]), kind)
+		// What follows a colon is too often on another machine, as in host:file and in a URL, to be guessed at.
+		followsColon := start > p.wordStart && p.line[start-1] == ':'
+		if found == byPrefix || found < best.closeness && !followsColon {
+			best = fileMatches{start: start, files: files, closeness: found}
+		}
+		if found == byPrefix {
+			break
+		}
+	}
+	return best
+}
+
+// matchPath returns the files that match a path best. Its directory may be shortened or misspelt.
+func matchPath(sh *interp.Shell, word string, kind fileKind) ([]file, closeness) {
 	dir, name := path.Split(word)
-	if dir != "" {
-		for i, file := range files {
-			files[i] = dir + path.Base(file)
-		}
+	if directoryExists(sh, dir) {
+		return matchName(sh, []string{dir}, name, kind)
 	}
-	if name == ".." {
-		files = append(files, word)
-	}
-	return files
+	files, found := matchName(sh, guessDirectories(sh, dir), name, kind)
+	return files, max(found, byAnyCase) // what was typed is no prefix of these
 }
 
-// withoutHidden leaves out the names that start with a dot, unless part of a name was typed or there are no others.
-func withoutHidden(files []string, word string) []string {
-	isHidden := func(file string) bool { return strings.HasPrefix(path.Base(file), ".") }
-	isVisible := func(file string) bool { return !isHidden(file) }
-	_, typedName := path.Split(word)
-	if typedName != "" || !slices.ContainsFunc(files, isVisible) {
+func directoryExists(sh *interp.Shell, dir string) bool { return sh.IsDir(expandRoot(sh, dir) + ".") }
+
+// guessDirectories returns what a directory that does not exist may stand for: its correction under dirspell, or else
+// those that match it part by part, as ~/src/work/ does ~/s/w/. Each ends in a slash, as dir does.
+func guessDirectories(sh *interp.Shell, dir string) []string {
+	if corrected, ok := correctSpelling(sh, dir); ok {
+		return []string{corrected}
+	}
+	parent, name := path.Split(strings.TrimSuffix(dir, "/"))
+	parents := []string{parent}
+	if !directoryExists(sh, parent) {
+		parents = guessDirectories(sh, parent)
+	}
+	if name == "" || name == "." {
+		return parents
+	}
+	matches, _ := matchName(sh, parents, name, onlyDirectories)
+	isExact := func(f file) bool { return path.Base(f.path) == name }
+	hasExact := slices.ContainsFunc(matches, isExact)
+	var dirs []string
+	for _, match := range matches {
+		if !hasExact || isExact(match) {
+			dirs = append(dirs, match.path+"/")
+		}
+	}
+	if len(dirs) > maxDirectories {
+		return nil
+	}
+	return dirs
+}
+
+// correctSpelling mends the slips in a directory if dirspell is on. With direxpand, bash also makes it absolute.
+func correctSpelling(sh *interp.Shell, dir string) (string, bool) {
+	if !sh.Option("dirspell") {
+		return "", false
+	}
+	root := rootPattern().FindString(dir)
+	rest, ok := text.CorrectPath(sh.Path(expandRoot(sh, root)+"."), dir[len(root):])
+	corrected := root + rest
+	if sh.Option("direxpand") {
+		corrected = absoluteDirectory(sh, corrected)
+	}
+	return corrected, ok && directoryExists(sh, corrected)
+}
+
+// matchName returns the files in some directories whose names match best, sorted.
+func matchName(sh *interp.Shell, dirs []string, name string, kind fileKind) (files []file, best closeness) {
+	m := newMatcher(sh, name)
+	hiddenSetting := setting(sh, "match-hidden-files")
+	skipsHidden := hiddenSetting == "off" && !isHiddenName(name)
+	best = noMatch
+	for _, dir := range dirs {
+		if name == ".." {
+			files = append(files, file{path: dir + name, isDir: true})
+			best = byPrefix
+		}
+		for _, entry := range readDirectory(sh, dir) {
+			found := m.compare(entry.Name())
+			if found == noMatch || found > best || skipsHidden && isHiddenName(entry.Name()) {
+				continue
+			}
+			f := newFile(sh, dir+entry.Name(), entry.Type())
+			if !f.isOfKind(sh, kind) {
+				continue
+			}
+			if found < best {
+				best = found
+				files = files[:0]
+			}
+			files = append(files, f)
+		}
+	}
+	if name == "" && hiddenSetting == "" {
+		files = withoutHidden(files)
+	}
+	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.path, b.path) })
+	return files, best
+}
+
+// readDirectory lists a directory in no order, since sorting tens of thousands of names takes as long as reading them.
+func readDirectory(sh *interp.Shell, dir string) []fs.DirEntry {
+	folder, err := os.OpenFile(sh.Path(expandRoot(sh, dir)+"."), os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	entries, _ := folder.ReadDir(0) // the entries before an error still count
+	return entries
+}
+
+func isHiddenName(name string) bool { return strings.HasPrefix(name, ".") }
+
+// withoutHidden leaves out the names that start with a dot, unless there are no others.
+func withoutHidden(files []file) []file {
+	isHidden := func(f file) bool { return isHiddenName(path.Base(f.path)) }
+	isVisible := func(f file) bool { return !isHidden(f) }
+	if !slices.ContainsFunc(files, isVisible) {
 		return files
 	}
 	return slices.DeleteFunc(files, isHidden)
-}
-
-// pathCandidates makes candidates of files, to replace the text from start to the cursor.
-func pathCandidates(sh *interp.Shell, p place, start int, files []string) Result {
-	// A root such as $HOME/ must not be escaped, but only if it was typed so, and is not part of a file's name.
-	typed, typedQuote := strings.CutPrefix(p.line[start:p.cursor], `"`)
-	root := rootPattern().FindString(typed)
-	rootIsQuoted := typedQuote && p.quote == '"'
-
-	result := Result{Start: start}
-	for _, file := range files {
-		rest, hasRoot := strings.CutPrefix(file, root)
-		display := path.Base(file)
-		isDir := strings.HasSuffix(file, "/") || sh.IsDir(expandRoot(sh, file))
-		if isDir {
-			rest = strings.TrimSuffix(rest, "/") + "/"
-			display += "/"
-		}
-		candidate := p.quotedCandidate(rest, display)
-		if hasRoot {
-			candidate.Text = withRoot(root, candidate.Text, rootIsQuoted)
-		}
-		if isDir {
-			candidate.Ending = "" // the path may go on
-		}
-		result.Candidates = append(result.Candidates, candidate)
-	}
-	return result
-}
-
-// withRoot puts a root in front of a quoted path, or inside its opening double quote if it was typed there.
-func withRoot(root, quoted string, insideQuote bool) string {
-	if rest, ok := strings.CutPrefix(quoted, `"`); ok && insideQuote {
-		return `"` + root + rest
-	}
-	return root + quoted
-}
-
-// quotedCandidate quotes a completion in the way that the word was begun. A name with a control character or a byte
-// that is not UTF-8 gets $'...' instead.
-func (p place) quotedCandidate(name, display string) Candidate {
-	switch {
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		locale := text.Locale{UTF8: true}
-		return Candidate{Text: locale.BackslashQuote(name), Display: locale.BackslashQuote(display), Ending: " "}
-	case p.quote == '\'':
-		return Candidate{Text: "'" + strings.ReplaceAll(name, "'", `'\''`), Display: display, Ending: "' "}
-	case p.quote == '"':
-		// Between double quotes the backslash of \! would stay in the word, so the quotes are closed around it.
-		escaped := strings.ReplaceAll(escape(name, specialDoubleQuoted), "!", `"\!"`)
-		return Candidate{Text: `"` + escaped, Display: display, Ending: `" `}
-	}
-	return Candidate{Text: escape(name, specialUnquoted), Display: display, Ending: " "}
-}
-
-// escape puts a backslash before each special character.
-func escape(s, special string) string {
-	var out strings.Builder
-	for _, r := range s {
-		if strings.ContainsRune(special, r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
 }

@@ -63,6 +63,8 @@ func (m matcher) compare(name string) closeness {
 		return byAnyCase
 	case strings.HasPrefix(m.typed, "-") && !strings.HasPrefix(name, "-"):
 		return noMatch // the user is typing an option, and not a part of some-name
+	case m.typed == "." || m.typed == "..":
+		return noMatch // these are whole names
 	case strings.Contains(name, m.folded):
 		return byPart
 	case hasInOrder(name, m.folded):
@@ -84,18 +86,28 @@ func hasInOrder(name, letters string) bool {
 	return true
 }
 
-// closest returns the items whose names match best, in their order, and how well they do.
-func closest[T any](m matcher, items []T, nameOf func(T) string) (kept []T, best closeness) {
+// closest returns the indexes of those of some items that match best, and how well they do.
+func closest(count int, compare func(index int) closeness) (indexes []int, best closeness) {
 	best = noMatch
-	for _, item := range items {
-		found := m.compare(nameOf(item))
+	for i := range count {
+		found := compare(i)
 		if found < best {
 			best = found
-			kept = kept[:0]
+			indexes = indexes[:0]
 		}
 		if found == best && found != noMatch {
-			kept = append(kept, item)
+			indexes = append(indexes, i)
 		}
+	}
+	return indexes, best
+}
+
+// closestNames returns the names that match a typed text best, in their order, and how well they do.
+func closestNames(sh *interp.Shell, typed string, names []string) (kept []string, best closeness) {
+	m := newMatcher(sh, typed)
+	indexes, best := closest(len(names), func(i int) closeness { return m.compare(names[i]) })
+	for _, i := range indexes {
+		kept = append(kept, names[i])
 	}
 	return kept, best
 }

@@ -36,7 +36,7 @@ func (p place) variableReference() (string, bool) {
 	}
 	reference := typed[dollar+1:]
 	// The underscore lets an empty name pass.
-	return reference, interp.IsName("_" + strings.TrimPrefix(reference, "{"))
+	return reference, interp.IsName(strings.TrimPrefix(reference, "{") + "_")
 }
 
 func (p place) startsJobArgument() bool {
@@ -47,32 +47,81 @@ func (p place) startsJobArgument() bool {
 	return slices.Contains(jobCommands, command)
 }
 
-func completeVariable(sh *interp.Shell, p place, reference string) Result {
-	prefix, braced := strings.CutPrefix(reference, "{")
-	result := Result{Start: p.cursor - len(prefix)}
-	for _, name := range compspec.ListAction(sh, "variable", prefix) {
-		candidate := Candidate{Text: name, Display: name}
-		if braced {
-			candidate.Ending = "}"
+// lastPart returns the end of the word that follows any of some separators, or all of the word.
+func (p place) lastPart(separators string) string {
+	typed := p.typed()
+	return typed[strings.LastIndexAny(typed, separators)+1:]
+}
+
+// Variables completes the word at the cursor as the name of a variable, with or without a $.
+func Variables(sh *interp.Shell, line string, cursor int) Result {
+	p := locate(line, cursor)
+	result := completeVariable(sh, p, p.lastPart(`$=:"'`))
+	for i, candidate := range result.Candidates {
+		if strings.HasSuffix(candidate.Ending, "/") {
+			result.Candidates[i].Ending = strings.TrimSuffix(candidate.Ending, "/") + p.ending()
 		}
-		if strings.HasPrefix(sh.Get(name), "/") && sh.IsDir(sh.Get(name)) {
-			candidate.Ending += "/"
+	}
+	return result
+}
+
+func completeVariable(sh *interp.Shell, p place, reference string) Result {
+	typed, braced := strings.CutPrefix(reference, "{")
+	names, best := closestNames(sh, typed, sh.VariableNames(""))
+	result := Result{Start: p.cursor - len(typed), closeness: best}
+	for _, name := range names {
+		candidate := Candidate{Text: name, Display: name, Ending: p.ending(), describe: describeVariable}
+		if value := peek(sh, name); strings.HasPrefix(value, "/") && sh.IsDir(value) {
+			candidate.Ending = "/"
+		}
+		if braced {
+			candidate.Ending = "}" + candidate.Ending
 		}
 		result.Candidates = append(result.Candidates, candidate)
 	}
 	return result
 }
 
+// Users completes the word at the cursor as the name of a user, with or without a ~.
+func Users(sh *interp.Shell, line string, cursor int) Result {
+	p := locate(line, cursor)
+	if strings.HasPrefix(p.typed(), "~") {
+		return completeUser(sh, p)
+	}
+	return completeListed(sh, p, "user", p.lastPart(`=:"'`))
+}
+
 func completeUser(sh *interp.Shell, p place) Result {
-	result := Result{Start: p.wordStart}
-	users := compspec.ListAction(sh, "user", strings.TrimPrefix(p.typed(), "~"))
-	for _, user := range slices.Sorted(slices.Values(users)) {
-		word := "~" + user
-		candidate := Candidate{Text: word, Display: word, Description: sh.ExpandTilde(word), Ending: "/"}
+	result := completeListed(sh, p, "user", strings.TrimPrefix(p.typed(), "~"))
+	result.Start = p.wordStart
+	for i, user := range result.Candidates {
+		word := "~" + user.Text
+		result.Candidates[i] = Candidate{Text: word, Display: word, Description: sh.ExpandTilde(word), Ending: "/"}
+	}
+	return result
+}
+
+// Hosts completes the word at the cursor, or what follows its @, as the name of a host.
+func Hosts(sh *interp.Shell, line string, cursor int) Result {
+	return completeHost(sh, locate(line, cursor))
+}
+
+func completeHost(sh *interp.Shell, p place) Result {
+	return completeListed(sh, p, "hostname", p.lastPart(`@=:"'`))
+}
+
+// completeListed completes the text that ends at the cursor from an action of compgen.
+func completeListed(sh *interp.Shell, p place, action, typed string) Result {
+	result := Result{Start: p.cursor - len(typed)}
+	for _, name := range sortedSet(compspec.ListAction(sh, action, typed)) {
+		candidate := place{}.quotedCandidate(name, name)
+		candidate.Ending = p.ending()
 		result.Candidates = append(result.Candidates, candidate)
 	}
 	return result
 }
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // completeJob offers the jobs whose number or command starts as the word does.
 func completeJob(sh *interp.Shell, p place) Result {
@@ -87,54 +136,16 @@ func completeJob(sh *interp.Shell, p place) Result {
 	return result
 }
 
-// completeCommandName completes the first word of a command. A specification from `complete -I`, or on an empty line
-// from `complete -E`, comes first. Without one an empty word gets nothing, and not a list of every command.
-func completeCommandName(sh *interp.Shell, p place) Result {
-	specName := compspec.Initial
-	if strings.TrimSpace(p.line) == "" {
-		specName = compspec.Empty
-	}
-	generated := runSpec(sh, p, specName)
-	if generated.final {
-		return generated.result
-	}
-
+// Words offers those of some words that start as the one at the cursor does, in their order. They are not quoted again.
+func Words(line string, cursor int, words []string) Result {
+	p := locate(line, cursor)
 	result := Result{Start: p.wordStart}
-	word := compspec.Unquote(p.typed())
-	if word == "" {
-		return result
-	}
-	names := slices.Sorted(slices.Values(compspec.ListAction(sh, "command", word)))
-	names = slices.Compact(names)
-	if len(names) == 0 {
-		// The word may be the start of the path to a program.
-		directories := compspec.ListAction(sh, onlyDirectories, word)
-		return pathCandidates(sh, p, p.wordStart, withoutHidden(directories, word))
-	}
-	if strings.Contains(word, "/") {
-		return pathCandidates(sh, p, p.wordStart, withoutHidden(names, word))
-	}
-	builtins := sh.BuiltinNames()
-	for _, name := range names {
-		result.Candidates = append(result.Candidates, commandCandidate(sh, p, name, builtins))
+	seen := map[string]bool{}
+	for _, word := range words {
+		if strings.HasPrefix(word, p.typed()) && !seen[word] {
+			seen[word] = true
+			result.Candidates = append(result.Candidates, Candidate{Text: word, Display: word, Ending: " "})
+		}
 	}
 	return result
-}
-
-// commandCandidate describes a command by what the shell would take it for. A program gets no description.
-func commandCandidate(sh *interp.Shell, p place, name string, builtins []string) Candidate {
-	candidate := p.quotedCandidate(name, name)
-	alias, isAlias := sh.Table(interp.Aliases)[name]
-	switch {
-	case isAlias:
-		candidate.Description = alias
-	case slices.Contains(interp.Keywords(), name):
-		candidate.Text = name // a quoted [[ would not be a keyword
-		candidate.Description = "keyword"
-	case sh.HasFunction(name):
-		candidate.Description = "function"
-	case slices.Contains(builtins, name):
-		candidate.Description = "builtin"
-	}
-	return candidate
 }

@@ -98,6 +98,14 @@ func (sh *Shell) FunctionSource(name string) string {
 	return ""
 }
 
+// FunctionFile returns the file in which a function was defined, as $BASH_SOURCE has it, or "".
+func (sh *Shell) FunctionFile(name string) string {
+	if f := sh.functions.entries[name]; f != nil {
+		return f.file
+	}
+	return ""
+}
+
 // HasFunction reports whether a function is defined.
 func (sh *Shell) HasFunction(name string) bool { return sh.functions.entries[name] != nil }
 

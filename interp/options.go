@@ -177,6 +177,11 @@ func (sh *Shell) SetOption(name string, shopt, on bool) bool {
 		if on && !sh.opts[optHistory] {
 			sh.startScriptHistory()
 		}
+	case "hostcomplete":
+		// A completion function sees user@host as one word only while this is off.
+		if on != sh.Option(name) {
+			sh.toggleWordBreak("@", on)
+		}
 	case "ignoreeof":
 		sh.syncOptionVariable("IGNOREEOF", "10", on)
 	case "interactive-comments", "interactive_comments":

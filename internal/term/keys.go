@@ -19,6 +19,9 @@ const (
 	KeyRight = "\x1b[C"
 	KeyLeft  = "\x1b[D"
 
+	KeyPageUp   = "\x1b[5~"
+	KeyPageDown = "\x1b[6~"
+
 	KeyCtrlC = "\x03"
 	KeyCtrlD = "\x04"
 	KeyCtrlG = "\x07"

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Item is an entry of a list. A [Filtered] list shows only its Text, and a [Grid] its Text and Remark.
+// Item is an entry of a list. A [Filtered] list shows only its Text.
 type Item struct {
 	Text string
 	// Command is set if Text is a line that can be run or edited.
@@ -34,14 +34,16 @@ const (
 	Numbered ListKind = iota
 	// Filtered shows a few items around the selected one. Typing narrows the list.
 	Filtered
-	// Grid shows the items in columns, a page at a time. Typing does nothing.
-	Grid
+	// inGrid is the kind that [UI.NewGrid] makes.
+	inGrid
 )
 
 // ListKeys says which keys do what in a list. Moving past either end wraps around, except from column to column.
 type ListKeys struct {
 	// These also work while nothing is selected: Next then selects the first item, and PreviousOrLast the last.
 	Next, PreviousOrLast, Cancel []string
+	// These scroll a grid, whether or not anything is selected.
+	NextPage, PreviousPage []string
 	// These are ignored while nothing is selected, so that the caller can give them their usual meaning.
 	Previous, NextColumn, PreviousColumn, Accept []string
 }
@@ -72,20 +74,14 @@ type List struct {
 	matches  []int // the indexes of the items that pass the filter
 	selected int   // an index into matches, or Dismissed
 
-	// These are for a Grid.
-	textWidth, remarkWidth int // the widest of each among all items
-	columnHeight           int // the rows of a column when the grid was last rendered
+	grid gridView
 }
 
 // NewList returns a list in the UI's colours, with nothing selected.
 func (u *UI) NewList(kind ListKind, keys ListKeys, items []Item) *List {
 	l := &List{kind: kind, keys: keys, items: items, style: u.style, selected: Dismissed}
-	for i, item := range items {
+	for i := range items {
 		l.matches = append(l.matches, i)
-		if kind == Grid {
-			l.textWidth = max(l.textWidth, TextWidth(item.Text))
-			l.remarkWidth = max(l.remarkWidth, TextWidth(item.Remark))
-		}
 	}
 	return l
 }
@@ -104,6 +100,9 @@ func (l *List) Select(index int) { l.selected = slices.Index(l.matches, index) }
 // Press applies a key to the list.
 func (l *List) Press(key string) Outcome {
 	key = normalizeArrow(key)
+	if l.grid.Across && l.grid.columns > 1 && l.selected != Dismissed {
+		key = turnKey(key)
+	}
 	switch {
 	case slices.Contains(l.keys.Cancel, key):
 		return ListCancelled
@@ -133,14 +132,18 @@ func (l *List) destination(key string) (int, bool) {
 		return number - 1, true
 	case slices.Contains(l.keys.Next, key):
 		return (l.selected + 1) % count, true
+	case slices.Contains(l.keys.NextPage, key):
+		return l.turnPage(1), true
+	case slices.Contains(l.keys.PreviousPage, key):
+		return l.turnPage(-1), true
 	case l.selected == Dismissed:
 		return count - 1, slices.Contains(l.keys.PreviousOrLast, key)
 	case slices.Contains(l.keys.Previous, key), slices.Contains(l.keys.PreviousOrLast, key):
 		return (l.selected + count - 1) % count, true
 	case slices.Contains(l.keys.NextColumn, key):
-		return min(l.selected+l.columnHeight, count-1), true
+		return min(l.selected+l.grid.lineSize(), count-1), true
 	case slices.Contains(l.keys.PreviousColumn, key):
-		return max(l.selected-l.columnHeight, 0), true
+		return max(l.selected-l.grid.lineSize(), 0), true
 	}
 	return 0, false
 }

@@ -14,11 +14,27 @@ var gridKeys = ListKeys{
 	Previous:       []string{KeyUp},
 	NextColumn:     []string{KeyRight},
 	PreviousColumn: []string{KeyLeft},
+	NextPage:       []string{KeyPageDown},
+	PreviousPage:   []string{KeyPageUp},
 	Accept:         []string{KeyEnter},
 }
 
 func plainList(kind ListKind, keys ListKeys, items []Item) *List {
-	return New(io.Discard, nil, false).NewList(kind, keys, items)
+	ui := New(io.Discard, nil, false)
+	if kind == inGrid {
+		return ui.NewGrid(keys, gridOf(items))
+	}
+	return ui.NewList(kind, keys, items)
+}
+
+func gridOf(items []Item) Grid {
+	grid := Grid{Cell: func(i int) Cell { return Cell{Name: items[i].Text, Remark: items[i].Remark} }}
+	for i, item := range items {
+		grid.Indexes = append(grid.Indexes, i)
+		grid.TextWidth = max(grid.TextWidth, TextWidth(item.Text))
+		grid.RemarkWidth = max(grid.RemarkWidth, TextWidth(item.Remark))
+	}
+	return grid
 }
 
 func itemsOf(texts ...string) (items []Item) {
@@ -50,7 +66,7 @@ func expectRows(t *testing.T, l *List, width, height int, want ...string) {
 }
 
 func TestListKeys(t *testing.T) {
-	keysOf := map[ListKind]ListKeys{Numbered: menuKeys, Filtered: pickerKeys, Grid: gridKeys}
+	keysOf := map[ListKind]ListKeys{Numbered: menuKeys, Filtered: pickerKeys, inGrid: gridKeys}
 	tests := []struct {
 		name     string
 		kind     ListKind
@@ -71,12 +87,12 @@ func TestListKeys(t *testing.T) {
 		{"Enter with no match", Filtered, []string{"x", KeyDown, KeyUp, KeyEnter}, ListChanged, Dismissed},
 		{"Backspace widens", Filtered, []string{"3", "x", KeyBackspace}, ListChanged, 3},
 		{"Ctrl-U clears", Filtered, []string{"0", "3", KeyCtrlU, KeyTab}, ListChanged, 1},
-		{"a digit is not for a grid", Grid, []string{"1"}, KeyIgnored, Dismissed},
-		{"Shift-Tab starts at the end", Grid, []string{KeyShiftTab, KeyShiftTab}, ListChanged, 3},
-		{"Right is left alone at first", Grid, []string{KeyRight}, KeyIgnored, Dismissed},
-		{"Right moves by a column", Grid, []string{KeyTab, KeyRight}, ListChanged, 3},
-		{"Right stops at the end", Grid, []string{KeyTab, KeyRight, KeyRight}, ListChanged, 4},
-		{"Left stops at the start", Grid, []string{KeyShiftTab, KeyLeft, KeyLeft}, ListChanged, 0},
+		{"a digit is not for a grid", inGrid, []string{"1"}, KeyIgnored, Dismissed},
+		{"Shift-Tab starts at the end", inGrid, []string{KeyShiftTab, KeyShiftTab}, ListChanged, 3},
+		{"Right is left alone at first", inGrid, []string{KeyRight}, KeyIgnored, Dismissed},
+		{"Right moves by a column", inGrid, []string{KeyTab, KeyRight}, ListChanged, 3},
+		{"Right stops at the end", inGrid, []string{KeyTab, KeyRight, KeyRight}, ListChanged, 4},
+		{"Left stops at the start", inGrid, []string{KeyShiftTab, KeyLeft, KeyLeft}, ListChanged, 0},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -127,23 +143,40 @@ func TestAFilteredListScrollsAroundTheSelection(t *testing.T) {
 	expectRows(t, l, 13, 6, "  n27", "  n28", "❯ n29", "  30 of 30")
 }
 
-func TestAGridShowsThePageOfTheSelection(t *testing.T) {
-	l := plainList(Grid, gridKeys, countedItems(9))
+func TestAGridScrollsToTheSelection(t *testing.T) {
+	l := plainList(inGrid, gridKeys, countedItems(9))
 	expectRows(t, l, 15, 4, "n00  n02  n04", "n01  n03  n05", "1 to 6 of 9")
 	l.Select(7)
-	expectRows(t, l, 15, 4, "n06  n08", "«n07»", "7 to 9 of 9")
+	expectRows(t, l, 15, 4, "n02  n04  n06", "n03  n05  «n07»", "3 to 8 of 9")
+	l.Press(KeyPageUp)
+	expectRows(t, l, 15, 4, "n00  n02  n04", "«n01»  n03  n05", "1 to 6 of 9")
+	l.Press(KeyPageDown)
+	expectRows(t, l, 15, 4, "n04  n06  n08", "n05  «n07»", "5 to 9 of 9")
 	expectRows(t, l, 80, 24, "n00  n01  n02  n03  n04  n05  n06  «n07»  n08")
 }
 
+func TestAGridThatRunsAcrossFollowsTheArrows(t *testing.T) {
+	grid := gridOf(countedItems(9))
+	grid.Across = true
+	keys := gridKeys
+	keys.Next = []string{KeyDown}
+	l := New(io.Discard, nil, false).NewGrid(keys, grid)
+	expectRows(t, l, 15, 4, "n00  n01  n02", "n03  n04  n05", "1 to 6 of 9")
+	for _, key := range []string{KeyDown, KeyRight, KeyDown, KeyDown} {
+		l.Press(key)
+	}
+	expectRows(t, l, 15, 4, "n03  n04  n05", "n06  «n07»  n08", "4 to 9 of 9")
+}
+
 func TestAGridCutsRemarksAndThenTextsToFit(t *testing.T) {
-	l := plainList(Grid, gridKeys, []Item{{Text: "日本語", Remark: "a long remark"}, {Text: "b", Remark: "short"}})
+	l := plainList(inGrid, gridKeys, []Item{{Text: "日本語", Remark: "a long remark"}, {Text: "b", Remark: "short"}})
 	expectRows(t, l, 16, 24, "日本語  a long…", "b       short")
 	expectRows(t, l, 6, 24, "日本…", "b")
 }
 
 func TestAListDrawsNoEscapeOfAnItemInAnyWindow(t *testing.T) {
 	hostile := []Item{{Text: "a\x1b]0;title\ab", Remark: "\x1b[2Jc"}, {Text: "\x1b[6n", Command: true}}
-	for _, kind := range []ListKind{Numbered, Filtered, Grid} {
+	for _, kind := range []ListKind{Numbered, Filtered, inGrid} {
 		for _, items := range [][]Item{nil, hostile} {
 			for size := range 12 {
 				rows := plainList(kind, gridKeys, items).Render(size, size)

@@ -12,12 +12,8 @@ const (
 	pointer = "❯ "
 	indent  = "  "
 
-	// maxFilteredRows and maxGridRows keep a list from pushing the output above it out of sight.
+	// maxFilteredRows keeps a list from pushing the output above it out of sight.
 	maxFilteredRows = 10
-	maxGridRows     = 12
-
-	// gridGap separates the columns of a Grid, and an item's text from its remark.
-	gridGap = "  "
 )
 
 // Render returns the rows that show the list in a window of the given size, without line endings.
@@ -26,7 +22,7 @@ func (l *List) Render(width, height int) []string {
 	switch l.kind {
 	case Filtered:
 		return l.renderFiltered(width, height)
-	case Grid:
+	case inGrid:
 		return l.renderGrid(width, height)
 	default:
 		return l.renderNumbered()
@@ -95,54 +91,4 @@ func (l *List) renderFiltered(width, height int) []string {
 	}
 	footer := fmt.Sprintf("  %d of %d · type to narrow, Enter to choose", len(l.matches), len(l.items))
 	return append(rows, l.style.faint(clipFilteredRow(footer, width)))
-}
-
-// renderGrid shows the page that has the selection. Items run down each column, as those of ls do.
-func (l *List) renderGrid(width, height int) []string {
-	count := len(l.matches)
-	if count == 0 {
-		return nil
-	}
-	room := max(width-1, 1) // text in the last column would wrap
-	textWidth := min(l.textWidth, room)
-	remarkWidth := min(l.remarkWidth, max(room-textWidth-len(gridGap), 0))
-	cellWidth := textWidth
-	if remarkWidth > 0 {
-		cellWidth += len(gridGap) + remarkWidth
-	}
-	columns := (room + len(gridGap)) / (cellWidth + len(gridGap))
-	rowsNeeded := (count + columns - 1) / columns
-	l.columnHeight = min(rowsNeeded, maxGridRows, max(height/2, 1))
-
-	pageSize := l.columnHeight * columns
-	page := max(l.selected, 0) / pageSize
-	first := page * pageSize
-	end := min(first+pageSize, count)
-
-	rows := make([]string, l.columnHeight)
-	for i := range end - first {
-		cell := l.gridCell(first+i, textWidth, remarkWidth)
-		if i >= l.columnHeight {
-			cell = gridGap + cell
-		}
-		rows[i%l.columnHeight] += cell
-	}
-	if end-first < count {
-		footer := fmt.Sprintf("%d to %d of %d", first+1, end, count)
-		rows = append(rows, l.style.faint(fit(footer, room)))
-	}
-	return rows
-}
-
-// gridCell returns one item of a Grid. The selection is in reverse video, which shows even without colours.
-func (l *List) gridCell(position, textWidth, remarkWidth int) string {
-	item := l.items[l.matches[position]]
-	cell := fit(item.Text, textWidth)
-	if position == l.selected {
-		cell = reverseVideoOn + cell + reverseVideoOff
-	}
-	if remarkWidth > 0 {
-		cell += gridGap + l.style.faint(fit(item.Remark, remarkWidth))
-	}
-	return cell
 }

@@ -47,6 +47,15 @@ func fileFields(file, separators string, from, to int) action {
 // maxHostFields bounds the fields that are taken from one line of /etc/hosts.
 const maxHostFields = 99
 
+// hostNames lists the hosts in $HOSTFILE, or in /etc/hosts if that names no file.
+func hostNames(sh *interp.Shell, word string) []string {
+	file := sh.Get("HOSTFILE")
+	if !sh.UnaryTest('f', file) {
+		file = "/etc/hosts"
+	}
+	return fileFields(sh.Path(file), " \t\r\n", 1, maxHostFields)(sh, word)
+}
+
 func isIn(state proc.State) func(*proc.Job) bool {
 	return func(j *proc.Job) bool { return j.State() == state }
 }
@@ -79,7 +88,7 @@ var actions = map[string]action{
 	"function":  fixed((*interp.Shell).FunctionNames),
 	"group":     firstFields("/etc/group", ":\n"),
 	"helptopic": fixed((*interp.Shell).BuiltinNames),
-	"hostname":  fileFields("/etc/hosts", " \t\n", 1, maxHostFields),
+	"hostname":  hostNames,
 	"job":       jobNames(func(*proc.Job) bool { return true }),
 	"keyword":   func(*interp.Shell, string) []string { return interp.Keywords() },
 	"running":   jobNames(isIn(proc.Running)),

@@ -23,6 +23,7 @@ const (
 	killed
 	yanked
 	insertedLastArgument
+	completedNothing // a second Tab then shows the menu
 	cycledCompletion
 	steppedInHistory
 	searchedHistory

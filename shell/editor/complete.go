@@ -15,24 +15,20 @@ import (
 // completer returns the completions of the word that ends at a byte offset of a line.
 type completer func(line string, cursor int) completion.Result
 
-func (e *editor) completionCommands() commandTable {
-	files := func(line string, cursor int) completion.Result { return completion.Files(e.Shell, line, cursor) }
-	return commandTable{
-		"complete":               func() { e.complete(e.Language.Complete) },
-		"complete-filename":      func() { e.complete(files) },
-		"possible-completions":   func() { e.showMenu(e.findCandidates(e.Language.Complete)) },
-		"menu-complete":          func() { e.cycleCompletions(forward) },
-		"menu-complete-backward": func() { e.cycleCompletions(backward) },
-		"insert-completions":     e.insertAllCandidates,
-	}
+// completions is what a completer has found for the word at the cursor.
+type completions struct {
+	completion.Result
+	source completer
+	from   int    // the position of the text that a candidate replaces
+	asked  string // the line before the cursor, when the completer ran
 }
 
-// findCandidates returns the completions, and the position of the text that they replace. While it runs, Ctrl-C sends
-// a signal again, so that it can end a slow completion function and the programs that it waits for.
-func (e *editor) findCandidates(complete completer) (from int, candidates []completion.Candidate) {
+// findCompletions runs a completer. Meanwhile Ctrl-C sends a signal again, so that it can end a slow completion
+// function and the programs that it waits for.
+func (e *editor) findCompletions(source completer) completions {
 	sh := e.Shell
-	before := e.textBeforeCursor()
-	from = e.cursor()
+	found := completions{source: source, from: e.cursor(), asked: e.textBeforeCursor()}
+	found.Start = len(found.asked)
 
 	restoreStatus := sh.SaveStatus()
 	defer restoreStatus()
@@ -44,11 +40,14 @@ func (e *editor) findCandidates(complete completer) (from int, candidates []comp
 
 	finished := false
 	sh.RunHookFunc(func() {
-		result := complete(e.text(), len(before))
-		from = len(runesOf(before[:result.Start]))
-		candidates = result.Candidates
+		if result := source(e.text(), len(found.asked)); len(result.Candidates) > 0 {
+			found.Result = result
+			found.from = len(runesOf(found.asked[:result.Start]))
+		}
 		finished = true
 	})
+	// A completion function may bind the terminal's answer to a query, and then send the query. zoxide's does.
+	e.applyBindings()
 	if !finished {
 		e.UI.FreshLine()
 		e.reprintPrompt(e.Prompt)
@@ -56,95 +55,124 @@ func (e *editor) findCandidates(complete completer) (from int, candidates []comp
 	if sh.Ended() {
 		e.finish(io.EOF)
 	}
-	return from, candidates
+	return found
 }
+
+// typedFrom returns the text between a position and the cursor.
+func (e *editor) typedFrom(from int) string { return textOf(e.runes()[from:e.cursor()]) }
 
 // complete is Tab. It inserts the only candidate. Of several, it inserts the start that they share and shows the menu.
-func (e *editor) complete(complete completer) {
+func (e *editor) complete(source completer) {
 	if e.keys.On("disable-completion") {
-		e.insert("\t")
+		e.insert(e.pressedKeys())
 		return
+	}
+	repeated := e.previous == completedNothing
+	found := e.findCompletions(source)
+	changed := e.insertShared(found)
+	switch {
+	case len(found.Candidates) == 1:
+		return
+	case len(found.Candidates) > 1 && (repeated || e.listsAtOnce(found, changed)):
+		e.showMenu(found)
+		return
+	case !changed:
+		e.current = completedNothing
+	}
+	e.bell()
+}
+
+// insertShared inserts the only candidate, or the start that several share. It reports whether the line has changed.
+func (e *editor) insertShared(found completions) bool {
+	e.saveUndoPoint()
+	if len(found.Candidates) == 1 {
+		e.insertCandidate(found.from, found.Candidates[0])
+		return true
+	}
+	typed := e.typedFrom(found.from)
+	extended := found.Extend(e.Shell, typed)
+	if extended != typed {
+		e.replace(found.from, e.endOfCompleted(found.from, extended), extended)
+	}
+	return extended != typed
+}
+
+// listsAtOnce reports whether the first Tab shows the menu. It does unless the user has asked for one of bash's ways,
+// in which it takes a second.
+func (e *editor) listsAtOnce(found completions, changed bool) bool {
+	switch {
+	case found.AllCommands:
+		return false // the Tab may be the indentation of a pasted line
+	case e.keys.On("show-all-if-ambiguous"):
+		return true
+	case e.keys.On("show-all-if-unmodified"):
+		return !changed
+	}
+	return !e.userHasSet("show-all-if-ambiguous") && !e.userHasSet("show-all-if-unmodified") && !e.asksFirst(found)
+}
+
+// endOfCompleted returns the end of the text that a completion replaces. That is the cursor, but under
+// skip-completed-text it is after any more of the completion that is in the line already.
+func (e *editor) endOfCompleted(from int, text string) int {
+	end := e.cursor()
+	if !e.keys.On("skip-completed-text") {
+		return end
+	}
+	line, completed := e.runes(), runesOf(text)
+	for end < len(line) && end-from < len(completed) && line[end] == completed[end-from] {
+		end++
+	}
+	return end
+}
+
+// insertCandidate replaces the text between from and the cursor. As in bash, a space is added only at the end of the
+// row. A closing quote or a slash that follows the cursor is not doubled.
+func (e *editor) insertCandidate(from int, candidate completion.Candidate) {
+	text := candidate.Text + candidate.Ending
+	unslashed := strings.TrimSuffix(candidate.Text, "/")
+	to := e.endOfCompleted(from, unslashed)
+	following := e.runes()[to:e.skipForward(to, inRow)]
+	if len(following) > 0 {
+		closing := strings.TrimSuffix(candidate.Ending, " ")
+		text = candidate.Text + closing
+		if following[0] == '/' {
+			text = strings.TrimSuffix(text, "/")
+		}
+		for _, r := range strings.TrimSuffix(closing, "/") {
+			if to < e.length() && e.runes()[to] == r {
+				to++
+			}
+		}
+	}
+	e.replace(from, to, text)
+}
+
+// insertAll replaces the word by all its completions.
+func (e *editor) insertAll(source completer) {
+	found := e.findCompletions(source)
+	if len(found.Candidates) == 0 {
+		e.bell()
+		return
+	}
+	var words strings.Builder
+	for _, candidate := range found.Candidates {
+		words.WriteString(candidate.Word() + " ")
 	}
 	e.saveUndoPoint()
-	from, candidates := e.findCandidates(complete)
-	if len(candidates) == 1 {
-		e.insertCandidate(from, candidates[0])
+	e.replace(found.from, e.cursor(), words.String())
+}
+
+// listCompletions shows the menu, and leaves the line as it is.
+func (e *editor) listCompletions(source completer) {
+	found := e.findCompletions(source)
+	if len(found.Candidates) == 0 {
+		e.bell()
 		return
 	}
-	prefix := commonPrefix(candidates)
-	if len(runesOf(prefix)) > e.cursor()-from {
-		e.replace(from, e.cursor(), prefix)
-	}
-	e.showMenu(from, candidates)
-}
-
-// insertCandidate replaces the text between from and the cursor. A closing quote or a space that already follows the
-// cursor is not doubled.
-func (e *editor) insertCandidate(from int, candidate completion.Candidate) {
-	line := e.runes()
-	to := e.cursor()
-	for _, r := range candidate.Ending {
-		if to < len(line) && line[to] == r {
-			to++
-		}
-	}
-	e.replace(from, to, candidate.Text+candidate.Ending)
-}
-
-func (e *editor) insertAllCandidates() {
-	from, candidates := e.findCandidates(e.Language.Complete)
-	for _, candidate := range candidates {
-		e.replace(from, e.cursor(), candidate.Text+strings.TrimSuffix(candidate.Ending, " ")+" ")
-		from = e.cursor()
-	}
-}
-
-func commonPrefix(candidates []completion.Candidate) string {
-	if len(candidates) == 0 {
-		return ""
-	}
-	prefix := candidates[0].Text
-	for _, candidate := range candidates {
-		for !strings.HasPrefix(candidate.Text, prefix) {
-			prefix = withoutLastRune(prefix)
-		}
-	}
-	// `a\ b` and `a\(b` share `a\`, but a backslash without the character that it escapes is of no use.
-	backslashes := len(prefix) - len(strings.TrimRight(prefix, `\`))
-	if backslashes%2 == 1 {
-		prefix = prefix[:len(prefix)-1]
-	}
-	return prefix
+	e.showMenu(found)
 }
 
 func withoutLastRune(text string) string {
 	_, size := utf8.DecodeLastRuneInString(text)
 	return text[:len(text)-size]
-}
-
-// cycleCompletions is menu-complete, which puts the next candidate into the line each time it is repeated.
-func (e *editor) cycleCompletions(direction int) {
-	if e.previous == cycledCompletion {
-		e.inserted.turn += direction
-	} else {
-		from, candidates := e.findCandidates(e.Language.Complete)
-		if len(candidates) == 0 {
-			return
-		}
-		e.cycling = candidates
-		// The typed word is treated as the last insertion, so that the first candidate replaces it.
-		e.previous = cycledCompletion
-		e.inserted = insertion{length: e.cursor() - from}
-		if direction == backward {
-			e.inserted.turn = -1
-		}
-	}
-	count := len(e.cycling)
-	index := (e.inserted.turn%count + count) % count // the turn may be negative
-	candidate := e.cycling[index]
-	e.replaceInsertion(cycledCompletion, candidate.Text+candidate.Ending)
-	if count == 1 {
-		// There is nothing to cycle through, so the next press completes afresh, perhaps inside this directory.
-		e.current = noEffect
-	}
 }

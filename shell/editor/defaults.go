@@ -43,6 +43,8 @@ var (
 		{`\C-x\C-n`, ""},
 	}
 	viInsertBindings = []binding{
+		{`\C-n`, "menu-complete"},
+		{`\C-p`, "menu-complete-backward"},
 		{`\C-q`, "quoted-insert"},
 		{`\C-e`, "end-of-line"},
 		{`\e@`, ""},
@@ -50,6 +52,9 @@ var (
 		{`\er`, ""},
 	}
 	viCommandBindings = []binding{
+		{"*", "bash-vi-complete"},
+		{"=", "bash-vi-complete"},
+		{`\\`, "bash-vi-complete"},
 		{"v", "edit-and-execute-command"},
 		{"n", "vi-search-again-backward"},
 		{"N", "vi-search-again-forward"},

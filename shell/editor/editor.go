@@ -104,7 +104,7 @@ type lineState struct {
 	macroCount        int    // how many macros have run since the user pressed a key
 	mark              int
 	inserted          insertion
-	cycling           []completion.Candidate // what menu-complete is going through
+	cycling           cycle // what menu-complete is going through
 	walk              historyWalk
 }
 

@@ -117,6 +117,9 @@ func (e *editor) rowEnd() int   { return e.skipForward(e.cursor(), inRow) }
 // takeCount returns the numeric argument, as the 3 of Alt-3 Alt-f, or else 1. The library then forgets it.
 func (e *editor) takeCount() int { return e.rl.Iterations.Get() }
 
+// hasCount reports whether a numeric argument has been typed.
+func (e *editor) hasCount() bool { return e.rl.Iterations.IsSet() }
+
 // wordStart returns the start of the word before the cursor, or of an earlier one if there is a numeric argument.
 func (e *editor) wordStart(class charClass) int {
 	position := e.cursor()

@@ -1,0 +1,76 @@
+package completion
+
+import (
+	"slices"
+	"strings"
+
+	"copsh/interp"
+	"copsh/interp/compspec"
+)
+
+// stockFolders are parts of the paths from which the completion functions of the system come.
+var stockFolders = []string{"bash-completion", "bash_completion", "git-completion"}
+
+// retryLoosely completes an argument for which its specification has found nothing. A specification matches only
+// prefixes, so it is asked for all that could stand there, and that is matched here. It thus still decides what fits:
+// directories for cd, and branches for git switch.
+func (c Completer) retryLoosely(p place) Result {
+	sh := c.Shell
+	nothing := Result{Start: p.wordStart}
+	name, found := findSpec(sh, p.words()[0])
+	if !found || p.typed() == "" {
+		return nothing
+	}
+	spec, _ := compspec.Load(sh, interp.Completions, name)
+	if spec.Option("dirnames") {
+		return completeFile(sh, p, onlyDirectories)
+	}
+	if !mayAskAgain(sh, spec) {
+		return nothing
+	}
+	if dir := directoryOf(compspec.Unquote(p.typed())); !directoryExists(sh, dir) {
+		if files := completeOperand(sh, p); len(files.Candidates) > 0 {
+			return files
+		}
+	}
+
+	stem := p.stemEnd()
+	if stem == p.cursor {
+		return nothing
+	}
+	shortened := p
+	shortened.line = p.line[:stem] + p.line[p.cursor:]
+	shortened.cursor = stem
+	all, ok := c.completeArgument(shortened)
+	if !ok {
+		return completeOperand(sh, p)
+	}
+	indexes, best := all.closestTo(sh, p.line[all.Start:p.cursor])
+	result := Result{Start: all.Start, closeness: best}
+	for _, i := range indexes {
+		result.Candidates = append(result.Candidates, all.Candidates[i])
+	}
+	return result
+}
+
+// mayAskAgain reports whether a specification may be run for a word that the user has not typed. The user's own code
+// may not, since it may do more than list words: for an empty word, zoxide's starts a picker.
+func mayAskAgain(sh *interp.Shell, spec compspec.Spec) bool {
+	if spec.Has('C') {
+		return false
+	}
+	definedIn := sh.FunctionFile(spec.Value('F'))
+	isStock := slices.ContainsFunc(stockFolders, func(part string) bool { return strings.Contains(definedIn, part) })
+	return isStock || !spec.Has('F')
+}
+
+// stemEnd returns the end of the part of the word that says what kind of thing follows: a directory, the name of an
+// option, an opening quote, or dashes.
+func (p place) stemEnd() int {
+	typed := p.typed()
+	rest := typed[strings.LastIndexAny(typed, "/=:@")+1:]
+	if p.quote != 0 {
+		rest = rest[strings.IndexByte(rest, p.quote)+1:]
+	}
+	return p.cursor - len(strings.TrimLeft(rest, "-"))
+}
