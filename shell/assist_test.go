@@ -34,13 +34,13 @@ func TestATypoIsCorrectedWhereItStands(t *testing.T) {
 
 	term.Type("mkdri declined\r")
 	term.Expect("[Y/n/e]")
-	term.Type("n")
+	term.Type("n\r")
 	harness.Contains(t, term.Prompt(), "mkdri: command not found")
 	term.Check("echo $?", "127\n")
 
 	term.Type("mkdri edited\r")
 	term.Expect("[Y/n/e]")
-	term.Type("e")
+	term.Type("e\r")
 	term.Prompt()
 	term.Expect("> mkdir edited")
 	term.Run("-more")
@@ -67,14 +67,14 @@ func TestARiskyCorrectionIsNeverTheDefault(t *testing.T) {
 	harness.Equal(t, "it ran on keys typed ahead", h.Exists("sudo.log"), false)
 
 	term = h.Shell()
-	for _, keys := range []string{"\r", "yy\r", "yyes\r"} {
+	for _, answers := range [][]string{{""}, {"y", "y"}, {"y", "yes"}} {
 		harness.Equal(t, "it ran without a yes", h.Exists("sudo.log"), false)
 		term.Type("sduo ls\r")
 		term.Expect("[y/N/e]")
-		term.Type(keys[:1])
-		if len(keys) > 1 {
+		term.Type(answers[0] + "\r")
+		if len(answers) > 1 {
 			term.Expect("This runs as root. Type yes")
-			term.Type(keys[1:])
+			term.Type(answers[1] + "\r")
 		}
 		term.Prompt()
 	}
@@ -94,10 +94,10 @@ func TestTyposAnywhereInALine(t *testing.T) {
 	} {
 		term.Type(c.line + "\r")
 		term.Expect(c.question)
-		term.Type("y")
+		term.Type("y\r")
 		if strings.HasPrefix(c.shows, "Run") {
 			term.Expect(c.shows)
-			term.Type("y")
+			term.Type("y\r")
 		}
 		harness.Contains(t, term.Prompt(), c.shows)
 	}
@@ -115,7 +115,7 @@ func TestTheHistoryBreaksATie(t *testing.T) {
 		}
 		term.Type("zork\r")
 		term.Expect("Run " + used[:5] + "?")
-		term.Type("n")
+		term.Type("n\r")
 		term.Prompt()
 	}
 }
@@ -126,7 +126,7 @@ func TestNeverForThisWordIsRemembered(t *testing.T) {
 	term := h.Shell()
 	term.Type("mkdri a\r")
 	term.Expect("(! never for mkdri)")
-	term.Type("!")
+	term.Type("!\r")
 	term.Prompt()
 	term = h.Shell()
 	harness.Lacks(t, term.Run("mkdri b"), "mkdir")
@@ -141,7 +141,7 @@ func TestTheMenuRunsAFix(t *testing.T) {
 	term := h.Shell()
 	term.Type("echo x >>count; mkdir a/b/c && cd a/b/c\r")
 	term.Expect("✗ exit 1 · a parent directory is missing", "1  mkdir -p a/b/c && cd a/b/c",
-		"2  Ask Gemini to explain and fix", "3  Cancel")
+		"2  Ask a model to explain and fix", "3  Cancel")
 	term.Type("1\r")
 	term.Prompt()
 	term.Check("echo $? ${PWD#~}", "0 /a/b/c\n")
@@ -211,10 +211,8 @@ func TestOnlyRealFailuresGetHelp(t *testing.T) {
 		harness.Lacks(t, term.Run(line), "✗", "[Y/n/e]")
 	}
 	term.Type("upload\r")
-	term.Expect("✗ exit 1", "Cancel")
-	term.Type("echo $?\r")
-	term.Prompt()
-	harness.Equal(t, "$?", term.Prompt(), "1\n")
+	harness.Contains(t, term.Prompt(), "✗ exit 1")
+	term.Check("echo $?", "1\n")
 }
 
 func TestAFailedFixIsNotOfferedAgain(t *testing.T) {

@@ -47,5 +47,6 @@ func runSubshell(regular map[string]interp.Builtin) (int, error) {
 	}
 	h := host.NewForSubshell()
 	regular["copsh"] = h.Builtin
+	defer h.ReturnKeys()
 	return interp.RunSubshellProcess(regular, h.Install)
 }

@@ -65,9 +65,8 @@ func (s *session) readPlainly(prompt string) (string, error) {
 		ui.Note(ui.Prefill)
 		ui.Prefill = ""
 	}
-	// The keys that dismissed a menu start this line.
-	text := ui.Keys.TakeHeldText()
-	sh.PrintStderr(editor.Printable(prompt) + text)
+	sh.PrintStderr(editor.Printable(prompt))
+	text := ""
 	for {
 		row, err := s.readRow()
 		text += row
@@ -82,8 +81,16 @@ func (s *session) readPlainly(prompt string) (string, error) {
 	}
 }
 
-// readRow reads stdin up to a newline.
+// readRow reads stdin up to a newline. What was typed at a question, and did not answer it, comes first.
 func (s *session) readRow() (string, error) {
+	keyboard := s.host.UI(s.sh).Keys
+	if line, isWhole := keyboard.TakeHeldLine(); isWhole {
+		s.sh.PrintStderr(line + "\n")
+		return line, nil
+	}
+	start := keyboard.TakeHeldText()
+	s.sh.PrintStderr(start)
+
 	var row []byte
 	// Ctrl-C unwinds the function below, and this error is what remains.
 	err := editor.ErrInterrupted
@@ -92,7 +99,7 @@ func (s *session) readRow() (string, error) {
 		input.WhileWaiting = s.sh.ReportJobsAtOnce
 		row, err = input.ReadUntil(nil, '\n')
 	})
-	return string(row), err
+	return start + string(row), err
 }
 
 // IsUnfinished reports whether more lines have to be read before a text can run.

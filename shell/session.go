@@ -62,8 +62,13 @@ func (s *session) loop() {
 		editor.InitSize(sh)
 	}
 	s.host.WarnOfSettings(sh)
+	isFirstStart := !hasStore(sh)
 	s.journal = history.Open(sh, ui)
 	defer s.journal.Close()
+	// Where no store can be made, every start would look like the first.
+	if isFirstStart && hasStore(sh) {
+		welcome(sh, ui)
+	}
 	s.host.UsePrompt(s.journal, s.prompt)
 	stopListening := s.host.Listen(sh)
 	defer stopListening()
@@ -76,6 +81,7 @@ func (s *session) loop() {
 	for !sh.Ended() {
 		s.withRecovery(s.beforePrompt)
 		line, err := s.read()
+		offer, takesOffer := ui.TakeOffer(line)
 		if sh.Ended() {
 			return
 		}
@@ -84,7 +90,9 @@ func (s *session) loop() {
 			continue
 		}
 		s.eofs = 0
-		if strings.TrimSpace(line) != "" {
+		if takesOffer {
+			s.withRecovery(func() { s.host.TakeOffer(sh, offer) })
+		} else if strings.TrimSpace(line) != "" {
 			s.withRecovery(func() { s.handle(line) })
 		}
 	}

@@ -27,6 +27,9 @@ func (t *Terminal) UI(sh *interp.Shell) *term.UI {
 	return t.ui
 }
 
+// Opened returns the way to the user if it has been used, and else nil.
+func (t *Terminal) Opened() *term.UI { return t.ui }
+
 func (t *Terminal) open(sh *interp.Shell) *term.UI {
 	onTerminal := xterm.IsTerminal(0) && xterm.IsTerminal(2)
 	if onTerminal || t.InSubshell {

@@ -78,6 +78,8 @@ func (u terminalUser) Choose(fixes []rule.Fix, others ...string) int {
 	return toChoice(u.ui().Choose(items))
 }
 
+func (u terminalUser) Offer(text string, actions []string) { u.ui().Offer(text, actions) }
+
 func menuItem(fix rule.Fix) term.Item {
 	item := term.Item{Text: fix.Command, Command: true, Risks: fix.Risks.Strings(), Verified: fix.Verified}
 	if fix.Edit != nil {
@@ -130,7 +132,7 @@ func (u terminalUser) ConfirmCorrection(name string, fix rule.Fix) copilot.Corre
 	}
 	ui := u.ui()
 	ui.FreshLine()
-	switch ui.AskOr("Run "+fix.Command+"?", letters, "! never for "+name) {
+	switch ui.AskOrGoOn("Run "+fix.Command+"?", letters, "! never for "+name) {
 	case 'y':
 		return copilot.RunCorrected
 	case 'e':

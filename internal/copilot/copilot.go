@@ -38,6 +38,9 @@ type Session struct {
 	checkpoints  checkpoints
 	unmendedRows unmendedRows
 	learner      learning.Learner
+	// hasPrompt is set if a prompt follows each line, and offer is what the last line has left to choose there.
+	hasPrompt bool
+	offer     *quietOffer
 
 	// settings and secretFiles hold what has been read from files for the current line.
 	settings    *loadedSettings

@@ -143,6 +143,8 @@ func (u *fakeUser) Choose(fixes []rule.Fix, others ...string) int {
 	return choice
 }
 
+func (u *fakeUser) Offer(_ string, actions []string) { u.menus = append(u.menus, actions) }
+
 func (u *fakeUser) Pick(string, []string, int) int { return copilot.Dismissed }
 
 func (u *fakeUser) ReadLine(string, bool) (string, bool) { return "", false }

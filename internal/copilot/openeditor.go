@@ -18,7 +18,8 @@ import (
 
 // editorOffer is the menu's entry that opens the user's editor at the place that an error names.
 type editorOffer struct {
-	title string
+	// place reads on from "open", as "sum.py:2 in vim" does.
+	place string
 	path  string
 	// line opens the editor, and retry is the line that failed.
 	line, retry string
@@ -41,8 +42,8 @@ func (c *Copilot) editorOfferFor(f rule.Failure) *editorOffer {
 		name = "./" + name
 	}
 	program := editorProgram(editor)
-	title := "Open " + name + ":" + strconv.Itoa(line) + " in " + program
-	offer := &editorOffer{title: title, path: path, line: editor, retry: f.Line}
+	place := name + ":" + strconv.Itoa(line) + " in " + program
+	offer := &editorOffer{place: place, path: path, line: editor, retry: f.Line}
 	for _, arg := range editorArgs(program, name, strconv.Itoa(line)) {
 		offer.line += " " + cmdline.Quote(arg)
 	}

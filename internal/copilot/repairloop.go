@@ -65,16 +65,20 @@ func (l *repairLoop) offer(d diagnosedFailure, settings config.Settings) *rule.F
 	if nothingToSay && !presence.HasTerminal {
 		return nil
 	}
+	showsMenuFirst := !presence.CanAsk || !l.asksModelAtOnce(d, settings)
+	if len(fixes) == 0 && showsMenuFirst && c.canOfferQuietly() {
+		l.offerQuietly(d, settings, changes)
+		return nil
+	}
 	c.reportExit(d.failure.Status, d.diagnosis.Cause)
 	if len(changes) > 0 {
-		c.note("  since it last passed here: " + strings.Join(changes, "; "))
+		c.note("  " + sinceItPassed(changes))
 	}
 
 	if settings.AutoExecute && presence.HasTerminal && !l.modelAnswered && mayRunUnasked(fixes) {
 		return &fixes[0]
 	}
 	editor := c.editorOfferFor(d.failure)
-	showsMenuFirst := !presence.CanAsk || !l.asksModelAtOnce(d, settings)
 	if showsMenuFirst {
 		chosen, wantsModel := l.choose(fixes, editor, askModelChoice(settings, d.secrets, "to explain and fix"))
 		if !wantsModel {
@@ -83,14 +87,24 @@ func (l *repairLoop) offer(d diagnosedFailure, settings config.Settings) *rule.F
 		// The user chose the model over these fixes, so they are not offered again.
 		fixes = nil
 	}
+	return l.chooseFromModel(fixes, editor, showsMenuFirst)
+}
 
+func sinceItPassed(changes []string) string {
+	return "since it last passed here: " + strings.Join(changes, "; ")
+}
+
+// chooseFromModel asks the model, and shows the menu of its fixes and then some others. It returns the fix to run next,
+// or nil.
+func (l *repairLoop) chooseFromModel(others []rule.Fix, editor *editorOffer, editorWasOffered bool) *rule.Fix {
+	c := l.copilot
 	fromModel, err := l.askModel()
 	if err != nil {
 		c.reportModelError(err)
 	}
-	fixes = repair.Vet(slices.Concat(fromModel, fixes), c.riskEnv())
+	fixes := repair.Vet(slices.Concat(fromModel, others), c.riskEnv())
 	// The user has just passed over the editor, so that alone is not worth a second menu.
-	if showsMenuFirst && len(fixes) == 0 {
+	if editorWasOffered && len(fixes) == 0 {
 		return nil
 	}
 	chosen, _ := l.choose(fixes, editor)
@@ -105,7 +119,6 @@ func (c *Copilot) reportModelError(err error) {
 }
 
 // choose shows the menu for the latest failure: some fixes, some other choices, and the editor unless that is nil.
-// After the editor has changed the file, the failed line itself is offered.
 func (l *repairLoop) choose(fixes []rule.Fix, editor *editorOffer, others ...string) (chosen *rule.Fix, isOther bool) {
 	c := l.copilot
 	if editor == nil {
@@ -115,18 +128,23 @@ func (l *repairLoop) choose(fixes []rule.Fix, editor *editorOffer, others ...str
 	// Each entry needs a digit of its own, and so do the editor and Cancel.
 	const maxEntries = 7
 	fixes = fixes[:min(len(fixes), maxEntries-len(others))]
-	chosen, other := c.chooseFix(fixes, append(slices.Clone(others), editor.title)...)
+	chosen, other := c.chooseFix(fixes, append(slices.Clone(others), "Open "+editor.place)...)
 	if other != len(others) {
 		return chosen, other != Dismissed
 	}
+	return l.editAndOfferRetry(*editor), false
+}
 
-	wasWritten := c.openEditor(*editor, l.isHiddenBySpace())
+// editAndOfferRetry opens the editor. If that changes the file, it offers the failed line again.
+func (l *repairLoop) editAndOfferRetry(editor editorOffer) *rule.Fix {
+	c := l.copilot
+	wasWritten := c.openEditor(editor, l.isHiddenBySpace())
 	if !wasWritten {
-		return nil, false
+		return nil
 	}
 	again := rule.Fix{Command: editor.retry, Source: rule.FromUser}
-	chosen, _ = c.chooseFix(repair.Vet([]rule.Fix{again}, c.riskEnv()))
-	return chosen, false
+	chosen, _ := c.chooseFix(repair.Vet([]rule.Fix{again}, c.riskEnv()))
+	return chosen
 }
 
 // isHiddenBySpace reports whether a space before the failed line has kept it out of the history. The lines that
@@ -158,8 +176,16 @@ func (l *repairLoop) asksModelAtOnce(d diagnosedFailure, settings config.Setting
 
 // askModelChoice returns the menu's entry for asking the model.
 func askModelChoice(settings config.Settings, s secrets, purpose string) string {
-	provider, _ := llm.Chosen(settings, s.keys) // choosing the entry shows the error
-	return "Ask " + provider.Title + " " + purpose
+	return "Ask " + modelTitle(settings, s) + " " + purpose
+}
+
+// modelTitle returns what to call the model that would be asked. It names none that the user has not set up.
+func modelTitle(settings config.Settings, s secrets) string {
+	if !hasModel(settings, s.keys) {
+		return "a model"
+	}
+	provider, _ := llm.Chosen(settings, s.keys) // hasModel has seen that there is one
+	return provider.Title
 }
 
 // hasModel reports whether a model can be asked without setting one up first.

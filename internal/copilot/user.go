@@ -17,6 +17,9 @@ type User interface {
 	// Choose offers some fixes and then some other choices. It returns an index that counts through both, or
 	// [Dismissed].
 	Choose(fixes []rule.Fix, others ...string) int
+	// Offer shows one quiet line, and what can be done about it, without waiting. If the user chooses an action at the
+	// next prompt, the shell calls [Copilot.TakeOffer].
+	Offer(text string, actions []string)
 	// Pick offers a list of any length with one item selected. It returns an index, or [Dismissed].
 	Pick(title string, items []string, selected int) int
 	// ReadLine asks for a line of text, which is not shown if it is hidden.

@@ -1,48 +1,129 @@
 package term
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
-// Cancelled is what [UI.Ask] returns for Ctrl-C.
+// Cancelled is what a question returns for Ctrl-C.
 const Cancelled = 0
 
 // Ask asks a question that one key answers, and returns that letter in lower case. With the letters "Yn" it shows
 // [Y/n], and Enter gives the one in upper case. Esc, Ctrl-D, a paste or a missing terminal gives 'n'.
-func (u *UI) Ask(question, letters string) byte { return u.AskOr(question, letters, "") }
-
-// AskOr is Ask with one more answer, which is rarely wanted and so is shown apart from the others.
-// The first byte of rare is its key, and the rest says what it does.
-func (u *UI) AskOr(question, letters, rare string) byte {
+// A terminal that sends lines is asked again until a line is an answer.
+func (u *UI) Ask(question, letters string) byte {
 	restore, err := u.beginQuestion()
 	if err != nil {
 		return 'n'
 	}
 	defer restore()
 
-	choices := strings.Join(strings.Split(letters, ""), "/")
-	u.print(strings.ReplaceAll(u.style.bold(question), "\n", "\r\n"), " [", choices, "] ")
-	if rare != "" {
-		u.print(u.style.faint("("+rare+")"), " ")
-		letters += rare[:1]
+	u.printQuestion(question, letters)
+	if u.sendsLines() {
+		return u.awaitAnsweringLine(letters)
 	}
-	defaultAt := strings.IndexFunc(letters, func(r rune) bool { return 'A' <= r && r <= 'Z' })
 	for {
 		key := u.Keys.readAnswer()
-		if key == KeyEnter && defaultAt >= 0 {
-			key = letters[defaultAt : defaultAt+1]
-		}
-		key = strings.ToLower(key)
-		switch {
-		case key == KeyCtrlC:
+		switch key {
+		case KeyCtrlC:
 			u.print("^C")
 			return Cancelled
-		case len(key) == 1 && strings.Contains(strings.ToLower(letters), key):
-			u.print(key, "\r\n")
-			return key[0]
-		case key == KeyEscape || key == KeyCtrlD || key == KeyPasteStart:
+		case KeyEscape, KeyCtrlD, KeyPasteStart:
 			u.print("n\r\n")
 			return 'n'
+		case KeyEnter:
+			key = ""
+		}
+		if letter, isAnswer := answerIn(key, letters); isAnswer {
+			u.print(string(letter), "\r\n")
+			return letter
 		}
 	}
+}
+
+func (u *UI) awaitAnsweringLine(letters string) byte {
+	for {
+		line, end := u.readSentLine()
+		switch end {
+		case KeyCtrlC:
+			return Cancelled
+		case KeyCtrlD:
+			return 'n'
+		}
+		line = strings.TrimSpace(line)
+		if letter, isAnswer := answerIn(line, letters); isAnswer {
+			return letter
+		}
+		// No is an answer to every question, as Esc is on other terminals.
+		if isNo(line) {
+			return 'n'
+		}
+		u.printQuestion("Answer with one of", letters)
+	}
+}
+
+// AskOrGoOn is Ask for a question that the user may not be expecting, so a whole line answers it. A line that is no
+// answer gives 'n', and is held to be the next command. rare is one more answer, which is shown apart from the
+// others: its first byte is its letter, and the rest says what it does.
+func (u *UI) AskOrGoOn(question, letters, rare string) byte {
+	restore, err := u.beginQuestion()
+	if err != nil {
+		return 'n'
+	}
+	defer restore()
+
+	u.printQuestion(question, letters)
+	u.print(u.style.faint("("+rare+")"), " ")
+	keyboard := u.Keys
+	// The user who has typed "histor" ahead is about to type the y of a command.
+	begun := keyboard.takeUnfinishedLine()
+	heldBefore := len(keyboard.held)
+	line, end := u.readAnswerLine(begun)
+
+	switch end {
+	case KeyCtrlC:
+		return Cancelled
+	case KeyEscape, KeyCtrlD:
+		return 'n'
+	case KeyPasteStart:
+		end = "" // the paste has been held already
+	case KeyEnter:
+		continuesCommand := begun != "" && strings.HasPrefix(line, begun)
+		letter, isAnswer := answerIn(strings.TrimSpace(line), letters+rare[:1])
+		if isAnswer && !continuesCommand {
+			return letter
+		}
+	}
+	keyboard.held = slices.Insert(keyboard.held, heldBefore, []byte(line+end)...)
+	return 'n'
+}
+
+func (u *UI) printQuestion(question, letters string) {
+	choices := strings.Join(strings.Split(letters, ""), "/")
+	u.print(strings.ReplaceAll(u.style.bold(question), "\n", "\r\n"), " [", choices, "] ")
+}
+
+// answerIn returns the letter, in lower case, that a text chooses: by being that letter or the word that it stands for.
+// An empty text chooses the letter in upper case.
+func answerIn(text, letters string) (letter byte, ok bool) {
+	if defaultAt := strings.IndexFunc(letters, unicode.IsUpper); text == "" && defaultAt >= 0 {
+		text = letters[defaultAt : defaultAt+1]
+	}
+	text = strings.ToLower(text)
+	switch text {
+	case "yes", "no", "neither", "run", "edit", "skip", "ask", "always":
+		text = text[:1]
+	}
+	if len(text) != 1 || !strings.Contains(strings.ToLower(letters), text) {
+		return 0, false
+	}
+	return text[0], true
+}
+
+func isNo(line string) bool {
+	_, isNo := answerIn(strings.TrimSpace(line), "n")
+	return isNo
 }
 
 // ConfirmRisks shows the risks of a line, and reports whether the user typed yes and Enter.
@@ -56,25 +137,11 @@ func (u *UI) ConfirmRisks(risks []string) bool {
 		return false
 	}
 	defer restore()
-	defer u.print("\r\n")
 
 	u.print(u.style.red("This "+strings.Join(risks, ", and ")+"."), " Type yes to run it: ")
-	typed := ""
-	for {
-		key := u.Keys.readAnswer()
-		switch {
-		case key == KeyEnter:
-			return strings.EqualFold(strings.TrimSpace(typed), "yes")
-		case IsBackspace(key):
-			if typed != "" {
-				typed = typed[:len(typed)-1]
-				u.print(eraseLastColumn)
-			}
-		case len(key) == 1 && key[0] >= ' ':
-			typed += key
-			u.print(key)
-		default:
-			return false
-		}
+	line, end := u.readAnswerLine("")
+	if end == KeyCtrlC {
+		u.print("\r\n")
 	}
+	return end == KeyEnter && strings.EqualFold(strings.TrimSpace(line), "yes")
 }

@@ -10,7 +10,7 @@ import (
 	"copsh/internal/plaintext"
 )
 
-// editText applies a key to a short text: a character is added, Backspace removes one, and Ctrl-U removes all.
+// editText applies a key to a short text: a character is added, Backspace removes one, Ctrl-W a word, and Ctrl-U all.
 // Any other key changes nothing.
 func editText(text, key string) string {
 	first, _ := utf8.DecodeRuneInString(key)
@@ -20,10 +20,22 @@ func editText(text, key string) string {
 		return text[:len(text)-size]
 	case key == KeyCtrlU:
 		return ""
+	case key == keyEraseWord:
+		text = strings.TrimRight(text, " ")
+		return text[:strings.LastIndex(text, " ")+1]
 	case !unicode.IsControl(first):
 		return text + key
 	}
 	return text
+}
+
+// keyEraseWord is Ctrl-W.
+const keyEraseWord = "\x17"
+
+// isTextKey reports whether a key is one that editText has a use for.
+func isTextKey(key string) bool {
+	first, _ := utf8.DecodeRuneInString(key)
+	return !unicode.IsControl(first) || IsBackspace(key) || key == KeyCtrlU || key == keyEraseWord
 }
 
 // ReadLine reads a line of text. It reports false if the user gives up, or there is no terminal.
@@ -38,6 +50,9 @@ func (u *UI) readLine(prompt string, echo bool) (string, bool) {
 		return "", false
 	}
 	defer restore()
+	if u.sendsLines() {
+		return u.readSentAnswer(prompt+" ", echo)
+	}
 	defer u.print("\r\n")
 
 	u.print(u.style.bold(prompt), " ")
@@ -60,6 +75,20 @@ func (u *UI) readLine(prompt string, echo bool) (string, bool) {
 			}
 		}
 	}
+}
+
+func (u *UI) readSentAnswer(prompt string, echo bool) (string, bool) {
+	var text, end string
+	if echo {
+		u.print(prompt)
+		text, end = u.readSentLine()
+	} else {
+		text, end = u.readSentPassword(prompt)
+	}
+	if end != KeyEnter {
+		return "", false
+	}
+	return text, true
 }
 
 // givesUp reports whether a key abandons a line that holds text so far. Ctrl-T counts because it is the key that

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // menuKeys leave Up alone until something is selected, so that it recalls the last command as it always does.
@@ -38,7 +39,11 @@ func (u *UI) Choose(items []Item) int {
 		return Dismissed
 	}
 	defer restore()
-	choice := m.run()
+	run := m.run
+	if u.sendsLines() {
+		run = m.runByLine
+	}
+	choice := run()
 	if choice == len(items) {
 		return Dismissed
 	}
@@ -100,6 +105,30 @@ func (m *menu) run() int {
 	return Dismissed
 }
 
+// runByLine is run for a terminal that sends lines. A line that is not an item's number is the next command.
+func (m *menu) runByLine() int {
+	keyboard := m.ui.Keys
+	m.draw()
+	if keyboard.hasHeldKeys() {
+		return Dismissed
+	}
+	line, end := m.ui.readSentLine()
+	if index, isItem := numberedIn(line, len(m.list.items)); isItem && end == KeyEnter {
+		return index
+	}
+	if end == KeyEnter && line != "" && !isNo(line) {
+		keyboard.hold(line + KeyEnter)
+	}
+	return Dismissed
+}
+
+// numberedIn returns the index of the item whose number a line is, among count items that are numbered from 1.
+func numberedIn(line string, count int) (index int, ok bool) {
+	number, err := strconv.ParseUint(strings.TrimSpace(line), 10, 16)
+	index = int(number) - 1
+	return index, err == nil && 0 <= index && index < count
+}
+
 func isNumber(key string) bool {
 	_, err := strconv.Atoi(key)
 	return err == nil
@@ -135,8 +164,6 @@ func (m *menu) draw() {
 }
 
 func (m *menu) redraw() {
-	if m.ui.canRedraw() {
-		m.ui.print(CursorUp(m.screenRows), EraseToEndOfScreen)
-		m.draw()
-	}
+	m.ui.print(CursorUp(m.screenRows), EraseToEndOfScreen)
+	m.draw()
 }

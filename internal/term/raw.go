@@ -40,19 +40,18 @@ func (u *UI) beginQuestion() (restore func(), err error) {
 	if !u.CanAsk() {
 		return nil, errors.New("no terminal")
 	}
+	if u.sendsLines() {
+		return u.beginLineQuestion()
+	}
 	keyboard := u.Keys
 	modes, err := xterm.MakeRaw(keyboard.fd())
 	if err != nil {
 		return nil, err
 	}
 	keyboard.holdTypedAhead()
-	if keyboard.Redraws {
-		u.print(EnableBracketedPaste)
-	}
+	u.print(EnableBracketedPaste)
 	return func() {
-		if keyboard.Redraws {
-			u.print(DisableBracketedPaste)
-		}
+		u.print(DisableBracketedPaste)
 		_ = xterm.Restore(keyboard.fd(), modes)
 	}, nil
 }

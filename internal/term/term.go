@@ -22,8 +22,9 @@ type UI struct {
 	// Prefill is text that the editor is to start the next line with.
 	Prefill string
 
-	out   io.Writer
-	style palette
+	out    io.Writer
+	style  palette
+	offers int // see [UI.Offer]
 }
 
 // New returns a UI that writes to out. It uses the 16 ANSI colours or none. It never asks the terminal which colours

@@ -38,8 +38,14 @@ func (h *Host) installInSubshell(sub *interp.Shell) (release func()) {
 	own := NewForSubshell()
 	own.servedTranscript = h.servedTranscript
 	own.keepsTypos = h.keepsTypos
+	own.leftovers = h.leftovers
 	own.Install(sub)
-	return own.Close
+	return func() {
+		if ui := own.terminal.Opened(); ui != nil {
+			own.leftovers.TakeFrom(ui)
+		}
+		own.Close()
+	}
 }
 
 // correct offers another command for one that does not exist. The line then goes on from that point.

@@ -38,6 +38,8 @@ type Host struct {
 	linesRun int
 	// keepsTypos is set while a line runs whose correction the user has turned down.
 	keepsTypos bool
+	// leftovers is shared with the hosts of a line's subshells.
+	leftovers *term.Leftovers
 	// recording collects the output of the line that is running, if there is one.
 	recording *recording
 
@@ -49,7 +51,9 @@ type Host struct {
 }
 
 // New returns the host for a shell's main process.
-func New() *Host { return &Host{session: copilot.NewSession(plugins.All), terminal: &copsh.Terminal{}} }
+func New() *Host {
+	return &Host{session: copilot.NewSession(plugins.All), terminal: &copsh.Terminal{}, leftovers: &term.Leftovers{}}
+}
 
 // NewForSubshell returns a host for a part of a typed line that runs beside the shell, on a goroutine or in a process
 // of its own.
@@ -67,6 +71,7 @@ func (h *Host) UsePrompt(journal *history.Journal, p *prompt.Prompt) {
 	h.journal = journal
 	h.prompt = p
 	h.session.SilenceStoreErrors()
+	h.session.UsePrompt()
 }
 
 // AddStartupFile notes a file that the shell has read, for copsh doctor.
@@ -74,6 +79,14 @@ func (h *Host) AddStartupFile(file startup.File) { h.startupFiles = append(h.sta
 
 // Close closes what the help has opened.
 func (h *Host) Close() { h.session.Close() }
+
+// ReturnKeys gives the terminal back any keys that a question has read and not used. It is for a subshell that is a
+// process, whose shell reads them next.
+func (h *Host) ReturnKeys() {
+	if ui := h.terminal.Opened(); ui != nil {
+		_ = ui.Keys.Close() // the kernel may refuse, and the keys are then lost
+	}
+}
 
 // UI returns the way to the user.
 func (h *Host) UI(sh *interp.Shell) *term.UI { return h.terminal.UI(sh) }

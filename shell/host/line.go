@@ -15,6 +15,7 @@ import (
 
 // Handle runs a line that was typed at the prompt, or answers it if it is a question.
 func (h *Host) Handle(sh *interp.Shell, line string) {
+	defer h.leftovers.GiveTo(h.UI(sh))
 	if question, isExplicit := copilot.ParseQuestion(line); isExplicit {
 		h.askTyped(sh, line, question)
 		return
@@ -56,6 +57,12 @@ func (h *Host) runMended(sh *interp.Shell, line string) {
 
 // Run runs a line with help: typos are corrected, warnings are shown, and fixes are offered if it fails.
 func (h *Host) Run(sh *interp.Shell, line string) { h.core(sh).Run(line) }
+
+// TakeOffer does what the user has chosen of the offers that followed the last line.
+func (h *Host) TakeOffer(sh *interp.Shell, index int) {
+	defer h.leftovers.GiveTo(h.UI(sh))
+	h.core(sh).TakeOffer(index)
+}
 
 // Ask answers a question. The shell's status becomes that of the command that was chosen, or else of the asking.
 func (h *Host) Ask(sh *interp.Shell, question copilot.Question) {

@@ -278,13 +278,31 @@ func (t *Terminal) Run(line string) string {
 	return t.Prompt()
 }
 
+// offerBeforePrompt returns the line of offers that the next prompt follows, or "" if there is none yet.
+func (t *Terminal) offerBeforePrompt() string {
+	shown, number := cutAtPrompt(t.Recent(), t.lastPrompt)
+	start := strings.LastIndex(shown, "✗ exit ")
+	if number == 0 || start < 0 || strings.Contains(shown[start:], "  Cancel\n") {
+		return ""
+	}
+	// The line may have wrapped, even at a space.
+	return strings.NewReplacer("\n", "", " ", "").Replace(shown[start:])
+}
+
 // Choose waits for a new menu that has an item starting with the given text, and chooses that item.
+// A line of offers counts as a menu, and Recent then starts at the prompt after it.
 func (t *Terminal) Choose(item string) {
 	t.t.Helper()
 	// This matches a row such as "  1  git push", if the screen ends with "  3  Cancel" at most 12 rows below it.
 	entry := regexp.MustCompile(`(?m)^  (\d)  ` + regexp.QuoteMeta(item) + `.*\n(?:.*\n){0,12}?  \d  Cancel\n\z`)
+	offer := regexp.MustCompile(`(?i)(\d)to` + regexp.QuoteMeta(strings.ReplaceAll(item, " ", "")))
 	var found []string
 	t.Until("the menu with "+strconv.Quote(item), func() bool {
+		found = offer.FindStringSubmatch(t.offerBeforePrompt())
+		if found != nil {
+			t.Prompt()
+			return true
+		}
 		screen := t.Screen()
 		if len(screen) < t.answeredAt {
 			return false
@@ -298,14 +316,19 @@ func (t *Terminal) Choose(item string) {
 }
 
 // Dismiss waits for a new menu, leaves it with Enter, and returns what is shown before the next prompt.
+// A line of offers needs no key.
 func (t *Terminal) Dismiss() string {
 	t.t.Helper()
 	const lastItem = "  Cancel\n"
+	hasMenu := false
 	t.Until("a menu", func() bool {
 		screen := t.Screen()
-		return strings.HasSuffix(screen, lastItem) && len(screen) > t.answeredAt+len(lastItem)
+		hasMenu = strings.HasSuffix(screen, lastItem) && len(screen) > t.answeredAt+len(lastItem)
+		return hasMenu || t.offerBeforePrompt() != ""
 	})
-	t.Type("\r")
+	if hasMenu {
+		t.Type("\r")
+	}
 	return t.Prompt()
 }
 

@@ -42,7 +42,7 @@ type step struct {
 
 var steps = []step{
 	{await: "$ ", keys: "gti switch -c cart\r"},
-	{await: "never for gti) ", keys: "y"},
+	{await: "never for gti) ", keys: "y\r"},
 	{await: "$ ", keys: "npm test --silent\r"},
 	{await: "$ ", keys: "git push -q\r"},
 	{await: "Cancel", keys: "1\r"},
