@@ -20,6 +20,7 @@ func onEachTerminal(t *testing.T, test func(t *testing.T, h *harness.Home)) {
 
 func TestTheNextCommandDeclinesACorrection(t *testing.T) {
 	onEachTerminal(t, func(t *testing.T, h *harness.Home) {
+		h.Write("package.json", "{}")
 		h.Stub("yarn", "echo yarn did $1")
 		term := h.Shell()
 		for _, c := range []struct{ line, next, shows string }{
@@ -86,7 +87,8 @@ func TestAnEditingKeyTakesTheLineFromACorrection(t *testing.T) {
 func TestEveryQuestionTakesLinesOnADumbTerminal(t *testing.T) {
 	h := newHome(t)
 	h.Setenv("TERM=dumb")
-	h.Write("file", "text")
+	h.Write("work/file", "text")
+	h.Prepare("git init -q work")
 	term := h.Shell()
 
 	term.Type("mkdir a/b\r")
@@ -101,14 +103,14 @@ func TestEveryQuestionTakesLinesOnADumbTerminal(t *testing.T) {
 	term.Prompt()
 	harness.Equal(t, "Ctrl-C accepted", h.Exists("made"), false)
 
-	term.Run("rm file")
+	term.Run("cd work; rm file")
 	term.Type("copsh undo\r")
 	term.Expect("Go ahead? [y/N]")
 	term.Type("yarn\r")
 	term.Expect("Answer with one of [y/N]")
 	term.Type("no\r")
 	term.Prompt()
-	harness.Equal(t, "it was restored", h.Exists("file"), false)
+	harness.Equal(t, "it was restored", h.Exists("work/file"), false)
 	term.Check("echo next", "next\n")
 
 	term.Type("copsh auth\r")
@@ -150,7 +152,6 @@ func TestTheKeysOfALineOfOffers(t *testing.T) {
 			harness.Lacks(t, term.Run("upload"), "a model")
 			term.Type(c.keys)
 			if c.asks {
-				term.Choose("Send")
 				term.Expect("The disk is asleep.")
 			} else {
 				term.Expect("command not found")
