@@ -16,10 +16,7 @@ const (
 // fail types a line that fails, closes the menu, and returns all that was shown.
 func fail(term *harness.Terminal, line string) string {
 	term.Type(line + "\r")
-	term.Expect("Cancel")
-	shown := term.Recent()
-	term.Dismiss()
-	return shown
+	return term.Dismiss()
 }
 
 func TestWhatTheUserDidIsTheFirstFixInTheNextShell(t *testing.T) {

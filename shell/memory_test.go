@@ -37,10 +37,7 @@ func TestAVerifiedFixIsOfferedAgain(t *testing.T) {
 		"export WHY=quota; deploy", "unset WHY; COPSH_USE_CACHE=no; deploy",
 		"COPSH_USE_CACHE=; copsh errors clear; deploy",
 	} {
-		term.Type(line + "\r")
-		term.Expect("Cancel")
-		term.Type("\r")
-		harness.Lacks(t, term.Prompt(), "touch ready")
+		harness.Lacks(t, fail(term, line), "touch ready")
 	}
 }
 
@@ -54,9 +51,7 @@ func TestASavedFixThatFailsIsForgotten(t *testing.T) {
 	term.Type(": >broken; deploy\r")
 	term.Expect("worked before", "Cancel")
 	term.Type("1\r")
-	term.Until("a second menu", func() bool { return strings.Count(term.Recent(), "Cancel") == 2 })
-	term.Type("\r")
-	term.Prompt()
+	harness.Contains(t, term.Prompt(), "type 1 to ask")
 	harness.Lacks(t, term.Run("copsh errors"), "touch ready")
 }
 
@@ -69,10 +64,7 @@ func TestSecretsAndPrivateLinesAreNotStored(t *testing.T) {
 	for _, line := range []string{
 		`upload "$SHOP_TOKEN"`, " upload unlisted", "true $SHOP_TOKEN; env true $SHOP_TOKEN; upload",
 	} {
-		term.Type(line + "\r")
-		term.Expect("Cancel")
-		term.Type("\r")
-		term.Prompt()
+		fail(term, line)
 	}
 	stored := h.Prepare("cat .local/state/copsh/*")
 	harness.Contains(t, stored, "denied for $SHOP_TOKEN")

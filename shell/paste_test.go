@@ -113,7 +113,7 @@ func TestDotsGoUpAndEnglishIsNotCorrected(t *testing.T) {
 	term.Prompt()
 	term.Check("echo ${PWD#~}", "/a\n")
 	term.Type("list files\r")
-	term.Expect("list: command not found", "Cancel")
+	term.Expect("list: command not found")
 	harness.Lacks(t, term.Dismiss(), "last")
 }
 
