@@ -19,6 +19,7 @@ import (
 // read returns the next command, which may have several lines.
 func (s *session) read() (string, error) {
 	prompt := s.prompt.Primary()
+	defer s.prompt.Leave()
 	s.prompt.IdleSince = time.Now()
 	// Expanding the prompt may have run exit.
 	if s.sh.Ended() {
@@ -53,6 +54,7 @@ func (s *session) readWithEditor(prompt string) (line string, err error) {
 // news returns what has changed while the editor waits for a key: a prompt to show in place of the present one, with
 // its marks, and a notice to print above it. Either may be empty.
 func (s *session) news() (prompt, notice string) {
+	prompt = s.prompt.Revised()
 	return prompt, s.sh.UrgentJobNotices()
 }
 

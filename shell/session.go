@@ -73,6 +73,7 @@ func (s *session) loop() {
 	stopListening := s.host.Listen(sh)
 	defer stopListening()
 
+	s.prompt.Keys = ui.Keys
 	s.prompt.CanEdit = ui.Keys != nil && ui.Keys.Redraws
 	if s.prompt.CanEdit {
 		ui.Keys.Watch(s)
@@ -148,7 +149,7 @@ func (s *session) ignoredEOFs() int {
 	return 0
 }
 
-// beforePrompt reports on jobs, runs $PROMPT_COMMAND, and brings the history and the prompt up to date.
+// beforePrompt reports on jobs, runs $PROMPT_COMMAND, and brings the history up to date.
 func (s *session) beforePrompt() {
 	sh := s.sh
 	sh.ClearInterrupt()
@@ -164,7 +165,6 @@ func (s *session) beforePrompt() {
 	}
 	s.journal.Sync()
 	s.host.UpdateBoard(sh)
-	s.prompt.Update()
 }
 
 func (s *session) handle(line string) {

@@ -1,5 +1,6 @@
 // Package prompt expands an interactive shell's prompts, keeps the facts in the default one up to date, and tells the
-// terminal where each command and its output start. Start at [Prompt].
+// terminal where each command and its output start. Start at [Prompt]. facts.go has what the default prompt says,
+// and repository.go finds the state of a git repository in the background.
 package prompt
 
 import (
@@ -9,24 +10,21 @@ import (
 	"strings"
 	"time"
 
-	"copsh/internal/plaintext"
-	"copsh/internal/sys/gitdir"
-	"copsh/internal/sys/workdir"
+	"copsh/internal/term"
 	"copsh/interp"
 	"copsh/shell/editor"
 )
 
-// factsVariable holds the part of the default prompt that changes: branch, time taken and status.
+// factsVariable holds the part of the default prompt that changes: all between the directory and the $.
 const factsVariable = "COPSH_PROMPT"
-
-// slowLine is how long a line has to take for the prompt to say so.
-const slowLine = 2 * time.Second
 
 // The terminal's own colours, as SGR parameters.
 const (
 	boldBlue = "1;34"
 	magenta  = "35"
 	red      = "31"
+	yellow   = "33"
+	cyan     = "36"
 	faint    = "2"
 )
 
@@ -41,6 +39,14 @@ type Prompt struct {
 	sh *interp.Shell
 	// CanEdit is set if the terminal is fit for the line editor.
 	CanEdit bool
+	// Keys is woken when there is news for the prompt, and tells the window's width. It may be nil.
+	Keys *term.Keyboard
+
+	// defaultPS1 is the prompt that is set where the environment has none.
+	defaultPS1 string
+	// shown is the prompt that the user is at. It is nil unless that has the facts in it.
+	shown      *template
+	repository repositoryReader
 
 	// ran is set if a line has run since the last prompt, and took is how long the last one ran.
 	ran  bool
@@ -53,8 +59,9 @@ type Prompt struct {
 // at $PS1 to tell that they have a user.
 func New(sh *interp.Shell) *Prompt {
 	p := &Prompt{sh: sh}
+	p.defaultPS1 = p.coloured(boldBlue, `\w`, `\[`, `\]`) + "${" + factsVariable + `-} \$ `
 	if _, isSet := sh.Lookup("PS1"); !isSet {
-		sh.Set("PS1", p.coloured(boldBlue, `\w`, `\[`, `\]`)+"${"+factsVariable+`-} \$ `)
+		sh.Set("PS1", p.defaultPS1)
 	}
 	if _, isSet := sh.Lookup("PS2"); !isSet {
 		sh.Set("PS2", "> ")
@@ -65,25 +72,42 @@ func New(sh *interp.Shell) *Prompt {
 // UsesEditor reports whether lines are read with the editor, and not left to the terminal.
 func (p *Prompt) UsesEditor() bool { return p.CanEdit && (p.sh.Option("emacs") || p.sh.Option("vi")) }
 
-// Primary returns the expansion of $PS1.
-func (p *Prompt) Primary() string { return p.expand("PS1", "$ ") }
+// Primary returns the expansion of $PS1. If that shows the facts, work on them may go on until [Prompt.Leave].
+func (p *Prompt) Primary() string {
+	ps1 := p.sh.Get("PS1")
+	line := p.factsOfLine()
+	p.ran = false
+	p.took = 0
+	if !strings.Contains(ps1, factsVariable) {
+		return p.expand(ps1, "$ ")
+	}
+	p.repository.start(p.sh, p.Keys.Wake)
+	p.repository.awaitBriefly(p.UsesEditor())
+	return p.expandWithFacts(ps1, line)
+}
+
+// Leave stops the work on the facts, so that it does not compete with the line that has been read.
+func (p *Prompt) Leave() {
+	p.repository.stop()
+	p.shown = nil
+}
 
 // Continuation returns the expansion of $PS2.
-func (p *Prompt) Continuation() string { return p.expand("PS2", "> ") }
+func (p *Prompt) Continuation() string { return p.expand(p.sh.Get("PS2"), "> ") }
 
 // expand returns the fallback if Ctrl-C cuts the expansion short, so that a prompt which hangs can be changed.
-func (p *Prompt) expand(variable, fallback string) string {
+func (p *Prompt) expand(source, fallback string) string {
 	restoreStatus := p.sh.SaveStatus()
 	defer restoreStatus()
 	expanded := fallback
-	p.sh.RunHookFunc(func() { expanded = p.sh.ExpandPrompt(p.sh.Get(variable)) })
+	p.sh.RunHookFunc(func() { expanded = p.sh.ExpandPrompt(source) })
 	return expanded
 }
 
 // StartLine is called as each line is about to run, be it typed or a fix. It prints $PS0, and returns the function to
 // call when the line has ended.
 func (p *Prompt) StartLine() (ended func()) {
-	p.sh.PrintStderr(editor.Printable(p.expand("PS0", "")))
+	p.sh.PrintStderr(editor.Printable(p.expand(p.sh.Get("PS0"), "")))
 	if !p.ran {
 		p.mark("C")
 	}
@@ -101,35 +125,6 @@ func (p *Prompt) MarkEndOfOutput() {
 	if p.ran {
 		p.mark("D;" + strconv.Itoa(p.sh.Status()))
 	}
-}
-
-// Update sets the facts for the next prompt, and then forgets the last line.
-func (p *Prompt) Update() {
-	if strings.Contains(p.sh.Get("PS1"), factsVariable) {
-		p.sh.Set(factsVariable, p.facts())
-	}
-	p.ran = false
-	p.took = 0
-}
-
-func (p *Prompt) facts() string {
-	var facts strings.Builder
-	add := func(colour, text string) {
-		facts.WriteString(" " + p.coloured(colour, text, startInvisible, endInvisible))
-	}
-	repository := gitdir.Find(workdir.Dir(p.sh.Dir(true)))
-	if branch := repository.Branch(); branch != "" {
-		add(magenta, plaintext.Safe(branch))
-	} else if commit := repository.Commit(); commit != "" {
-		add(magenta, plaintext.Safe(commit))
-	}
-	if p.took >= slowLine {
-		add(faint, p.took.Round(time.Second).String())
-	}
-	if p.ran && p.sh.Status() != 0 {
-		add(red, "✗"+strconv.Itoa(p.sh.Status()))
-	}
-	return facts.String()
 }
 
 // coloured returns a part of a prompt in a colour, unless no colours are wanted. open and shut go around each escape

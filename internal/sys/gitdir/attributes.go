@@ -1,64 +1,89 @@
 package gitdir
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"copsh/internal/sys/cmdline"
 )
 
 // attributes is what gitattributes(5) may do to the files of one directory on their way into git. It errs towards
 // yes: a line that takes an attribute away again is not heeded.
 type attributes struct {
 	convertsLineEnds bool
-	filters          []filterRule
+	// filters match the files whose blobs may differ from them in more than their line ends.
+	filters attributeRules
+	// unmarked match the files in which a merge may leave no conflict markers.
+	unmarked attributeRules
 }
 
-// filterRule matches files whose blobs may differ from them in more than their line ends.
-type filterRule struct {
+type attributeRule struct {
 	dir  string
 	rule ignoreRule
 }
 
+type attributeRules []attributeRule
+
+// attributeFiles reads a tree's attributes, each file once. Its paths are absolute.
+type attributeFiles struct {
+	repository Repository
+	command    cmdline.Command
+	settings   *config
+	byDir      map[string]attributes
+}
+
+func newAttributeFiles(r Repository, c cmdline.Command, settings *config) *attributeFiles {
+	return &attributeFiles{repository: r, command: c, settings: settings, byDir: map[string]attributes{}}
+}
+
 // MayConvertLineEnds reports whether git may store a file without the CRs at its line ends.
 func (w *WorkTree) MayConvertLineEnds(path string) bool {
-	return w.attributesIn(filepath.Dir(path)).convertsLineEnds
+	return w.attributes.around(path).convertsLineEnds
 }
 
-func (w *WorkTree) isFiltered(path string) bool {
-	dir := path[:max(strings.LastIndexByte(path, '/'), 1)]
-	for _, filter := range w.attributesIn(dir).filters {
-		if filter.rule.matches(w.Ignores.fold(strings.TrimPrefix(path[len(filter.dir):], "/")), false) {
-			return true
-		}
+func (a *attributeFiles) isFiltered(path string) bool { return a.matches(a.around(path).filters, path) }
+
+func (a *attributeFiles) matches(rules attributeRules, path string) bool {
+	return slices.ContainsFunc(rules, func(r attributeRule) bool {
+		return r.rule.matches(a.fold(strings.TrimPrefix(path[len(r.dir):], "/")), false)
+	})
+}
+
+func (a *attributeFiles) fold(text string) string {
+	if a.settings.isOn("core.ignorecase", false) {
+		return strings.ToLower(text)
 	}
-	return false
+	return text
 }
 
-func (w *WorkTree) attributesIn(dir string) attributes {
-	found, known := w.attributes[dir]
+// around returns the attributes of the directory that holds a path.
+func (a *attributeFiles) around(path string) attributes {
+	dir := path[:max(strings.LastIndexByte(path, '/'), 1)]
+	found, known := a.byDir[dir]
 	if known {
 		return found
 	}
 	files := []string{dir + "/.gitattributes"}
-	if dir == w.Top || dir == "/" {
-		found.convertsLineEnds = w.settings.isOn("core.autocrlf", false)
-		usersFile, isSet := w.settings.values["core.attributesfile"]
+	if dir == a.repository.Top || dir == "/" {
+		found.convertsLineEnds = a.settings.isOn("core.autocrlf", false)
+		usersFile, isSet := a.settings.values["core.attributesfile"]
 		if !isSet {
-			usersFile = configHome(w.command) + "/git/attributes"
+			usersFile = configHome(a.command) + "/git/attributes"
 		}
-		usersFile = w.settings.expandHome(usersFile)
-		files = append(files, "/etc/gitattributes", usersFile, w.commonDir.Path("info/attributes"))
+		usersFile = a.settings.expandHome(usersFile)
+		files = append(files, "/etc/gitattributes", usersFile, a.repository.commonDir.Path("info/attributes"))
 	} else {
-		found = w.attributesIn(filepath.Dir(dir))
+		found = a.around(dir)
 		found.filters = slices.Clip(found.filters)
+		found.unmarked = slices.Clip(found.unmarked)
 	}
 	for _, file := range files {
 		text, _ := readUpTo(file, maxIgnoreBytes)
-		for line := range strings.Lines(w.Ignores.fold(strings.TrimPrefix(text, "\ufeff"))) {
+		for line := range strings.Lines(a.fold(strings.TrimPrefix(text, "\ufeff"))) {
 			found.addLine(dir, strings.Fields(line))
 		}
 	}
-	w.attributes[dir] = found
+	a.byDir[dir] = found
 	return found
 }
 
@@ -78,9 +103,15 @@ func (a *attributes) addLine(dir string, words []string) {
 		case "text", "eol", "crlf":
 			a.convertsLineEnds = true
 		case "filter", "ident", "working-tree-encoding":
-			if rule, ok := parseIgnoreLine(pattern); ok {
-				a.filters = append(a.filters, filterRule{dir: dir, rule: rule})
-			}
+			a.filters.add(dir, pattern)
+		case "binary", "-merge", "merge":
+			a.unmarked.add(dir, pattern)
 		}
+	}
+}
+
+func (rules *attributeRules) add(dir, pattern string) {
+	if rule, ok := parseIgnoreLine(pattern); ok {
+		*rules = append(*rules, attributeRule{dir: dir, rule: rule})
 	}
 }

@@ -1,6 +1,7 @@
 package gitdir
 
 import (
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -44,6 +45,31 @@ func readUpTo(path string, limit int64) (string, bool) {
 		return "", false
 	}
 	return readAt(file, 0, size), true
+}
+
+// readDir returns up to limit entries of a directory, in no order.
+func readDir(path string, limit int) ([]os.DirEntry, error) {
+	return readDirUntil(path, limit, func() bool { return false })
+}
+
+// readDirUntil is like readDir, but now and then asks whether to stop early.
+func readDirUntil(path string, limit int, stop func() bool) (entries []os.DirEntry, err error) {
+	const batchSize = 1000
+	// Without O_DIRECTORY, opening a FIFO would wait for a writer.
+	dir, err := os.OpenFile(path, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	for err == nil && len(entries) < limit && !stop() {
+		var batch []os.DirEntry
+		batch, err = dir.ReadDir(min(limit-len(entries), batchSize))
+		entries = append(entries, batch...)
+	}
+	if errors.Is(err, io.EOF) {
+		return entries, nil
+	}
+	return entries, err
 }
 
 // A cursor reads the fields of a binary format. Once it has met the end of the data too soon it has failed, and

@@ -64,6 +64,9 @@ func (c *Changes) add(path string, kind ChangeKind) {
 	}
 }
 
+// isCertain reports whether git status would show a change of this kind.
+func (k ChangeKind) isCertain() bool { return k != unchanged && k != Touched }
+
 func (c *Changes) sort() {
 	slices.SortFunc(c.List, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 }
@@ -143,7 +146,7 @@ func (w *treeWalk) compareContent(entry indexEntry, path string, isLink bool) Ch
 		content, _ = os.Readlink(path)
 	} else {
 		var ok bool
-		content, ok = readUpTo(path, w.budget.bytes)
+		content, ok = readUpTo(path, min(w.budget.bytes, maxFileHashed))
 		if !ok {
 			return Touched
 		}
@@ -153,8 +156,12 @@ func (w *treeWalk) compareContent(entry indexEntry, path string, isLink bool) Ch
 	if w.hashOf("blob", content) == entry.hash() {
 		return unchanged
 	}
-	if w.mayConvertLineEnds(entry.path) && w.hashOf("blob", strings.ReplaceAll(content, "\r\n", "\n")) == entry.hash() {
+	mayLoseCRs := w.attributes.around(path).convertsLineEnds
+	if mayLoseCRs && w.hashOf("blob", strings.ReplaceAll(content, "\r\n", "\n")) == entry.hash() {
 		return unchanged
+	}
+	if w.attributes.isFiltered(path) {
+		return Touched
 	}
 	// If what git stores has another size than the file had, a filter such as that of LFS stands between them.
 	stored := w.objects.read(toHex(entry.hash()))
@@ -162,20 +169,6 @@ func (w *treeWalk) compareContent(entry indexEntry, path string, isLink bool) Ch
 		return Touched
 	}
 	return Modified
-}
-
-// mayConvertLineEnds reports whether a setting or a file of attributes could have git store a file without its CRs.
-func (w *treeWalk) mayConvertLineEnds(path string) bool {
-	if w.settings.isOn("core.autocrlf", false) || w.commonDir.Exists("info/attributes") {
-		return true
-	}
-	for path != "" {
-		path = path[:max(strings.LastIndexByte(path, '/'), 0)]
-		if _, err := os.Lstat(w.Top + "/" + path + "/.gitattributes"); err == nil {
-			return true
-		}
-	}
-	return false
 }
 
 // conflicts returns the unmerged paths. Only the first few are read, to see if they still have markers.

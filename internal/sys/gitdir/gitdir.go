@@ -1,7 +1,7 @@
 // Package gitdir reads a git repository's files. It does not run git, which is too slow for a prompt and would obey
 // the repository's own settings, some of which run programs.
 //
-// Start at [Find], or at [Inspect] for the whole state.
+// Start at [Find], at [Inspect] for the whole state, or at [ReadStatus] for what a prompt shows.
 package gitdir
 
 import (

@@ -115,7 +115,7 @@ func (in *inspection) distance(ours, theirs string) Distance {
 	}
 	for !isSettled() {
 		c := queue[0]
-		if c.tree == "" || len(sides)+len(c.Parents) > maxCompared {
+		if c.tree == "" || len(sides)+len(c.Parents) > in.effort.maxCommits || in.objects.isTimeUp() {
 			return Distance{}
 		}
 		queue = queue[1:]

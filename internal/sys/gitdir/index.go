@@ -86,6 +86,14 @@ func (list entries) below(dir string) entries {
 	return list[:sort.Search(len(list), func(i int) bool { return !strings.HasPrefix(list[i].path, dir) })]
 }
 
+// find returns the first entry of a path, or the zero value.
+func (list entries) find(path string) indexEntry {
+	if list := list.below(path); len(list) > 0 && list[0].path == path {
+		return list[0]
+	}
+	return indexEntry{}
+}
+
 // cutChild takes the first file or directory from the entries below a directory. A directory's name has a slash.
 func (list entries) cutChild(dir string) (name string, own, rest entries) {
 	name = list[0].path[len(dir):]

@@ -31,6 +31,7 @@ type objectStore struct {
 	maxObject int // the size from which an object is not read
 	bytesLeft int
 	deadline  time.Time
+	cancelled <-chan struct{} // may be nil
 
 	// These are used again for each object, since they are costly to make.
 	buffer   *bufio.Reader
@@ -67,9 +68,19 @@ func (s *objectStore) close() {
 	}
 }
 
+// isTimeUp reports whether the deadline has passed, or the work has been cancelled.
+func (s *objectStore) isTimeUp() bool {
+	select {
+	case <-s.cancelled:
+		return true
+	default:
+		return time.Now().After(s.deadline)
+	}
+}
+
 // read returns the object that has a hash.
 func (s *objectStore) read(hash string) object {
-	if !isHash(hash) || time.Now().After(s.deadline) {
+	if !isHash(hash) || s.isTimeUp() {
 		return object{}
 	}
 	for _, dir := range s.dirs {

@@ -1,12 +1,8 @@
 package gitdir
 
 import (
-	"errors"
-	"io"
-	"os"
 	"sort"
 	"strings"
-	"syscall"
 
 	"copsh/internal/sys/workdir"
 )
@@ -126,21 +122,6 @@ func (r refFiles) list(prefix string, limit int) (refs []ref, complete bool) {
 		}
 	}
 	return refs, complete && left > 0
-}
-
-// readDir returns up to limit entries of a directory, in no order. The limit must be positive.
-func readDir(path string, limit int) ([]os.DirEntry, error) {
-	// Without O_DIRECTORY, opening a FIFO would wait for a writer.
-	dir, err := os.OpenFile(path, os.O_RDONLY|syscall.O_DIRECTORY, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
-	entries, err := dir.ReadDir(limit)
-	if errors.Is(err, io.EOF) {
-		return nil, nil
-	}
-	return entries, err
 }
 
 // packed returns the refs of packed-refs whose names have a prefix, from up to limit bytes. The file is sorted.

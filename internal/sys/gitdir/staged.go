@@ -20,7 +20,7 @@ type stagedSearch struct {
 }
 
 func (in *inspection) staged(x index) Changes {
-	s := stagedSearch{inspection: in, hashes: map[string]string{}, treesLeft: maxTreesRead}
+	s := stagedSearch{inspection: in, hashes: map[string]string{}, treesLeft: in.effort.maxTrees}
 	tree := ""
 	if in.head != "" {
 		tree = in.commit(in.head).tree
@@ -33,6 +33,11 @@ func (in *inspection) staged(x index) Changes {
 	s.pairRenames()
 	s.found.sort()
 	return s.found
+}
+
+// isAnswered reports whether the search for one kind of change has found all that it has to.
+func (in *inspection) isAnswered(found Changes) bool {
+	return in.effort.firstOnly && len(found.List) > 0
 }
 
 type treeEntry struct {
@@ -68,7 +73,7 @@ func parseTree(tree object, hashSize int) (children map[string]treeEntry, ok boo
 
 // compare notes how the index's entries below a directory differ from a tree, whose hash is "" if there is none.
 func (s *stagedSearch) compare(dir, tree string, list entries, cached cachedTree) {
-	if tree != "" && tree == toHex(cached.hash) {
+	if tree != "" && tree == toHex(cached.hash) || s.isAnswered(s.found) {
 		return
 	}
 	committed, ok := s.readTree(tree)

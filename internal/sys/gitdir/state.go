@@ -74,6 +74,7 @@ type inspection struct {
 	command  cmdline.Command
 	deadline time.Time
 	budget   *walkBudget
+	effort   effort
 
 	settings *config
 	hashSize int
@@ -84,12 +85,27 @@ type inspection struct {
 	head     string
 }
 
+// effort says how far an inspection goes, apart from its walkBudget.
+type effort struct {
+	maxTrees, maxCommits, maxDirEntries int
+	// firstOnly ends the search for each kind of change at the first that is certain.
+	firstOnly bool
+	// cancelled is closed when the result is no longer wanted. It may be nil.
+	cancelled <-chan struct{}
+}
+
+func (in *inspection) setEffort(e effort) {
+	in.effort = e
+	in.objects.cancelled = e.cancelled
+}
+
 func (r Repository) inspect(c cmdline.Command, deadline time.Time, budget *walkBudget) *inspection {
 	in := &inspection{
 		Repository: r,
 		command:    c,
 		deadline:   deadline,
 		budget:     budget,
+		effort:     effort{maxTrees: maxTreesRead, maxCommits: maxCompared, maxDirEntries: maxNames},
 		settings:   r.settings(c),
 		refs:       r.refStore(),
 		objects:    openObjects(r.commonDir.In("objects"), deadline),
@@ -105,10 +121,7 @@ func (r Repository) inspect(c cmdline.Command, deadline time.Time, budget *walkB
 // nothing, and runs nothing. The work on each part is limited, and the result says which parts are incomplete. The
 // deadline is only for a disk that is very slow.
 func Inspect(c cmdline.Command, deadline time.Time) (State, bool) {
-	// Git looks upwards from where the directory really is.
-	if resolved, err := filepath.EvalSymlinks(string(c.Dir)); err == nil {
-		c.Dir = workdir.Dir(resolved)
-	}
+	c = withRealDir(c)
 	r := findFor(c)
 	if r.Top == "" {
 		return State{}, false
@@ -160,6 +173,14 @@ func Inspect(c cmdline.Command, deadline time.Time) (State, bool) {
 	return s, true
 }
 
+// withRealDir resolves the links in a command's directory, since git looks upwards from where that really is.
+func withRealDir(c cmdline.Command) cmdline.Command {
+	if resolved, err := filepath.EvalSymlinks(string(c.Dir)); err == nil {
+		c.Dir = workdir.Dir(resolved)
+	}
+	return c
+}
+
 // findFor is [Find], but obeys GIT_DIR and GIT_WORK_TREE.
 func findFor(c cmdline.Command) Repository {
 	if c.Getenv("GIT_DIR") == "" {
@@ -179,12 +200,9 @@ func (r Repository) parent() string {
 	if outer.Top == "" || outer.Top == r.Top {
 		return ""
 	}
-	modules := config{values: map[string]string{}}
-	modules.read(outer.Top + "/.gitmodules")
-	for name, value := range modules.values {
-		if strings.HasSuffix(name, ".path") && filepath.Join(outer.Top, value) == r.Top {
-			return outer.Top
-		}
+	path := strings.TrimPrefix(r.Top, strings.TrimSuffix(outer.Top, "/")+"/")
+	if outer.submodules().submoduleAt(path) != "" {
+		return outer.Top
 	}
 	return ""
 }
@@ -196,26 +214,32 @@ func (in *inspection) files() Files {
 		return Files{Conflicts: unknown, Staged: unknown, Unstaged: unknown, Untracked: unknown}
 	}
 	files := Files{Conflicts: in.conflicts(x), Staged: in.staged(x)}
-	files.Unstaged, files.Untracked = in.walk(x)
+	w := in.newWalk(x)
+	w.run()
+	files.Unstaged, files.Untracked = w.unstaged, w.untracked
 	return files
 }
 
 func (in *inspection) upstream(branch string) Upstream {
-	remote := in.settings.values["branch."+branch+".remote"]
-	name := strings.TrimPrefix(in.settings.values["branch."+branch+".merge"], branchPrefix)
-	if remote == "" || name == "" {
-		return Upstream{}
-	}
-	upstream := Upstream{Name: remote + "/" + name}
-	hash := resolve(in.refs, remotePrefix+upstream.Name)
-	// The remote "." is the repository itself.
-	if remote == "." {
-		upstream.Name = name
-		hash = resolve(in.refs, branchPrefix+name)
-	}
-	upstream.IsGone = hash == ""
+	name, hash := in.tracked(branch)
+	upstream := Upstream{Name: name, IsGone: name != "" && hash == ""}
 	if hash != "" && in.head != "" {
 		upstream.Distance = in.distance(in.head, hash)
 	}
 	return upstream
+}
+
+// tracked returns the name of the branch that another tracks, and its commit unless it is gone.
+func (in *inspection) tracked(branch string) (name, hash string) {
+	remote := in.settings.values["branch."+branch+".remote"]
+	name = strings.TrimPrefix(in.settings.values["branch."+branch+".merge"], branchPrefix)
+	if remote == "" || name == "" {
+		return "", ""
+	}
+	// The remote "." is the repository itself.
+	if remote == "." {
+		return name, resolve(in.refs, branchPrefix+name)
+	}
+	name = remote + "/" + name
+	return name, resolve(in.refs, remotePrefix+name)
 }

@@ -3,9 +3,9 @@ package gitdir
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"copsh/internal/sys/workdir"
 )
@@ -14,6 +14,7 @@ import (
 const (
 	maxNames        = 5000
 	maxBytesHashed  = 4 << 20
+	maxFileHashed   = 8 << 20
 	costOfDirectory = 4
 	costOfReading   = 3
 	costOfSubmodule = 100
@@ -32,41 +33,64 @@ type treeWalk struct {
 	indexTime          int64 // in nanoseconds
 	hasModes, hasLinks bool  // whether git trusts the file system with these
 	ignores            *Ignores
+	attributes         *attributeFiles
+	modules            *config // what .gitmodules says, once that is needed
 	visited            map[string]bool
 	hasUnlisted        bool // whether a directory was unreadable or too large
 
 	unstaged, untracked Changes
+	// lastUntracked is the file that was last found to be untracked. The list may have only a directory above it.
+	lastUntracked string
 }
 
-// walk goes breadth first from the command's directory, and then from the top, so that in a tree which is too large
-// it has looked at what is nearest.
-func (in *inspection) walk(x index) (unstaged, untracked Changes) {
-	w := treeWalk{
+func (in *inspection) newWalk(x index) *treeWalk {
+	w := &treeWalk{
 		inspection: in,
 		entries:    x.entries,
 		indexTime:  in.indexTime(),
 		hasModes:   in.settings.isOn("core.filemode", true),
 		hasLinks:   in.settings.isOn("core.symlinks", true),
 		ignores:    in.ignores(in.command, in.settings),
+		attributes: newAttributeFiles(in.Repository, in.command, in.settings),
 		visited:    map[string]bool{},
 	}
 	// This is how a repository of dot-files keeps the rest of a home to itself.
 	w.untracked.Partial = !in.settings.isOn("status.showuntrackedfiles", true)
-	here, isBelow := strings.CutPrefix(string(in.command.Dir)+"/", in.Top+"/")
-	if isBelow && len(x.entries.below(here)) > 0 {
+	return w
+}
+
+// run goes breadth first from the command's directory, and then from the top, so that in a tree which is too large
+// it has looked at what is nearest.
+func (w *treeWalk) run() {
+	here, isBelow := strings.CutPrefix(string(w.command.Dir)+"/", w.Top+"/")
+	if isBelow && w.isCheckedOut(here) {
 		w.walkFrom(here)
 	}
 	w.walkFrom("")
 	w.untracked.Partial = w.untracked.Partial || w.hasUnlisted
 	w.unstaged.sort()
 	w.untracked.sort()
-	return w.unstaged, w.untracked
 }
+
+// isCheckedOut reports whether the index lists files in a directory. A sparse one may list only the directory.
+func (w *treeWalk) isCheckedOut(dir string) bool {
+	list := w.entries.below(dir)
+	return len(list) > 0 && list[0].path != dir
+}
+
+func (w *treeWalk) wantsUnstaged() bool { return !w.isAnswered(w.unstaged) }
+
+func (w *treeWalk) wantsUntracked() bool { return !w.untracked.Partial && !w.isAnswered(w.untracked) }
 
 // spend reports whether there is budget left for some work. If not, the results are partial.
 func (w *treeWalk) spend(cost int) bool {
 	w.budget.names -= cost
-	if w.budget.names > 0 && time.Now().Before(w.deadline) {
+	// On a single core, a key would otherwise wait until the runtime preempts the walk.
+	const namesInTurn = 128
+	if w.budget.names%namesInTurn < cost {
+		runtime.Gosched()
+	}
+	if w.budget.names > 0 && !w.objects.isTimeUp() {
 		return true
 	}
 	w.unstaged.Partial = true
@@ -79,7 +103,8 @@ func (w *treeWalk) walkFrom(start string) {
 		if w.visited[queue[0]] {
 			continue
 		}
-		if !w.spend(costOfDirectory) {
+		isWanted := w.wantsUnstaged() || w.wantsUntracked()
+		if !isWanted || !w.spend(costOfDirectory) {
 			return
 		}
 		w.visited[queue[0]] = true
@@ -97,30 +122,44 @@ func (w *treeWalk) visit(dir string) (below []string) {
 		name, own, rest := list.cutChild(dir)
 		list = rest
 		isTracked[w.ignores.fold(name)] = true
-		if own[0].mode() == submoduleMode {
-			isTracked[w.ignores.fold(name)+"/"] = true
-		}
 		switch {
 		case name == "../" || name == "./" || name == "/":
 			// Git never writes such a path, which could lead out of the tree.
+		case own[0].mode() == treeMode && own[0].path == dir+name:
+			// A sparse index does not say which files of this directory are tracked.
 		case strings.HasSuffix(name, "/"):
 			if info, err := os.Lstat(filepath.Join(w.Top, dir+name)); err == nil && info.IsDir() {
 				below = append(below, dir+name)
 			} else {
 				w.noteMissing(own)
 			}
-		case own[0].flags&(stageMask|skipFlag|assumeValidFlag) == 0:
-			w.unstaged.add(dir+name, w.compareFile(own[0]))
+		case w.wantsUnstaged():
+			w.compare(own[0])
 		}
 	}
-	if !w.untracked.Partial && !w.isInIgnoredDir(dir) {
-		for _, name := range w.list(dir) {
-			if !isTracked[w.ignores.fold(name)] && !w.untracked.Partial && w.isUntracked(dir+name) {
-				w.untracked.add(dir+name, Added)
-			}
+	if !w.wantsUntracked() || w.isInIgnoredDir(dir) {
+		return below
+	}
+	for _, name := range w.list(dir) {
+		// Git also leaves out a directory that has the name of a tracked file, as a submodule has.
+		folded := w.ignores.fold(name)
+		isKnown := isTracked[folded] || isTracked[strings.TrimSuffix(folded, "/")]
+		if !isKnown && w.wantsUntracked() && w.isUntracked(dir+name) {
+			w.untracked.add(dir+name, Added)
 		}
 	}
 	return below
+}
+
+// compare notes how a file differs from its entry, unless git would not look at the file.
+func (w *treeWalk) compare(entry indexEntry) {
+	if entry.flags&(stageMask|skipFlag|assumeValidFlag) != 0 {
+		return
+	}
+	kind := w.compareFile(entry)
+	if kind.isCertain() || !w.effort.firstOnly {
+		w.unstaged.add(entry.path, kind)
+	}
 }
 
 // noteMissing notes the entries of a directory that is gone, unless a sparse checkout has left them out.
@@ -143,8 +182,8 @@ func (w *treeWalk) isInIgnoredDir(dir string) bool {
 
 // list returns the names in a directory that git could track, with a slash after that of a directory.
 func (w *treeWalk) list(dir string) (names []string) {
-	found, err := readDir(w.Top+"/"+dir, maxNames)
-	if err != nil || len(found) == maxNames {
+	found, err := readDirUntil(w.Top+"/"+dir, w.effort.maxDirEntries, w.objects.isTimeUp)
+	if err != nil || len(found) == w.effort.maxDirEntries || w.objects.isTimeUp() {
 		w.hasUnlisted = true
 	}
 	for _, entry := range found {
@@ -168,30 +207,9 @@ func (w *treeWalk) isUntracked(path string) bool {
 		return false
 	}
 	if !isDir || workdir.Dir(w.Top).Exists(path, ".git") {
+		w.lastUntracked = path
 		return true
 	}
 	hasUntracked := func(name string) bool { return w.isUntracked(path + name) }
 	return w.spend(costOfDirectory) && slices.ContainsFunc(w.list(path), hasUntracked)
-}
-
-func (w *treeWalk) compareSubmodule(entry indexEntry) ChangeKind {
-	command := w.command.In(filepath.Join(w.Top, entry.path))
-	submodule := Find(command.Dir)
-	isCheckedOut := submodule.Top == string(command.Dir) && submodule.Top != w.Top
-	if !isCheckedOut || !w.spend(costOfSubmodule) {
-		return unchanged
-	}
-	inner := submodule.inspect(command, w.deadline, w.budget)
-	defer inner.objects.close()
-	if inner.head != toHex(entry.hash()) {
-		return NewCommits
-	}
-	files := inner.files()
-	for _, changes := range []Changes{files.Conflicts, files.Staged, files.Unstaged, files.Untracked} {
-		if len(changes.List) > 0 {
-			return ChangedInside
-		}
-		w.unstaged.Partial = w.unstaged.Partial || changes.Partial
-	}
-	return unchanged
 }

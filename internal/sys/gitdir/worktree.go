@@ -24,9 +24,9 @@ type WorkTree struct {
 	settings   *config
 	index      *index
 	indexTime  int64
-	lastFound  int                             // a place in the index
-	hashes     map[string]bool                 // those in the index, in raw bytes
-	attributes map[string]attributes           // by directory
+	lastFound  int             // a place in the index
+	hashes     map[string]bool // those in the index, in raw bytes
+	attributes *attributeFiles
 	trees      map[string]map[string]treeEntry // by hash
 	inspection *inspection
 }
@@ -40,7 +40,7 @@ func OpenWorkTree(r Repository, c cmdline.Command) *WorkTree {
 		Ignores:    r.ignores(c, settings),
 		command:    c,
 		settings:   settings,
-		attributes: map[string]attributes{},
+		attributes: newAttributeFiles(r, c, settings),
 		trees:      map[string]map[string]treeEntry{},
 	}
 }
@@ -132,7 +132,7 @@ func (w *WorkTree) Compare(path string, stamp Stamp) (likeness Likeness, blob st
 	default:
 		return Differs, ""
 	}
-	if w.isFiltered(path) {
+	if w.attributes.isFiltered(path) {
 		return likeness, ""
 	}
 	return likeness, toHex(entry.hash())
