@@ -1,39 +1,32 @@
 package bench_test
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"copsh/internal/dev/harness"
 )
 
-const (
-	historySize = 100_000
-	prompt      = "ready>"
-	killLine    = "\x15" // Ctrl-U
+var (
+	interactiveShells = []string{"bash", "fish", "copsh"}
+	historySizes      = []int{100_000, 1_000_000}
 )
 
-var interactiveShells = []string{"bash", "fish", "copsh"}
+// oldestLine is the first line of every history, and no other has its words.
+const oldestLine = "zpool scrub tank #ж"
 
-// console is a shell on a pty that is read as fast as can be, with no screen to emulate.
-type console struct {
-	b    *testing.B
-	cmd  *exec.Cmd
-	pty  *os.File
-	seen []byte
-}
-
-// prepare gives each shell the same history, and nothing else but a prompt to wait for.
-func prepare(b *testing.B, h *harness.Home, shell string) {
+// prepare gives each shell the same history, in which no two lines are alike, and nothing else but a prompt to wait
+// for. The file "done" holds the word DONE.
+func prepare(b *testing.B, h *harness.Home, shell string, historySize int) {
 	var lines, fish strings.Builder
 	for i := range historySize {
 		line := fmt.Sprintf("git commit -m 'change number %d' src/part%d.go", i, i%977)
+		if i == 0 {
+			line = oldestLine
+		}
 		fmt.Fprintln(&lines, line)
 		fmt.Fprintf(&fish, "- cmd: %s\n  when: %d\n", line, 1700000000+i)
 	}
@@ -41,86 +34,70 @@ func prepare(b *testing.B, h *harness.Home, shell string) {
 	h.Write(".local/share/fish/fish_history", fish.String())
 	h.Write(".local/share/fish/generated_completions/none", "")
 	h.Write(".config/fish/config.fish", "set fish_greeting; function fish_prompt; echo -n '"+prompt+" '; end")
+	h.Write("done", "DONE\n")
 	h.Setenv("PS1="+prompt+" ", "PAGER=cat")
 	if filepath.Base(shell) == "bash" {
 		// By default bash keeps 500 lines. copsh searches its whole history, whatever these are set to.
 		h.Setenv(fmt.Sprint("HISTSIZE=", historySize), fmt.Sprint("HISTFILESIZE=", historySize))
 	}
-	open(b, h, shell).close() // copsh imports them
 }
 
-func open(b *testing.B, h *harness.Home, shell string) *console {
-	c := &console{b: b, cmd: h.Command(shell)}
-	if filepath.Base(shell) == "bash" {
-		c.cmd.Args = append(c.cmd.Args, "--norc")
-	}
-	master, err := h.StartOnPty(c.cmd, 100, 24)
-	if err != nil {
-		b.Fatal(err)
-	}
-	c.pty = master
-	c.await(prompt)
-	return c
-}
-
-// await reads until a text has been shown, and forgets all up to its end.
-func (c *console) await(text string) {
-	chunk := make([]byte, 64<<10)
-	for !bytes.Contains(c.seen, []byte(text)) {
-		n, err := c.pty.Read(chunk)
-		if err != nil {
-			c.b.Fatalf("no %q: %v", text, err)
-		}
-		// Keep only as much of the earlier output as could be the start of the text.
-		if len(c.seen) > len(text) {
-			c.seen = c.seen[len(c.seen)-len(text):]
-		}
-		c.seen = append(c.seen, chunk[:n]...)
-	}
-	_, c.seen, _ = bytes.Cut(c.seen, []byte(text))
-}
-
-func (c *console) press(keys string) {
-	if _, err := c.pty.WriteString(keys); err != nil {
-		c.b.Fatal(err)
+// eachHistory runs a benchmark for each shell and each size of history. The shell has been started once before.
+func eachHistory(b *testing.B, f func(b *testing.B, h *harness.Home, shell string)) {
+	for _, size := range historySizes {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
+				prepare(b, h, shell, size)
+				c := open(b, h, shell)
+				c.awaitRest()
+				c.close()
+				f(b, h, shell)
+			})
+		})
 	}
 }
 
-// run times a line from Enter to the next prompt. The line has to end by printing DONE.
-func (c *console) run(line string) {
-	c.b.StopTimer()
-	// Once the ø is shown, the shell has drawn the whole line.
-	c.press(line + " #ø")
-	c.await("ø")
-	c.b.StartTimer()
-	c.press("\r")
-	c.await("DONE")
-	c.await(prompt)
-}
-
-func (c *console) close() {
-	c.press(killLine + "exit\r")
-	_, _ = io.Copy(io.Discard, c.pty)
-	_ = c.cmd.Wait()
-	_ = c.pty.Close()
-}
-
-// eachConsole runs a benchmark at the prompt of each shell. The file "done" holds the word DONE.
+// eachConsole is eachHistory for a benchmark at the prompt.
 func eachConsole(b *testing.B, f func(b *testing.B, h *harness.Home, c *console)) {
-	each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
-		prepare(b, h, shell)
-		h.Write("done", "DONE\n")
+	eachHistory(b, func(b *testing.B, h *harness.Home, shell string) {
 		c := open(b, h, shell)
 		defer c.close()
 		f(b, h, c)
 	})
 }
 
+// startAfresh gives up the line that is being typed, and waits for a new prompt.
+func (c *console) startAfresh() {
+	c.press(killLine + "cat ~/done\r")
+	c.await("DONE")
+	c.await(prompt)
+}
+
 func BenchmarkFirstPrompt(b *testing.B) {
-	each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
-		prepare(b, h, shell)
+	eachHistory(b, func(b *testing.B, h *harness.Home, shell string) {
 		for b.Loop() {
 			c := open(b, h, shell)
+			b.StopTimer()
+			c.close()
+			b.StartTimer()
+		}
+	})
+}
+
+// BenchmarkFirstPromptInRepository starts each shell with its own default prompt, among 50,000 committed files.
+func BenchmarkFirstPromptInRepository(b *testing.B) {
+	harness.Need(b, "git")
+	eachHistory(b, func(b *testing.B, h *harness.Home, shell string) {
+		writeRepository(h, 50_000)
+		h.Write(".config/fish/config.fish", "set fish_greeting")
+		h.Env = slices.DeleteFunc(h.Env, func(variable string) bool { return strings.HasPrefix(variable, "PS1=") })
+		ending := "$ "
+		if filepath.Base(shell) == "fish" {
+			ending = "> "
+		}
+		for b.Loop() {
+			c := start(b, h, shell, "p")
+			c.await(ending)
 			b.StopTimer()
 			c.close()
 			b.StartTimer()
@@ -147,9 +124,7 @@ func BenchmarkKey(b *testing.B) {
 			typed++
 			if startsLine {
 				b.StopTimer()
-				c.press(killLine + "cat done\r")
-				c.await("DONE")
-				c.await(prompt)
+				c.startAfresh()
 				c.press("git commit -m ø")
 				c.await("ø")
 				b.StartTimer()
@@ -160,8 +135,74 @@ func BenchmarkKey(b *testing.B) {
 	})
 }
 
-func BenchmarkCat100MB(b *testing.B) {
+// BenchmarkSearch times the key in Ctrl-R that finds the oldest line, so that all others have to be ruled out.
+func BenchmarkSearch(b *testing.B) {
+	const search, cancel = "\x12", "\x07"
+	eachConsole(b, func(b *testing.B, _ *harness.Home, c *console) {
+		for b.Loop() {
+			b.StopTimer()
+			c.press(search)
+			c.await("earch")
+			c.awaitRest()
+			b.StartTimer()
+			c.press("z")
+			c.await("#ж")
+			b.StopTimer()
+			c.press(cancel)
+			c.awaitRest()
+			c.startAfresh()
+			b.StartTimer()
+		}
+	})
+}
+
+// BenchmarkTab times a Tab that has one answer, once the shell has loaded what it needs. bash has bash-completion.
+func BenchmarkTab(b *testing.B) {
+	const bashCompletion = "/usr/share/bash-completion/bash_completion"
+	harness.Need(b, "git", "make")
 	eachConsole(b, func(b *testing.B, h *harness.Home, c *console) {
+		writeRepository(h, 1000)
+		h.Write("p/Makefile", "all:\ndistclean:\n")
+		h.Prepare("git -C p branch feature-cart")
+		c.press("cd p\r")
+		if filepath.Base(c.cmd.Path) == "bash" {
+			c.press(". " + bashCompletion + "\r")
+		}
+		for _, tab := range []struct{ name, typed, whole string }{
+			{"file", "cat Makef", "cat Makefile"},
+			{"option", "ls --human", "ls --human-readable"},
+			{"target", "make dist", "make distclean"},
+			{"branch", "git checkout feat", "git checkout feature-cart"},
+		} {
+			b.Run(tab.name, func(b *testing.B) { c.timeTab(b, tab.typed, tab.whole) })
+		}
+	})
+}
+
+// timeTab times the completion of a line, and checks the result. A suggestion may show that before Tab is pressed,
+// so it waits for a mark that is typed after Tab.
+func (c *console) timeTab(b *testing.B, typed, whole string) {
+	c.startAfresh()
+	c.press(typed + "\tø")
+	c.await("ø")
+	for b.Loop() {
+		b.StopTimer()
+		c.startAfresh()
+		c.press(typed)
+		c.awaitRest()
+		b.StartTimer()
+		c.press("\tø")
+		c.await("ø")
+	}
+	c.press("\x01printf '<%s>\\n' \"\x05\"\r")
+	c.await("<" + whole + " ø>")
+}
+
+func BenchmarkCat100MB(b *testing.B) {
+	each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
+		prepare(b, h, shell, 1)
+		c := open(b, h, shell)
+		defer c.close()
 		h.Write("large", strings.Repeat(strings.Repeat("x", 79)+"\n", 100_000_000/80))
 		for b.Loop() {
 			c.run("cat large done")

@@ -1,5 +1,5 @@
-// Command picture runs copsh on a terminal, makes a typo, earns a warning and takes a repair, and prints the screen
-// as SVG for the README. It needs git and node:
+// Command picture runs copsh on a terminal, takes a fix that edits code, asks a question and undoes a slip, and prints
+// the screen as SVG for the README. The model is a server with one answer. It needs git and python3:
 //
 //	go run ./internal/dev/picture >docs/run.svg
 package main
@@ -7,6 +7,8 @@ package main
 import (
 	"fmt"
 	"log"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,17 +25,16 @@ import (
 // The size of the terminal.
 const (
 	columns = 92
-	rows    = 40
+	rows    = 50
 )
 
 // timeout ends a run in which copsh never shows what a step waits for.
 const timeout = time.Minute
 
-// makeProject is a script that makes a small Node project in a git repository with a remote.
-const makeProject = `git init -q --bare origin.git; git init -q -b main shop; cd shop
-	git remote add origin ../origin.git
-	echo '{"dependencies": {"left-pad": "1.3.0"}, "scripts": {"test": "node test.js"}}' >package.json
-	echo 'console.log("3 passed")' >test.js; git add .; git commit -qm 'Open the shop'`
+// makeProject is a script that makes a small Python project in a git repository.
+const makeProject = `git init -q -b main shop; cd shop
+	printf '%s\n' 'prices = [0.10, 0.20]' 'print(sum(pirces))' >total.py
+	git add .; git commit -qm 'Open the shop'`
 
 // step waits until the screen ends with a text, and then types some keys.
 type step struct {
@@ -41,11 +42,12 @@ type step struct {
 }
 
 var steps = []step{
-	{await: "$ ", keys: "gti switch -c cart\r"},
-	{await: "never for gti) ", keys: "y\r"},
-	{await: "$ ", keys: "npm test --silent\r"},
-	{await: "$ ", keys: "git push -q\r"},
+	{await: "$ ", keys: "python3 total.py\r"},
 	{await: "Cancel", keys: "1\r"},
+	{await: "$ ", keys: "?? why is that not 0.3\r"},
+	{await: "$ ", keys: "git reset -q --hard\r"},
+	{await: "$ ", keys: "copsh undo\r"},
+	{await: "[y/N] ", keys: "y"},
 	{await: "$ "},
 }
 
@@ -61,7 +63,9 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(home)
-	shell, err := prepare(home)
+	model := httptest.NewServer(http.HandlerFunc(answer))
+	defer model.Close()
+	shell, err := prepare(home, model.URL)
 	if err != nil {
 		return err
 	}
@@ -74,13 +78,15 @@ func run() error {
 }
 
 // prepare builds copsh and makes the project in a scratch home. It returns the command that starts copsh there.
-func prepare(home string) (*exec.Cmd, error) {
+func prepare(home, modelURL string) (*exec.Cmd, error) {
 	env := []string{
 		"HOME=" + home,
 		"PATH=" + os.Getenv("PATH"),
 		"TERM=xterm-256color",
 		"LANG=C.UTF-8",
-		"npm_config_update_notifier=false",
+		"COPSH_PROVIDER=openai-compatible",
+		"COPSH_MODEL=scripted",
+		"COPSH_BASE_URL=" + modelURL,
 		"GIT_AUTHOR_NAME=Test",
 		"GIT_COMMITTER_NAME=Test",
 		"EMAIL=test@example.com",
