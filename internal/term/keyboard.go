@@ -62,42 +62,61 @@ func (k *Keyboard) Height() int {
 // ready waits for input. A signal does not cut the wait short, because that could split an escape sequence.
 func (k *Keyboard) ready(timeout time.Duration) bool { return sys.AwaitInput(k.fd(), timeout) }
 
+// read reads input that is known to be there. It takes the held keys first if useHeld is set.
+func (k *Keyboard) read(buffer []byte, useHeld bool) (int, error) {
+	if useHeld && k.hasHeldKeys() {
+		n := copy(buffer, k.held)
+		k.held = k.held[n:]
+		return n, nil
+	}
+	n, err := k.tty.Read(buffer)
+	if useHeld && k.recording {
+		k.recorded = append(k.recorded, buffer[:n]...)
+	}
+	return n, err
+}
+
+// readByte waits for a byte from the terminal, and leaves the held keys alone.
 func (k *Keyboard) readByte() (byte, error) {
-	if err := k.awaitInput(); err != nil {
+	if err := k.awaitInput(false); err != nil {
 		return 0, err
 	}
 	var buffer [1]byte
-	_, err := k.tty.Read(buffer[:])
+	_, err := k.read(buffer[:], false)
 	return buffer[0], err
 }
 
-// readKey reads one key, which may be a character of several bytes or an escape sequence.
-// It takes the held keys first if useHeld is set, and otherwise leaves them alone.
-func (k *Keyboard) readKey(useHeld bool) (string, error) {
+// readSequence reads a character, which may have several bytes, or an escape sequence.
+func (k *Keyboard) readSequence(useHeld bool) (string, error) {
+	if err := k.awaitInput(useHeld); err != nil {
+		return "", err
+	}
 	var key []byte
-	for !isWholeKey(string(key)) {
-		if useHeld && k.hasHeldKeys() {
-			key = append(key, k.held[0])
-			k.held = k.held[1:]
-			continue
-		}
-		if len(key) > 0 && !k.ready(escapeDelay) {
-			break
-		}
-		b, err := k.readByte()
-		if err != nil {
+	var next [1]byte
+	for {
+		if _, err := k.read(next[:], useHeld); err != nil {
 			return "", err
 		}
-		key = append(key, b)
-		if useHeld && k.recording {
-			k.recorded = append(k.recorded, b)
+		key = append(key, next[0])
+		if isWholeKey(string(key)) {
+			return string(key), nil
+		}
+		restIsHeld := useHeld && k.hasHeldKeys()
+		if !restIsHeld && !k.ready(escapeDelay) {
+			return string(key), nil
 		}
 	}
-	// The program that asked for the report has exited without reading it.
-	if isCursorReport(string(key)) {
-		return k.readKey(useHeld)
+}
+
+// readKey reads one key. It takes the held keys first if useHeld is set, and otherwise leaves them alone.
+func (k *Keyboard) readKey(useHeld bool) (string, error) {
+	for {
+		key, err := k.readSequence(useHeld)
+		// Whoever asked for a report has stopped waiting for it.
+		if !isCursorReport(key) && !isKindReport(key) {
+			return key, err
+		}
 	}
-	return string(key), nil
 }
 
 // Key returns the next key, taking the held ones first.
@@ -144,12 +163,13 @@ func (k *Keyboard) holdPaste() error {
 
 // holdTypedAhead holds all the input that is waiting in the terminal.
 func (k *Keyboard) holdTypedAhead() {
+	var buffer [256]byte
 	for k.ready(0) {
-		b, err := k.readByte()
+		n, err := k.read(buffer[:], false)
 		if err != nil {
 			return
 		}
-		k.held = append(k.held, b)
+		k.held = append(k.held, buffer[:n]...)
 	}
 }
 

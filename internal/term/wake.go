@@ -37,9 +37,9 @@ func (k *Keyboard) Wake() {
 	}
 }
 
-// awaitInput waits until the terminal can be read, and calls the watchers meanwhile.
-func (k *Keyboard) awaitInput() error {
-	for !k.ready(0) {
+// awaitInput waits until the terminal can be read, or there are held keys to use. It calls the watchers meanwhile.
+func (k *Keyboard) awaitInput(useHeld bool) error {
+	for !useHeld || !k.hasHeldKeys() {
 		ready := sys.Readable(watchInterval, k.fd(), k.wakeup.fd())
 		hasInput, woken := ready[0], ready[1]
 		if hasInput {

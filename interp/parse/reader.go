@@ -76,6 +76,25 @@ func (r *Reader) take() string {
 // giveBack makes some lines the next to be read.
 func (r *Reader) giveBack(lines []byte) { r.unread = string(lines) + r.unread }
 
+// ReadRest takes lines from more for as long as text and those lines stop in the middle of a command. It reads the text
+// once, where asking [Incomplete] after each line would read it again each time.
+func ReadRest(text string, more Lines, opts Options) {
+	rest := text + "\n"
+	r := NewReader(func() string {
+		if rest == "" {
+			return more()
+		}
+		line := firstLine(rest)
+		rest = rest[len(line):]
+		return line
+	}, 1)
+	for rest != "" {
+		if _, err := r.Next(opts); err != nil {
+			return
+		}
+	}
+}
+
 // Incomplete reports whether text stops in the middle of a command, so that an editor should read on.
 func Incomplete(text string, opts Options) bool {
 	r := NewReader(LinesOf(text+"\n"), 1)

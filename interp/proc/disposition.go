@@ -180,7 +180,7 @@ func (h *host) withAction(set SignalSet, action Action, f func()) {
 	f()
 }
 
-// ReleaseSignal restores the shell's action for a signal, after a library has called signal.Notify and never Stop.
+// ReleaseSignal restores the shell's action for a signal, after other code has called signal.Notify for it.
 func (p *Process) ReleaseSignal(sig syscall.Signal) {
 	d := &p.host.dispositions
 	d.mu.Lock()

@@ -30,6 +30,9 @@ func (e *editor) findCompletions(source completer) completions {
 	found := completions{source: source, from: e.cursor(), asked: e.textBeforeCursor()}
 	found.Start = len(found.asked)
 
+	if e.isStale {
+		e.redraw() // the completer may be slow
+	}
 	restoreStatus := sh.SaveStatus()
 	defer restoreStatus()
 	restoreModes := proc.ChangeModes(syscall.Stdin, func(modes *unix.Termios) {

@@ -31,6 +31,7 @@ var (
 		{`\e[8~`, "end-of-line"},
 	}
 	emacsBindings = []binding{
+		{`\e\r`, "insert-newline"},
 		{`\e\d`, "backward-kill-word"},
 		{`\e\\`, "delete-horizontal-space"},
 		{`\eu`, "upcase-word"},
@@ -43,6 +44,7 @@ var (
 		{`\C-x\C-n`, ""},
 	}
 	viInsertBindings = []binding{
+		{`\e\r`, "insert-newline"},
 		{`\C-n`, "menu-complete"},
 		{`\C-p`, "menu-complete-backward"},
 		{`\C-q`, "quoted-insert"},

@@ -1,53 +1,107 @@
 package editor
 
 import (
-	"cmp"
-	"strings"
+	"slices"
+	"unicode"
 
-	"copsh/internal/term"
+	"copsh/shell/editor/display"
 )
 
-// beforeDrawing is the library's only hook that runs just before the line is drawn, so it also does what has to
-// happen then. What it returns is shown below the line.
-func (e *editor) beforeDrawing([]rune, int) []rune {
-	// The library opens a pipe to interrupt its own reads. keyReader has no use for it, and programs that a key
-	// starts would inherit it.
-	e.rl.Keys.CloseWake()
-	if e.UI.Prefill != "" && !e.ending {
-		e.setText(e.UI.Prefill)
-		e.UI.Prefill = ""
+// redraw brings the screen up to date, unless keys are waiting that would change it again.
+func (e *editor) redraw() {
+	if e.ending {
+		return
 	}
-	suggestion := e.suggestion()
-	e.rl.SetInlineSuggestion(suggestion)
-	e.makeRoom(cmp.Or(suggestion, string(e.runes())))
-	if e.widget == nil {
-		return nil
+	if e.keysAreWaiting() {
+		e.isStale = true
+		return
 	}
-	rows := e.widget.rows(e.UI.Keys.Width(), e.UI.Keys.Height())
-	return []rune(strings.Join(rows, "\r\n"))
+	e.draw()
 }
 
-// paint returns the line as it is to be drawn: highlighted, and with $PS2 in front of each row but the first.
-// The library would show $PS2 on the last row only.
-func (e *editor) paint(line []rune) string {
-	const (
-		saveCursor    = "\x1b7"
-		restoreCursor = "\x1b8"
-		plainStyle    = "\x1b[0m"
-	)
-	e.drawn = string(line)
-	text := strings.Map(displayRune, e.drawn)
+// draw shows the prompt and the line, with the suggestion or the open widget.
+func (e *editor) draw() {
+	if e.screen.IsResized() {
+		e.updateSize()
+	}
+	e.isStale = false
+	e.undrawnKeys = 0
+	e.shownSuggestion = e.suggestedRest()
+
+	view := e.lineView()
+	for _, r := range e.shownSuggestion {
+		view.Suggestion = append(view.Suggestion, displayRune(r))
+	}
+	if e.widget != nil {
+		view.Below = e.widget.rows
+	}
+	e.showModeInCursor()
+	e.screen.Draw(view)
+}
+
+// lineView returns the view of the prompt and the line alone.
+func (e *editor) lineView() display.View {
+	const reverseVideo = "\x1b[7m"
+	line := e.runes()
+	var styles []style
+	if e.History != nil && e.UI.Coloured() && len(line) <= longText {
+		styles = highlight(e.Shell, line)
+	}
+	var selectedFrom, selectedTo int
 	if e.rl.Selection().IsVisual() {
-		return text // the library would mark the ends of the selection in the middle of an escape
+		selectedFrom, selectedTo = e.rl.Selection().Pos()
 	}
-	if e.History != nil && e.UI.Coloured() {
-		text = highlight(e.Shell, text)
+	look := func(position int) (rune, string) {
+		shown := displayRune(line[position])
+		switch {
+		case selectedFrom <= position && position < selectedTo:
+			return shown, reverseVideo
+		case styles != nil:
+			return shown, styleEscapes[styles[position]]
+		}
+		return shown, ""
 	}
-	// The library indents each row by the width of the first prompt, and $PS2 has to fit in that.
-	margin := measurable(lastRow(e.Continuation))
-	if term.TextWidth(margin) > e.rl.Prompt.LastUsed() {
-		margin = ""
+	return display.View{Prompt: e.prompt(), Continuation: e.Continuation, Text: line, Cursor: e.cursor(), Look: look}
+}
+
+// suggestedRest returns what the suggestion would add to the line.
+func (e *editor) suggestedRest() []rune {
+	if e.length() > longText {
+		return nil
 	}
-	rowBreak := term.EraseToEndOfRow + "\n" + saveCursor + "\r" + plainStyle + margin + restoreCursor
-	return strings.ReplaceAll(text, "\n", rowBreak)
+	suggestion := runesOf(e.suggestion())
+	if len(suggestion) <= e.length() || !slices.Equal(suggestion[:e.length()], e.runes()) {
+		return nil
+	}
+	return suggestion[e.length():]
+}
+
+// moveOrAcceptSuggestion returns a command that moves, unless a suggestion is shown. The cursor is then at the end of
+// the line, and the named command takes in some of the suggestion instead.
+func (e *editor) moveOrAcceptSuggestion(move func(), accept string) func() {
+	return func() {
+		if len(e.shownSuggestion) == 0 {
+			move()
+		} else {
+			e.call(accept)
+		}
+	}
+}
+
+// acceptSuggestion adds the first runes of the suggestion on the screen to the line.
+func (e *editor) acceptSuggestion(length int) {
+	e.saveUndoPoint()
+	e.insert(textOf(e.shownSuggestion[:length]))
+}
+
+func (e *editor) acceptSuggestedWord() {
+	rest := e.shownSuggestion
+	end := 0
+	for end < len(rest) && unicode.IsSpace(rest[end]) {
+		end++
+	}
+	for end < len(rest) && !unicode.IsSpace(rest[end]) {
+		end++
+	}
+	e.acceptSuggestion(end)
 }

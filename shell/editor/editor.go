@@ -1,12 +1,12 @@
 // Package editor reads lines from a terminal, as GNU readline does for bash.
 //
-// It is built on reeflective/readline, which the comments here call the library. The library holds the line, draws it,
-// runs the command that is bound to a key, and has most of vi's commands. A command that depends on the shell, or has
-// to act exactly as in bash, is replaced by one of this package.
+// It is built on reeflective/readline, which the comments here call the library. The library holds the line, with its
+// cursor and selection, and has undo and vi's motions, text objects and registers. Reading keys and drawing are this
+// package's work, and so is a command that depends on the shell or has to act exactly as in bash.
 //
-// Start at [Read]. From there a key goes through input.go to the library, which calls a command that commands.go has
-// registered, and then draws the line through the hooks in draw.go. library.go has the workarounds for the library's
-// faults, and package keymap has inputrc and the bind builtin.
+// Start at [Read]. From there input.go reads the keys of a command, run.go runs what commands.go has registered for
+// them, and draw.go has package display show the result. library.go says which of the library's commands are used, and
+// package keymap has inputrc and the bind builtin.
 package editor
 
 import (
@@ -19,13 +19,13 @@ import (
 	"syscall"
 
 	"github.com/reeflective/readline"
-	"github.com/reeflective/readline/inputrc"
 	xterm "golang.org/x/term"
 
 	"copsh/completion"
 	"copsh/internal/store"
 	"copsh/internal/term"
 	"copsh/interp"
+	"copsh/shell/editor/display"
 	"copsh/shell/editor/keymap"
 )
 
@@ -70,18 +70,21 @@ type Request struct {
 	News func() (prompt, notice string)
 }
 
-// editor is the line editor. A process has only one, since the library keeps its terminal in global variables.
+// editor is the line editor. A process has only one, so that killed text and registers last from line to line.
 type editor struct {
 	rl       *readline.Shell
 	defaults keymap.Defaults
 	busy     sync.Mutex // held during Read
 
-	bindings     map[string]string                  // the shell's table of bindings when keymaps was last built
-	keymaps      map[string]keymap.Keys             // by the name of the keymap
-	libraryBinds map[string]map[string]inputrc.Bind // the same, in the library's form
-	lastChange   string                             // the keys that vi's . command types again
-	killRing     []string                           // killed text, the latest last
-	lastSearch   string                             // the text of the last Ctrl-R
+	bindings    map[string]string          // the shell's table of bindings when keymaps was last built
+	keymaps     map[string]keymap.Keys     // by the name of the keymap
+	prefixes    map[string]map[string]bool // for each keymap, the sequences that start a longer binding
+	lastChange  string                     // the keys that vi's . command types again
+	lastFind    characterSearch            // what vi's ; command looks for again
+	viMacros    map[rune]string            // what vi's q command has recorded, by register
+	viMacroName rune                       // the register that q is recording into
+	killRing    []string                   // killed text, the latest last
+	lastSearch  string                     // the text of the last Ctrl-R
 
 	lineState
 }
@@ -89,18 +92,28 @@ type editor struct {
 // lineState is the part of the editor that starts afresh with each call of [Read].
 type lineState struct {
 	Request
-	keys        keymap.Map
-	cookedModes *xterm.State // the terminal's modes before the library made it raw
+	keys         keymap.Map
+	mode         string // the name of the keymap in use
+	restoreModes func() // takes the terminal out of raw mode
+	ending       bool   // the line has been drawn for the last time
+	endError     error  // what Read is to return then
 
-	unprintedPrompt string // what has yet to be printed in front of the line
-	drawn           string // the line as it is on the screen
-	searchPrompt    string // replaces the prompt during Ctrl-R
+	screen          display.Screen
+	searchPrompt    string // replaces the last row of the prompt, as during Ctrl-R
 	widget          widget // the open one, or nil
-	ending          bool   // the line is being drawn for the last time
+	onlyLastRow     bool   // the upper rows of the prompt are not to be drawn again
+	shownSuggestion []rune // what is on the screen after the line, until the next command has run
+	cursorShape     string // the escape that last set it
+	isStale         bool   // drawing was put off, because keys were waiting
+	undrawnKeys     int    // how many keys have been read since the line was drawn
+	awaitsKey       bool   // the editor itself is reading, and not a command that it has started
 
+	sequence          string // the keys that started the running command
+	argument          string // the numeric argument that has been typed for the next command
+	motionFailed      bool   // the last search for a character found none
 	previous, current effect // of the last command and the running one
 	commandDepth      int    // how many commands are running, each called by the one before
-	change            string // the keys of the vi command that is being typed
+	change            []byte // the keys of the vi command that is being typed
 	macroCount        int    // how many macros have run since the user pressed a key
 	mark              int
 	inserted          insertion
@@ -118,7 +131,6 @@ type insertion struct {
 var sharedEditor = sync.OnceValue(func() *editor {
 	e := &editor{rl: newLibrary()}
 	e.registerCommands()
-	e.configureLibrary()
 	e.defaults = e.collectDefaults()
 	return e
 })
@@ -138,33 +150,32 @@ func Read(r Request) (string, error) {
 		return "", errors.ErrUnsupported
 	}
 	defer e.busy.Unlock()
-	cookedModes, err := xterm.GetState(syscall.Stdin)
-	if err != nil {
+	if _, err := xterm.GetState(syscall.Stdin); err != nil {
 		return "", err
 	}
-
-	// The library writes to standard output, and a prompt belongs on standard error.
-	stdout := os.Stdout
-	os.Stdout = os.Stderr
-	defer func() { os.Stdout = stdout }()
-
 	e.lineState = lineState{
-		Request:         r,
-		keys:            e.defaults.Of(r.Shell),
-		cookedModes:     cookedModes,
-		unprintedPrompt: r.Prompt,
+		Request: r,
+		keys:    e.defaults.Of(r.Shell),
+		screen:  display.Screen{Out: os.Stderr, Terminal: r.UI.Keys, Rewraps: isKnownToRewrap(r.Shell)},
 	}
+	e.mode = e.keys.Main()
 	e.applyBindings()
-	e.rl.Keymap.SetMain(e.keys.Main())
+	e.resetLibrary()
+	e.setText(r.UI.Prefill)
+	r.UI.Prefill = ""
+
+	e.takeTerminal()
+	defer e.releaseTerminal()
+	stopWatching := e.watch()
+	defer stopWatching()
 	if r.History != nil {
 		r.UI.FreshLine()
 	}
-	// The library subscribes to SIGWINCH for each line and never unsubscribes.
-	defer r.Shell.Process().ReleaseSignal(syscall.SIGWINCH)
-	stopWatching := r.UI.Keys.Watch(e)
-	defer stopWatching()
-	line, err := e.rl.Readline()
-	return textOf([]rune(line)), err
+	e.draw()
+	if err := e.runCommands(); err != nil {
+		return "", err
+	}
+	return e.text(), e.endError
 }
 
 // acceptLine is Enter. It ends the editing, unless the command is unfinished, as "if true; then" is.
@@ -177,28 +188,40 @@ func (e *editor) acceptLine() {
 	if e.rowEnd() == e.length() {
 		e.moveTo(e.length())
 	}
+	if e.cursor() < e.length() || !e.keysAreWaiting() {
+		e.addRow()
+		return
+	}
+	e.readRestOfCommand()
+}
+
+// addRow is Alt-Enter, which starts another row even if the command could run.
+func (e *editor) addRow() {
+	e.rl.History.SkipSave() // as for any other character that is typed
 	e.insert("\n")
-	e.rl.Keymap.SetMain(e.keys.Main())
+	e.mode = e.keys.Main()
 }
 
 // finish leaves the line on the screen without any suggestion or menu, and makes Read return with err.
 func (e *editor) finish(err error) {
-	e.ending = true
-	e.rl.Hint.Reset()
-	// Draw only if needed: a text taller than the window leaves a copy in the scrollback each time it is drawn.
-	if e.drawn != string(e.runes()) || e.rl.Selection().IsVisual() {
-		e.rl.Selection().Reset()
-		e.rl.Display.Refresh()
+	if e.ending {
+		return
 	}
-	e.rl.Display.AcceptLine()
-	e.rl.History.Accept(false, false, err)
+	e.ending = true
+	e.endError = err
+	e.rl.Selection().Reset()
+	if errors.Is(err, ErrInterrupted) {
+		// Of a tall text that was given up, what is in the window is enough.
+		e.screen.Draw(e.lineView())
+		e.screen.Leave()
+		return
+	}
+	e.screen.Finish(e.lineView())
 }
 
-// abort cancels a numeric argument, a selection or a half-typed vi command. For Ctrl-C it also gives the line up.
+// abort cancels a numeric argument or a selection. For Ctrl-C it also gives the line up.
 func (e *editor) abort() {
-	e.rl.Iterations.Reset()
 	e.rl.Selection().Reset()
-	e.rl.Keymap.ResetLocal()
 	if e.pressedKeys() == term.KeyCtrlC {
 		e.setText(e.text() + "^C")
 		e.finish(ErrInterrupted)

@@ -26,21 +26,17 @@ const (
 // styleEscapes use the terminal's own colours, so that they suit the user's background. There is no yellow, which
 // cannot be read on a light one.
 var styleEscapes = [...]string{
-	plain:          "\x1b[0m",
-	comment:        "\x1b[0;2m",  // faint
-	unknownCommand: "\x1b[0;31m", // red
-	knownCommand:   "\x1b[0;32m", // green
-	quoted:         "\x1b[0;36m", // cyan
-	grammar:        "\x1b[0;35m", // magenta
-	variable:       "\x1b[0;1m",  // bold
+	plain:          "",
+	comment:        "\x1b[2m",  // faint
+	unknownCommand: "\x1b[31m", // red
+	knownCommand:   "\x1b[32m", // green
+	quoted:         "\x1b[36m", // cyan
+	grammar:        "\x1b[35m", // magenta
+	variable:       "\x1b[1m",  // bold
 }
 
-const (
-	// maxHighlighted is the size of the longest text that is parsed at each key.
-	maxHighlighted = 8 << 10
-	// maxMissing is how many closing quotes and keywords an unfinished text may lack.
-	maxMissing = 16
-)
+// maxMissing is how many closing quotes and keywords an unfinished text may lack.
+const maxMissing = 16
 
 // painter holds the style of each byte of a text.
 type painter struct {
@@ -50,35 +46,20 @@ type painter struct {
 	defined map[string]bool // the functions that the text itself defines
 }
 
-// highlight colours commands as they are typed. It expands and runs nothing.
-func highlight(sh *interp.Shell, text string) string {
-	if len(text) > maxHighlighted {
-		return text
-	}
+// highlight returns the style of each rune of a command that is being typed. It expands and runs nothing.
+func highlight(sh *interp.Shell, line []rune) []style {
+	text := strings.Map(displayRune, string(line))
 	p := painter{sh: sh, text: text, styles: make([]style, len(text)), defined: map[string]bool{}}
 	if strings.HasPrefix(text, "??") {
 		p.fill(0, len("??"), grammar) // the rest is a question for the model, and not shell syntax
 	} else {
 		p.paintCommands()
 	}
-	return p.render()
-}
-
-// render returns the text with an escape wherever the style changes. It ends in the plain style.
-func (p painter) render() string {
-	var out strings.Builder
-	current := plain
-	for i, next := range p.styles {
-		if next != current {
-			out.WriteString(styleEscapes[next])
-			current = next
-		}
-		out.WriteByte(p.text[i])
+	styles := make([]style, 0, len(line))
+	for offset := range text {
+		styles = append(styles, p.styles[offset])
 	}
-	if current != plain {
-		out.WriteString(styleEscapes[plain])
-	}
-	return out.String()
+	return styles
 }
 
 func (p painter) fill(from, to int, s style) {

@@ -85,7 +85,7 @@ func (e *editor) stepHistory(direction int) {
 		atEdge = e.rowEnd() == e.length()
 	}
 	if !atEdge && e.previous != steppedInHistory {
-		e.rl.Cursor().LineMove(direction)
+		e.moveByRows(direction)
 		return
 	}
 	index := e.walk.index + direction*e.takeCount()

@@ -1,92 +1,63 @@
 package editor
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
-	"github.com/reeflective/readline/inputrc"
-
 	"copsh/internal/term"
-	"copsh/shell/editor/keymap"
 )
 
 // maxMacros stops a macro that types its own key.
 const maxMacros = 256
 
-// keyReader is what the library reads in place of standard input. Each read gives it the keys of exactly one command.
-// If the library had to find where they end, it would wait for ever after a key that may start a longer binding,
-// lose the key after that, and insert the tail of an unbound key such as F5.
-type keyReader struct{ editor *editor }
-
-func (keyReader) Close() error { return nil }
-
-func (r keyReader) Read(buffer []byte) (int, error) {
-	e := r.editor
-	if e.commandDepth > 0 {
-		// A command of the library is reading its argument, as vi's f does.
-		return copy(buffer, e.cancelBefore(e.nextKey())), nil
+// readKey reads a key. If it may have to wait for that, it first draws what was put off.
+func (e *editor) readKey() (string, error) {
+	if e.isStale && !e.UI.Keys.Pending() {
+		e.redraw()
 	}
-	sequence, err := e.nextCommandKeys()
-	return copy(buffer, sequence), err
+	e.undrawnKeys++
+	e.awaitsKey = true
+	defer func() { e.awaitsKey = false }()
+	return e.UI.Keys.Key()
 }
 
-// nextCommandKeys reads the keys of the next command, and prepares the library to run it without waiting for more.
+// nextCommandKeys reads the keys of the next command, and passes over those that mean nothing.
 func (e *editor) nextCommandKeys() (string, error) {
-	if !e.UI.Keys.Pending() {
+	if e.macroCount > 0 && !e.UI.Keys.Pending() {
 		e.macroCount = 0
 	}
-	name := e.keymapName()
-	keys := e.keymaps[name]
-	var sequence string
-	var err error
-	for sequence == "" && err == nil {
-		sequence, err = e.nextSequence(keys)
-	}
-	if e.inLocalKeymap() {
-		sequence = e.cancelBefore(sequence)
-	}
-	e.rl.Config.Binds[name] = e.libraryBinds[name]
-	if keys[sequence] != "" && startsLongerBinding(keys, sequence) {
-		// Until the next read, hide the longer bindings that the library would wait for.
-		e.rl.Config.Binds[name] = map[string]inputrc.Bind{sequence: {Action: keys[sequence]}}
-	}
-	e.recordChange(sequence)
-	return sequence, err
-}
-
-// cancelBefore returns Esc in place of Ctrl-C or the start of a paste, and puts that key back to be read next.
-// It is for a command of the library that waits for more keys, as vi's R and d do. Such a command would take Ctrl-C
-// for text, and would let the lines of a paste run.
-func (e *editor) cancelBefore(key string) string {
-	if key != term.KeyCtrlC && key != term.KeyPasteStart {
-		return key
-	}
-	e.UI.Keys.Unread(key)
-	e.change = ""
-	return term.KeyEscape
-}
-
-func startsLongerBinding(keys keymap.Keys, start string) bool {
-	for sequence := range keys {
-		if len(sequence) > len(start) && strings.HasPrefix(sequence, start) {
-			return true
+	for {
+		sequence, err := e.nextSequence()
+		if err != nil {
+			return "", err
+		}
+		if sequence != "" {
+			e.recordChange(sequence)
+			return sequence, nil
 		}
 	}
-	return false
 }
 
 // nextSequence returns the longest sequence that is bound, or a character, or "" for keys that mean nothing.
-func (e *editor) nextSequence(keys keymap.Keys) (string, error) {
-	first, err := e.UI.Keys.Key()
+func (e *editor) nextSequence() (string, error) {
+	first, err := e.readKey()
 	if err != nil {
 		return "", err
 	}
-	sequence, err := e.extendSequence(keys, first)
+	if first == term.KeyAltEnter && e.inViInsertMode() && e.macroCount > 0 {
+		// A macro types its keys at once, and means by these to leave insert mode and run the line.
+		e.UI.Keys.Unread(term.KeyEnter)
+		return term.KeyEscape, nil
+	}
+	sequence, err := e.extendSequence(first)
 	if err != nil {
 		return "", err
 	}
+	keys := e.activeKeys()
 	bound := sequence
 	for bound != "" && keys[bound] == "" {
 		bound = bound[:len(bound)-1]
@@ -103,7 +74,7 @@ func (e *editor) nextSequence(keys keymap.Keys) (string, error) {
 		return term.KeyCtrlC, nil // it still works after a prefix such as Ctrl-X
 	case strings.HasSuffix(sequence, term.KeyPasteStart):
 		return term.KeyPasteStart, nil
-	case sequence == first && (first[0] >= utf8.RuneSelf || e.inLocalKeymap()):
+	case sequence == first && first[0] >= utf8.RuneSelf:
 		return first, nil
 	}
 	return "", nil
@@ -111,21 +82,27 @@ func (e *editor) nextSequence(keys keymap.Keys) (string, error) {
 
 // extendSequence reads further keys for as long as they may lead to a binding. If the keys so far are bound
 // themselves, it waits only for readline's keyseq-timeout, and after a lone Esc not at all.
-func (e *editor) extendSequence(keys keymap.Keys, sequence string) (string, error) {
-	milliseconds, _ := strconv.Atoi(e.keys.Setting("keyseq-timeout"))
-	timeout := time.Duration(max(milliseconds, 0)) * time.Millisecond
-	for startsLongerBinding(keys, sequence) {
-		isBound := keys[sequence] != ""
-		if isBound && (sequence == term.KeyEscape || !e.UI.Keys.WaitForKey(timeout)) {
+func (e *editor) extendSequence(sequence string) (string, error) {
+	for e.startsLongerBinding(sequence) {
+		isBound := e.activeKeys()[sequence] != ""
+		if isBound && (sequence == term.KeyEscape || !e.waitForRestOfSequence()) {
 			break
 		}
-		next, err := e.UI.Keys.Key()
+		next, err := e.readKey()
 		if err != nil {
 			return "", err
 		}
 		sequence += next
 	}
 	return sequence, nil
+}
+
+func (e *editor) waitForRestOfSequence() bool {
+	if e.isStale {
+		e.redraw()
+	}
+	milliseconds, _ := strconv.Atoi(e.keys.Setting("keyseq-timeout"))
+	return e.UI.Keys.WaitForKey(time.Duration(max(milliseconds, 0)) * time.Millisecond)
 }
 
 // typeMacro makes keys the next to be read. Any that follow an Enter among them go to the next line.
@@ -138,7 +115,7 @@ func (e *editor) typeMacro(keys string) {
 
 // nextKey reads a key for a running command. A terminal that has gone away gives Ctrl-C.
 func (e *editor) nextKey() string {
-	key, err := e.UI.Keys.Key()
+	key, err := e.readKey()
 	if err != nil {
 		return term.KeyCtrlC
 	}
@@ -148,23 +125,40 @@ func (e *editor) nextKey() string {
 
 // unread gives back what nextKey has read.
 func (e *editor) unread(key string) {
-	e.change = strings.TrimSuffix(e.change, key)
+	e.change = bytes.TrimSuffix(e.change, []byte(key))
 	e.UI.Keys.Unread(key)
+}
+
+// nextCharacter reads the character that a command such as vi's f works with. Any other key cancels the command.
+func (e *editor) nextCharacter() (character rune, ok bool) {
+	key := e.nextKey()
+	if isCharacterKey(key) {
+		return runesOf(key)[0], true
+	}
+	e.cancelBy(key)
+	return 0, false
+}
+
+func isCharacterKey(key string) bool {
+	first, _ := utf8.DecodeRuneInString(key)
+	return key == term.KeyTab || !unicode.IsControl(first)
+}
+
+// cancelBy deals with a key that has cancelled a command. Ctrl-C still gives the line up, a paste is still pasted, so
+// that its lines cannot run, and a key that closely follows Esc is the start of the next command.
+func (e *editor) cancelBy(key string) {
+	e.change = nil
+	switch {
+	case key == term.KeyCtrlC || key == term.KeyPasteStart:
+		e.UI.Keys.Unread(key)
+	case len(key) == 2 && strings.HasPrefix(key, term.KeyEscape):
+		e.UI.Keys.Unread(key[1:])
+	}
 }
 
 // readPaste reads the rest of a bracketed paste. It drops all control characters but tabs and newlines.
 func (e *editor) readPaste() string {
-	var text strings.Builder
-	for {
-		key, err := e.UI.Keys.Key()
-		if err != nil || key == term.KeyPasteEnd {
-			break
-		}
-		isPrintable := key[0] >= ' ' && key != term.KeyBackspace
-		if isPrintable || key == term.KeyTab || key == term.KeyEnter || key == term.KeyNewline {
-			text.WriteString(key)
-		}
-	}
-	e.recordChange(text.String() + term.KeyPasteEnd)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.String())
+	text := e.UI.Keys.ReadPaste()
+	e.recordChange(text + term.KeyPasteEnd)
+	return text
 }

@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// The library holds the line as runes, so it would lose bytes that are not UTF-8, and it would send control characters
-// to the terminal. Each such byte is therefore stored as the rune rawByteBase plus its value, which is in a private
-// use area of Unicode. The library gives that rune one column, and textOf turns it back into the byte.
+// The library holds the line as runes, so it would lose bytes that are not UTF-8, and control characters must not reach
+// the terminal. Each such byte is therefore stored as the rune rawByteBase plus its value, which is in a private
+// use area of Unicode. It is drawn as a symbol, and textOf turns it back into the byte.
 const rawByteBase = 0x10fe00
 
 func isRawByte(r rune) bool { return rawByteBase <= r && r <= rawByteBase+0xff }
@@ -75,7 +75,12 @@ func (e *editor) moveTo(position int)      { e.rl.Cursor().Set(position) }
 func (e *editor) replace(from, to int, text string) {
 	line := e.runes()
 	inserted := runesOf(text)
-	e.rl.Line().Set(slices.Concat(line[:from], inserted, line[to:])...)
+	if from == len(line) {
+		line = append(line, inserted...) // so a paste does not copy the whole line for each row
+	} else {
+		line = slices.Concat(line[:from], inserted, line[to:])
+	}
+	e.rl.Line().Set(line...)
 	e.moveTo(from + len(inserted))
 }
 
@@ -113,6 +118,19 @@ func (e *editor) skipForward(position int, class charClass) int {
 // A command of several lines is edited as one text. A row is the part of it between two newlines.
 func (e *editor) rowStart() int { return e.skipBackward(e.cursor(), inRow) }
 func (e *editor) rowEnd() int   { return e.skipForward(e.cursor(), inRow) }
+
+// moveByRows moves the cursor down by some rows, or up if they are negative, and keeps its column as far as it can.
+func (e *editor) moveByRows(rows int) {
+	start := e.rowStart()
+	column := e.cursor() - start
+	for ; rows < 0 && start > 0; rows++ {
+		start = e.skipBackward(start-1, inRow)
+	}
+	for ; rows > 0 && e.skipForward(start, inRow) < e.length(); rows-- {
+		start = e.skipForward(start, inRow) + 1
+	}
+	e.moveTo(min(start+column, e.skipForward(start, inRow)))
+}
 
 // takeCount returns the numeric argument, as the 3 of Alt-3 Alt-f, or else 1. The library then forgets it.
 func (e *editor) takeCount() int { return e.rl.Iterations.Get() }

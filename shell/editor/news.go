@@ -1,32 +1,59 @@
 package editor
 
 import (
-	"cmp"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
-
-	"copsh/internal/term"
+	"syscall"
 )
+
+// watch has KeepWaiting called while the editor waits for a key, and at once when the window is resized.
+func (e *editor) watch() (stop func()) {
+	keyboard := e.UI.Keys
+	removeWatcher := keyboard.Watch(e)
+	resizes := make(chan os.Signal, 1)
+	signal.Notify(resizes, syscall.SIGWINCH)
+	go func() {
+		for range resizes {
+			keyboard.Wake()
+		}
+	}()
+	return func() {
+		removeWatcher()
+		signal.Stop(resizes)
+		close(resizes)
+		e.Shell.Process().ReleaseSignal(syscall.SIGWINCH)
+	}
+}
 
 // KeepWaiting shows what has happened while the editor waits for a key. It implements [term.Watcher].
 func (e *editor) KeepWaiting() bool {
-	if e.News == nil {
+	if !e.awaitsKey || e.ending {
 		return true
+	}
+	changed := e.takeNews()
+	if changed || e.isStale || e.screen.IsResized() {
+		e.draw()
+	}
+	return true
+}
+
+// takeNews adopts a new prompt, prints a notice, and reports whether there was either.
+func (e *editor) takeNews() (changed bool) {
+	if e.News == nil {
+		return false
 	}
 	prompt, notice := e.News()
-	prompt = cmp.Or(prompt, e.Prompt)
-	if prompt == e.Prompt && notice == "" {
-		return true
+	if prompt != "" && prompt != e.Prompt {
+		e.Prompt = prompt
+		changed = true
 	}
-	e.rl.Display.CursorToLineStart()
-	up := strings.Repeat(term.CursorUp(1), strings.Count(e.Prompt, "\n"))
-	fmt.Fprint(os.Stderr, "\r", up, term.EraseToEndOfScreen)
-	for row := range strings.Lines(notice) {
-		fmt.Fprint(os.Stderr, strings.TrimSuffix(row, "\n"), "\r\n")
+	if notice != "" {
+		e.screen.Erase()
+		fmt.Fprintln(os.Stderr, strings.TrimSuffix(notice, "\n"))
+		e.onlyLastRow = false
+		changed = true
 	}
-	e.Prompt = prompt
-	e.reprintPrompt(prompt)
-	e.redraw()
-	return true
+	return changed
 }

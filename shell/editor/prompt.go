@@ -5,73 +5,44 @@ import (
 	"os"
 	"strings"
 
-	"copsh/internal/plaintext"
-	"copsh/internal/term"
+	"copsh/shell/editor/display"
 	"copsh/shell/editor/keymap"
 )
 
-// The \[ and \] of $PS1 expand to these bytes. What is between them, such as a colour, takes no room on the screen.
-const (
-	hiddenStart = '\x01'
-	hiddenEnd   = '\x02'
-)
-
 // Printable returns a prompt without the bytes that mark its hidden parts.
-func Printable(prompt string) string {
-	return strings.NewReplacer(string(hiddenStart), "", string(hiddenEnd), "").Replace(prompt)
-}
+func Printable(prompt string) string { return display.Printable(prompt) }
 
 // lastRow returns the part of a prompt that shares a row with the line.
 func lastRow(prompt string) string {
-	start := 0
-	hidden := false
-	for i, c := range []byte(prompt) {
-		switch {
-		case c == hiddenStart:
-			hidden = true
-		case c == hiddenEnd:
-			hidden = false
-		case c == '\n', c == '\r' && !hidden:
-			start = i + 1
-		}
+	start := strings.LastIndexByte(prompt, '\n') + 1
+	above := prompt[:start]
+	if strings.LastIndex(above, display.HiddenStart) > strings.LastIndex(above, display.HiddenEnd) {
+		return display.HiddenStart + prompt[start:] // the row starts inside a hidden part
 	}
 	return prompt[start:]
 }
 
-// measurable reduces a prompt to its text and colours, which is all that the library can measure.
-func measurable(prompt string) string {
-	var visible strings.Builder
-	for piece := range strings.SplitSeq(prompt, string(hiddenEnd)) {
-		shown, hidden, _ := strings.Cut(piece, string(hiddenStart))
-		visible.WriteString(plaintext.KeepColours(shown, true))
-		visible.WriteString(plaintext.KeepColours(hidden, false))
-	}
-	return visible.String()
-}
-
-// prompt gives the library the prompt to draw, which it asks for several times for each key. The first call prints
-// the whole prompt itself, with any escapes that set the window's title or mark the prompt's ends. After that the
-// library gets only the visible part of the last row.
-func (e *editor) prompt() string {
-	if e.searchPrompt != "" {
-		return e.searchPrompt
-	}
-	if e.unprintedPrompt != "" {
-		e.printWholePrompt()
+// upperRows returns the rows of the prompt that are drawn above the line, each with its newline.
+func (e *editor) upperRows() string {
+	if e.onlyLastRow {
 		return ""
 	}
-	// The cursor is at the margin already, but Midnight Commander takes all since the last return for the prompt.
-	return "\r" + measurable(e.modeString()+lastRow(e.Prompt))
+	return e.Prompt[:strings.LastIndexByte(e.Prompt, '\n')+1] + display.HiddenEnd
 }
 
-// printWholePrompt leaves the cursor in the screen row where the prompt's last row starts, for the library to draw
-// over it. That is further up if the row is wider than the window.
-func (e *editor) printWholePrompt() {
-	const cursorUpOne = "\x1b[A"
-	width := term.TextWidth(measurable(lastRow(e.unprintedPrompt)))
-	wraps := max(width-1, 0) / e.UI.Keys.Width()
-	fmt.Fprint(os.Stderr, Printable(e.unprintedPrompt), strings.Repeat(cursorUpOne, wraps))
-	e.unprintedPrompt = ""
+// prompt returns the prompt to draw. As in bash, a search or a numeric argument takes the place of its last row.
+func (e *editor) prompt() string {
+	row := e.modeString() + lastRow(e.Prompt)
+	switch {
+	case e.ending:
+	case e.searchPrompt != "":
+		row = e.searchPrompt
+	case e.argument == "-":
+		row = "(arg: -1) "
+	case e.argument != "":
+		row = "(arg: " + e.argument + ") "
+	}
+	return e.upperRows() + row
 }
 
 // modeString returns what readline's show-mode-in-prompt puts before the prompt, such as "(ins)".
@@ -80,7 +51,7 @@ func (e *editor) modeString() string {
 		return ""
 	}
 	setting := "emacs-mode-string"
-	switch e.keymapName() {
+	switch e.mode {
 	case keymap.ViInsert:
 		setting = "vi-ins-mode-string"
 	case keymap.ViCommand:
@@ -89,11 +60,17 @@ func (e *editor) modeString() string {
 	return keymap.Decode(e.keys.Setting(setting))
 }
 
-// reprintPrompt prints a prompt where the cursor is, and has the line drawn there from now on.
+// reprintPrompt has the line drawn from now on where the cursor is, after the whole prompt or after its last row.
 func (e *editor) reprintPrompt(prompt string) {
-	e.unprintedPrompt = prompt
-	e.drawn = ""
-	e.rl.Display.PrintPrimaryPrompt()
+	e.onlyLastRow = prompt != e.Prompt
+	e.screen.Forget()
+	e.isStale = true
+}
+
+// eraseLine takes the line and the last row of the prompt off the screen, and leaves the cursor in their place.
+func (e *editor) eraseLine() {
+	e.screen.Draw(display.View{Prompt: e.upperRows()})
+	e.screen.Forget()
 }
 
 // clearScreen prints the escapes that clear it, and then the whole prompt.

@@ -40,7 +40,7 @@ func (e *editor) incrementalSearch() {
 	s := &search{originalLine: e.text(), originalCursor: e.cursor()}
 	for {
 		e.searchPrompt = s.prompt()
-		e.rl.Display.Refresh()
+		e.redraw()
 		key := e.nextKey()
 		used := e.applySearchKey(s, key)
 		if !used {

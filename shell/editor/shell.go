@@ -2,26 +2,23 @@ package editor
 
 import (
 	"cmp"
-	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
-	"syscall"
 
-	xterm "golang.org/x/term"
-
-	"copsh/internal/term"
 	"copsh/interp/parse"
 )
 
 // shellCommands returns the commands that expand the line or run something.
 func (e *editor) shellCommands() commandTable {
 	return commandTable{
-		"history-expand-line":      func() { e.expandHistory(e.length()) },
-		"magic-space":              e.magicSpace,
-		"shell-expand-line":        e.expandLine,
-		"edit-and-execute-command": e.editAndExecute,
+		"history-expand-line":         func() { e.expandHistory(e.length()) },
+		"magic-space":                 e.magicSpace,
+		"shell-expand-line":           e.expandLine,
+		"edit-and-execute-command":    e.editAndExecute,
+		"vi-edit-and-execute-command": e.editAndExecute,
+		"edit-command-line":           func() { e.editInEditor() },
+		"vi-edit-command-line":        func() { e.editInEditor() },
 	}
 }
 
@@ -54,9 +51,16 @@ func (e *editor) expandLine() {
 
 // editAndExecute is Ctrl-X Ctrl-E. It opens the line in the user's editor and, as bash does, runs what is saved.
 func (e *editor) editAndExecute() {
+	saved := e.editInEditor()
+	if saved {
+		e.finish(nil)
+	}
+}
+
+// editInEditor opens the line in the user's editor, and replaces it by what is saved.
+func (e *editor) editInEditor() (saved bool) {
 	sh := e.Shell
 	var edited string
-	var saved bool
 	e.withCookedTerminal(func() {
 		sh.RunTopLevel(func() {
 			program := cmp.Or(sh.Get("VISUAL"), sh.Get("EDITOR"))
@@ -64,9 +68,10 @@ func (e *editor) editAndExecute() {
 		})
 	})
 	if saved {
+		e.rl.Selection().Reset()
 		e.setText(edited)
-		e.finish(nil)
 	}
+	return saved
 }
 
 // runBoundCommand runs a command of bind -x, which can read and change the line through $READLINE_LINE.
@@ -108,27 +113,14 @@ func (e *editor) withCookedTerminal(run func()) {
 	restoreStatus := e.Shell.SaveStatus()
 	defer restoreStatus()
 	e.saveUndoPoint()
-	e.rl.Display.CursorToLineStart()
-	fmt.Fprint(os.Stderr, "\r"+term.EraseToEndOfScreen+term.DisableBracketedPaste)
-
-	// These calls fail only if the terminal has hung up, which reading the next key will show.
-	rawModes, err := xterm.GetState(syscall.Stdin)
-	_ = xterm.Restore(syscall.Stdin, e.cookedModes)
+	e.eraseLine()
+	e.releaseTerminal()
 	run()
-	if err == nil {
-		_ = xterm.Restore(syscall.Stdin, rawModes)
-	}
-
 	e.applyBindings() // the command may have run bind
-	if e.keys.On("enable-bracketed-paste") {
-		fmt.Fprint(os.Stderr, term.EnableBracketedPaste)
-	}
+	e.takeTerminal()
 	e.UI.FreshLine()
 	e.reprintPrompt(lastRow(e.Prompt))
 	if e.Shell.Ended() {
 		e.finish(io.EOF)
 	}
 }
-
-// saveUndoPoint makes the line as it is now a state that undo returns to. The library keeps those in its history.
-func (e *editor) saveUndoPoint() { e.rl.History.Save() }

@@ -25,3 +25,9 @@ func InitSize(sh *interp.Shell) {
 		sh.Set("LINES", strconv.Itoa(height))
 	}
 }
+
+// updateSize sets $COLUMNS and $LINES after a resize at the prompt, as readline does.
+func (e *editor) updateSize() {
+	e.Shell.Set("COLUMNS", strconv.Itoa(e.UI.Keys.Width()))
+	e.Shell.Set("LINES", strconv.Itoa(e.UI.Keys.Height()))
+}

@@ -17,6 +17,3 @@ func (e *editor) runWidget(w widget) {
 		open = w.press(e.nextKey())
 	}
 }
-
-// redraw brings the screen up to date.
-func (e *editor) redraw() { e.rl.Display.Refresh() }

@@ -1,0 +1,81 @@
+package editor
+
+import "strings"
+
+// longText is the length, in runes, from which a text is spared work that takes time for all of it at each key.
+const longText = 8 << 10
+
+// runCommands reads keys and runs their commands until one of those ends the line, or the input ends.
+func (e *editor) runCommands() error {
+	for !e.ending {
+		sequence, err := e.nextCommandKeys()
+		if err != nil {
+			return err
+		}
+		e.runKeys(sequence)
+		e.shownSuggestion = nil
+		e.redraw()
+	}
+	return nil
+}
+
+// runKeys runs the command that some keys are bound to, with the numeric argument that was typed for it.
+func (e *editor) runKeys(sequence string) {
+	action := e.actionOf(sequence)
+	if action == "digit-argument" || action == "vi-arg-digit" {
+		e.sequence = sequence
+		e.call(action)
+		return
+	}
+	// Deleting what has just been typed is no step of undo in vi. In a long text, each such step would keep a copy.
+	isMinor := action == "backward-delete-char" && (e.inViInsertMode() || e.length() > longText)
+	if isMinor {
+		e.rl.History.SkipSave()
+	}
+	e.sequence = sequence
+	e.setCount(e.argument)
+	e.argument = ""
+	e.call(action)
+	if isMinor {
+		e.rl.History.SkipSave()
+	}
+	if e.inViCommandMode() {
+		e.rl.Cursor().CheckCommand() // it has to be on a character
+	}
+	e.saveUndoPoint()
+}
+
+// actionOf returns the name of the command for some keys. A character that is not bound inserts itself.
+func (e *editor) actionOf(sequence string) string {
+	action := e.activeKeys()[sequence]
+	switch {
+	case e.argument != "" && isDigitKey(sequence):
+		return "digit-argument"
+	case action == "":
+		return "self-insert"
+	}
+	return action
+}
+
+func isDigitKey(key string) bool { return len(key) == 1 && '0' <= key[0] && key[0] <= '9' }
+
+// setCount gives the next command a numeric argument, or none if it is empty.
+func (e *editor) setCount(argument string) {
+	e.rl.Iterations.Reset()
+	e.rl.Iterations.Add(argument)
+}
+
+// extendArgument is Alt with a digit or a minus sign, and a digit in vi's command mode.
+func (e *editor) extendArgument() {
+	const maxLength = 7 // readline too gives up above a million
+	e.current = e.previous
+	key := e.sequence[len(e.sequence)-1:]
+	switch {
+	case len(e.argument) >= maxLength:
+		e.argument = ""
+	case isDigitKey(key):
+		e.argument += key
+	case key == "-":
+		e.argument = "-" + strings.TrimPrefix(e.argument, "-")
+	}
+}
