@@ -35,7 +35,7 @@ func TestTheSecondPromptStandsBeforeEachFurtherRow(t *testing.T) {
 	h.Setenv("PS2=more> ")
 	term := h.Shell()
 	term.Type("if true\rthen :\rfi")
-	term.Expect("ready1> if true\nmore>   then :\nmore>   fi")
+	term.Expect("ready1> if true\nmore> then :\nmore> fi")
 }
 
 func TestAPromptWiderThanTheWindowIsShownOnce(t *testing.T) {

@@ -112,7 +112,7 @@ func (e *editor) typesItself(key string) bool {
 	keys := e.activeKeys()
 	isUnboundLetter := keys[key] == "" && r >= utf8.RuneSelf
 	inserts := keys[key] == "self-insert" || isUnboundLetter
-	return inserts && unicode.IsGraphic(r) && !e.inViCommandMode() && !startsLongerBinding(keys, key)
+	return inserts && unicode.IsGraphic(r) && !e.inViCommandMode() && !e.startsLongerBinding(key)
 }
 
 func (e *editor) erasesBackward(key string) bool {
