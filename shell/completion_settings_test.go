@@ -67,7 +67,7 @@ func TestCompletionFunctionsAreBashs(t *testing.T) {
 
 func TestViCompletionIsBashs(t *testing.T) {
 	sameAsBash(t, homeToComplete(t, "set -o vi"),
-		"w no\x1b*X", "w *.o\x1b*X", "w REA\x1b\\X", "w REA z\x1bbhhh\\X", "w no\x1b=aX", "w no\x0e\x0eX", "w no\x10X",
+		"w no\x1b*X", "w *.o\x1b*X", "w REA\x1b\\X", "w REA z\x1bb\\X", "w no\x1b=aX", "w no\x0e\x0eX", "w no\x10X",
 	)
 }
 
