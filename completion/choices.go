@@ -27,7 +27,9 @@ func offer(sh *interp.Shell, p place, choices cmdline.Choices) Result {
 // matchChoices returns the choices that match the text from start to the cursor.
 func matchChoices(sh *interp.Shell, p place, start int, choices []cmdline.Choice) Result {
 	m := newMatcher(sh, compspec.Unquote(p.line[start:p.cursor]))
-	indexes, best := closest(len(choices), func(i int) closeness { return m.compare(choices[i].Word) })
+	indexes, best := closest(len(choices), func(i int, worst closeness) closeness {
+		return m.compareUpTo(choices[i].Word, worst)
+	})
 	result := Result{Start: start, closeness: best}
 	seen := map[string]bool{"": true}
 	for _, i := range indexes {

@@ -19,8 +19,8 @@ func completeCommandName(sh *interp.Shell, p place) Result {
 	if generated.final {
 		return generated.result
 	}
-	if p.typed() == "" && sh.Option("no_empty_cmd_completion") {
-		return Result{Start: p.wordStart}
+	if p.typed() == "" {
+		return Result{Start: p.wordStart, AllCommands: !sh.Option("no_empty_cmd_completion")}
 	}
 	return completeCommand(sh, p)
 }
@@ -60,7 +60,7 @@ func completeCommand(sh *interp.Shell, p place) Result {
 func matchCommands(sh *interp.Shell, word string) ([]string, closeness) {
 	m := newMatcher(sh, word)
 	// Each program that is kept costs a look at its file, so the loose matches are sought only if they are needed.
-	names := sh.Commands(func(name string) bool { return m.compare(name) == byPrefix })
+	names := sh.Commands(func(name string) bool { return m.compareUpTo(name, byPrefix) == byPrefix })
 	if len(names) == 0 {
 		// Completion scripts define hundreds of functions that start with an underscore, and nobody types those.
 		names = sh.Commands(func(name string) bool { return m.compare(name) != noMatch && name[0] != '_' })
@@ -72,7 +72,7 @@ func matchCommands(sh *interp.Shell, word string) ([]string, closeness) {
 // word of the command. It reports false if there is no such alias, or if the alias has a specification of its own.
 func expandAlias(sh *interp.Shell, p place, name string) (place, bool) {
 	text, isAlias := sh.Table(interp.Aliases)[name]
-	if !isAlias || hasSpec(sh, name) || !sh.Option("expand_aliases") {
+	if !isAlias || hasOwnSpec(sh, name) || !sh.Option("expand_aliases") {
 		return p, false
 	}
 	line := p.line[:p.commandStart] + text + p.line[p.commandStart+len(name):]
@@ -80,4 +80,11 @@ func expandAlias(sh *interp.Shell, p place, name string) (place, bool) {
 	expanded := locate(line, p.cursor+growth)
 	// An alias that leaves a quote open has swallowed the word.
 	return expanded, expanded.wordStart == p.wordStart+growth
+}
+
+// hasOwnSpec reports whether a name has a specification, other than the one that bash-completion gives to any command
+// that it does not know.
+func hasOwnSpec(sh *interp.Shell, name string) bool {
+	spec, found := compspec.Load(sh, interp.Completions, name)
+	return found && !slices.Contains([]string{"_minimal", "_comp_complete_minimal"}, spec.Value('F'))
 }

@@ -20,7 +20,8 @@ import (
 type Result struct {
 	Start      int // the byte offset in the line of the text that they replace
 	Candidates []Candidate
-	// AllCommands is set if they are every command that there is, since nothing has been typed.
+	// AllCommands is set if any command would do, since nothing has been typed. Listing them all takes a while, so
+	// that is left to [Commands].
 	AllCommands bool
 
 	closeness closeness // how well they match the typed word
@@ -35,6 +36,7 @@ type Candidate struct {
 
 	openQuote string // the quote that Text leaves open, if any
 	file      string // the unquoted path, if it is a file
+	fileName  string // its last part
 	// describe, if set, finds a description by Display. It is for those that cost too much to find for every candidate.
 	describe func(sh *interp.Shell, name string) string
 }
@@ -97,11 +99,21 @@ func (c Completer) completeInCommand(p place, expanded []string) Result {
 			return result
 		}
 		if !precedesCommand(name) {
-			return completeOperand(sh, p)
+			return c.completeUnknown(p)
 		}
 		rest := strings.TrimLeftFunc(earlier[len(words[0]):], isBlank)
 		p.commandStart = p.wordStart - len(rest)
 	}
+}
+
+// completeUnknown completes an argument that has been left to the files. If none starts as typed, a specification that
+// has left it to them may still have a loose match.
+func (c Completer) completeUnknown(p place) Result {
+	files := completeOperand(c.Shell, p)
+	if files.closeness == byPrefix {
+		return files
+	}
+	return combine(p, c.retryLoosely(p), files)
 }
 
 // completeOperand completes an argument as a file, or as a directory if its command takes only those.

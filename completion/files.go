@@ -159,8 +159,10 @@ func matchName(sh *interp.Shell, dirs []string, name string, kind fileKind) (fil
 			files = append(files, file{path: dir + name, isDir: true})
 			best = byPrefix
 		}
-		for _, entry := range readDirectory(sh, dir) {
-			found := m.compare(entry.Name())
+		entries := readDirectory(sh, dir)
+		files = slices.Grow(files, len(entries))
+		for _, entry := range entries {
+			found := m.compareUpTo(entry.Name(), best)
 			if found == noMatch || found > best || skipsHidden && isHiddenName(entry.Name()) {
 				continue
 			}
@@ -197,7 +199,7 @@ func isHiddenName(name string) bool { return strings.HasPrefix(name, ".") }
 
 // withoutHidden leaves out the names that start with a dot, unless there are no others.
 func withoutHidden(files []file) []file {
-	isHidden := func(f file) bool { return isHiddenName(path.Base(f.path)) }
+	isHidden := func(f file) bool { return isHiddenName(f.path[strings.LastIndexByte(f.path, '/')+1:]) }
 	isVisible := func(f file) bool { return !isHidden(f) }
 	if !slices.ContainsFunc(files, isVisible) {
 		return files

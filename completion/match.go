@@ -51,9 +51,16 @@ func (m matcher) fold(text string) string {
 	return strings.ToLower(text)
 }
 
-func (m matcher) compare(name string) closeness {
+func (m matcher) compare(name string) closeness { return m.compareUpTo(name, noMatch) }
+
+// compareUpTo is compare for a caller that has no use for a match that is worse than some closeness. It may call such a
+// match none, which is quicker.
+func (m matcher) compareUpTo(name string, worst closeness) closeness {
 	if strings.HasPrefix(name, m.typed) {
 		return byPrefix
+	}
+	if worst == byPrefix && !m.ignoresCase {
+		return noMatch
 	}
 	name = m.fold(name)
 	switch {
@@ -87,10 +94,10 @@ func hasInOrder(name, letters string) bool {
 }
 
 // closest returns the indexes of those of some items that match best, and how well they do.
-func closest(count int, compare func(index int) closeness) (indexes []int, best closeness) {
+func closest(count int, compare func(index int, worst closeness) closeness) (indexes []int, best closeness) {
 	best = noMatch
 	for i := range count {
-		found := compare(i)
+		found := compare(i, best)
 		if found < best {
 			best = found
 			indexes = indexes[:0]
@@ -105,7 +112,7 @@ func closest(count int, compare func(index int) closeness) (indexes []int, best 
 // closestNames returns the names that match a typed text best, in their order, and how well they do.
 func closestNames(sh *interp.Shell, typed string, names []string) (kept []string, best closeness) {
 	m := newMatcher(sh, typed)
-	indexes, best := closest(len(names), func(i int) closeness { return m.compare(names[i]) })
+	indexes, best := closest(len(names), func(i int, worst closeness) closeness { return m.compareUpTo(names[i], worst) })
 	for _, i := range indexes {
 		kept = append(kept, names[i])
 	}

@@ -25,12 +25,12 @@ func (r Result) closestTo(sh *interp.Shell, typed string) ([]int, closeness) {
 	word := compspec.Unquote(withoutLoneBackslash(typed))
 	_, name := path.Split(word)
 	byWord, byName := newMatcher(sh, word), newMatcher(sh, name)
-	return closest(len(r.Candidates), func(i int) closeness {
+	return closest(len(r.Candidates), func(i int, worst closeness) closeness {
 		candidate := &r.Candidates[i]
 		if candidate.file != "" {
-			return byName.compare(path.Base(candidate.file))
+			return byName.compareUpTo(candidate.fileName, worst)
 		}
-		return byWord.compare(compspec.Unquote(candidate.Text))
+		return byWord.compareUpTo(compspec.Unquote(candidate.Text), worst)
 	})
 }
 

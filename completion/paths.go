@@ -72,7 +72,8 @@ func fileCandidates(sh *interp.Shell, p place, found fileMatches, wantsDirectory
 	result := Result{Start: found.start, Candidates: make([]Candidate, len(files)), closeness: found.closeness}
 	for i, f := range files {
 		rest, hasRoot := strings.CutPrefix(spell(f.path), root)
-		display := path.Base(f.path)
+		name := path.Base(f.path)
+		display := name
 		if showsPaths {
 			display = f.path
 		}
@@ -85,6 +86,7 @@ func fileCandidates(sh *interp.Shell, p place, found fileMatches, wantsDirectory
 		}
 		candidate := p.quotedCandidate(rest, display)
 		candidate.file = f.path
+		candidate.fileName = name
 		if hasRoot {
 			candidate.Text = withRoot(root, candidate.Text, rootIsQuoted)
 		}
@@ -143,9 +145,9 @@ func speller(sh *interp.Shell, root string) func(string) string {
 	expandsTilde := setting(sh, "expand-tilde") == "on"
 	expandsRoot := strings.HasPrefix(root, "~") && expandsTilde || strings.HasPrefix(root, "$") && direxpand
 	return func(file string) string {
-		dir, name := path.Split(file)
 		switch {
-		case direxpand && strings.Contains("/"+dir, "/../"):
+		case direxpand && strings.Contains("/"+file, "/../"):
+			dir, name := path.Split(file)
 			return absoluteDirectory(sh, dir) + name
 		case expandsRoot:
 			return expandRoot(sh, file)

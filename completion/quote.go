@@ -18,6 +18,8 @@ const (
 // that is not UTF-8 gets $'...' instead.
 func (p place) quotedCandidate(name, display string) Candidate {
 	switch {
+	case p.quote == 0 && isPlain(name):
+		return Candidate{Text: name, Display: display, Ending: " "}
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
 		locale := text.Locale{UTF8: true}
 		return Candidate{Text: locale.BackslashQuote(name), Display: locale.BackslashQuote(display), Ending: " "}
@@ -32,11 +34,19 @@ func (p place) quotedCandidate(name, display string) Candidate {
 	return Candidate{Text: escape(name, specialUnquoted), Display: display, Ending: " "}
 }
 
+// isPlain is a quick test that most names pass: they have only letters, digits and + , - . / : _ from ASCII.
+func isPlain(name string) bool {
+	for _, c := range []byte(name) {
+		plain := 'a' <= c && c <= 'z' || '+' <= c && c <= ':' || 'A' <= c && c <= 'Z' || c == '_'
+		if !plain {
+			return false
+		}
+	}
+	return true
+}
+
 // escape puts a backslash before each special character.
 func escape(s, special string) string {
-	if !strings.ContainsAny(s, special) {
-		return s
-	}
 	var out strings.Builder
 	for _, r := range s {
 		if strings.ContainsRune(special, r) {

@@ -42,8 +42,8 @@ func (c Completer) retryLoosely(p place) Result {
 	shortened.line = p.line[:stem] + p.line[p.cursor:]
 	shortened.cursor = stem
 	all, ok := c.completeArgument(shortened)
-	if !ok {
-		return completeOperand(sh, p)
+	if !ok || all.Start > stem {
+		return nothing
 	}
 	indexes, best := all.closestTo(sh, p.line[all.Start:p.cursor])
 	result := Result{Start: all.Start, closeness: best}

@@ -177,6 +177,18 @@ func TestCompletionMatchesLoosely(t *testing.T) {
 	}
 }
 
+func TestGitsOwnCompletionMatchesLooselyThroughAnAlias(t *testing.T) {
+	harness.Need(t, "git", bashCompletion)
+	for name, rc := range map[string]string{"alone": "", "with bash-completion": ". " + bashCompletion} {
+		t.Run(name, func(t *testing.T) {
+			h := newHome(t)
+			h.Write(".bashrc", rc+"\nalias gco='git checkout'")
+			h.Prepare("git init -q -b main; git commit -q --allow-empty -m first; git branch feature/cart")
+			h.Shell().Check("gco -q cart\t; git branch --show-current", "feature/cart\n")
+		})
+	}
+}
+
 func TestTheUsersOwnFunctionIsNotAskedTwice(t *testing.T) {
 	h := newHome(t)
 	h.Prepare("touch package-lock.json")

@@ -43,7 +43,12 @@ func (e *editor) findCompletions(source completer) completions {
 
 	finished := false
 	sh.RunHookFunc(func() {
-		if result := source(e.text(), len(found.asked)); len(result.Candidates) > 0 {
+		result := source(e.text(), len(found.asked))
+		// If more keys are waiting, this is a tab that indents a pasted line.
+		if result.AllCommands && len(result.Candidates) == 0 && !e.UI.Keys.Pending() {
+			result = completion.Commands(sh, e.text(), len(found.asked))
+		}
+		if len(result.Candidates) > 0 {
 			found.Result = result
 			found.from = len(runesOf(found.asked[:result.Start]))
 		}
@@ -105,7 +110,7 @@ func (e *editor) insertShared(found completions) bool {
 func (e *editor) listsAtOnce(found completions, changed bool) bool {
 	switch {
 	case found.AllCommands:
-		return false // the Tab may be the indentation of a pasted line
+		return false
 	case e.keys.On("show-all-if-ambiguous"):
 		return true
 	case e.keys.On("show-all-if-unmodified"):

@@ -41,9 +41,6 @@ type menu struct {
 
 // showMenu shows some completions, of which there is at least one.
 func (e *editor) showMenu(found completions) {
-	if found.AllCommands && e.UI.Keys.Pending() {
-		return // these are the tabs that indent a pasted line
-	}
 	m := &menu{editor: e}
 	m.show(found)
 	if e.asksFirst(found) && !e.confirmListing(len(found.Candidates)) {
@@ -148,12 +145,13 @@ func (m *menu) widen() bool {
 func (m *menu) filter() bool {
 	e := m.editor
 	before := e.textBeforeCursor()
-	indexes, inWord := m.found.Narrow(e.Shell, before, len(before))
-	if strings.HasPrefix(m.opened, before) {
-		indexes = m.cells.all()
-	}
 	m.end = e.cursor()
 	m.edited = true
+	if strings.HasPrefix(m.opened, before) {
+		m.showOnly(m.cells.all())
+		return true
+	}
+	indexes, inWord := m.found.Narrow(e.Shell, before, len(before))
 	m.showOnly(indexes)
 	return inWord
 }

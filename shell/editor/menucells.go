@@ -52,21 +52,37 @@ func (c *menuCells) grid(indexes []int) term.Grid {
 	}
 	grid.Cell = func(index int) term.Cell { return c.withPrefix(c.cell(index), shared) }
 
+	if len(indexes) > maxMeasured {
+		grid.TextWidth, grid.RemarkWidth = c.estimateWidths(indexes, shared)
+		return grid
+	}
 	for _, index := range indexes {
-		candidate := &c.result.Candidates[index]
-		cell := c.withPrefix(term.Cell{Name: candidate.Display, Remark: candidate.Description}, shared)
-		if len(indexes) <= maxMeasured {
-			cell = grid.Cell(index)
-		} else if candidate.DescribesLate() {
-			grid.RemarkWidth = max(grid.RemarkWidth, lateRemarkWidth)
-		}
+		cell := grid.Cell(index)
 		grid.TextWidth = widest(grid.TextWidth, cell.Prefix+cell.Name+cell.Mark)
 		grid.RemarkWidth = widest(grid.RemarkWidth, cell.Remark)
 	}
-	if len(indexes) > maxMeasured && e.keys.On("visible-stats") {
-		grid.TextWidth++ // for the mark
-	}
 	return grid
+}
+
+// estimateWidths returns the widths that some candidates need, without looking at any file.
+func (c *menuCells) estimateWidths(indexes []int, shared int) (textWidth, remarkWidth int) {
+	for _, index := range indexes {
+		candidate := &c.result.Candidates[index]
+		text := candidate.Display
+		if shared > 0 {
+			cell := c.withPrefix(term.Cell{Name: text}, shared)
+			text = cell.Prefix + cell.Name
+		}
+		textWidth = widest(textWidth, text)
+		remarkWidth = widest(remarkWidth, candidate.Description)
+		if candidate.DescribesLate() {
+			remarkWidth = max(remarkWidth, lateRemarkWidth)
+		}
+	}
+	if c.editor.keys.On("visible-stats") {
+		textWidth++ // for the mark
+	}
+	return textWidth, remarkWidth
 }
 
 // widest returns the greater of a width and that of a text. No text is wider than it has bytes, which spares measuring

@@ -11,7 +11,8 @@ import (
 )
 
 // builtIn is what ls uses for the kinds of file that $LS_COLORS does not name.
-const builtIn = "di=01;34:ln=01;36:pi=33:so=01;35:bd=01;33:cd=01;33:ex=01;32:su=37;41:sg=30;43:st=37;44:ow=34;42:tw=30;42"
+const builtIn = "di=01;34:ln=01;36:pi=33:so=01;35:bd=01;33:cd=01;33:ex=01;32:" +
+	"su=37;41:sg=30;43:st=37;44:ow=34;42:tw=30;42"
 
 // Colours is a parsed $LS_COLORS.
 type Colours struct {
