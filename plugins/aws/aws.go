@@ -18,6 +18,7 @@ func Plugin() rule.Plugin {
 		Programs:    []string{"aws"},
 		Subcommands: known.Subcommands("aws"),
 		Checks:      []rule.Check{{Name: "AWS profile", Matters: usesProfile, Run: checkProfile}},
+		Complete:    completions().Complete,
 		Rules: slices.Concat(
 			accountRules(), commandRules(), s3Rules(), parameterRules(), known.OptionRules("aws"),
 		),

@@ -48,7 +48,8 @@ func Plugin() rule.Plugin {
 			{Name: "lockfile", Matters: installs, Run: nodejs.CheckLockfile},
 			{Name: "node_modules", Matters: runsDependency, Run: nodejs.CheckModules},
 		},
-		Rules: slices.Concat(testRules(), scriptRules(), packageRules(), bundleRules()),
+		Complete: completions().Complete,
+		Rules:    slices.Concat(testRules(), scriptRules(), packageRules(), bundleRules()),
 	}
 }
 

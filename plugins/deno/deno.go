@@ -32,7 +32,8 @@ func Plugin() rule.Plugin {
 			{Name: "deno.json", Matters: usesConfig, Required: true, Run: checkConfig},
 			{Name: "permissions", Matters: runsScript, Run: checkPermissions},
 		},
-		Rules: slices.Concat(optionRules(), taskRules(), editRules()),
+		Complete: completions().Complete,
+		Rules:    slices.Concat(optionRules(), taskRules(), editRules()),
 	}
 }
 

@@ -26,6 +26,8 @@ type composeFile struct {
 type service struct {
 	ports    []any
 	profiles []string
+	// image is the one that it names, and buildDir the directory that it is built from. Each may be "".
+	image, buildDir string
 }
 
 // findComposeFiles returns the files that Compose would read, in their order: those of -f or of COMPOSE_FILE, or else
@@ -99,15 +101,26 @@ func (file composeFile) merge(text string) error {
 			continue
 		}
 		merged := file.services[name]
-		var lists struct{ Ports, Profiles yaml.Node }
-		err := node.Decode(&lists)
-		err = cmp.Or(err, mergeList(&merged.ports, lists.Ports), mergeList(&merged.profiles, lists.Profiles))
+		var fields struct{ Ports, Profiles, Image, Build yaml.Node }
+		err := node.Decode(&fields)
+		merged.image = cmp.Or(fields.Image.Value, merged.image)
+		merged.buildDir = cmp.Or(buildDirOf(fields.Build), merged.buildDir)
+		err = cmp.Or(err, mergeList(&merged.ports, fields.Ports), mergeList(&merged.profiles, fields.Profiles))
 		file.services[name] = merged
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// buildDirOf returns the directory of a service's build, which is a path or a table that may have one.
+func buildDirOf(build yaml.Node) string {
+	var table struct{ Context string }
+	if build.Kind == yaml.MappingNode && build.Decode(&table) == nil {
+		return cmp.Or(table.Context, ".")
+	}
+	return build.Value
 }
 
 func mergeList[T any](list *[]T, node yaml.Node) error {

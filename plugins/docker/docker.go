@@ -38,6 +38,7 @@ func Plugin() rule.Plugin {
 		Watched:  slices.Concat([]string{"Dockerfile"}, composeFileNames(), overrideFileNames()),
 		Describe: describe,
 		Checks:   checks(),
+		Complete: completeCommand,
 		Rules:    connection.Guard(rules(), argumentRules(), imageRules(), containerRules(), composeRules()),
 		Risks:    risks(),
 		Targets:  targets,

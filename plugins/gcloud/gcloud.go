@@ -18,6 +18,7 @@ func Plugin() rule.Plugin {
 		Programs:    []string{"gcloud"},
 		Subcommands: known.Subcommands("gcloud"),
 		Checks:      []rule.Check{{Name: "gcloud configuration", Matters: usesConfiguration, Run: checkConfiguration}},
+		Complete:    completions().Complete,
 		Rules: slices.Concat(
 			configurationKind().Rules(), propertyRules(), rules(), known.OptionRules("gcloud"),
 		),

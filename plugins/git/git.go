@@ -56,6 +56,7 @@ func Plugin() rule.Plugin {
 			{Name: "repository", Matters: needsRepository, Run: checkRepository},
 			{Name: "conflicts", Matters: isBuild, Run: checkConflicts},
 		},
+		Complete: completeCommand,
 		Rules: slices.Concat(wordRules(), remoteRules(), refspecRules(), addressRules(), historyRules(),
 			worktreeRules(), revisionRules(), branchRules(), conflictRules(), commitRules(), repositoryRules()),
 		Risks: risks(),

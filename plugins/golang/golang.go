@@ -37,6 +37,7 @@ func Plugin() rule.Plugin {
 		Outline:  outline,
 		Describe: describe,
 		Checks:   checks(),
+		Complete: completions().Complete,
 		Rules:    slices.Concat(wordRules(), environmentRules(), rules()),
 	}
 }

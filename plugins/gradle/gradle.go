@@ -31,6 +31,7 @@ func Plugin() rule.Plugin {
 		Outline:     outline,
 		Describe:    describe,
 		Checks:      checks(),
+		Complete:    completions().Complete,
 		Rules:       slices.Concat(tool.Rules(), taskRules(), optionRules(), buildRules()),
 		Risks:       risks(),
 	}

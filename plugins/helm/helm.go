@@ -38,6 +38,7 @@ func Plugin() rule.Plugin {
 			{Name: "chart dependencies", Matters: rendersChart, Required: true, Run: checkDependencies},
 			{Name: "kube context", Matters: needsCluster, Run: kubeconfig.CheckContext},
 		},
+		Complete: completions().Complete,
 		Rules: slices.Concat(
 			operandRules(), valueRules(), kubeVersionRules(), templateRules(), repositoryRules(), releaseRules(),
 			[]rule.Rule{commandRule}, known.OptionRules("helm"),

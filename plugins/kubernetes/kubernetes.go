@@ -28,6 +28,8 @@ func Plugin() rule.Plugin {
 			{Name: "kubectl", Required: true, Run: checkInstalled},
 			{Name: "kube context", Matters: needsCluster, Run: kubeconfig.CheckContext},
 		},
+		Complete:      completions().Complete,
+		AlsoCompletes: []string{"kubectx", "kubens"},
 		Rules: slices.Concat(
 			execRules(), manifestRules(), valueRules(), resourceRules(), commandRules(known),
 			known.OptionRules("kubectl"), clusterRules(),

@@ -8,21 +8,21 @@ package makefile
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"copsh/internal/copilot/rule"
-	"copsh/internal/plaintext"
 	"copsh/internal/sys/workdir"
 )
 
 // Plugin returns what copsh knows of make.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name:     "make",
-		Programs: []string{"make", "gmake", "cmake", "ninja", "ctest"},
-		Watched:  append([]string{"CMakeLists.txt"}, makefileNames()...),
-		Outline:  outline,
-		Describe: describe,
+		Name:          "make",
+		Programs:      []string{"make", "gmake", "cmake", "ninja", "ctest"},
+		Watched:       append([]string{"CMakeLists.txt"}, makefileNames()...),
+		Outline:       outline,
+		Describe:      describe,
+		Complete:      completions().Complete,
+		AlsoCompletes: []string{"just", "task"},
 		Rules: slices.Concat(argumentRules(), targetRules(), missingMakefileRules(), recipeRules(), cmakeWordRules(),
 			cmakeRules()),
 	}
@@ -57,17 +57,10 @@ func (m makefile) exists() bool { return m.name != "" }
 
 func (m makefile) text() string { return m.dir.Read(m.name) }
 
-// targets returns the targets that the makefile and the files that it includes spell out, in their order. It leaves
-// out patterns, names with variables, and special targets such as .PHONY.
-func (m makefile) targets() []string {
-	text := m.text()
-	for _, included := range plaintext.AllMatches(`(?m)^-?include +(\S+)`, text) {
-		text += "\n" + m.dir.Read(included)
+// targets returns the names of the targets of the makefile and of the files that it includes, in their order.
+func (m makefile) targets() (names []string) {
+	for _, found := range readTargets(m.dir, m.name) {
+		names = append(names, found.name)
 	}
-	// A rule starts with one or more names and a colon. A line with := sets a variable.
-	var targets []string
-	for _, names := range plaintext.AllMatches(`(?m)^(\w[^:=#$%\n]*)::?(?:[^=]|$)`, text) {
-		targets = append(targets, strings.Fields(names)...)
-	}
-	return targets
+	return names
 }

@@ -29,6 +29,7 @@ func Plugin() rule.Plugin {
 		Outline:     outline,
 		Describe:    describe,
 		Checks:      checks(),
+		Complete:    completions().Complete,
 		Rules:       slices.Concat(jvm.Maven().Rules(), goalRules(), moduleRules(), buildRules()),
 		Risks:       risks(),
 	}

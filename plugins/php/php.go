@@ -36,6 +36,7 @@ func Plugin() rule.Plugin {
 		Outline:  outline,
 		Describe: describe,
 		Checks:   checks(),
+		Complete: completions().Complete,
 		Rules: slices.Concat(
 			// These are for any program, since scripts run PHP too.
 			[]rule.Rule{{Name: "PHP's missing semicolon", Edits: addSemicolon}, pharRule()},

@@ -12,11 +12,12 @@ import (
 
 // project is what composer.json says.
 type project struct {
-	dir        workdir.Dir // empty if there is none
-	Require    map[string]string
-	RequireDev map[string]string `json:"require-dev"`
-	Scripts    map[string]any
-	Config     struct {
+	dir          workdir.Dir // empty if there is none
+	Require      map[string]string
+	RequireDev   map[string]string `json:"require-dev"`
+	Scripts      map[string]any
+	Descriptions map[string]string `json:"scripts-descriptions"`
+	Config       struct {
 		VendorDir string `json:"vendor-dir"`
 		Platform  map[string]any
 	}

@@ -27,6 +27,7 @@ func Plugin() rule.Plugin {
 		Watched:  []string{pyproject.Manifest, "poetry.lock", "poetry.toml"},
 		Outline:  pyproject.Outline,
 		Checks:   checks(),
+		Complete: completions().Complete,
 		Rules:    rules(),
 	}
 }

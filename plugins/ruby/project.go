@@ -53,30 +53,41 @@ func taskSources(c rule.Command) []string {
 	return sources
 }
 
-// tasks returns the names of a project's own tasks. A namespace is taken to hold what is indented below it.
-func tasks(c rule.Command) []string {
-	definition := regexp.MustCompile(`(?m)^([ \t]*)(namespace|task|multitask)[ (]+(?::?["']([\w:-]+)|:?(\w+))`)
+// task is one of Rake's, with the text of the desc on the line above it.
+type task struct{ name, description string }
+
+// tasks returns the names of a project's own tasks.
+func tasks(c rule.Command) (names []string) {
+	for _, found := range readTasks(c) {
+		names = append(names, found.name)
+	}
+	return names
+}
+
+// readTasks returns a project's own tasks. A namespace is taken to hold what is indented below it.
+func readTasks(c rule.Command) (found []task) {
+	definition := regexp.MustCompile(`(?m)^(?:[ \t]*desc[ (]+["'](.*)["']\)?\s*\n)?` +
+		`([ \t]*)(namespace|task|multitask)[ (]+(?::?["']([\w:-]+)|:?(\w+))`)
 	type namespace struct {
 		prefix string
 		depth  int
 	}
-	var names []string
 	for _, source := range taskSources(c) {
 		open := []namespace{{depth: -1}}
 		for _, match := range definition.FindAllStringSubmatch(source, -1) {
-			depth := len(match[1])
+			depth := len(match[2])
 			for open[len(open)-1].depth >= depth {
 				open = open[:len(open)-1]
 			}
-			name := open[len(open)-1].prefix + match[3] + match[4]
-			if match[2] == "namespace" {
+			name := open[len(open)-1].prefix + match[4] + match[5]
+			if match[3] == "namespace" {
 				open = append(open, namespace{prefix: name + ":", depth: depth})
 			} else {
-				names = append(names, name)
+				found = append(found, task{name: name, description: match[1]})
 			}
 		}
 	}
-	return names
+	return found
 }
 
 // describe tells a model of the framework, the test runner and the tasks.

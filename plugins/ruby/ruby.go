@@ -37,6 +37,7 @@ func Plugin() rule.Plugin {
 		Outline:  func(c rule.Command) (scripts, dependencies []string) { return tasks(c), declaredGems(c) },
 		Describe: describe,
 		Checks:   checks(),
+		Complete: completions().Complete,
 		Rules: slices.Concat(
 			// This one is for any program, since scripts run Ruby too.
 			[]rule.Rule{{Name: "Ruby's suggestion", Edits: mendSource}},

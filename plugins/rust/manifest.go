@@ -2,11 +2,12 @@ package rust
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"copsh/internal/copilot/rule"
-	"copsh/internal/plaintext"
 	"copsh/internal/sys/probe"
+	"copsh/internal/sys/workdir"
 )
 
 // manifest is what copsh reads of a Cargo.toml.
@@ -14,13 +15,18 @@ type manifest struct {
 	Package section
 	// Workspace is nil unless this is the root of a workspace.
 	Workspace *struct {
-		Package section
-		Members []string
+		Package          section
+		Members, Exclude []string
 	}
-	Bin          []struct{ Name string }
-	Features     map[string]any
-	Dependencies map[string]any
+	Bin, Example, Test, Bench []target
+	Features                  map[string]any
+	Dependencies              map[string]any
+	ForTests                  map[string]any `toml:"dev-dependencies"`
+	ForBuilding               map[string]any `toml:"build-dependencies"`
 }
+
+// target is a program, an example, a test or a benchmark. Its path is from the crate's directory.
+type target struct{ Name, Path string }
 
 // section is a [package] or a [workspace.package]. A value that is inherited from the workspace is a table, so the
 // fields may have any type.
@@ -108,14 +114,27 @@ func targetDir(kind string) string {
 	return ""
 }
 
-// targetNames returns the crate's targets of one kind, such as "bin": first those in that kind's directory, and then
-// those that Cargo.toml declares.
-func targetNames(c rule.Command, kind string) []string {
-	crate := c.Dir.In(crateDir(c))
-	var names []string
+// targetsIn returns a crate's targets of one kind, such as "bin": first those in that kind's directory, and then those
+// that Cargo.toml declares. It leaves out a src/main.rs that is not declared.
+func targetsIn(crate workdir.Dir, m manifest, kind string) []target {
+	declared := map[string][]target{"bin": m.Bin, "example": m.Example, "test": m.Test, "bench": m.Bench}[kind]
+	var targets []target
 	for _, file := range crate.List(targetDir(kind)) {
-		names = append(names, strings.TrimSuffix(file, ".rs"))
+		name, isSource := strings.CutSuffix(file, ".rs")
+		path := filepath.Join(targetDir(kind), file, rule.Either(isSource, "", "main.rs"))
+		isDeclared := slices.ContainsFunc(declared, func(t target) bool { return t.Path == path })
+		if crate.IsFile(path) && !isDeclared {
+			targets = append(targets, target{Name: name, Path: path})
+		}
 	}
-	declared := plaintext.AllMatches(`\[\[`+kind+`\]\]\s+name\s*=\s*"(.+)"`, crate.Read("Cargo.toml"))
-	return append(names, declared...)
+	return append(targets, declared...)
+}
+
+// targetNames returns the names of one kind of target in the crate that a command runs in.
+func targetNames(c rule.Command, kind string) (names []string) {
+	dir := crateDir(c)
+	for _, found := range targetsIn(c.Dir.In(dir), manifestIn(c, dir), kind) {
+		names = append(names, found.Name)
+	}
+	return names
 }

@@ -36,6 +36,7 @@ func Plugin() rule.Plugin {
 		Outline:  outline,
 		Describe: describe,
 		Checks:   checks(),
+		Complete: completions().Complete,
 		Rules:    slices.Concat(wordRules(), toolchainRules(), workspaceRules(), rules(), editRules()),
 		Risks:    risks(),
 	}

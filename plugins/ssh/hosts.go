@@ -15,16 +15,18 @@ const maxConfigFiles = 64
 
 // config is what the user's configuration says of hosts.
 type config struct {
-	// aliases are the names after Host that are no patterns, and hostNames has the HostName of each.
-	aliases   []string
-	hostNames map[string]string
+	// aliases are the names after Host that are no patterns. hostNames has the HostName of each, and users its User.
+	aliases          []string
+	hostNames, users map[string]string
+	// knownHostsFiles are those that it names, for any host.
+	knownHostsFiles []string
 	// paths are the files that were read.
 	paths []string
 }
 
 // readConfig reads the file of -F, or else ~/.ssh/config. It runs nothing, and so follows no Match.
 func readConfig(c rule.Command) config {
-	found := config{hostNames: map[string]string{}}
+	found := config{hostNames: map[string]string{}, users: map[string]string{}}
 	found.read(c, inHome(c, cmp.Or(sshArgs(c).Value("-F").Text, "~/.ssh/config")))
 	return found
 }
@@ -48,6 +50,12 @@ func (found *config) read(c rule.Command, path string) {
 			for _, alias := range current {
 				found.hostNames[alias] = cmp.Or(found.hostNames[alias], strings.Join(values, " "))
 			}
+		case "user":
+			for _, alias := range current {
+				found.users[alias] = cmp.Or(found.users[alias], strings.Join(values, " "))
+			}
+		case "userknownhostsfile", "globalknownhostsfile":
+			found.knownHostsFiles = append(found.knownHostsFiles, values...)
 		case "include":
 			for _, pattern := range values {
 				// A relative path starts from ~/.ssh, whichever file has it.
@@ -82,13 +90,24 @@ func splitSetting(line string) (keyword string, values []string) {
 	return line[:end], values
 }
 
-// knownHosts returns the hosts whose keys the user has accepted, as far as their names are not hashed.
-func knownHosts(c rule.Command) []string {
+// knownHosts returns the hosts whose keys have been accepted, as far as their names are neither hashed nor patterns.
+func (found *config) knownHosts(c rule.Command) []string {
+	files := slices.Concat([]string{"~/.ssh/known_hosts", "/etc/ssh/ssh_known_hosts"}, found.knownHostsFiles)
+	slices.Sort(files)
 	var hosts []string
-	for line := range strings.Lines(c.Dir.Read(inHome(c, "~/.ssh/known_hosts"))) {
-		names, _, _ := strings.Cut(line, " ")
-		if !strings.ContainsAny(names, "|#@*[\n") {
-			hosts = append(hosts, strings.Split(names, ",")...)
+	for _, file := range slices.Compact(files) {
+		for line := range strings.Lines(c.Dir.Read(inHome(c, file))) {
+			fields := strings.Fields(line)
+			if len(fields) == 0 || strings.ContainsAny(fields[0], "|#@") {
+				continue
+			}
+			for name := range strings.SplitSeq(fields[0], ",") {
+				// With a port, a name is written as [box]:2222.
+				name, _, _ = strings.Cut(strings.TrimPrefix(name, "["), "]")
+				if !strings.ContainsAny(name, "*?!") {
+					hosts = append(hosts, name)
+				}
+			}
 		}
 	}
 	return hosts
@@ -97,7 +116,7 @@ func knownHosts(c rule.Command) []string {
 // nearestHosts returns the configured hosts that a name may be a typo for, but none that leads to production.
 func nearestHosts(c rule.Command, typed string) []string {
 	found := readConfig(c)
-	near := rule.NearestTarget(typed, slices.Concat(found.aliases, knownHosts(c), []string{"localhost"}))
+	near := rule.NearestTarget(typed, slices.Concat(found.aliases, found.knownHosts(c), []string{"localhost"}))
 	isProduction := func(alias string) bool { return risk.SaysProduction(found.hostNames[alias]) }
 	return rule.When(!slices.ContainsFunc(near, isProduction), near)
 }

@@ -23,9 +23,11 @@ const (
 // Plugin returns what copsh knows of OpenSSH.
 func Plugin() rule.Plugin {
 	return rule.Plugin{
-		Name:     "ssh",
-		Programs: strings.Fields(programs),
-		Checks:   []rule.Check{{Name: "key", Matters: connects, Run: checkKeys}},
+		Name:          "ssh",
+		Programs:      strings.Fields(programs),
+		Checks:        []rule.Check{{Name: "key", Matters: connects, Run: checkKeys}},
+		Complete:      completeCommand,
+		AlsoCompletes: []string{"rsync"},
 		Rules: connection.Guard(
 			portRules(), destinationRules(), optionRules(), keyRules(), keygenRules(), causes(),
 		),

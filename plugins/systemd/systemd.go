@@ -35,9 +35,10 @@ func Plugin() rule.Plugin {
 			{After: "systemctl --", Words: strings.Fields(options)},
 			{After: "journalctl --", Words: strings.Fields(journalOptions)},
 		},
-		Checks: []rule.Check{{Name: "unit", Matters: startsUnit, Run: checkMasked}},
-		Rules:  slices.Concat(commandRules(), nameRules(), stateRules(), journalRules()),
-		Risks:  risks(),
+		Checks:   []rule.Check{{Name: "unit", Matters: startsUnit, Run: checkMasked}},
+		Complete: completions().Complete,
+		Rules:    slices.Concat(commandRules(), nameRules(), stateRules(), journalRules()),
+		Risks:    risks(),
 	}
 }
 

@@ -42,6 +42,7 @@ func Plugin() rule.Plugin {
 			{Name: "terraform", Required: true, Run: checkInstalled},
 			{Name: "terraform init", Matters: needsInit, Required: true, Run: checkInitialised},
 		},
+		Complete: completions().Complete,
 		Rules: slices.Concat(
 			[]rule.Rule{editRule}, initRules(), argumentRules(), variableRules(), stateRules(),
 			[]rule.Rule{commandRule}, known.OptionRules(programs),

@@ -30,9 +30,10 @@ func Plugin() rule.Plugin {
 		Version: func(c rule.Command) string {
 			return probe.NameWithVersion("uv", probe.Version(c, "uv", "--version"))
 		},
-		Outline: pyproject.Outline,
-		Checks:  checks(),
-		Rules:   rules(),
+		Outline:  pyproject.Outline,
+		Checks:   checks(),
+		Complete: completions().Complete,
+		Rules:    rules(),
 	}
 }
 

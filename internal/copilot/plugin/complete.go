@@ -16,7 +16,7 @@ func (s Set) Complete(c rule.Command) cmdline.Choices {
 		if p.Complete == nil || !c.Is(slices.Concat(p.Programs, p.AlsoCompletes)...) {
 			continue
 		}
-		if choices := p.Complete(c); len(choices.List) > 0 {
+		if choices := p.Complete(c); len(choices.List) > 0 || choices.OrFiles {
 			return choices
 		}
 	}
@@ -26,7 +26,8 @@ func (s Set) Complete(c rule.Command) cmdline.Choices {
 func (s Set) listedSubcommands(c rule.Command) cmdline.Choices {
 	last := len(c.Args) - 1
 	positionals := c.Positionals()
-	if !slices.Contains(positionals, last) {
+	mayBeValue := strings.HasPrefix(c.Args[last-1], "-") && !strings.Contains(c.Args[last-1], "=")
+	if mayBeValue || !slices.Contains(positionals, last) {
 		return cmdline.Choices{}
 	}
 	path := append([]string{filepath.Base(c.Args[0])}, c.Words()[:len(positionals)-1]...)

@@ -2,8 +2,7 @@ package cmdline
 
 // Choice is a word that may come next in a command.
 type Choice struct {
-	// Word is the whole argument, as in --context=dev, and is not quoted. One that ends in / or = or : is left open,
-	// with no space after it.
+	// Word is not quoted. One that ends in / or = or : is left open, with no space after it.
 	Word        string
 	Description string
 }

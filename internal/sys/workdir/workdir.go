@@ -127,8 +127,8 @@ func (d Dir) Head(path string) string {
 	return string(head[:n])
 }
 
-// entries returns the sorted entries of a directory. Of a very large one it returns only some.
-func (d Dir) entries(dir string) []os.DirEntry {
+// Entries returns the sorted entries of a directory. Of a very large one it returns only some.
+func (d Dir) Entries(dir string) []os.DirEntry {
 	// Without O_DIRECTORY, opening a FIFO would wait for a writer.
 	file, err := os.OpenFile(d.Path(dir), os.O_RDONLY|unix.O_DIRECTORY, 0)
 	if err != nil {
@@ -142,7 +142,7 @@ func (d Dir) entries(dir string) []os.DirEntry {
 
 // List returns the sorted names in a directory.
 func (d Dir) List(dir string) (names []string) {
-	for _, entry := range d.entries(dir) {
+	for _, entry := range d.Entries(dir) {
 		names = append(names, entry.Name())
 	}
 	return names
@@ -186,7 +186,7 @@ func (d Dir) Below(keep func(path string) bool) []string {
 	for len(queue) > 0 && seen < maxEntries {
 		dir := queue[0]
 		queue = queue[1:]
-		for _, entry := range d.entries(dir) {
+		for _, entry := range d.Entries(dir) {
 			seen++
 			path := filepath.Join(dir, entry.Name())
 			if keep(path) {

@@ -5,6 +5,7 @@
 package complete
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,8 +23,8 @@ type Row struct {
 	// After are the operands that have been typed, as in "stash pop|apply". A * stands for any one word, and ... for any
 	// number of them. Only a -- matches the -- that ends the options. A comma separates alternatives.
 	After string
-	// Option, if set, makes the row one for the value of some options, which are separated by spaces. After then names
-	// only the first operands. Without an Offer, such a row just keeps that value from being taken for an operand.
+	// Option, if set, makes the row one for the value of some options, which are separated by spaces. With no After it
+	// applies anywhere. With no Offer it just keeps that value from being taken for an operand.
 	Option string
 	// With, if set, has options of which one must have been typed.
 	With string
@@ -31,8 +32,6 @@ type Row struct {
 	Offer Source
 	// IsList is set if the word is a list with commas between its items.
 	IsList bool
-	// OrFiles is set if the name of a file fits too.
-	OrFiles bool
 }
 
 // List is the names that may be typed, with their descriptions.
@@ -56,12 +55,20 @@ func (t Table) Complete(c rule.Command) cmdline.Choices {
 	if row.IsList {
 		p.Typed = p.Typed[strings.LastIndexByte(p.Typed, ',')+1:]
 	}
-	list := row.Offer(p)
-	if len(list) == 0 {
-		return cmdline.Choices{}
-	}
+	choices := Choices(row.Offer(p))
 	start := strings.TrimSuffix(c.Arg(len(c.Args)-1), p.Typed)
-	return cmdline.Choices{List: Prefixed(start, usable(list)), OrFiles: row.OrFiles}
+	// A value is shown without its --option=, as long as it is plain where the value starts.
+	if !strings.ContainsAny(p.Typed, "=:@") {
+		start = strings.TrimPrefix(start, p.option+"=")
+	}
+	choices.List = Prefixed(start, choices.List)
+	return choices
+}
+
+// Choices turns what a source has found into a plugin's answer.
+func Choices(list List) cmdline.Choices {
+	orFiles := slices.Contains(list, anyFile())
+	return cmdline.Choices{List: usable(list), OrFiles: orFiles}
 }
 
 // usable leaves out the repeats of a name, and any name that its program would take for an option.
@@ -81,20 +88,20 @@ func (row Row) fits(p Place) bool {
 	if p.option != "" {
 		return row.takesValue(p, p.option)
 	}
-	return row.Option == "" && row.isFor(p) && matchesAny(row.After, "", p.Words)
+	return row.Option == "" && row.isFor(p) && matchesAny(row.After, p.Words)
 }
 
 func (row Row) isFor(p Place) bool { return row.On == "" || p.Is(strings.Fields(row.On)...) }
 
 // takesValue reports whether the row is about the value of an option that follows the words of a place.
 func (row Row) takesValue(p Place, option string) bool {
-	return cmdline.IsAmong(row.Option, option) && row.isFor(p) && matchesAny(row.After, " ...", p.Words)
+	return cmdline.IsAmong(row.Option, option) && row.isFor(p) && matchesAny(cmp.Or(row.After, "..."), p.Words)
 }
 
-// matchesAny reports whether some words match one of the alternatives of an After, each with an ending added.
-func matchesAny(after, ending string, words []string) bool {
+// matchesAny reports whether some words match one of the alternatives of an After.
+func matchesAny(after string, words []string) bool {
 	for pattern := range strings.SplitSeq(after, ",") {
-		if matches(strings.Fields(pattern+ending), words) {
+		if matches(strings.Fields(pattern), words) {
 			return true
 		}
 	}

@@ -26,6 +26,8 @@ type Config struct {
 	Contexts, Clusters, Users, Namespaces []string
 	// Incomplete is set if a file exists that could not be read.
 	Incomplete bool
+
+	definedContexts []entry
 }
 
 type file struct {
@@ -62,6 +64,7 @@ func Load(c rule.Command) Config {
 		config.Users = withNames(config.Users, content.Users)
 		contexts = append(contexts, content.Contexts...)
 	}
+	config.definedContexts = contexts
 	if i := slices.IndexFunc(contexts, func(e entry) bool { return e.Name == config.Context }); i >= 0 {
 		config.Cluster = cmp.Or(config.Cluster, contexts[i].Context.Cluster)
 		config.Namespace = cmp.Or(config.Namespace, contexts[i].Context.Namespace)

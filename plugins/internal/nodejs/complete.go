@@ -62,18 +62,12 @@ func OfferDependencies(place complete.Place) (list complete.List) {
 		return nil
 	}
 	for _, p := range chosenPackages(place) {
-		for _, kind := range []struct {
-			label  string
-			ranges any
-		}{
-			{"dependency", p.ForRunning}, {"dev dependency", p.ForDevelopment},
-			{"optional dependency", p.Optional}, {"peer dependency", p.Peers},
-		} {
-			for _, dependency := range complete.Sorted(StringMap(kind.ranges)) {
-				dependency.Description = kind.label + " " + dependency.Description
-				list = append(list, dependency)
-			}
-		}
+		list = slices.Concat(list,
+			complete.Labelled("dependency ", complete.Sorted(StringMap(p.ForRunning))),
+			complete.Labelled("dev dependency ", complete.Sorted(StringMap(p.ForDevelopment))),
+			complete.Labelled("optional dependency ", complete.Sorted(StringMap(p.Optional))),
+			complete.Labelled("peer dependency ", complete.Sorted(StringMap(p.Peers))),
+		)
 	}
 	return list
 }

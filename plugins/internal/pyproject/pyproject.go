@@ -29,6 +29,9 @@ type Project struct {
 	Dependencies []string
 	// Extras and Groups have the packages of each extra and of each dependency group.
 	Extras, Groups map[string][]string
+
+	// entryPoints has the function that each script calls.
+	entryPoints map[string]any
 }
 
 type manifest struct {
@@ -79,6 +82,9 @@ func Read(c rule.Command) Project {
 	poetry := file.Tool.Poetry
 	p.Name = Normalize(cmp.Or(file.Project.Name, poetry.Name))
 	p.Scripts = slices.Concat(sortedKeys(file.Project.Scripts), sortedKeys(poetry.Scripts))
+	p.entryPoints = map[string]any{}
+	maps.Copy(p.entryPoints, poetry.Scripts)
+	maps.Copy(p.entryPoints, file.Project.Scripts)
 	p.Dependencies = slices.Concat(namesOf(file.Project.Dependencies), normalizedKeys(poetry.Dependencies))
 	p.Extras = map[string][]string{}
 	p.Groups = map[string][]string{}

@@ -1,0 +1,211 @@
+package gitdir
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/workdir"
+)
+
+const (
+	// maxTipsRead is how many refs of one kind have their commits read.
+	maxTipsRead = 250
+	// maxTipsListed is about how many packed refs of one kind are listed.
+	maxTipsListed = 50_000
+	// slowDiskTimeout ends the reading of objects and of the working tree, whose work has its own limits.
+	slowDiskTimeout = 2 * time.Second
+)
+
+// Tip is a branch or a tag, with its commit.
+type Tip struct {
+	Name string
+	// Subject and Time are zero if the commit was not read.
+	Subject string
+	Time    time.Time
+}
+
+// Lister lists what the arguments of a git command may name.
+type Lister struct {
+	Repository
+	command cmdline.Command
+}
+
+// NewLister returns the lister for the repository in which a command would run. Outside one, its lists are empty.
+func NewLister(c cmdline.Command) Lister {
+	// Git looks upwards from where the directory really is.
+	if resolved, err := filepath.EvalSymlinks(string(c.Dir)); err == nil {
+		c.Dir = workdir.Dir(resolved)
+	}
+	return Lister{Repository: findFor(c), command: c}
+}
+
+func (l Lister) open() *inspection {
+	return l.inspect(l.command, time.Now().Add(slowDiskTimeout), &walkBudget{names: maxNames, bytes: maxBytesHashed})
+}
+
+// Tips returns the refs of one kind, which is "heads", "tags" or "remotes", with the latest commit first. Of hundreds,
+// only some have their commits read: those that have a wanted text in their names, and then those that moved last. The
+// others follow in the order of their names.
+func (l Lister) Tips(kind, wanted string) []Tip {
+	if l.Top == "" {
+		return nil
+	}
+	in := l.open()
+	defer in.objects.close()
+	prefix := "refs/" + kind + "/"
+	refs := in.allRefs(prefix)
+	if len(refs) > maxTipsRead {
+		refs = in.likeliestFirst(refs, prefix, wanted)
+	}
+	tips := make([]Tip, len(refs))
+	for i, found := range refs {
+		tips[i].Name = found.name[len(prefix):]
+		if i >= maxTipsRead {
+			continue
+		}
+		if commit := in.commitOf(found); commit.tree != "" {
+			tips[i].Subject = commit.Subject
+			tips[i].Time = time.Unix(commit.time, 0)
+		}
+	}
+	slices.SortFunc(tips, func(a, b Tip) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Name, b.Name)) })
+	return tips
+}
+
+// allRefs returns the refs below a prefix. One that has a file of its own is left without a value, to save reading it.
+func (in *inspection) allRefs(prefix string) []ref {
+	files, isFiles := in.refs.(refFiles)
+	if !isFiles {
+		refs, _ := in.refs.list(prefix, maxTipsListed)
+		return refs
+	}
+	var refs []ref
+	isLoose := map[string]bool{}
+	for queue := []string{prefix}; len(queue) > 0 && len(refs) < maxTipsListed; queue = queue[1:] {
+		entries, _ := readDir(in.commonDir.Path(queue[0]), maxTipsListed)
+		for _, entry := range entries {
+			name := queue[0] + entry.Name()
+			if entry.IsDir() {
+				queue = append(queue, name+"/")
+			} else if !strings.HasSuffix(name, ".lock") {
+				isLoose[name] = true
+				refs = append(refs, ref{name: name})
+			}
+		}
+	}
+	packed, _ := files.packed(prefix, maxTipsListed*usualRefLine)
+	return append(refs, slices.DeleteFunc(packed, func(found ref) bool { return isLoose[found.name] })...)
+}
+
+// likeliestFirst puts first the refs that have a wanted text in their names. Among those, and among the others, it
+// starts with the branches that were checked out of late, and goes on by when a ref's own file was written.
+func (in *inspection) likeliestFirst(refs []ref, prefix, wanted string) []ref {
+	wasCheckedOut := map[string]bool{}
+	log, _ := in.refs.log("HEAD")
+	for _, entry := range log {
+		if move, ok := strings.CutPrefix(entry.message, "checkout: moving from "); ok {
+			from, to, _ := strings.Cut(move, " to ")
+			wasCheckedOut[branchPrefix+from] = true
+			wasCheckedOut[branchPrefix+to] = true
+		}
+	}
+	type candidate struct {
+		ref
+		rank    int
+		written int64
+	}
+	candidates := make([]candidate, len(refs))
+	for i, found := range refs {
+		c := candidate{ref: found}
+		if strings.Contains(found.name[len(prefix):], wanted) {
+			c.rank += 2
+		}
+		if wasCheckedOut[found.name] {
+			c.rank++
+		}
+		if found.value == "" && c.rank > 0 {
+			c.written = writtenAt(string(in.commonDir) + "/" + found.name)
+		}
+		candidates[i] = c
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(b.rank-a.rank, cmp.Compare(b.written, a.written), strings.Compare(a.name, b.name))
+	})
+	for i, c := range candidates {
+		refs[i] = c.ref
+	}
+	return refs
+}
+
+// writtenAt returns when a file was last written, in nanoseconds, or 0.
+func writtenAt(path string) int64 {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().UnixNano()
+}
+
+// commitOf returns the commit that a ref leads to.
+func (in *inspection) commitOf(found ref) Commit {
+	hash := cmp.Or(found.peeled, found.value)
+	if !isHash(hash) {
+		hash = resolve(in.refs, found.name)
+	}
+	if commit := in.commit(hash); commit.tree != "" {
+		return commit
+	}
+	// An annotated tag is an object whose first line names the commit.
+	line, _, _ := strings.Cut(in.objects.read(hash).data, "\n")
+	return in.commit(strings.TrimPrefix(line, "object "))
+}
+
+// Stashes returns the messages of the stashes, the latest first.
+func (l Lister) Stashes() (messages []string) {
+	if l.Top == "" {
+		return nil
+	}
+	entries, _ := l.refStore().log("refs/stash")
+	for _, entry := range entries {
+		messages = append(messages, entry.message)
+	}
+	return messages
+}
+
+// Commits returns the current commit and its latest ancestors.
+func (l Lister) Commits() []Commit {
+	if l.Top == "" {
+		return nil
+	}
+	in := l.open()
+	defer in.objects.close()
+	commits, _ := in.ancestors(in.head)
+	return commits
+}
+
+// Files returns what has changed, with paths from the command's directory. In a tree that is too large to compare
+// whole, it looks first in the directory at a path.
+func (l Lister) Files(near string) Files {
+	if l.Top == "" {
+		return Files{}
+	}
+	here := l.command.Dir
+	l.command = l.command.In(near)
+	in := l.open()
+	defer in.objects.close()
+	files := in.files()
+	for _, changes := range []Changes{files.Conflicts, files.Staged, files.Unstaged, files.Untracked} {
+		for i, change := range changes.List {
+			changes.List[i].Path = here.Relative(filepath.Join(l.Top, change.Path))
+			if strings.HasSuffix(change.Path, "/") {
+				changes.List[i].Path += "/"
+			}
+		}
+	}
+	return files
+}
