@@ -168,6 +168,10 @@ func (s *session) beforePrompt() {
 }
 
 func (s *session) handle(line string) {
+	// Ctrl-R may have deleted a line since the prompt was drawn.
+	if len(s.sh.History.Forgotten) > 0 {
+		s.host.UpdateBoard(s.sh)
+	}
 	s.sh.ClearInterrupt()
 	if expanded, runs := s.expandHistory(line); runs {
 		s.host.Handle(s.sh, expanded)

@@ -37,9 +37,9 @@ func (e *editor) historyCommands() commandTable {
 		"history-substring-search-backward": func() { e.searchTyped(backward, strings.Contains) },
 		"history-substring-search-forward":  func() { e.searchTyped(forward, strings.Contains) },
 
-		"reverse-search-history":   e.incrementalSearch,
-		"vi-search":                e.incrementalSearch,
-		"forward-search-history":   func() { e.searchAgain(forward) },
+		"reverse-search-history":   func() { e.searchHistory(backward) },
+		"vi-search":                func() { e.searchHistory(backward) },
+		"forward-search-history":   func() { e.searchHistory(forward) },
 		"vi-search-again-forward":  func() { e.searchAgain(forward) },
 		"vi-search-again-backward": func() { e.searchAgain(backward) },
 
