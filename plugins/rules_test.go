@@ -353,6 +353,7 @@ func (s bareShell) Get(name string) string            { return s.Getenv(name) }
 func (s bareShell) IsCommandWord(name string) bool    { return s.Which(name) != "" }
 func (bareShell) Commands(func(string) bool) []string { return nil }
 func (bareShell) Completion(string) string            { return "" }
+func (bareShell) UsualDirs(string) []string           { return nil }
 func (bareShell) WordCounts(...string) map[string]int { return map[string]int{} }
 
 // survivesFewerWords diagnoses the same output for shortened forms of the line, since copsh fix may be given an output

@@ -130,7 +130,7 @@ func TestSearchScrollsThroughEveryMatch(t *testing.T) {
 	term.Type(ctrlR + "line" + strings.Repeat(ctrlR, 25))
 	term.Expect("❯ echo line 275")
 	term.Type(strings.Repeat("\x1b[6~", 40) + "\x1b[A")
-	term.Expect("❯ echo line 1\n  echo line 0\n")
+	term.Expect("  echo line 2\n❯ echo line 1\n")
 	term.Check("", "line 1\n")
 }
 

@@ -68,6 +68,15 @@ func subcommands() []subcommand {
 				"are not counted,\nso you can search the same output twice.",
 		},
 		{
+			name: "history", operands: "[--json] [--here] [--failed] [--since WHEN] [WORD...] | --import",
+			run: searchHistory, summary: "search the history, or import another's",
+			details: "A line has to have each WORD, in any order and case; put -- before one that starts with a dash." +
+				"\n--here keeps those that ran in this directory, and --failed those with a status other than 0.\n" +
+				"WHEN is such as 2h, 3d, \"2 weeks ago\", today, yesterday, 2025-03-31 or 14:00.\nA pipe gets every " +
+				"match, the latest first. A terminal gets the latest 1000, with the latest last.\n" +
+				"--import takes in the histories of zsh, fish and atuin, once each.",
+		},
+		{
 			name: "mcp", run: serveMCP,
 			summary: "show your terminal to a coding agent",
 			details: "It serves MCP on stdio, with the read-only tools history, output, check and fix. Secrets are " +

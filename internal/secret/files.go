@@ -12,6 +12,7 @@ const (
 	// credentialFiles are patterns for the names of files that hold secrets wherever they are.
 	credentialFiles = ".envrc .flaskenv .dev.vars .netrc _netrc .authinfo .npmrc .yarnrc.yml .pypirc .pgpass " +
 		".pg_service.conf .my.cnf .mylogin.cnf debian.cnf .htpasswd htpasswd .git-credentials .*_history .histfile " +
+		".zhistory fish_history " +
 		".s3cfg .boto .dockercfg .vault-token .vault_pass* .terraformrc .databrickscfg .msmtprc .fetchmailrc " +
 		".smbcredentials .erlang.cookie .sentryclirc rclone.conf wp-config.php " +
 		"id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key " +
@@ -23,7 +24,8 @@ const (
 	credentialPaths = "proc/*/environ .docker/config.json .kube/config .kube/*.yaml .kube/*.yml gh/hosts.yml " +
 		"glab-cli/config.yml .config/hub doctl/config.yaml .m2/settings.xml .gradle/gradle.properties " +
 		".bundle/config .aws/*/cache/* .azure/*token* gcloud/*token* wireguard/*.conf system-connections/* " +
-		"kubernetes/admin.conf k3s/k3s.yaml age/keys.txt ssl/private/* ngrok/ngrok.yml github-copilot/*.json"
+		"kubernetes/admin.conf k3s/k3s.yaml age/keys.txt ssl/private/* ngrok/ngrok.yml github-copilot/*.json " +
+		"zsh/history atuin/history.db*"
 	// secretWordsOfFiles make a file secret if they are a word of its name, and it holds data.
 	secretWordsOfFiles = "secret secrets credential credentials creds password passwords token apikey apikeys"
 	// secretDirs are the directories in which any file of data holds secrets.

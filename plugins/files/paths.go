@@ -55,6 +55,16 @@ func pathRules() []rule.Rule {
 			Fix: copyExampleSettings,
 		},
 		{
+			Name: "typo before a usual directory", On: "cd pushd",
+			Cause: "there is no $word", Why: "the nearest name here", Guess: true,
+			Fix: respellBeforeUsualDir,
+		},
+		{
+			Name: "cd to a usual directory", On: "cd pushd",
+			Cause: "there is no $word", Why: "you have worked there", Guess: true,
+			Fix: goToUsualDir,
+		},
+		{
 			Name:  "path in another directory",
 			Cause: "there is no $word", Why: "it is in another directory", Guess: true,
 			Fix: replaceMissing(findElsewhere),

@@ -142,6 +142,8 @@ type Shell interface {
 	Subcommands(after ...string) []string
 	// WordCounts counts how often each word has followed some words at the start of a line of the history.
 	WordCounts(after ...string) map[string]int
+	// UsualDirs returns the directories with a name in which the user has run lines, the most used first.
+	UsualDirs(name string) []string
 	// Completion returns the source of what completes a program's arguments in the shell, or "". It is only to be read.
 	Completion(program string) string
 }

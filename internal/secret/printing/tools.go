@@ -63,6 +63,8 @@ var tools = []tool{
 	{"rclone", "config show|dump"},
 	{"wg", "^genkey|genpsk|showconf, private-key|preshared-keys"},
 	{"nmcli", "--show-secrets|-s|show-password"},
+	{"copsh", "^history !--import"},
+	{"atuin", "^search, history list|last"},
 	{"getent", "^shadow|gshadow"},
 	{"systemctl tmux", "show-environment|showenv"},
 }
