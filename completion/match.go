@@ -112,7 +112,9 @@ func closest(count int, compare func(index int, worst closeness) closeness) (ind
 // closestNames returns the names that match a typed text best, in their order, and how well they do.
 func closestNames(sh *interp.Shell, typed string, names []string) (kept []string, best closeness) {
 	m := newMatcher(sh, typed)
-	indexes, best := closest(len(names), func(i int, worst closeness) closeness { return m.compareUpTo(names[i], worst) })
+	indexes, best := closest(len(names), func(i int, worst closeness) closeness {
+		return m.compareUpTo(names[i], worst)
+	})
 	for _, i := range indexes {
 		kept = append(kept, names[i])
 	}

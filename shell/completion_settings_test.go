@@ -45,7 +45,8 @@ func TestCompletionSettingsAreBashs(t *testing.T) {
 		`bind 'TAB: old-menu-complete'`:             {"w no\t\tX", "w no\t\t\t\tX"},
 		`bind '"\C-o": dabbrev-expand'; HISTSIZE=9`: {"w apple apricot", "w ap\x0fX", "w apr\x0f\x0f\x0fX"},
 		`bind 'TAB: menu-complete'; bind '"\C-o": menu-complete-backward'`: {
-			"w no\t\tX", "w no\t\t\t\tX", "w no\x0fX", "w no\x1b2\tX", "w no\x1b-\tX", "w sou\t\tX",
+			"w no\t\tX", "w no\t\t\t\tX", "w no\x0fX", "w no\x1b2\tX", "w no\x1b-\tX", "w no\t\x1b2\tX",
+			"w sou\t\tX",
 		},
 		"bind 'TAB: menu-complete'; bind 'set menu-complete-display-prefix on'; bind 'set show-all-if-ambiguous on'": {
 			"w no\tX", "w no\t\t\tX",
@@ -55,13 +56,21 @@ func TestCompletionSettingsAreBashs(t *testing.T) {
 	}
 }
 
+func TestCompletionSettingsHoldWithBashCompletion(t *testing.T) {
+	harness.Need(t, bashCompletion)
+	rc := ". " + bashCompletion + `
+bind 'set match-hidden-files off'; bind 'set completion-ignore-case on'; bind 'set completion-map-case on'
+shopt -s dirspell direxpand; FIGNORE=.o; cat() { w "$@"; }`
+	sameAsBash(t, homeToComplete(t, rc), "cat only/\tX", "cat NOTE_o\tX", "cat sourec/in\tX", "cat a.\tX")
+}
+
 func TestCompletionFunctionsAreBashs(t *testing.T) {
 	sameAsBash(t, homeToComplete(t, ""),
 		"w s\x1b*X", "w \"sp\x1b*X", "w no\x1b{\x1bb\x1bbX", "w s\x1b{X",
 		"w *.o\x18*X", "w no\x18*X", "w no\x1b1\x18*X", "w sp\\ *\x18*X", "w n?t\x1bgX", "w s*rc\x1bgX", "w *.o\x18gX",
 		"w unalia\x1b!X", "w roo\x1b~X", "w BASH_VERSIO\x1b$X", "w REA\x1b/X",
 		"w un\x18!X", "w r\x18~X", "w B\x18$X", "w no\x18/X", "w l\x18@X",
-		"w avocado", "w avo\x1b\tX",
+		"w avocado", "w avo\x1b\tX", "w REA\x1b\x1b\x05X",
 	)
 }
 

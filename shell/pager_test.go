@@ -143,8 +143,8 @@ func TestTheMenuFollowsReadlinesVariables(t *testing.T) {
 }
 
 func TestCompletionMatchesLoosely(t *testing.T) {
-	const files = "mkdir -p src/work/shop src/web/site srv/www my-api; touch package-lock.json package.json README.md " +
-		"api.txt src/work/shop/'a cart.go' one-draft.txt two-draft.txt old-plan.a old-plan.b"
+	const files = "mkdir -p src/work/shop src/web/site srv/www my-api; touch package-lock.json package.json " +
+		"README.md api.txt src/work/shop/'a cart.go' one-draft.txt two-draft.txt old-plan.a old-plan.b"
 	const rc = `cd() { w "$@"; }; cat() { w "$@"; }; a_rare_function() { w called; }; some_Variable=value`
 	for name, load := range map[string]string{"alone": "", "with bash-completion": bashCompletion} {
 		t.Run(name, func(t *testing.T) {

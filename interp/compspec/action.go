@@ -129,16 +129,25 @@ func trapNames(*interp.Shell, string) []string {
 }
 
 // hasPrefix compares the names of files and commands, ignoring case if the editor's completion-ignore-case is on.
+// With completion-map-case too, - and _ are alike.
 func hasPrefix(sh *interp.Shell, name, prefix string) bool {
-	if sh.Table(interp.EditorSettings)["completion-ignore-case"] == "on" {
+	settings := sh.Table(interp.EditorSettings)
+	if settings["completion-ignore-case"] == "on" {
 		name, prefix = strings.ToLower(name), strings.ToLower(prefix)
+		if settings["completion-map-case"] == "on" {
+			name, prefix = strings.ReplaceAll(name, "_", "-"), strings.ReplaceAll(prefix, "_", "-")
+		}
 	}
 	return strings.HasPrefix(name, prefix)
 }
 
 func files(sh *interp.Shell, word string) []string {
-	dir, _ := path.Split(word)
-	return slices.DeleteFunc(sh.ListDir(dir), func(file string) bool { return !hasPrefix(sh, file, word) })
+	dir, name := path.Split(word)
+	skipsHidden := name == "" && sh.Table(interp.EditorSettings)["match-hidden-files"] == "off"
+	return slices.DeleteFunc(sh.ListDir(dir), func(file string) bool {
+		isHidden := strings.HasPrefix(file[len(dir):], ".")
+		return skipsHidden && isHidden || !hasPrefix(sh, file, word)
+	})
 }
 
 func directories(sh *interp.Shell, word string) []string {

@@ -34,6 +34,7 @@ var (
 		{`\e\r`, "insert-newline"},
 		{`\e\d`, "backward-kill-word"},
 		{`\e\\`, "delete-horizontal-space"},
+		{`\e\e`, "complete"},
 		{`\eu`, "upcase-word"},
 		{`\ew`, "copy-region-as-kill"},
 		{`\e<`, "beginning-of-history"},

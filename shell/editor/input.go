@@ -67,6 +67,8 @@ func (e *editor) nextSequence() (string, error) {
 	switch {
 	case isEscapeSequence && len(bound) < len(first):
 		return "", nil // an unbound key such as F5 is dropped whole, even where Esc alone is bound
+	case bound == term.KeyEscape+term.KeyEscape && strings.HasPrefix(sequence, bound+"["):
+		return "", nil // so is Alt with such a key, which some terminals send as Esc and then the key
 	case bound != "":
 		e.UI.Keys.Unread(sequence[len(bound):])
 		return bound, nil

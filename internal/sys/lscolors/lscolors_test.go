@@ -26,7 +26,8 @@ func TestStylesAreThoseOfLs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, colours := range []string{"", "di=35:or=31:*.tar=32:*.tar=33", "ex=00:ow=0:*.tar=4:fi=36", "ln=target:or=7"} {
+	values := []string{"", "di=35:or=31:*.tar=32:*.tar=33", "ex=00:ow=0:*.tar=4:fi=36", "ln=target:or=7"}
+	for _, colours := range values {
 		for name := range strings.FieldsSeq(names) {
 			listed, _ := run(colours, "ls -d --color=always "+name)
 			want := ""
