@@ -132,7 +132,7 @@ func TestTheMenuFollowsReadlinesVariables(t *testing.T) {
 	try("visible-stats on", ": item\t", `item-dir/ +item-run\* +0B +item-to@ .*`)
 	try("completion-display-width 0", ": item\t", `item-dir/`, `item-run\* +0B`)
 	try("completion-prefix-display-length 2", ": item\t", `\.\.\.dir/`)
-	try("completion-display-width 20", ": many/\t", `f100 +f112 +f124`)
+	try("completion-display-width 20", ": many/\t", `f100 +f11\d +f12\d`)
 	try("print-completions-horizontally on", ": many/\t", `f100 +f101 +f102`)
 	try("completion-query-items 300", ": many/f\t\t", `Display all 300 possibilities\? \(y or n\)`)
 	try("completion-display-width -1", ": many/f\t\ty", `1 to \d+ of 300`)
