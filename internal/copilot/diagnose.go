@@ -50,6 +50,11 @@ func (c *Copilot) diagnose(failure rule.Failure, tried ...string) diagnosedFailu
 		c.recordFailure(failures.NewIncident(d.failure, d.secrets.masker), rule.Diagnosis{})
 		return d
 	}
+	if d.diagnosis.HasChoices() {
+		// What was right the last time, such as to abort, says nothing about this time.
+		c.recordFailure(failures.NewIncident(d.failure, d.secrets.masker), rule.Diagnosis{Cause: d.diagnosis.Cause})
+		return d
+	}
 	c.recall(&d, tried...)
 	c.recordFailure(d.incident, d.diagnosis)
 	return d

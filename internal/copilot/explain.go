@@ -86,7 +86,9 @@ func (l *repairLoop) chooseWithPrefix(
 	for i := range fixes {
 		fixes[i] = fixes[i].Prefixed(cdPrefix)
 		// The risks are judged again, since they depend on the directory.
-		fixes[i].Risks = nil
+		if !fixes[i].IsChoice {
+			fixes[i].Risks = nil
+		}
 	}
 	fixes = c.vetFixes(d.secrets, fixes, l.tried...)
 	if len(fixes) == 0 && len(others) == 0 {

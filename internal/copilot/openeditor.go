@@ -1,10 +1,8 @@
 package copilot
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -27,7 +25,7 @@ type editorOffer struct {
 
 // editorOfferFor returns nil if the failure names no place, or if there is no editor.
 func (c *Copilot) editorOfferFor(f rule.Failure) *editorOffer {
-	editor := c.editor()
+	editor := rule.Editor(c.ruleShell())
 	if editor == "" {
 		return nil
 	}
@@ -36,11 +34,7 @@ func (c *Copilot) editorOfferFor(f rule.Failure) *editorOffer {
 		return nil
 	}
 	// The path has its links resolved, and so has to be told from a directory that has too.
-	name := workdir.Dir(c.realDir()).Relative(path)
-	if strings.HasPrefix(name, "+") {
-		// An editor would take that for a command.
-		name = "./" + name
-	}
+	name := rule.EditorOperand(workdir.Dir(c.realDir()).Relative(path))
 	program := editorProgram(editor)
 	place := name + ":" + strconv.Itoa(line) + " in " + program
 	offer := &editorOffer{place: place, path: path, line: editor, retry: f.Line}
@@ -48,18 +42,6 @@ func (c *Copilot) editorOfferFor(f rule.Failure) *editorOffer {
 		offer.line += " " + cmdline.Quote(arg)
 	}
 	return offer
-}
-
-// editor returns the start of a command line, such as "code --wait". As for git, the variables hold shell source.
-func (c *Copilot) editor() string {
-	if chosen := strings.TrimSpace(cmp.Or(c.get("VISUAL"), c.get("EDITOR"))); chosen != "" {
-		return chosen
-	}
-	usual := []string{"editor", "nano", "vi"}
-	if i := slices.IndexFunc(usual, c.isCommandWord); i >= 0 {
-		return usual[i]
-	}
-	return ""
 }
 
 func editorProgram(editor string) string {

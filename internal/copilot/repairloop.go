@@ -154,14 +154,14 @@ func (l *repairLoop) isHiddenBySpace() bool {
 }
 
 // mayRunUnasked reports whether auto_execute covers the best fix. It never covers a risk, a model's guess, a change
-// to the text of a file, or commands that copsh has only seen the user run.
+// to the text of a file, commands that copsh has only seen the user run, or a choice that is the user's.
 func mayRunUnasked(fixes []rule.Fix) bool {
 	if len(fixes) == 0 {
 		return false
 	}
 	best := fixes[0]
 	changesText := best.Edit != nil || repair.RewritesFiles(best.Command)
-	return len(best.Risks) == 0 && !best.IsUntried() && !best.IsLearnt() && !changesText
+	return len(best.Risks) == 0 && !best.IsUntried() && !best.IsLearnt() && !changesText && !best.IsChoice
 }
 
 // asksModelAtOnce reports whether the model is asked with no menu first.
@@ -203,7 +203,10 @@ func hasModel(settings config.Settings, keys config.Keys) bool {
 // failure's directory, which the memory has no use for.
 func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 	c := l.copilot
-	l.tried = append(l.tried, strings.TrimLeft(fix.Command, " "))
+	// The same choice may be right again, as at each stop of a rebase.
+	if !fix.IsChoice {
+		l.tried = append(l.tried, strings.TrimLeft(fix.Command, " "))
+	}
 	toRun := fix
 	if l.isHiddenBySpace() && !strings.HasPrefix(fix.Line(), " ") {
 		toRun = fix.Prefixed(" ")
@@ -216,6 +219,13 @@ func (l *repairLoop) attempt(fix rule.Fix, cdPrefix string) *rule.Failure {
 		return nil
 	}
 	failure := c.failureOf(result)
+	if fix.IsChoice {
+		l.failures = nil
+		if fix.AsksAgain && l.status == 0 && !result.Outcome.ShellEnded {
+			return &target.failure
+		}
+		return failure
+	}
 	if failure != nil && fix.Edit != nil && fix.Source == rule.FromModel {
 		failure.ModelsDiff = fix.Edit.Diff(0)
 	}

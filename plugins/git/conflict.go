@@ -6,7 +6,8 @@ import (
 	"copsh/internal/copilot/rule"
 )
 
-// conflictRules are for a merge, a rebase, a cherry-pick or a revert that has stopped half way.
+// conflictRules are for a merge, a rebase, a cherry-pick or a revert that has stopped half way. The ways out of
+// the conflicts themselves are in resolution.go.
 func conflictRules() []rule.Rule {
 	return []rule.Rule{
 		{
@@ -27,10 +28,11 @@ func conflictRules() []rule.Rule {
 			Says:  `cannot do a partial commit during a|in the middle of a .* cannot amend`,
 			Cause: "a merge is concluded by one new commit of all that is staged", Why: "make that",
 			Fix: func(f rule.Failure) rule.Lines {
+				stop := stopOf(f)
 				if f.Prints("cannot amend") {
-					return rule.When(repository(f.Command).Operation() == "merge", f.Replacing("--amend"))
+					return rule.When(stop.Operation == "merge" && len(stop.Paths()) == 0, f.Replacing("--amend"))
 				}
-				return f.Flagging("--include")
+				return rule.When(len(stop.Undecided()) == 0, f.Flagging("--include"))
 			},
 		},
 		{
@@ -83,28 +85,28 @@ func addResolvedFiles(f rule.Failure) rule.Lines {
 	if f.Verb() != "commit" && !f.Has("--continue") {
 		return nil
 	}
-	open, edited := repository(f.Command).Conflicts()
-	if len(open) > 0 {
+	stop := stopOf(f)
+	if len(stop.Undecided()) > 0 {
 		return nil
 	}
-	if len(edited) == 0 {
-		// A rebase says the same of a file that has changed and had no conflict.
-		return rule.When(f.Prints("must edit all merge conflicts"), f.After(gitArgs(f, "add", "-u")...))
+	if len(stop.Edited) == 0 {
+		// A rebase that has stopped to let a commit be edited says the same of any file that has changed.
+		isEditing := f.Prints("must edit all merge conflicts") && !stop.HadConflicts
+		return rule.When(isEditing, f.After(gitArgs(f, "add", "-u")...))
 	}
 	add := gitArgs(f, "add")
-	for _, path := range edited {
-		add = append(add, pathFromTop(f, path))
+	for _, path := range stop.Edited {
+		add = append(add, literalPathspec(pathFromTop(f, path)))
 	}
 	return f.After(add...)
 }
 
-// concludeOperation commits a merge or continues another operation, once no file is unmerged. If the failed line would
+// concludeOperation commits a merge or continues another operation, once all is resolved. If the failed line would
 // only start the same rebase or pick again, that is left out.
 func concludeOperation(f rule.Failure) rule.Lines {
-	repo := repository(f.Command)
-	operation := repo.Operation()
-	open, edited := repo.Conflicts()
-	if operation == "" || len(open)+len(edited) > 0 {
+	stop := stopOf(f)
+	operation := stop.Operation
+	if operation == "" || len(stop.Paths()) > 0 {
 		return nil
 	}
 	if operation == "merge" {

@@ -57,8 +57,10 @@ func Plugin() rule.Plugin {
 			{Name: "conflicts", Matters: isBuild, Run: checkConflicts},
 		},
 		Complete: completeCommand,
-		Rules: slices.Concat(wordRules(), remoteRules(), refspecRules(), addressRules(), historyRules(),
-			worktreeRules(), revisionRules(), branchRules(), conflictRules(), commitRules(), repositoryRules()),
+		// Conflicts come early, since what other rules advise, such as git stash, cannot work until they are resolved.
+		Rules: slices.Concat(wordRules(), conflictRules(), resolutionRules(), remoteRules(), refspecRules(),
+			addressRules(), historyRules(), worktreeRules(), revisionRules(), branchRules(), commitRules(),
+			repositoryRules()),
 		Risks: risks(),
 	}
 }

@@ -135,6 +135,8 @@ func apply(r rule.Rule, f rule.Failure, env risk.Env) rule.Diagnosis {
 		return rule.Diagnosis{Cause: r.Explain(f)}
 	case r.Edits != nil:
 		return applyEdits(r, f, cause)
+	case r.Choices != nil:
+		return applyChoices(r, f, cause)
 	case r.Fix == nil:
 		return rule.Diagnosis{Cause: cause}
 	default:

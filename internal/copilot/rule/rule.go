@@ -112,6 +112,8 @@ type Rule struct {
 	// Edits takes the place of Fix where the fault is in a file. It returns the ways to mend that, the best first, or
 	// none. The failed line runs again after the one that is chosen. Paths start from the step's directory.
 	Edits func(f Failure) []Patch
+	// Choices takes the place of Fix where only the user can decide how to go on. The first has to be harmless.
+	Choices func(f Failure) []Choice
 	// Explain takes the place of Cause and Fix where the cause has to be worked out. It returns "" for other failures.
 	Explain func(f Failure) string
 }
@@ -184,6 +186,8 @@ type Fix struct {
 	Verified bool
 	// IsUsers is set if the fix is what the user did about this error before, or comes from a rule of theirs.
 	IsUsers bool
+	// IsChoice is set if the fix is a [Choice], and AsksAgain is then as there.
+	IsChoice, AsksAgain bool
 	// Explanation is the answer that a model's fix came in.
 	Explanation string
 	// FromDotEnv are the entries of the project's .env that it refers to, and that the shell lacks.

@@ -170,29 +170,3 @@ func (w *treeWalk) compareContent(entry indexEntry, path string, isLink bool) Ch
 	}
 	return Modified
 }
-
-// conflicts returns the unmerged paths. Only the first few are read, to see if they still have markers.
-func (in *inspection) conflicts(x index) (found Changes) {
-	const maxRead, maxBytes = 10, 256 << 10
-	for i, path := range x.unmerged() {
-		kind := Conflicted
-		// A file that one side has deleted has no markers in the first place. Its stages lack ours or theirs.
-		stages := x.entries.below(path)
-		isInBoth := slices.ContainsFunc(stages, hasStage(path, 2)) && slices.ContainsFunc(stages, hasStage(path, 3))
-		if i < maxRead && isInBoth {
-			text, ok := readUpTo(in.Top+"/"+path, maxBytes)
-			if ok && !hasConflictMarkers(text) && !strings.Contains(text, "\x00") {
-				kind = Resolved
-			}
-		}
-		found.add(path, kind)
-		if found.Partial {
-			break
-		}
-	}
-	return found
-}
-
-func hasStage(path string, stage int) func(indexEntry) bool {
-	return func(entry indexEntry) bool { return entry.flags&stageMask == stage<<12 && entry.path == path }
-}

@@ -4,33 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
-
-	"copsh/internal/sys/cmdline"
-	"copsh/internal/sys/workdir"
 )
-
-// Conflicts returns the paths, from the top of the tree, that git holds as unmerged. The open ones still have conflict
-// markers or cannot be read. The edited ones have no markers, and only wait for git add.
-func (r Repository) Conflicts() (open, edited []string) {
-	// A "git stash pop" that has met conflicts leaves only AUTO_MERGE.
-	if r.Operation() == "" && !r.hasRef("AUTO_MERGE") {
-		return nil, nil
-	}
-	index, _ := r.readIndex(r.settings(cmdline.Command{}).hashSize())
-	for _, path := range index.unmerged() {
-		text, err := workdir.Dir(r.Top).Load(path)
-		if err != nil || hasConflictMarkers(text) {
-			open = append(open, path)
-		} else {
-			edited = append(edited, path)
-		}
-	}
-	return open, edited
-}
-
-func hasConflictMarkers(text string) bool {
-	return strings.HasPrefix(text, "<<<<<<< ") || strings.Contains(text, "\n<<<<<<< ")
-}
 
 // The layout of the index, from gitformat-index(5). The header is "DIRC", the version and the number of entries, in
 // four bytes each. An entry is the file's stat data, its hash, its flags, perhaps extended flags, and its name.

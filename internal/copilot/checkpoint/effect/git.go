@@ -40,7 +40,8 @@ func (r reader) git(args []string) {
 	case "restore", "rm", "mv", "add":
 		r.changeIndex(args, o)
 	case "reset", "switch", "merge", "rebase", "cherry-pick", "revert", "am", "pull", "commit":
-		if o.has("--hard", "--abort") || verb == "switch" && o.has("-f", "--force", "--discard-changes") {
+		isForced := verb == "switch" && o.has("-f", "--force", "--discard-changes")
+		if o.has("--hard", "--abort") || verb == "reset" && o.has("--merge") || isForced {
 			r.addTree(trackedFiles)
 		}
 		r.note("git " + verb + " (HEAD and the index)")
