@@ -34,8 +34,8 @@ func TestAConflictIsOpenedAndThenGoesOn(t *testing.T) {
 			term.Expect("no conflict markers are left\n  1  " + c.goOn + "\n")
 			term.Choose(c.goOn)
 			term.Prompt()
-			status := h.Prepare("cd shop; git status --short; git show :price; ls .git | grep -E 'rebase-|[EKT]_HEAD' |" +
-				" grep -v REBASE || true")
+			status := h.Prepare(`cd shop; git status --short; git show :price
+				ls .git | grep -E '^(rebase-|MERGE_HEAD|CHERRY_PICK_HEAD|REVERT_HEAD)' || true`)
 			harness.Equal(t, "the state", status, c.status+"?? new\n15\n")
 		})
 	}

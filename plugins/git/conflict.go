@@ -40,7 +40,7 @@ func conflictRules() []rule.Rule {
 			Says:  "git: '(continue|abort|skip)' is not a git command|unknown option[: `-]+(continue|abort)\\b",
 			Cause: "--$1$2 is an option of the command that has stopped", Why: "name that",
 			Fix: func(f rule.Failure) rule.Lines {
-				operation := repository(f.Command).Operation()
+				operation := operationToName(f)
 				return rule.When(operation != "", f.With(gitArgs(f, operation, "--"+f.Match[1]+f.Match[2])...))
 			},
 		},
@@ -119,9 +119,19 @@ func concludeOperation(f rule.Failure) rule.Lines {
 	return f.After(conclude...)
 }
 
+// operationToName returns the operation that has stopped. It returns "" if there is none, or if the step asks to
+// continue and that would commit conflict markers.
+func operationToName(f rule.Failure) string {
+	stop := stopOf(f)
+	if f.Has("continue", "--continue") && len(stop.Marked) > 0 && !stop.IsUnmerged {
+		return ""
+	}
+	return stop.Operation
+}
+
 // nameStoppedOperation turns `git rebase --abort` into `git merge --abort`, if it is a merge that has stopped.
 func nameStoppedOperation(f rule.Failure) rule.Lines {
-	operation := repository(f.Command).Operation()
+	operation := operationToName(f)
 	if operation == "" {
 		return nil
 	}
@@ -132,7 +142,7 @@ func nameStoppedOperation(f rule.Failure) rule.Lines {
 func addDashes(f rule.Failure) rule.Lines {
 	word := f.Arg(f.VerbIndex() + 1)
 	isOption := slices.Contains([]string{"continue", "abort", "skip"}, word)
-	if !isOption || repository(f.Command).Operation() == "" {
+	if !isOption || operationToName(f) == "" {
 		return nil
 	}
 	return f.Replacing(word, "--"+word)

@@ -76,6 +76,10 @@ func Diagnose(f rule.Failure, plugins []rule.Plugin, env risk.Env, tried ...stri
 	for _, group := range RuleGroups(plugins) {
 		for _, r := range group {
 			found = merge(found, apply(r, f, env), env, tried)
+			// A rule's choices are all the ways out that there are.
+			if found.HasChoices() {
+				return found
+			}
 		}
 		if found.Cause != "" {
 			break

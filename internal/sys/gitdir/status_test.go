@@ -58,7 +58,8 @@ func TestAStatusIsWhatGitStatusSays(t *testing.T) {
 	const submodule = `git clone -q . ~/lib; git -c protocol.file.allow=always submodule -q add ~/lib lib`
 	stories := map[string][]string{
 		"changes": {
-			"touch a", "echo 2 >a", "echo 1 >a", "rm d/b", "git add -A", "git commit -qm two", "mkdir -p n/m", ": >n/m/x",
+			"touch a", "echo 2 >a", "echo 1 >a", "rm d/b", "git add -A", "git commit -qm two", "mkdir -p n/m",
+			": >n/m/x",
 			"echo x >.git/ignored; git config core.excludesFile .git/ignored", ": >n/y", "git add n", "chmod +x a",
 			"git reset -q --hard", "git init -q n; git -C n commit -q --allow-empty -m n", "git add n",
 			"rm a; mkdir a; : >a/x",
@@ -76,15 +77,18 @@ func TestAStatusIsWhatGitStatusSays(t *testing.T) {
 			"git config --unset submodule.lib.ignore; git config diff.ignoreSubmodules all", "cd lib",
 		},
 		"filters": {
-			"git config core.autocrlf true; rm a; git checkout -q a", "touch a", "git config core.autocrlf false; git add a",
+			"git config core.autocrlf true; rm a; git checkout -q a", "touch a",
+			"git config core.autocrlf false; git add a",
 			`git config filter.rot.clean 'tr a-m n-z'; echo '*.bin filter=rot' >.gitattributes; echo abc >x.bin
 				git add .; git commit -qm rot`, "touch x.bin", "echo abc >>x.bin",
 		},
 		"sparse checkouts": {
-			"git sparse-checkout set d", "git sparse-checkout set --sparse-index d", "echo 2 >d/b", "git commit -qam two",
-			"mkdir e; echo 1 >e/c",
+			"git sparse-checkout set d", "git sparse-checkout set --sparse-index d", "echo 2 >d/b",
+			"git commit -qam two", "mkdir e; echo 1 >e/c",
 		},
-		"hidden files": {": >new; git config status.showUntrackedFiles no", "git update-index --assume-unchanged a; : >a"},
+		"hidden files": {
+			": >new; git config status.showUntrackedFiles no", "git update-index --assume-unchanged a; : >a",
+		},
 	}
 	for name, steps := range stories {
 		t.Run(name, func(t *testing.T) {
