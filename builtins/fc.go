@@ -14,6 +14,7 @@ import (
 func fc(sh *interp.Shell, args []string) int {
 	flags, operands, ok := sh.ParseFlags(endOptionsAtNegativeNumber(args), "e:lnrs")
 	h := &sh.History
+	reachOperands(h, operands)
 	listing := flags.Has('l')
 	switch {
 	case !ok:
@@ -74,6 +75,19 @@ func endOptionsAtNegativeNumber(args []string) []string {
 		return slices.Concat(args[:i], []string{"--"}, args[i:])
 	}
 	return args
+}
+
+// reachOperands loads the older entries if an operand names one of them.
+func reachOperands(h *history.List, operands []string) {
+	for _, operand := range operands {
+		position, isNumber := parseInt(operand)
+		switch {
+		case isNumber && position != 0:
+			h.Reach(position)
+		case !isNumber && !strings.Contains(operand, "=") && h.FindPrefix(h.CountBeforeRunning(), operand) < 0:
+			h.LoadAll()
+		}
+	}
 }
 
 // findRange returns the indices of the entries that up to two operands name, with -1 for one that is not found.

@@ -45,8 +45,7 @@ func historyBuiltin(sh *interp.Shell, args []string) int {
 
 // listHistory prints the history, or as many of its last entries as an operand says.
 func listHistory(sh *interp.Shell, operands []string) int {
-	entries := sh.History.Entries
-	count := len(entries)
+	count := sh.History.Len()
 	if len(operands) > 0 {
 		n, ok := parseInt(operands[0])
 		if !ok {
@@ -58,6 +57,8 @@ func listHistory(sh *interp.Shell, operands []string) int {
 	if len(operands) > 1 {
 		return sh.Errorf("history: too many arguments")
 	}
+	sh.History.Reach(-max(count, 1))
+	entries := sh.History.Entries
 	var out strings.Builder
 	timeFormat := sh.Get("HISTTIMEFORMAT")
 	for i := max(len(entries)-count, 0); i < len(entries); i++ {
@@ -98,6 +99,9 @@ func printExpansions(sh *interp.Shell, args []string) (status int) {
 func deleteHistory(sh *interp.Shell, spec string) int {
 	h := &sh.History
 	from, to, isRange := cutRange(spec)
+	if first, isNumber := parseInt(from); isNumber {
+		h.Reach(first)
+	}
 	// indexOf reports a bad position, and then returns false.
 	indexOf := func(position string) (int, bool) {
 		n, isNumber := parseInt(position)

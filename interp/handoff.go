@@ -62,7 +62,11 @@ func newHandoff(sh *Shell, task *code) *handoff {
 		Variables:    sh.vars.Snapshot(),
 	}
 	// The history is large, and few subshells look at it.
-	mayUseHistory := func(s *analysis) bool { return s.runsUnknownCommands || s.callsAny("history", "fc") }
+	usesHistory := func(s *analysis) bool { return s.callsAny("history", "fc") }
+	if task.anyReachable(sh.functions.entries, usesHistory) {
+		sh.History.LoadAll()
+	}
+	mayUseHistory := func(s *analysis) bool { return s.runsUnknownCommands || usesHistory(s) }
 	if task.anyReachable(sh.functions.entries, mayUseHistory) {
 		h.History = sh.History
 	}

@@ -112,10 +112,11 @@ func (sh *Shell) AppendHistory(entries ...history.Entry) {
 // whatever number it had.
 func (sh *Shell) resizeHistory() {
 	size, limited := sh.LimitVariable("HISTSIZE")
-	excess := len(sh.History.Entries) - size
+	excess := sh.History.Len() - size
 	if limited && excess > 0 {
 		sh.History.Trim(size)
-		sh.History.Dropped = excess - 1
+		unloaded := size - len(sh.History.Entries)
+		sh.History.Dropped = excess - 1 + unloaded
 	}
 }
 

@@ -58,6 +58,7 @@ func (sh *Shell) LoadHistory(path string, all bool) error {
 func (sh *Shell) SaveHistory(path string, all bool) error {
 	h := &sh.History
 	if all {
+		h.LoadAll()
 		return writeHistoryFile(sh, path, unix.O_TRUNC, history.Format(h.Entries, historyHasTimes(sh)))
 	}
 	if h.Unwritten == 0 {

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"interp", "internal/copilot", "internal/term"},
 	{"internal/llm"},
 	{"internal/config", "internal/secret", "internal/store", "internal/dev"},
-	{"internal/sys"},
+	{"internal/sys", "interp/history"},
 	{"interp/parse"},
 	{"interp/text", "internal/plaintext"},
 }

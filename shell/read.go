@@ -40,6 +40,8 @@ func (s *session) readWithEditor(prompt string) (line string, err error) {
 			line, err = "", nil
 		}
 	}()
+	suggester := editor.NewSuggester(s.host.UI(s.sh).Keys.Wake, s.journal.Suggest, s.guess)
+	defer suggester.Stop()
 	return editor.Read(editor.Request{
 		Shell:        s.sh,
 		UI:           s.host.UI(s.sh),
@@ -47,6 +49,7 @@ func (s *session) readWithEditor(prompt string) (line string, err error) {
 		Continuation: s.prompt.Continuation(),
 		Language:     s,
 		History:      s.journal,
+		Suggester:    suggester,
 		News:         s.news,
 	})
 }

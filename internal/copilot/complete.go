@@ -17,13 +17,7 @@ func (c *Copilot) Complete(words []string) cmdline.Choices {
 	if len(words) < 2 {
 		return cmdline.Choices{}
 	}
-	command := c.Command(words...)
-	for i, word := range words[:len(words)-1] {
-		if word == "~" || strings.HasPrefix(word, "~/") {
-			command.Args[i] = c.get("HOME") + word[1:]
-		}
-	}
-	choices := c.loadSettings().plugins.Complete(command)
+	choices := c.PrepareChoices(words)()
 	if len(choices.List) == 0 {
 		return choices
 	}
@@ -37,6 +31,19 @@ func (c *Copilot) Complete(words []string) cmdline.Choices {
 		choices.List[i].Description = shown[choice.Description]
 	}
 	return choices
+}
+
+// PrepareChoices returns the search for what [Copilot.Complete] offers, which any goroutine may run. Its descriptions
+// are not fit to be shown.
+func (c *Copilot) PrepareChoices(words []string) func() cmdline.Choices {
+	command := c.Command(words...)
+	for i, word := range words[:len(words)-1] {
+		if word == "~" || strings.HasPrefix(word, "~/") {
+			command.Args[i] = c.get("HOME") + word[1:]
+		}
+	}
+	plugins := c.loadSettings().plugins
+	return func() cmdline.Choices { return plugins.Complete(command) }
 }
 
 func fitToShow(description string, masker *secret.Masker) string {

@@ -58,7 +58,11 @@ func (c *Copilot) Correct(step Step) Correction {
 		return unchanged
 	}
 
-	switch c.user.ConfirmCorrection(name, fix) {
+	reply := c.user.ConfirmCorrection(name, fix)
+	if reply != NeverCorrect {
+		c.noteCorrection(step, corrected, fix)
+	}
+	switch reply {
 	case RunCorrected:
 		if !c.user.ConfirmRisks(fix.Risks) {
 			break

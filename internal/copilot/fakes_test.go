@@ -76,6 +76,8 @@ func (s *fakeShell) IsPrivate(line string) bool { return strings.HasPrefix(line,
 
 func (*fakeShell) Umask() fs.FileMode { return 0o022 }
 
+func (s *fakeShell) NoteSlip(_, _ string) {}
+
 func (s *fakeShell) Completion(string) string { return "" }
 
 func (s *fakeShell) InPrivateLine() bool { return s.inPrivateLine }

@@ -43,6 +43,7 @@ func (l *repairLoop) run(failure *rule.Failure) {
 		diagnosed := c.diagnose(*failure, l.tried...)
 		l.failures = append(l.failures, diagnosed)
 		c.watchFailure(diagnosed)
+		c.noteIfSlip(diagnosed)
 		chosen := l.offer(diagnosed, settings)
 		if chosen == nil {
 			return

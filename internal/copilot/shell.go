@@ -41,6 +41,8 @@ type Shell interface {
 
 	// History yields the lines of the history.
 	History() iter.Seq[string]
+	// NoteSlip says that a typed line was a slip of the fingers. meant is the line that was meant, or "".
+	NoteSlip(line, meant string)
 	// IsPrivate reports whether the history would leave a line out.
 	IsPrivate(line string) bool
 	// InPrivateLine reports whether the core was called by a command of such a line, in any of its subshells.

@@ -2,13 +2,16 @@ package store
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"slices"
 	"time"
 )
 
 // Entry is a line of the history.
 type Entry struct {
-	ID        int64 // never used twice, and larger for each new entry
+	// ID is never used twice. A typed line has a larger one than any before it, and an imported line a negative one.
+	ID        int64
 	Line, Dir string
 	StartedMs int64 // in Unix milliseconds; 0 if it is not known
 	// HasStatus and HasDuration are false for a line that is still running, whose shell was killed, or that was
@@ -18,11 +21,23 @@ type Entry struct {
 	DurationMs             int64
 }
 
-const insertEntry = "INSERT INTO history (line, dir, started_ms) VALUES (?, ?, ?)"
+// selectEntries starts a query whose rows are for scanEntry.
+const selectEntries = "SELECT id, line, dir, started_ms, status, duration_ms FROM history "
+
+func scanEntry(rows *sql.Rows, e *Entry) error {
+	var status, duration any // each is an int64 or nil, which is quicker to scan than an sql.NullInt64
+	err := rows.Scan(&e.ID, &e.Line, &e.Dir, &e.StartedMs, &status, &duration)
+	if status, known := status.(int64); known {
+		e.Status = int(status)
+		e.HasStatus = true
+	}
+	e.DurationMs, e.HasDuration = duration.(int64)
+	return err
+}
 
 // Add records a line as it starts, so that it is kept even if the shell never comes back from it.
 func (s *Store) Add(e Entry) (id int64, err error) {
-	result, err := s.db.Exec(insertEntry, e.Line, e.Dir, e.StartedMs)
+	result, err := s.db.Exec("INSERT INTO history (line, dir, started_ms) VALUES (?, ?, ?)", e.Line, e.Dir, e.StartedMs)
 	if err != nil {
 		return 0, err
 	}
@@ -35,30 +50,17 @@ func (s *Store) Finish(id int64, status int, took time.Duration) error {
 	return err
 }
 
-// Delete removes an entry.
-func (s *Store) Delete(id int64) error {
-	_, err := s.db.Exec("DELETE FROM history WHERE id = ?", id)
-	return err
+// LastID returns the ID of the latest typed line, or 0.
+func (s *Store) LastID() (id int64, err error) {
+	err = s.db.QueryRow("SELECT ifnull(max(id), 0) FROM history WHERE id > 0").Scan(&id)
+	return id, err
 }
 
-// Between returns the entries whose IDs lie strictly between after and before, the oldest first. If there are more
-// than limit, it returns the latest.
-func (s *Store) Between(ctx context.Context, after, before int64, limit int) (entries []Entry, err error) {
-	rows, err := s.db.QueryContext(ctx, `SELECT id, line, dir, started_ms, ifnull(status, 0) FROM history
-		WHERE id > ? AND id < ? ORDER BY id DESC LIMIT ?`, after, before, limit)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var e Entry
-		if err := rows.Scan(&e.ID, &e.Line, &e.Dir, &e.StartedMs, &e.Status); err != nil {
-			return nil, err
-		}
-		entries = append(entries, e)
-	}
+// TypedAfter returns the entries after an ID, the oldest first. If there are more than limit, it returns the latest.
+func (s *Store) TypedAfter(id int64, limit int) ([]Entry, error) {
+	entries, err := collect(s.db, scanEntry, selectEntries+"WHERE id > ? ORDER BY id DESC LIMIT ?", id, limit)
 	slices.Reverse(entries)
-	return entries, rows.Err()
+	return entries, err
 }
 
 // Has reports whether the history still has an entry.
@@ -68,8 +70,67 @@ func (s *Store) Has(id int64) (bool, error) {
 	return has, err
 }
 
-// ForgetLine removes every copy of a line, and leaves no trace of it in the store's files.
-func (s *Store) ForgetLine(line string) error {
-	_, err := s.db.Exec("DELETE FROM history WHERE line = ?; PRAGMA wal_checkpoint(TRUNCATE)", line)
+// Delete removes an entry. Its text stays in the write-ahead log until [Store.EmptyLog].
+func (s *Store) Delete(id int64) error {
+	if id < 0 {
+		// The line may still be waiting in bash's file.
+		if err := s.FinishImport(context.Background()); err != nil {
+			return err
+		}
+	}
+	_, err := s.db.Exec("DELETE FROM history WHERE id = ?", id)
 	return err
+}
+
+// ForgetLine removes every copy of a line, and what is remembered of its failures and successes. Its text stays in the
+// write-ahead log until [Store.EmptyLog].
+func (s *Store) ForgetLine(line string) error {
+	ctx := context.Background()
+	// Otherwise a copy that is still waiting in bash's file would bring the line back.
+	if err := s.FinishImport(ctx); err != nil {
+		return err
+	}
+	var ids []int64
+	for e, err := range s.Search(ctx, Query{Words: []string{line}}) {
+		if err != nil {
+			return err
+		}
+		if e.Line == line {
+			ids = append(ids, e.ID)
+		}
+	}
+	for batch := range slices.Chunk(ids, writeBatch) {
+		err := s.inTurn(func(tx *sql.Tx) error {
+			_, err := tx.Exec("DELETE FROM history WHERE id IN (SELECT value FROM json_each(?))", jsonArray(batch))
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	_, err := s.db.Exec(`UPDATE slips SET fix = '' WHERE fix = ?1;
+		DELETE FROM failures WHERE line = ?1;
+		DELETE FROM passes WHERE command = ?1`, line)
+	return err
+}
+
+// ErrLogInUse means that another process has kept the write-ahead log from being emptied.
+var ErrLogInUse = errors.New("another process is reading the store, so its log still holds what was deleted")
+
+// EmptyLog moves the write-ahead log into the store, and so overwrites the last copies of what has been deleted.
+func (s *Store) EmptyLog() error {
+	deadline := time.Now().Add(s.busyTimeout)
+	for {
+		var blocked bool
+		var pages, moved int
+		err := s.db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&blocked, &pages, &moved)
+		if err != nil || !blocked {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return ErrLogInUse
+		}
+		// SQLite waits for readers and writers, but not for another checkpoint.
+		time.Sleep(10 * time.Millisecond)
+	}
 }

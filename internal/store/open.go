@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"os"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -73,7 +74,9 @@ func open(path string, local bool, busyTimeout time.Duration) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
-	return &Store{db: db, busyTimeout: busyTimeout}, nil
+	// A shell may write, suggest and build the index at once.
+	db.SetMaxIdleConns(3)
+	return &Store{db: db, dir: filepath.Dir(path), busyTimeout: busyTimeout}, nil
 }
 
 // connect returns a handle on a file that exists. Each of its connections starts with some pragmas.
@@ -116,13 +119,8 @@ func retryWhileBusy(timeout time.Duration, try func() error) error {
 	}
 }
 
-// rowQuerier is a database or a transaction.
-type rowQuerier interface {
-	QueryRow(query string, args ...any) *sql.Row
-}
-
 // version returns how many migrations a store has had. The error is [ErrNewer] if that is more than there are.
-func version(db rowQuerier) (int, error) {
+func version(db querier) (int, error) {
 	var n int
 	err := db.QueryRow("PRAGMA user_version").Scan(&n)
 	if n > len(migrations) {
@@ -149,6 +147,12 @@ func migrate(db *sql.DB, local bool) error {
 		n, err := version(tx)
 		if err != nil {
 			return err
+		}
+		// A store whose history cannot be read is corrupt, and has to be left as it is.
+		if n > 0 {
+			if _, err := tx.Exec("SELECT max(id) FROM history"); err != nil {
+				return err
+			}
 		}
 		for ; n < len(migrations); n++ {
 			if _, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[n], n+1)); err != nil {

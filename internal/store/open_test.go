@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"strings"
 	"sync"
@@ -43,7 +42,7 @@ func add(t *testing.T, s *Store, line string) {
 // expect checks the mode of a store's journal, and its lines, which are given with spaces between them.
 func expect(t *testing.T, s *Store, wantMode, wantLines string) {
 	t.Helper()
-	entries, err := s.Between(t.Context(), 0, math.MaxInt64, 1000)
+	entries, err := s.TypedAfter(0, 1000)
 	check(t, err)
 	var lines []string
 	for _, e := range entries {

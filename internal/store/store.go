@@ -1,55 +1,24 @@
 // Package store keeps the history and the memory of failures in one SQLite file, which several shells may have open
 // at once.
 //
-// Start with [Open] and the tables in migrations. history.go has the queries for typed lines, and memory.go those for
-// failures and their fixes. [Examine] checks a store for `copsh doctor`.
+// Start with [Open] and the tables in schema.go. history.go has the queries for typed lines, and memory.go those for
+// failures and their fixes. [Store.Search] finds lines with the index that index.go describes, and source.go says how
+// imported lines are kept apart from typed ones. [Examine] checks a store for `copsh doctor`.
 package store
 
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
 )
 
-// migrations take a store from one version to the next. PRAGMA user_version counts those that it has had, so a
-// change to the tables is a new entry at the end.
-var migrations = []string{
-	`CREATE TABLE history (
-		id          INTEGER PRIMARY KEY AUTOINCREMENT,
-		line        TEXT NOT NULL,
-		dir         TEXT NOT NULL,
-		started_ms  INTEGER NOT NULL,
-		duration_ms INTEGER,
-		status      INTEGER
-	);
-	CREATE TABLE imports (name TEXT PRIMARY KEY)`,
-	`CREATE TABLE failures (
-		id          INTEGER PRIMARY KEY AUTOINCREMENT,
-		signature   TEXT NOT NULL UNIQUE,
-		line        TEXT NOT NULL,
-		dir         TEXT NOT NULL,
-		status      INTEGER NOT NULL,
-		output      TEXT NOT NULL,
-		cause       TEXT NOT NULL,
-		times       INTEGER NOT NULL,
-		last_ms     INTEGER NOT NULL,
-		remedy      TEXT NOT NULL
-	);
-	CREATE TABLE passes (
-		dir         TEXT,
-		command     TEXT,
-		facts       TEXT NOT NULL,
-		last_ms     INTEGER NOT NULL,
-		PRIMARY KEY (dir, command)
-	);
-	CREATE TABLE uncorrected (word TEXT PRIMARY KEY)`,
-}
-
 // Store is an open store.
 type Store struct {
 	db          *sql.DB
+	dir         string
 	busyTimeout time.Duration
 }
 
@@ -92,6 +61,52 @@ func inTransaction(db *sql.DB, f func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// inSnapshot lets f read the store as it is at one moment. It must be brief, since under a rollback journal it keeps
+// every shell from writing.
+func (s *Store) inSnapshot(f func(*sql.Tx) error) error {
+	tx, err := s.db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(tx), tx.Rollback())
+}
+
+// inTurn is inTransaction for one of a long series. SQLite has no queue for its lock, so this then pauses, to let
+// the shells that are waiting take it.
+func (s *Store) inTurn(f func(*sql.Tx) error) error {
+	var locked time.Time
+	err := inTransaction(s.db, func(tx *sql.Tx) error {
+		locked = time.Now()
+		return f(tx)
+	})
+	if err == nil {
+		time.Sleep(time.Since(locked) / 2)
+	}
+	return err
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+	QueryRow(query string, args ...any) *sql.Row
+}
+
+// collect runs a query, and returns what scan makes of each row.
+func collect[T any](db querier, scan func(*sql.Rows, *T) error, query string, args ...any) (all []T, err error) {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		all = append(all, *new(T))
+		if err := scan(rows, &all[len(all)-1]); err != nil {
+			return nil, err
+		}
+	}
+	return all, rows.Err()
 }
 
 // Close closes the store.

@@ -8,8 +8,11 @@ import (
 // parseTimestamp reads a line such as #1700000000, which gives the time of the next entry.
 func parseTimestamp(line string) (int64, bool) {
 	digits, marked := strings.CutPrefix(line, "#")
+	if !marked {
+		return 0, false
+	}
 	seconds, err := strconv.ParseUint(digits, 10, 63)
-	return int64(seconds), marked && err == nil
+	return int64(seconds), err == nil
 }
 
 // Parse reads a history file. If stamped is set and the file starts with a time, as one does that was written

@@ -37,6 +37,8 @@ type List struct {
 	// Forgotten holds the lines that history -d has deleted, until what else the shell keeps of them has been dropped.
 	Forgotten []string
 
+	older older
+
 	// Expansion remembers these from one line to the next.
 	lastSearch      string // the text of !?text?
 	lastOld         string // the old of :s/old/new/
@@ -95,6 +97,7 @@ func (l *List) FindPrefix(before int, prefix string) int {
 
 // Trim keeps the last n entries.
 func (l *List) Trim(n int) {
+	l.older.count = min(l.older.count, max(n-len(l.Entries), 0))
 	if extra := len(l.Entries) - n; extra > 0 {
 		l.Entries = l.Entries[extra:]
 		l.Dropped += extra
@@ -126,6 +129,18 @@ func (l *List) Forget(from, to int) {
 	l.Delete(from, to)
 }
 
+// ForgetLine is Forget for every entry of a line, except that it leaves Deleted alone.
+func (l *List) ForgetLine(line string) {
+	firstUnwritten := max(l.FindNthLast(len(l.Entries), l.Unwritten), 0)
+	for _, e := range l.Entries[firstUnwritten:] {
+		if e.Line == line && !e.Foreign {
+			l.Unwritten = max(l.Unwritten-1, 0)
+		}
+	}
+	l.Forgotten = append(l.Forgotten, line)
+	l.Erase(line)
+}
+
 // DropRunning removes the running line, as the builtins do that put another in its place.
 func (l *List) DropRunning() { l.Delete(l.CountBeforeRunning(), len(l.Entries)) }
 
@@ -140,6 +155,7 @@ func (l *List) Erase(line string) {
 // Clear empties the list, and starts its numbers again.
 func (l *List) Clear() {
 	l.Entries = nil
+	l.older = older{}
 	l.Dropped = 0
 	l.Unwritten = 0
 	l.Running = false

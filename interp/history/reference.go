@@ -40,6 +40,7 @@ func (x *expansion) expandReference() error {
 // selectLine reads the part of a reference that bash's manual calls the event designator, and returns its line.
 func (x *expansion) selectLine() (line string, found bool) {
 	list := x.list
+	designator := x.rest
 	var index int
 	switch {
 	case x.nextIs("#"): // the current line so far
@@ -59,6 +60,10 @@ func (x *expansion) selectLine() (line string, found bool) {
 		index = x.findBySubstring()
 	default:
 		index = x.findByPrefix()
+	}
+	if index < 0 && list.LoadAll() {
+		x.rest = designator
+		return x.selectLine()
 	}
 	if index < 0 || index >= len(list.Entries) {
 		return "", false

@@ -4,6 +4,7 @@
 // and passes over fields that are not exported.
 //
 // A value may hold booleans, integers, strings and times, and arrays, slices, maps, pointers and structs of those.
+// A function arrives as nil.
 // Start at [Encode]. Every integer and length is a varint, and a struct is its fields in order.
 package wire
 
@@ -58,6 +59,8 @@ func (e *encoder) value(v reflect.Value) {
 		}
 	case reflect.Struct:
 		e.structure(v)
+	case reflect.Func:
+		// It means nothing in another process.
 	default:
 		if v.CanInt() {
 			e.number(uint64(v.Int()))
@@ -147,6 +150,8 @@ func (d *decoder) value(v reflect.Value) {
 		d.mapping(v)
 	case reflect.Struct:
 		d.structure(v)
+	case reflect.Func:
+		// It stays nil.
 	default:
 		if v.CanInt() {
 			v.SetInt(int64(d.number()))

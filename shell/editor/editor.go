@@ -36,10 +36,6 @@ var ErrInterrupted = readline.ErrInterrupt
 type History interface {
 	// Lines returns the lines that Up and Down walk through, the latest last.
 	Lines() []string
-	// Suggest returns a longer line that starts with prefix, or "".
-	Suggest(prefix string) string
-	// Search returns the nth latest line that contains text, counting from 0.
-	Search(text string, n int) (line string, found bool)
 	// Find yields the latest run of each line that a query is for, the latest first. It ends early if ctx does.
 	Find(ctx context.Context, q store.Query) iter.Seq[store.Entry]
 	// Forget removes every copy of a line.
@@ -63,6 +59,8 @@ type Request struct {
 	Language             Language
 	// History is nil if the line is data, as for read -e, and not a command.
 	History History
+	// Suggester is nil if the line gets no suggestions.
+	Suggester *Suggester
 	// Earlier are the lines to walk through where there is no History.
 	Earlier []string
 	// News, unless it is nil, is called while the editor waits for a key: at intervals, and after

@@ -28,7 +28,7 @@ func (e *editor) historyCommands() commandTable {
 		"up-line-or-history":   previous,
 		"next-history":         next,
 		"down-line-or-history": next,
-		"beginning-of-history": func() { e.recall(0) },
+		"beginning-of-history": e.recallOldest,
 		"end-of-history":       func() { e.recall(len(e.historyLines()) - 1) },
 		"operate-and-get-next": e.operateAndGetNext,
 
@@ -79,7 +79,7 @@ func (e *editor) recall(index int) {
 // stepHistory is Up and Down. In a command of several rows it moves by a row, and from the first or last row to
 // another command. Repeated, it goes from command to command without passing through their rows.
 func (e *editor) stepHistory(direction int) {
-	lines := e.historyLines()
+	e.historyLines()
 	atEdge := e.rowStart() == 0
 	if direction == forward {
 		atEdge = e.rowEnd() == e.length()
@@ -89,7 +89,10 @@ func (e *editor) stepHistory(direction int) {
 		return
 	}
 	index := e.walk.index + direction*e.takeCount()
-	e.recall(min(max(index, 0), len(lines)-1))
+	if index < 0 {
+		index += e.extendWalk()
+	}
+	e.recall(min(max(index, 0), len(e.walk.lines)-1))
 	e.current = steppedInHistory
 }
 
@@ -114,6 +117,9 @@ func (e *editor) recallMatching(direction int, matches func(line string) bool) {
 			e.recall(i)
 			return
 		}
+	}
+	if direction == backward && e.extendWalk() > 0 {
+		e.recallMatching(direction, matches)
 	}
 }
 

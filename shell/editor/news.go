@@ -33,7 +33,8 @@ func (e *editor) KeepWaiting() bool {
 		return true
 	}
 	changed := e.takeNews()
-	if changed || e.isStale || e.screen.IsResized() {
+	suggested := e.Suggester.hasNews()
+	if changed || suggested || e.isStale || e.screen.IsResized() {
 		e.draw()
 	}
 	return true

@@ -2,7 +2,7 @@ package history
 
 import (
 	"errors"
-	"slices"
+	"math"
 	"time"
 
 	"copsh/internal/store"
@@ -11,13 +11,18 @@ import (
 // errLocked is shown in place of SQLite's words for a busy store.
 var errLocked = errors.New("the store is locked")
 
-// record is a line on its way to the store. Until it gets there its ID is negative, here and in the shell's list,
-// so that it can be deleted or given its status meanwhile.
+// record is a typed line on its way to the store. Until it gets there it has a provisional ID, here and in the shell's
+// list, so that it can be deleted or given its status meanwhile.
 type record struct {
 	store.Entry
-	ended    bool
-	duration time.Duration
+	isSlip bool
+	fix    string // the line that the slip was meant to be, or ""
 }
+
+// Provisional IDs count up from far below those of the store.
+const firstProvisionalID = math.MinInt64
+
+func isProvisional(id int64) bool { return id < firstProvisionalID/2 }
 
 // Start records a line that is about to run, and returns the function that records how it ended.
 func (j *Journal) Start(line string) (finished func(status int)) {
@@ -32,10 +37,16 @@ func (j *Journal) Start(line string) (finished func(status int)) {
 	fresh := j.enqueueFresh()
 	j.save()
 	started := time.Now()
+	hadEntries := len(j.sh.History.Entries) > 0
 	return func(status int) {
-		j.sh.History.Running = false
+		h := &j.sh.History
+		h.Running = false
 		for _, r := range fresh {
 			j.finish(r, status, time.Since(started))
+		}
+		wasCleared := hadEntries && len(h.Entries) == 0 && len(h.Deleted) == 0 && j.listSize() > 1
+		if wasCleared && j.store != nil {
+			j.explainClearing()
 		}
 		j.save()
 	}
@@ -43,20 +54,27 @@ func (j *Journal) Start(line string) (finished func(status int)) {
 
 func (j *Journal) finish(r *record, status int, duration time.Duration) {
 	r.Status = status
-	r.duration = duration
-	r.ended = true
-	// A record with a negative ID is still in the queue, or has been deleted, so it needs no second write.
-	if r.ID > 0 && !j.givenUp {
-		j.archive.finish(r.ID, status)
+	r.HasStatus = true
+	r.DurationMs = duration.Milliseconds()
+	r.HasDuration = true
+	j.enqueueAgain(r)
+}
+
+// enqueueAgain has a change to a record stored. One with a provisional ID is still in the queue, or is not to be
+// stored, so it needs no second write.
+func (j *Journal) enqueueAgain(r *record) {
+	if !isProvisional(r.ID) && !j.givenUp {
 		j.waiting = append(j.waiting, r)
 	}
 }
 
 // save brings the store up to date with the list, as far as the store allows.
 func (j *Journal) save() {
+	j.listOnly = nil
+	j.markSlips()
 	j.enqueueFresh()
 	j.enqueueDeleted()
-	if len(j.waiting)+len(j.deleted) == 0 || !j.isUsable() {
+	if len(j.waiting)+len(j.deleted)+len(j.forgotten) == 0 || !j.isUsable() {
 		return
 	}
 	err := j.flush()
@@ -76,38 +94,24 @@ func (j *Journal) enqueueFresh() (fresh []*record) {
 			continue
 		}
 		e.Fresh = false
-		if j.givenUp || !j.sh.SavesHistory() {
-			continue
-		}
-		j.provisionalID--
+		j.provisionalID++
 		e.ID = j.provisionalID
-		entry := store.Entry{ID: e.ID, Line: e.Line, Dir: j.sh.Dir(false), StartedMs: time.Now().UnixMilli()}
-		fresh = append(fresh, &record{Entry: entry})
-	}
-	j.waiting = append(j.waiting, fresh...)
-	return fresh
-}
-
-// enqueueDeleted takes over the deletions that the history builtin has made in the list.
-func (j *Journal) enqueueDeleted() {
-	for _, id := range j.sh.History.Deleted {
-		j.archive.forget(id)
-		j.waiting = slices.DeleteFunc(j.waiting, func(r *record) bool { return r.ID == id })
-		if id > 0 && !j.givenUp {
-			j.deleted = append(j.deleted, id)
+		r := &record{Entry: store.Entry{ID: e.ID, Line: e.Line, Dir: j.sh.Dir(false), StartedMs: time.Now().UnixMilli()}}
+		fresh = append(fresh, r)
+		j.latest = r
+		j.unstored[r.ID] = r
+		if !j.givenUp && j.sh.SavesHistory() {
+			j.waiting = append(j.waiting, r)
 		}
 	}
-	j.sh.History.Deleted = nil
+	return fresh
 }
 
 // flush writes what is waiting, in order. It stops at the first failure, and leaves the rest in the queue.
 func (j *Journal) flush() error {
-	for len(j.deleted) > 0 {
-		err := j.store.Delete(j.deleted[0])
-		if err != nil {
-			return err
-		}
-		j.deleted = j.deleted[1:]
+	// The log is overwritten in time anyway.
+	if err := j.flushDeletions(); err != nil && !errors.Is(err, store.ErrLogInUse) {
+		return err
 	}
 	for len(j.waiting) > 0 {
 		err := j.write(j.waiting[0])
@@ -119,22 +123,27 @@ func (j *Journal) flush() error {
 	return nil
 }
 
-// write stores a record's line if that is new, and its status if the command has ended.
+// write stores a record's line if that is new, and then what is known of how it went.
 func (j *Journal) write(r *record) error {
-	if r.ID < 0 {
+	if isProvisional(r.ID) {
 		id, err := j.store.Add(r.Entry)
 		if err != nil {
 			return err
 		}
 		j.renumber(r.ID, id)
+		delete(j.unstored, r.ID)
 		r.ID = id
 		j.ownIDs[id] = true
-		j.archive.add(r.Entry)
 	}
-	if !r.ended {
+	if r.isSlip {
+		if err := j.store.MarkSlip(r.ID, r.fix); err != nil {
+			return err
+		}
+	}
+	if !r.HasStatus {
 		return nil
 	}
-	return j.store.Finish(r.ID, r.Status, r.duration)
+	return j.store.Finish(r.ID, r.Status, time.Duration(r.DurationMs)*time.Millisecond)
 }
 
 // renumber gives an entry of the shell's list, if it is still there, the ID under which it has been stored.
@@ -165,6 +174,7 @@ func (j *Journal) handleError(err error) {
 		j.givenUp = true
 		j.waiting = nil
 		j.deleted = nil
+		j.forgotten = nil
 		j.closeStore()
 		return
 	}

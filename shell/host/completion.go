@@ -11,4 +11,9 @@ func (h *Host) KnownChoices(sh *interp.Shell) func(words []string) cmdline.Choic
 	return h.core(sh).Complete
 }
 
+// PrepareChoices is [copilot.Copilot.PrepareChoices] for a shell.
+func (h *Host) PrepareChoices(sh *interp.Shell, words []string) func() cmdline.Choices {
+	return h.core(sh).PrepareChoices(words)
+}
+
 func (s shell) Completion(program string) string { return completion.Source(s.sh, program) }

@@ -39,6 +39,7 @@ func (h *Host) installInSubshell(sub *interp.Shell) (release func()) {
 	own.servedTranscript = h.servedTranscript
 	own.keepsTypos = h.keepsTypos
 	own.leftovers = h.leftovers
+	own.noteSlip = h.noteSlip
 	own.Install(sub)
 	return func() {
 		if ui := own.terminal.Opened(); ui != nil {

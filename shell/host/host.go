@@ -32,6 +32,8 @@ type Host struct {
 	// journal and prompt are nil until an interactive shell has read its start-up files.
 	journal *history.Journal
 	prompt  *prompt.Prompt
+	// noteSlip is that of the journal. The hosts of the shell's pipelines have it too.
+	noteSlip func(line, meant string)
 
 	startupFiles []startup.File
 	// linesRun counts the lines of text that have been run, for $LINENO.
@@ -69,6 +71,7 @@ func (h *Host) UseCapture(client *capture.Client) { h.capture = client }
 // UsePrompt makes each line that runs from now on, typed or a fix, pass through the history and the prompt.
 func (h *Host) UsePrompt(journal *history.Journal, p *prompt.Prompt) {
 	h.journal = journal
+	h.noteSlip = journal.NoteSlip
 	h.prompt = p
 	h.session.SilenceStoreErrors()
 	h.session.UsePrompt()

@@ -72,6 +72,12 @@ func (s shell) History() iter.Seq[string] {
 	}
 }
 
+func (s shell) NoteSlip(line, meant string) {
+	if s.host.noteSlip != nil {
+		s.host.noteSlip(line, meant)
+	}
+}
+
 func (s shell) IsPrivate(line string) bool { return s.sh.IsPrivate(line) }
 
 func (s shell) InPrivateLine() bool { return s.sh.InPrivateLine() }

@@ -1,0 +1,76 @@
+package history
+
+import (
+	"maps"
+	"slices"
+
+	"copsh/internal/store"
+)
+
+// enqueueDeleted takes over the deletions that the history builtin has made in the list.
+func (j *Journal) enqueueDeleted() {
+	h := &j.sh.History
+	for _, id := range h.Deleted {
+		j.dropRecords(func(r *record) bool { return r.ID == id })
+		if !isProvisional(id) && !j.givenUp {
+			j.deleted = append(j.deleted, id)
+			j.logIsDue = j.logIsDue || len(h.Forgotten) > 0
+		}
+	}
+	h.Deleted = nil
+}
+
+func (j *Journal) dropRecords(drop func(*record) bool) {
+	j.waiting = slices.DeleteFunc(j.waiting, drop)
+	maps.DeleteFunc(j.unstored, func(_ int64, r *record) bool { return drop(r) })
+}
+
+// Forget removes every copy of a line from the store and from this shell's list. If the store is out of order for now,
+// it says why, and the line is removed from there later.
+func (j *Journal) Forget(line string) error {
+	j.sh.History.ForgetLine(line)
+	j.dropRecords(func(r *record) bool { return r.Line == line })
+	for _, r := range j.unstored {
+		if r.fix == line {
+			r.fix = ""
+		}
+	}
+	j.listOnly = nil
+	if j.givenUp {
+		return nil
+	}
+	j.forgotten = append(j.forgotten, line)
+	j.logIsDue = true
+	if !j.isUsable() {
+		return j.lastError
+	}
+	defer j.upkeep.request()
+	return j.flushDeletions()
+}
+
+func (j *Journal) flushDeletions() error {
+	for len(j.deleted) > 0 {
+		if err := j.store.Delete(j.deleted[0]); err != nil {
+			return err
+		}
+		j.deleted = j.deleted[1:]
+	}
+	for len(j.forgotten) > 0 {
+		if err := j.store.ForgetLine(j.forgotten[0]); err != nil {
+			return err
+		}
+		j.forgotten = j.forgotten[1:]
+	}
+	if !j.logIsDue {
+		return nil
+	}
+	j.logIsDue = false
+	return j.store.EmptyLog()
+}
+
+// explainClearing follows a typed `history -c`, which may be meant to get rid of a secret. Emptying the store would be
+// wrong, since many set-ups clear the list at each prompt only to read it again.
+func (j *Journal) explainClearing() {
+	j.user.Warn("copsh: history -c has emptied only this shell's list, and the lines are still stored",
+		"to remove one for good, find it with Ctrl-R and press Shift-Del or F8; to remove all, delete "+store.Path(j.dir)+"*")
+}
