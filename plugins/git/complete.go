@@ -23,11 +23,11 @@ func completions() complete.Table {
 		complete.All(subcommands, offerAliases, complete.Extensions("git")),
 		complete.Subcommands(describedPlumbing),
 	)
-	branchesToSwitchTo := complete.All(offerBranches, offerBranchesToTrack)
 	revisions := inRange(complete.UntilMatch(
 		complete.All(offerBranches, offerRemoteBranches, offerTags), offerHeads, offerCommits,
 	))
 	revisionsOrFiles := complete.UntilMatch(revisions, complete.Files)
+	changesOrRevisions := complete.All(offerUnstaged, revisions)
 	const (
 		takeRevisions = "merge|rebase|cherry-pick|revert|describe|format-patch|range-diff|merge-base|cherry|archive"
 		takeEither    = "log|show|shortlog|whatchanged|rev-list|rev-parse|ls-tree"
@@ -47,9 +47,10 @@ func completions() complete.Table {
 
 		{After: "checkout|switch", With: "-t --track", Offer: offerRemoteBranches},
 		{After: "checkout|switch", With: "-b -B -c -C --create -d --detach", Offer: revisions},
-		{After: "switch", Offer: branchesToSwitchTo},
+		{After: "switch", Offer: complete.All(offerBranches, offerBranchesToTrack)},
 		{After: "checkout", Offer: complete.UntilMatch(
-			complete.All(branchesToSwitchTo, revisions), offerUnstaged, complete.Files,
+			complete.All(offerBranches, offerRemoteBranchesBothWays, offerTags),
+			offerHeads, offerCommits, offerUnstaged, complete.Files,
 		)},
 		{After: "branch ...", With: "-r --remotes -dr -rd -Dr", Offer: offerRemoteBranches},
 		{After: "branch ...", With: "-d -D --delete -m -M --move", Offer: offerBranches},
@@ -62,7 +63,7 @@ func completions() complete.Table {
 		{After: "diff|difftool ...", With: "--no-index", Offer: complete.Files},
 		{After: "diff|difftool ...", With: "--cached --staged", Offer: complete.UntilMatch(offerStaged, revisions)},
 		{After: "diff ... -- ...", With: "--cached --staged", Offer: offerStaged},
-		{After: "diff|difftool ...", Offer: complete.UntilMatch(complete.All(offerUnstaged, revisions), complete.Files)},
+		{After: "diff|difftool ...", Offer: complete.UntilMatch(changesOrRevisions, complete.Files)},
 		{After: "reset", Offer: complete.UntilMatch(revisions, offerStaged, complete.Files)},
 
 		{After: "push|pull|fetch|ls-remote", Offer: offerRemotes},

@@ -110,8 +110,18 @@ func offerRemoteBranches(p complete.Place) complete.List {
 
 // offerBranchesToTrack finds topic for origin/topic, from which checkout and switch would make a local branch.
 func offerBranchesToTrack(p complete.Place) complete.List {
-	list := offerRemoteBranches(p)
-	for i, branch := range list {
+	return withoutRemotes(offerRemoteBranches(p))
+}
+
+// offerRemoteBranchesBothWays finds both topic and origin/topic.
+func offerRemoteBranchesBothWays(p complete.Place) complete.List {
+	branches := offerRemoteBranches(p)
+	return append(withoutRemotes(branches), branches...)
+}
+
+func withoutRemotes(branches complete.List) complete.List {
+	list := make(complete.List, len(branches))
+	for i, branch := range branches {
 		remote, name, _ := strings.Cut(branch.Word, "/")
 		list[i] = cmdline.Choice{Word: name, Description: "on " + remote + ", " + branch.Description}
 	}

@@ -2,7 +2,8 @@
 // makefile as text and never runs make, because even `make -n` may run a makefile's commands.
 //
 // Start at [Plugin]. The rules for make are in arguments.go, targets.go, missing.go and recipes.go, and those for CMake
-// in cmake.go and cmakewords.go. Each has examples in plugins/testdata/make.txt.
+// in cmake.go and cmakewords.go. Each has examples in plugins/testdata/make.txt. reader.go finds a makefile's targets,
+// and complete.go offers them, and those of just and Task, for Tab.
 package makefile
 
 import (

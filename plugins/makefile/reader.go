@@ -12,10 +12,11 @@ import (
 
 // The limits on reading a makefile with all that it includes.
 const (
-	maxMakefiles     = 100
-	maxMakefileBytes = 4 << 20
-	maxExpansions    = 100 // in one line
-	maxLineBytes     = 16 << 10
+	maxMakefiles  = 100     // with the patterns that are tried
+	maxTextBytes  = 4 << 20 // with what variables expand to
+	maxWildcards  = 2       // in one pattern
+	maxExpansions = 100     // in one line
+	maxValueBytes = 16 << 10
 )
 
 // target is a name that make can be given, with what the makefile says about it.
@@ -36,7 +37,7 @@ func (t *target) description() string {
 // an include. It reads both branches of a conditional.
 type reader struct {
 	dir       workdir.Dir
-	paths     []string
+	paths     []string // of the files and the patterns that have been tried
 	bytesRead int
 	variables map[string]string
 
@@ -60,14 +61,23 @@ func readTargets(dir workdir.Dir, names ...string) []*target {
 	return r.targets
 }
 
+// read reads a makefile, or those that a pattern matches.
 func (r *reader) read(name string) {
 	path := r.dir.Path(name)
-	if len(r.paths) == maxMakefiles || r.bytesRead > maxMakefileBytes || slices.Contains(r.paths, path) {
+	if len(r.paths) == maxMakefiles || r.bytesRead > maxTextBytes || slices.Contains(r.paths, path) {
 		return
 	}
 	r.paths = append(r.paths, path)
+	wildcards := strings.Count(name, "*") + strings.Count(name, "?") + strings.Count(name, "[")
+	if wildcards > 0 && wildcards <= maxWildcards && !r.dir.Exists(path) {
+		matches, _ := filepath.Glob(path) // a bad pattern includes nothing
+		for _, match := range matches {
+			r.read(match)
+		}
+		return
+	}
 	text := r.dir.Read(path)
-	text = text[:min(len(text), maxMakefileBytes)]
+	text = text[:min(len(text), maxTextBytes)]
 	r.bytesRead += len(text)
 
 	openDefines := 0
@@ -78,6 +88,7 @@ func (r *reader) read(name string) {
 			r.readRecipe(line)
 		case keyword == "define":
 			openDefines++
+			r.current = nil
 		case keyword == "endef":
 			openDefines = max(openDefines-1, 0)
 		case openDefines == 0:
@@ -96,10 +107,16 @@ func cutKeyword(line string) (keyword, rest string) {
 	return line[:end], strings.TrimSpace(line[end:])
 }
 
+// readRecipe gives the current targets the first line of their recipe.
 func (r *reader) readRecipe(line string) {
-	for _, t := range r.current {
-		t.recipe = cmp.Or(t.recipe, strings.TrimLeft(strings.TrimSpace(line), "@-+# "))
+	command := strings.TrimLeft(strings.TrimSpace(line), "@-+# ")
+	if command == "" {
+		return
 	}
+	for _, t := range r.current {
+		t.recipe = cmp.Or(t.recipe, command)
+	}
+	r.current = nil
 }
 
 // readLine reads a line that is no part of a recipe.
@@ -123,7 +140,6 @@ func (r *reader) readLine(line string) {
 		return
 	case cmdline.IsAmong("ifeq ifneq ifdef ifndef else endif vpath", keyword):
 	case cmdline.IsAmong("include -include sinclude", keyword):
-		r.comment = ""
 		r.include(rest)
 	default:
 		r.readStatement(keyword+" "+rest, remark)
@@ -136,14 +152,8 @@ func (r *reader) include(names string) {
 		names = strings.TrimSuffix(inner, ")")
 	}
 	for pattern := range strings.FieldsSeq(r.expand(names)) {
-		if !strings.ContainsAny(pattern, "*?[") {
-			r.read(pattern)
-			continue
-		}
-		paths, _ := filepath.Glob(r.dir.Path(pattern)) // a bad pattern includes nothing
-		for _, path := range paths {
-			r.read(path)
-		}
+		r.comment = ""
+		r.read(pattern)
 	}
 }
 

@@ -16,7 +16,7 @@ func (r *reader) assign(left, value string) {
 		r.variables[name] = cmp.Or(r.variables[name], value)
 	case !strings.HasSuffix(left, "+"):
 		r.variables[name] = value
-	case len(r.variables[name]) < maxLineBytes:
+	case len(r.variables[name]) < maxValueBytes:
 		r.variables[name] += " " + value
 	}
 }
@@ -33,8 +33,9 @@ func (r *reader) expand(text string) string {
 		length := referenceLength(after)
 		value, isKnown := r.variables[strings.Trim(after[:length], "(){}")]
 		text = after[length:]
-		if isKnown && len(value)+len(text) < maxLineBytes {
+		if isKnown && r.bytesRead <= maxTextBytes {
 			text = value + text
+			r.bytesRead += len(text)
 		} else {
 			done.WriteString("$")
 		}

@@ -12,6 +12,7 @@ var describedSubcommands string
 
 func completions() complete.Table {
 	subcommands := complete.Subcommands(describedSubcommands)
+	scriptsAndSubcommands := complete.All(nodejs.OfferScripts, subcommands)
 	const aboutDependencies = "uninstall|un|remove|rm|r|unlink|update|up|upgrade|outdated|why|explain|ls|list|rebuild"
 	return complete.Table{
 		{Option: "--prefix --dir --cwd -C --loglevel --registry"},
@@ -25,7 +26,7 @@ func completions() complete.Table {
 		{On: "yarn", After: "workspace *, workspace * run, workspaces run", Offer: nodejs.OfferScripts},
 		{On: managers, After: aboutDependencies + " ...", Offer: nodejs.OfferDependencies},
 		{On: "yarn", After: "workspace * remove|up|upgrade ...", Offer: nodejs.OfferDependencies},
-		{On: "pnpm yarn", Offer: complete.All(nodejs.OfferScripts, subcommands, nodejs.OfferPrograms)},
+		{On: "pnpm yarn", Offer: complete.UntilMatch(scriptsAndSubcommands, nodejs.OfferPrograms)},
 		{On: managers, After: "...", Offer: subcommands},
 	}
 }

@@ -2,11 +2,12 @@ package gitdir
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
@@ -50,7 +51,7 @@ func (l Lister) open() *inspection {
 
 // Tips returns the refs of one kind, which is "heads", "tags" or "remotes", with the latest commit first. Of hundreds,
 // only some have their commits read: those that have a wanted text in their names, and then those that moved last. The
-// others follow in the order of their names.
+// others follow.
 func (l Lister) Tips(kind, wanted string) []Tip {
 	if l.Top == "" {
 		return nil
@@ -73,7 +74,9 @@ func (l Lister) Tips(kind, wanted string) []Tip {
 			tips[i].Time = time.Unix(commit.time, 0)
 		}
 	}
-	slices.SortFunc(tips, func(a, b Tip) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Name, b.Name)) })
+	slices.SortFunc(tips[:min(len(tips), maxTipsRead)], func(a, b Tip) int {
+		return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Name, b.Name))
+	})
 	return tips
 }
 
@@ -105,50 +108,54 @@ func (in *inspection) allRefs(prefix string) []ref {
 // likeliestFirst puts first the refs that have a wanted text in their names. Among those, and among the others, it
 // starts with the branches that were checked out of late, and goes on by when a ref's own file was written.
 func (in *inspection) likeliestFirst(refs []ref, prefix, wanted string) []ref {
-	wasCheckedOut := map[string]bool{}
-	log, _ := in.refs.log("HEAD")
-	for _, entry := range log {
-		if move, ok := strings.CutPrefix(entry.message, "checkout: moving from "); ok {
-			from, to, _ := strings.Cut(move, " to ")
-			wasCheckedOut[branchPrefix+from] = true
-			wasCheckedOut[branchPrefix+to] = true
-		}
+	// Asking for thousands of files by their names in an open directory is quicker than by their paths.
+	dir, err := unix.Open(in.commonDir.Path(prefix), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err == nil {
+		defer unix.Close(dir)
 	}
+	wasCheckedOut := in.branchesCheckedOut()
 	type candidate struct {
-		ref
-		rank    int
-		written int64
+		index, rank int
+		written     int64
 	}
 	candidates := make([]candidate, len(refs))
 	for i, found := range refs {
-		c := candidate{ref: found}
-		if strings.Contains(found.name[len(prefix):], wanted) {
+		name := found.name[len(prefix):]
+		c := candidate{index: i}
+		if strings.Contains(name, wanted) {
 			c.rank += 2
 		}
-		if wasCheckedOut[found.name] {
+		if wasCheckedOut[name] {
 			c.rank++
 		}
-		if found.value == "" && c.rank > 0 {
-			c.written = writtenAt(string(in.commonDir) + "/" + found.name)
+		var stat unix.Stat_t
+		if found.value == "" && c.rank > 0 && unix.Fstatat(dir, name, &stat, 0) == nil {
+			c.written = stat.Mtim.Nano()
 		}
 		candidates[i] = c
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(b.rank-a.rank, cmp.Compare(b.written, a.written), strings.Compare(a.name, b.name))
+		return cmp.Or(b.rank-a.rank, cmp.Compare(b.written, a.written), a.index-b.index)
 	})
+	sorted := make([]ref, len(refs))
 	for i, c := range candidates {
-		refs[i] = c.ref
+		sorted[i] = refs[c.index]
 	}
-	return refs
+	return sorted
 }
 
-// writtenAt returns when a file was last written, in nanoseconds, or 0.
-func writtenAt(path string) int64 {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return 0
+// branchesCheckedOut returns the names in the recent messages such as "checkout: moving from a to b".
+func (in *inspection) branchesCheckedOut() map[string]bool {
+	names := map[string]bool{}
+	log, _ := in.refs.log("HEAD")
+	for _, entry := range log {
+		if move, ok := strings.CutPrefix(entry.message, "checkout: moving from "); ok {
+			from, to, _ := strings.Cut(move, " to ")
+			names[from] = true
+			names[to] = true
+		}
 	}
-	return info.ModTime().UnixNano()
+	return names
 }
 
 // commitOf returns the commit that a ref leads to.

@@ -20,13 +20,13 @@ type Table []Row
 type Row struct {
 	// On are the programs that it is for, separated by spaces. Empty means all of the plugin's.
 	On string
-	// After are the operands that have been typed, as in "stash pop|apply". A * stands for any one word, and ... for any
-	// number of them. Only a -- matches the -- that ends the options. A comma separates alternatives.
+	// After are the operands that have been typed, as in "stash pop|apply". A * stands for any one word, and ... for
+	// any number of them. Only a -- matches the -- that ends the options. A comma separates alternatives.
 	After string
 	// Option, if set, makes the row one for the value of some options, which are separated by spaces. With no After it
 	// applies anywhere. With no Offer it just keeps that value from being taken for an operand.
 	Option string
-	// With, if set, has options of which one must have been typed.
+	// With, if set, has options of which one must have been typed after the subcommand.
 	With string
 
 	Offer Source
@@ -82,7 +82,8 @@ func usable(list List) List {
 }
 
 func (row Row) fits(p Place) bool {
-	if row.With != "" && !p.Has(strings.Fields(row.With)...) {
+	fromVerb := rule.Command{Args: p.Args[max(p.VerbIndex(), 0):]}
+	if row.With != "" && !fromVerb.Has(strings.Fields(row.With)...) {
 		return false
 	}
 	if p.option != "" {
