@@ -1,18 +1,190 @@
 package completion
 
+import (
+	"slices"
+	"strings"
+
+	"copsh/completion/confine"
+	"copsh/internal/sys/cmdline"
+	"copsh/internal/sys/probe"
+	"copsh/internal/sys/workdir"
+	"copsh/interp"
+)
+
+// argument is an argument that is being completed.
+type argument struct {
+	Completer
+	place place
+	// words are those of its command, and it is the last.
+	words []string
+	// command has the same words, and a PATH without the project's directories.
+	command cmdline.Command
+	folder  confine.Folder
+}
+
+func (c Completer) newArgument(p place) argument {
+	sh := c.Shell
+	a := argument{Completer: c, place: p, words: p.words()}
+	a.command = cmdline.Command{Args: slices.Clone(a.words), Dir: workdir.Dir(sh.Dir(false))}
+	a.command.Args[0] = sh.ExpandTilde(a.words[0])
+	a.command.Env = slices.Clone(sh.Environ())
+	// The shell goes by these even if they are not exported.
+	for _, name := range []string{"PATH", "HOME", "BASH_COMPLETION_USER_DIR", "BASH_COMPLETION_COMPAT_DIR"} {
+		a.command.Env = withVariable(a.command.Env, name, sh.Get(name))
+	}
+	a.command.Env = withVariable(a.command.Env, "PATH", probe.PathWithoutProject(a.command))
+	a.folder = confine.Around(a.command)
+	return a
+}
+
+func withVariable(env []string, name, value string) []string {
+	env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+	if value == "" {
+		return env
+	}
+	return append(env, name+"="+value)
+}
+
+func (a argument) typed() string { return a.words[len(a.words)-1] }
+
 // completeArgument completes an argument from what is known of its command. It reports false if nothing is, and the
 // word is then completed as a file, or as the command that a wrapper such as sudo runs.
 func (c Completer) completeArgument(p place) (Result, bool) {
-	words := p.words()
-	if result, ok := completeProgrammed(c.Shell, p, words[0]); ok {
+	if !c.Shell.Option("progcomp") {
+		return Result{}, false
+	}
+	result, verdict := completeProgrammed(c.Shell, p, p.words()[0])
+	if verdict == leftToFiles {
+		result = unlessFilesMatchBetter(c.Shell, p, func() Result { return c.retryLoosely(p) })
+		return result, len(result.Candidates) > 0
+	}
+	a := c.newArgument(p)
+	if verdict == answered {
+		return a.described(result), true
+	}
+	return a.completeUnregistered()
+}
+
+// completeUnregistered asks one source after the other for a command that has no specification. The first that has a
+// word which starts as typed wins. If none has, the best of the looser matches does.
+func (a argument) completeUnregistered() (Result, bool) {
+	if precedesCommand(a.words[0]) {
+		// Only the wrapper's own options are wanted. The rest is a command like any other.
+		if len(a.command.Operands()) > 0 {
+			return Result{}, false
+		}
+		return a.offerIfMatching(a.manualChoices())
+	}
+	file, isUsers := a.installedFile()
+	if isUsers {
+		if result := a.completeInstalled(file); len(result.Candidates) > 0 {
+			return a.described(result), true
+		}
+	}
+	// The plugins are quick, and know most about their words. So a part of a word is enough for them.
+	known := a.knownChoices()
+	if a.closenessOf(known) <= byPart {
+		return offer(a.Shell, a.place, known), true
+	}
+	if result := a.completeWithCarapace(); len(result.Candidates) > 0 {
 		return result, true
 	}
-	if c.Known == nil {
+	if file != "" && !isUsers {
+		if result := a.completeInstalled(file); len(result.Candidates) > 0 {
+			return a.described(a.withManualsOptions(result)), true
+		}
+	}
+	best := a.manualChoices()
+	if a.closenessOf(known) < a.closenessOf(best) {
+		best = known
+	}
+	if file != "" && a.closenessOf(best) != byPrefix {
+		result := unlessFilesMatchBetter(a.Shell, a.place, func() Result { return a.completeInstalledLoosely(file) })
+		if len(result.Candidates) > 0 && result.closeness <= a.closenessOf(best) {
+			return result, true
+		}
+	}
+	return a.offerIfMatching(best)
+}
+
+// unlessFilesMatchBetter returns some loose matches, or nothing if the name of a file is closer to the word.
+func unlessFilesMatchBetter(sh *interp.Shell, p place, matchLoosely func() Result) Result {
+	files := completeOperand(sh, p)
+	if len(files.Candidates) > 0 && files.closeness == byPrefix {
+		return Result{}
+	}
+	if result := matchLoosely(); !files.isCloserThan(result) {
+		return result
+	}
+	return Result{}
+}
+
+// offerIfMatching offers some choices, if any of them matches.
+func (a argument) offerIfMatching(choices cmdline.Choices) (Result, bool) {
+	if a.closenessOf(choices) == noMatch {
 		return Result{}, false
 	}
-	choices := c.Known(words)
-	if len(choices.List) == 0 {
-		return Result{}, false
+	return offer(a.Shell, a.place, choices), true
+}
+
+// closenessOf returns how well the best of some choices matches.
+func (a argument) closenessOf(choices cmdline.Choices) closeness {
+	best := noMatch
+	whole := matchChoices(a.Shell, a.place, a.place.wordStart, choices.List)
+	for _, result := range []Result{whole, matchValue(a.Shell, a.place, choices.List)} {
+		if len(result.Candidates) > 0 {
+			best = min(best, result.closeness)
+		}
 	}
-	return offer(c.Shell, p, choices), true
+	return best
+}
+
+// knownChoices returns what the plugins offer, or for copsh itself the flags of its subcommand.
+func (a argument) knownChoices() (choices cmdline.Choices) {
+	if a.words[0] == "copsh" && a.Flags != nil && strings.HasPrefix(a.typed(), "-") {
+		for _, flag := range a.Flags(a.words[1]) {
+			choices.List = append(choices.List, cmdline.Choice{Word: flag})
+		}
+		return choices
+	}
+	if a.Known == nil {
+		return choices
+	}
+	return a.Known(a.words)
+}
+
+// isInstalledProgram reports whether what the machine has under the command's name is about this command. It is not
+// about a builtin such as echo, nor about ./configure. The builtin kill takes what the program does.
+func (a argument) isInstalledProgram() bool {
+	name := a.command.Arg(0)
+	if strings.Contains(name, "/") {
+		return !a.folder.Holds(a.command.Dir.Path(name))
+	}
+	return name == "kill" || name != "" && !isBuiltin(a.Shell, name)
+}
+
+func isBuiltin(sh *interp.Shell, name string) bool { return slices.Contains(sh.BuiltinNames(), name) }
+
+// described gives the bare words of a specification the descriptions that the plugins and the manual have for them.
+func (a argument) described(result Result) Result {
+	if len(result.Candidates) < 2 {
+		return result
+	}
+	// bash-completion completes the command behind sudo, too.
+	if inner, isWrapper := a.command.Unwrap(); isWrapper && inner.Start < len(a.words)-1 {
+		a.words = a.words[inner.Start:]
+		a.command.Args = a.words
+	}
+	descriptions := map[string]string{}
+	for _, choice := range slices.Concat(a.manualChoices().List, a.knownChoices().List) {
+		if choice.Description != "" {
+			descriptions[strings.TrimSuffix(choice.Word, "=")] = choice.Description
+		}
+	}
+	for i, candidate := range result.Candidates {
+		if candidate.Description == "" {
+			result.Candidates[i].Description = descriptions[strings.TrimSuffix(candidate.Display, "=")]
+		}
+	}
+	return result
 }

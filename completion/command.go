@@ -15,9 +15,11 @@ func completeCommandName(sh *interp.Shell, p place) Result {
 	if strings.TrimSpace(p.line) == "" {
 		specName = compspec.Empty
 	}
-	generated := runSpec(sh, p, specName)
-	if generated.final {
-		return generated.result
+	if hasSpec(sh, specName) && sh.Option("progcomp") {
+		output := runSpec(sh, p, specName)
+		if result := output.result(sh, p); len(result.Candidates) > 0 || !output.fallsBack() {
+			return result
+		}
 	}
 	if p.typed() == "" {
 		return Result{Start: p.wordStart, AllCommands: !sh.Option("no_empty_cmd_completion")}

@@ -46,6 +46,10 @@ type Completer struct {
 	Shell *interp.Shell
 	// Subcommands holds the description of each subcommand of copsh itself, by name.
 	Subcommands map[string]string
+	// Flags, if set, returns the flags of one of those.
+	Flags func(subcommand string) []string
+	// Annex, if set, holds the completion files that have been found and loaded without the user's asking.
+	Annex *interp.Annex
 	// Known, if set, returns what the plugins offer for the last of a command's words, which is the one being typed and
 	// may be empty. The words are unquoted, and start with the program.
 	Known func(words []string) cmdline.Choices

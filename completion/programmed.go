@@ -11,35 +11,49 @@ import (
 	"copsh/interp/compspec"
 )
 
-// gitFiles are where systems install git's completion, which needs nothing else to be loaded.
-var gitFiles = []string{
-	"/usr/share/bash-completion/completions/git",
-	"/usr/share/git/completion/git-completion.bash",
-	"/opt/homebrew/etc/bash_completion.d/git-completion.bash",
-	"/usr/local/etc/bash_completion.d/git-completion.bash",
-	"/Library/Developer/CommandLineTools/usr/share/git-core/git-completion.bash",
-}
-
 // maxLoads bounds how often one Tab lets a function load another and ask for a new try.
 const maxLoads = 32
 
-// completeProgrammed completes an argument from the command's specification. It reports false if there is none,
-// or if that leaves the word to copsh's own completion.
-func completeProgrammed(sh *interp.Shell, p place, command string) (Result, bool) {
+// verdict is what the user's specifications make of a word.
+type verdict int
+
+const (
+	unregistered verdict = iota // none of them is about this command
+	answered                    // there are the candidates that one has given, even if that is none
+	leftToFiles                 // one has found nothing, and has the option default or bashdefault
+)
+
+// placeholderFunctions are what bash-completion registers for a command that it has no completion for, before and
+// since its version 2.12.
+var placeholderFunctions = []string{"_minimal", "_comp_complete_minimal"}
+
+// completeProgrammed completes an argument from the specification that the user's shell has for its command.
+func completeProgrammed(sh *interp.Shell, p place, command string) (Result, verdict) {
 	for range maxLoads {
 		name, found := findSpec(sh, command)
-		if !found {
+		spec, _ := compspec.Load(sh, interp.Completions, name)
+		if !found || slices.Contains(placeholderFunctions, spec.Value('F')) {
 			break
 		}
 		before := sh.Table(interp.Completions)[name]
-		generated := runSpec(sh, p, name)
+		output := runSpec(sh, p, name)
 		nameNow, _ := findSpec(sh, command)
 		specChanged := nameNow != name || sh.Table(interp.Completions)[name] != before
-		if !generated.retry || !specChanged {
-			return generated.result, generated.final
+		if output.reply.Again && specChanged {
+			continue
 		}
+		result := output.result(sh, p)
+		switch {
+		case len(result.Candidates) > 0:
+			return result, answered
+		case output.fallsBack() && name == compspec.Default:
+			return Result{}, unregistered
+		case output.fallsBack():
+			return Result{}, leftToFiles
+		}
+		return Result{}, answered
 	}
-	return Result{}, false
+	return Result{}, unregistered
 }
 
 func hasSpec(sh *interp.Shell, name string) bool {
@@ -48,63 +62,41 @@ func hasSpec(sh *interp.Shell, name string) bool {
 }
 
 // findSpec returns the name of the specification for a command: its own, that of its last path element, or the one
-// from `complete -D`. If git has none of those, its completion is loaded now.
+// from `complete -D`.
 func findSpec(sh *interp.Shell, command string) (name string, found bool) {
 	for _, name := range []string{command, path.Base(command), compspec.Default} {
 		if hasSpec(sh, name) {
 			return name, true
 		}
 	}
-	if command == "git" {
-		loadGitCompletion(sh)
-	}
-	return command, hasSpec(sh, command)
-}
-
-func loadGitCompletion(sh *interp.Shell) {
-	for _, file := range gitFiles {
-		if sh.UnaryTest('r', file) {
-			sourceUntraced(sh, file)
-			return
-		}
-	}
-}
-
-// sourceUntraced runs a file that the user has not asked for, so set -x and set -v do not show it. Nor does the DEBUG
-// trap see its commands, which hooks such as bash-preexec would take for typed ones.
-func sourceUntraced(sh *interp.Shell, file string) {
-	for _, option := range []string{"functrace", "xtrace", "verbose"} {
-		if sh.Option(option) {
-			sh.SetOption(option, false, false)
-			defer sh.SetOption(option, false, true)
-		}
-	}
-	sh.RunStartupFile(file)
+	return command, false
 }
 
 // specOutput is what running a specification has given.
 type specOutput struct {
-	result Result
-	// final is false if copsh's own completion should be tried: there is no such specification, or it has found
-	// nothing and has the option default or bashdefault.
-	final bool
-	// retry is set if its function has returned 124, as bash-completion's does once it has loaded the real one.
-	retry bool
+	// spec has the options that its function has set with compopt.
+	spec    compspec.Spec
+	request compspec.Request
+	// start is where the text that a file's name replaces begins.
+	start int
+	reply compspec.Reply
 }
 
-// runSpec runs the specification of a name for the word at the cursor.
-func runSpec(sh *interp.Shell, p place, name string) specOutput {
-	spec, known := compspec.Load(sh, interp.Completions, name)
-	if !known || !sh.Option("progcomp") {
-		return specOutput{}
-	}
-	request, start := p.request(sh.Get("COMP_WORDBREAKS"))
-	reply := spec.Generate(sh, request)
-	found := slices.DeleteFunc(reply.Found, func(s string) bool { return s == "" })
-	if len(found) == 0 {
-		fallsBack := spec.Option("default") || spec.Option("bashdefault")
-		return specOutput{final: !fallsBack, retry: reply.Again}
-	}
+// fallsBack reports whether copsh's own completion is to be tried if the specification has found nothing.
+func (o specOutput) fallsBack() bool { return o.spec.Option("default") || o.spec.Option("bashdefault") }
+
+// runSpec runs the specification of a name for the word at the cursor. If there is none, it finds nothing.
+func runSpec(sh *interp.Shell, p place, name string) (output specOutput) {
+	output.spec, _ = compspec.Load(sh, interp.Completions, name)
+	output.request, output.start = p.request(sh.Get("COMP_WORDBREAKS"))
+	output.reply = output.spec.Generate(sh, output.request)
+	return output
+}
+
+// result makes candidates of the words, as the options of the specification say.
+func (o specOutput) result(sh *interp.Shell, p place) Result {
+	spec := o.spec
+	found := slices.DeleteFunc(o.reply.Found, func(s string) bool { return s == "" })
 	if !spec.Option("nosort") {
 		slices.Sort(found)
 	}
@@ -112,9 +104,9 @@ func runSpec(sh *interp.Shell, p place, name string) specOutput {
 
 	var result Result
 	if spec.Option("filenames") && !spec.Option("noquote") {
-		result = pathCandidates(sh, p, start, found)
+		result = pathCandidates(sh, p, o.start, found)
 	} else {
-		result.Start = p.cursor - len(request.Word)
+		result.Start = p.cursor - len(o.request.Word)
 		for _, word := range found {
 			result.Candidates = append(result.Candidates, verbatimCandidate(word, p.quote, len(found) > 1))
 		}
@@ -124,7 +116,7 @@ func runSpec(sh *interp.Shell, p place, name string) specOutput {
 			result.Candidates[i].Ending = strings.TrimSuffix(candidate.Ending, " ")
 		}
 	}
-	return specOutput{result: result, final: true, retry: reply.Again}
+	return result
 }
 
 // describedPattern matches a completion such as "apply   (Apply a configuration)". Tools built on Cobra describe their
@@ -141,7 +133,10 @@ func verbatimCandidate(word string, quote byte, oneOfSeveral bool) Candidate {
 		candidate.Display = parts[1]
 		candidate.Description = parts[2]
 	}
-	if quote != 0 && word[len(word)-1] != quote {
+	// bash-completion leaves an option open for its value only if it is the first candidate.
+	if oneOfSeveral && strings.HasPrefix(word, "--") && strings.HasSuffix(word, "=") {
+		candidate.Ending = ""
+	} else if quote != 0 && word[len(word)-1] != quote {
 		candidate.Ending = string(quote) + " "
 	}
 	return candidate

@@ -34,21 +34,31 @@ func (c Completer) retryLoosely(p place) Result {
 		}
 	}
 
-	stem := p.stemEnd()
-	if stem == p.cursor {
+	shortened := p.withOnlyStem()
+	if shortened.cursor == p.cursor {
 		return nothing
 	}
-	shortened := p
-	shortened.line = p.line[:stem] + p.line[p.cursor:]
-	shortened.cursor = stem
 	all, ok := c.completeArgument(shortened)
-	if !ok || all.Start > stem {
+	if !ok || all.Start > shortened.cursor {
 		return nothing
 	}
-	indexes, best := all.closestTo(sh, p.line[all.Start:p.cursor])
-	result := Result{Start: all.Start, closeness: best}
+	return all.narrowedTo(sh, p)
+}
+
+// withOnlyStem returns the place in a line whose word ends at [place.stemEnd].
+func (p place) withOnlyStem() place {
+	stem := p.stemEnd()
+	p.line = p.line[:stem] + p.line[p.cursor:]
+	p.cursor = stem
+	return p
+}
+
+// narrowedTo returns the candidates that match the word at a place best.
+func (r Result) narrowedTo(sh *interp.Shell, p place) Result {
+	indexes, best := r.closestTo(sh, p.line[r.Start:p.cursor])
+	result := Result{Start: r.Start, closeness: best}
 	for _, i := range indexes {
-		result.Candidates = append(result.Candidates, all.Candidates[i])
+		result.Candidates = append(result.Candidates, r.Candidates[i])
 	}
 	return result
 }

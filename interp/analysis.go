@@ -155,6 +155,9 @@ func turnsOnJobControl(w *syntax.Word) bool {
 
 // needsProcess reports whether a subshell for some code has to be a real process.
 func (sh *Shell) needsProcess(c *code) bool {
+	if sh.isConfined() {
+		return false
+	}
 	needsOwnProcess := func(s *analysis) bool { return s.needsOwnProcess }
 	if c.analyze().killsShell || c.anyReachable(sh.functions.entries, needsOwnProcess) {
 		return true

@@ -105,6 +105,9 @@ func (h *handoff) restore(sh *Shell) *code {
 // fork returned: the process gets its state, and sh itself is ended.
 func (sh *Shell) processStage(c *code) *stage {
 	defer sh.proc.End()
+	if sh.isConfined() {
+		return &stage{status: statusCannotExecute}
+	}
 	// A process costs far more than a call, so it counts for more against the limit on nesting.
 	const processDepth = 20
 	sh.depth += processDepth

@@ -19,7 +19,11 @@ const (
 
 // newProgram describes a program that is to start with the shell's descriptors and directory as they are now.
 func (sh *Shell) newProgram(path string, args, env []string) *proc.Program {
-	program, err := sh.proc.NewProgram(path, args, env)
+	create := sh.proc.NewProgram
+	if sh.isConfined() {
+		create = sh.newConfinedProgram
+	}
+	program, err := create(path, args, env)
 	sh.abortOnError(err)
 	return program
 }

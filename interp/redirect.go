@@ -181,7 +181,7 @@ var openFlags = map[syntax.RedirOperator]int{
 // open redirects to or from a file. op is given apart from r, because >&file acts as &>file.
 func (r *redirect) open(sh *Shell, op syntax.RedirOperator, path string, saved *[]savedFile) bool {
 	writes := op != syntax.RdrIn
-	if writes && sh.refuseOutputIfRestricted(r.variable, path) {
+	if sh.refusesToOpen(path) || writes && sh.refuseOutputIfRestricted(r.variable, path) {
 		return false
 	}
 	flags := openFlags[op]

@@ -123,6 +123,10 @@ func (sh *Shell) Eval(source string) int {
 
 // evalSource runs commands as eval does. It returns false if they have a syntax error.
 func (sh *Shell) evalSource(source string) bool {
+	if sh.isConfined() {
+		endText := sh.startText(source, "")
+		defer endText()
+	}
 	command := sh.currentCommand
 	sh.traceLevel++
 	parsed := sh.readAndRun(parse.LinesOf(source), sh.line, fromEval)

@@ -62,6 +62,7 @@ type Shell struct {
 	handlers       handlers
 	typedLine      *typedLine    // nil unless a line that was typed at the prompt is running
 	marks          *proc.Counter // see [Shell.MarkLine]
+	confined       confined      // see [Annex]
 	noSubshells    bool          // forbids subshells, so that no expansion can run a command; set by fuzz targets
 
 	proc   *proc.Process

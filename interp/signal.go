@@ -2,6 +2,7 @@ package interp
 
 import (
 	"syscall"
+	"time"
 
 	"copsh/interp/proc"
 )
@@ -65,6 +66,20 @@ func (sh *Shell) pollInterrupt() {
 	}
 	if sig := sh.proc.TakeFatalSignal(); sig != 0 {
 		sh.die(sig)
+	}
+}
+
+// Await waits until a channel is closed. Ctrl-C ends the wait, and with it the command or the hook that is running.
+func (sh *Shell) Await(done <-chan struct{}) {
+	ticker := time.NewTicker(10 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-done:
+			return
+		case <-ticker.C:
+			sh.pollInterrupt()
+		}
 	}
 }
 

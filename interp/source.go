@@ -51,10 +51,17 @@ func findSourced(sh *Shell, name string) (path string, found bool) {
 // sourceFile runs a file in this shell, with params as $1 and on if there are any. builtin is the name for messages,
 // and is "" for a start-up file.
 func (sh *Shell) sourceFile(builtin, path string, params []string) int {
+	if sh.refusesToSource(path) {
+		return 1
+	}
 	content, err := sh.readSource(path)
 	if err != nil {
 		sh.status = reportUnreadable(sh, builtin, path, err)
 		return sh.status
+	}
+	if sh.isConfined() {
+		endText := sh.startText(content, path)
+		defer endText()
 	}
 	outerParams := sh.params
 	outerVersion := sh.paramsVersion

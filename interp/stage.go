@@ -91,7 +91,7 @@ func (sh *Shell) tryGoroutine(c *code, j *proc.Job) bool {
 		return false
 	case j.Kind == proc.Hidden:
 		// A process substitution needs a pid, which becomes $!.
-		return sh.proc.CanStandIn()
+		return sh.proc.CanStandIn() || sh.isConfined()
 	case !j.Grouped || sh.onlyPrints(c):
 		return true
 	}

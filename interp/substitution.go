@@ -65,6 +65,9 @@ func (s *commandSubstitution) expand(b *wordBuilder) { b.addExpansion(s.value(b.
 
 // value runs the commands, and returns their output without its trailing newlines. It sets $?.
 func (s *commandSubstitution) value(sh *Shell) string {
+	if sh.refusesToSubstitute(s.code, s.source) {
+		return ""
+	}
 	output, status := sh.captureOutput(func(sub *Shell) {
 		sub.traceLevel++
 		// As in bash, set -e does not reach into a substitution by default.
@@ -167,6 +170,9 @@ func (p *processSubstitution) expand(b *wordBuilder) {
 	sh := b.sh
 	if sh.preparingStage != nil {
 		panic(unwindNeedsFork)
+	}
+	if sh.refusesToSubstitute(p.code, "") {
+		return
 	}
 	reader, writer := sh.pipe()
 	sub := sh.fork()

@@ -130,7 +130,13 @@ func (s *session) Complete(line string, cursor int) completion.Result {
 			return mention
 		}
 	}
-	completer := completion.Completer{Shell: s.sh, Subcommands: copsh.Subcommands(), Known: s.host.KnownChoices(s.sh)}
+	completer := completion.Completer{
+		Shell:       s.sh,
+		Subcommands: copsh.Subcommands(),
+		Flags:       copsh.SubcommandFlags,
+		Annex:       &s.annex,
+		Known:       s.host.KnownChoices(s.sh),
+	}
 	return completer.Complete(line, cursor)
 }
 

@@ -31,6 +31,8 @@ type session struct {
 	host    *host.Host
 	prompt  *prompt.Prompt
 	journal *history.Journal
+	// annex has the completion files that Tab has loaded by itself.
+	annex interp.Annex
 	// eofs counts how often in a row the input has ended.
 	eofs int
 }

@@ -111,6 +111,9 @@ func (s *Store) Define(sym *Symbol, v Variable) {
 	*global = v
 }
 
+// Adopt binds a name to a global of another store, which is finished with. It is copied before it is changed.
+func (s *Store) Adopt(sym *Symbol, v *Variable) { *s.slot(sym) = v }
+
 // Remove takes away the variable that a name has now, and shows the one that it hid.
 func (s *Store) Remove(sym *Symbol) {
 	if v := s.Get(sym); v != nil {

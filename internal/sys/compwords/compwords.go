@@ -1,7 +1,8 @@
 // Package compwords reads the words that a program's completions would offer, from the text of completions for bash,
 // zsh and fish. It never runs a completer, which might run a project's code or contact a server.
 //
-// Start at [Of], which finds the files. bash.go, zsh.go and fish.go each read one shell's.
+// Start at [Of], which finds the files. bash.go, zsh.go and fish.go each read one shell's. [BashFiles] says where
+// those for bash are installed.
 package compwords
 
 import (
@@ -68,7 +69,11 @@ func Of(c cmdline.Command, live string) Words {
 		words.readSharedBash(read(path), program)
 	}
 	folders := foldersOf(c)
-	words.readBash(read(firstFile(c, folders.bash, program, program+".bash", "_"+program, program+"-completion.bash")))
+	users, systems := BashFiles(c)
+	bashFiles := slices.Concat(users, systems)
+	if i := slices.IndexFunc(bashFiles, func(path string) bool { return c.Dir.IsFile(path) }); i >= 0 {
+		words.readBash(read(bashFiles[i]))
+	}
 	words.readZsh(read(firstFile(c, folders.zsh, "_"+program)))
 	words.readFish(read(firstFile(c, folders.fish, program+".fish")))
 	return words
@@ -92,8 +97,8 @@ func sharedBashFiles(c cmdline.Command) []string {
 	return paths
 }
 
-// shellFolders are where each shell looks for a file that is named after a program, the user's own first.
-type shellFolders struct{ bash, zsh, fish []string }
+// shellFolders are where zsh and fish look for a file that is named after a program, the user's own first.
+type shellFolders struct{ zsh, fish []string }
 
 func foldersOf(c cmdline.Command) shellFolders {
 	home := c.Getenv("HOME")
@@ -103,24 +108,10 @@ func foldersOf(c cmdline.Command) shellFolders {
 			home+"/.zsh/completions", home+"/.zsh/completion", home+"/.zfunc", home+"/.oh-my-zsh/completions"),
 		fish: []string{config + "/fish/completions", "/etc/fish/completions"},
 	}
-	for _, dir := range filepath.SplitList(c.Getenv("BASH_COMPLETION_USER_DIR")) {
-		f.bash = append(f.bash, dir+"/completions")
-	}
-
-	prefixes := append(c.Prefixes(c.Arg(0)), "/usr/local", "/opt/homebrew", "/usr")
-	data := []string{cmp.Or(c.Getenv("XDG_DATA_HOME"), home+"/.local/share")}
-	data = append(data, filepath.SplitList(c.Getenv("XDG_DATA_DIRS"))...)
-	for _, prefix := range prefixes {
-		data = append(data, prefix+"/share")
-	}
-	for _, dir := range data {
-		f.bash = append(f.bash, dir+"/bash-completion/completions")
+	for _, dir := range dataDirs(c, c.Prefixes(c.Arg(0))) {
 		f.zsh = append(f.zsh, dir+"/zsh/site-functions", dir+"/zsh/vendor-completions",
 			dir+"/zsh/functions/Completion/Unix")
 		f.fish = append(f.fish, dir+"/fish/vendor_completions.d", dir+"/fish/completions")
-	}
-	for _, prefix := range append(prefixes, "") {
-		f.bash = append(f.bash, prefix+"/etc/bash_completion.d")
 	}
 	return f
 }

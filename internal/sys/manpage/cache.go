@@ -7,9 +7,9 @@ import (
 
 // What has been read is kept for the life of the process, each kind up to a number of entries.
 var (
-	pages     = cache[Page]{maxEntries: 64}
-	summaries = cache[string]{maxEntries: 4096}
-	subpages  = cache[[]string]{maxEntries: 256}
+	pages    = cache[Page]{maxEntries: 64}
+	heads    = cache[head]{maxEntries: 4096}
+	subpages = cache[[]string]{maxEntries: 256}
 )
 
 // cache holds what was made from files or folders, for as long as they do not change.

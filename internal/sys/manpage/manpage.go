@@ -3,6 +3,7 @@
 //
 // Start at [Of], which gives a program's [Manual], and [Manual.Page]. manual.go finds the file, roff.go splits it into
 // paragraphs, text.go and mdoc.go turn their markup into text, and this file picks out the options and the commands.
+// cache.go keeps what has been read until its file changes.
 package manpage
 
 import (
@@ -12,8 +13,13 @@ import (
 
 // Page is what a manual page says of a command.
 type Page struct {
-	Options  []Option
+	Options []Option
+	// Commands are all the entries that may be subcommands. [Manual.Subcommands] has those that surely are.
 	Commands []Command
+	// TakesCommand is set if the synopsis has a placeholder for a subcommand, and TakesFiles if it has only files.
+	TakesCommand, TakesFiles bool
+
+	subcommands []Command
 }
 
 // Option is an entry such as "-w, --width=COLS".
@@ -26,11 +32,22 @@ type Option struct {
 	IsValueOptional bool
 	// Choices are the words that the page lists or highlights for its value. Not each of them need be one.
 	Choices []string
+	// Keywords are the values that it surely takes, as far as the page lists them.
+	Keywords []Command
 	// Description is the first sentence about it, in one line.
 	Description string
+
+	// hasEquals is set if the page writes its long form with an equals sign, as in --width=COLS.
+	hasEquals bool
 }
 
-// Command is an entry for a subcommand.
+// NeedsEquals reports whether one of the option's names is written with an equals sign and a value after it.
+func (o Option) NeedsEquals(name string) bool {
+	isNegation := strings.HasPrefix(name, "--no-") && slices.Contains(o.Names, "--"+name[len("--no-"):])
+	return o.hasEquals && !o.IsValueOptional && strings.HasPrefix(name, "--") && !isNegation
+}
+
+// Command is an entry for a subcommand, or for a keyword.
 type Command struct {
 	Name, Description string
 }
@@ -47,6 +64,8 @@ func (p Page) Option(name string) (option Option, found bool) {
 // parse reads the source of the page for a command, such as "git", "stash".
 func parse(source string, command []string) Page {
 	var page Page
+	var lists tagLists
+	var usage synopsis
 	paragraphs := splitParagraphs(source)
 	optionEnd := 0 // the paragraphs before this one belong to an option
 	for i, p := range paragraphs {
@@ -55,18 +74,51 @@ func parse(source string, command []string) Page {
 		case strings.HasPrefix(tag, "-"):
 			body := paragraphs[i : i+entryLength(paragraphs[i:])]
 			optionEnd = max(optionEnd, i+len(body))
-			if option := parseOption(tag, body); option.Names != nil {
-				page.Options = append(page.Options, option)
-			}
+			page.addOption(parseOption(tag, body))
 		case p.section == "SYNOPSIS":
-			page.addSynopsis(p, command)
+			usage.text += " " + plain(p.tag+" "+p.text)
+			for _, name := range commandsInSynopsis(p, command) {
+				usage.subcommands = append(usage.subcommands, name)
+				page.Commands = withCommand(page.Commands, Command{Name: name})
+			}
+		case isSetting(paragraphs[i:]):
+			page.addOption(parseSetting(paragraphs[i : i+entryLength(paragraphs[i:])]))
 		case tag != "" && i >= optionEnd && mayListCommands(p.section):
 			for _, name := range commandsInTag(tag, command) {
-				page.addCommand(name, describe(paragraphs[i:]))
+				entry := Command{Name: name, Description: describe(paragraphs[i:])}
+				page.Commands = withCommand(page.Commands, entry)
+				// A tag such as gitk(1) refers to another program.
+				if !strings.HasPrefix(tag, name+"(") {
+					lists.add(p, entry)
+				}
 			}
 		}
 	}
+	page.subcommands = pickSubcommands(page, lists, usage, command[0])
+	page.TakesCommand = usage.takesCommand()
+	page.TakesFiles = usage.takesFiles() && !page.TakesCommand
 	return page
+}
+
+// addOption adds an entry. If the page has had one with all its names, as in a summary, it only fills the gaps in that.
+func (p *Page) addOption(option Option) {
+	if option.Names == nil {
+		return
+	}
+	i := slices.IndexFunc(p.Options, func(earlier Option) bool {
+		isNew := func(name string) bool { return !slices.Contains(earlier.Names, name) }
+		return !slices.ContainsFunc(option.Names, isNew)
+	})
+	switch {
+	case i < 0:
+		p.Options = append(p.Options, option)
+	case p.Options[i].Description == "":
+		option.Names = p.Options[i].Names
+		p.Options[i] = option
+	case p.Options[i].Choices == nil && p.Options[i].Value != "":
+		p.Options[i].Choices = option.Choices
+		p.Options[i].Keywords = option.Keywords
+	}
 }
 
 // entryLength returns how many paragraphs belong to the first, which has a tag. Several tags may share one text.
@@ -146,11 +198,11 @@ func commandsInTag(tag string, command []string) (names []string) {
 	return names
 }
 
-// addSynopsis adds the subcommands in lines such as "git remote add <name>" and "tool {start|stop}".
-func (p *Page) addSynopsis(synopsis paragraph, command []string) {
+// commandsInSynopsis returns the subcommands in lines such as "git remote add <name>" and "tool {start|stop}".
+func commandsInSynopsis(synopsis paragraph, command []string) (names []string) {
 	if firstSentence(synopsis.text) != synopsis.text {
 		// Some pages go on in prose.
-		return
+		return nil
 	}
 	// What stands in italics is a placeholder, unless the command's own name does too.
 	marked := synopsis.tag + " " + synopsis.text
@@ -159,20 +211,23 @@ func (p *Page) addSynopsis(synopsis paragraph, command []string) {
 		first, _, _ := strings.Cut(strings.ReplaceAll(usage, " | ", "|"), " ")
 		for name := range strings.SplitSeq(strings.Trim(first, "{}()"), "|") {
 			if isName(name) && !strings.Contains(marked, italic+name) {
-				p.addCommand(name, "")
+				names = append(names, name)
 			}
 		}
 	}
+	return names
 }
 
-// addCommand adds a subcommand, or the description that an earlier mention of it lacked.
-func (p *Page) addCommand(name, description string) {
-	i := slices.IndexFunc(p.Commands, func(c Command) bool { return c.Name == name })
+// withCommand adds a subcommand to a list, or the description that an earlier mention of it lacked.
+func withCommand(commands []Command, entry Command) []Command {
+	i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == entry.Name })
 	if i < 0 {
-		p.Commands = append(p.Commands, Command{Name: name, Description: description})
-	} else if p.Commands[i].Description == "" {
-		p.Commands[i].Description = description
+		return append(commands, entry)
 	}
+	if commands[i].Description == "" {
+		commands[i].Description = entry.Description
+	}
+	return commands
 }
 
 const (

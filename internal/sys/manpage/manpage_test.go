@@ -64,6 +64,17 @@ var styles = []struct{ name, source, want string }{
 		"Sphinx", ".TP\n.B \\-\\-format {json,table}\nThe \x1b[31mformat.",
 		"[--format] {json,table} false [json table] The format",
 	},
+	{"version", ".IP \"--http1.1\"\nUse it.", "[--http1.1]  false [] Use it"},
+	{
+		"table", ".nf\n--verbose, -v   say more\n.fi\n.IP --verbose\nThis option is long.",
+		"[--verbose -v]  false [] say more",
+	},
+	{
+		"npm", ".SS \"\\fBsave\\fR\"\n.RS 0\n.IP \\(bu 4\nDefault: true\n" +
+			".IP \\(bu 4\nType: Boolean\n.RE 0\n.P\nSave it.",
+		"[--save]  false [] Save it",
+	},
+	{"mdoc's prose", ".Bl -tag\n.It Fl a\nAll.\n.El\n.Pp\n.Fl n\nis invalid here.", "[-a]  false [] All"},
 	{
 		"mdoc", ".Nm shop\n.Bl -tag\n.It Fl p Ar port , Fl Fl port Ns = Ns Ar port\nWhere\n.Nm\nconnects.\n.El",
 		"[-p --port] port false [] Where shop connects",
@@ -107,6 +118,44 @@ func TestSubcommandsComeFromTagsSynopsesAndPages(t *testing.T) {
 	}
 	if looping, _ := manual.Page("cart", "add"); looping.Options != nil || manual.Has("../man1/basket") {
 		t.Error("a link to itself, or a path, gave a page")
+	}
+}
+
+func TestOnlyWhatMayFollowTheProgramIsASubcommand(t *testing.T) {
+	const list = ".TP\n.B order\nOrder it.\n.TP\n.B pay\nPay it.\n"
+	for _, c := range []struct{ name, page, subpage, want string }{
+		{"a section of commands", ".SH COMMANDS\n" + list, "", "[{order Order it} {pay Pay it}]"},
+		{"an editor's commands", ".SH SYNOPSIS\nshop [-c command] [file]\n.SH COMMANDS\n" + list, "", "[]"},
+		{"another list", ".SH SYNOPSIS\nshop <command>\n.SH KEYS\n" + list, "", "[]"},
+		{
+			"a choice in the synopsis", ".SH SYNOPSIS\nshop [-q] {order | pay}\n.SH DESCRIPTION\n" + list, "",
+			"[{order Order it} {pay Pay it}]",
+		},
+		{"a page", ".SH NAME", ".SH NAME\nshop-add \\- add it\n.SH SYNOPSIS\nshop add ITEM", "[{add add it}]"},
+		{"another program's page", ".SH NAME", ".SH NAME\nshop-add \\- add it\n.SH SYNOPSIS\nshop-add ITEM", "[]"},
+	} {
+		pages := map[string]string{"man1/shop.1": c.page}
+		if c.subpage != "" {
+			pages["man1/shop-add.1"] = c.subpage
+		}
+		manual := install(t, pages)
+		if got := fmt.Sprint(manual.Subcommands()); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestABriefDescriptionIsShortAndWhole(t *testing.T) {
+	long := strings.Repeat("word ", 30)
+	for description, want := range map[string]string{
+		"This option sets the type:":           "Sets the type",
+		"Sort (" + long + "and so on) by size": "Sort by size",
+		"Sort by size; " + long:                "Sort by size",
+		long:                                   strings.Repeat("word ", 18) + "word…",
+	} {
+		if got := manpage.Brief(description); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

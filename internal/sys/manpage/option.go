@@ -21,8 +21,38 @@ func parseOption(tag string, entry []paragraph) Option {
 		name, _, _ := strings.Cut(plain(long), ".")
 		option.addSpelling(name)
 	}
+	// In "-C NUM, -NUM" the second is no name.
+	option.Names = slices.DeleteFunc(option.Names, func(name string) bool { return name == "-NUM" })
+	if len(option.Names) == 0 {
+		return Option{}
+	}
 	if option.Value != "" {
 		option.Choices = choicesOf(option, entry)
+		option.Keywords = keywordsOf(option, entry)
+	}
+	return option
+}
+
+// isSetting reports whether some paragraphs start with an option as npm's pages have it: a heading without the dashes,
+// and below that its default, its type and its description.
+func isSetting(paragraphs []paragraph) bool {
+	first := paragraphs[0]
+	return first.followsHeading && first.tag != "" && len(paragraphs) > 1 &&
+		strings.HasPrefix(paragraphs[1].text, "Default:")
+}
+
+func parseSetting(entry []paragraph) Option {
+	option := Option{Names: []string{"--" + plain(entry[0].tag)}}
+	for _, p := range entry[1:] {
+		kind, isType := strings.CutPrefix(plain(p.text), "Type: ")
+		if isType && !strings.Contains(kind, "Boolean") {
+			option.Value = "VALUE"
+			option.hasEquals = true
+			option.Choices = markedWords(kind)
+		}
+		if p.depth == entry[0].depth && option.Description == "" {
+			option.Description = describe([]paragraph{{text: p.tag + p.text}})
+		}
 	}
 	return option
 }
@@ -47,6 +77,10 @@ func (o *Option) addSpelling(spelling string) {
 		positive = dashes + rest
 	}
 	afterName := strings.TrimLeft(positive, nameCharacters)
+	// A version may be a part of a name, as in --http1.1.
+	for len(afterName) > 1 && afterName[0] == '.' && strings.Contains("0123456789", afterName[1:2]) {
+		afterName = strings.TrimLeft(afterName[1:], nameCharacters)
+	}
 	name := positive[:len(positive)-len(afterName)]
 	if strings.Trim(name, "-") == "" || name[0] != '-' {
 		return
@@ -65,6 +99,9 @@ func (o *Option) addSpelling(spelling string) {
 		return
 	}
 	o.Value = value
+	if afterName[0] == '=' && strings.HasPrefix(name, "--") {
+		o.hasEquals = true
+	}
 	if afterName[0] == '[' || strings.HasPrefix(afterName, " [=") {
 		o.IsValueOptional = true
 	}

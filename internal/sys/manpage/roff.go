@@ -25,6 +25,8 @@ type splitter struct {
 	mayHaveSecondTag bool
 	// skipsTo is the request that ends a definition or a comment, or "".
 	skipsTo string
+	// keepsLines is set between .nf and .fi, where lines are printed as they stand.
+	keepsLines bool
 	// name is what mdoc's .Nm stands for.
 	name string
 }
@@ -44,6 +46,8 @@ func splitParagraphs(source string) []paragraph {
 		case line[0] == '.' || line[0] == '\'':
 			name, rest, _ := strings.Cut(strings.TrimLeft(line[1:], " \t"), " ")
 			s.request(name, rest)
+		case s.keepsLines:
+			s.addKeptLine(unescape(line))
 		default:
 			s.addText(unescape(line))
 		}
@@ -80,6 +84,8 @@ func (s *splitter) request(name, rest string) {
 		s.continuesTag = strings.Contains(rest, "Xo")
 	case "br":
 		s.mayHaveSecondTag = s.lines == nil && strings.HasPrefix(plain(s.current.tag), "-")
+	case "nf", "fi":
+		s.keepsLines = name == "nf"
 	case "Xc":
 		s.continuesTag = false
 	case "PP", "LP", "P", "Pp", "sp", "Sp":
@@ -111,9 +117,33 @@ func (s *splitter) addMacroText(name, rest string) {
 			s.name = strings.TrimSpace(rest)
 		}
 		if isMdocMacro(name) {
-			s.addText(mdocText(append([]string{name}, splitArguments(rest)...), s.name))
+			s.addProse(mdocText(append([]string{name}, splitArguments(rest)...), s.name))
 		}
 	}
+}
+
+// addProse adds a text that starts no entry, even if it starts with an option. In mdoc only .It does.
+func (s *splitter) addProse(text string) {
+	if s.awaitsTag || s.continuesTag {
+		s.addText(text)
+	} else {
+		s.lines = append(s.lines, text)
+	}
+}
+
+// addKeptLine adds a line of a table or an example. One such as "-v, --verbose   say more" is an entry of its own.
+func (s *splitter) addKeptLine(line string) {
+	tag, text, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(line, "\t", "  ")), "  ")
+	text = strings.TrimSpace(text)
+	isRow := startsWithOption(tag) && strings.Contains(text, " ") && isName(strings.ToLower(strings.Fields(text)[0]))
+	if !isRow || s.awaitsTag || s.current.section == "SYNOPSIS" || strings.Contains(s.current.section, "EXAMPLE") {
+		s.addText(line)
+		return
+	}
+	s.startParagraph()
+	s.current.tag = tag
+	s.lines = []string{text}
+	s.startParagraph()
 }
 
 func (s *splitter) addText(text string) {

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -59,7 +60,8 @@ func PortOwner(c cmdline.Command, port int) (pid, name string) {
 		return holderFromProc(port)
 	}
 	// With -Fpc, lsof prints lines such as "p1234" for the id and "cnode" for the command.
-	fields := "\n" + runTool(c, "/usr/sbin/lsof", "-nP", "-iTCP:"+strconv.Itoa(port), "-sTCP:LISTEN", "-Fpc")
+	args := []string{"-nP", "-iTCP:" + strconv.Itoa(port), "-sTCP:LISTEN", "-Fpc"}
+	fields := "\n" + RunTool(context.Background(), c, "/", "/usr/sbin/lsof", args...)
 	return plaintext.FirstMatch(`\np(\d+)`, fields), plaintext.FirstMatch(`\nc(.+)`, fields)
 }
 

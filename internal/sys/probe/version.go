@@ -10,19 +10,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"copsh/internal/plaintext"
-	"copsh/internal/sys"
 	"copsh/internal/sys/cmdline"
-	"copsh/internal/sys/workdir"
 )
-
-// toolTimeout is how long a tool may take to answer before it is killed.
-const toolTimeout = 5 * time.Second
 
 // versionNumber matches 1.22, 20.11.1 and 3.13.0rc2.
 const versionNumber = `(\d+\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)`
@@ -44,7 +37,7 @@ func Stamp(path string) string {
 // The answer is cached until the program or a version manager's choice changes, and for a day at most.
 func Version(c cmdline.Command, program string, args ...string) string {
 	path := c.Which(program)
-	if path == "" || belongsToProject(c, path) {
+	if path == "" || BelongsToProject(c, path) {
 		return ""
 	}
 	// A cache file is one line: the state that it is valid for, and the version.
@@ -56,7 +49,7 @@ func Version(c cmdline.Command, program string, args ...string) string {
 		return strings.TrimSpace(cached)
 	}
 
-	version := plaintext.FirstMatch(versionNumber, runTool(c, path, args...))
+	version := plaintext.FirstMatch(versionNumber, RunTool(context.Background(), c, "/", path, args...))
 	if version == "" || !filepath.IsAbs(cacheDir) {
 		return version
 	}
@@ -86,55 +79,6 @@ func toolState(c cmdline.Command, path string) string {
 
 func hash(values ...any) string {
 	return fmt.Sprintf("%x", sha256.Sum224(fmt.Append(nil, values...)))
-}
-
-// belongsToProject reports whether a path came with the directory that a command runs in, and not with the machine.
-// The user's home, and any directory above it, does not count as a project.
-func belongsToProject(c cmdline.Command, path string) bool {
-	top := c.Dir.Above(".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
-	for _, dir := range []string{string(c.Dir), top} {
-		if dir != "" && !workdir.IsInside(c.Getenv("HOME"), dir) && workdir.IsInside(filepath.Clean(path), dir) {
-			return true
-		}
-	}
-	return !filepath.IsAbs(path) || strings.Contains(path, "/node_modules/.bin/")
-}
-
-// runTool runs one of the machine's programs, and returns its standard output, or "" if it fails.
-func runTool(c cmdline.Command, path string, args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), toolTimeout)
-	defer cancel()
-	cmd := sys.CommandContext(ctx, path, args...)
-	cmd.Dir = "/"
-	cmd.Env = slices.Concat(c.Env, []string{
-		"PWD=/",
-		"PATH=" + pathWithoutProject(c),
-		// Asking for a version must not download a toolchain.
-		"GOTOOLCHAIN=local",
-		"RUSTUP_AUTO_INSTALL=0",
-		"COREPACK_ENABLE_NETWORK=0",
-	})
-	// In a session of its own the tool has no terminal to ask on, and can be killed together with its children.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return sys.SignalGroup(cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.WaitDelay = time.Second
-	output, err := cmd.Output()
-	if err != nil {
-		return ""
-	}
-	return string(output)
-}
-
-// pathWithoutProject returns PATH without the project's directories, where a version manager's shim might otherwise
-// find the program to run.
-func pathWithoutProject(c cmdline.Command) string {
-	var dirs []string
-	for dir := range strings.SplitSeq(c.Getenv("PATH"), ":") {
-		if !belongsToProject(c, dir+"/") {
-			dirs = append(dirs, dir)
-		}
-	}
-	return strings.Join(dirs, ":")
 }
 
 // IsShimmed reports whether a version manager such as pyenv, asdf or Volta chooses a program's version for this
