@@ -2,6 +2,7 @@ package shell_test
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -167,7 +168,8 @@ func TestTheViSelectionIsShownAndActedOn(t *testing.T) {
 	h.Write(".bashrc", `set -o vi; bind -m vi-command 'v: vi-visual-mode'`)
 	term := h.Shell()
 	term.Type("echo one two three\x1bbbve")
-	term.Until("the selection", func() bool { return strings.Contains(term.Styled(), "\x1b[7mtwo") })
+	reversed := regexp.MustCompile(`[[;]7(;\d+)*mtwo\x1b`)
+	term.Until("the selection", func() bool { return reversed.MatchString(term.Styled()) })
 	term.Check("d", "one three\n")
 	for _, c := range []struct{ keys, output string }{
 		{"echo one two\x1bviwcnew", "one new\n"},

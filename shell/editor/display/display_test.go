@@ -105,10 +105,12 @@ func TestDrawingTheDifferenceIsLikeDrawingAfresh(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 30 {
 		screen, terminal := newScreen(width, height)
+		fresh, want := newScreen(width, height)
 		var view View
 		for range 40 {
 			view = randomView(random, view.Text)
-			fresh, want := newScreen(width, height)
+			_, _ = want.WriteString("\x1b[H\x1b[J")
+			fresh.Forget()
 			fresh.top = screen.top
 			fresh.Draw(view)
 			if slices.ContainsFunc(fresh.shown.rows, endsInWideCharacter) {
@@ -125,7 +127,7 @@ func TestDrawingTheDifferenceIsLikeDrawingAfresh(t *testing.T) {
 
 		narrow := strings.NewReplacer("日", "xx", "本", "xx", "語", "xx").Replace(string(view.Text))
 		view = viewOf(view.Prompt, []rune(narrow), 0)
-		fresh, want := newScreen(width, height)
+		fresh, want = newScreen(width, height)
 		fresh.Finish(view)
 		screen.Finish(view)
 		if terminal.text() != want.text() || terminal.Scrollback().Len() != want.Scrollback().Len() {
