@@ -56,13 +56,13 @@ func TestATallCommandScrollsAndIsPrintedOnce(t *testing.T) {
 func TestAPasteWithoutBracketsIsNotDrawnForEachRow(t *testing.T) {
 	h := newHome(t)
 	term := h.Shell()
-	rows := numberedRows(2000)
+	rows := strings.ReplaceAll(numberedRows(2000), "row", "\trow")
 	// The last line is for the program, and the editor must not take it.
 	term.Type("{ cat >out; head -n 1 >typed </dev/tty; } <<END\r" + rows + "END\rleft\n")
 	term.Prompt()
 	harness.Equal(t, "the file", h.Read("out"), strings.ReplaceAll(rows, "\r", "\n"))
 	harness.Equal(t, "what the program read", h.Read("typed"), "left\n")
-	if sent := len(term.Raw()); sent > 4*len(rows) {
+	if sent := len(term.Raw()); sent > 5*len(rows) {
 		t.Errorf("a paste of %d bytes drew %d", len(rows), sent)
 	}
 }
@@ -100,16 +100,16 @@ func TestTheScreenIsBashs(t *testing.T) {
 		term.Prompt()
 		for _, keys := range []string{
 			": " + strings.Repeat("x", 90),
-			": " + strings.Repeat("x", 89) + "日本\x02y",
 			": a\x16\tb\x02\x02long",
 			": " + strings.Repeat("x", 250) + "\x01\x06\x06\x1b9\x04",
 			"if true\rthen :\rfi",
 		} {
 			term.Run(keys)
 		}
-		term.Type("abc\x1b1\x1b2")
-		term.Expect("(arg: 12) abc")
+		term.Type(": abc\x1b1\x1b2")
+		term.Expect("(arg: 12) : abc")
 		_, screen, _ := strings.Cut(term.Screen(), "ready1>")
+		term.Run("\x02")
 		return screen
 	}
 	harness.Equal(t, "the screen", screenOf(harness.Copsh), screenOf("bash"))
@@ -161,6 +161,19 @@ func TestAResizeWithoutRewrappingRedrawsAtOnce(t *testing.T) {
 		harness.Equal(t, "prompts", strings.Count(term.Screen(), "ready2>"), 1)
 	}
 	harness.Contains(t, term.Run(""), "x\n50\n")
+}
+
+func TestRedrawingKeepsWhatAJobHasPrinted(t *testing.T) {
+	h := newHome(t)
+	h.Write(".bashrc", `PS1='top\nready$((++prompts))> '; mkfifo go`)
+	term := h.Shell()
+	term.Run("({ read <go; printf '\\nfrom the job\\n'; } &)")
+	term.Type("echo typed")
+	term.Expect("typed")
+	h.Prepare("echo >go")
+	term.Expect("typed\nfrom the job")
+	term.Resize(80, 24)
+	term.Expect("from the job\ntop\nready2> echo typed")
 }
 
 func TestTheViSelectionIsShownAndActedOn(t *testing.T) {

@@ -22,7 +22,7 @@ func (k *Keyboard) AskForCursor() (report CursorReport, answered bool) {
 		askCursor = csi + "6n"
 		timeout   = 250 * time.Millisecond
 	)
-	if k.Pending() {
+	if k.isSilent || k.Pending() {
 		return report, false
 	}
 	if _, err := k.tty.WriteString(askKind + askCursor); err != nil {
@@ -45,6 +45,7 @@ func (k *Keyboard) AskForCursor() (report CursorReport, answered bool) {
 			k.hold(key)
 		}
 	}
+	k.isSilent = true
 	return report, false
 }
 

@@ -19,6 +19,8 @@ type Keyboard struct {
 	Redraws bool
 
 	tty      *os.File
+	ttyFD    int  // kept, because tty.Fd makes a system call
+	isSilent bool // the terminal has not answered the last question
 	held     []byte
 	watchers []Watcher
 	wakeup   wakeupPipe
@@ -37,9 +39,11 @@ const (
 )
 
 // NewKeyboard returns the keyboard of a terminal.
-func NewKeyboard(tty *os.File, redraws bool) *Keyboard { return &Keyboard{Redraws: redraws, tty: tty} }
+func NewKeyboard(tty *os.File, redraws bool) *Keyboard {
+	return &Keyboard{Redraws: redraws, tty: tty, ttyFD: int(tty.Fd())}
+}
 
-func (k *Keyboard) fd() int { return int(k.tty.Fd()) }
+func (k *Keyboard) fd() int { return k.ttyFD }
 
 // Width returns the number of columns of the terminal.
 func (k *Keyboard) Width() int {
@@ -116,6 +120,7 @@ func (k *Keyboard) readKey(useHeld bool) (string, error) {
 		if !isCursorReport(key) && !isKindReport(key) {
 			return key, err
 		}
+		k.isSilent = false
 	}
 }
 

@@ -13,17 +13,21 @@ func (e *editor) redraw() {
 		return
 	}
 	if e.keysAreWaiting() {
-		e.isStale = true
+		e.drawLater()
 		return
 	}
 	e.draw()
 }
 
+// drawLater has the line drawn as soon as the editor has to wait for a key.
+func (e *editor) drawLater() {
+	e.isStale = true
+	e.UI.Keys.Wake()
+}
+
 // draw shows the prompt and the line, with the suggestion or the open widget.
 func (e *editor) draw() {
-	if e.screen.IsResized() {
-		e.updateSize()
-	}
+	e.updateSize()
 	e.isStale = false
 	e.undrawnKeys = 0
 	e.shownSuggestion = e.suggestedRest()

@@ -207,6 +207,7 @@ func (e *editor) finish(err error) {
 	}
 	e.ending = true
 	e.endError = err
+	e.updateSize()
 	e.rl.Selection().Reset()
 	if errors.Is(err, ErrInterrupted) {
 		// Of a tall text that was given up, what is in the window is enough.

@@ -14,11 +14,8 @@ import (
 // maxMacros stops a macro that types its own key.
 const maxMacros = 256
 
-// readKey reads a key. If it may have to wait for that, it first draws what was put off.
+// readKey reads a key, and lets KeepWaiting draw while it waits.
 func (e *editor) readKey() (string, error) {
-	if e.isStale && !e.UI.Keys.Pending() {
-		e.redraw()
-	}
 	e.undrawnKeys++
 	e.awaitsKey = true
 	defer func() { e.awaitsKey = false }()
@@ -53,20 +50,13 @@ func (e *editor) nextSequence() (string, error) {
 		e.UI.Keys.Unread(term.KeyEnter)
 		return term.KeyEscape, nil
 	}
-	sequence, err := e.extendSequence(first)
+	pressed, err := e.extendSequence(first)
 	if err != nil {
 		return "", err
 	}
-	keys := e.activeKeys()
-	bound := sequence
-	for bound != "" && keys[bound] == "" {
-		bound = bound[:len(bound)-1]
-	}
-
-	isEscapeSequence := len(first) > 2 && strings.HasPrefix(first, term.KeyEscape)
+	sequence := strings.Join(pressed, "")
+	bound := e.longestBinding(pressed)
 	switch {
-	case isEscapeSequence && len(bound) < len(first):
-		return "", nil // an unbound key such as F5 is dropped whole, even where Esc alone is bound
 	case bound == term.KeyEscape+term.KeyEscape && strings.HasPrefix(sequence, bound+"["):
 		return "", nil // so is Alt with such a key, which some terminals send as Esc and then the key
 	case bound != "":
@@ -82,21 +72,42 @@ func (e *editor) nextSequence() (string, error) {
 	return "", nil
 }
 
+// longestBinding returns the longest start of some keys that is bound, or "". That may end after the Esc of an Alt key,
+// but never inside a longer escape sequence. The rest of F5, or of the start of a paste, would be taken for text.
+func (e *editor) longestBinding(pressed []string) string {
+	keys := e.activeKeys()
+	var sequence, longest string
+	for _, key := range pressed {
+		if isAltKey(key) && keys[sequence+term.KeyEscape] != "" {
+			longest = sequence + term.KeyEscape
+		}
+		sequence += key
+		if keys[sequence] != "" {
+			longest = sequence
+		}
+	}
+	return longest
+}
+
+// isAltKey reports whether a key is Esc and one more byte, which is also what typing those two quickly gives.
+func isAltKey(key string) bool { return len(key) == 2 && strings.HasPrefix(key, term.KeyEscape) }
+
 // extendSequence reads further keys for as long as they may lead to a binding. If the keys so far are bound
 // themselves, it waits only for readline's keyseq-timeout, and after a lone Esc not at all.
-func (e *editor) extendSequence(sequence string) (string, error) {
-	for e.startsLongerBinding(sequence) {
+func (e *editor) extendSequence(first string) (pressed []string, err error) {
+	pressed = []string{first}
+	for sequence := first; e.startsLongerBinding(sequence); sequence = strings.Join(pressed, "") {
 		isBound := e.activeKeys()[sequence] != ""
 		if isBound && (sequence == term.KeyEscape || !e.waitForRestOfSequence()) {
 			break
 		}
 		next, err := e.readKey()
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		sequence += next
+		pressed = append(pressed, next)
 	}
-	return sequence, nil
+	return pressed, nil
 }
 
 func (e *editor) waitForRestOfSequence() bool {
@@ -153,7 +164,7 @@ func (e *editor) cancelBy(key string) {
 	switch {
 	case key == term.KeyCtrlC || key == term.KeyPasteStart:
 		e.UI.Keys.Unread(key)
-	case len(key) == 2 && strings.HasPrefix(key, term.KeyEscape):
+	case isAltKey(key):
 		e.UI.Keys.Unread(key[1:])
 	}
 }

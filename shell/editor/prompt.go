@@ -64,7 +64,7 @@ func (e *editor) modeString() string {
 func (e *editor) reprintPrompt(prompt string) {
 	e.onlyLastRow = prompt != e.Prompt
 	e.screen.Forget()
-	e.isStale = true
+	e.drawLater()
 }
 
 // eraseLine takes the line and the last row of the prompt off the screen, and leaves the cursor in their place.

@@ -35,8 +35,10 @@ func (e *editor) runKeys(sequence string) {
 	e.sequence = sequence
 	e.setCount(e.argument)
 	e.argument = ""
+	length := e.length()
 	e.call(action)
-	if isMinor {
+	// The library would compare all of a long text with the last step, even after a motion.
+	if isMinor || length > longText && length == e.length() {
 		e.rl.History.SkipSave()
 	}
 	if e.inViCommandMode() {

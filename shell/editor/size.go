@@ -28,6 +28,9 @@ func InitSize(sh *interp.Shell) {
 
 // updateSize sets $COLUMNS and $LINES after a resize at the prompt, as readline does.
 func (e *editor) updateSize() {
+	if !e.screen.IsResized() {
+		return
+	}
 	e.Shell.Set("COLUMNS", strconv.Itoa(e.UI.Keys.Width()))
 	e.Shell.Set("LINES", strconv.Itoa(e.UI.Keys.Height()))
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"copsh/internal/term"
 	"copsh/interp/parse"
 )
 
@@ -47,7 +48,8 @@ func (e *editor) readRestOfCommand() {
 	nextRow := func() string {
 		e.addRow()
 		hasAddedRow = true
-		row := e.readTypedAhead()
+		row := e.readIndentation()
+		row += e.readTypedAhead()
 		e.insert(row)
 		enter = e.readWaitingEnter()
 		if enter == "" {
@@ -61,6 +63,20 @@ func (e *editor) readRestOfCommand() {
 	} else {
 		e.addRow()
 	}
+}
+
+// readIndentation reads the blanks that are waiting at the start of a row. A tab among them asks for no completion.
+func (e *editor) readIndentation() string {
+	var blanks strings.Builder
+	for e.keysAreWaiting() {
+		key := e.nextKey()
+		if key != term.KeyTab && key != " " {
+			e.unread(key)
+			break
+		}
+		blanks.WriteString(key)
+	}
+	return blanks.String()
 }
 
 // readWaitingEnter reads the next key if it is waiting and accepts the line. Otherwise it returns "".

@@ -89,11 +89,18 @@ func (s *Screen) Leave() {
 // Erase takes all that was drawn off the screen, and leaves the cursor where it started.
 func (s *Screen) Erase() {
 	p := s.begin()
-	if len(s.shown.rows) > 0 {
-		p.moveTo(point{})
-		p.erase(term.EraseToEndOfScreen)
-	}
+	s.erase(p)
 	s.send(p)
+}
+
+func (s *Screen) erase(p *painter) {
+	if len(s.shown.rows) == 0 {
+		return
+	}
+	p.at = point{row: s.rowsAboveCursor(p.width)}
+	p.out.WriteString("\r")
+	p.moveTo(point{})
+	p.erase(term.EraseToEndOfScreen)
 	s.Forget()
 }
 
@@ -114,12 +121,8 @@ func (s *Screen) windowWidth() int {
 func (s *Screen) begin() *painter {
 	width, height := s.windowWidth(), s.Terminal.Height()
 	p := &painter{width: width, at: s.shown.cursor}
-	if len(s.shown.rows) > 0 && (width != s.width || height != s.height) {
-		p.at = point{row: s.rowsAboveCursor(width)}
-		p.out.WriteString("\r")
-		p.moveTo(point{})
-		p.erase(term.EraseToEndOfScreen)
-		s.Forget()
+	if width != s.width || height != s.height {
+		s.erase(p)
 	}
 	s.width = width
 	s.height = height

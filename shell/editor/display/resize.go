@@ -1,18 +1,18 @@
 package display
 
-// rowsAboveCursor returns how far above the cursor the last frame starts, now that the window has a new width.
+// rowsAboveCursor returns how far above the cursor the last frame starts, in a window that may have a new width.
 //
-// Most terminals have wrapped its lines afresh, but some, such as xterm, keep the rows as they were. Where that makes a
-// difference, the cursor's column usually tells which has happened. In doubt the answer is the smaller one, which may
-// leave a row of the old frame but erases no output.
+// Most terminals have then wrapped its lines afresh, but some, such as xterm, keep the rows as they were. The cursor's
+// column usually tells which has happened. In doubt the answer is the smaller one, which may leave a row of the old
+// frame but erases no output.
 func (s *Screen) rowsAboveCursor(width int) int {
 	kept := point{row: s.shown.cursor.row, column: min(s.shown.cursor.column, width-1)}
-	if width == s.width {
-		return kept.row
+	rewrapped, isAfterFullRow := kept, false
+	if width != s.width {
+		rewrapped, isAfterFullRow = s.shown.cursorAtWidth(width)
 	}
-	rewrapped, isAfterFullRow := s.shown.cursorAtWidth(width)
-	if rewrapped.row == kept.row && !isAfterFullRow {
-		return kept.row
+	if kept.row == 0 && rewrapped.row == 0 {
+		return 0
 	}
 	report, answered := s.Terminal.AskForCursor()
 	if isAfterFullRow && (!answered || report.Column != 0) {
@@ -22,6 +22,8 @@ func (s *Screen) rowsAboveCursor(width int) int {
 	isKept := answered && report.Column == kept.column
 	isRewrapped := answered && min(report.Column, width-1) == rewrapped.column
 	switch {
+	case answered && report.Column == 0 && !isKept && !isRewrapped:
+		return 0 // something else has printed a line, such as a job in the background
 	case isKept && !isRewrapped:
 		return kept.row
 	case isRewrapped && !isKept, report.Rewraps, s.Rewraps:
