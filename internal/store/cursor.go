@@ -81,9 +81,13 @@ func (c *cursor) readFile() error {
 
 func (c *cursor) readCandidates() error {
 	n := min(len(c.candidates), c.batchSize)
-	ids := jsonArray(c.candidates[:n])
+	ids := c.candidates[:n]
 	c.candidates = c.candidates[n:]
-	return c.read(c.store.db, "id IN (SELECT value FROM json_each(?))", ids)
+	// It is quicker to pass over a few other rows than to look each one up.
+	if latest, oldest := ids[0], ids[n-1]; latest-oldest < int64(n+n/4) {
+		return c.read(c.store.db, "id >= ? AND id <= ?", oldest, latest)
+	}
+	return c.read(c.store.db, "id IN (SELECT value FROM json_each(?))", jsonArray(ids))
 }
 
 // read finds the matches among the rows that meet a condition.

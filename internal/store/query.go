@@ -10,6 +10,7 @@ import (
 // Query says which entries of the history a search is for. The zero value is for all of them.
 type Query struct {
 	Words  []string  // each must occur in the line, in any order and any case
+	Exact  string    // this must occur in the line just as it is
 	Dir    string    // if not "", the line was run in this directory
 	Below  bool      // a directory under Dir will do too
 	Failed bool      // the line is known to have ended with a status other than 0
@@ -31,7 +32,7 @@ func (q Query) Matcher() func(Entry) bool {
 			return false
 		}
 		isInPlace := q.Dir == "" || e.Dir == q.Dir || q.Below && strings.HasPrefix(e.Dir, under)
-		return isInPlace && containsAll(e.Line, words)
+		return isInPlace && strings.Contains(e.Line, q.Exact) && containsAll(e.Line, words)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"strings"
-	"unicode/utf8"
 )
 
 // search is a query with the conditions that only this package sets.
@@ -85,49 +84,4 @@ func (s search) matcher() func(Entry) bool {
 	return func(e Entry) bool {
 		return len(e.Line) > len(s.prefix) && strings.HasPrefix(e.Line, s.prefix) && matches(e)
 	}
-}
-
-// roughFilter returns conditions of SQL, each after an AND, that the wanted entries meet along with some others.
-// SQLite passes over a row ten times as quickly as it hands one over.
-func (s search) roughFilter() (conditions string, args []any) {
-	add := func(condition string, values ...any) {
-		conditions += " AND " + condition
-		args = append(args, values...)
-	}
-	if s.prefix != "" {
-		add("line > ? AND substr(CAST(line AS BLOB), 1, ?) = ?", s.prefix, len(s.prefix), []byte(s.prefix))
-	}
-	if s.Dir != "" {
-		// The byte after / is 0.
-		top := strings.TrimSuffix(s.Dir, "/")
-		add("dir >= ? AND dir < ?", top, top+"0")
-	}
-	if s.Failed {
-		add("status != 0")
-	}
-	if !s.Since.IsZero() {
-		add("started_ms >= ?", s.Since.UnixMilli())
-	}
-	const maxWords = 4
-	for _, word := range s.Words[:min(len(s.Words), maxWords)] {
-		add("line LIKE ?", roughPattern(word))
-	}
-	return conditions, args
-}
-
-// roughPattern returns a pattern for LIKE that any line with a word matches. LIKE knows only the cases of ASCII, so
-// there is a wildcard for any other character, and for the three letters that such a character folds to.
-func roughPattern(word string) string {
-	const maxBytes = 32
-	word = fold(word)
-	pattern := []byte(word[:min(len(word), maxBytes)])
-	for i, c := range pattern {
-		switch {
-		case c >= utf8.RuneSelf:
-			pattern[i] = '%'
-		case c == 'i' || c == 'k' || c == 's':
-			pattern[i] = '_'
-		}
-	}
-	return "%" + strings.Trim(string(pattern), "_") + "%"
 }

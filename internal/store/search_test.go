@@ -42,6 +42,9 @@ func randomQuery(r *rand.Rand) Query {
 	if r.IntN(2) == 0 {
 		q.Words = append(q.Words, fmt.Sprint(r.IntN(500)))
 	}
+	if r.IntN(3) == 0 {
+		q = Query{Exact: pick(r, someWords) + pick(r, []string{"", " ", " " + pick(r, someWords)})}
+	}
 	if r.IntN(2) == 0 {
 		q.Dir = pick(r, someDirs)
 	}
@@ -106,7 +109,7 @@ func compareWithScan(t *testing.T, s *Store, r *rand.Rand, all []Entry) {
 			t.Fatalf("%+v: got %d entries, want %d, or they differ", what, len(got), len(want))
 		}
 	}
-	for range 25 {
+	for range 60 {
 		q := randomQuery(r)
 		want := filter(q.Matcher())
 		same(q, gather(t, s.Search(t.Context(), q)), want)

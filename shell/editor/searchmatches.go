@@ -2,14 +2,11 @@ package editor
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"copsh/internal/copilot/edit"
 	"copsh/internal/store"
-	"copsh/internal/sys/cmdline"
-	"copsh/internal/sys/workdir"
 )
 
 // matchList is the start of the lines that match a text. First come those that have it exactly as it was typed, which
@@ -70,7 +67,8 @@ func (m *matchList) fill(ctx context.Context, count int, exact bool) {
 	query := m.place
 	query.Words = strings.Fields(m.text)
 	if exact && m.text != "" {
-		query.Words = []string{m.text}
+		query.Words = nil
+		query.Exact = m.text
 	}
 	for entry := range m.history.Find(ctx, query) {
 		if entry.Line == m.typed || strings.Contains(entry.Line, m.text) != exact {
@@ -107,12 +105,5 @@ func (e *editor) nextScope(present searchScope) searchScope {
 	case present.dir == "":
 		return searchScope{dir: dir}
 	}
-	project := edit.ProjectAt(cmdline.Command{Dir: workdir.Dir(dir), Env: []string{"HOME=" + e.Shell.Get("HOME")}})
-	// The project's paths have their links resolved, and the history has the paths by which the user went there.
-	below := strings.TrimPrefix(project.Dir, project.Root)
-	root, found := strings.CutSuffix(dir, below)
-	if !found || !filepath.IsAbs(root) {
-		root = project.Root
-	}
-	return searchScope{dir: root, isProject: true}
+	return searchScope{dir: edit.RootAsEntered(dir, e.Shell.Get("HOME")), isProject: true}
 }

@@ -10,9 +10,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"copsh/internal/copilot/edit"
 	"copsh/internal/store"
 	"copsh/internal/sys/cmdline"
-	"copsh/internal/sys/gitdir"
 	"copsh/internal/sys/workdir"
 )
 
@@ -34,7 +34,7 @@ type suggester struct {
 // Suggest returns the search for a longer line that starts with prefix, whose result is "" if there is none. It may
 // be slow, and any goroutine may run it.
 //
-// A line that was run in this directory is preferred to one from elsewhere in its repository, and that to any other.
+// A line that was run in this directory is preferred to one from elsewhere in its project, and that to any other.
 // Among those, one that has worked is preferred to one that has failed, and then the latest.
 func (j *Journal) Suggest(prefix string) func(context.Context) string {
 	s := &suggester{
@@ -55,11 +55,8 @@ func (s *suggester) run(ctx context.Context) string {
 	if here := s.best(ctx, store.Query{Dir: s.dir}); here.Line != "" {
 		return here.Line
 	}
-	top := gitdir.Find(workdir.Dir(s.dir)).Top
-	if top == "" {
-		return anywhere.Line
-	}
-	return cmp.Or(s.best(ctx, store.Query{Dir: top, Below: true}).Line, anywhere.Line)
+	project := store.Query{Dir: edit.RootAsEntered(s.dir, s.home), Below: true}
+	return cmp.Or(s.best(ctx, project).Line, anywhere.Line)
 }
 
 func (s *suggester) collectUnstored() {
