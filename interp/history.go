@@ -103,15 +103,40 @@ func (sh *Shell) IsPrivate(line string) bool {
 // AppendHistory adds entries without filtering them, and drops the oldest beyond $HISTSIZE.
 func (sh *Shell) AppendHistory(entries ...history.Entry) {
 	sh.History.Entries = append(sh.History.Entries, entries...)
-	if size, limited := sh.LimitVariable("HISTSIZE"); limited {
+	if size, limited := sh.HistoryLimit(); limited {
 		sh.History.Trim(size)
 	}
 }
 
-// resizeHistory applies a new $HISTSIZE. If that drops n entries, bash gives the number n to the first that stays,
-// whatever number it had.
+// historySizeSetting is readline's variable that stands in for $HISTSIZE, until that is assigned again.
+const historySizeSetting = "history-size"
+
+// HistoryLimit returns how many entries the history may have, if there is a limit.
+func (sh *Shell) HistoryLimit() (size int, limited bool) {
+	if size, err := strconv.Atoi(sh.Table(EditorSettings)[historySizeSetting]); err == nil {
+		return size, size >= 0
+	}
+	return sh.LimitVariable("HISTSIZE")
+}
+
+// LimitHistory sets readline's history-size. A negative size is no limit.
+func (sh *Shell) LimitHistory(size int) {
+	sh.EditTable(EditorSettings)[historySizeSetting] = strconv.Itoa(size)
+	sh.trimHistory()
+}
+
+// resizeHistory applies a new $HISTSIZE.
 func (sh *Shell) resizeHistory() {
-	size, limited := sh.LimitVariable("HISTSIZE")
+	if sh.Table(EditorSettings)[historySizeSetting] != "" {
+		delete(sh.EditTable(EditorSettings), historySizeSetting)
+	}
+	sh.trimHistory()
+}
+
+// trimHistory applies a new limit. If that drops n entries, bash gives the number n to the first that stays, whatever
+// number it had.
+func (sh *Shell) trimHistory() {
+	size, limited := sh.HistoryLimit()
 	excess := sh.History.Len() - size
 	if limited && excess > 0 {
 		sh.History.Trim(size)

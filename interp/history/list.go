@@ -19,6 +19,9 @@ type Entry struct {
 	Foreign bool
 	// Fresh is set if this shell added it, and it has yet to be offered to the store.
 	Fresh bool
+	// IsEdited is set if the user has changed it in the editor without running it. The editor then shows Edit.
+	IsEdited bool
+	Edit     string
 }
 
 // List is the history. A copy made by Fork shares the slice of entries, so no method changes that in place.

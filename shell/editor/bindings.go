@@ -15,14 +15,18 @@ const visualKeymap = "vi-visual"
 // applyBindings builds the keymaps from the shell's key bindings, if those have changed since the last call.
 func (e *editor) applyBindings() {
 	bindings := e.Shell.Table(interp.Bindings)
-	if e.keymaps != nil && maps.Equal(e.bindings, bindings) {
+	terminalKeys := e.readTerminalKeys()
+	if e.keymaps != nil && maps.Equal(e.bindings, bindings) && e.terminalKeys == terminalKeys {
 		return
 	}
+	e.terminalKeys = terminalKeys
 	e.bindings = maps.Clone(bindings)
 	e.keymaps = map[string]keymap.Keys{}
 	e.prefixes = map[string]map[string]bool{}
 	for name := range e.defaults.Keymaps {
-		e.addKeymap(name, e.keys.Keys(name))
+		keys := e.keys.Keys(name)
+		terminalKeys.bindIn(name, keys)
+		e.addKeymap(name, keys)
 	}
 	visual := e.keys.Keys(keymap.ViCommand)
 	for sequence, bind := range e.rl.Config.Binds[visualKeymap] {

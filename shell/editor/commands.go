@@ -1,13 +1,5 @@
 package editor
 
-import (
-	"fmt"
-	"os"
-	"strings"
-
-	"copsh/internal/term"
-)
-
 // commandTable holds editing commands by their readline names, which are what inputrc and bind refer to.
 type commandTable = map[string]func()
 
@@ -17,6 +9,8 @@ type effect uint8
 
 const (
 	noEffect effect = iota
+	typed
+	undid
 	killed
 	yanked
 	insertedLastArgument
@@ -38,14 +32,25 @@ func (e *editor) registerCommands() {
 		e.viCommands(),
 		e.viOperatorCommands(),
 		e.characterCommands(),
+		e.argumentCommands(),
+		e.charCommands(),
+		e.typingCommands(),
+		e.undoCommands(),
+		e.macroCommands(),
+		e.describingCommands(),
+		e.expansionCommands(),
+		e.wordYankCommands(),
+		e.textSearchCommands(),
+		e.viMotions(),
+		e.viEditCommands(),
+		e.formerCommands(),
 	}
 	for _, table := range tables {
 		e.rl.Keymap.Register(table)
 	}
 	all := e.rl.Keymap.Commands()
-	for _, name := range []string{"forward-char", "end-of-line"} {
-		all[name] = e.moveOrAcceptSuggestion(all[name], "inline-suggest-accept")
-	}
+	all["end-of-line"] = e.moveOrAcceptSuggestion(all["end-of-line"], "inline-suggest-accept")
+	addSynonyms(all)
 	for name, command := range all {
 		all[name] = e.tracked(command)
 	}
@@ -60,18 +65,9 @@ func (e *editor) basicCommands() commandTable {
 		"accept-line":           e.acceptLine,
 		"abort":                 e.abort,
 		"end-of-file":           e.endOfFile,
-		"vi-eof-maybe":          e.endOfFile,
 		"self-insert":           e.selfInsert,
-		"quoted-insert":         e.quotedInsert,
 		"bracketed-paste-begin": func() { e.insert(e.readPaste()) },
-		"insert-comment":        e.insertComment,
 		"insert-newline":        e.addRow,
-		"digit-argument":        e.extendArgument,
-		"vi-arg-digit":          e.extendArgument,
-		"previous-screen-line":  func() { e.moveByRows(-e.takeCount()) },
-		"next-screen-line":      func() { e.moveByRows(e.takeCount()) },
-		"prefix-meta":           func() { e.typeMacro(term.KeyEscape + e.nextKey()) },
-		"do-lowercase-version":  func() { e.typeMacro(strings.ToLower(e.pressedKeys())) },
 		"clear-screen":          func() { e.clearScreen(eraseScreen) },
 		"clear-display":         func() { e.clearScreen(eraseScreen + eraseScrollback) },
 		"redraw-current-line":   e.screen.Erase, // it is drawn again after every command
@@ -98,7 +94,7 @@ func (e *editor) tracked(command func()) func() {
 			e.commandDepth--
 			fault := recover()
 			if fault != nil {
-				fmt.Fprint(os.Stderr, "\a")
+				e.bell()
 				e.rl.Selection().Reset()
 				e.rl.Line().Set(line...)
 				e.moveTo(cursor)
@@ -121,30 +117,12 @@ func (e *editor) editingModeCommand(mode string) func() {
 }
 
 func (e *editor) selfInsert() {
-	const maxRepeat = 1 << 16
 	key := e.pressedKeys()
 	e.rl.History.SkipSave() // one character is not an undo step of its own
 	if e.inViCommandMode() {
 		return
 	}
-	count := min(max(e.takeCount(), 0), maxRepeat)
-	e.insert(strings.Repeat(key, count) + e.readTypedAhead())
-}
-
-// quotedInsert is Ctrl-V, which inserts the next key whatever it is bound to. A paste is still pasted.
-func (e *editor) quotedInsert() {
-	key := e.nextKey()
-	if key == term.KeyPasteStart {
-		e.unread(key)
-		return
-	}
-	e.insert(key)
-}
-
-// insertComment is Alt-#, which enters the command as a comment, so that it is kept in the history without running.
-func (e *editor) insertComment() {
-	e.setText("#" + strings.ReplaceAll(e.text(), "\n", "\n#"))
-	e.finish(nil)
+	e.typeText(e.repeated(key) + e.readTypedAhead())
 }
 
 // pressedKeys returns the keys that started the running command.

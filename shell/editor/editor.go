@@ -14,7 +14,9 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"maps"
 	"os"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -84,6 +86,11 @@ type editor struct {
 	killRing    []string                   // killed text, the latest last
 	lastSearch  string                     // the text of the last Ctrl-R
 
+	enteredSearch   string       // the text of the last Alt-P, or of vi's /
+	lastMacro       string       // what Ctrl-X ( has recorded
+	prefillDistance int          // how far back in the history the line was that Ctrl-O has filled in
+	terminalKeys    terminalKeys // as they were when keymaps was last built
+
 	lineState
 }
 
@@ -107,7 +114,6 @@ type lineState struct {
 	awaitsKey       bool   // the editor itself is reading, and not a command that it has started
 
 	sequence          string // the keys that started the running command
-	argument          string // the numeric argument that has been typed for the next command
 	motionFailed      bool   // the last search for a character found none
 	previous, current effect // of the last command and the running one
 	commandDepth      int    // how many commands are running, each called by the one before
@@ -117,19 +123,25 @@ type lineState struct {
 	inserted          insertion
 	cycling           cycle // what menu-complete is going through
 	walk              historyWalk
+
+	argument     argument // the numeric argument of the running command
+	nextArgument argument // that which has been typed for the next one
+	argumentYank argumentYank
+	overwriting  bool         // typed text replaces what is at the cursor
+	overstruck   []string     // the characters that vi-overstrike has replaced
+	namedMarks   map[rune]int // the positions that vi's m has named
 }
 
 // insertion describes text that a command has put before the cursor, and that the next command may replace,
 // as each further Alt-. does.
 type insertion struct {
 	length int // in runes
-	turn   int // which of the alternatives it is
 }
 
 var sharedEditor = sync.OnceValue(func() *editor {
 	e := &editor{rl: newLibrary()}
 	e.registerCommands()
-	e.defaults = e.collectDefaults()
+	e.defaults = keymap.NewDefaults(slices.Collect(maps.Keys(e.rl.Keymap.Commands())))
 	return e
 })
 
@@ -161,6 +173,8 @@ func Read(r Request) (string, error) {
 	e.resetLibrary()
 	e.setText(r.UI.Prefill)
 	r.UI.Prefill = ""
+	e.resumeWalk()
+	defer e.keepEdits()
 
 	e.takeTerminal()
 	defer e.releaseTerminal()
@@ -221,10 +235,15 @@ func (e *editor) finish(err error) {
 // abort cancels a numeric argument or a selection. For Ctrl-C it also gives the line up.
 func (e *editor) abort() {
 	e.rl.Selection().Reset()
-	if e.pressedKeys() == term.KeyCtrlC {
-		e.setText(e.text() + "^C")
-		e.finish(ErrInterrupted)
+	if e.pressedKeys() != term.KeyCtrlC {
+		e.UI.Keys.StopRecording()
+		e.bell()
+		return
 	}
+	if e.keys.On("echo-control-characters") {
+		e.setText(e.text() + "^C")
+	}
+	e.finish(ErrInterrupted)
 }
 
 // endOfFile is Ctrl-D. On the empty last row of an unfinished command it ends that, as it does a here-document.

@@ -1,51 +1,35 @@
 package editor
 
-import (
-	"slices"
-	"strings"
+import "slices"
 
-	"copsh/interp/history"
-)
-
-// The directions in which a command can go through the history or the completions.
+// The directions in which a command can go through the line, the history or the completions.
 const (
 	backward = -1
 	forward  = 1
 )
 
-// historyWalk is a copy of the history that Up and Down move through. Edits to its lines last until Read returns.
+// historyWalk is a copy of the history that Up and Down move through, with the user's edits.
 type historyWalk struct {
-	lines  []string // the last is the line that was being typed
-	index  int      // of the line in the editor
-	wanted string   // what a run of history-search commands looks for
+	lines []string // the last is the line that was being typed
+	index int      // of the line in the editor
+	// originals holds the edited lines as they were run, by their distance from the end, since lines may grow in front.
+	originals map[int]string
+	wanted    string // what a run of history-search commands looks for
+	column    int    // where history-preserve-point puts the cursor, or -1 for the end
 }
 
 func (e *editor) historyCommands() commandTable {
-	previous := func() { e.stepHistory(backward) }
-	next := func() { e.stepHistory(forward) }
 	return commandTable{
-		"previous-history":     previous,
-		"up-line-or-history":   previous,
-		"next-history":         next,
-		"down-line-or-history": next,
+		"previous-history":     e.counted(backward, e.stepHistory),
+		"next-history":         e.counted(forward, e.stepHistory),
 		"beginning-of-history": e.recallOldest,
 		"end-of-history":       func() { e.recall(len(e.historyLines()) - 1) },
+		"fetch-history":        e.fetchHistory,
+		"vi-fetch-history":     e.fetchHistory,
 		"operate-and-get-next": e.operateAndGetNext,
 
-		"history-search-backward":           func() { e.searchTyped(backward, strings.HasPrefix) },
-		"history-search-forward":            func() { e.searchTyped(forward, strings.HasPrefix) },
-		"history-substring-search-backward": func() { e.searchTyped(backward, strings.Contains) },
-		"history-substring-search-forward":  func() { e.searchTyped(forward, strings.Contains) },
-
-		"reverse-search-history":   func() { e.searchHistory(backward) },
-		"vi-search":                func() { e.searchHistory(backward) },
-		"forward-search-history":   func() { e.searchHistory(forward) },
-		"vi-search-again-forward":  func() { e.searchAgain(forward) },
-		"vi-search-again-backward": func() { e.searchAgain(backward) },
-
-		"yank-last-arg":        e.insertLastArgument,
-		"insert-last-argument": e.insertLastArgument,
-		"vi-yank-arg":          e.insertLastArgument,
+		"reverse-search-history": func() { e.searchHistory(backward) },
+		"forward-search-history": func() { e.searchHistory(forward) },
 	}
 }
 
@@ -59,104 +43,120 @@ func (e *editor) historyLines() []string {
 	if e.History != nil {
 		lines = e.History.Lines()
 	}
+	e.walk.lines = append(lines, "")
 	e.walk.index = len(lines)
-	lines = append(lines, "")
-	e.walk.lines = lines
+	e.walk.originals = map[int]string{}
+	e.walk.column = -1
+	e.loadEdits()
 	return e.walk.lines
 }
 
 // recall puts a line of the walk into the editor, and keeps the edits to the one that was there.
 func (e *editor) recall(index int) {
 	lines := e.historyLines()
-	if index < 0 || index >= len(lines) {
+	if index < 0 || index >= len(lines) || index == e.walk.index {
 		return
 	}
-	lines[e.walk.index] = e.text()
+	e.editWalk(e.walk.index, e.text())
 	e.walk.index = index
+	e.startUndoFrom(e.originalLine(index))
 	e.setText(lines[index])
+	e.mark = 0
+	if e.inViCommandMode() && index < len(lines)-1 {
+		e.moveTo(0)
+	}
 }
 
 // stepHistory is Up and Down. In a command of several rows it moves by a row, and from the first or last row to
 // another command. Repeated, it goes from command to command without passing through their rows.
-func (e *editor) stepHistory(direction int) {
+func (e *editor) stepHistory(count int) {
 	e.historyLines()
 	atEdge := e.rowStart() == 0
-	if direction == forward {
+	if count > 0 {
 		atEdge = e.rowEnd() == e.length()
 	}
 	if !atEdge && e.previous != steppedInHistory {
-		e.moveByRows(direction)
+		e.moveByRows(count)
 		return
 	}
-	index := e.walk.index + direction*e.takeCount()
+	if e.walk.column < 0 && e.cursor() < e.length() {
+		e.walk.column = e.cursor()
+	}
+	index := e.walk.index + count
 	if index < 0 {
 		index += e.extendWalk()
 	}
-	e.recall(min(max(index, 0), len(e.walk.lines)-1))
+	last := len(e.walk.lines) - 1
+	index = min(max(index, 0), last)
 	e.current = steppedInHistory
+	if index == e.walk.index {
+		if count != 0 {
+			e.bell()
+		}
+		return
+	}
+	e.recall(index)
+	if e.keys.On("history-preserve-point") && e.walk.column >= 0 && index < last && !e.inViCommandMode() {
+		e.moveTo(e.walk.column)
+	}
 }
 
-// operateAndGetNext is Ctrl-O. It runs a recalled line, and starts the next prompt with the line that came after it.
+// numberedLine returns the index in the walk of the line that the argument names, or -1. That is its number in the
+// history, or if it is negative how far back it is.
+func (e *editor) numberedLine() int {
+	e.extendWalk()
+	if e.takeCount() < 0 {
+		return max(len(e.walk.lines)-1+e.takeCount(), -1)
+	}
+	return e.walkIndexOf(e.Shell.History.Index(e.takeCount()))
+}
+
+// fetchHistory recalls the line that the argument names, or else the first.
+func (e *editor) fetchHistory() {
+	if !e.hasCount() {
+		e.recallOldest()
+		return
+	}
+	index := e.numberedLine()
+	switch {
+	case index >= 0:
+		e.recall(index)
+	case e.inEmacsMode():
+		e.recallOldest()
+	default:
+		e.bell()
+	}
+}
+
+// operateAndGetNext is Ctrl-O. It runs a recalled line, and starts the next prompt with the line that came after it,
+// or with the one that the argument names.
 func (e *editor) operateAndGetNext() {
-	lines := e.historyLines()
+	e.historyLines()
 	next := e.walk.index + 1
-	if next < len(lines)-1 {
-		e.UI.Prefill = lines[next]
+	if e.hasCount() {
+		next = e.numberedLine()
+	}
+	if 0 <= next && next < len(e.walk.lines)-1 {
+		e.UI.Prefill = e.walk.lines[next]
+		e.prefillDistance = len(e.walk.lines) - 1 - next
 	}
 	e.finish(nil)
 }
 
-// recallMatching recalls the nearest line in a direction that matches and differs from the present one.
-// Going forward, it stops in any case at the line that was being typed.
-func (e *editor) recallMatching(direction int, matches func(line string) bool) {
+// resumeWalk is called at the start of a line. If Ctrl-O has filled that in, Up, Down and Ctrl-O go on from there.
+func (e *editor) resumeWalk() {
+	distance := e.prefillDistance
+	e.prefillDistance = 0
+	if distance == 0 {
+		return
+	}
 	lines := e.historyLines()
-	present := e.text()
-	for i := e.walk.index + direction; 0 <= i && i < len(lines); i += direction {
-		isMatch := lines[i] != present && matches(lines[i])
-		if isMatch || i == len(lines)-1 {
-			e.recall(i)
+	// The line that has run is in the history by now, unless $HISTCONTROL or $HISTIGNORE left it out.
+	for _, index := range []int{e.walk.index - distance - 1, e.walk.index - distance} {
+		if index >= 0 && lines[index] == e.text() {
+			e.setText("")
+			e.recall(index)
 			return
 		}
 	}
-	if direction == backward && e.extendWalk() > 0 {
-		e.recallMatching(direction, matches)
-	}
-}
-
-// searchAgain looks for the text of the last incremental search.
-func (e *editor) searchAgain(direction int) {
-	e.recallMatching(direction, func(line string) bool { return strings.Contains(line, e.lastSearch) })
-}
-
-// searchTyped looks for the text that stood before the cursor when this run of searches began.
-func (e *editor) searchTyped(direction int, matches func(line, text string) bool) {
-	if e.previous != searchedHistory {
-		e.walk.wanted = e.textBeforeCursor()
-	}
-	wanted := e.walk.wanted
-	e.recallMatching(direction, func(line string) bool { return matches(line, wanted) })
-	e.current = searchedHistory
-	if wanted != "" && strings.HasPrefix(e.text(), wanted) {
-		e.moveTo(len(runesOf(wanted)))
-	}
-}
-
-// insertLastArgument is Alt-., which inserts the last word of the previous command. Each repeat replaces that by the
-// last word of the command before.
-func (e *editor) insertLastArgument() {
-	if e.previous == insertedLastArgument {
-		e.inserted.turn++
-	} else {
-		e.inserted.turn = 1
-	}
-	lines := e.historyLines()
-	index := e.walk.index - e.inserted.turn
-	word := ""
-	if index >= 0 {
-		words := history.Words(lines[index])
-		if len(words) > 0 {
-			word = words[len(words)-1]
-		}
-	}
-	e.replaceInsertion(insertedLastArgument, word)
 }

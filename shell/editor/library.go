@@ -13,18 +13,12 @@ import (
 // standard input, print, or need the library's own history or menus. Even a change of its keymap prints an escape to
 // standard output, so the editor keeps the mode itself.
 const libraryCommands = `
-	forward-char backward-char beginning-of-line end-of-line
-	delete-char backward-delete-char forward-backward-delete-char delete-word delete-horizontal-whitespace kill-buffer
-	tab-insert transpose-chars capitalize-word down-case-word up-case-word quote-line quote-region
-	keyword-increase keyword-decrease copy-backward-word copy-forward-word skip-csi-sequence
-	undo redo revert-line vi-undo
+	beginning-of-line end-of-line delete-word delete-horizontal-whitespace kill-buffer quote-line quote-region
+	keyword-increase keyword-decrease
 
-	vi-prev-word vi-next-word vi-backward-word vi-forward-word vi-backward-bigword vi-forward-bigword
-	vi-end-word vi-end-bigword vi-backward-end-word vi-backward-end-bigword
-	vi-match vi-column vi-end-of-line vi-back-to-indent vi-first-print vi-set-mark vi-goto-mark
+	vi-backward-end-word vi-backward-end-bigword vi-end-of-line vi-back-to-indent vi-first-print
 	select-a-word select-in-word select-a-blank-word select-in-blank-word select-keyword-next select-keyword-prev
-	vi-delete vi-backward-delete-char vi-rubout vi-change-case vi-kill-eol vi-kill-line
-	vi-yank-whole-line vi-yank-pop vi-put-after vi-put-before`
+	vi-backward-delete-char vi-change-case vi-kill-eol vi-kill-line vi-yank-whole-line vi-put-after vi-put-before`
 
 // newLibrary starts the library without letting it read an inputrc file. It would read that of the process's user,
 // which may not be the one in the shell's $HOME. Programs get the shell's environment, so they never see the change.

@@ -131,31 +131,3 @@ func (e *editor) moveByRows(rows int) {
 	}
 	e.moveTo(min(start+column, e.skipForward(start, inRow)))
 }
-
-// takeCount returns the numeric argument, as the 3 of Alt-3 Alt-f, or else 1. The library then forgets it.
-func (e *editor) takeCount() int { return e.rl.Iterations.Get() }
-
-// hasCount reports whether a numeric argument has been typed.
-func (e *editor) hasCount() bool { return e.rl.Iterations.IsSet() }
-
-// wordStart returns the start of the word before the cursor, or of an earlier one if there is a numeric argument.
-func (e *editor) wordStart(class charClass) int {
-	position := e.cursor()
-	count := e.takeCount()
-	for ; count > 0 && position > 0; count-- {
-		position = e.skipBackward(position, not(class))
-		position = e.skipBackward(position, class)
-	}
-	return position
-}
-
-// wordEnd returns the end of the word after the cursor, or of a later one if there is a numeric argument.
-func (e *editor) wordEnd(class charClass) int {
-	position := e.cursor()
-	count := e.takeCount()
-	for ; count > 0 && position < e.length(); count-- {
-		position = e.skipForward(position, not(class))
-		position = e.skipForward(position, class)
-	}
-	return position
-}

@@ -32,15 +32,13 @@ func (e *editor) upperRows() string {
 
 // prompt returns the prompt to draw. As in bash, a search or a numeric argument takes the place of its last row.
 func (e *editor) prompt() string {
-	row := e.modeString() + lastRow(e.Prompt)
+	row := e.modifiedMark() + e.modeString() + lastRow(e.Prompt)
 	switch {
 	case e.ending:
 	case e.searchPrompt != "":
 		row = e.searchPrompt
-	case e.argument == "-":
-		row = "(arg: -1) "
-	case e.argument != "":
-		row = "(arg: " + e.argument + ") "
+	case e.nextArgument.begun:
+		row = fmt.Sprintf("(arg: %d) ", e.nextArgument.count())
 	}
 	return e.upperRows() + row
 }

@@ -1,7 +1,5 @@
 package editor
 
-import "strings"
-
 // longText is the length, in runes, from which a text is spared work that takes time for all of it at each key.
 const longText = 8 << 10
 
@@ -22,20 +20,17 @@ func (e *editor) runCommands() error {
 // runKeys runs the command that some keys are bound to, with the numeric argument that was typed for it.
 func (e *editor) runKeys(sequence string) {
 	action := e.actionOf(sequence)
-	if action == "digit-argument" || action == "vi-arg-digit" {
-		e.sequence = sequence
-		e.call(action)
-		return
-	}
 	// Deleting what has just been typed is no step of undo in vi. In a long text, each such step would keep a copy.
 	isMinor := action == "backward-delete-char" && (e.inViInsertMode() || e.length() > longText)
 	if isMinor {
 		e.rl.History.SkipSave()
+	} else if e.endsUndoStep(action) {
+		e.saveUndoPoint()
 	}
 	e.sequence = sequence
-	e.setCount(e.argument)
-	e.argument = ""
 	length := e.length()
+	e.setArgument(e.nextArgument)
+	e.nextArgument = argument{}
 	e.call(action)
 	// The library would compare all of a long text with the last step, even after a motion.
 	if isMinor || length > longText && length == e.length() {
@@ -51,8 +46,10 @@ func (e *editor) runKeys(sequence string) {
 func (e *editor) actionOf(sequence string) string {
 	action := e.activeKeys()[sequence]
 	switch {
-	case e.argument != "" && isDigitKey(sequence):
+	case e.nextArgument.takes(sequence):
 		return "digit-argument"
+	case e.endsInput(sequence):
+		return "end-of-file"
 	case action == "":
 		return "self-insert"
 	}
@@ -60,24 +57,3 @@ func (e *editor) actionOf(sequence string) string {
 }
 
 func isDigitKey(key string) bool { return len(key) == 1 && '0' <= key[0] && key[0] <= '9' }
-
-// setCount gives the next command a numeric argument, or none if it is empty.
-func (e *editor) setCount(argument string) {
-	e.rl.Iterations.Reset()
-	e.rl.Iterations.Add(argument)
-}
-
-// extendArgument is Alt with a digit or a minus sign, and a digit in vi's command mode.
-func (e *editor) extendArgument() {
-	const maxLength = 7 // readline too gives up above a million
-	e.current = e.previous
-	key := e.sequence[len(e.sequence)-1:]
-	switch {
-	case len(e.argument) >= maxLength:
-		e.argument = ""
-	case isDigitKey(key):
-		e.argument += key
-	case key == "-":
-		e.argument = "-" + strings.TrimPrefix(e.argument, "-")
-	}
-}

@@ -183,6 +183,7 @@ func (e *editor) dropFromWalk(line string) {
 			continue
 		}
 		e.walk.lines = slices.Delete(e.walk.lines, i, i+1)
+		clear(e.walk.originals) // their places have changed
 		if i < e.walk.index {
 			e.walk.index--
 		}
@@ -201,7 +202,7 @@ func (s *search) accept() {
 	lines := e.historyLines()
 	for i, line := range slices.Backward(lines) {
 		if line == found {
-			lines[e.walk.index] = s.originalLine
+			e.editWalk(e.walk.index, s.originalLine)
 			e.walk.index = i
 			return
 		}

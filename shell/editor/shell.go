@@ -12,7 +12,6 @@ import (
 // shellCommands returns the commands that expand the line or run something.
 func (e *editor) shellCommands() commandTable {
 	return commandTable{
-		"history-expand-line":         func() { e.expandHistory(e.length()) },
 		"magic-space":                 e.magicSpace,
 		"shell-expand-line":           e.expandLine,
 		"edit-and-execute-command":    e.editAndExecute,
@@ -38,19 +37,24 @@ func (e *editor) magicSpace() {
 // expandLine is Ctrl-Alt-E, which replaces the line by its expansion. As in bash, that runs any $(...) in it.
 func (e *editor) expandLine() {
 	sh := e.Shell
-	e.expandHistory(e.length())
+	e.expandHistoryInLine()
+	e.expandAliases()
 	e.withCookedTerminal(func() {
 		sh.RunHookFunc(func() {
 			fields, ok := sh.ExpandWords(e.text())
 			if ok && !parse.Incomplete(e.text(), sh.ParseOptions()) {
-				e.setText(strings.Join(fields, " "))
+				e.setExpanded(strings.Join(fields, " "))
 			}
 		})
 	})
 }
 
 // editAndExecute is Ctrl-X Ctrl-E. It opens the line in the user's editor and, as bash does, runs what is saved.
+// An argument names a line of the history to open instead.
 func (e *editor) editAndExecute() {
+	if e.hasCount() {
+		e.recall(e.numberedLine())
+	}
 	saved := e.editInEditor()
 	if saved {
 		e.finish(nil)
@@ -81,6 +85,9 @@ func (e *editor) runBoundCommand(source string) {
 		"READLINE_LINE":  e.text(),
 		"READLINE_POINT": strconv.Itoa(e.cursor()),
 		"READLINE_MARK":  strconv.Itoa(e.markPosition()),
+	}
+	if e.hasCount() {
+		variables["READLINE_ARGUMENT"] = strconv.Itoa(e.takeCount())
 	}
 	e.withCookedTerminal(func() {
 		sh.RunTopLevel(func() {

@@ -26,10 +26,8 @@ func (e *editor) viCommands() commandTable {
 
 		"vi-backward-char": func() { e.moveTo(max(e.cursor()-e.takeCount(), e.rowStart())) },
 		"vi-forward-char":  func() { e.moveTo(min(e.cursor()+e.takeCount(), e.rowEnd())) },
-		"vi-put":           e.viPut,
 		"vi-set-buffer":    e.chooseRegister,
 
-		"vi-redo":             func() { e.typeMacro(e.lastChange) },
 		"macro-toggle-record": e.toggleViRecording,
 		"macro-run":           e.runViMacro,
 	}
@@ -76,14 +74,6 @@ func (e *editor) enterVisualMode(wholeRows bool) {
 	e.rl.Selection().Visual(wholeRows)
 }
 
-func (e *editor) viPut() {
-	if e.pressedKeys() == "P" {
-		e.call("vi-put-before")
-	} else {
-		e.call("vi-put-after")
-	}
-}
-
 // chooseRegister is vi's ", which names the register that the next command is to use.
 func (e *editor) chooseRegister() {
 	e.rl.Buffers.Reset()
@@ -118,7 +108,7 @@ func (e *editor) runViMacro() {
 // recordChange is told of every key that is read, and collects those of one vi command for . to type again.
 // A command lasts until the editor is back in command mode, so "cwnew" and the Esc after it are one.
 func (e *editor) recordChange(keys string) {
-	midCommand := e.commandDepth != 0 || e.inVisualMode() || e.argument != ""
+	midCommand := e.commandDepth != 0 || e.inVisualMode() || e.nextArgument.begun
 	if midCommand || !e.inViCommandMode() {
 		if len(e.change) > 0 {
 			e.change = append(e.change, keys...)

@@ -21,8 +21,6 @@ func (e *editor) characterCommands() commandTable {
 		"vi-char-search":            e.viCharSearch,
 		"vi-change-char":            e.replaceCharacters,
 		"vi-replace":                e.viReplace,
-		"vi-overstrike":             e.viReplace,
-		"overwrite-mode":            e.typeOver,
 	}
 }
 
@@ -72,6 +70,7 @@ func (e *editor) moveToCharacter(s characterSearch) {
 	}
 	e.motionFailed = position < 0
 	if e.motionFailed {
+		e.bell()
 		return
 	}
 	if s.stopsShort {

@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -66,7 +65,7 @@ func (e *editor) followMotion(key string, count int) (target textRange, ok bool)
 	start := e.cursor()
 	e.sequence = key
 	e.motionFailed = false
-	e.setCount(strconv.Itoa(min(count, e.length()+1)))
+	e.setArgument(exactly(min(count, e.length()+1)))
 	e.call(e.activeKeys()[key])
 	e.rl.History.Reset() // a motion asks to be no step of undo, but the operator has to be one
 	end := e.cursor()

@@ -61,11 +61,11 @@ func (e *editor) wholeRow() textRange {
 
 // copyToRegister saves a part of the line for p. A row of a command that has several will be put as a row of its own.
 func (e *editor) copyToRegister(r textRange) {
-	text := string(e.runes()[r.from:r.to])
+	text := textOf(e.runes()[r.from:r.to])
 	if r.isRows && r.to-r.from < e.length() {
 		text += "\n"
 	}
-	e.rl.Buffers.Write([]rune(text)...)
+	e.saveKill(text, false)
 }
 
 func (e *editor) yankRange(r textRange) {

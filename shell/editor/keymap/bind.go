@@ -80,6 +80,10 @@ func (r *reader) sequencesByAction() map[string][]string {
 			byAction[action] = append(byAction[action], rest)
 		}
 	}
+	// These are two names of one function.
+	lastArgument := slices.Concat(byAction["yank-last-arg"], byAction["insert-last-argument"])
+	byAction["yank-last-arg"] = lastArgument
+	byAction["insert-last-argument"] = lastArgument
 	return byAction
 }
 
@@ -125,6 +129,9 @@ func enumerate(sequences []string) string {
 	return strings.Join(shown, ", ") + ending
 }
 
+// Listing returns what an option of bind lists, such as the variables for 'v'.
+func (m Map) Listing(letter byte) string { return (&reader{Map: m}).listing(letter) }
+
 // listing returns the output of an option that lists something. -P, -V and -S write sentences, while -p, -v and -s
 // write the same in the syntax of inputrc.
 func (r *reader) listing(letter byte) string {
@@ -164,18 +171,6 @@ func (r *reader) listFunctions(asSentences bool) string {
 	return out.String()
 }
 
-func (r *reader) listSettings(asSentences bool) string {
-	var out strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
-		if asSentences {
-			fmt.Fprintf(&out, "%s is set to `%s'\n", name, r.Setting(name))
-		} else {
-			fmt.Fprintf(&out, "set %s %s\n", name, r.Setting(name))
-		}
-	}
-	return out.String()
-}
-
 // listUserActions lists the bindings of one kind, which is Macro or Command.
 func (r *reader) listUserActions(kind string, asSentences bool) string {
 	var out strings.Builder
@@ -187,7 +182,7 @@ func (r *reader) listUserActions(kind string, asSentences bool) string {
 		}
 		for _, sequence := range byAction[action] {
 			if asSentences {
-				fmt.Fprintf(&out, "%s outputs %s\n", encode(sequence), encode(text))
+				fmt.Fprintf(&out, "%s outputs %s\n", Encode(sequence), Encode(text))
 			} else {
 				fmt.Fprintf(&out, "%s: %s\n", encodeQuoted(sequence), encodeQuoted(text))
 			}

@@ -174,8 +174,7 @@ func cutQuoted(s string) (text, rest string, ok bool) {
 // set acts on a line such as "set editing-mode vi".
 func (r *reader) set(name, value string) error {
 	name = strings.ToLower(name)
-	defaultValue, known := r.Settings[name]
-	if !known {
+	if _, known := r.Settings[name]; !known {
 		return fmt.Errorf("%s: unknown variable name", name)
 	}
 	word, _ := cutWord(strings.ToLower(value))
@@ -188,7 +187,11 @@ func (r *reader) set(name, value string) error {
 		valid = r.setKeymap(word)
 	case name == "editing-mode":
 		valid = r.setEditingMode(word)
-	case defaultValue == "on" || defaultValue == "off":
+	case name == "bell-style":
+		valid = r.setBellStyle(word)
+	case name == "history-size":
+		r.setHistorySize(word)
+	case r.isSwitch(name):
 		r.sh.EditTable(interp.EditorSettings)[name] = switchValue(word)
 	default:
 		r.sh.EditTable(interp.EditorSettings)[name] = value
@@ -250,12 +253,22 @@ func (r *reader) readBinding(line string) error {
 	if err != nil {
 		return err
 	}
-	action, _ := cutWord(strings.ToLower(rest))
+	name, _ := cutWord(rest)
+	action := r.functionNamed(name)
 	if notation, _, ok := cutQuoted(rest); ok {
 		action = Macro + Decode(notation)
-	} else if !slices.Contains(r.Functions, action) {
-		action = unbound
 	}
 	r.bind(r.target, sequence, action)
 	return nil
+}
+
+// functionNamed returns the function of a name in any case, or unbound. Only names such as vi-bWord and vi-bword have
+// to be exact.
+func (r *reader) functionNamed(name string) string {
+	for _, spelling := range []string{name, strings.ToLower(name)} {
+		if slices.Contains(r.Functions, spelling) {
+			return spelling
+		}
+	}
+	return unbound
 }

@@ -2,7 +2,8 @@
 // have changed. The changes are kept in the shell's tables, so that those of a subshell do not reach its parent.
 //
 // Start with [Map], which is the editor's view of one shell. inputrc.go reads the language that the file and the
-// builtin share, and notation.go the way that it writes keys.
+// builtin share, and notation.go the way that it writes keys. defaults.go has bash's keys, and settings.go its
+// variables.
 package keymap
 
 import (
@@ -93,6 +94,8 @@ func (m Map) Setting(name string) string {
 		return strings.TrimSuffix(m.Main(), "-insert")
 	case "keymap":
 		return m.Main()
+	case "history-size":
+		return m.historySize()
 	}
 	if value, set := m.sh.Table(interp.EditorSettings)[name]; set {
 		return value

@@ -114,8 +114,8 @@ func decodeName(name string) string {
 	}
 }
 
-// encode is the reverse of Decode.
-func encode(keys string) string {
+// Encode is the reverse of Decode.
+func Encode(keys string) string {
 	var out strings.Builder
 	for _, c := range []byte(keys) {
 		switch {
@@ -136,5 +136,5 @@ func encode(keys string) string {
 	return out.String()
 }
 
-// encodeQuoted is encode between double quotes, which is how inputrc has a key sequence or a macro.
-func encodeQuoted(keys string) string { return `"` + encode(keys) + `"` }
+// encodeQuoted is Encode between double quotes, which is how inputrc has a key sequence or a macro.
+func encodeQuoted(keys string) string { return `"` + Encode(keys) + `"` }

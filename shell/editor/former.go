@@ -1,0 +1,51 @@
+package editor
+
+import "strings"
+
+// The names here are not bash's. They come from the library, and an inputrc that was written for copsh may use them.
+
+// synonyms has a row for each command, followed by its other names.
+const synonyms = `
+	accept-line accept-and-infer-next-history
+	beginning-of-history beginning-of-buffer-or-history beginning-of-line-hist
+	downcase-word down-case-word
+	end-of-history end-of-buffer-or-history end-of-line-hist
+	forward-search-history incremental-forward-search-history
+	history-search-backward up-line-or-search
+	history-search-forward down-line-or-search
+	inline-suggest-accept autosuggest-accept
+	menu-complete accept-and-menu-complete menu-complete-next-tag
+	menu-complete-backward menu-complete-prev-tag
+	next-history down-line-or-history down-line-or-select vi-down-line-or-history
+	possible-completions menu-incremental-search
+	previous-history up-line-or-history
+	reverse-search-history incremental-reverse-search-history
+	select-a-blank-word select-a-shell-word
+	select-in-blank-word select-in-shell-word
+	upcase-word up-case-word`
+
+func addSynonyms(commands commandTable) {
+	for row := range strings.Lines(synonyms) {
+		name, others, _ := strings.Cut(strings.TrimSpace(row), " ")
+		for other := range strings.FieldsSeq(others) {
+			commands[other] = commands[name]
+		}
+	}
+}
+
+func (e *editor) formerCommands() commandTable {
+	return commandTable{
+		"accept-and-hold": func() {
+			e.UI.Prefill = e.text()
+			e.finish(nil)
+		},
+		"autosuggest-execute": func() {
+			e.call("inline-suggest-accept")
+			e.acceptLine()
+		},
+		"copy-prev-shell-word": func() {
+			start := e.findShellWord(e.cursor(), backward)
+			e.insert(textOf(e.runes()[start:min(e.findShellWord(start, forward), e.cursor())]))
+		},
+	}
+}

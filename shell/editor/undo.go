@@ -1,0 +1,83 @@
+package editor
+
+import "slices"
+
+// The library keeps the states that undo returns to, and adds one after each command. The commands here make them
+// belong to one line of the history, and leave the cursor where readline does.
+func (e *editor) undoCommands() commandTable {
+	return commandTable{
+		"undo":        e.undo,
+		"vi-undo":     e.undo,
+		"revert-line": e.revertLine,
+		"redo": func() {
+			e.rl.History.Redo()
+			e.current = undid
+		},
+	}
+}
+
+// endsUndoStep reports whether the line has to be saved for undo before a command runs. It has not been after typing.
+// After undo, saving is what makes the library drop the states that were undone.
+func (e *editor) endsUndoStep(command string) bool {
+	switch e.current {
+	case typed:
+		return !slices.Contains([]string{"self-insert", "accept-line", "insert-newline"}, command)
+	case undid:
+		return !slices.Contains([]string{"undo", "vi-undo", "redo"}, command)
+	}
+	return false
+}
+
+// startUndoFrom forgets all changes, so that undo goes back to a text and no further.
+func (e *editor) startUndoFrom(text string) {
+	e.rl.History.Revert()
+	e.rl.History.Reset()
+	e.setText(text)
+	e.saveUndoPoint()
+}
+
+func (e *editor) undo() {
+	before := slices.Clone(e.runes())
+	for range min(e.takeCount(), maxUndoSteps) {
+		e.rl.History.Undo()
+	}
+	e.current = undid
+	after := e.runes()
+	if slices.Equal(before, after) {
+		e.bell()
+		return
+	}
+	e.moveTo(endOfChange(before, after))
+}
+
+// maxUndoSteps bounds the work of an argument such as 999999.
+const maxUndoSteps = 1000
+
+// endOfChange returns where the part of a line ends that differs from an earlier line.
+func endOfChange(before, after []rune) int {
+	shorter := min(len(before), len(after))
+	start := 0
+	for start < shorter && before[start] == after[start] {
+		start++
+	}
+	kept := 0
+	for start+kept < shorter && before[len(before)-1-kept] == after[len(after)-1-kept] {
+		kept++
+	}
+	return len(after) - kept
+}
+
+// revertLine is Alt-R, which undoes all changes to the line.
+func (e *editor) revertLine() {
+	before := slices.Clone(e.runes())
+	original := e.originalLine(e.walk.index)
+	if e.text() == original {
+		e.bell()
+		return
+	}
+	e.startUndoFrom(original)
+	e.moveTo(endOfChange(before, e.runes()))
+	if e.Shell.Option("vi") {
+		e.moveTo(0)
+	}
+}
