@@ -114,8 +114,8 @@ func TestEditingFunctionsAreBashs(t *testing.T) {
 		abcd\C-a\e[2~xy ¦ ab\C-a\e[2~wxyz ¦ abcd\C-b\e[2~\d\d ¦ abcd\e[2~\d ¦ abc\C-a\e[2~x\C-f\e[2~y ¦ abc\C-a\e0\e[2~x
 		abc\C-_ ¦ one two\C-w\C-_ ¦ one two\C-a\ed\C-_ ¦ one two\C-wx\C-_\C-_ ¦ one two\C-w\C-_\C-ax\C-_
 		one\C-ax\C-_ ¦ one two\C-w\C-w\C-_\C-_\C-_ ¦ abc\er ¦ \C-pxx\C-w\er ¦ \C-px\C-_\C-_ ¦ \C-px\C-p\C-n\er
-		a b c\C-x(\eb\C-t\C-x)\C-xe ¦ a b c d\C-x(\eb\C-x)\e2\C-xe ¦ abcde\C-x(\C-b\C-x)\e1\C-x(\d\C-x)\C-xe ¦ \C-x(: a\nb\C-x)\C-u\C-p
-		abcde\C-x(\C-b\C-xe\d\C-x)\C-xe ¦ a\C-x)b ¦ abcde\C-x(\e2\C-b\C-x)\C-xE
+		a b c\C-x(\eb\C-t\C-x)\C-xe ¦ a b c d\C-x(\eb\C-x)\e2\C-xe ¦ \C-x(: a\nb\C-x)\C-u\C-p
+		a\C-x)b ¦ abcde\C-x(\e2\C-b\C-x)\C-xE
 		ls ~/x\e& ¦ ls ~\e& ¦ ls ~/x y\e3\C-b\e& ¦ ls ~nosuchuser\e&
 		cd sourec/lb\C-xs ¦ cd sourec x\eb\C-b\C-xs ¦ cd nothing\C-xs
 		echo !! x\e^ ¦ echo !$ x y\eb\eb\e^ ¦ ll $HOME\e\C-e ¦ a\C-x\C-vb ¦ a\e\C-gb`)

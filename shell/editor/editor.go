@@ -86,9 +86,10 @@ type editor struct {
 	killRing    []string                   // killed text, the latest last
 	lastSearch  string                     // the text of the last Ctrl-R
 
-	enteredSearch   string       // the text of the last Alt-P, or of vi's /
-	lastMacro       string       // what Ctrl-X ( has recorded
-	prefillDistance int          // how far back in the history the line was that Ctrl-O has filled in
+	enteredSearch   string // the text of the last Alt-P, or of vi's /
+	lastMacro       string // what Ctrl-X ( has recorded
+	prefillDistance int    // how far back in the history the line was that Ctrl-O has filled in
+	preserved       preservedCursor
 	terminalKeys    terminalKeys // as they were when keymaps was last built
 
 	lineState
@@ -175,6 +176,7 @@ func Read(r Request) (string, error) {
 	r.UI.Prefill = ""
 	e.resumeWalk()
 	defer e.keepEdits()
+	defer e.preserveCursor()
 
 	e.takeTerminal()
 	defer e.releaseTerminal()

@@ -15,7 +15,6 @@ type historyWalk struct {
 	// originals holds the edited lines as they were run, by their distance from the end, since lines may grow in front.
 	originals map[int]string
 	wanted    string // what a run of history-search commands looks for
-	column    int    // where history-preserve-point puts the cursor, or -1 for the end
 }
 
 func (e *editor) historyCommands() commandTable {
@@ -46,7 +45,6 @@ func (e *editor) historyLines() []string {
 	e.walk.lines = append(lines, "")
 	e.walk.index = len(lines)
 	e.walk.originals = map[int]string{}
-	e.walk.column = -1
 	e.loadEdits()
 	return e.walk.lines
 }
@@ -79,8 +77,8 @@ func (e *editor) stepHistory(count int) {
 		e.moveByRows(count)
 		return
 	}
-	if e.walk.column < 0 && e.cursor() < e.length() {
-		e.walk.column = e.cursor()
+	if !e.preserved.isSet {
+		e.preserveCursor()
 	}
 	index := e.walk.index + count
 	if index < 0 {
@@ -96,9 +94,20 @@ func (e *editor) stepHistory(count int) {
 		return
 	}
 	e.recall(index)
-	if e.keys.On("history-preserve-point") && e.walk.column >= 0 && index < last && !e.inViCommandMode() {
-		e.moveTo(e.walk.column)
+	if e.keys.On("history-preserve-point") && e.preserved.isSet && index < last && !e.inViCommandMode() {
+		e.moveTo(e.preserved.position)
 	}
+}
+
+// preservedCursor is where history-preserve-point puts the cursor in a recalled line. As in bash, that is where it was
+// when the last line was entered, or else when Up was first pressed, unless it was at the end.
+type preservedCursor struct {
+	position int
+	isSet    bool
+}
+
+func (e *editor) preserveCursor() {
+	e.preserved = preservedCursor{position: e.cursor(), isSet: e.cursor() < e.length()}
 }
 
 // numberedLine returns the index in the walk of the line that the argument names, or -1. That is its number in the

@@ -123,8 +123,10 @@ func (e *editor) insertComment() {
 	text, isComment := strings.CutPrefix(e.text(), mark)
 	if isComment && e.hasCount() {
 		e.setText(strings.ReplaceAll(text, "\n"+mark, "\n"))
+		e.moveTo(0)
 	} else {
 		e.setText(mark + strings.ReplaceAll(e.text(), "\n", "\n"+mark))
+		e.moveTo(len(runesOf(mark)))
 	}
 	e.finish(nil)
 }
