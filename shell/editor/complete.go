@@ -4,7 +4,6 @@ import (
 	"io"
 	"strings"
 	"syscall"
-	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 
@@ -178,9 +177,4 @@ func (e *editor) listCompletions(source completer) {
 		return
 	}
 	e.showMenu(found)
-}
-
-func withoutLastRune(text string) string {
-	_, size := utf8.DecodeLastRuneInString(text)
-	return text[:len(text)-size]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"copsh/internal/store"
 )
@@ -229,4 +230,9 @@ func (s *search) show(index int) {
 		s.lastExact = line
 		e.moveTo(len(runesOf(line[:at])))
 	}
+}
+
+func withoutLastRune(text string) string {
+	_, size := utf8.DecodeLastRuneInString(text)
+	return text[:len(text)-size]
 }
