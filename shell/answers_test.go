@@ -169,6 +169,12 @@ func TestAnOfferIgnoresKeysTypedAhead(t *testing.T) {
 	})
 }
 
+func TestTheFirstStartNamesAnotherShellsHistory(t *testing.T) {
+	h := newHome(t)
+	h.Write(".zsh_history", "ls\n")
+	harness.Contains(t, h.Start(harness.Copsh).Prompt(), "copsh history --import takes in zsh's history")
+}
+
 func TestOnlyTheFirstStartSaysWhatCopshDoes(t *testing.T) {
 	h := newHome(t)
 	greeting := h.Start(harness.Copsh).Prompt()

@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"copsh/internal/config"
+	"copsh/internal/copilot/imports"
 	"copsh/internal/store"
 	"copsh/internal/term"
 	"copsh/interp"
@@ -20,6 +21,10 @@ func welcome(sh *interp.Shell, ui *term.UI) {
 	if ui.Keys == nil {
 		return
 	}
-	ui.Note("copsh runs your bash set-up, mends typos and failures, and has copsh undo.")
+	ui.Note("Welcome to copsh: your bash, with typos mended, fixes offered, and copsh undo.")
+	if others := imports.Find(sh.Get); len(others) > 0 {
+		ui.Note("Try Tab, Ctrl-R or copsh help. copsh history --import takes in " + others[0].Name + "'s history.")
+		return
+	}
 	ui.Note("Try Tab, Ctrl-R, or ?? before a question. copsh help tells the rest.")
 }

@@ -186,6 +186,9 @@ func Read(r Request) (string, error) {
 		r.UI.FreshLine()
 	}
 	e.draw()
+	if r.History != nil && r.UI.Offers() > 0 {
+		e.runWidget(&offer{editor: e})
+	}
 	if err := e.runCommands(); err != nil {
 		return "", err
 	}
