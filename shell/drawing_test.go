@@ -80,6 +80,19 @@ func TestAHugePasteDrawsOneWindow(t *testing.T) {
 	}
 }
 
+func TestAMenuAtTheBottomLeavesNothingBehind(t *testing.T) {
+	h := newHome(t)
+	h.Prepare("touch file-1 file-2 file-3")
+	term := h.Shell()
+	numbers := term.Run("seq 40")
+	term.Type("echo file-\t\t")
+	term.Expect("file-3")
+	term.Type("\x03")
+	term.Prompt()
+	_, screen, _ := strings.Cut(term.Screen(), "seq 40\n")
+	harness.Equal(t, "the screen", screen, numbers+"ready2> echo file-^C\nready3>\n")
+}
+
 func TestAltEnterAddsARow(t *testing.T) {
 	term := newHome(t).Shell()
 	term.Check("echo one\x1b\recho two", "> echo two\none\ntwo\n")
@@ -201,9 +214,11 @@ func TestViOperatorsAreBashs(t *testing.T) {
 	h := newHome(t)
 	h.Write(".bashrc", "set -o vi")
 	sameAsBash(t, h,
-		"w a b c d e\x1b0w2dw", "w a b c d e f g\x1b0w2d2w", "w one two\x1b0wde", "w one two\x1bdFe", "w one two\x1bdTn",
+		"w a b c d e\x1b0w2dw", "w a b c d e f g\x1b0w2d2w", "w one two\x1b0wde", "w one two\x1bdFe",
+		"w one two\x1bdTn",
 		"w a.b.c.d\x1b0f.;x", "w a.b.c.d\x1b0$F.;,x", "w a.b.c.d\x1b02f.x", "w one two\x1b0wdfz", "w one two\x1b0wd$",
-		"w one two\x1bbd0iw ", "w abcdef\x1b0w3rx", "w abcdef\x1b0wRxyz\x7f\x1bx", "w abcdef\x1b0w2sx", "junk\x1bSw new",
+		"w one two\x1bbd0iw ", "w abcdef\x1b0w3rx", "w abcdef\x1b0wRxyz\x7f\x1bx", "w abcdef\x1b0w2sx",
+		"junk\x1bSw new",
 		"w one two\x1b0wcwx\x1bu", "w one two\x1bbdwu", "w one two\x1bbyw0wP", "w 0123456789abc\x1b010lx",
 		"w x[a b]y\x1b0f[d%", "w one two\x1bdzx", "w ab cd\x1b0wRx\x1bw.", "junk\x1bddiw new", "w a b\x1bdl",
 	)

@@ -10,8 +10,8 @@ import (
 	"copsh/internal/dev/harness"
 )
 
-// Each case is a fault of the editor's library that package editor works around.
-func TestEditorWorkarounds(t *testing.T) {
+// Each case is input that line editors commonly get wrong.
+func TestAwkwardInput(t *testing.T) {
 	term := newHome(t).Shell()
 	for keys, output := range map[string]string{
 		"echo a\x1b[1;2Rb":              "ab\n",

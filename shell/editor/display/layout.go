@@ -15,7 +15,7 @@ type cell struct {
 	width int
 }
 
-// lead is the part of a prompt that falls in one row. It is written as it is, so that all its escapes have their effect.
+// lead is the part of a prompt that falls in one row. It is written as it is, so that all its escapes take effect.
 type lead struct {
 	text                    string
 	width                   int
