@@ -1,8 +1,8 @@
 // Package editor reads lines from a terminal, as GNU readline does for bash.
 //
 // It is built on reeflective/readline, which the comments here call the library. The library holds the line, with its
-// cursor and selection, and has undo and vi's motions, text objects and registers. Reading keys and drawing are this
-// package's work, and so is a command that depends on the shell or has to act exactly as in bash.
+// cursor, and has undo, and vi's selection, text objects, registers and some commands. Reading keys and drawing are
+// this package's work, and so is a command that depends on the shell or has to act exactly as in bash.
 //
 // Start at [Read]. From there input.go reads the keys of a command, run.go runs what commands.go has registered for
 // them, and draw.go has package display show the result. library.go says which of the library's commands are used, and
