@@ -83,7 +83,7 @@ func (a argument) completeUnregistered() (Result, bool) {
 	}
 	// The plugins are quick, and know most about their words. So a part of a word is enough for them.
 	known := a.knownChoices()
-	if a.closenessOf(known) <= byPart {
+	if !known.IsLastResort && a.closenessOf(known) <= byPart {
 		return offer(a.Shell, a.place, known), true
 	}
 	if result := a.completeWithCarapace(); len(result.Candidates) > 0 {
@@ -176,7 +176,11 @@ func (a argument) described(result Result) Result {
 		a.command.Args = a.words
 	}
 	descriptions := map[string]string{}
-	for _, choice := range slices.Concat(a.manualChoices().List, a.knownChoices().List) {
+	known := a.knownChoices()
+	if known.IsLastResort {
+		known.List = nil
+	}
+	for _, choice := range slices.Concat(a.manualChoices().List, known.List) {
 		if choice.Description != "" {
 			descriptions[strings.TrimSuffix(choice.Word, "=")] = choice.Description
 		}

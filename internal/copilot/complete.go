@@ -1,6 +1,8 @@
 package copilot
 
 import (
+	"cmp"
+	"os"
 	"strings"
 
 	"copsh/internal/plaintext"
@@ -37,10 +39,12 @@ func (c *Copilot) Complete(words []string) cmdline.Choices {
 // are not fit to be shown.
 func (c *Copilot) PrepareChoices(words []string) func() cmdline.Choices {
 	command := c.Command(words...)
+	// An earlier word may say where the project is, as in make -C "$src". Only ~ and plain variables are expanded.
 	for i, word := range words[:len(words)-1] {
 		if word == "~" || strings.HasPrefix(word, "~/") {
-			command.Args[i] = c.get("HOME") + word[1:]
+			word = "$HOME" + word[1:]
 		}
+		command.Args[i] = cmp.Or(os.Expand(word, c.get), word)
 	}
 	plugins := c.loadSettings().plugins
 	return func() cmdline.Choices { return plugins.Complete(command) }
