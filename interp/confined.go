@@ -16,6 +16,7 @@ import (
 // A confined subshell never becomes a process, which would be free of all this. It so has no background jobs.
 
 // Confinement is what the code in an [Annex] may do. The stages of a pipeline may call its functions at the same time.
+// A program or a file that is named by a relative path is refused without asking them.
 type Confinement struct {
 	// Variables are set before the code runs.
 	Variables map[string]string
@@ -23,13 +24,13 @@ type Confinement struct {
 	EmptyDir string
 	// MayStart decides on a program, and may change how it starts.
 	MayStart func(launch *Launch) bool
-	// MaySource decides on a file, whose path is absolute.
+	// MaySource decides on a file.
 	MaySource func(path string) bool
 }
 
 // Launch is a program that is about to start.
 type Launch struct {
-	Path      string // absolute
+	Path      string
 	Args, Env []string
 	Dir       string
 	// IsImprovised is set if the command was put together as a text, for eval.
@@ -47,18 +48,11 @@ type confined struct {
 
 func (sh *Shell) isConfined() bool { return sh.confined.annex != nil }
 
-func (sh *Shell) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(sh.pwd, path)
-}
-
 // newConfinedProgram is newProgram for a confined subshell. A program that is refused has no path, and fails to start.
 func (sh *Shell) newConfinedProgram(path string, args, env []string) (*proc.Program, error) {
-	launch := Launch{Path: sh.absolute(path), Args: args, Env: env, Dir: sh.pwd}
+	launch := Launch{Path: filepath.Clean(path), Args: args, Env: env, Dir: sh.pwd}
 	launch.IsImprovised = sh.confined.isImprovising
-	if !sh.confined.rules.MayStart(&launch) {
+	if !filepath.IsAbs(path) || !sh.confined.rules.MayStart(&launch) {
 		return sh.proc.NewProgram("", args, nil)
 	}
 	if launch.Dir == sh.pwd {
@@ -74,7 +68,10 @@ func (sh *Shell) newConfinedProgram(path string, args, env []string) (*proc.Prog
 
 // refusesToSource reports whether the shell is confined, and may not run a file.
 func (sh *Shell) refusesToSource(path string) bool {
-	return sh.isConfined() && (sh.confined.isImprovising || !sh.confined.rules.MaySource(sh.absolute(path)))
+	if !sh.isConfined() {
+		return false
+	}
+	return sh.confined.isImprovising || !filepath.IsAbs(path) || !sh.confined.rules.MaySource(filepath.Clean(path))
 }
 
 // refusesToOpen reports whether the shell is confined, and may not redirect to or from a file.

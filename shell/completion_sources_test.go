@@ -159,6 +159,12 @@ func TestAnInstalledFileRunsNoneOfTheFoldersCode(t *testing.T) {
 	for _, keys := range []string{"local x", "bin/local x", "make -C ~/app x", "make -C ../app x", "make x"} {
 		term.Run(keys + "\t\x05\x15:")
 	}
+	// The home directory is no project, and yet what lies in it is not installed.
+	h.Prepare("cp -r app/Makefile app/script app/words app/bin .; rm bin/sed; cp script .env")
+	h.Write(usersCompletions+"tool", `_tool() { make -C "$PWD"; bin/helper; . ./.env; . ~/script; COMPREPLY=(done); }
+complete -F _tool tool`)
+	term.Run("cd; PATH=/usr/bin:/bin")
+	term.Check("tool \t", "done\n")
 	harness.Lacks(t, h.Prepare("ls"), "ran-")
 }
 

@@ -74,7 +74,7 @@ var styles = []struct{ name, source, want string }{
 			".IP \\(bu 4\nType: Boolean\n.RE 0\n.P\nSave it.",
 		"[--save]  false [] Save it",
 	},
-	{"mdoc's prose", ".Bl -tag\n.It Fl a\nAll.\n.El\n.Pp\n.Fl n\nis invalid here.", "[-a]  false [] All"},
+	{"mdoc's prose", ".Bl -tag\n.It Fl a\nSee\n.Xr ls 1 .\n.El\n.Pp\n.Fl n\nis invalid.", "[-a]  false [] See ls(1)"},
 	{
 		"mdoc", ".Nm shop\n.Bl -tag\n.It Fl p Ar port , Fl Fl port Ns = Ns Ar port\nWhere\n.Nm\nconnects.\n.El",
 		"[-p --port] port false [] Where shop connects",

@@ -22,6 +22,11 @@ func mdocText(words []string, name string) string {
 			if len(word) == 1 && strings.ContainsAny(word, ",.;:)]") {
 				space = ""
 			}
+			// Xr ssh-agent 1 refers to another page.
+			if macro == "Xr" && i > 1 && words[i-2] == "Xr" && !isDelimiter(word) {
+				text.WriteString("(" + word + ")")
+				continue
+			}
 			write(mdocWord(macro, unescape(word)))
 			continue
 		}
