@@ -127,7 +127,7 @@ func TestHistoryFunctionsAreBashs(t *testing.T) {
 		"history-and-alias-expand-line"), `
 		\C-x0 ¦ \e3\C-x0 ¦ \e-2\C-x0 ¦ \e99\C-x0 ¦ \e2\C-x0\C-n ¦ \e< ¦ x\e<\e> ¦ x\C-n ¦ \e<\C-p
 		\epthird\r ¦ \ep:\r\C-x1 ¦ \ep^e\r ¦ \epc\r\C-x1\C-x1\C-x2 ¦ ab\epnothing\r ¦ ab\C-b\epx\C-g ¦ ab\ep\d
-		\epx\C-uzz\d\dsec\r ¦ \epfirst x\C-w\d\r ¦ \epo\r\ep\r ¦ \e<\enthird\r
+		\epx\C-uzz\d\dsec\r ¦ \epfirst x\C-w\d\r ¦ \epo\r\ep\r ¦ \C-roth\C-ex\er ¦ \e<\enthird\r
 		: \e[5~ ¦ : \e[5~\e[5~ ¦ : \e3\e[5~ ¦ : \e3\e[5~\e[6~ ¦ : s\e[5~\e[5~ ¦ zz\e[5~ ¦ \e[5~\e[5~ ¦ c2\C-x3
 		\e3\C-p\C-o↵\C-o↵ ¦ \e.\e.\e. ¦ x\e.\e.\e.\e.\e.\e.
 		\C-px\C-p\C-n ¦ \C-px\C-n: new\n\C-p\C-p ¦ \C-p x\n\C-p\C-p ¦ \C-px\C-n\n\C-p\er ¦ \C-px\C-n\n\C-p\n\C-p\C-p
@@ -151,7 +151,7 @@ func TestViFunctionsAreBashs(t *testing.T) {
 		abcdef\e0lma$d\140a ¦ abc\e0xp ¦ abc\e02xP ¦ abc\e9x ¦ abcd\e2X ¦ abc\e0X ¦ ab\e0yl3p ¦ one two\e0dw$p
 		one two\e0dwA\C-y ¦ one two\C-w\e0P ¦ one\eddp ¦ abc\e0~ ¦ aBc\e09~ ¦ abcd\e02rx ¦ abcd\e0Rxy\el ¦ abc\e02sx
 		a b c d\e0d2w ¦ a b\e0dwdw ¦ ab cd\e0de ¦ ab cd\ed0 ¦ abc\e0d$ ¦ abc\edl ¦ abcdefg\e0x3. ¦ abcd\e0~.
-		a/b c.d\C-w ¦ a b/\C-w ¦ one two \C-w ¦ abc\exxu ¦ abc\exxuu ¦ a b\e0cwxy\eu ¦ \ekxxU ¦ abc\C-_
+		a/b c.d\C-w ¦ a b/\C-w ¦ one two \C-w ¦ abc\exxu ¦ abc\exxuu ¦ a b\e0cwxy\eu ¦ \ekxxU ¦ abc\eu ¦ abc\exxU ¦ one two\eybP ¦ abc\C-_
 		\ek ¦ \e3k ¦ \e3kj ¦ ab\ekj ¦ \e-- ¦ \eG ¦ \e3G ¦ ab\e99G ¦ a\e_ ¦ a\e1_ ¦ ls ~\e& ¦ : a\e#↵\ek ¦ : a\C-d↵\ek
 		\e/third\r ¦ \e/:\rn ¦ \e/:\rnnN ¦ \e/^e\r ¦ \e/s*b2\r ¦ ab\e/nothing\r ¦ ab\e/x\d\d ¦ \e/c\r/\r ¦ \eG?c1\r
 		\e/third\rk ¦ \e/third\rj ¦ \e/oth\rA x`)

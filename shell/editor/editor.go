@@ -131,6 +131,9 @@ type lineState struct {
 	overwriting  bool         // typed text replaces what is at the cursor
 	overstruck   []string     // the characters that vi-overstrike has replaced
 	namedMarks   map[rune]int // the positions that vi's m has named
+
+	undoBase          string // what revert-line goes back to
+	hasLeftInsertMode bool   // vi's command mode has been entered
 }
 
 // insertion describes text that a command has put before the cursor, and that the next command may replace,

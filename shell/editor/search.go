@@ -204,6 +204,9 @@ func (s *search) accept() {
 		if line == found {
 			e.editWalk(e.walk.index, s.originalLine)
 			e.walk.index = i
+			cursor := e.cursor()
+			e.startUndoFrom(found)
+			e.moveTo(cursor)
 			return
 		}
 	}

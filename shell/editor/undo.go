@@ -34,6 +34,19 @@ func (e *editor) startUndoFrom(text string) {
 	e.rl.History.Reset()
 	e.setText(text)
 	e.saveUndoPoint()
+	e.undoBase = text
+}
+
+// forgetFirstInsertion is called when vi's command mode begins. As POSIX asks, what was typed before the first time
+// cannot be undone.
+func (e *editor) forgetFirstInsertion() {
+	if e.hasLeftInsertMode {
+		return
+	}
+	e.hasLeftInsertMode = true
+	cursor := e.cursor()
+	e.startUndoFrom(e.text())
+	e.moveTo(cursor)
 }
 
 func (e *editor) undo() {
@@ -70,12 +83,11 @@ func endOfChange(before, after []rune) int {
 // revertLine is Alt-R, which undoes all changes to the line.
 func (e *editor) revertLine() {
 	before := slices.Clone(e.runes())
-	original := e.originalLine(e.walk.index)
-	if e.text() == original {
+	if e.text() == e.undoBase {
 		e.bell()
 		return
 	}
-	e.startUndoFrom(original)
+	e.startUndoFrom(e.undoBase)
 	e.moveTo(endOfChange(before, e.runes()))
 	if e.Shell.Option("vi") {
 		e.moveTo(0)

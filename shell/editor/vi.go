@@ -39,6 +39,7 @@ func (e *editor) enterCommandMode() {
 	if e.inViInsertMode() {
 		e.moveTo(max(e.cursor()-1, e.rowStart()))
 	}
+	e.forgetFirstInsertion()
 	e.mode = keymap.ViCommand
 }
 

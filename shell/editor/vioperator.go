@@ -70,7 +70,8 @@ func (e *editor) copyToRegister(r textRange) {
 
 func (e *editor) yankRange(r textRange) {
 	e.copyToRegister(r)
-	if !r.isRows {
+	// As in bash, the cursor stays after a motion that went backward.
+	if !r.isRows && e.cursor() != r.to {
 		e.moveTo(r.from)
 	}
 }
