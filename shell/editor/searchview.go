@@ -25,8 +25,7 @@ func (s *search) prompt() string {
 
 // rows returns the matches around the selected one, and below them a row that names the keys.
 func (s *search) rows(width, height int) []string {
-	const reservedRows = 2 // the line, and the names of the keys
-	size := max(min(maxSearchRows, height-reservedRows), 1)
+	size := max(min(maxSearchRows, height-1), 1)
 	s.firstRow = max(min(s.firstRow, s.selected), s.selected-size+1, 0)
 	entries := s.matches.entries
 	entries = entries[s.firstRow:min(s.firstRow+size, len(entries))]
@@ -36,7 +35,7 @@ func (s *search) rows(width, height int) []string {
 		page.Rows = append(page.Rows, s.row(entry))
 	}
 	rows := s.editor.UI.RenderHistory(page, width)
-	return rows[:max(min(len(rows), height-1), 1)]
+	return rows[:min(len(rows), height)]
 }
 
 func (s *search) row(entry store.Entry) term.HistoryRow {
