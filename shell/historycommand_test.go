@@ -147,6 +147,11 @@ func TestCdOffersTheUsualDirectories(t *testing.T) {
 	term.Prompt()
 	term.Check("pwd", h.Dir+"/my $work/api\n")
 
+	// That it has worked before does not keep a directory on offer once it has gone.
+	term.Run("cd; rmdir my*/api")
+	term.Type("cd api\r")
+	harness.Lacks(t, term.Dismiss(), "$work")
+
 	term.Run("cd ~/start; CDPATH=~/rare")
 	term.Check("cd api", h.Dir+"/rare/api\n")
 }

@@ -70,10 +70,12 @@ func subcommands() []subcommand {
 		{
 			name: "history", operands: "[--json] [--here] [--failed] [--since WHEN] [WORD...] | --import",
 			run: searchHistory, summary: "search the history, or import another's",
-			details: "A line has to have each WORD, in any order and case; put -- before one that starts with a dash." +
-				"\n--here keeps those that ran in this directory, and --failed those with a status other than 0.\n" +
-				"WHEN is such as 2h, 3d, \"2 weeks ago\", today, yesterday, 2025-03-31 or 14:00.\nA pipe gets every " +
-				"match, the latest first. A terminal gets the latest 1000, with the latest last.\n" +
+			details: "A line has to have each WORD, in any order and case. Put -- before a word\n" +
+				"that starts with a dash. --here keeps the lines that ran in this directory,\n" +
+				"and --failed those with a status other than 0.\n" +
+				"WHEN is such as 2h, 3d, \"2 weeks ago\", today, yesterday, 2025-03-31 or 14:00.\n" +
+				"A terminal gets the latest 1000 matches, with the latest last. A pipe or\n" +
+				"--json gets them all, with the latest first.\n" +
 				"--import takes in the histories of zsh, fish and atuin, once each.",
 		},
 		{

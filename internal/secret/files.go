@@ -12,9 +12,8 @@ const (
 	// credentialFiles are patterns for the names of files that hold secrets wherever they are.
 	credentialFiles = ".envrc .flaskenv .dev.vars .netrc _netrc .authinfo .npmrc .yarnrc.yml .pypirc .pgpass " +
 		".pg_service.conf .my.cnf .mylogin.cnf debian.cnf .htpasswd htpasswd .git-credentials .*_history .histfile " +
-		".zhistory fish_history " +
 		".s3cfg .boto .dockercfg .vault-token .vault_pass* .terraformrc .databrickscfg .msmtprc .fetchmailrc " +
-		".smbcredentials .erlang.cookie .sentryclirc rclone.conf wp-config.php " +
+		".smbcredentials .erlang.cookie .sentryclirc rclone.conf wp-config.php .zhistory fish_history " +
 		"id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key " +
 		"*.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx *.ovpn *.token " +
 		"*.tfvars *.tfvars.json *.tfstate *.tfstate.* " +

@@ -14,6 +14,7 @@ import (
 	"copsh/internal/copilot/rule"
 	"copsh/internal/plaintext"
 	"copsh/internal/store"
+	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/workdir"
 )
 
@@ -98,13 +99,23 @@ func isStillValid(saved Remedy, line string, failure store.Failure) bool {
 	switch saved.Source {
 	case rule.FromRule:
 		// Rules look at the project as it is, so the fix must have worked in this very directory, and must not kill
-		// a pid that is long out of date.
-		return saved.Verified && isSameDir && !plaintext.Mentions(line, "kill")
+		// a pid that is long out of date, or enter a directory that has gone.
+		return saved.Verified && isSameDir && !plaintext.Mentions(line, "kill") && !entersOtherDir(line, failure.Line)
 	case rule.FromUser:
 		// Without any output, a failure somewhere else may well be another.
 		return isSameDir || (failure.Output != "" && appliesIn(line, workdir.Dir(failure.Dir)))
 	}
 	return true
+}
+
+// entersOtherDir reports whether a fix gives another directory to the cd that a failed line starts with.
+func entersOtherDir(fix, failed string) bool {
+	fixCalls, failedCalls := cmdline.Calls(fix), cmdline.Calls(failed)
+	if len(fixCalls) == 0 || len(failedCalls) == 0 {
+		return false
+	}
+	cd := cmdline.Command{Args: failedCalls[0]}
+	return cd.Is("cd", "pushd") && slices.Index(fixCalls[0], cd.Arg(0)) == 0 && !slices.Equal(fixCalls[0], cd.Args)
 }
 
 // RecordFailure stores a failure with its cause and its best fix. That fix does not replace one that has worked, nor a
