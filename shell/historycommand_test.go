@@ -71,7 +71,8 @@ func TestCopshHistory(t *testing.T) {
 		`[{"line":"echo old Red","dir":"","status":null,"started":"2020-09-13T12:26:40Z","duration_ms":null}]`+"\n")
 
 	// The line that asks is not among the answers, and the latest is next to the prompt.
-	rows := regexp.MustCompile(`^[\d: -]+  ✓ +\S+s  ~ +echo red -n apple\n[\d: -]+  ✗1 +\S+s  ~/sub +! echo Apple RED\n$`)
+	rows := regexp.MustCompile(`^[\d: -]+  ✓ +\S+s  ~ +echo red -n apple\n` +
+		`[\d: -]+  ✗1 +\S+s  ~/sub +! echo Apple RED\n$`)
 	if shown := term.Run("copsh history apple"); !rows.MatchString(shown) {
 		t.Errorf("at the prompt: %q", shown)
 	}
@@ -154,4 +155,16 @@ func TestCdOffersTheUsualDirectories(t *testing.T) {
 
 	term.Run("cd ~/start; CDPATH=~/rare")
 	term.Check("cd api", h.Dir+"/rare/api\n")
+}
+
+func TestZoxidesCdGetsNoUsualDirectory(t *testing.T) {
+	harness.Need(t, "zoxide")
+	h := newHome(t)
+	h.Prepare("mkdir -p work/api start")
+	term := h.Shell()
+	term.Run("cd work/api")
+	term.Run(`cd ~/start; eval "$(zoxide init bash --cmd cd)"`)
+	shown := term.Run("cd api")
+	harness.Contains(t, shown, "no match found")
+	harness.Lacks(t, shown, "work/api")
 }

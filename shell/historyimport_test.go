@@ -99,6 +99,28 @@ func TestImportAtuin(t *testing.T) {
 			`{"line":"make","dir":"/a","status":2,"started":"2023-11-14T22:13:21.25Z","duration_ms":2500}]`+"\n")
 }
 
+func TestALineThatAtuinAndAShellRecordedComesOnce(t *testing.T) {
+	for _, startsFirst := range []bool{false, true} {
+		t.Run(fmt.Sprint("after a first start: ", startsFirst), func(t *testing.T) {
+			h := newHome(t)
+			h.Write(".bash_history", "only bash\nin bash\n")
+			h.Write(".zsh_history", ": 1600000000:0;make\n: 1700000001:0;make\n")
+			rows := `(1700000001900000000, 1, 2, 'make', '/a', NULL),
+				(1700000005000000000, 1, 0, 'in bash', '/a', NULL)`
+			want := []string{"only bash", "make", "make", "in bash"}
+			if startsFirst {
+				h.Shell().Run(": typed")
+				rows += fmt.Sprintf(", (%d, 1, 0, ': typed', '/a', NULL)", listed(t, h)[0].Started.UnixNano())
+				want = append(want, ": typed")
+			}
+			writeAtuin(t, h, ".local/share/atuin/history.db", rows)
+			harness.Contains(t, importHistories(h).Stdout, "Dropped the second copy of")
+			expectImported(t, h, want...)
+			harness.Equal(t, "the lines that failed", listedTexts(t, h, "--failed"), "make")
+		})
+	}
+}
+
 func TestADamagedSourceDoesNotStopTheOthers(t *testing.T) {
 	h := newHome(t)
 	harness.Equal(t, "with none", importHistories(h).Stdout, "No history of zsh, fish or atuin was found.\n")
@@ -115,5 +137,12 @@ func TestADamagedSourceDoesNotStopTheOthers(t *testing.T) {
 	h.Prepare("rm .local/share/atuin/history.db; mkfifo .local/share/atuin/history.db")
 	harness.Equal(t, "the status once it is mended", importHistories(h).Status, 0)
 	expectImported(t, h, "before", "after a crash", "mended")
-	h.Shell().Check(ctrlR+"crash\x01: \x05; echo found", "found\n")
+}
+
+func TestImportedLinesAreFoundAtOnce(t *testing.T) {
+	h := newHome(t)
+	h.Write(".histfile", "echo from zsh\n")
+	term := h.Shell()
+	term.Check("copsh history --import", "zsh: imported 1 line from ~/.histfile\n")
+	term.Check(ctrlR+"ZSH from", "from zsh\n")
 }

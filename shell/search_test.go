@@ -134,6 +134,16 @@ func TestSearchScrollsThroughEveryMatch(t *testing.T) {
 	term.Check("", "line 1\n")
 }
 
+func TestSearchPutsTheExactCaseFirstInAnIndexedHistory(t *testing.T) {
+	h := newHome(t)
+	h.Write(".zsh_history", "echo old maKE\n"+strings.Repeat("echo Make\necho make\n", 200))
+	importHistories(h)
+	term := h.Shell()
+	for text, want := range map[string]string{"maK": "old maKE\n", "aKE": "old maKE\n", "M": "Make\n"} {
+		term.Check(ctrlR+text, want)
+	}
+}
+
 func TestSearchLeavesTheLineForEditing(t *testing.T) {
 	h := newHome(t)
 	h.Write(".bash_history", "echo first\necho second\n")

@@ -13,6 +13,7 @@ import (
 	"copsh/internal/config"
 	"copsh/internal/copilot/imports"
 	"copsh/internal/store"
+	"copsh/internal/sys/workdir"
 )
 
 // This file has what the core does with the stored history: it searches it, adds other programs' histories to it, and
@@ -75,7 +76,24 @@ func (c *Copilot) ImportHistories(ctx context.Context, report func(Import)) (rep
 		}
 		report(Import{Source: source, Lines: lines, Err: err})
 	}
-	return 0, nil
+	if slices.ContainsFunc(sources, func(source imports.Source) bool { return source.Name == imports.Atuin }) {
+		repeats, err = c.dropRepeatsOfAtuin(ctx, s)
+	}
+	// This only makes searches quick, and a shell goes on with it if it fails.
+	_, _ = s.Maintain(ctx)
+	return repeats, err
+}
+
+func (c *Copilot) dropRepeatsOfAtuin(ctx context.Context, s *store.Store) (repeats int, err error) {
+	// If no interactive copsh has started yet, bash's lines would come later, and repeat atuin's.
+	if path := c.get("HOME") + "/.bash_history"; workdir.Dir("/").Head(path) != "" {
+		_, stamped := c.shell.Variable("HISTTIMEFORMAT")
+		unreadable, err := s.ImportBash(path, stamped)
+		if err := errors.Join(unreadable, err); err != nil {
+			return 0, err
+		}
+	}
+	return s.DropRepeatsOf(ctx, imports.Atuin)
 }
 
 // UsualDirs returns the directories with a name, in any case, in which the user has run lines. The one that is used

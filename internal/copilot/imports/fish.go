@@ -19,14 +19,9 @@ func findFish(env Env) Source {
 	return Source{Name: Fish, Path: cmp.Or(named, usual), read: readFish}
 }
 
-// readFish reads a file that only looks like YAML. A command is not quoted, and has no escapes but \\ and \n. The paths
-// that follow it are those of its arguments, which say nothing of where it ran.
-//
-//	# fish_history
-//	- cmd: ls /etc
-//	  when: 1700000000
-//	  paths:
-//	    - /etc
+// readFish reads a file that only looks like YAML. An entry starts with "- cmd: " and the command, which is not quoted
+// and has no escapes but \\ and \n. Below that are "when: " with the time, and "paths:" with those of its arguments,
+// which say nothing of where it ran.
 func readFish(path string, yield func(store.Entry) bool) error {
 	unescape := strings.NewReplacer(`\\`, `\`, `\n`, "\n")
 	var entry store.Entry

@@ -1,7 +1,7 @@
 // Package imports reads the histories that zsh, fish and atuin have kept. It changes none of their files, and holds
 // only one entry at a time.
 //
-// Start at [Find], and then [Source.Entries]. Each format has a file of its own, and lines.go reads those that are text.
+// Start at [Find], and then [Source.Entries]. Each format has a file of its own.
 package imports
 
 import (
