@@ -46,10 +46,10 @@ func (e *editor) searchHistory(direction int) {
 		return
 	}
 	s := &search{editor: e, originalLine: e.text(), originalCursor: e.cursor(), direction: direction}
+	defer func() { e.searchPrompt = "" }()
 	s.restart()
 	s.refresh()
 	e.runWidget(s)
-	e.searchPrompt = ""
 }
 
 func (s *search) press(key string) (open bool) {
