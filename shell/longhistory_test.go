@@ -66,6 +66,20 @@ func TestALargeHistsizeReachesAsFarAsInBash(t *testing.T) {
 	}
 }
 
+func TestImportedLinesTakeTheirPlaceByTime(t *testing.T) {
+	h := newHome(t)
+	h.Write(".bash_history", "#1500000000\necho job from bash\n")
+	h.Write(".zsh_history", ": 1400000000:0;echo job before bash\n: 1600000000:0;echo job from zsh\n")
+	running := h.Shell()
+	running.Run("echo job typed")
+	h.Run("", harness.Copsh, "history", "--import")
+	harness.Lacks(t, running.Run("history"), "zsh")
+	expectSuggestion(running, "echo j", "echo job typed")
+	expectSuggestion(running, "echo job f", "echo job from zsh")
+	h.Shell().Check("history | cut -c8-",
+		"echo job before bash\necho job from bash\necho job from zsh\necho job typed\nhistory\nhistory | cut -c8-\n")
+}
+
 func TestClearingTheListSaysHowToRemoveALine(t *testing.T) {
 	h := newHome(t)
 	h.Write(".bashrc", "PROMPT_COMMAND='history -a; history -c; history -r'")

@@ -34,6 +34,7 @@ func TestWhatAReleaseHasStoredOpensWhole(t *testing.T) {
 			term := h.Shell()
 			harness.Contains(t, term.Run("history"), "echo from bash\n", "echo 'é\nsecond line'\n",
 				"touch ready && deploy\n")
+			expectSuggestion(term, "echo fr", "echo from bash")
 			harness.Contains(t, term.Run("copsh errors"), "→ touch ready && deploy  ✓", "Never corrected: gti")
 			harness.Contains(t, term.Run("copsh config"), "provider: openai-compatible", "plugins: git, files",
 				"max_fix_attempts: 5", "chat_token_budget: 9000")

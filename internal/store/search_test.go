@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	someWords = strings.Fields("git Git status ls -la x 100000 1000 été ÉTÉ ΟΔΟΣ οδος İz iz 50% a_b \xff\xfe \u212aB kb")
-	someDirs  = []string{"", "/", "/a", "/a/b", "/a-b", "/c/B"}
+	someWords = strings.Fields("git Git status ls -la x 100000 1000 50% a_b " +
+		"été ÉTÉ ΟΔΟΣ οδος İz iz \xff\xfe \u212aB kb")
+	someDirs = []string{"", "/", "/a", "/a/b", "/a-b", "/c/B"}
 )
 
 func pick[T any](r *rand.Rand, items []T) T { return items[r.IntN(len(items))] }
@@ -177,7 +178,8 @@ func TestASearchIsRightInEveryStateOfTheIndex(t *testing.T) {
 }
 
 func TestWordsMatchInAnyCase(t *testing.T) {
-	for word, line := range map[string]string{"ÉTÉ": "un été", "οδος": "ΟΔΟΣ", "istanbul": "İSTANBUL", "\xff": "a\xffb"} {
+	lines := map[string]string{"ÉTÉ": "un été", "οδος": "ΟΔΟΣ", "istanbul": "İSTANBUL", "\xff": "a\xffb"}
+	for word, line := range lines {
 		matches := Query{Words: []string{word}}.Matcher()
 		if !matches(Entry{Line: line}) || matches(Entry{Line: "ete \xfe"}) {
 			t.Errorf("%q is wrong for %q, or for another line", word, line)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"copsh/internal/store"
+	"copsh/internal/sys/workdir"
 )
 
 // enqueueDeleted takes over the deletions that the history builtin has made in the list.
@@ -71,6 +72,7 @@ func (j *Journal) flushDeletions() error {
 // explainClearing follows a typed `history -c`, which may be meant to get rid of a secret. Emptying the store would be
 // wrong, since many set-ups clear the list at each prompt only to read it again.
 func (j *Journal) explainClearing() {
+	files := workdir.AbbreviateHome(store.Path(j.dir), j.sh.Get("HOME")) + "*"
 	j.user.Warn("copsh: history -c has emptied only this shell's list, and the lines are still stored",
-		"to remove one for good, find it with Ctrl-R and press Shift-Del or F8; to remove all, delete "+store.Path(j.dir)+"*")
+		"to remove one, find it with Ctrl-R and press Shift-Del or F8; to remove all, exit and delete "+files)
 }

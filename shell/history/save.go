@@ -96,7 +96,8 @@ func (j *Journal) enqueueFresh() (fresh []*record) {
 		e.Fresh = false
 		j.provisionalID++
 		e.ID = j.provisionalID
-		r := &record{Entry: store.Entry{ID: e.ID, Line: e.Line, Dir: j.sh.Dir(false), StartedMs: time.Now().UnixMilli()}}
+		entry := store.Entry{ID: e.ID, Line: e.Line, Dir: j.sh.Dir(false), StartedMs: time.Now().UnixMilli()}
+		r := &record{Entry: entry}
 		fresh = append(fresh, r)
 		j.latest = r
 		j.unstored[r.ID] = r
