@@ -72,9 +72,9 @@ func editsAsBash(t *testing.T, setUp, table string) {
 }
 
 // bindToCtrlX binds functions to Ctrl-X and the digits, from 0 on.
-func bindToCtrlX(keymap string, functions ...string) (setUp string) {
+func bindToCtrlX(mapName string, functions ...string) (setUp string) {
 	for i, function := range functions {
-		setUp += fmt.Sprintf(`bind -m %s '"\C-x%d": %s'`+"\n", keymap, i, function)
+		setUp += fmt.Sprintf(`bind -m %s '"\C-x%d": %s'`+"\n", mapName, i, function)
 	}
 	return setUp
 }
@@ -95,7 +95,8 @@ func TestNumericArgumentsAreBashs(t *testing.T) {
 		one two three\C-a\e2\eu ¦ one two three\e-\eu ¦ ONE TWO\e-2\el ¦ one two three\e-2\ec
 		a.b.c.d\C-a\e2\C-]. ¦ a.b.c.d\e-\C-]. ¦ a.b.c.d\e2\e\C-]. ¦ abcdef\e2\e\040\C-x\C-x
 		\e2\C-p ¦ \e9\C-p ¦ \e-2\C-n ¦ \e4\C-p\e2\C-n ¦ \e3\C-p\e-\C-p ¦ x\C-p\e9\C-n
-		\C-p\C-k\e2\e. ¦ \e0\e. ¦ \e1\e.\e. ¦ \e2\e.\e. ¦ \e.\e.\e.\e-\e. ¦ \e-\e.\e. ¦ \e\C-y ¦ \C-p\e3\e\C-y ¦ \C-p\e-\e\C-y
+		\C-p\C-k\e2\e. ¦ \e0\e. ¦ \e1\e.\e. ¦ \e2\e.\e. ¦ \e.\e.\e.\e-\e.
+		\e-\e.\e. ¦ \e\C-y ¦ \C-p\e3\e\C-y ¦ \C-p\e-\e\C-y
 		: x\e#↵\C-p ¦ a\C-wb\C-wc\e2\C-_`)
 }
 
@@ -109,7 +110,8 @@ func TestEditingFunctionsAreBashs(t *testing.T) {
 		a "b c" d\e\C-b\e\C-b ¦ a b\\ c d\C-a\e2\e\C-f ¦ a|'b;c' d\C-a\C-f\e\C-d ¦ a 'b c'\C-x5 ¦ a \C-v\t b\eb\e\\
 		one two\C-x0\C-y ¦ one two\C-a\C-f\C-x1\C-e\C-y ¦ one two\e\040\eb\C-x2\C-a\C-y ¦ one two\eb\C-@\C-a\C-x\C-x
 		one two\C-w\C-a\C-y\C-x\C-x ¦ a \e.\C-x\C-x ¦ one two\eb\C-k\C-a\C-x\C-x ¦ one two\C-x\C-x
-		ab\C-x3 ¦ ab\C-a\C-x3 ¦ a/b/c/\C-x4 ¦ a b/c\C-x4\C-x4 ¦ one two\eb\C-x6x\C-y ¦ ab\C-x7D ¦ a\C-x812;3~b ¦ abc\C-x9
+		ab\C-x3 ¦ ab\C-a\C-x3 ¦ a/b/c/\C-x4 ¦ a b/c\C-x4\C-x4 ¦ one two\eb\C-x6x\C-y
+		ab\C-x7D ¦ a\C-x812;3~b ¦ abc\C-x9
 		abcabc\C-a\C-]c ¦ abc\C-a\C-]z ¦ abcabc\e\C-]a
 		abcd\C-a\e[2~xy ¦ ab\C-a\e[2~wxyz ¦ abcd\C-b\e[2~\d\d ¦ abcd\e[2~\d ¦ abc\C-a\e[2~x\C-f\e[2~y ¦ abc\C-a\e0\e[2~x
 		abc\C-_ ¦ one two\C-w\C-_ ¦ one two\C-a\ed\C-_ ¦ one two\C-wx\C-_\C-_ ¦ one two\C-w\C-_\C-ax\C-_
@@ -118,7 +120,7 @@ func TestEditingFunctionsAreBashs(t *testing.T) {
 		a\C-x)b ¦ abcde\C-x(\e2\C-b\C-x)\C-xE
 		ls ~/x\e& ¦ ls ~\e& ¦ ls ~/x y\e3\C-b\e& ¦ ls ~nosuchuser\e&
 		cd sourec/lb\C-xs ¦ cd sourec x\eb\C-b\C-xs ¦ cd nothing\C-xs
-		echo !! x\e^ ¦ echo !$ x y\eb\eb\e^ ¦ ll $HOME\e\C-e ¦ a\C-x\C-vb ¦ a\e\C-gb`)
+		echo !! x\e^ ¦ echo !$ x y\eb\eb\e^ ¦ ll $HOME\e\C-e ¦ ll !nosuch $HOME\e\C-e ¦ a\C-x\C-vb ¦ a\e\C-gb`)
 }
 
 func TestHistoryFunctionsAreBashs(t *testing.T) {
@@ -137,7 +139,8 @@ func TestHistoryFunctionsAreBashs(t *testing.T) {
 func TestReadlineVariablesAreBashs(t *testing.T) {
 	editsAsBash(t, `bind 'set history-preserve-point on'; bind 'set revert-all-at-newline on'
 		bind 'set comment-begin ": "'; bind '"\C-w": backward-kill-word'; stty kill ^G`, `
-		a\e#↵\C-p ¦ : : a\e1\e#↵\C-p ¦ abc\C-b\C-p ¦ abc\C-p\C-p ¦ \C-p\C-p\C-b\C-p\C-n ¦ ab\C-b\C-p\C-e\C-p ¦ ab\C-b\C-p\C-n
+		a\e#↵\C-p ¦ : : a\e1\e#↵\C-p ¦ abc\C-b\C-p ¦ abc\C-p\C-p ¦ \C-p\C-p\C-b\C-p\C-n
+		ab\C-b\C-p\C-e\C-p ¦ ab\C-b\C-p\C-n
 		\C-px\C-n: new\n\C-p\C-p ¦ a/b c/d\C-w ¦ abc\C-gd
 		bind 'set bind-tty-special-chars off'; bind '"\\C-w": backward-kill-word'\na/b c/d\C-w
 		bind 'set history-size 2'\n\e< ¦ HISTSIZE=3\n: a\n\e< ¦ bind 'set history-size 0'\n: a\nx\C-p`)
@@ -145,13 +148,16 @@ func TestReadlineVariablesAreBashs(t *testing.T) {
 
 func TestViFunctionsAreBashs(t *testing.T) {
 	editsAsBash(t, "set -o vi\n"+bindToCtrlX("vi-command", "vi-fWord", "vi-bWord", "vi-eWord", "vi-back-to-indent"), `
-		a.b  c_d e\e0w ¦ a.b  c_d e\e04w ¦ a.b c d\e0W ¦ a.b c\e09w ¦ a.b c.d\e2b ¦ a.b c.d\eB ¦ ab.c de\e0e ¦ ab.c de\e0E
-		a.b c.d\e0\C-x0 ¦ a.b c.d\e\C-x1 ¦ a.b c.d\e0\C-x2 ¦ \040 ab\e\C-x3 ¦ abcdef\e3| ¦ abc\e9| ¦ abc\e0$ ¦ abc\e0\040l
+		a.b  c_d e\e0w ¦ a.b  c_d e\e04w ¦ a.b c d\e0W ¦ a.b c\e09w
+		a.b c.d\e2b ¦ a.b c.d\eB ¦ ab.c de\e0e ¦ ab.c de\e0E
+		a.b c.d\e0\C-x0 ¦ a.b c.d\e\C-x1 ¦ a.b c.d\e0\C-x2 ¦ \040 ab\e\C-x3
+		abcdef\e3| ¦ abc\e9| ¦ abc\e0$ ¦ abc\e0\040l
 		a (b [c] d) e\e0% ¦ a (b [c] d) e\e0%% ¦ a (b) c\e0wd% ¦ abc\e% ¦ a.b.c.d\e0f.;, ¦ abcdef\e0lma$\140a
 		abcdef\e0lma$d\140a ¦ abc\e0xp ¦ abc\e02xP ¦ abc\e9x ¦ abcd\e2X ¦ abc\e0X ¦ ab\e0yl3p ¦ one two\e0dw$p
 		one two\e0dwA\C-y ¦ one two\C-w\e0P ¦ one\eddp ¦ abc\e0~ ¦ aBc\e09~ ¦ abcd\e02rx ¦ abcd\e0Rxy\el ¦ abc\e02sx
 		a b c d\e0d2w ¦ a b\e0dwdw ¦ ab cd\e0de ¦ ab cd\ed0 ¦ abc\e0d$ ¦ abc\edl ¦ abcdefg\e0x3. ¦ abcd\e0~.
-		a/b c.d\C-w ¦ a b/\C-w ¦ one two \C-w ¦ abc\exxu ¦ abc\exxuu ¦ a b\e0cwxy\eu ¦ \ekxxU ¦ abc\eu ¦ abc\exxU ¦ one two\eybP ¦ abc\C-_
+		a/b c.d\C-w ¦ a b/\C-w ¦ one two \C-w ¦ abc\exxu ¦ abc\exxuu ¦ a b\e0cwxy\eu
+		\ekxxU ¦ abc\eu ¦ abc\exxU ¦ one two\eybP ¦ abc\C-_
 		\ek ¦ \e3k ¦ \e3kj ¦ ab\ekj ¦ \e-- ¦ \eG ¦ \e3G ¦ ab\e99G ¦ a\e_ ¦ a\e1_ ¦ ls ~\e& ¦ : a\e#↵\ek ¦ : a\C-d↵\ek
 		\e/third\r ¦ \e/:\rn ¦ \e/:\rnnN ¦ \e/^e\r ¦ \e/s*b2\r ¦ ab\e/nothing\r ¦ ab\e/x\d\d ¦ \e/c\r/\r ¦ \eG?c1\r
 		\e/third\rk ¦ \e/third\rj ¦ \e/oth\rA x`)

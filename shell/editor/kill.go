@@ -14,7 +14,7 @@ func (e *editor) killCommands() commandTable {
 	return commandTable{
 		"kill-line":                e.counted(forward, e.killRestOfRow),
 		"backward-kill-line":       e.counted(backward, e.killRestOfRow),
-		"unix-line-discard":        func() { e.killBackTo(e.rowStart()) },
+		"unix-line-discard":        func() { e.killOrRing(e.rowStart()) },
 		"kill-whole-line":          e.killWholeLine,
 		"kill-word":                e.counted(forward, killBy(e.findWord)),
 		"backward-kill-word":       e.counted(backward, killBy(e.findWord)),
@@ -95,8 +95,8 @@ func (e *editor) killTo(position int) {
 	e.mark = from
 }
 
-// killBackTo is killTo for the commands that ring the bell at the start of the line.
-func (e *editor) killBackTo(position int) {
+// killOrRing is killTo for the commands that ring the bell if there is nothing to kill.
+func (e *editor) killOrRing(position int) {
 	if position == e.cursor() {
 		e.bell()
 		return
@@ -107,7 +107,7 @@ func (e *editor) killBackTo(position int) {
 // killRestOfRow kills to the end of the row, or for a negative count to its start.
 func (e *editor) killRestOfRow(count int) {
 	if count < 0 {
-		e.killBackTo(e.rowStart())
+		e.killOrRing(e.rowStart())
 	} else {
 		e.killTo(e.rowEnd())
 	}
@@ -120,7 +120,7 @@ func (e *editor) killWholeLine() {
 
 // rubOut kills the words before the cursor, whatever the sign of the argument.
 func (e *editor) rubOut(class charClass) {
-	e.killBackTo(passWords(e.runes(), class, e.cursor(), -max(e.takeCount(), 1)))
+	e.killOrRing(passWords(e.runes(), class, e.cursor(), -max(e.takeCount(), 1)))
 }
 
 // viRubOutWord is Ctrl-W in vi mode, where a run of punctuation is a word too.
@@ -138,7 +138,7 @@ func (e *editor) viRubOutWord() {
 			position = e.skipBackward(position, not(inWord))
 		}
 	}
-	e.killBackTo(position)
+	e.killOrRing(position)
 }
 
 // copyWords saves whole words in the kill ring, starting with the one at the cursor.

@@ -2,8 +2,8 @@ package editor
 
 import "slices"
 
-// The library keeps the states that undo returns to, and adds one after each command. The commands here make them
-// belong to one line of the history, and leave the cursor where readline does.
+// undoCommands returns the commands that go back to earlier states of the line. The library keeps those, and gets one
+// after each command. As in readline, they belong to one line of the history, and the cursor ends after the change.
 func (e *editor) undoCommands() commandTable {
 	return commandTable{
 		"undo":        e.undo,
@@ -50,6 +50,7 @@ func (e *editor) forgetFirstInsertion() {
 }
 
 func (e *editor) undo() {
+	const maxUndoSteps = 1000 // bounds the work of an argument such as 999999
 	before := slices.Clone(e.runes())
 	for range min(e.takeCount(), maxUndoSteps) {
 		e.rl.History.Undo()
@@ -62,9 +63,6 @@ func (e *editor) undo() {
 	}
 	e.moveTo(endOfChange(before, after))
 }
-
-// maxUndoSteps bounds the work of an argument such as 999999.
-const maxUndoSteps = 1000
 
 // endOfChange returns where the part of a line ends that differs from an earlier line.
 func endOfChange(before, after []rune) int {

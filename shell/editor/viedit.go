@@ -60,7 +60,7 @@ func (e *editor) viSpan(count int) int {
 }
 
 // viKillChars is x and X.
-func (e *editor) viKillChars(count int) { e.killBackTo(e.viSpan(count)) }
+func (e *editor) viKillChars(count int) { e.killOrRing(e.viSpan(count)) }
 
 // viChangeCase is ~.
 func (e *editor) viChangeCase() {

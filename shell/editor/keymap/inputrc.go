@@ -171,65 +171,6 @@ func cutQuoted(s string) (text, rest string, ok bool) {
 	return "", s, false
 }
 
-// set acts on a line such as "set editing-mode vi".
-func (r *reader) set(name, value string) error {
-	name = strings.ToLower(name)
-	if _, known := r.Settings[name]; !known {
-		return fmt.Errorf("%s: unknown variable name", name)
-	}
-	word, _ := cutWord(strings.ToLower(value))
-	if text, _, ok := cutQuoted(value); ok {
-		value = text
-	}
-	valid := true
-	switch {
-	case name == "keymap":
-		valid = r.setKeymap(word)
-	case name == "editing-mode":
-		valid = r.setEditingMode(word)
-	case name == "bell-style":
-		valid = r.setBellStyle(word)
-	case name == "history-size":
-		r.setHistorySize(word)
-	case r.isSwitch(name):
-		r.sh.EditTable(interp.EditorSettings)[name] = switchValue(word)
-	default:
-		r.sh.EditTable(interp.EditorSettings)[name] = value
-	}
-	if !valid {
-		return fmt.Errorf("%s: could not set value to `%s'", name, value)
-	}
-	return nil
-}
-
-// switchValue reads the value of an on/off variable. As in readline, any word but "on" and "1" means off.
-func switchValue(word string) string {
-	if word == "" || word == "on" || word == "1" {
-		return "on"
-	}
-	return "off"
-}
-
-func (r *reader) setKeymap(name string) (valid bool) {
-	named, valid := targetNamed(name)
-	if valid {
-		r.target = named
-	}
-	return valid
-}
-
-// setEditingMode switches between emacs and vi, but does not turn line editing on in a shell that has it off.
-func (r *reader) setEditingMode(mode string) (valid bool) {
-	if mode != "emacs" && mode != "vi" {
-		return false
-	}
-	r.target = target{}
-	if r.editingEnabled() {
-		r.sh.SetOption(mode, false, true)
-	}
-	return true
-}
-
 // splitBinding separates the keys of a binding from what follows its colon.
 func splitBinding(line string) (sequence, rest string, err error) {
 	line = strings.TrimSpace(line)
