@@ -12,7 +12,7 @@ import (
 )
 
 func TestLoginShellsReadTheirOwnFiles(t *testing.T) {
-	h := newHome(t)
+	h := newUsedHome(t)
 	h.Write(".bash_login", "echo login; PS1='ready$((++prompts))> '")
 	h.Write(".profile", "echo profile")
 	h.Write(".bashrc", "echo bashrc")

@@ -20,3 +20,12 @@ func newHome(t *testing.T) *harness.Home {
 	t.Parallel()
 	return harness.NewHome(t)
 }
+
+// newUsedHome is newHome for a user who has started copsh before, and so is not greeted.
+func newUsedHome(t *testing.T) *harness.Home {
+	h := newHome(t)
+	term := h.Shell()
+	term.Type("\x04")
+	term.Wait()
+	return h
+}

@@ -10,7 +10,7 @@ import (
 
 func TestPromptsAreBashs(t *testing.T) {
 	harness.NeedBash(t)
-	h := newHome(t)
+	h := newUsedHome(t)
 	h.Prepare("mkdir -p 'a/$(touch ran)'")
 	h.Write(".rc", `PS1='\[\e]0;title\a\e[1m\]\u@\h \w \W \j \! \# $? $n\[\e(B\e[m\]\nready$((++prompts))> '
 PS0='[\#]\n' PS3='pick: ' PS4='<$?> '
@@ -39,7 +39,7 @@ func TestTheSecondPromptStandsBeforeEachFurtherRow(t *testing.T) {
 }
 
 func TestAPromptWiderThanTheWindowIsShownOnce(t *testing.T) {
-	h := newHome(t)
+	h := newUsedHome(t)
 	h.Setenv("PS1=" + strings.Repeat("x", 120) + " ready$((++prompts))> ")
 	term := h.Shell()
 	term.Type("echo typed")

@@ -11,7 +11,7 @@ import (
 )
 
 func TestStartupFiles(t *testing.T) {
-	h := newHome(t)
+	h := newUsedHome(t)
 	h.Write(".bashrc", "typeset -x TEAM=blue\nmkdri x\nexport LAST=1\nalias hi='echo hello'\n")
 	h.Write(".config/copsh/rc", "LAST=$LAST,2\n")
 	term := h.Shell()
