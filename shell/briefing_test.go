@@ -37,7 +37,7 @@ func awaitMenuOrPrompt(term *harness.Terminal) (isMenu bool) {
 	term.Until("a menu or a prompt", func() bool {
 		shown := term.Recent()
 		isMenu = strings.HasSuffix(shown, "  Cancel\n")
-		return isMenu || strings.Count(shown, "ready") > 1 && strings.HasSuffix(shown, ">\n")
+		return isMenu || term.HasNewPrompt()
 	})
 	return isMenu
 }

@@ -259,6 +259,12 @@ func (t *Terminal) Prompt() string {
 	return shown
 }
 
+// HasNewPrompt reports whether Prompt would return without waiting.
+func (t *Terminal) HasNewPrompt() bool {
+	_, number := cutAtPrompt(t.Recent(), t.lastPrompt)
+	return number > 0
+}
+
 // cutAtPrompt finds the first prompt whose number is greater than last. It returns the text before that prompt and its
 // number, which is 0 if there is no such prompt yet.
 func cutAtPrompt(screen string, last int) (before string, number int) {
