@@ -7,7 +7,7 @@ import (
 )
 
 // Version is the version of copsh. A release's build sets it from the tag.
-var Version = "0.2.0"
+var Version = "0.3.0"
 
 // summaryColumn is where the summaries start in the list of subcommands.
 const summaryColumn = 38
