@@ -1,5 +1,5 @@
 // Command picture runs copsh on a terminal, takes a fix that edits code, asks a question and undoes a slip, and prints
-// the screen as SVG for the README. The model is a server with one answer. It needs git and python3:
+// the screen as SVG for the README. The model is a server with one answer. It needs git:
 //
 //	go run ./internal/dev/picture >docs/run.svg
 package main
@@ -29,11 +29,11 @@ const (
 )
 
 // timeout ends a run in which copsh never shows what a step waits for.
-const timeout = time.Minute
+const timeout = 3 * time.Minute
 
-// makeProject is a script that makes a small Python project in a git repository.
-const makeProject = `git init -q -b main shop; cd shop
-	printf '%s\n' 'prices = [0.10, 0.20]' 'print(sum(pirces))' >total.py
+// makeProject is a script that makes a small Go project in a git repository. Its program lacks an import.
+const makeProject = `git init -q -b main shop; cd shop; go mod init shop
+	printf 'package main\n\nfunc main() {\n\ttea, bun := 0.10, 0.20\n\tfmt.Println(tea + bun)\n}\n' >main.go
 	git add .; git commit -qm 'Open the shop'`
 
 // step waits until the screen ends with a text, and then types some keys.
@@ -42,10 +42,10 @@ type step struct {
 }
 
 var steps = []step{
-	{await: "$ ", keys: "python3 total.py\r"},
+	{await: "$ ", keys: "go run .\r"},
 	{await: "Cancel", keys: "1\r"},
 	{await: "$ ", keys: "?? why is that not 0.3\r"},
-	{await: "$ ", keys: "git reset -q --hard\r"},
+	{await: "$ ", keys: "git restore .\r"},
 	{await: "$ ", keys: "copsh undo\r"},
 	{await: "[y/N] ", keys: "y"},
 	{await: "$ "},
@@ -84,6 +84,8 @@ func prepare(home, modelURL string) (*exec.Cmd, error) {
 		"PATH=" + os.Getenv("PATH"),
 		"TERM=xterm-256color",
 		"LANG=C.UTF-8",
+		"EDITOR=vim",
+		"GO_TELEMETRY_CHILD=2", // go then leaves no process behind that writes to the home
 		"COPSH_PROVIDER=openai-compatible",
 		"COPSH_MODEL=scripted",
 		"COPSH_BASE_URL=" + modelURL,

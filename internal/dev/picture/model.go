@@ -12,13 +12,13 @@ import (
 // more than copsh really sends.
 func answer(w http.ResponseWriter, r *http.Request) {
 	request, _ := io.ReadAll(r.Body)
-	for _, fact := range []string{"total.py", "0.30000000000000004"} {
+	for _, fact := range []string{"main.go", "0.30000000000000004"} {
 		if !strings.Contains(string(request), fact) {
 			http.Error(w, "the request lacks "+fact, http.StatusBadRequest)
 			return
 		}
 	}
-	const text = "total.py printed 0.30000000000000004 because a float cannot hold most decimal\n" +
+	const text = "main.go printed 0.30000000000000004 because a float cannot hold most decimal\n" +
 		"fractions exactly. For money, count in cents or use `decimal.Decimal`."
 	harness.Answer(w, text)
 }
