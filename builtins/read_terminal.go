@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 	xterm "golang.org/x/term"
 
+	"copsh/internal/sys"
 	"copsh/interp"
 	"copsh/interp/proc"
 )
@@ -18,9 +19,9 @@ func (r *lineReader) promptAndRead(flags interp.Flags) (string, error) {
 	if !hasTerminalOptions || !xterm.IsTerminal(r.in.Fd()) {
 		return r.read()
 	}
-	editorCanHandle := !byCharacter && !flags.Has('s') && !flags.Has('t')
+	editorCanHandle := !flags.Has('s') && echoes(r.in.Fd()) && !r.exact && r.limit != 0
 	if flags.Has('e') && editorCanHandle && r.sh.Editor != nil {
-		line, err := r.sh.Editor.EditForRead(r.sh, flags.Value('p'), flags.Value('i'))
+		line, err := r.sh.Editor.EditForRead(r.sh, flags.Value('p'), flags.Value('i'), r.lineLimits())
 		if !errors.Is(err, errors.ErrUnsupported) {
 			return line, err
 		}
@@ -38,4 +39,18 @@ func (r *lineReader) promptAndRead(flags interp.Flags) (string, error) {
 	defer restoreModes()
 	r.sh.PrintStderr(flags.Value('p'))
 	return r.read()
+}
+
+// echoes reports whether a terminal shows what is typed. After stty -echo it does not, as for a password.
+func echoes(fd int) bool {
+	modes, err := sys.TerminalModes(fd)
+	return err == nil && modes.Lflag&unix.ECHO != 0
+}
+
+func (r *lineReader) lineLimits() interp.LineLimits {
+	limits := interp.LineLimits{Characters: max(r.limit, 0), Deadline: r.in.Deadline}
+	if r.delimiter != '\n' {
+		limits.Delimiter = string([]byte{r.delimiter})
+	}
+	return limits
 }

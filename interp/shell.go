@@ -23,13 +23,6 @@ type Config struct {
 	Login       bool
 }
 
-// LineEditor serves read -e.
-type LineEditor interface {
-	// EditForRead reads a line from the process's terminal. If the editor cannot be used there, the error is
-	// [errors.ErrUnsupported].
-	EditForRead(sh *Shell, prompt, initial string) (string, error)
-}
-
 // Hinter adds to the message for a missing command.
 type Hinter interface {
 	// NotFoundHint returns what is to follow "command not found", or "".

@@ -122,5 +122,12 @@ func (sh *Shell) handleBrokenPipe() {
 // example, so that no signal has reached the shell.
 func (sh *Shell) Interrupt() { sh.proc.InterruptAll() }
 
+// RunInterruptTrap runs the trap on SIGINT, if there is one, for a Ctrl-C that the line editor has read as a key.
+func (sh *Shell) RunInterruptTrap() {
+	if sh.traps.table.hasAction(int(syscall.SIGINT)) {
+		sh.RunHookFunc(func() { sh.runTrap(int(syscall.SIGINT)) })
+	}
+}
+
 // ClearInterrupt drops a Ctrl-C that came when there was nothing to interrupt, even one still on its way.
 func (sh *Shell) ClearInterrupt() { sh.proc.ForgetInterrupt() }

@@ -182,3 +182,29 @@ func TestOnlyTheFirstStartSaysWhatCopshDoes(t *testing.T) {
 	harness.Contains(t, greeting, "copsh help")
 	harness.Equal(t, "the second start", h.Start(harness.Copsh).Prompt(), "")
 }
+
+func TestQuestionsTakeLinesWhileEditingIsOff(t *testing.T) {
+	h := newHome(t)
+	term := h.Shell("--noediting")
+	for _, step := range [][2]string{{"no", ""}, {"touch next", "next\n"}, {"1", "a\nnext\n"}} {
+		term.Type("mkdir a/b\r")
+		term.Expect("Cancel")
+		term.Type(step[0] + "\r")
+		term.Until("the files", func() bool { return h.Prepare("ls") == step[1] })
+		harness.Lacks(t, term.Prompt(), "not found")
+	}
+}
+
+func TestTypingPastTheQuestionAboutEnglish(t *testing.T) {
+	onEachTerminal(t, func(t *testing.T, h *harness.Home) {
+		h.Stub("make", "")
+		model := h.Model("Fine.")
+		term := h.Shell()
+		term.Type("make a backup of the files\r")
+		term.Expect("or neither?")
+		term.Type("echo car$((1+1))\r")
+		term.Expect("car2")
+		harness.Equal(t, "requests", len(model.Requests()), 0)
+		harness.Equal(t, "make ran", h.Exists("make.log"), false)
+	})
+}

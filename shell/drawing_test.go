@@ -97,10 +97,11 @@ func TestAltEnterAddsARow(t *testing.T) {
 	term := newHome(t).Shell()
 	term.Check("echo one\x1b\recho two", "> echo two\none\ntwo\n")
 	term.Run("set -o vi; bind 'set show-mode-in-prompt on'")
-	term.Type("echo three\x1b\recho four\x1b")
+	term.Type("echo three\x1b[13;3uecho four\x1b")
 	term.Until("command mode", func() bool { return strings.Contains(term.Screen(), "(cmd)ready3> echo three") })
 	term.Type("\r")
 	harness.Contains(t, term.Prompt(), "> echo four\nthree\nfour\n")
+	harness.Contains(t, term.Run("echo $((2+3))\x1b"), "5\n")
 }
 
 func TestTheScreenIsBashs(t *testing.T) {

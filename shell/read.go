@@ -26,7 +26,11 @@ func (s *session) read() (string, error) {
 		return "", io.EOF
 	}
 	if s.prompt.UsesEditor() {
-		return s.readWithEditor(prompt)
+		line, err := s.readWithEditor(prompt)
+		if errors.Is(err, editor.ErrInterrupted) {
+			s.sh.RunInterruptTrap()
+		}
+		return line, err
 	}
 	return s.readPlainly(prompt)
 }

@@ -115,6 +115,8 @@ func TestEditingFunctionsAreBashs(t *testing.T) {
 		abcabc\C-a\C-]c ¦ abc\C-a\C-]z ¦ abcabc\e\C-]a
 		abcd\C-a\e[2~xy ¦ ab\C-a\e[2~wxyz ¦ abcd\C-b\e[2~\d\d ¦ abcd\e[2~\d ¦ abc\C-a\e[2~x\C-f\e[2~y ¦ abc\C-a\e0\e[2~x
 		abc\C-_ ¦ one two\C-w\C-_ ¦ one two\C-a\ed\C-_ ¦ one two\C-wx\C-_\C-_ ¦ one two\C-w\C-_\C-ax\C-_
+		echo abcdefghij klmnopqrstuvw xyz\C-_ ¦ echo abcdefghij klmnopqrstuvw xyz 0123456789\C-_\C-_
+		ab\e[200~cd\e[201~\C-x\C-x
 		one\C-ax\C-_ ¦ one two\C-w\C-w\C-_\C-_\C-_ ¦ abc\er ¦ \C-pxx\C-w\er ¦ \C-px\C-_\C-_ ¦ \C-px\C-p\C-n\er
 		a b c\C-x(\eb\C-t\C-x)\C-xe ¦ a b c d\C-x(\eb\C-x)\e2\C-xe ¦ \C-x(: a\nb\C-x)\C-u\C-p
 		a\C-x)b ¦ abcde\C-x(\e2\C-b\C-x)\C-xE
@@ -157,6 +159,7 @@ func TestViFunctionsAreBashs(t *testing.T) {
 		one two\e0dwA\C-y ¦ one two\C-w\e0P ¦ one\eddp ¦ abc\e0~ ¦ aBc\e09~ ¦ abcd\e02rx ¦ abcd\e0Rxy\el ¦ abc\e02sx
 		a b c d\e0d2w ¦ a b\e0dwdw ¦ ab cd\e0de ¦ ab cd\ed0 ¦ abc\e0d$ ¦ abc\edl ¦ abcdefg\e0x3. ¦ abcd\e0~.
 		a/b c.d\C-w ¦ a b/\C-w ¦ one two \C-w ¦ abc\exxu ¦ abc\exxuu ¦ a b\e0cwxy\eu
+		a-b \C-w ¦ a b \C-w ¦ a.. \C-w ¦ a (b) c\eF)d% ¦ a (b c) d\eFb% ¦ a   b\e0lcwx\el
 		\ekxxU ¦ abc\eu ¦ abc\exxU ¦ one two\eybP ¦ abc\C-_
 		\ek ¦ \e3k ¦ \e3kj ¦ ab\ekj ¦ \e-- ¦ \eG ¦ \e3G ¦ ab\e99G ¦ a\e_ ¦ a\e1_ ¦ ls ~\e& ¦ : a\e#↵\ek ¦ : a\C-d↵\ek
 		\e/third\r ¦ \e/:\rn ¦ \e/:\rnnN ¦ \e/^e\r ¦ \e/s*b2\r ¦ ab\e/nothing\r ¦ ab\e/x\d\d ¦ \e/c\r/\r ¦ \eG?c1\r
@@ -172,7 +175,7 @@ func TestBindListsWhatBashDoes(t *testing.T) {
 		want := h.Run("", "bash", "-c", "bind "+options).Stdout
 		got := strings.Split(h.Run("", harness.Copsh, "-c", "bind "+options).Stdout, "\n")
 		harness.Contains(t, want, "\n")
-		// Bash lists each byte that inserts itself, and Esc with a NUL. Copsh does not highlight the region.
+		// Bash lists each byte that inserts itself, and Esc with a NUL. Copsh highlights the region only if asked.
 		differs := regexp.MustCompile(`^#|self-insert$|\\e\\000|enable-active-region`)
 		for line := range strings.SplitSeq(want, "\n") {
 			if !slices.Contains(got, line) && !differs.MatchString(line) {

@@ -60,7 +60,7 @@ func newSession(inv *invocation, sh *interp.Shell, h *host.Host) *session {
 func (s *session) loop() {
 	sh := s.sh
 	ui := s.host.UI(sh)
-	if sh.Option("emacs") || sh.Option("vi") {
+	if sh.EditsLines() {
 		editor.InitSize(sh)
 	}
 	s.host.WarnOfSettings(sh)

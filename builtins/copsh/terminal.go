@@ -24,6 +24,9 @@ func (t *Terminal) UI(sh *interp.Shell) *term.UI {
 	if t.ui == nil {
 		t.ui = t.open(sh)
 	}
+	if t.ui.Keys != nil {
+		t.ui.Keys.NoEditor = sh.StartedInteractive() && !sh.EditsLines()
+	}
 	return t.ui
 }
 

@@ -11,7 +11,7 @@ import (
 
 // sendsLines reports whether the terminal edits a line itself and sends it whole, as an editor's shell window does.
 // Such a terminal cannot send one key, so every question takes a line there.
-func (u *UI) sendsLines() bool { return u.Keys != nil && !u.Keys.Redraws }
+func (u *UI) sendsLines() bool { return u.Keys != nil && (!u.Keys.Redraws || u.Keys.NoEditor) }
 
 // beginLineQuestion is beginQuestion for a terminal that sends lines. The terminal goes on editing and echoing, and
 // Ctrl-C ends the line in place of sending a signal.
@@ -91,14 +91,13 @@ func (u *UI) readSentPassword(prompt string) (text, end string) {
 	return u.readSentLine()
 }
 
-// takeUnfinishedLine removes from the held keys the start of a line that was being typed, if that is plain text.
-func (k *Keyboard) takeUnfinishedLine() string {
+// unfinishedLine returns the last of the held keys, which start a line that was being typed, if that is plain text.
+func (k *Keyboard) unfinishedLine() string {
 	held := string(k.held)
 	start := strings.LastIndexAny(held, KeyEnter+KeyNewline) + 1
 	if strings.ContainsFunc(held[start:], unicode.IsControl) {
 		return ""
 	}
-	k.held = k.held[:start]
 	return held[start:]
 }
 

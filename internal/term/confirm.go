@@ -24,22 +24,55 @@ func (u *UI) Ask(question, letters string) byte {
 		return u.awaitAnsweringLine(letters)
 	}
 	for {
-		key := u.Keys.readAnswer()
-		switch key {
-		case KeyCtrlC:
-			u.print("^C")
-			return Cancelled
-		case KeyEscape, KeyCtrlD, KeyPasteStart:
-			u.print("n\r\n")
-			return 'n'
-		case KeyEnter:
-			key = ""
-		}
-		if letter, isAnswer := answerIn(key, letters); isAnswer {
-			u.print(string(letter), "\r\n")
+		if letter, isAnswer := u.takeAnswer(u.Keys.readAnswer(), letters); isAnswer {
 			return letter
 		}
 	}
+}
+
+// takeAnswer returns the letter that a key chooses, if any, and shows it after the question.
+func (u *UI) takeAnswer(key, letters string) (letter byte, ok bool) {
+	switch key {
+	case KeyCtrlC:
+		u.print("^C")
+		return Cancelled, true
+	case KeyEscape, KeyCtrlD, KeyPasteStart:
+		letter, ok = 'n', true
+	case KeyEnter:
+		letter, ok = answerIn("", letters)
+	default:
+		letter, ok = answerIn(key, letters)
+	}
+	if ok {
+		u.print(string(letter), "\r\n")
+	}
+	return letter, ok
+}
+
+// AskInPassing is Ask for a question that the user may type past. Only the first key can answer it. Any other key gives
+// 'n' and starts the next command, so that the a of "clear" chooses nothing.
+func (u *UI) AskInPassing(question, letters string) byte {
+	if u.sendsLines() {
+		return u.AskOrGoOn(question, letters, "")
+	}
+	restore, err := u.beginQuestion()
+	if err != nil {
+		return 'n'
+	}
+	defer restore()
+
+	u.printQuestion(question, letters)
+	keyboard := u.Keys
+	continuesCommand := keyboard.unfinishedLine() != ""
+	key := keyboard.readAnswer()
+	if !continuesCommand || !isTextKey(key) && key != KeyEnter {
+		if letter, isAnswer := u.takeAnswer(key, letters); isAnswer {
+			return letter
+		}
+	}
+	keyboard.hold(key)
+	u.print("n\r\n")
+	return 'n'
 }
 
 func (u *UI) awaitAnsweringLine(letters string) byte {
@@ -64,8 +97,8 @@ func (u *UI) awaitAnsweringLine(letters string) byte {
 }
 
 // AskOrGoOn is Ask for a question that the user may not be expecting, so a whole line answers it. A line that is no
-// answer gives 'n', and is held to be the next command. rare is one more answer, which is shown apart from the
-// others: its first byte is its letter, and the rest says what it does.
+// answer gives 'n', and is held to be the next command. rare, unless it is empty, is one more answer, which is shown
+// apart from the others: its first byte is its letter, and the rest says what it does.
 func (u *UI) AskOrGoOn(question, letters, rare string) byte {
 	restore, err := u.beginQuestion()
 	if err != nil {
@@ -74,11 +107,15 @@ func (u *UI) AskOrGoOn(question, letters, rare string) byte {
 	defer restore()
 
 	u.printQuestion(question, letters)
-	u.print(u.style.faint("("+rare+")"), " ")
+	if rare != "" {
+		u.print(u.style.faint("("+rare+")"), " ")
+		letters += rare[:1]
+	}
 	keyboard := u.Keys
 	// The user who has typed "histor" ahead is about to type the y of a command.
-	begun := keyboard.takeUnfinishedLine()
-	heldBefore := len(keyboard.held)
+	begun := keyboard.unfinishedLine()
+	heldBefore := len(keyboard.held) - len(begun)
+	keyboard.held = keyboard.held[:heldBefore]
 	line, end := u.readAnswerLine(begun)
 
 	switch end {
@@ -90,7 +127,7 @@ func (u *UI) AskOrGoOn(question, letters, rare string) byte {
 		end = "" // the paste has been held already
 	case KeyEnter:
 		continuesCommand := begun != "" && strings.HasPrefix(line, begun)
-		letter, isAnswer := answerIn(strings.TrimSpace(line), letters+rare[:1])
+		letter, isAnswer := answerIn(strings.TrimSpace(line), letters)
 		if isAnswer && !continuesCommand {
 			return letter
 		}

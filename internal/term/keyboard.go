@@ -17,6 +17,8 @@ import (
 type Keyboard struct {
 	// Redraws is set if the terminal can move its cursor.
 	Redraws bool
+	// NoEditor is set while the shell's editor is turned off, and the terminal edits each line itself.
+	NoEditor bool
 
 	tty      *os.File
 	ttyFD    int  // kept, because tty.Fd makes a system call

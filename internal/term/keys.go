@@ -8,7 +8,6 @@ import (
 // The keys that copsh knows by name. A key is the bytes that a terminal sends for it.
 const (
 	KeyEnter     = "\r"
-	KeyAltEnter  = "\x1b\r"
 	KeyNewline   = "\n" // Ctrl-J, and also Enter if it was typed before the terminal was made raw
 	KeyTab       = "\t"
 	KeyShiftTab  = "\x1b[Z"

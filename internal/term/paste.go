@@ -10,10 +10,8 @@ import (
 func (k *Keyboard) ReadPaste() string {
 	var pasted []byte
 	var buffer [len(KeyPasteEnd)]byte
+	// The rest is on its way, so each read goes without the wait that would double its cost.
 	for !bytes.HasSuffix(pasted, []byte(KeyPasteEnd)) {
-		if err := k.awaitInput(true); err != nil {
-			break
-		}
 		n, err := k.read(buffer[:leastLeftOfPaste(pasted)], true)
 		if err != nil {
 			break

@@ -66,7 +66,7 @@ func (e *editor) basicCommands() commandTable {
 		"abort":                 e.abort,
 		"end-of-file":           e.endOfFile,
 		"self-insert":           e.selfInsert,
-		"bracketed-paste-begin": func() { e.insert(e.readPaste()) },
+		"bracketed-paste-begin": e.paste,
 		"insert-newline":        e.addRow,
 		"clear-screen":          func() { e.clearScreen(eraseScreen) },
 		"clear-display":         func() { e.clearScreen(eraseScreen + eraseScrollback) },
@@ -122,7 +122,18 @@ func (e *editor) selfInsert() {
 	if e.inViCommandMode() {
 		return
 	}
-	e.typeText(e.repeated(key) + e.readTypedAhead())
+	text := e.repeated(key)
+	if e.Limits.Characters == 0 {
+		text += e.readTypedAhead()
+	}
+	e.typeInSteps(text)
+}
+
+// paste inserts a bracketed paste. As in bash, that becomes the region.
+func (e *editor) paste() {
+	e.mark = e.cursor()
+	e.insert(e.readPaste())
+	e.activateRegion()
 }
 
 // pressedKeys returns the keys that started the running command.

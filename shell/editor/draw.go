@@ -1,10 +1,12 @@
 package editor
 
 import (
+	"cmp"
 	"slices"
 	"unicode"
 
 	"copsh/shell/editor/display"
+	"copsh/shell/editor/keymap"
 )
 
 // redraw brings the screen up to date, unless keys are waiting that would change it again.
@@ -39,33 +41,43 @@ func (e *editor) draw() {
 	if e.widget != nil {
 		view.Below = e.widget.rows
 	}
+	view.ScrollsSideways = e.keys.On("horizontal-scroll-mode")
 	e.showModeInCursor()
 	e.screen.Draw(view)
 }
 
 // lineView returns the view of the prompt and the line alone.
 func (e *editor) lineView() display.View {
-	const reverseVideo = "\x1b[7m"
 	line := e.runes()
 	var styles []style
 	if e.History != nil && e.UI.Coloured() && len(line) <= longText {
 		styles = highlight(e.Shell, line)
 	}
-	var selectedFrom, selectedTo int
-	if e.rl.Selection().IsVisual() {
-		selectedFrom, selectedTo = e.rl.Selection().Pos()
-	}
+	marked, markedStyle := e.markedText()
 	look := func(position int) (rune, string) {
 		shown := displayRune(line[position])
 		switch {
-		case selectedFrom <= position && position < selectedTo:
-			return shown, reverseVideo
+		case marked.from <= position && position < marked.to:
+			return shown, markedStyle
 		case styles != nil:
 			return shown, styleEscapes[styles[position]]
 		}
 		return shown, ""
 	}
 	return display.View{Prompt: e.prompt(), Continuation: e.Continuation, Text: line, Cursor: e.cursor(), Look: look}
+}
+
+// markedText returns vi's selection or the active region, which may be empty, and the escape that sets it off.
+func (e *editor) markedText() (marked textRange, escape string) {
+	const reverseVideo = "\x1b[7m"
+	switch {
+	case e.rl.Selection().IsVisual():
+		marked.from, marked.to = e.rl.Selection().Pos()
+		return marked, reverseVideo
+	case e.ending:
+		return textRange{}, ""
+	}
+	return e.activeRegion, cmp.Or(keymap.Decode(e.keys.Setting("active-region-start-color")), reverseVideo)
 }
 
 // suggestedRest returns what the suggestion would add to the line.

@@ -12,7 +12,6 @@ package editor
 import (
 	"context"
 	"errors"
-	"io"
 	"iter"
 	"maps"
 	"os"
@@ -65,6 +64,7 @@ type Request struct {
 	Suggester *Suggester
 	// Earlier are the lines to walk through where there is no History.
 	Earlier []string
+	Limits  interp.LineLimits
 	// News, unless it is nil, is called while the editor waits for a key: at intervals, and after
 	// [term.Keyboard.Wake]. A prompt that is not empty replaces Prompt. A notice is printed above the prompt.
 	News func() (prompt, notice string)
@@ -86,6 +86,8 @@ type editor struct {
 	killRing    []string                   // killed text, the latest last
 	lastSearch  string                     // the text of the last Ctrl-R
 
+	hidesSuggestions bool // autosuggest-disable has run
+
 	enteredSearch   string // the text of the last Alt-P, or of vi's /
 	lastMacro       string // what Ctrl-X ( has recorded
 	prefillDistance int    // how far back in the history the line was that Ctrl-O has filled in
@@ -103,6 +105,7 @@ type lineState struct {
 	restoreModes func() // takes the terminal out of raw mode
 	ending       bool   // the line has been drawn for the last time
 	endError     error  // what Read is to return then
+	hasTimedOut  bool   // the deadline of Limits has ended the wait for a key
 
 	screen          display.Screen
 	searchPrompt    string // replaces the last row of the prompt, as during Ctrl-R
@@ -121,6 +124,7 @@ type lineState struct {
 	change            []byte // the keys of the vi command that is being typed
 	macroCount        int    // how many macros have run since the user pressed a key
 	mark              int
+	activeRegion      textRange // what enable-active-region highlights, until the next command
 	inserted          insertion
 	cycling           cycle // what menu-complete is going through
 	walk              historyWalk
@@ -133,6 +137,7 @@ type lineState struct {
 	namedMarks   map[rune]int // the positions that vi's m has named
 
 	undoBase          string // what revert-line goes back to
+	typedInStep       int    // how many characters have been typed since the last step of undo
 	hasLeftInsertMode bool   // vi's command mode has been entered
 }
 
@@ -157,7 +162,7 @@ func Bind(sh *interp.Shell, args []string) int {
 
 // Read returns a line, or the lines of one command. [ErrInterrupted] means that the user gave the line up.
 // [errors.ErrUnsupported] means that another line is being edited, as when a command of bind -x runs read -e.
-// Any other error is the end of the input.
+// [os.ErrDeadlineExceeded] is for the request's Limits. Any other error is the end of the input.
 func Read(r Request) (string, error) {
 	e := sharedEditor()
 	if !e.busy.TryLock() {
@@ -192,76 +197,13 @@ func Read(r Request) (string, error) {
 	if r.History != nil && r.UI.Offers() > 0 {
 		e.runWidget(&offer{editor: e})
 	}
-	if err := e.runCommands(); err != nil {
+	err := e.runCommands()
+	if e.hasTimedOut {
+		e.finish(nil)
+		return "", os.ErrDeadlineExceeded
+	}
+	if err != nil {
 		return "", err
 	}
 	return e.text(), e.endError
-}
-
-// acceptLine is Enter. It ends the editing, unless the command is unfinished, as "if true; then" is.
-func (e *editor) acceptLine() {
-	if !e.Language.IsUnfinished(e.text()) {
-		e.finish(nil)
-		return
-	}
-	// On the last row, Enter continues from the end wherever the cursor is, as in bash. It splits an earlier row.
-	if e.rowEnd() == e.length() {
-		e.moveTo(e.length())
-	}
-	if e.cursor() < e.length() || !e.keysAreWaiting() {
-		e.addRow()
-		return
-	}
-	e.readRestOfCommand()
-}
-
-// addRow is Alt-Enter, which starts another row even if the command could run.
-func (e *editor) addRow() {
-	e.rl.History.SkipSave() // as for any other character that is typed
-	e.insert("\n")
-	e.mode = e.keys.Main()
-}
-
-// finish leaves the line on the screen without any suggestion or menu, and makes Read return with err.
-func (e *editor) finish(err error) {
-	if e.ending {
-		return
-	}
-	e.ending = true
-	e.endError = err
-	e.updateSize()
-	e.rl.Selection().Reset()
-	if errors.Is(err, ErrInterrupted) {
-		// Of a tall text that was given up, what is in the window is enough.
-		e.screen.Draw(e.lineView())
-		e.screen.Leave()
-		return
-	}
-	e.screen.Finish(e.lineView())
-}
-
-// abort cancels a numeric argument or a selection. For Ctrl-C it also gives the line up.
-func (e *editor) abort() {
-	e.rl.Selection().Reset()
-	if e.pressedKeys() != term.KeyCtrlC {
-		e.UI.Keys.StopRecording()
-		e.bell()
-		return
-	}
-	if e.keys.On("echo-control-characters") {
-		e.setText(e.text() + "^C")
-	}
-	e.finish(ErrInterrupted)
-}
-
-// endOfFile is Ctrl-D. On the empty last row of an unfinished command it ends that, as it does a here-document.
-func (e *editor) endOfFile() {
-	switch {
-	case e.length() == 0:
-		e.finish(io.EOF)
-	case e.rowStart() == e.length():
-		e.finish(nil)
-	default:
-		e.call("delete-char")
-	}
 }

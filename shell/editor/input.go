@@ -45,11 +45,6 @@ func (e *editor) nextSequence() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if first == term.KeyAltEnter && e.inViInsertMode() && e.macroCount > 0 {
-		// A macro types its keys at once, and means by these to leave insert mode and run the line.
-		e.UI.Keys.Unread(term.KeyEnter)
-		return term.KeyEscape, nil
-	}
 	pressed, err := e.extendSequence(first)
 	if err != nil {
 		return "", err

@@ -52,6 +52,15 @@ func (e *editor) exchangeCursorAndMark() {
 	mark := e.markPosition()
 	e.mark = e.cursor()
 	e.moveTo(mark)
+	e.activateRegion()
+}
+
+// activateRegion has the text between the mark and the cursor highlighted, if the user has asked for that.
+func (e *editor) activateRegion() {
+	if e.keys.On("enable-active-region") {
+		from, to := e.regionTo(e.markPosition())
+		e.activeRegion = textRange{from: from, to: to}
+	}
 }
 
 // regionTo returns the cursor and a position, the earlier first.
@@ -127,18 +136,25 @@ func (e *editor) rubOut(class charClass) {
 func (e *editor) viRubOutWord() {
 	position := e.cursor()
 	for range max(e.takeCount(), 1) {
-		if position == e.length() {
-			position = e.skipBackward(position, isBlank)
-		}
-		switch {
-		case position == 0:
-		case inWord(e.runes()[position-1]):
-			position = e.skipBackward(position, inWord)
-		default:
-			position = e.skipBackward(position, not(inWord))
-		}
+		position = e.startOfViRubout(position)
 	}
 	e.killOrRing(position)
+}
+
+// startOfViRubout returns how far back one Ctrl-W reaches from a position. As in bash, blanks at the end of the line go
+// with the word before them, and if that is a single letter so does what separates it from the last.
+func (e *editor) startOfViRubout(position int) int {
+	if position == e.length() {
+		end := e.skipBackward(position, isBlank)
+		if end < position && end-e.skipBackward(end, inWord) == 1 {
+			return e.skipBackward(end-1, not(inWord))
+		}
+		position = end
+	}
+	if position > 0 && inWord(e.runes()[position-1]) {
+		return e.skipBackward(position, inWord)
+	}
+	return e.skipBackward(position, not(inWord))
 }
 
 // copyWords saves whole words in the kill ring, starting with the one at the cursor.
@@ -146,6 +162,14 @@ func (e *editor) copyWords(count int) {
 	far := e.findWord(e.cursor(), count)
 	near := e.findWord(far, -count)
 	e.saveKill(textOf(e.runes()[min(near, far):max(near, far)]), count < 0)
+}
+
+// lastKill returns the latest entry of the kill ring, or "".
+func (e *editor) lastKill() string {
+	if len(e.killRing) == 0 {
+		return ""
+	}
+	return e.killRing[len(e.killRing)-1]
 }
 
 // yank is Ctrl-Y, which inserts the latest kill.
@@ -156,7 +180,7 @@ func (e *editor) yank() {
 	}
 	e.previous = noEffect // a second yank adds a copy, and does not replace the first
 	e.mark = e.cursor()
-	e.replaceInsertion(yanked, e.killRing[len(e.killRing)-1])
+	e.replaceInsertion(yanked, e.lastKill())
 }
 
 // yankPop is Alt-Y. Just after a yank, it rotates the ring and replaces the yanked text by the kill before it.

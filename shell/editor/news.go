@@ -19,7 +19,9 @@ func (e *editor) watch() (stop func()) {
 			keyboard.Wake()
 		}
 	}()
+	stopTimer := e.wakeAtDeadline()
 	return func() {
+		stopTimer()
 		removeWatcher()
 		signal.Stop(resizes)
 		close(resizes)
@@ -30,6 +32,16 @@ func (e *editor) watch() (stop func()) {
 // KeepWaiting shows what has happened while the editor waits for a key. It implements [term.Watcher].
 func (e *editor) KeepWaiting() bool {
 	if !e.awaitsKey || e.ending {
+		return true
+	}
+	if e.isPastDeadline() {
+		e.hasTimedOut = true
+		return false
+	}
+	if e.History != nil && e.Shell.Process().Pending() {
+		// The shell is about to run a trap, and what that prints belongs above the prompt.
+		e.screen.Erase()
+		e.reprintPrompt(e.Prompt)
 		return true
 	}
 	changed := e.takeNews()

@@ -3,7 +3,6 @@ package editor
 import (
 	"fmt"
 	"os"
-	"strings"
 
 	"copsh/shell/editor/display"
 	"copsh/shell/editor/keymap"
@@ -14,12 +13,8 @@ func Printable(prompt string) string { return display.Printable(prompt) }
 
 // lastRow returns the part of a prompt that shares a row with the line.
 func lastRow(prompt string) string {
-	start := strings.LastIndexByte(prompt, '\n') + 1
-	above := prompt[:start]
-	if strings.LastIndex(above, display.HiddenStart) > strings.LastIndex(above, display.HiddenEnd) {
-		return display.HiddenStart + prompt[start:] // the row starts inside a hidden part
-	}
-	return prompt[start:]
+	_, last := display.SplitPrompt(prompt)
+	return last
 }
 
 // upperRows returns the rows of the prompt that are drawn above the line, each with its newline.
@@ -27,7 +22,8 @@ func (e *editor) upperRows() string {
 	if e.onlyLastRow {
 		return ""
 	}
-	return e.Prompt[:strings.LastIndexByte(e.Prompt, '\n')+1] + display.HiddenEnd
+	upper, _ := display.SplitPrompt(e.Prompt)
+	return upper
 }
 
 // prompt returns the prompt to draw. As in bash, a search or a numeric argument takes the place of its last row.

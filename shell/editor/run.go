@@ -1,5 +1,7 @@
 package editor
 
+import "cmp"
+
 // longText is the length, in runes, from which a text is spared work that takes time for all of it at each key.
 const longText = 8 << 10
 
@@ -12,6 +14,7 @@ func (e *editor) runCommands() error {
 		}
 		e.runKeys(sequence)
 		e.shownSuggestion = nil
+		e.finishIfFull()
 		e.redraw()
 	}
 	return nil
@@ -28,6 +31,7 @@ func (e *editor) runKeys(sequence string) {
 		e.saveUndoPoint()
 	}
 	e.sequence = sequence
+	e.activeRegion = textRange{}
 	length := e.length()
 	e.setArgument(e.nextArgument)
 	e.nextArgument = argument{}
@@ -44,7 +48,7 @@ func (e *editor) runKeys(sequence string) {
 
 // actionOf returns the name of the command for some keys. A character that is not bound inserts itself.
 func (e *editor) actionOf(sequence string) string {
-	action := e.activeKeys()[sequence]
+	action := cmp.Or(e.delimiterAction(sequence), e.activeKeys()[sequence])
 	switch {
 	case e.nextArgument.takes(sequence):
 		return "digit-argument"

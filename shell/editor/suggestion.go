@@ -139,7 +139,7 @@ func (e *editor) suggestion() string {
 
 func (e *editor) canSuggest() bool {
 	// Without colours a suggestion would look as if it had been typed.
-	if !e.UI.Coloured() {
+	if !e.UI.Coloured() || e.hidesSuggestions {
 		return false
 	}
 	if e.length() == 0 || e.cursor() < e.length() {

@@ -7,13 +7,14 @@ import (
 	"golang.org/x/sys/unix"
 
 	"copsh/internal/sys"
+	"copsh/internal/term"
 	"copsh/shell/editor/keymap"
 )
 
 // terminalKeys are the keys to which stty has given a meaning. One that is undefined is "".
-type terminalKeys struct{ endOfFile, erase, eraseWord, kill, literalNext string }
+type terminalKeys struct{ endOfFile, interrupt, erase, eraseWord, kill, literalNext string }
 
-// readTerminalKeys returns the terminal's keys. Without bind-tty-special-chars only that for the end of input counts.
+// readTerminalKeys returns the terminal's keys. Without bind-tty-special-chars only two of them count.
 func (e *editor) readTerminalKeys() terminalKeys {
 	modes, _ := sys.TerminalModes(syscall.Stdin) // after an error they are all undefined
 	key := func(index int) string {
@@ -24,10 +25,11 @@ func (e *editor) readTerminalKeys() terminalKeys {
 		return ""
 	}
 	if !e.keys.On("bind-tty-special-chars") {
-		return terminalKeys{endOfFile: key(unix.VEOF)}
+		return terminalKeys{endOfFile: key(unix.VEOF), interrupt: key(unix.VINTR)}
 	}
 	return terminalKeys{
 		endOfFile:   key(unix.VEOF),
+		interrupt:   key(unix.VINTR),
 		erase:       key(unix.VERASE),
 		eraseWord:   key(unix.VWERASE),
 		kill:        key(unix.VKILL),
@@ -38,6 +40,10 @@ func (e *editor) readTerminalKeys() terminalKeys {
 // bindIn gives the keys their meanings in a keymap. As in bash, that overrides a function that the user has bound to
 // one. A macro, a shell command and a prefix such as Ctrl-X stay.
 func (t terminalKeys) bindIn(name string, keys keymap.Keys) {
+	// Ctrl-C goes on working beside it.
+	if t.interrupt != "" && t.interrupt != term.KeyCtrlC {
+		keys[t.interrupt] = keymap.Macro + term.KeyCtrlC
+	}
 	if name == keymap.ViCommand {
 		return
 	}

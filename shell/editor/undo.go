@@ -28,6 +28,27 @@ func (e *editor) endsUndoStep(command string) bool {
 	return false
 }
 
+// typeInSteps types a text. As in readline, each 20 characters that are typed in emacs mode are a step of undo.
+func (e *editor) typeInSteps(text string) {
+	const stepLength = 20
+	if e.previous != typed {
+		e.typedInStep = 0
+	}
+	rest := runesOf(text)
+	hasSteps := e.inEmacsMode() && e.length()+len(rest) <= longText
+	for hasSteps && e.typedInStep+len(rest) > stepLength {
+		room := max(stepLength-e.typedInStep, 0)
+		e.typeText(textOf(rest[:room]))
+		rest = rest[room:]
+		e.rl.History.Reset() // which takes back SkipSave
+		e.saveUndoPoint()
+		e.rl.History.SkipSave()
+		e.typedInStep = 0
+	}
+	e.typeText(textOf(rest))
+	e.typedInStep += len(rest)
+}
+
 // startUndoFrom forgets all changes, so that undo goes back to a text and no further.
 func (e *editor) startUndoFrom(text string) {
 	e.rl.History.Revert()

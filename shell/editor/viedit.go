@@ -78,7 +78,7 @@ func (e *editor) viChangeCase() {
 func (e *editor) viPut() {
 	putsBefore := unicode.IsUpper(e.commandKey())
 	_, isNamed := e.rl.Buffers.IsSelected()
-	text := textOf(e.rl.Buffers.GetKill())
+	text := e.lastKill()
 	// The library has what bash lacks: registers, and whole rows.
 	if isNamed || strings.HasSuffix(text, "\n") {
 		command := "vi-put-after"

@@ -71,7 +71,7 @@ func (e *editor) followMotion(key string, count int) (target textRange, ok bool)
 	end := e.cursor()
 	e.moveTo(start)
 	target = textRange{from: min(start, end), to: max(start, end)}
-	if isOneOfKeys(key, inclusiveKeys) && (end >= start || key == "%") {
+	if isOneOfKeys(key, inclusiveKeys) && end >= start {
 		target.to = min(target.to+1, e.length())
 	}
 	return target, !e.motionFailed
@@ -131,10 +131,14 @@ func viBigWordClass(r rune) charClass {
 	return not(unicode.IsSpace)
 }
 
-// wordsToChange returns what cw acts on. Unlike dw, it leaves the blanks after the last word.
+// wordsToChange returns what cw acts on. Unlike dw, it leaves the blanks after the last word, and on a blank
+// it changes only that one.
 func (e *editor) wordsToChange(count int, classOf func(rune) charClass) textRange {
 	line := e.runes()
 	end := e.cursor()
+	if count == 1 && end < len(line) && isBlank(line[end]) {
+		return textRange{from: end, to: end + 1}
+	}
 	for ; count > 0 && end < len(line); count-- {
 		end = e.skipForward(end, classOf(line[end]))
 		if count > 1 {

@@ -96,8 +96,10 @@ func (e *editor) moveByViWords(step wordStep, classOf wordClasses) {
 // viMatch is %, which goes to the partner of the first bracket from the cursor on.
 func (e *editor) viMatch() {
 	isBracket := func(r rune) bool { return strings.ContainsRune(openingBrackets+closingBrackets, r) }
-	partner := e.matchingBracket(e.skipForward(e.cursor(), not(isBracket)))
-	if partner < 0 {
+	bracket := e.skipForward(e.cursor(), not(isBracket))
+	partner := e.matchingBracket(bracket)
+	// Unlike vi, bash passes over text only to an opening bracket.
+	if partner < 0 || bracket > e.cursor() && partner < bracket {
 		e.motionFailed = true
 		e.bell()
 		return

@@ -19,10 +19,15 @@ func (h *Host) InstallEditor(sh *interp.Shell) {
 // EditLine reads a line that is data and no command, with the editor and completion of file names. It implements
 // [copsh.LineEditor].
 func (h *Host) EditLine(sh *interp.Shell, prompt, initial string, earlier []string) (string, error) {
+	return h.editData(editor.Request{Shell: sh, Prompt: prompt, Earlier: earlier}, initial)
+}
+
+// editData reads a line of data, for a request that has only its shell and what is particular to the line.
+func (h *Host) editData(request editor.Request, initial string) (string, error) {
 	if !h.hasEditor {
 		return "", errors.ErrUnsupported
 	}
-	ui := h.UI(sh)
+	ui := h.UI(request.Shell)
 	if ui.Keys == nil || !ui.Keys.Redraws {
 		return "", errors.ErrUnsupported
 	}
@@ -31,13 +36,9 @@ func (h *Host) EditLine(sh *interp.Shell, prompt, initial string, earlier []stri
 	defer func() { ui.Prefill = waiting }()
 	ui.Prefill = initial
 
-	line, err := editor.Read(editor.Request{
-		Shell:    sh,
-		UI:       ui,
-		Prompt:   prompt,
-		Earlier:  earlier,
-		Language: dataLine{sh: sh},
-	})
+	request.UI = ui
+	request.Language = dataLine{sh: request.Shell}
+	line, err := editor.Read(request)
 	if errors.Is(err, editor.ErrInterrupted) {
 		return line, context.Canceled
 	}
@@ -56,9 +57,13 @@ func (d dataLine) Complete(line string, cursor int) completion.Result {
 
 func (dataLine) IsUnfinished(string) bool { return false }
 
-// EditForRead is EditLine for `read -e`.
-func (h *Host) EditForRead(sh *interp.Shell, prompt, initial string) (string, error) {
-	line, err := h.EditLine(sh, prompt, initial, nil)
+// EditForRead is EditLine for `read -e`. As in bash, Up goes through the shell's history.
+func (h *Host) EditForRead(sh *interp.Shell, prompt, initial string, limits interp.LineLimits) (string, error) {
+	request := editor.Request{Shell: sh, Prompt: prompt, Limits: limits}
+	for _, entry := range sh.History.Entries {
+		request.Earlier = append(request.Earlier, entry.Line)
+	}
+	line, err := h.editData(request, initial)
 	if errors.Is(err, context.Canceled) {
 		// The terminal was raw, so it has not sent the signal for Ctrl-C.
 		return "", errors.Join(sh.Process().InterruptGroup(), syscall.EINTR)

@@ -9,6 +9,7 @@ import (
 	"copsh/internal/copilot/classify"
 	"copsh/internal/copilot/transcript"
 	"copsh/internal/plaintext"
+	"copsh/internal/term"
 	"copsh/interp"
 	"copsh/plugins"
 )
@@ -24,11 +25,13 @@ func (h *Host) Handle(sh *interp.Shell, line string) {
 	case classify.Question:
 		h.askTyped(sh, line, copilot.Question{Text: line, Guessed: true})
 	case classify.Unsure:
-		switch h.UI(sh).Ask("This reads as English. Run it, ask the model, or neither?", "raN") {
+		switch h.UI(sh).AskInPassing("This reads as English. Run it, ask the model, or neither?", "raN") {
 		case 'r':
 			h.Run(sh, line)
 		case 'a':
 			h.askTyped(sh, line, copilot.Question{Text: line})
+		case term.Cancelled:
+			cancelLine(sh)
 		}
 	default:
 		h.runMended(sh, line)
@@ -50,9 +53,14 @@ func (h *Host) runMended(sh *interp.Shell, line string) {
 		defer func() { h.keepsTypos = false }()
 		h.core(sh).RunWithoutFixes(line)
 	case copilot.CancelLine:
-		sh.PrintStderr("\n")
-		sh.SetStatus(128 + int(syscall.SIGINT))
+		cancelLine(sh)
 	}
+}
+
+// cancelLine gives a line up, after Ctrl-C at a question about it.
+func cancelLine(sh *interp.Shell) {
+	sh.PrintStderr("\n")
+	sh.SetStatus(128 + int(syscall.SIGINT))
 }
 
 // Run runs a line with help: typos are corrected, warnings are shown, and fixes are offered if it fails.

@@ -70,7 +70,7 @@ func New(sh *interp.Shell) *Prompt {
 }
 
 // UsesEditor reports whether lines are read with the editor, and not left to the terminal.
-func (p *Prompt) UsesEditor() bool { return p.CanEdit && (p.sh.Option("emacs") || p.sh.Option("vi")) }
+func (p *Prompt) UsesEditor() bool { return p.CanEdit && p.sh.EditsLines() }
 
 // Primary returns the expansion of $PS1. If that shows the facts, work on them may go on until [Prompt.Leave].
 func (p *Prompt) Primary() string {

@@ -89,12 +89,7 @@ func (l *layout) addView(v View, from, to int) {
 	case v.Text[from-1] == '\n':
 		l.addPrompt(v.Continuation)
 	}
-	var text strings.Builder
-	for position := from; position < to; position++ {
-		shown, _ := v.Look(position)
-		text.WriteRune(shown)
-	}
-	for character, width := range characters(text.String()) {
+	for character, width := range characters(v.shownText(from, to)) {
 		end := l.position + utf8.RuneCountInString(character)
 		if l.position <= v.Cursor && v.Cursor < end {
 			l.placeCursor(width)

@@ -100,6 +100,17 @@ func firstPiece(text string) piece {
 	return piece{text: character, width: width}
 }
 
+// SplitPrompt returns the upper rows of a prompt, each with its newline, and its last row. A hidden part that spans
+// both is ended in the one and begun again in the other.
+func SplitPrompt(prompt string) (upper, last string) {
+	start := strings.LastIndexByte(prompt, '\n') + 1
+	upper, last = prompt[:start], prompt[start:]
+	if strings.LastIndex(upper, HiddenStart) > strings.LastIndex(upper, HiddenEnd) {
+		return upper + HiddenEnd, HiddenStart + last
+	}
+	return upper, last
+}
+
 // Printable returns a prompt without the marks around its hidden parts.
 func Printable(prompt string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(prompt, HiddenStart, ""), HiddenEnd, "")

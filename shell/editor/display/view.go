@@ -1,6 +1,9 @@
 package display
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // View is what the editor wants to be shown.
 type View struct {
@@ -18,6 +21,8 @@ type View struct {
 	Suggestion []rune
 	// Below, unless it is nil, returns the rows to show below the text. They may have colours.
 	Below func(width, height int) []string
+	// ScrollsSideways keeps a text that has no newline in one row, of which the part around the cursor is shown.
+	ScrollsSideways bool
 }
 
 // noCursor is the Cursor of a view that needs no place for it.
@@ -35,6 +40,9 @@ type frame struct {
 // frame lays the view out for a window. If the text is too tall, the rows start as near to the position top as they can
 // with the cursor among them.
 func (v View) frame(width, height, top int) frame {
+	if v.ScrollsSideways && !slices.Contains(v.Text, '\n') {
+		v = v.inOneRow(width)
+	}
 	var f frame
 	l := newLayout(width)
 	l.rowDone = func(r row) { f.rows = append(f.rows, r) }
@@ -60,6 +68,16 @@ func (v View) frame(width, height, top int) frame {
 		f.rows = append(f.rows, clippedRow(text, width))
 	}
 	return f
+}
+
+// shownText returns the characters that are drawn for a part of the text.
+func (v View) shownText(from, to int) string {
+	var text strings.Builder
+	for position := from; position < to; position++ {
+		shown, _ := v.Look(position)
+		text.WriteRune(shown)
+	}
+	return text.String()
 }
 
 // nearCursor returns a part of the text that has all that a window with the cursor in it can show. Laying out only that

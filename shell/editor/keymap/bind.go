@@ -16,7 +16,7 @@ const optionOrder = "lpPsSvVfqurxX"
 // Bind is the bind builtin.
 func (m Map) Bind(args []string) int {
 	sh := m.sh
-	if !m.editingEnabled() {
+	if !m.sh.EditsLines() {
 		sh.Errorf("bind: warning: line editing not enabled")
 	}
 	flags, lines, ok := sh.ParseFlags(args, "f:lm:pPq:r:sSu:vVx:X")

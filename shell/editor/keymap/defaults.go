@@ -37,6 +37,7 @@ const (
 		beginning-of-line \e[1~ \e[7~
 		clear-screen \C-l
 		end-of-line \e[4~ \e[8~
+		insert-newline \e[13;3u \e[27;3;13~
 		kill-line \C-k`
 
 	emacsKeys = `
@@ -117,6 +118,7 @@ const (
 		undo \C-xu
 		vi-match \C-x\C-b`
 
+	// Esc and Enter run the line here, however quickly they are typed, so they cannot also stand for Alt-Enter.
 	viInsertKeys = `
 		backward-delete-char \C-h \C-?
 		complete \C-i
@@ -131,7 +133,6 @@ const (
 		beginning-of-line \C-a
 		end-of-line \C-e
 		forward-char \C-f
-		insert-newline \e\r
 		operate-and-get-next \C-o`
 
 	viCommandKeys = `

@@ -68,8 +68,6 @@ func (m Map) Main() string {
 	return Emacs
 }
 
-func (m Map) editingEnabled() bool { return m.sh.Option("emacs") || m.sh.Option("vi") }
-
 // Keys returns a copy of one keymap, with the shell's changes applied.
 func (m Map) Keys(keymap string) Keys {
 	keys := maps.Clone(m.Keymaps[keymap])

@@ -106,7 +106,7 @@ func (r *reader) setEditingMode(mode string) (valid bool) {
 		return false
 	}
 	r.target = target{}
-	if r.editingEnabled() {
+	if r.sh.EditsLines() {
 		r.sh.SetOption(mode, false, true)
 	}
 	return true
