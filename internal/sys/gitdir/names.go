@@ -16,7 +16,7 @@ import (
 const (
 	// maxTipsRead is how many refs of one kind have their commits read.
 	maxTipsRead = 250
-	// maxTipsListed is about how many packed refs of one kind are listed.
+	// maxTipsListed is about how many refs of one kind are listed.
 	maxTipsListed = 50_000
 	// slowDiskTimeout ends the reading of objects and of the working tree, whose work has its own limits.
 	slowDiskTimeout = 2 * time.Second
@@ -80,29 +80,14 @@ func (l Lister) Tips(kind, wanted string) []Tip {
 	return tips
 }
 
-// allRefs returns the refs below a prefix. One that has a file of its own is left without a value, to save reading it.
-func (in *inspection) allRefs(prefix string) []ref {
-	files, isFiles := in.refs.(refFiles)
-	if !isFiles {
-		refs, _ := in.refs.list(prefix, maxTipsListed)
-		return refs
+// allRefs returns the refs below a prefix. Some may have no value yet.
+func (in *inspection) allRefs(prefix string) (refs []ref) {
+	if files, isFiles := in.refs.(refFiles); isFiles {
+		refs, _ = files.listUnread(prefix, maxTipsListed, maxTipsListed)
+	} else {
+		refs, _ = in.refs.list(prefix, maxTipsListed)
 	}
-	var refs []ref
-	isLoose := map[string]bool{}
-	for queue := []string{prefix}; len(queue) > 0 && len(refs) < maxTipsListed; queue = queue[1:] {
-		entries, _ := readDir(in.commonDir.Path(queue[0]), maxTipsListed)
-		for _, entry := range entries {
-			name := queue[0] + entry.Name()
-			if entry.IsDir() {
-				queue = append(queue, name+"/")
-			} else if !strings.HasSuffix(name, ".lock") {
-				isLoose[name] = true
-				refs = append(refs, ref{name: name})
-			}
-		}
-	}
-	packed, _ := files.packed(prefix, maxTipsListed*usualRefLine)
-	return append(refs, slices.DeleteFunc(packed, func(found ref) bool { return isLoose[found.name] })...)
+	return refs
 }
 
 // likeliestFirst puts first the refs that have a wanted text in their names. Among those, and among the others, it

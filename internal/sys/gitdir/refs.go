@@ -100,8 +100,20 @@ func (r refFiles) read(name string) string {
 }
 
 func (r refFiles) list(prefix string, limit int) (refs []ref, complete bool) {
+	refs, complete = r.listUnread(prefix, maxLooseRefs, limit)
+	for i, found := range refs {
+		if found.value == "" {
+			refs[i].value = firstLine(r.dirOf(prefix), found.name)
+		}
+	}
+	return refs, complete
+}
+
+// listUnread is list with a limit for each kind of ref. One that has a file of its own is left without a value, to save
+// reading it.
+func (r refFiles) listUnread(prefix string, maxLoose, maxPacked int) (refs []ref, complete bool) {
 	isLoose := map[string]bool{}
-	left := maxLooseRefs
+	left := maxLoose
 	for queue := []string{prefix}; len(queue) > 0 && left > 0; queue = queue[1:] {
 		entries, _ := readDir(r.dirOf(prefix).Path(queue[0]), left)
 		left -= len(entries)
@@ -111,11 +123,11 @@ func (r refFiles) list(prefix string, limit int) (refs []ref, complete bool) {
 				queue = append(queue, name+"/")
 			} else if !strings.HasSuffix(name, ".lock") {
 				isLoose[name] = true
-				refs = append(refs, ref{name: name, value: firstLine(r.dirOf(prefix), name)})
+				refs = append(refs, ref{name: name})
 			}
 		}
 	}
-	packed, complete := r.packed(prefix, int64(limit*usualRefLine))
+	packed, complete := r.packed(prefix, int64(maxPacked*usualRefLine))
 	for _, found := range packed {
 		if !isLoose[found.name] {
 			refs = append(refs, found)
