@@ -3,6 +3,7 @@ package completion
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"copsh/completion/confine"
 	"copsh/internal/sys/cmdline"
@@ -10,6 +11,9 @@ import (
 	"copsh/internal/sys/workdir"
 	"copsh/interp"
 )
+
+// sourceTimeout is how long Tab waits for carapace, and then for an installed file, before it asks the next source.
+const sourceTimeout = 3 * time.Second
 
 // argument is an argument that is being completed.
 type argument struct {
@@ -20,6 +24,8 @@ type argument struct {
 	// command has the same words, and a PATH without the project's directories.
 	command cmdline.Command
 	folder  confine.Folder
+	// deadline is when the installed file has had its time, however often it is asked.
+	deadline time.Time
 }
 
 func (c Completer) newArgument(p place) argument {
@@ -53,30 +59,59 @@ func (c Completer) completeArgument(p place) (Result, bool) {
 	if !c.Shell.Option("progcomp") {
 		return Result{}, false
 	}
-	result, verdict := completeProgrammed(c.Shell, p, p.words()[0])
+	name := p.words()[0]
+	result, verdict := completeProgrammed(c.Shell, p, name)
+	a := c.newArgument(p)
+	switch {
+	case verdict == unregistered:
+		return a.completeUnregistered()
+	case len(result.Candidates) > 0:
+		return a.described(result), true
+	}
+	if hasStockSpec(c.Shell, name) {
+		if result, ok := a.completeOverlooked(verdict); ok {
+			return result, true
+		}
+	}
 	if verdict == leftToFiles {
 		result = unlessFilesMatchBetter(c.Shell, p, func() Result { return c.retryLoosely(p) })
 		return result, len(result.Candidates) > 0
 	}
-	a := c.newArgument(p)
-	if verdict == answered {
-		return a.described(result), true
+	return result, true
+}
+
+// completeOverlooked completes an argument for which bash-completion has found nothing, such as the value of an option.
+// Where that has ruled out any operand, none is offered.
+func (a argument) completeOverlooked(verdict verdict) (Result, bool) {
+	isLongOption := strings.HasPrefix(a.typed(), "--")
+	if isLongOption || verdict == leftToFiles {
+		if known := a.knownChoices(); !known.IsLastResort && a.closenessOf(known) == byPrefix {
+			return offer(a.Shell, a.place, known), true
+		}
 	}
-	return a.completeUnregistered()
+	if isLongOption {
+		if documented := a.manualChoices(); a.closenessOf(documented) == byPrefix {
+			return offer(a.Shell, a.place, documented), true
+		}
+	}
+	return Result{}, false
 }
 
 // completeUnregistered asks one source after the other for a command that has no specification. The first that has a
 // word which starts as typed wins. If none has, the best of the looser matches does.
 func (a argument) completeUnregistered() (Result, bool) {
-	if precedesCommand(a.words[0]) {
-		// Only the wrapper's own options are wanted. The rest is a command like any other.
-		if len(a.command.Operands()) > 0 {
-			return Result{}, false
-		}
+	if _, isInside := a.place.innerCommand(); isInside {
+		return Result{}, false
+	}
+	if cmdline.IsWrapper(a.words[0]) {
 		return a.offerIfMatching(a.manualChoices())
+	}
+	if names := a.completeBuiltinsOperand(); len(names.Candidates) > 0 {
+		return names, true
 	}
 	file, isUsers := a.installedFile()
 	if isUsers {
+		a.deadline = time.Now().Add(sourceTimeout)
 		if result := a.completeInstalled(file); len(result.Candidates) > 0 {
 			return a.described(result), true
 		}
@@ -90,6 +125,7 @@ func (a argument) completeUnregistered() (Result, bool) {
 		return result, true
 	}
 	if file != "" && !isUsers {
+		a.deadline = time.Now().Add(sourceTimeout)
 		if result := a.completeInstalled(file); len(result.Candidates) > 0 {
 			return a.described(a.withManualsOptions(result)), true
 		}
@@ -150,7 +186,7 @@ func (a argument) knownChoices() (choices cmdline.Choices) {
 	if a.Known == nil {
 		return choices
 	}
-	return a.Known(a.words)
+	return a.Known(slices.Concat(a.place.assignments, a.words))
 }
 
 // isInstalledProgram reports whether what the machine has under the command's name is about this command. It is not
@@ -170,10 +206,11 @@ func (a argument) described(result Result) Result {
 	if len(result.Candidates) < 2 {
 		return result
 	}
-	// bash-completion completes the command behind sudo, too.
-	if inner, isWrapper := a.command.Unwrap(); isWrapper && inner.Start < len(a.words)-1 {
-		a.words = a.words[inner.Start:]
-		a.command.Args = a.words
+	if kind := a.kindOfOperands(); kind != otherName {
+		for i := range result.Candidates {
+			result.Candidates[i].kind = kind
+		}
+		return result
 	}
 	descriptions := map[string]string{}
 	known := a.knownChoices()

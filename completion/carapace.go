@@ -6,15 +6,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"copsh/internal/plaintext"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/probe"
 )
-
-// carapaceTimeout is how long Tab waits for carapace, before it asks the next source.
-const carapaceTimeout = 3 * time.Second
 
 // carapaceExport is what `carapace NAME export NAME ARGUMENT...` prints. For a name that it does not know, it prints
 // nothing.
@@ -62,7 +58,7 @@ func (a argument) completeWithCarapace() Result {
 
 // askTool returns what a program prints in the empty directory. Ctrl-C kills it, and ends the completion.
 func (a argument) askTool(program string, args []string) (output string) {
-	ctx, cancel := context.WithTimeout(context.Background(), carapaceTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), sourceTimeout)
 	defer cancel()
 	printed := make(chan string, 1)
 	go func() {

@@ -17,6 +17,7 @@ func completeCommandName(sh *interp.Shell, p place) Result {
 	}
 	if hasSpec(sh, specName) && sh.Option("progcomp") {
 		output := runSpec(sh, p, specName)
+		output.isUsers = true
 		if result := output.result(sh, p); len(result.Candidates) > 0 || !output.fallsBack() {
 			return result
 		}
@@ -42,7 +43,7 @@ func completeCommand(sh *interp.Shell, p place) Result {
 	keywords := interp.Keywords()
 	for _, name := range names {
 		candidate := p.quotedCandidate(name, name)
-		candidate.describe = describeCommand
+		candidate.kind = commandName
 		if slices.Contains(keywords, name) {
 			candidate.Text = name // a quoted [[ would not be a keyword
 		}
@@ -88,5 +89,5 @@ func expandAlias(sh *interp.Shell, p place, name string) (place, bool) {
 // that it does not know.
 func hasOwnSpec(sh *interp.Shell, name string) bool {
 	spec, found := compspec.Load(sh, interp.Completions, name)
-	return found && !slices.Contains([]string{"_minimal", "_comp_complete_minimal"}, spec.Value('F'))
+	return found && !slices.Contains(placeholderFunctions, spec.Value('F'))
 }

@@ -2,7 +2,7 @@
 // the specification that the complete builtin has registered for the command, or else from the shell's own names and
 // the files. It draws nothing: the editor shows the candidates.
 //
-// Start at [Completer.Complete]. place.go finds the word and its command, match.go says which names match it,
+// Start at [Completer.Complete]. place.go finds the word and words.go its command, match.go says which names match it,
 // narrow.go and describe.go serve the editor's menu, and most other files are one source of candidates.
 package completion
 
@@ -34,11 +34,10 @@ type Candidate struct {
 	Description string // shown beside it, if not empty
 	Ending      string // follows Text once it is chosen, such as a closing quote and a space
 
-	openQuote string // the quote that Text leaves open, if any
-	file      string // the unquoted path, if it is a file
-	fileName  string // its last part
-	// describe, if set, finds a description by Display. It is for those that cost too much to find for every candidate.
-	describe func(sh *interp.Shell, name string) string
+	openQuote string   // the quote that Text leaves open, if any
+	file      string   // the unquoted path, if it is a file
+	fileName  string   // its last part
+	kind      nameKind // what it names, if the description of that costs too much to find for every candidate
 }
 
 // Completer completes the lines of one shell.
@@ -51,7 +50,7 @@ type Completer struct {
 	// Annex, if set, holds the completion files that have been found and loaded without the user's asking.
 	Annex *interp.Annex
 	// Known, if set, returns what the plugins offer for the last of a command's words, which is the one being typed and
-	// may be empty. The words are unquoted, and start with the program.
+	// may be empty. The words are unquoted, and start with the program, or with the assignments before that.
 	Known func(words []string) cmdline.Choices
 }
 
@@ -60,7 +59,17 @@ var directoryCommands = []string{"cd", "pushd", "rmdir"}
 
 // Complete returns the completions of the word that ends at a byte offset. It may run the user's functions.
 func (c Completer) Complete(line string, cursor int) Result {
-	return c.completeAt(locate(line, cursor), nil)
+	p := locate(line, cursor)
+	result := c.completeAt(p, nil)
+	// A loose match must not turn an operand into an option, as rf would become the file -rf.
+	if result.closeness != byPrefix && result.Start == p.wordStart && !strings.HasPrefix(p.typed(), "-") {
+		for i, candidate := range result.Candidates {
+			if strings.HasPrefix(candidate.file, "-") {
+				result.Candidates[i].Text = "./" + candidate.Text
+			}
+		}
+	}
+	return result
 }
 
 // completeAt completes the word at a place. expanded has the aliases that have been replaced in the line.
@@ -70,44 +79,46 @@ func (c Completer) completeAt(p place, expanded []string) Result {
 		return marked
 	}
 	inAssignment := p.wordStart == p.commandStart && isAssignment(p.typed())
-	if p.redirected || inAssignment {
+	if p.redirected || p.inArray || inAssignment {
 		return completeFile(c.Shell, p, anyFile)
 	}
 	return c.completeInCommand(p, expanded)
 }
 
-// completeInCommand completes a command's name or one of its arguments. It looks through aliases and wrappers that have
-// no specification, so that `g ch` and `sudo git ch` are completed as `git ch` is.
+// completeInCommand completes a command's name or one of its arguments. It looks through aliases and wrappers, so that
+// `g ch` and `sudo git ch` are completed as `git ch` is.
 func (c Completer) completeInCommand(p place, expanded []string) Result {
 	sh := c.Shell
-	for {
-		earlier := p.line[p.commandStart:p.wordStart]
-		words := strings.FieldsFunc(earlier, isBlank)
-		if len(words) == 0 {
-			return completeCommandName(sh, p)
-		}
-		if inAlias, ok := expandAlias(sh, p, words[0]); ok && !slices.Contains(expanded, words[0]) {
-			result := c.completeAt(inAlias, append(expanded, words[0]))
-			result.Start -= inAlias.cursor - p.cursor
-			return result
-		}
-		name := compspec.Unquote(words[0])
-		if name == "copsh" && len(words) == 1 && !hasSpec(sh, name) {
-			return c.completeSubcommand(p)
-		}
-		result, known := c.completeArgument(p)
-		if known && len(result.Candidates) == 0 {
-			return c.retryLoosely(p)
-		}
-		if known {
-			return result
-		}
-		if !precedesCommand(name) {
-			return c.completeUnknown(p)
-		}
-		rest := strings.TrimLeftFunc(earlier[len(words[0]):], isBlank)
-		p.commandStart = p.wordStart - len(rest)
+	earlier := p.earlierWords()
+	if len(earlier) == 0 {
+		return completeCommandName(sh, p)
 	}
+	p.commandStart = earlier[0].from
+	first := p.line[earlier[0].from:earlier[0].to]
+	if inAlias, ok := expandAlias(sh, p, first); ok && !slices.Contains(expanded, first) {
+		result := c.completeAt(inAlias, append(expanded, first))
+		result.Start -= inAlias.cursor - p.cursor
+		return result
+	}
+	name := compspec.Unquote(first)
+	if name == "copsh" && len(earlier) == 1 && !hasSpec(sh, name) {
+		return c.completeSubcommand(p)
+	}
+	// bash-completion would look through a wrapper too, but only as far as its own specifications reach.
+	inner, isWrapper := p.innerCommand()
+	if isWrapper && !inner.isCommandName() && hasStockSpec(sh, name) {
+		return c.completeInCommand(inner, expanded)
+	}
+	result, known := c.completeArgument(p)
+	switch {
+	case known && len(result.Candidates) == 0:
+		return c.retryLoosely(p)
+	case known:
+		return result
+	case isWrapper:
+		return c.completeInCommand(inner, expanded)
+	}
+	return c.completeUnknown(p)
 }
 
 // completeUnknown completes an argument that has been left to the files. If none starts as typed, a specification that
@@ -133,12 +144,6 @@ func completeOperand(sh *interp.Shell, p place) Result {
 		}
 	}
 	return files
-}
-
-// precedesCommand reports whether the name of a command may follow a word, as it does each of `env -i LANG=C`.
-func precedesCommand(word string) bool {
-	looksUpCommand := word == "which" || word == "type"
-	return cmdline.IsWrapper(word) || looksUpCommand || strings.HasPrefix(word, "-") || isAssignment(word)
 }
 
 func (c Completer) completeSubcommand(p place) Result {

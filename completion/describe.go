@@ -5,9 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
-	"copsh/internal/secret"
+	"copsh/internal/sys"
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/manpage"
 	"copsh/internal/sys/workdir"
@@ -15,21 +16,52 @@ import (
 	"copsh/interp/manual"
 )
 
+// nameKind says what a candidate names, and so how it is described.
+type nameKind uint8
+
+const (
+	otherName nameKind = iota
+	commandName
+	variableName
+	optionName // of set -o or shopt
+	processID
+)
+
 // Describe returns what to show beside a candidate. That may take reading a file, so it is for those that are in sight.
 func (c Candidate) Describe(sh *interp.Shell) string {
 	switch {
 	case c.Description != "":
 		return c.Description
-	case c.describe != nil:
-		return c.describe(sh, c.Display)
 	case c.file != "":
 		return describeFile(c.File(sh))
+	case c.kind == commandName:
+		return describeCommand(sh, c.Display)
+	case c.kind == variableName:
+		return describeVariable(sh, c.Display)
+	case c.kind == optionName && sh.Option(c.Display):
+		return "on"
+	case c.kind == optionName:
+		return "off"
+	case c.kind == processID:
+		return describeProcess(c.Display)
 	}
 	return ""
 }
 
+// Detail returns what to show only while the candidate is selected, or "".
+func (c Candidate) Detail(sh *interp.Shell) string {
+	if c.kind != variableName {
+		return ""
+	}
+	value, isShown := valueToShow(sh, c.Display)
+	if !isShown || isHarmless(sh, c.Display) {
+		return ""
+	}
+	return value
+}
+
 // DescribesLate reports whether the candidate is a name whose description only Describe knows.
-func (c Candidate) DescribesLate() bool { return c.describe != nil }
+func (c Candidate) DescribesLate() bool { return c.kind != otherName && c.kind != optionName }
 
 // File returns a path by which the candidate's file can be opened, or "" if it is no file.
 func (c Candidate) File(sh *interp.Shell) string {
@@ -67,41 +99,14 @@ func summaryOr(name, kind string) string {
 	return kind
 }
 
-// describeVariable returns a variable's value, unless that may be a secret.
-func describeVariable(sh *interp.Shell, name string) string {
-	const hidden = "(hidden)"
-	switch {
-	case secret.IsSecretName(name):
-		return hidden
-	case slices.Contains(sh.VariableNames("n"), name):
-		return "reference"
-	case slices.Contains(sh.VariableNames("aA"), name):
-		return "array"
-	}
-	value := peek(sh, name)
-	if secretsOf(sh).Mask(value) != value {
-		return hidden
-	}
-	return sh.AbbreviateHome(value)
-}
-
-// peek returns a variable's value without changing anything: reading $RANDOM would move a seeded sequence on.
-func peek(sh *interp.Shell, name string) string {
-	if name == "RANDOM" {
+// describeProcess returns the name of the program that has a pid. Its arguments may hold a secret.
+func describeProcess(pid string) string {
+	number, err := strconv.Atoi(pid)
+	if err != nil {
 		return ""
 	}
-	return sh.Get(name)
-}
-
-// secretsOf returns a masker that knows the secrets in the shell's variables, and the shapes of credentials.
-func secretsOf(sh *interp.Shell) *secret.Masker {
-	var masker secret.Masker
-	for _, name := range sh.StoredVariableNames() {
-		if secret.IsSecretName(name) {
-			masker.AddVariable(name, sh.Get(name))
-		}
-	}
-	return &masker
+	process, _ := sys.InspectProcess(number) // one that has just ended has no name
+	return process.Name
 }
 
 // describeFile returns a link's target, a file's size, or its kind. A directory needs no more than its slash.

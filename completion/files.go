@@ -2,11 +2,9 @@ package completion
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"copsh/interp"
 	"copsh/interp/compspec"
@@ -148,7 +146,7 @@ func correctSpelling(sh *interp.Shell, dir string) (string, bool) {
 	return corrected, ok && directoryExists(sh, corrected)
 }
 
-// matchName returns the files in some directories whose names match best, sorted.
+// matchName returns the files in some directories whose names match best, sorted within each.
 func matchName(sh *interp.Shell, dirs []string, name string, kind fileKind) (files []file, best closeness) {
 	m := newMatcher(sh, name)
 	hiddenSetting := setting(sh, "match-hidden-files")
@@ -162,11 +160,11 @@ func matchName(sh *interp.Shell, dirs []string, name string, kind fileKind) (fil
 		entries := readDirectory(sh, dir)
 		files = slices.Grow(files, len(entries))
 		for _, entry := range entries {
-			found := m.compareUpTo(entry.Name(), best)
-			if found == noMatch || found > best || skipsHidden && isHiddenName(entry.Name()) {
+			found := m.compareUpTo(entry.name, best)
+			if found == noMatch || found > best || skipsHidden && isHiddenName(entry.name) {
 				continue
 			}
-			f := newFile(sh, dir+entry.Name(), entry.Type())
+			f := newFile(sh, dir+entry.name, entry.kind)
 			if !f.isOfKind(sh, kind) {
 				continue
 			}
@@ -180,19 +178,7 @@ func matchName(sh *interp.Shell, dirs []string, name string, kind fileKind) (fil
 	if name == "" && hiddenSetting == "" {
 		files = withoutHidden(files)
 	}
-	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.path, b.path) })
 	return files, best
-}
-
-// readDirectory lists a directory in no order, since sorting tens of thousands of names takes as long as reading them.
-func readDirectory(sh *interp.Shell, dir string) []fs.DirEntry {
-	folder, err := os.OpenFile(sh.Path(expandRoot(sh, dir)+"."), os.O_RDONLY|syscall.O_DIRECTORY, 0)
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	entries, _ := folder.ReadDir(0) // the entries before an error still count
-	return entries
 }
 
 func isHiddenName(name string) bool { return strings.HasPrefix(name, ".") }

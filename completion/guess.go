@@ -54,12 +54,10 @@ func Guess(
 		g.fileDir = expandRoot(sh, g.fileDir)
 	}
 
-	words := p.words()
-	for len(words) > 1 && precedesCommand(words[0]) {
-		words = words[1:]
-	}
+	inner := p.innermostCommand()
+	words := inner.words()
 	switch {
-	case p.redirected || len(words) == 1 && strings.Contains(g.word, "/"):
+	case p.redirected || p.inArray || len(words) == 1 && strings.Contains(g.word, "/"):
 		return g.finishFile
 	case len(words) == 1:
 		aliases := slices.Collect(maps.Keys(sh.Table(interp.Aliases)))
@@ -68,7 +66,7 @@ func Guess(
 		return g.finishCommand
 	}
 	g.onlyDirs = slices.Contains(directoryCommands, words[0])
-	g.choices = prepareChoices(words)
+	g.choices = prepareChoices(slices.Concat(inner.assignments, words))
 	return g.finishArgument
 }
 

@@ -40,7 +40,7 @@ func (a argument) firstUsable(files []string) string {
 func (a argument) completeInstalled(file string) Result {
 	a.load(file)
 	var output specOutput
-	a.Annex.Run(a.Shell, a.folder.Rules(), func(sub *interp.Shell) {
+	a.Annex.Run(a.Shell, a.folder.Rules(a.deadline), func(sub *interp.Shell) {
 		for range maxLoads {
 			output = runSpec(sub, a.place, path.Base(a.words[0]))
 			if !output.reply.Again {
@@ -66,6 +66,7 @@ func (a argument) completeInstalledLoosely(file string) Result {
 		return Result{}
 	}
 	stem := a.newArgument(shortened)
+	stem.deadline = a.deadline
 	all := stem.completeInstalled(file)
 	if all.Start > shortened.cursor {
 		return Result{}
@@ -78,7 +79,7 @@ func (a argument) load(file string) {
 	// What is loaded is kept, so it must not depend on the arguments that have been typed.
 	program := a.command
 	program.Args = program.Args[:1]
-	rules := confine.Around(program).Rules()
+	rules := confine.Around(program).Rules(a.deadline)
 	// The library would go on to load the completions of all other programs from these.
 	rules.Variables["BASH_COMPLETION_COMPAT_DIR"] = os.DevNull
 	rules.Variables["BASH_COMPLETION_USER_FILE"] = os.DevNull

@@ -95,6 +95,16 @@ func hasInOrder(name, letters string) bool {
 
 // closest returns the indexes of those of some items that match best, and how well they do.
 func closest(count int, compare func(index int, worst closeness) closeness) (indexes []int, best closeness) {
+	// Looking only for prefixes is much quicker, and is usually enough.
+	indexes = make([]int, 0, count)
+	for i := range count {
+		if compare(i, byPrefix) == byPrefix {
+			indexes = append(indexes, i)
+		}
+	}
+	if len(indexes) > 0 {
+		return indexes, byPrefix
+	}
 	best = noMatch
 	for i := range count {
 		found := compare(i, best)

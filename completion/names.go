@@ -70,7 +70,7 @@ func completeVariable(sh *interp.Shell, p place, reference string) Result {
 	names, best := closestNames(sh, typed, sh.VariableNames(""))
 	result := Result{Start: p.cursor - len(typed), closeness: best}
 	for _, name := range names {
-		candidate := Candidate{Text: name, Display: name, Ending: p.ending(), describe: describeVariable}
+		candidate := Candidate{Text: name, Display: name, Ending: p.ending(), kind: variableName}
 		if value := peek(sh, name); strings.HasPrefix(value, "/") && sh.IsDir(value) {
 			candidate.Ending = "/"
 		}

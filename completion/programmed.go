@@ -37,6 +37,7 @@ func completeProgrammed(sh *interp.Shell, p place, command string) (Result, verd
 		}
 		before := sh.Table(interp.Completions)[name]
 		output := runSpec(sh, p, name)
+		output.isUsers = !isStock(sh, spec)
 		nameNow, _ := findSpec(sh, command)
 		specChanged := nameNow != name || sh.Table(interp.Completions)[name] != before
 		if output.reply.Again && specChanged {
@@ -80,6 +81,8 @@ type specOutput struct {
 	// start is where the text that a file's name replaces begins.
 	start int
 	reply compspec.Reply
+	// isUsers is set if the user has written the specification, whose words then go into the line as they are.
+	isUsers bool
 }
 
 // fallsBack reports whether copsh's own completion is to be tried if the specification has found nothing.
@@ -108,7 +111,11 @@ func (o specOutput) result(sh *interp.Shell, p place) Result {
 	} else {
 		result.Start = p.cursor - len(o.request.Word)
 		for _, word := range found {
-			result.Candidates = append(result.Candidates, verbatimCandidate(word, p.quote, len(found) > 1))
+			candidate := verbatimCandidate(word, p.quote, len(found) > 1)
+			if !o.isUsers {
+				candidate.Text = withoutCode(candidate.Text, p.quote)
+			}
+			result.Candidates = append(result.Candidates, candidate)
 		}
 	}
 	if spec.Option("nospace") {

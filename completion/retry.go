@@ -1,15 +1,11 @@
 package completion
 
 import (
-	"slices"
 	"strings"
 
 	"copsh/interp"
 	"copsh/interp/compspec"
 )
-
-// stockFolders are parts of the paths from which the completion functions of the system come.
-var stockFolders = []string{"bash-completion", "bash_completion", "git-completion"}
 
 // retryLoosely completes an argument for which its specification has found nothing. A specification matches only
 // prefixes, so it is asked for all that could stand there, and that is matched here. It thus still decides what fits:
@@ -69,9 +65,7 @@ func mayAskAgain(sh *interp.Shell, spec compspec.Spec) bool {
 	if spec.Has('C') {
 		return false
 	}
-	definedIn := sh.FunctionFile(spec.Value('F'))
-	isStock := slices.ContainsFunc(stockFolders, func(part string) bool { return strings.Contains(definedIn, part) })
-	return isStock || !spec.Has('F')
+	return !spec.Has('F') || isStock(sh, spec)
 }
 
 // stemEnd returns the end of the part of the word that says what kind of thing follows: a directory, the name of an

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -50,9 +51,16 @@ func (a *Annex) Load(sh *Shell, rules Confinement, path, version string) {
 }
 
 // Run calls f with a subshell that has what the annex holds, and the shell's variables and directory as they are now.
-// If Ctrl-C or an exit cuts f short, the annex stays as it was.
+// If Ctrl-C, the deadline or an exit cuts f short, the annex stays as it was.
 func (a *Annex) Run(sh *Shell, rules Confinement, f func(sub *Shell)) {
-	sh.fork().runSubshell(func(sub *Shell) {
+	left := time.Until(rules.Deadline)
+	if left <= 0 {
+		return
+	}
+	subshell := sh.fork()
+	cancel := subshell.proc.KillAfter(left)
+	defer cancel()
+	subshell.runSubshell(func(sub *Shell) {
 		silence(sub)
 		a.enter(sub, rules)
 		f(sub)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"copsh/interp/proc"
 )
@@ -22,6 +23,8 @@ type Confinement struct {
 	Variables map[string]string
 	// EmptyDir is a directory in which a program finds no project.
 	EmptyDir string
+	// Deadline is when the code is killed, with the programs that it has started.
+	Deadline time.Time
 	// MayStart decides on a program, and may change how it starts.
 	MayStart func(launch *Launch) bool
 	// MaySource decides on a file.

@@ -84,7 +84,12 @@ PATH=~/tools/bin:$PATH`)
 	term.Type("\x15: file\t")
 	term.Expect("file1  2.0K", "file2  → file1")
 	term.Type("\x15: $MY_\t")
-	term.Expect("MY_PLAIN  visible", "MY_TOKEN  (hidden)")
+	term.Expect("MY_PLAIN  variable", "MY_TOKEN  (hidden)")
+	harness.Lacks(t, term.Raw(), "visible")
+	term.Type("\t\t")
+	term.Expect("visible")
+	term.Type("\t\t\x15: $HOST\t")
+	expectRow(term, `.*HOSTTYPE  (x86_64|aarch64|arm64).*`)
 	harness.Lacks(t, term.Raw(), "hunter2", "sesame123")
 }
 

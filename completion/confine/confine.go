@@ -5,13 +5,14 @@
 // refused if it lies in the folder or is told where that is. Only a few that just read, such as sed, and git with its
 // helpers turned off, stay in the folder.
 //
-// Start at [Rules]. git.go has what is special to git.
+// Start at [Folder.Rules]. git.go has what is special to git.
 package confine
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"copsh/internal/sys/cmdline"
 	"copsh/internal/sys/probe"
@@ -40,8 +41,9 @@ func Around(typed cmdline.Command) Folder {
 }
 
 // Rules returns the confinement for the completion of the folder's command.
-func (f Folder) Rules() interp.Confinement {
+func (f Folder) Rules(deadline time.Time) interp.Confinement {
 	return interp.Confinement{
+		Deadline:  deadline,
 		Variables: map[string]string{"PATH": probe.PathWithoutProject(f.typed)},
 		EmptyDir:  string(f.emptyDir),
 		MayStart:  f.mayStart,

@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 
 	"copsh/internal/plaintext"
@@ -13,8 +14,9 @@ import (
 // maxDescriptionBytes is more than a row of a terminal has room for. The body of a script may be of any length.
 const maxDescriptionBytes = 1000
 
-// Complete returns what the plugins offer for the last of a command's words, which is the one being typed. It only
-// reads files, and prints nothing, since a line is being edited. Each description is one line, with no secret in it.
+// Complete returns what the plugins offer for the last of a command's words, which is the one being typed. Any
+// assignments come first. It only reads files, and prints nothing, since a line is being edited. Each description is
+// one line, with no secret in it.
 func (c *Copilot) Complete(words []string) cmdline.Choices {
 	if len(words) < 2 {
 		return cmdline.Choices{}
@@ -38,16 +40,30 @@ func (c *Copilot) Complete(words []string) cmdline.Choices {
 // PrepareChoices returns the search for what [Copilot.Complete] offers, which any goroutine may run. Its descriptions
 // are not fit to be shown.
 func (c *Copilot) PrepareChoices(words []string) func() cmdline.Choices {
-	command := c.Command(words...)
-	// An earlier word may say where the project is, as in make -C "$src". Only ~ and plain variables are expanded.
-	for i, word := range words[:len(words)-1] {
-		if word == "~" || strings.HasPrefix(word, "~/") {
-			word = "$HOME" + word[1:]
+	var assignments, args []string
+	for _, word := range words[:len(words)-1] {
+		name, value, isAssignment := strings.Cut(word, "=")
+		if isAssignment && len(args) == 0 {
+			assignments = append(assignments, name+"="+c.expandPlainly(value))
+		} else {
+			args = append(args, c.expandPlainly(word))
 		}
-		command.Args[i] = cmp.Or(os.Expand(word, c.get), word)
 	}
+	if len(args) == 0 {
+		return func() cmdline.Choices { return cmdline.Choices{} }
+	}
+	command := c.Command(append(args, words[len(words)-1])...)
+	command.Env = slices.Concat(command.Env, assignments)
 	plugins := c.loadSettings().plugins
 	return func() cmdline.Choices { return plugins.Complete(command) }
+}
+
+// expandPlainly expands only ~ and plain variables in a word, which may say where the project is, as in make -C "$src".
+func (c *Copilot) expandPlainly(word string) string {
+	if word == "~" || strings.HasPrefix(word, "~/") {
+		word = "$HOME" + word[1:]
+	}
+	return cmp.Or(os.Expand(word, c.get), word)
 }
 
 func fitToShow(description string, masker *secret.Masker) string {

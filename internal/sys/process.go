@@ -5,6 +5,8 @@ type Peer struct{ PID, UID int }
 
 // ProcessInfo is what the system says of any process.
 type ProcessInfo struct {
+	// Name is the start of its program's name.
+	Name   string
 	Parent int
 	// IsStopped is set while a signal such as SIGSTOP holds it.
 	IsStopped bool

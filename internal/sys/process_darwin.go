@@ -19,5 +19,6 @@ func InspectProcess(pid int) (ProcessInfo, error) {
 	if err != nil {
 		return ProcessInfo{}, err
 	}
-	return ProcessInfo{Parent: int(info.Eproc.Ppid), IsStopped: info.Proc.P_stat == stopped}, nil
+	name := unix.ByteSliceToString(info.Proc.P_comm[:])
+	return ProcessInfo{Name: name, Parent: int(info.Eproc.Ppid), IsStopped: info.Proc.P_stat == stopped}, nil
 }

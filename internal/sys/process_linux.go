@@ -24,9 +24,11 @@ func InspectProcess(pid int) (ProcessInfo, error) {
 		return ProcessInfo{}, err
 	}
 	// The state and the parent follow the name, which is in parentheses and may have any character in it.
-	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
+	nameEnd := bytes.LastIndexByte(stat, ')')
+	_, name, _ := bytes.Cut(stat[:max(nameEnd, 0)], []byte("("))
+	afterName := stat[nameEnd+1:]
 	var state string
 	var parent int
 	_, err = fmt.Sscan(string(afterName), &state, &parent)
-	return ProcessInfo{Parent: parent, IsStopped: state == "T"}, err
+	return ProcessInfo{Name: string(name), Parent: parent, IsStopped: state == "T"}, err
 }

@@ -24,6 +24,8 @@ type Cell struct {
 	Name, Style         string
 	Mark                string
 	Remark              string
+	// Detail is shown below the grid while the item is selected.
+	Detail string
 }
 
 // Grid describes a list that shows its items in columns, and scrolls.
@@ -136,8 +138,12 @@ func (l *List) renderGrid(width, height int) []string {
 		notes = append(notes, fmt.Sprintf("%d to %d of %d", g.first+1, last, len(l.matches)))
 	}
 	if l.selected != Dismissed {
-		if remark := g.Cell(l.Selected()).Remark; TextWidth(remark) > g.remarkWidth {
-			notes = append(notes, remark)
+		cell := g.Cell(l.Selected())
+		if TextWidth(cell.Remark) > g.remarkWidth {
+			notes = append(notes, cell.Remark)
+		}
+		if cell.Detail != "" {
+			notes = append(notes, cell.Detail)
 		}
 	}
 	if len(notes) > 0 && len(rows) < height {

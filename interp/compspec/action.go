@@ -144,7 +144,11 @@ func hasPrefix(sh *interp.Shell, name, prefix string) bool {
 func files(sh *interp.Shell, word string) []string {
 	dir, name := path.Split(word)
 	skipsHidden := name == "" && sh.Table(interp.EditorSettings)["match-hidden-files"] == "off"
-	return slices.DeleteFunc(sh.ListDir(dir), func(file string) bool {
+	paths := sh.ListDir(dir)
+	if strings.HasPrefix(name, ".") && sh.IsDir(sh.ExpandTilde(dir+".")) {
+		paths = append([]string{dir + ".", dir + ".."}, paths...)
+	}
+	return slices.DeleteFunc(paths, func(file string) bool {
 		isHidden := strings.HasPrefix(file[len(dir):], ".")
 		return skipsHidden && isHidden || !hasPrefix(sh, file, word)
 	})

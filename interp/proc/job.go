@@ -83,6 +83,7 @@ func (j *Job) startFrom(parent *Process, program *Program) error {
 	if err := parent.start(program, attributes, child); err != nil {
 		return err
 	}
+	parent.noteProgram(child)
 	if program.readiness != nil && j.Kind != Foreground {
 		h.followStartup(child.pid, program.readiness.Retain())
 	}

@@ -37,6 +37,7 @@ type Process struct {
 	job        *Job       // the job under job control that it is a part of, if any
 	dir        *directory // nil while it is in the directory of the real process
 	limits     []limit    // those that differ from the real process's; never changed in place
+	deadline   *deadline  // see [Process.KillAfter]; nil if it has none
 	alertsSeen uint64     // the value of host.alerts when p last had nothing to act on
 
 	// The lock of host.events guards the rest.
@@ -101,6 +102,7 @@ func (p *Process) Fork() *Process {
 		job:        p.job,
 		dir:        p.dir.retain(),
 		limits:     p.limits,
+		deadline:   p.deadline,
 		alertsSeen: p.alertsSeen,
 	}
 	// Only p's own goroutine changes this set, so it can be read here without the lock.

@@ -107,6 +107,9 @@ func (p *Process) fatalSignals() SignalSet {
 	if p.signals.death.Signal != 0 {
 		return 0
 	}
+	if p.deadline != nil && p.deadline.hasPassed {
+		return SetOf(syscall.SIGKILL)
+	}
 	own := p.signals.pending &^ p.signals.trapped
 	if p.parent == nil {
 		return own

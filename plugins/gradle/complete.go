@@ -30,7 +30,11 @@ func offerOwnTasks(p complete.Place) (list complete.List) {
 		projects = []string{typedProject(p)}
 	}
 	for _, project := range projects {
-		list = append(list, complete.Names("task declared in "+dirOf(project)+"/", b.tasksOf(project)...)...)
+		description := "task of the root project"
+		if dir := dirOf(project); dir != "." {
+			description = "task declared in " + dir + "/"
+		}
+		list = append(list, complete.Names(description, b.tasksOf(project)...)...)
 	}
 	return complete.Prefixed(typedProject(p), list)
 }

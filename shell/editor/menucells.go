@@ -101,7 +101,7 @@ func (c *menuCells) cell(index int) term.Cell {
 	}
 	e := c.editor
 	candidate := c.result.Candidates[index]
-	cell := term.Cell{Name: candidate.Display, Remark: candidate.Describe(e.Shell)}
+	cell := term.Cell{Name: candidate.Display, Remark: candidate.Describe(e.Shell), Detail: candidate.Detail(e.Shell)}
 	if file := candidate.File(e.Shell); file != "" {
 		cell.Name = strings.TrimSuffix(candidate.Display, "/")
 		cell.Mark = candidate.Display[len(cell.Name):]

@@ -8,6 +8,11 @@ import (
 // freeValues are parts of the names of values that are not one of a fixed set, whatever their text highlights.
 var freeValues = []string{"file", "dir", "path", "name", "pattern", "command", "prog", "url", "msg", "string", "num"}
 
+func isFreeValue(value string) bool {
+	value = strings.ToLower(value)
+	return slices.ContainsFunc(freeValues, func(part string) bool { return strings.Contains(value, part) })
+}
+
 // keywordsOf returns the words that an option's value surely may be: those of a value such as {json,table}, or else
 // the tags below the option, or else a list such as "one of json, yaml or table".
 func keywordsOf(option Option, entry []paragraph) (keywords []Command) {
@@ -16,8 +21,8 @@ func keywordsOf(option Option, entry []paragraph) (keywords []Command) {
 			keywords = withCommand(keywords, Command{Name: name, Description: description})
 		}
 	}
-	value := strings.ToLower(option.Value)
-	isFree := slices.ContainsFunc(freeValues, func(part string) bool { return strings.Contains(value, part) })
+	value := option.Value
+	isFree := isFreeValue(value)
 	isSet := strings.HasPrefix(value, "{") || strings.Contains(value, "|") && !isFree
 	if isSet && !strings.ContainsAny(value, "<>[]=:") {
 		for _, name := range namesIn(option.Value) {
@@ -43,9 +48,34 @@ func keywordsOf(option Option, entry []paragraph) (keywords []Command) {
 	return keywords
 }
 
+// keywordsExplainedApart returns the words for a value that several options share, and that has a sentence of its own
+// such as "The WHEN argument defaults to 'always' and can also be 'auto' or 'never'."
+func keywordsExplainedApart(value string, paragraphs []paragraph) (keywords []Command) {
+	if value == "" || value != strings.ToUpper(value) || isFreeValue(value) {
+		return nil
+	}
+	for _, p := range paragraphs {
+		rest, isAbout := strings.CutPrefix(strings.TrimPrefix(p.text, "The "), value+" ")
+		if !isAbout || p.tag != "" {
+			continue
+		}
+		sentence, _, _ := strings.Cut(rest, ". ")
+		for _, name := range markedWords(sentence) {
+			if isName(name) && len(keywords) < maxChoices {
+				keywords = withCommand(keywords, Command{Name: name})
+			}
+		}
+		break
+	}
+	if len(keywords) < 2 {
+		return nil
+	}
+	return keywords
+}
+
 // wordsOfList returns the first list in an entry's prose whose items are all single words.
 func wordsOfList(entry []paragraph) []string {
-	openings := []string{"one of", "One of", "values are", "values:", "can be", "may be", "either", " is ", ": "}
+	openings := []string{"one of", "One of", "values are", "values:", "can be", "may be", "either", " is ", ": ", ""}
 	separators := strings.NewReplacer(", or ", ",", ", and ", ",", " or ", ",", " and ", ",", "|", ",")
 	for _, p := range entry[:min(len(entry), 2)] {
 		text := withoutAsides(plain(p.text))
@@ -55,6 +85,8 @@ func wordsOfList(entry []paragraph) []string {
 			list, _, _ = strings.Cut(list, "; ")
 			items := strings.Split(separators.Replace(list), ",")
 			for i, item := range items {
+				// GNU's pages put the short option that stands for a word after it.
+				item, _, _ = strings.Cut(item, " -")
 				items[i] = strings.Trim(item, " :.\"'`‘’“”")
 			}
 			if len(items) > 2 && !slices.ContainsFunc(items, func(item string) bool { return !isName(item) }) {

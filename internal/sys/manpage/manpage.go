@@ -94,6 +94,11 @@ func parse(source string, command []string) Page {
 			}
 		}
 	}
+	for i, option := range page.Options {
+		if option.Keywords == nil {
+			page.Options[i].Keywords = keywordsExplainedApart(option.Value, paragraphs)
+		}
+	}
 	page.subcommands = pickSubcommands(page, lists, usage, command[0])
 	page.TakesCommand = usage.takesCommand()
 	page.TakesFiles = usage.takesFiles() && !page.TakesCommand
