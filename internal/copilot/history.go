@@ -23,18 +23,28 @@ import (
 const historyBusyTimeout = 10 * time.Second
 
 // SearchHistory passes the stored lines that a query is for to use, the latest first, until that returns false.
+// Until an interactive copsh has imported bash's history, that is read from its file.
 func (c *Copilot) SearchHistory(ctx context.Context, query store.Query, use func(store.Entry) bool) error {
 	s, err := openIfPresent(config.StateDir(c.get), historyBusyTimeout)
-	if s == nil {
+	if err != nil {
 		return err
 	}
-	defer s.Close()
-	for entry, err := range s.Search(ctx, query) {
+	if s != nil {
+		defer s.Close()
+	}
+	path, stamped := c.bashHistory()
+	for entry, err := range s.SearchWithBash(ctx, query, path, stamped) {
 		if err != nil || !use(entry) {
 			return err
 		}
 	}
 	return nil
+}
+
+// bashHistory returns the path of bash's history file, and whether $HISTTIMEFORMAT is set.
+func (c *Copilot) bashHistory() (path string, stamped bool) {
+	_, stamped = c.shell.Variable("HISTTIMEFORMAT")
+	return c.get("HOME") + "/.bash_history", stamped
 }
 
 // openIfPresent is for code that only reads, and so makes no store. If there is none it returns nil, with no error.
@@ -86,8 +96,7 @@ func (c *Copilot) ImportHistories(ctx context.Context, report func(Import)) (rep
 
 func (c *Copilot) dropRepeatsOfAtuin(ctx context.Context, s *store.Store) (repeats int, err error) {
 	// If no interactive copsh has started yet, bash's lines would come later, and repeat atuin's.
-	if path := c.get("HOME") + "/.bash_history"; workdir.Dir("/").Head(path) != "" {
-		_, stamped := c.shell.Variable("HISTTIMEFORMAT")
+	if path, stamped := c.bashHistory(); workdir.Dir("/").Head(path) != "" {
 		unreadable, err := s.ImportBash(path, stamped)
 		if err := errors.Join(unreadable, err); err != nil {
 			return 0, err

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"iter"
+	"math"
 	"slices"
 )
 
@@ -68,6 +70,28 @@ func (s *Store) FinishImport(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// SearchWithBash is [Store.Search] as it would be after [Store.ImportBash], and writes nothing. With a nil store, it
+// searches only the file.
+func (s *Store) SearchWithBash(ctx context.Context, q Query, path string, stamped bool) iter.Seq2[Entry, error] {
+	return s.merge(ctx, search{Query: q}, func() (sources []source, err error) {
+		imported := false
+		if s != nil {
+			imported, err = isImported(s.db, bashImport)
+		}
+		if s != nil && err == nil {
+			sources, err = readSources(s.db)
+		}
+		if imported || err != nil {
+			return sources, err
+		}
+		file, _ := examineBashFile(path, stamped) // as in the import, one that cannot be read counts as empty
+		if file.unread == 0 {
+			return sources, nil
+		}
+		return append(sources, source{number: 1, latestMs: math.MaxInt64, file: file}), nil
+	})
 }
 
 func (s source) hasUnread() bool { return s.file.unread > 0 }

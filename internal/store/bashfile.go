@@ -9,6 +9,7 @@ import (
 	"os"
 	"syscall"
 
+	"copsh/internal/plaintext"
 	"copsh/interp/history"
 )
 
@@ -53,7 +54,7 @@ func examineBashFile(path string, stamped bool) (bashFile, error) {
 	}
 	defer file.Close()
 	const headBytes = 4096
-	head, err := readBefore(file, min(size, headBytes), headBytes)
+	head, err := readWholeEntries(file, min(size, headBytes))
 	if err != nil {
 		return bashFile{}, err
 	}
@@ -94,6 +95,9 @@ func (f bashFile) readPiece() (entries []Entry, rest bashFile, err error) {
 func readWholeEntries(file *os.File, end int64) ([]byte, error) {
 	for size := int64(usualPieceBytes); ; size *= 2 {
 		piece, err := readBefore(file, end, size)
+		if plaintext.EndsLinesWithCR(piece) {
+			piece = bytes.ReplaceAll(piece, []byte("\r"), []byte("\n"))
+		}
 		if err != nil || size >= end {
 			return piece, err
 		}

@@ -22,6 +22,14 @@ type completions struct {
 	asked  string // the line before the cursor, when the completer ran
 }
 
+// letCtrlCSignal has Ctrl-C send its signal until restore is called.
+func letCtrlCSignal() (restore func()) {
+	return proc.ChangeModes(syscall.Stdin, func(modes *unix.Termios) {
+		modes.Lflag |= unix.ISIG
+		modes.Cc[unix.VSUSP] = proc.NoKey // Ctrl-Z stays off
+	})
+}
+
 // findCompletions runs a completer. Meanwhile Ctrl-C sends a signal again, so that it can end a slow completion
 // function and the programs that it waits for.
 func (e *editor) findCompletions(source completer) completions {
@@ -34,10 +42,7 @@ func (e *editor) findCompletions(source completer) completions {
 	}
 	restoreStatus := sh.SaveStatus()
 	defer restoreStatus()
-	restoreModes := proc.ChangeModes(syscall.Stdin, func(modes *unix.Termios) {
-		modes.Lflag |= unix.ISIG
-		modes.Cc[unix.VSUSP] = proc.NoKey // Ctrl-Z stays off
-	})
+	restoreModes := letCtrlCSignal()
 	defer restoreModes()
 
 	finished := false

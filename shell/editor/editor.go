@@ -39,8 +39,8 @@ type History interface {
 	Lines() []string
 	// Find yields the latest run of each line that a query is for, the latest first. It ends early if ctx does.
 	Find(ctx context.Context, q store.Query) iter.Seq[store.Entry]
-	// Forget removes every copy of a line.
-	Forget(line string) error
+	// Forget removes every copy of a line. keptIn is a file of the user's own that still has it, or "".
+	Forget(line string) (keptIn string, err error)
 }
 
 // Language is what the editor has to know of the text that is typed: commands, or data.

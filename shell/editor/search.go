@@ -2,7 +2,6 @@ package editor
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +12,7 @@ import (
 )
 
 // This file has the keys of Ctrl-R. searchselect.go decides which line is selected, searchmatches.go fetches the lines,
-// and searchview.go shows them.
+// searchwait.go waits for them, and searchview.go shows them.
 
 // The keys that only the search knows. Those that delete are ones that no finger reaches for in bash.
 const (
@@ -35,6 +34,9 @@ type search struct {
 	matches   matchList
 	selection
 
+	wait   searchWait
+	isSlow bool // the list is not whole yet, and says so
+
 	firstRow    int    // the index of the first match that is shown
 	hasScrolled bool   // an arrow has moved the selection
 	notice      string // is shown in place of the names of the keys, until the next key
@@ -47,14 +49,29 @@ func (e *editor) searchHistory(direction int) {
 	}
 	s := &search{editor: e, originalLine: e.text(), originalCursor: e.cursor(), direction: direction}
 	defer func() { e.searchPrompt = "" }()
+	defer s.matches.stop()
 	s.restart()
+	s.searchFor("")
+	e.widget = s // a slow search is drawn before it ends
 	s.refresh()
 	e.runWidget(s)
 }
 
 func (s *search) press(key string) (open bool) {
-	e := s.editor
 	s.notice = ""
+	if !s.applyKey(func() { open = s.act(key) }) {
+		s.editor.unread(term.KeyCtrlC)
+		return false
+	}
+	if open {
+		s.refresh()
+	}
+	return open
+}
+
+// act does what a key is for, and reports whether the search stays open.
+func (s *search) act(key string) (open bool) {
+	e := s.editor
 	first, _ := utf8.DecodeRuneInString(key)
 	switch {
 	case s.isTerminator(key):
@@ -71,17 +88,23 @@ func (s *search) press(key string) (open bool) {
 		s.addText(e.readPaste())
 	case !unicode.IsControl(first):
 		s.addText(key)
-	default:
-		// What the other keys do depends on the selection, so they wait for a search that was cut short.
-		s.update(context.Background())
-		if !s.pressControl(key) {
-			s.accept()
-			e.unread(key)
-			return false
-		}
+	case term.IsBackspace(key):
+		s.removeLastCharacter()
+	case key == term.KeyCtrlT && !s.repeatsSearch(key):
+		s.scope = e.nextScope(s.scope)
+		s.restart()
+		s.searchFor(s.text)
+	case s.update() && !s.pressControl(key):
+		s.accept()
+		e.unread(key)
+		return false
 	}
-	s.refresh()
 	return true
+}
+
+func (s *search) repeatsSearch(key string) bool {
+	command := s.editor.activeKeys()[key]
+	return command == "reverse-search-history" || command == "forward-search-history"
 }
 
 // isTerminator reports whether a key ends the search and does nothing more. Tab is such a key, since in bash it would
@@ -92,8 +115,8 @@ func (s *search) isTerminator(key string) bool {
 	return key == term.KeyTab || len(key) == 1 && strings.Contains(terminators, key)
 }
 
-// pressControl applies a key that is not text. It reports false for one that the search has no use for, which ends the
-// search and then does what it always does.
+// pressControl applies a key that depends on the selection. It reports false for one that the search has no use for,
+// which ends the search and then does what it always does.
 func (s *search) pressControl(key string) bool {
 	command := s.editor.activeKeys()[key]
 	switch {
@@ -101,16 +124,11 @@ func (s *search) pressControl(key string) bool {
 		s.repeat(backward)
 	case key == term.KeyCtrlS || command == "forward-search-history":
 		s.repeat(forward)
-	case term.IsBackspace(key):
-		s.removeLastCharacter()
 	case key == keyCtrlW:
 		rest := s.restOfLine()
 		s.addText(strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, inWord)))
 	case key == keyCtrlY:
 		s.addText(s.restOfLine())
-	case key == term.KeyCtrlT:
-		s.scope = s.editor.nextScope(s.scope)
-		s.restart()
 	case key == keyShiftDelete || key == keyF8:
 		s.deleteSelected()
 	default:
@@ -128,7 +146,7 @@ func (s *search) repeat(direction int) {
 	case s.selected == noMatch && s.text == "":
 		s.addText(s.editor.lastSearch)
 	case s.selected == noMatch:
-		s.stale = true
+		s.searchFor(s.text)
 	case !turns:
 		// The list has the latest line first, so back in time is down.
 		s.failed = !s.moveBy(-direction)
@@ -156,44 +174,10 @@ func (s *search) restOfLine() string {
 	return rest
 }
 
-// deleteSelected takes the selected line out of the history, and selects the one that takes its place.
-func (s *search) deleteSelected() {
-	if s.selected == noMatch {
-		return
-	}
-	e := s.editor
-	line := s.matches.entries[s.selected].Line
-	if err := e.History.Forget(line); err != nil {
-		s.notice = "not deleted: " + err.Error()
-		return
-	}
-	s.notice = "deleted from the history"
-	e.dropFromWalk(line)
-	if line == s.originalLine {
-		s.originalLine = ""
-		s.originalCursor = 0
-	}
-	s.dropSelected()
-}
-
-// dropFromWalk keeps Up from bringing back a line that has been deleted.
-func (e *editor) dropFromWalk(line string) {
-	for i := len(e.walk.lines) - 2; i >= 0; i-- {
-		if e.walk.lines[i] != line {
-			continue
-		}
-		e.walk.lines = slices.Delete(e.walk.lines, i, i+1)
-		clear(e.walk.originals) // their places have changed
-		if i < e.walk.index {
-			e.walk.index--
-		}
-	}
-}
-
 // accept leaves the line that was found in the editor. Up, Down and Ctrl-O go on from there.
 func (s *search) accept() {
 	e := s.editor
-	s.update(context.Background())
+	s.update()
 	e.lastSearch = s.text
 	found := e.text()
 	if found == s.originalLine {

@@ -2,8 +2,10 @@ package editor
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"copsh/internal/copilot/edit"
 	"copsh/internal/store"
@@ -11,81 +13,104 @@ import (
 
 // matchList is the start of the lines that match a text. First come those that have it exactly as it was typed, which
 // are all that bash would find, and then those that have its words in any order and case. Each part has the latest
-// line first.
+// line first. A goroutine finds them, and stays one ahead of the entries.
 type matchList struct {
-	history History
 	text    string
-	place   store.Query // where the lines were run
-	typed   string      // a line that is not in the history and comes before all others, or ""
+	entries []store.Entry
 
-	entries    []store.Entry
-	isComplete bool // there are no more
-	lacksExact bool // it is known that no line has the text as it was typed
+	more   <-chan store.Entry // nil once there are no more
+	cancel context.CancelFunc // nil if nothing has been looked for
 }
 
-// next returns the list for another text. Nothing of it is fetched yet, but what the present list has failed to find is
-// not looked for again.
-func (m *matchList) next(history History, text string, place store.Query, typed string) matchList {
-	next := matchList{history: history, text: text, place: place, typed: typed}
-	if m.isComplete && strings.TrimSpace(m.text) != "" && strings.HasPrefix(text, m.text) {
-		next.isComplete = len(m.entries) == 0
+// findMatches starts the list for a text. Call [matchList.stop] when it is no longer needed.
+func (s *search) findMatches(text string) matchList {
+	ctx, cancel := context.WithCancel(context.Background())
+	more := make(chan store.Entry)
+	list := matchList{text: text, more: more, cancel: cancel}
+	typed := s.typedMatch(text)
+	if typed != "" {
+		list.entries = append(list.entries, store.Entry{Line: typed})
 	}
-	next.lacksExact = m.lacksExact && strings.HasPrefix(text, m.text)
-	return next
+
+	exact, inexact := slices.Values([]store.Entry{}), slices.Values([]store.Entry{})
+	if !extends(text, s.missedExactly) {
+		query := s.scope.query()
+		query.Exact = text
+		exact = s.editor.History.Find(ctx, query)
+	}
+	if !extends(text, s.missed) && strings.TrimSpace(text) != "" {
+		query := s.scope.query()
+		query.Words = strings.Fields(text)
+		inexact = s.editor.History.Find(ctx, query)
+	}
+	go func() {
+		defer close(more)
+		defer func() { _ = recover() }() // a fault in a search must not end the shell
+		send(ctx, more, exact, func(line string) bool { return line != typed })
+		send(ctx, more, inexact, func(line string) bool { return !strings.Contains(line, text) })
+	}()
+	return list
+}
+
+// send passes on the entries whose lines are wanted, until ctx ends.
+func send(ctx context.Context, to chan<- store.Entry, entries iter.Seq[store.Entry], isWanted func(string) bool) {
+	for entry := range entries {
+		if !isWanted(entry.Line) {
+			continue
+		}
+		select {
+		case to <- entry:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// extends reports whether a text starts with another that is not empty.
+func extends(text, start string) bool { return start != "" && strings.HasPrefix(text, start) }
+
+// receive adds entries until there are some number of them, or there are no more. It reports false if the time is up
+// first.
+func (m *matchList) receive(count int, within time.Duration) bool {
+	timeout := time.After(within)
+	for m.more != nil && len(m.entries) < count {
+		select {
+		case entry, isOpen := <-m.more:
+			if isOpen {
+				m.entries = append(m.entries, entry)
+			} else {
+				m.more = nil
+			}
+		case <-timeout:
+			return false
+		}
+	}
+	return true
+}
+
+// stop ends the goroutine, and empties the list.
+func (m *matchList) stop() {
+	if m.cancel != nil {
+		m.cancel()
+	}
+	*m = matchList{}
 }
 
 func (m *matchList) hasExact() bool {
 	return len(m.entries) > 0 && strings.Contains(m.entries[0].Line, m.text)
 }
 
-// fetch makes sure of some entries, if there are that many. It starts again from the latest line, and so takes at least
-// twice as many as it has.
-func (m *matchList) fetch(ctx context.Context, count int) {
-	if m.isComplete || len(m.entries) >= count || ctx.Err() != nil {
-		return
+// typedMatch returns the line that was being typed if it has a text before the cursor, and otherwise "".
+// bash looks there first.
+func (s *search) typedMatch(text string) string {
+	walk := s.editor.walk
+	isRecalled := walk.index < len(walk.lines)-1 && walk.lines[walk.index] == s.originalLine
+	cursor := len(textOf(runesOf(s.originalLine)[:s.originalCursor]))
+	at := strings.Index(s.originalLine, text)
+	if isRecalled || text == "" || at < 0 || at > cursor {
+		return ""
 	}
-	count = max(count, 2*len(m.entries))
-	m.entries = nil
-	if m.typed != "" {
-		m.entries = append(m.entries, store.Entry{Line: m.typed})
-	}
-	if !m.lacksExact {
-		m.fill(ctx, count, true)
-		m.lacksExact = len(m.entries) == 0
-	}
-	if strings.TrimSpace(m.text) != "" {
-		m.fill(ctx, count, false)
-	}
-	m.isComplete = len(m.entries) < count
-}
-
-// fill adds the exact matches, or else the others, until there are enough entries.
-func (m *matchList) fill(ctx context.Context, count int, exact bool) {
-	if len(m.entries) >= count {
-		return
-	}
-	query := m.place
-	query.Words = strings.Fields(m.text)
-	if exact && m.text != "" {
-		query.Words = nil
-		query.Exact = m.text
-	}
-	for entry := range m.history.Find(ctx, query) {
-		if entry.Line == m.typed || strings.Contains(entry.Line, m.text) != exact {
-			continue
-		}
-		m.entries = append(m.entries, entry)
-		if len(m.entries) == count {
-			return
-		}
-	}
-}
-
-func (m *matchList) remove(index int) {
-	if m.entries[index].Line == m.typed {
-		m.typed = ""
-	}
-	m.entries = slices.Delete(m.entries, index, index+1)
+	return s.originalLine
 }
 
 // searchScope is the place to which a search is narrowed. The zero value is everywhere.

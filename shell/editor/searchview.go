@@ -17,7 +17,7 @@ func (s *search) prompt() string {
 	if s.direction == backward {
 		label = "reverse-" + label
 	}
-	if s.failed {
+	if s.failed && len(s.unsearched) == 0 {
 		label = "failed " + label
 	}
 	return "(" + label + ")`" + term.OneRow(s.text) + "': "
@@ -55,7 +55,10 @@ func (s *search) row(entry store.Entry) term.HistoryRow {
 // hints says what the list has, and names its keys. The most useful come first, since a narrow window drops the last.
 func (s *search) hints() []string {
 	if s.notice != "" {
-		return []string{s.notice}
+		return []string{term.OneRow(s.notice)}
+	}
+	if s.isSlow && s.wait.interrupts != nil {
+		return []string{"searching…", "Ctrl-C cancels"}
 	}
 	place, next := "", "this directory"
 	if s.scope.isProject {
@@ -63,7 +66,9 @@ func (s *search) hints() []string {
 	} else if s.scope.dir != "" {
 		place, next = "in this directory", "this project"
 	}
-	if len(s.matches.entries) == 0 && !s.stale {
+	if s.isSlow {
+		place = strings.TrimSpace("searching… " + place)
+	} else if len(s.matches.entries) == 0 && len(s.unsearched) == 0 {
 		place = strings.TrimSpace("no match " + place)
 	}
 	hints := []string{"Ctrl-T " + next, "Shift-Del delete", "Tab edit", "Enter run", "↑↓ select"}

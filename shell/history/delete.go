@@ -1,8 +1,10 @@
 package history
 
 import (
+	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"copsh/internal/store"
 	"copsh/internal/sys/workdir"
@@ -27,8 +29,31 @@ func (j *Journal) dropRecords(drop func(*record) bool) {
 }
 
 // Forget removes every copy of a line from the store and from this shell's list. If the store is out of order for now,
-// it says why, and the line is removed from there later.
-func (j *Journal) Forget(line string) error {
+// it says why, and the line is removed from there later. keptIn is a history file of bash's that has the line too, and
+// is left as it is, or "".
+func (j *Journal) Forget(line string) (keptIn string, err error) {
+	err = j.forget(line)
+	return j.fileWith(line), err
+}
+
+// fileWith returns the user's own $HISTFILE or else bash's file, if that has a line, and otherwise "".
+func (j *Journal) fileWith(line string) string {
+	// Millions of lines are read in this time.
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	usual, stamped := j.bashHistory()
+	var noStore *store.Store
+	for _, path := range []string{j.sh.Path(j.sh.CustomHistoryFile()), usual} {
+		for e := range noStore.SearchWithBash(ctx, store.Query{Exact: line}, path, stamped) {
+			if e.Line == line {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+func (j *Journal) forget(line string) error {
 	j.sh.History.ForgetLine(line)
 	j.dropRecords(func(r *record) bool { return r.Line == line })
 	for _, r := range j.unstored {

@@ -91,8 +91,7 @@ func (j *Journal) openStore() (err error) {
 	if err != nil {
 		return err
 	}
-	_, stamped := j.sh.Lookup("HISTTIMEFORMAT")
-	unreadable, err := j.store.ImportBash(j.sh.Path(j.sh.ExpandTilde(interp.DefaultHistoryFile)), stamped)
+	unreadable, err := j.store.ImportBash(j.bashHistory())
 	if err != nil {
 		return err
 	}
@@ -102,6 +101,12 @@ func (j *Journal) openStore() (err error) {
 	j.lastIDAtStart, err = j.store.LastID()
 	j.lastFetchedID = j.lastIDAtStart
 	return err
+}
+
+// bashHistory returns the path of bash's history file, and whether $HISTTIMEFORMAT is set.
+func (j *Journal) bashHistory() (path string, stamped bool) {
+	_, stamped = j.sh.Lookup("HISTTIMEFORMAT")
+	return j.sh.Path(j.sh.ExpandTilde(interp.DefaultHistoryFile)), stamped
 }
 
 // reconnect retries a store that could not be opened.

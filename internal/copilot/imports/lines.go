@@ -2,11 +2,14 @@ package imports
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"strings"
+
+	"copsh/internal/plaintext"
 )
 
 // maxEntryBytes is the size of the longest command that is read.
@@ -23,7 +26,13 @@ func readLines(path string, use func(number int, line string) bool) error {
 		return withoutPath(err)
 	}
 	defer file.Close()
-	scanner := bufio.NewScanner(file)
+	const sampleBytes = 64 << 10
+	reader := bufio.NewReaderSize(file, sampleBytes)
+	sample, _ := reader.Peek(sampleBytes) // the scanner meets any failure again
+	scanner := bufio.NewScanner(reader)
+	if plaintext.EndsLinesWithCR(sample) {
+		scanner.Split(scanLinesWithCR)
+	}
 	scanner.Buffer(nil, maxEntryBytes)
 	number := 1
 	for ; scanner.Scan(); number++ {
@@ -47,6 +56,14 @@ func readLines(path string, use func(number int, line string) bool) error {
 		return tooLong(number)
 	}
 	return withoutPath(scanner.Err())
+}
+
+// scanLinesWithCR is [bufio.ScanLines] for lines that end with a CR, or with an LF if a shell has added them since.
+func scanLinesWithCR(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // withoutPath returns the bare cause of a file's error, since the caller names the file.
