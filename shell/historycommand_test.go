@@ -168,3 +168,26 @@ func TestZoxidesCdGetsNoUsualDirectory(t *testing.T) {
 	harness.Contains(t, shown, "no match found")
 	harness.Lacks(t, shown, "work/api")
 }
+
+func TestCopshHistoryReadsBashsFileBeforeTheFirstStart(t *testing.T) {
+	h := newHome(t)
+	h.Write(".bash_history", "#1500000000\necho bash\n")
+	harness.Equal(t, "with no store", listedTexts(t, h), "echo bash")
+	harness.Equal(t, "a store was made", h.Exists(".local/state/copsh"), false)
+	h.Write(".zsh_history", ": 1400000000:0;echo early\n: 1600000000:0;echo late\n")
+	importHistories(h)
+	harness.Equal(t, "after an import", listedTexts(t, h), "echo late|echo bash|echo early")
+	h.Setenv("TZ=UTC")
+	// The columns that no line fills are left out.
+	h.Shell().Check("copsh history bash", "2017-07-14 02:40  echo bash\n")
+}
+
+func TestHistoriesMayEndTheirLinesWithCR(t *testing.T) {
+	h := newHome(t)
+	h.Write(".bash_history", "#1500000001\recho b1\r#1500000002\recho b2\r")
+	h.Write(".zsh_history", ": 1500000003:0;echo z1\r: 1500000004:0;echo z2\r")
+	h.Write(".local/share/fish/fish_history", "- cmd: f1\r  when: 1500000005\r- cmd: f2\r  when: 1500000006\r")
+	importHistories(h)
+	h.Shell()
+	harness.Equal(t, "the lines", listedTexts(t, h), "f2|f1|echo z2|echo z1|echo b2|echo b1")
+}

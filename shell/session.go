@@ -84,6 +84,10 @@ func (s *session) loop() {
 	for !sh.Ended() {
 		s.withRecovery(s.beforePrompt)
 		line, err := s.read()
+		// Ctrl-R may have deleted a line since the prompt was drawn.
+		if len(sh.History.Forgotten) > 0 {
+			s.withRecovery(func() { s.host.UpdateBoard(sh) })
+		}
 		offer, takesOffer := ui.TakeOffer(line)
 		if sh.Ended() {
 			return
@@ -170,10 +174,6 @@ func (s *session) beforePrompt() {
 }
 
 func (s *session) handle(line string) {
-	// Ctrl-R may have deleted a line since the prompt was drawn.
-	if len(s.sh.History.Forgotten) > 0 {
-		s.host.UpdateBoard(s.sh)
-	}
 	s.sh.ClearInterrupt()
 	if expanded, runs := s.expandHistory(line); runs {
 		s.host.Handle(s.sh, expanded)

@@ -49,7 +49,7 @@ func searchHistory(env Env, args []string) int {
 	}
 	report := env.newReport()
 	status, _ := env.streamHistory(query, func(e store.Entry) string {
-		report.History(env.historyRow(e))
+		report.HistoryLine(env.historyRow(e))
 		return report.Take()
 	})
 	return status
@@ -163,10 +163,12 @@ func (env Env) showHistory(query store.Query) int {
 	if status != 0 {
 		return status
 	}
-	report := env.newReport()
+	var rows []term.HistoryRow
 	for _, e := range slices.Backward(found[:min(len(found), maxShown)]) {
-		report.History(env.historyRow(e))
+		rows = append(rows, env.historyRow(e))
 	}
+	report := env.newReport()
+	report.History(rows)
 	if len(found) == 0 {
 		report.Note("No line of the history matches.")
 	} else if len(found) > maxShown {

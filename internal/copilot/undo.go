@@ -85,12 +85,23 @@ func (c *Copilot) checkpointFor(t ticket) *openCheckpoint {
 		if t.label == "" || p.copilot.shell.IsPrivate(t.label) {
 			return "(a private line)"
 		}
-		masked := []rune(strings.Join(strings.Fields(p.copilot.Mask(t.label)), " "))
-		return cmp.Or(string(masked[:min(len(masked), maxLabelRunes)]), "(a blank line)")
+		return p.copilot.labelFor(t.label)
 	}
 	store := checkpoint.Store{StateDir: t.stateDir, Environ: func() []string { return p.copilot.shell.Environ() }}
 	p.recorder = &checkpoint.Recorder{Store: store, ID: t.id, Label: label, IsTask: t.isTask}
 	return p
+}
+
+// labelFor returns the name of a line's checkpoint.
+func (c *Copilot) labelFor(line string) string {
+	masked := []rune(strings.Join(strings.Fields(c.Mask(line)), " "))
+	return cmp.Or(string(masked[:min(len(masked), maxLabelRunes)]), "(a blank line)")
+}
+
+// UnlabelCheckpoints takes a line that has been deleted from the history out of the names of its checkpoints. They can
+// still be undone.
+func (c *Copilot) UnlabelCheckpoints(line string) error {
+	return c.checkpointStore().Relabel(c.labelFor(line), "(a deleted line)")
 }
 
 // beginCheckpoint opens a checkpoint, which the caller has to end. Lines that run meanwhile join it. It costs nothing

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"context"
 	"database/sql"
-	"errors"
 	"slices"
 	"time"
 )
@@ -68,69 +66,4 @@ func (s *Store) Has(id int64) (bool, error) {
 	var has bool
 	err := s.db.QueryRow("SELECT EXISTS (SELECT 1 FROM history WHERE id = ?)", id).Scan(&has)
 	return has, err
-}
-
-// Delete removes an entry. Its text stays in the write-ahead log until [Store.EmptyLog].
-func (s *Store) Delete(id int64) error {
-	if id < 0 {
-		// The line may still be waiting in bash's file.
-		if err := s.FinishImport(context.Background()); err != nil {
-			return err
-		}
-	}
-	_, err := s.db.Exec("DELETE FROM history WHERE id = ?", id)
-	return err
-}
-
-// ForgetLine removes every copy of a line, and what is remembered of its failures and successes. Its text stays in the
-// write-ahead log until [Store.EmptyLog].
-func (s *Store) ForgetLine(line string) error {
-	ctx := context.Background()
-	// Otherwise a copy that is still waiting in bash's file would bring the line back.
-	if err := s.FinishImport(ctx); err != nil {
-		return err
-	}
-	var ids []int64
-	for e, err := range s.Search(ctx, Query{Words: []string{line}}) {
-		if err != nil {
-			return err
-		}
-		if e.Line == line {
-			ids = append(ids, e.ID)
-		}
-	}
-	for batch := range slices.Chunk(ids, writeBatch) {
-		err := s.inTurn(func(tx *sql.Tx) error {
-			_, err := tx.Exec("DELETE FROM history WHERE id IN (SELECT value FROM json_each(?))", jsonArray(batch))
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	_, err := s.db.Exec(`UPDATE slips SET fix = '' WHERE fix = ?1;
-		DELETE FROM failures WHERE line = ?1;
-		DELETE FROM passes WHERE command = ?1`, line)
-	return err
-}
-
-// ErrLogInUse means that another process has kept the write-ahead log from being emptied.
-var ErrLogInUse = errors.New("another process is reading the store, so its log still holds what was deleted")
-
-// EmptyLog moves the write-ahead log into the store, and so overwrites the last copies of what has been deleted.
-func (s *Store) EmptyLog() error {
-	deadline := time.Now().Add(s.busyTimeout)
-	for {
-		var blocked bool
-		var pages, moved int
-		err := s.db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&blocked, &pages, &moved)
-		if err != nil || !blocked {
-			return err
-		}
-		if time.Now().After(deadline) {
-			return ErrLogInUse
-		}
-		// SQLite waits for readers and writers, but not for another checkpoint.
-		time.Sleep(10 * time.Millisecond)
-	}
 }

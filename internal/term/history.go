@@ -48,16 +48,12 @@ func (u *UI) RenderHistory(page HistoryPage, width int) []string {
 	room := max(width-len(indent)-1, 1)
 	// No more of a line is searched for a word to show, since a pasted one may have megabytes.
 	const maxLineBytes = 8 << 10
-	var widest historyColumns
+	widest := u.style.widestDetails(page.Rows)
 	cells := slices.Clone(page.Rows)
 	for i, row := range cells {
 		cells[i].Line = OneRow(row.Line[:min(len(row.Line), maxLineBytes)])
 		cells[i].Dir = OneRow(row.Dir)
 		widest.line = max(widest.line, TextWidth(cells[i].Line))
-		widest.dir = max(widest.dir, TextWidth(cells[i].Dir))
-		widest.when = max(widest.when, TextWidth(row.When))
-		widest.status = max(widest.status, TextWidth(u.style.status(row.Status)))
-		widest.duration = max(widest.duration, TextWidth(row.Duration))
 	}
 	columns := widest.within(room)
 
@@ -72,6 +68,17 @@ func (u *UI) RenderHistory(page HistoryPage, width int) []string {
 		rows = append(rows, strings.TrimRight(text, " "))
 	}
 	return append(rows, indent+u.style.faint(joinWithin(page.Hints, room)))
+}
+
+// widestDetails returns the widths that some rows need for all but their lines.
+func (p palette) widestDetails(rows []HistoryRow) (widest historyColumns) {
+	for _, row := range rows {
+		widest.dir = max(widest.dir, TextWidth(OneRow(row.Dir)))
+		widest.when = max(widest.when, TextWidth(row.When))
+		widest.status = max(widest.status, TextWidth(p.status(row.Status)))
+		widest.duration = max(widest.duration, TextWidth(row.Duration))
+	}
+	return widest
 }
 
 // within returns the columns that fit in some room. The directory gives way to the line first, and the age last.

@@ -76,21 +76,37 @@ func alignRight(text string, width int) string {
 	return strings.Repeat(" ", max(width-TextWidth(text), 0)) + text
 }
 
-// History adds a line of the history, whole. The columns have fixed widths, since the later rows are not known yet.
-func (r *Report) History(row HistoryRow) {
-	const (
-		whenWidth     = len("2006-01-02 15:04")
-		statusWidth   = 4
-		durationWidth = 6
-		dirWidth      = 20
-	)
-	style := r.ui.style
-	cells := []string{
-		alignLeft(style.faint(row.When), whenWidth),
-		alignLeft(style.status(row.Status), statusWidth),
-		alignRight(style.faint(row.Duration), durationWidth),
-		alignLeft(style.faint(OneRow(row.Dir)), dirWidth),
-		OneRow(row.Line),
+// HistoryLine adds a line of the history, whole. The columns have fixed widths, since the later rows are not known yet.
+func (r *Report) HistoryLine(row HistoryRow) {
+	r.addHistory(row, historyColumns{when: len("2006-01-02 15:04"), status: 4, duration: 6, dir: usualDirWidth})
+}
+
+// History adds some lines of the history, whole. It leaves out the columns that none of them fills.
+func (r *Report) History(rows []HistoryRow) {
+	widest := r.ui.style.widestDetails(rows)
+	widest.dir = min(widest.dir, usualDirWidth)
+	for _, row := range rows {
+		r.addHistory(row, widest)
 	}
-	r.ui.print(strings.Join(cells, gridGap), "\n")
+}
+
+// usualDirWidth is the most room that a report keeps for directories. A longer one pushes its line aside.
+const usualDirWidth = 20
+
+func (r *Report) addHistory(row HistoryRow, columns historyColumns) {
+	style := r.ui.style
+	text := ""
+	if columns.when > 0 {
+		text += alignLeft(style.faint(row.When), columns.when) + gridGap
+	}
+	if columns.status > 0 {
+		text += alignLeft(style.status(row.Status), columns.status) + gridGap
+	}
+	if columns.duration > 0 {
+		text += alignRight(style.faint(row.Duration), columns.duration) + gridGap
+	}
+	if columns.dir > 0 {
+		text += alignLeft(style.faint(OneRow(row.Dir)), columns.dir) + gridGap
+	}
+	r.ui.print(text, OneRow(row.Line), "\n")
 }

@@ -12,7 +12,7 @@ import (
 type SuggestionSource func(typed string) (search func(context.Context) string)
 
 // suggestionWait is how long a key waits for its suggestion. One that takes longer is drawn when it comes.
-const suggestionWait = 3 * time.Millisecond
+const suggestionWait = 2 * time.Millisecond
 
 // maxSearches bounds the searches that a file system which does not answer can leave behind.
 const maxSearches = 16

@@ -17,7 +17,7 @@ func (j *Journal) enqueueDeleted() {
 		j.dropRecords(func(r *record) bool { return r.ID == id })
 		if !isProvisional(id) && !j.givenUp {
 			j.deleted = append(j.deleted, id)
-			j.logIsDue = j.logIsDue || len(h.Forgotten) > 0
+			j.isUsersDeletion = j.isUsersDeletion || len(h.Forgotten) > 0
 		}
 	}
 	h.Deleted = nil
@@ -66,7 +66,7 @@ func (j *Journal) forget(line string) error {
 		return nil
 	}
 	j.forgotten = append(j.forgotten, line)
-	j.logIsDue = true
+	j.isUsersDeletion = true
 	if !j.isUsable() {
 		return j.lastError
 	}
@@ -75,8 +75,12 @@ func (j *Journal) forget(line string) error {
 }
 
 func (j *Journal) flushDeletions() error {
+	remove := j.store.Delete
+	if j.isUsersDeletion {
+		remove = j.store.ForgetEntry
+	}
 	for len(j.deleted) > 0 {
-		if err := j.store.Delete(j.deleted[0]); err != nil {
+		if err := remove(j.deleted[0]); err != nil {
 			return err
 		}
 		j.deleted = j.deleted[1:]
@@ -87,10 +91,10 @@ func (j *Journal) flushDeletions() error {
 		}
 		j.forgotten = j.forgotten[1:]
 	}
-	if !j.logIsDue {
+	if !j.isUsersDeletion {
 		return nil
 	}
-	j.logIsDue = false
+	j.isUsersDeletion = false
 	return j.store.EmptyLog()
 }
 

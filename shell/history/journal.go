@@ -11,6 +11,7 @@ package history
 import (
 	"errors"
 	"io/fs"
+	"sync/atomic"
 	"time"
 
 	"copsh/internal/config"
@@ -40,12 +41,17 @@ type Journal struct {
 	provisionalID int64             // the last one that was given to a record
 	latest        *record           // the last typed line
 	slips         slipQueue
-	listOnly      []listedLine // the result of onlyInList, or nil if that may have changed
+
+	listOnly  *listOnly // the result of onlyInList, or nil if that may have changed
+	fileLines fileLines
+	// missed holds a prefix for which there is nothing to suggest. It is replaced whenever listOnly is made.
+	missed *atomic.Pointer[string]
 
 	waiting   []*record // lines, or how they ended, that have yet to be stored
 	deleted   []int64   // stored entries that have yet to be removed
 	forgotten []string  // lines of which every copy has yet to be removed
-	logIsDue  bool      // the write-ahead log has yet to be emptied of those
+	// isUsersDeletion says that the user has asked for those to go, so that no trace may stay. fc deletes entries too.
+	isUsersDeletion bool
 }
 
 // Warner tells the user of a problem, and of what it means for them.

@@ -19,6 +19,8 @@ type record struct {
 	fix    string // the line that the slip was meant to be, or ""
 }
 
+func (r record) entry() store.Entry { return r.Entry }
+
 // Provisional IDs count up from far below those of the store.
 const firstProvisionalID = math.MinInt64
 

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -66,9 +67,9 @@ func (s *suggester) slipsOf(line string) []store.Entry {
 	if isKnown {
 		return slips
 	}
-	for _, l := range s.listed {
-		if l.typed != nil && l.typed.isSlip && l.line == line {
-			slips = append(slips, l.typed.Entry)
+	for _, r := range s.listed.typed {
+		if r.isSlip && r.Line == line {
+			slips = append(slips, r.Entry)
 		}
 	}
 	if s.store != nil {
@@ -79,19 +80,20 @@ func (s *suggester) slipsOf(line string) []store.Entry {
 	return slips
 }
 
-// fixes returns the lines that slips were meant to be, as if they had been typed in their place.
-func (s *suggester) fixes() (fixes []listedLine) {
-	var meant []store.Entry
+// fixes returns the lines that slips were meant to be and that continue the prefix, as if they had been typed in their
+// place. The latest comes first.
+func (s *suggester) fixes() (fixes []record) {
 	if s.store != nil {
-		meant, _ = s.store.FixesContinuing(s.prefix) // as in slipsOf
-	}
-	for _, l := range s.listed {
-		if l.typed != nil && l.typed.fix != "" {
-			meant = append(meant, store.Entry{Line: l.typed.fix, Dir: l.typed.Dir, StartedMs: l.startedMs})
+		stored, _ := s.store.FixesContinuing(s.prefix) // as in slipsOf
+		for _, e := range stored {
+			fixes = append(fixes, record{Entry: e})
 		}
 	}
-	for _, e := range meant {
-		fixes = append(fixes, listedLine{line: e.Line, startedMs: e.StartedMs, typed: &record{Entry: e}})
+	for _, r := range s.listed.typed {
+		if continues(r.fix, s.prefix) {
+			fixes = append(fixes, record{Entry: store.Entry{Line: r.fix, Dir: r.Dir, StartedMs: r.StartedMs}})
+		}
 	}
+	slices.SortStableFunc(fixes, func(a, b record) int { return cmp.Compare(b.StartedMs, a.StartedMs) })
 	return fixes
 }

@@ -24,15 +24,15 @@ type suggester struct {
 	prefix            string
 	dir, home, cdPath string
 	store             *store.Store // may be nil
-	listed            []listedLine
+	listed            *listOnly
 	forgotten         []string // lines that the store has yet to remove
 
-	unstored []listedLine             // the listed lines and the fixes that continue the prefix
-	slips    map[string][]store.Entry // what slipsOf has found
+	meant []record                 // the fixes that continue the prefix, the latest first
+	slips map[string][]store.Entry // what slipsOf has found
 }
 
 // Suggest returns the search for a longer line that starts with prefix, whose result is "" if there is none. It may
-// be slow, and any goroutine may run it.
+// be slow, and any goroutine may run it. It is nil if a start of the prefix has had none at this prompt.
 //
 // A line that was run in this directory is preferred to one from elsewhere in its project, and that to any other.
 // Among those, one that has worked is preferred to one that has failed, and then the latest.
@@ -42,11 +42,21 @@ func (j *Journal) Suggest(prefix string) func(context.Context) string {
 		store: j.store, listed: j.onlyInList(), forgotten: slices.Clone(j.forgotten),
 		slips: map[string][]store.Entry{},
 	}
-	return s.run
+	missed := j.missed
+	if start := missed.Load(); start != nil && continues(prefix, *start) {
+		return nil
+	}
+	return func(ctx context.Context) string {
+		line := s.run(ctx)
+		if line == "" && ctx.Err() == nil {
+			missed.Store(&prefix)
+		}
+		return line
+	}
 }
 
 func (s *suggester) run(ctx context.Context) string {
-	s.collectUnstored()
+	s.meant = s.fixes()
 	// Looking everywhere comes first, since that often settles it.
 	anywhere := s.best(ctx, store.Query{})
 	if anywhere.Line == "" || anywhere.Dir == s.dir && !hasFailed(anywhere) {
@@ -59,27 +69,18 @@ func (s *suggester) run(ctx context.Context) string {
 	return cmp.Or(s.best(ctx, project).Line, anywhere.Line)
 }
 
-func (s *suggester) collectUnstored() {
-	for _, lines := range [][]listedLine{s.listed, s.fixes()} {
-		for _, l := range lines {
-			if len(l.line) > len(s.prefix) && strings.HasPrefix(l.line, s.prefix) {
-				s.unstored = append(s.unstored, l)
-			}
-		}
-	}
-	slices.SortStableFunc(s.unstored, latestFirst)
-}
-
 // best returns the latest suitable entry of a place that has not failed, or else the latest that has.
 func (s *suggester) best(ctx context.Context, place store.Query) (best store.Entry) {
 	// A success that lies behind so many failures is not what the user is at now.
 	const maxFailures = 100
-	var stored storedEntries
+	entries := slices.Values([]store.Entry{})
 	if s.store != nil {
-		stored = s.store.Continuations(ctx, s.prefix, place)
+		entries = untilFailure(s.store.Continuations(ctx, s.prefix, place))
 	}
+	entries = s.listed.mergedInto(entries, place, s.prefix)
+	isInPlace := place.Matcher()
 	failures := 0
-	for e := range merged(s.unstored, place.Matcher(), stored) {
+	for e := range merged(s.meant, func(fix record) bool { return isInPlace(fix.Entry) }, entries) {
 		switch {
 		case ctx.Err() != nil || failures == maxFailures:
 			return best

@@ -29,6 +29,9 @@ func (h *Host) UpdateBoard(sh *interp.Shell) {
 	h.core(sh).AddSecretsTo(h.servedTranscript)
 	for _, text := range sh.History.Forgotten {
 		h.board.Forget(text)
+		if err := h.core(sh).UnlabelCheckpoints(text); err != nil {
+			h.UI(sh).Warn("copsh: "+err.Error(), "a checkpoint may still name the deleted line")
+		}
 	}
 	sh.History.Forgotten = nil
 	h.board.KeepOnly(func(yield func(string) bool) {

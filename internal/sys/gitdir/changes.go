@@ -84,9 +84,7 @@ func (in *inspection) hashOf(kind, data string) string {
 
 // compareFile tells how a file differs from its entry in the index. Like git, it trusts times and sizes that agree.
 func (w *treeWalk) compareFile(entry indexEntry) ChangeKind {
-	path := w.Top + "/" + entry.path
-	var stat unix.Stat_t
-	err := unix.Lstat(path, &stat)
+	stat, err := w.lstat(entry.path)
 	mode := int(stat.Mode)
 	wanted := entry.mode()
 	switch {
@@ -112,7 +110,7 @@ func (w *treeWalk) compareFile(entry indexEntry) ChangeKind {
 	if entry.isCurrent(Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano()}, w.indexTime) {
 		return unchanged
 	}
-	return w.compareContent(entry, path, mode&typeMask == linkMode)
+	return w.compareContent(entry, w.Top+"/"+entry.path, mode&typeMask == linkMode)
 }
 
 // Stamp is what tells that a file has not been written to: its size, and its mtime and ctime in nanoseconds.

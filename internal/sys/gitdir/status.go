@@ -46,6 +46,8 @@ type evidence struct {
 	unstaged  indexEntry
 	untracked string
 	isCounted bool // whether all has been done to find the distance
+	// tidyDirs had only tracked names. It is not changed once it is here.
+	tidyDirs map[dirVersion]bool
 }
 
 // ReadStatus reads the status of the repository in which a command would run, and reports it as it gets to be known,
@@ -118,6 +120,7 @@ func (s *statusReading) readHead() {
 	s.status = Status{Commit: Abbreviate(s.head), Operation: s.operation(), IsBisecting: s.bisect().IsActive}
 	now, before := &s.status.evidence, s.earlier.evidence
 	now.top, now.head = s.Top, s.head
+	now.tidyDirs = before.tidyDirs
 	if name, ok := strings.CutPrefix(s.refs.read("HEAD"), "ref: "+branchPrefix); ok {
 		s.status.Branch = name
 		_, now.upstream = s.tracked(name)
@@ -194,7 +197,9 @@ func (s *statusReading) readChanges() {
 
 	// Whether a file is untracked depends on more than recheck sees, so the search has the last word.
 	w.untracked.List, w.lastUntracked = nil, ""
+	w.wasTidy = before.tidyDirs
 	w.run()
+	s.status.evidence.tidyDirs = w.isTidy
 	s.takeFindings(w, w.firstUnstaged())
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"copsh/internal/dev/harness"
 	"copsh/internal/sys/cmdline"
@@ -148,5 +149,20 @@ func BenchmarkStatusOf50000Files(b *testing.B) {
 	status := lastStatus(c, Status{})
 	for b.Loop() {
 		lastStatus(c, status)
+	}
+}
+
+func TestADirectoryThatIsNotListedAgainHidesNothing(t *testing.T) {
+	c := scratch(t)
+	run(t, c, firstCommit)
+	// A directory counts as tidy only once it has been left alone for a while.
+	tidy := lastStatus(c, Status{})
+	for len(tidy.evidence.tidyDirs) < 3 {
+		time.Sleep(100 * time.Millisecond)
+		tidy = lastStatus(c, tidy)
+	}
+	for _, step := range []string{"true", "git rm -q --cached d/b; git commit -qm two", "git add .; touch e/new"} {
+		run(t, c, step)
+		harness.Equal(t, step, lastStatus(c, tidy).summary(), summaryByGit(t, c))
 	}
 }

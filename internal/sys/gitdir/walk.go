@@ -1,13 +1,8 @@
 package gitdir
 
 import (
-	"os"
-	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
-
-	"copsh/internal/sys/workdir"
 )
 
 // The limits on comparing the working tree with the index. The costs are in names, each of which takes one lstat.
@@ -37,6 +32,9 @@ type treeWalk struct {
 	modules            *config // what .gitmodules says, once that is needed
 	visited            map[string]bool
 	hasUnlisted        bool // whether a directory was unreadable or too large
+	entered            *openDir
+	// wasTidy has the directories that an earlier walk found to have only tracked names, and isTidy those of this one.
+	wasTidy, isTidy map[dirVersion]bool
 
 	unstaged, untracked Changes
 	// lastUntracked is the file that was last found to be untracked. The list may have only a directory above it.
@@ -53,6 +51,7 @@ func (in *inspection) newWalk(x index) *treeWalk {
 		ignores:    in.ignores(in.command, in.settings),
 		attributes: newAttributeFiles(in.Repository, in.command, in.settings),
 		visited:    map[string]bool{},
+		isTidy:     map[dirVersion]bool{},
 	}
 	// This is how a repository of dot-files keeps the rest of a home to itself.
 	w.untracked.Partial = !in.settings.isOn("status.showuntrackedfiles", true)
@@ -114,21 +113,23 @@ func (w *treeWalk) walkFrom(start string) {
 
 // visit compares a directory that has tracked files, and returns those below it that have some too.
 func (w *treeWalk) visit(dir string) (below []string) {
-	isTracked := map[string]bool{".git": true}
+	w.enter(dir)
+	defer w.leave()
+	var tracked []string
 	for list := w.entries.below(dir); len(list) > 0; {
 		if !w.spend(1) {
 			return nil
 		}
 		name, own, rest := list.cutChild(dir)
 		list = rest
-		isTracked[w.ignores.fold(name)] = true
+		tracked = append(tracked, name)
 		switch {
 		case name == "../" || name == "./" || name == "/":
 			// Git never writes such a path, which could lead out of the tree.
 		case own[0].mode() == treeMode && own[0].path == dir+name:
 			// A sparse index does not say which files of this directory are tracked.
 		case strings.HasSuffix(name, "/"):
-			if info, err := os.Lstat(filepath.Join(w.Top, dir+name)); err == nil && info.IsDir() {
+			if stat, err := w.lstat(dir + strings.TrimSuffix(name, "/")); err == nil && stat.Mode&typeMask == treeMode {
 				below = append(below, dir+name)
 			} else {
 				w.noteMissing(own)
@@ -137,16 +138,8 @@ func (w *treeWalk) visit(dir string) (below []string) {
 			w.compare(own[0])
 		}
 	}
-	if !w.wantsUntracked() || w.isInIgnoredDir(dir) {
-		return below
-	}
-	for _, name := range w.list(dir) {
-		// Git also leaves out a directory that has the name of a tracked file, as a submodule has.
-		folded := w.ignores.fold(name)
-		isKnown := isTracked[folded] || isTracked[strings.TrimSuffix(folded, "/")]
-		if !isKnown && w.wantsUntracked() && w.isUntracked(dir+name) {
-			w.untracked.add(dir+name, Added)
-		}
+	if w.wantsUntracked() {
+		w.findUntracked(dir, tracked)
 	}
 	return below
 }
@@ -169,47 +162,4 @@ func (w *treeWalk) noteMissing(list entries) {
 			w.unstaged.add(entry.path, Deleted)
 		}
 	}
-}
-
-func (w *treeWalk) isInIgnoredDir(dir string) bool {
-	for i := range len(dir) {
-		if dir[i] == '/' && w.ignores.Has(w.Top+"/"+dir[:i], true) {
-			return true
-		}
-	}
-	return false
-}
-
-// list returns the names in a directory that git could track, with a slash after that of a directory.
-func (w *treeWalk) list(dir string) (names []string) {
-	found, err := readDirUntil(w.Top+"/"+dir, w.effort.maxDirEntries, w.objects.isTimeUp)
-	if err != nil || len(found) == w.effort.maxDirEntries || w.objects.isTimeUp() {
-		w.hasUnlisted = true
-	}
-	for _, entry := range found {
-		switch {
-		case entry.Name() == ".git":
-		case entry.IsDir():
-			names = append(names, entry.Name()+"/")
-		case entry.Type().IsRegular() || entry.Type() == os.ModeSymlink:
-			names = append(names, entry.Name())
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// isUntracked reports whether git status would list a path that is not in the index. It lists a directory only if that
-// is a repository, or has a file that is not ignored.
-func (w *treeWalk) isUntracked(path string) bool {
-	isDir := strings.HasSuffix(path, "/")
-	if !w.spend(1) || w.ignores.Has(w.Top+"/"+path, isDir) {
-		return false
-	}
-	if !isDir || workdir.Dir(w.Top).Exists(path, ".git") {
-		w.lastUntracked = path
-		return true
-	}
-	hasUntracked := func(name string) bool { return w.isUntracked(path + name) }
-	return w.spend(costOfDirectory) && slices.ContainsFunc(w.list(path), hasUntracked)
 }
