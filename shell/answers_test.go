@@ -44,7 +44,7 @@ func TestAWholeLineAnswersACorrection(t *testing.T) {
 	onEachTerminal(t, func(t *testing.T, h *harness.Home) {
 		term := h.Shell()
 		for answer, accepts := range map[string]bool{
-			"": true, "y": true, "Y": true, "yes": true, "y ": true, "q\x7fy": true, "n": false, "no": false, "NO": false,
+			"": true, "y": true, "Y  ": true, "yes": true, "q\x7fy": true, "n": false, "no": false, "NO": false,
 		} {
 			term.Type("mkdri made\r")
 			term.Expect("[Y/n/e]")
@@ -161,7 +161,7 @@ func TestTheKeysOfALineOfOffers(t *testing.T) {
 }
 
 func TestAnOfferIgnoresKeysTypedAhead(t *testing.T) {
-	onEachTerminal(t, func(t *testing.T, h *harness.Home) {
+	onEachTerminal(t, func(_ *testing.T, h *harness.Home) {
 		h.Stub("upload", "exit 3")
 		term := h.Shell()
 		term.Type("upload\r1\r")

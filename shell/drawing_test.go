@@ -80,6 +80,14 @@ func TestAHugePasteDrawsOneWindow(t *testing.T) {
 	}
 }
 
+func TestCtrlCEndsAPasteThatHasLostItsEnd(t *testing.T) {
+	term := newHome(t).Shell()
+	term.Type("\x1b[200~touch made\r\x03")
+	term.Prompt()
+	term.Check("ls", "")
+	term.Check("echo "+bracketed("a\x03b"), "ab\n")
+}
+
 func TestAMenuAtTheBottomLeavesNothingBehind(t *testing.T) {
 	h := newHome(t)
 	h.Prepare("touch file-1 file-2 file-3")
@@ -205,7 +213,7 @@ func TestTheViSelectionIsShownAndActedOn(t *testing.T) {
 		{"echo a b\x1b\"xyiw0wx\"xP", "b b\n"},
 		{"echo one two\x1bbgUw", "one TWO\n"},
 		{"echo a b c d\x1b0wqadwq@a", "c d\n"},
-		{"echo one\x1b\recho two\x1bkddp", "> echo one\ntwo\none\n"},
+		{"echo one\x1b[13;3uecho two\x1bkddp", "> echo one\ntwo\none\n"},
 	} {
 		term.Check(c.keys, c.output)
 	}

@@ -83,7 +83,9 @@ func TestFunctionsOfEarlierReleases(t *testing.T) {
 	term.Type("echo s")
 	term.Expect("echo second")
 	term.Type(keymap.Decode(`\C-x0`))
-	term.Until("the suggestion goes", func() bool { return strings.HasSuffix(strings.TrimSpace(term.Screen()), "echo s") })
+	term.Until("the suggestion goes", func() bool {
+		return strings.HasSuffix(strings.TrimSpace(term.Screen()), "echo s")
+	})
 }
 
 func TestTheActiveRegionIsShownUntilTheNextKey(t *testing.T) {

@@ -185,6 +185,17 @@ func TestBindListsWhatBashDoes(t *testing.T) {
 	}
 }
 
+func TestNumericVariablesAreBashs(t *testing.T) {
+	harness.NeedBash(t)
+	h := newHome(t)
+	const script = `for value in abc -3 7; do
+		for name in keyseq-timeout completion-query-items; do bind "set $name $value"; bind -v | grep $name; done
+	done; bind "set nosuch on"; echo $?`
+	want := h.Run("", "bash", "-c", script).Stdout
+	harness.Contains(t, want, "keyseq-timeout 7")
+	harness.Equal(t, "the values", h.Run("", harness.Copsh, "-c", script).Stdout, want)
+}
+
 func TestWhatReadlineShows(t *testing.T) {
 	h := newHome(t)
 	h.Write(".inputrc", `"\C-x1": dump-variables

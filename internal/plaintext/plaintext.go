@@ -94,24 +94,3 @@ func FromOutput(output []byte) string {
 	}
 	return Safe(strings.Join(lines, "\n"))
 }
-
-// KeepColours is like [Safe], but keeps the sequences that set a colour or a style. Without withText it returns only
-// those, which is how text that is not shown still colours what follows it.
-func KeepColours(s string, withText bool) string {
-	var kept strings.Builder
-	textStart := 0
-	for _, span := range Escapes().FindAllStringIndex(s, -1) {
-		if withText {
-			kept.WriteString(Safe(s[textStart:span[0]]))
-		}
-		escape := s[span[0]:span[1]]
-		if strings.HasPrefix(escape, "\x1b[") && strings.HasSuffix(escape, "m") {
-			kept.WriteString(escape)
-		}
-		textStart = span[1]
-	}
-	if withText {
-		kept.WriteString(Safe(s[textStart:]))
-	}
-	return kept.String()
-}

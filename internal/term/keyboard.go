@@ -141,31 +141,19 @@ func (k *Keyboard) Key() (string, error) {
 // answer: it is held whole for the editor, and KeyPasteStart is returned. A terminal that has gone away gives Ctrl-C.
 func (k *Keyboard) readAnswer() string {
 	key, err := k.readKey(false)
-	if key == KeyPasteStart {
-		err = k.holdPaste()
-	}
 	switch {
 	case err != nil:
 		return KeyCtrlC
+	case key == KeyPasteStart:
+		pasted, end := k.readRawPaste(false)
+		if end == KeyCtrlC {
+			return KeyCtrlC
+		}
+		k.hold(KeyPasteStart + pasted + KeyPasteEnd)
 	case key == KeyNewline:
 		return KeyEnter
 	}
 	return key
-}
-
-// holdPaste holds a paste whose start has just been read, with the marks at both its ends.
-func (k *Keyboard) holdPaste() error {
-	k.hold(KeyPasteStart)
-	for {
-		key, err := k.readKey(false)
-		if err != nil {
-			return err
-		}
-		k.hold(key)
-		if key == KeyPasteEnd {
-			return nil
-		}
-	}
 }
 
 // holdTypedAhead holds all the input that is waiting in the terminal.

@@ -3,23 +3,40 @@ package term
 import (
 	"bytes"
 	"strings"
+	"time"
 )
 
 // ReadPaste returns the text of a bracketed paste whose start has just been read. Its lines end in newlines. All other
 // control characters but tabs are dropped, and so are escape sequences.
 func (k *Keyboard) ReadPaste() string {
+	pasted, end := k.readRawPaste(true)
+	if end == KeyCtrlC {
+		k.Unread(KeyCtrlC)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(withoutControlKeys(pasted))
+}
+
+// readRawPaste reads up to the end of a paste, and no further. end is [KeyPasteEnd], or [KeyCtrlC] if that mark has
+// been lost and the user has given up on it, or the terminal has gone.
+func (k *Keyboard) readRawPaste(useHeld bool) (text, end string) {
+	// A Ctrl-C with nothing after it for this long was typed, and not pasted.
+	const pause = time.Second
 	var pasted []byte
 	var buffer [len(KeyPasteEnd)]byte
-	// The rest is on its way, so each read goes without the wait that would double its cost.
 	for !bytes.HasSuffix(pasted, []byte(KeyPasteEnd)) {
-		n, err := k.read(buffer[:leastLeftOfPaste(pasted)], true)
-		if err != nil {
-			break
-		}
+		wanted := leastLeftOfPaste(pasted)
+		n, err := k.read(buffer[:wanted], useHeld)
 		pasted = append(pasted, buffer[:n]...)
+		hasMore := useHeld && k.hasHeldKeys()
+		if err != nil || bytes.HasSuffix(pasted, []byte(KeyCtrlC)) && !hasMore && !k.ready(pause) {
+			return string(pasted), KeyCtrlC
+		}
+		// After a full read more is probably waiting, and asking first would double the cost of a large paste.
+		if n < wanted && k.awaitInput(useHeld) != nil {
+			return string(pasted), KeyCtrlC
+		}
 	}
-	text := withoutControlKeys(strings.TrimSuffix(string(pasted), KeyPasteEnd))
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return strings.TrimSuffix(string(pasted), KeyPasteEnd), KeyPasteEnd
 }
 
 // leastLeftOfPaste returns how many bytes can be read without taking any that follow the end of a paste.

@@ -43,7 +43,7 @@ func (e *editor) registerCommands() {
 		e.textSearchCommands(),
 		e.viMotions(),
 		e.viEditCommands(),
-		e.formerCommands(),
+		e.nonBashCommands(),
 	}
 	for _, table := range tables {
 		e.rl.Keymap.Register(table)

@@ -42,8 +42,9 @@ func (e *editor) historyLines() []string {
 	if e.History != nil {
 		lines = e.History.Lines()
 	}
-	e.walk.lines = append(lines, "")
 	e.walk.index = len(lines)
+	lines = append(lines, "")
+	e.walk.lines = lines
 	e.walk.originals = map[int]string{}
 	e.loadEdits()
 	return e.walk.lines
@@ -168,4 +169,28 @@ func (e *editor) resumeWalk() {
 			return
 		}
 	}
+}
+
+// extendWalk puts before the lines of the walk those of a large $HISTSIZE that had not been loaded, and returns how
+// many there were.
+func (e *editor) extendWalk() (added int) {
+	lines := e.historyLines()
+	list := &e.Shell.History
+	loaded := len(list.Entries)
+	if e.History == nil || !list.LoadAll() {
+		return 0
+	}
+	var older []string
+	for _, entry := range list.Entries[:len(list.Entries)-loaded] {
+		older = append(older, entry.Line)
+	}
+	e.walk.lines = slices.Concat(older, lines)
+	e.walk.index += len(older)
+	return len(older)
+}
+
+// recallOldest is Alt-<.
+func (e *editor) recallOldest() {
+	e.extendWalk()
+	e.recall(0)
 }

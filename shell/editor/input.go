@@ -110,7 +110,8 @@ func (e *editor) waitForRestOfSequence() bool {
 		e.redraw()
 	}
 	milliseconds, _ := strconv.Atoi(e.keys.Setting("keyseq-timeout"))
-	return e.UI.Keys.WaitForKey(time.Duration(max(milliseconds, 0)) * time.Millisecond)
+	// As in readline, a timeout of 0 is none.
+	return milliseconds == 0 || e.UI.Keys.WaitForKey(time.Duration(milliseconds)*time.Millisecond)
 }
 
 // typeMacro makes keys the next to be read. Any that follow an Enter among them go to the next line.

@@ -16,7 +16,7 @@ func (e *editor) typingCommands() commandTable {
 		"overwrite-mode": e.overwriteMode,
 		"insert-comment": e.insertComment,
 
-		"vi-overstrike":        e.overstrike,
+		"vi-overstrike":        func() { e.overstrike(string(e.commandKey())) },
 		"vi-overstrike-delete": e.undoOverstrike,
 	}
 }
@@ -97,10 +97,10 @@ func (e *editor) blankOut(from, to int) {
 	e.moveTo(from)
 }
 
-// overstrike types its own key over the next character.
-func (e *editor) overstrike() {
+// overstrike types a character over the next one.
+func (e *editor) overstrike(character string) {
 	e.overstruck = append(e.overstruck, textOf(e.runes()[e.cursor():min(e.cursor()+1, e.rowEnd())]))
-	e.overwrite(string(e.commandKey()))
+	e.overwrite(character)
 }
 
 // undoOverstrike brings back the character that overstrike has replaced last.

@@ -107,23 +107,17 @@ func (e *editor) viReplace() {
 // typeOver puts each character that is typed in place of the next one, until another kind of key is pressed.
 // Backspace brings back what was there.
 func (e *editor) typeOver() {
-	var replaced []string
+	e.overstruck = nil
 	for {
 		e.redraw()
 		key := e.nextKey()
-		cursor := e.cursor()
 		switch {
 		case isCharacterKey(key):
-			end := min(cursor+1, e.rowEnd())
-			replaced = append(replaced, textOf(e.runes()[cursor:end]))
-			e.replace(cursor, end, key)
-		case term.IsBackspace(key) && len(replaced) > 0:
-			last := len(replaced) - 1
-			e.replace(cursor-1, cursor, replaced[last])
-			e.moveTo(cursor - 1)
-			replaced = replaced[:last]
+			e.overstrike(key)
+		case term.IsBackspace(key) && len(e.overstruck) > 0:
+			e.undoOverstrike()
 		case term.IsBackspace(key):
-			e.moveTo(max(cursor-1, e.rowStart()))
+			e.moveTo(max(e.cursor()-1, e.rowStart()))
 		default:
 			e.unread(key)
 			return

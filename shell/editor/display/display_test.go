@@ -101,7 +101,7 @@ func endsInWideCharacter(r row) bool {
 }
 
 func TestDrawingTheDifferenceIsLikeDrawingAfresh(t *testing.T) {
-	const width, height = 10, 6
+	const width, height = 11, 6
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 30 {
 		screen, terminal := newScreen(width, height)

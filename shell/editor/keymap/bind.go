@@ -36,7 +36,7 @@ func (m Map) Bind(args []string) int {
 	}
 	for _, line := range lines {
 		if err := r.readLine(line); err != nil {
-			status = sh.Errorf("bind: %v", err)
+			sh.Errorf("bind: %v", err) // as in bash, a bad line does not make bind fail
 		}
 	}
 	return status

@@ -73,6 +73,9 @@ func (r *reader) set(name, value string) error {
 		valid = r.setBellStyle(word)
 	case name == "history-size":
 		r.setHistorySize(word)
+	case name == "keyseq-timeout", name == "completion-query-items", name == "completion-prefix-display-length":
+		number, _ := strconv.Atoi(word) // as in readline, what is not a number means 0
+		r.sh.EditTable(interp.EditorSettings)[name] = strconv.Itoa(max(number, 0))
 	case r.isSwitch(name):
 		r.sh.EditTable(interp.EditorSettings)[name] = switchValue(word)
 	default:

@@ -36,7 +36,7 @@ func addSynonyms(commands commandTable) {
 	}
 }
 
-func (e *editor) formerCommands() commandTable {
+func (e *editor) nonBashCommands() commandTable {
 	return commandTable{
 		"accept-and-hold": func() {
 			e.UI.Prefill = e.text()
