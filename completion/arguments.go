@@ -207,8 +207,10 @@ func (a argument) described(result Result) Result {
 		return result
 	}
 	if kind := a.kindOfOperands(); kind != otherName {
-		for i := range result.Candidates {
-			result.Candidates[i].kind = kind
+		for i, candidate := range result.Candidates {
+			if !strings.Contains(candidate.Text, "/") {
+				result.Candidates[i].kind = kind
+			}
 		}
 		return result
 	}

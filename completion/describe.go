@@ -32,18 +32,18 @@ func (c Candidate) Describe(sh *interp.Shell) string {
 	switch {
 	case c.Description != "":
 		return c.Description
-	case c.file != "":
-		return describeFile(c.File(sh))
 	case c.kind == commandName:
 		return describeCommand(sh, c.Display)
 	case c.kind == variableName:
-		return describeVariable(sh, c.Display)
+		return describeVariable(sh, c.variable())
 	case c.kind == optionName && sh.Option(c.Display):
 		return "on"
 	case c.kind == optionName:
 		return "off"
 	case c.kind == processID:
 		return describeProcess(c.Display)
+	case c.file != "":
+		return describeFile(c.File(sh))
 	}
 	return ""
 }
@@ -53,12 +53,15 @@ func (c Candidate) Detail(sh *interp.Shell) string {
 	if c.kind != variableName {
 		return ""
 	}
-	value, isShown := valueToShow(sh, c.Display)
-	if !isShown || isHarmless(sh, c.Display) {
+	value, isShown := valueToShow(sh, c.variable())
+	if !isShown || isHarmless(sh, c.variable()) {
 		return ""
 	}
 	return value
 }
+
+// variable returns the name of the candidate's variable. After export, bash-completion adds an equals sign to it.
+func (c Candidate) variable() string { return strings.TrimSuffix(c.Display, "=") }
 
 // DescribesLate reports whether the candidate is a name whose description only Describe knows.
 func (c Candidate) DescribesLate() bool { return c.kind != otherName && c.kind != optionName }

@@ -26,7 +26,12 @@ type Annex struct {
 	textsLock sync.Mutex
 	// texts is the set of all code that is known not to be made from data. See confined.go.
 	texts map[string]bool
+	// answers has what hasText has found, since a completion asks about the same code at each Tab.
+	answers map[string]bool
 }
+
+// maxAnswers limits [Annex.answers], whose keys may be made from data.
+const maxAnswers = 10_000
 
 // outsideBuiltins are the builtins that act on more than a subshell's own state. An annex does not have them.
 var outsideBuiltins = []string{"copsh", "fc", "history", "kill", "suspend"}
@@ -132,22 +137,26 @@ func (a *Annex) trust(text string) {
 	if a.texts == nil {
 		a.texts = map[string]bool{}
 	}
-	a.texts[text] = true
+	if !a.texts[text] {
+		a.texts[text] = true
+		a.answers = nil
+	}
 }
 
 // hasText reports whether some code stands, letter for letter, in a text that the annex trusts.
 func (a *Annex) hasText(code string) bool {
 	a.textsLock.Lock()
 	defer a.textsLock.Unlock()
-	if a.texts[code] {
-		return true
+	found, isKnown := a.answers[code]
+	if isKnown {
+		return found
 	}
 	for text := range a.texts {
-		if strings.Contains(text, code) {
-			// A loop asks about the same code again.
-			a.texts[code] = true
-			return true
-		}
+		found = found || strings.Contains(text, code)
 	}
-	return false
+	if a.answers == nil || len(a.answers) >= maxAnswers {
+		a.answers = map[string]bool{}
+	}
+	a.answers[code] = found
+	return found
 }

@@ -60,6 +60,7 @@ func TestBuiltinsCompleteTheShellsNames(t *testing.T) {
 		expectMenu(term, "unalias zo\t", "zork1  ls -l", "zork2  pwd")
 		expectMenu(term, "shopt -s ext\t", "extdebug  off", "extquote  on")
 		expectMenu(term, "which zork\t", "zork1  ls -l")
+		expectMenu(term, "nohup zork\t", "zork1  ls -l")
 		term.Check("unset ZO\t; echo ${ZORK-gone}", "gone\n")
 	})
 }
