@@ -118,7 +118,11 @@ func compgen(sh *interp.Shell, args []string) int {
 		word = operands[0]
 	}
 	request := compspec.Request{Command: "compgen", Word: word, Plain: word, Index: -1}
-	if _, completing := sh.Table(interp.CurrentCompletion)[""]; completing && !spec.Has('W') {
+	_, completing := sh.Table(interp.CurrentCompletion)[""]
+	switch {
+	case spec.Has('W'):
+		request.Plain = compspec.Unquote(word)
+	case completing:
 		request.Plain = unquoteUntilFound(sh, word)
 	}
 	reply := spec.Generate(sh, request)

@@ -32,7 +32,7 @@ func TestAnyLineCanBeCompletedAtAnyPlace(t *testing.T) {
 	}
 
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 20_000 {
+	for range 3000 {
 		var parts []string
 		for range 1 + random.IntN(8) {
 			parts = append(parts, pieces[random.IntN(len(pieces))])

@@ -41,7 +41,8 @@ func readDirectory(sh *interp.Shell, dir string) []entry {
 	if err != nil {
 		return nil
 	}
-	if last := lastLarge.Load(); last != nil && os.SameFile(last.dir, info) && last.dir.ModTime().Equal(info.ModTime()) {
+	last := lastLarge.Load()
+	if last != nil && os.SameFile(last.dir, info) && last.dir.ModTime().Equal(info.ModTime()) {
 		return last.entries
 	}
 

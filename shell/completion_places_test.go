@@ -85,6 +85,14 @@ func TestTheParentDirectoryCompletesAsInBash(t *testing.T) {
 	sameAsBash(t, h, "cd ..\t", "cd /usr/..\t")
 }
 
+func TestAWordListIsMatchedWithoutTheTypedQuotesAsInBash(t *testing.T) {
+	h := newHome(t)
+	h.Write(".bashrc", `_as() { COMPREPLY=($(compgen -W 'a:b' -- "$(printf %q "$2")")); }
+_is() { COMPREPLY=($(compgen -W 'a:b ab' -- "$2")); }
+complete -F _as quoted; complete -F _is typed; quoted() { w "$@"; }; typed() { w "$@"; }`)
+	sameAsBash(t, h, "quoted \t", "typed a\\:\t")
+}
+
 func TestAnInstalledFileThatHangsIsEndedAndTheManualIsAsked(t *testing.T) {
 	h := newHome(t)
 	withShop(h, "")

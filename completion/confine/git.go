@@ -52,7 +52,7 @@ func disarmGit(launch *interp.Launch) bool {
 		}
 		args = append(args, "-c", setting)
 	}
-	launch.Args = append(args, query...)
+	launch.Args = slices.Concat(args, query)
 	// With no protocol allowed, a partial clone cannot fetch through the repository's choice of ssh.
 	launch.Env = slices.Concat([]string{"GIT_ALLOW_PROTOCOL=none"}, slices.DeleteFunc(slices.Clone(launch.Env),
 		func(entry string) bool { return strings.HasPrefix(entry, "GIT_ALLOW_PROTOCOL=") }))

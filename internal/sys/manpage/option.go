@@ -3,6 +3,7 @@ package manpage
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // maxChoices limits the choices of one option.
@@ -78,7 +79,7 @@ func (o *Option) addSpelling(spelling string) {
 	}
 	afterName := strings.TrimLeft(positive, nameCharacters)
 	// A version may be a part of a name, as in --http1.1.
-	for len(afterName) > 1 && afterName[0] == '.' && strings.Contains("0123456789", afterName[1:2]) {
+	for len(afterName) > 1 && afterName[0] == '.' && unicode.IsDigit(rune(afterName[1])) {
 		afterName = strings.TrimLeft(afterName[1:], nameCharacters)
 	}
 	name := positive[:len(positive)-len(afterName)]
