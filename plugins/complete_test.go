@@ -43,9 +43,23 @@ func TestCompletions(t *testing.T) {
 				h := project(t, cases[0])
 				for _, text := range cases[1:] {
 					lines := strings.Split(strings.TrimSpace(text), "\n")
-					checkCompletions(t, lines[0], completionsIn(h, strings.TrimSuffix(lines[0], "⇥")), lines[1:])
+					line := strings.TrimSuffix(lines[0], "⇥")
+					checkCompletions(t, lines[0], completionsIn(h, line), lines[1:])
+					checkOddEndings(t, h, line)
 				}
 			})
+		}
+	}
+}
+
+// checkOddEndings completes a line that goes on in ways that nobody has thought of. Suggestions ask the plugins at
+// every key, so a panic there would end the shell.
+func checkOddEndings(t *testing.T, h *harness.Home, line string) {
+	for _, ending := range []string{" ", "-", "-- ", "- ", "=", "--=", ":", "@", ",", "/", "..", "^", "+ ", "\xff"} {
+		for _, choice := range completionsIn(h, line+ending).List {
+			if choice.Word == "" {
+				t.Errorf("%q offers an empty word", line+ending)
+			}
 		}
 	}
 }
