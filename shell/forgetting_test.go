@@ -20,9 +20,8 @@ func TestADeletedLineIsInNoneOfCopshsFiles(t *testing.T) {
 
 	term.Type(ctrlR + "zebra" + strings.Repeat(shiftDelete, 4))
 	term.Expect("(failed reverse-i-search)", "deleted from the history")
-	term.Run("\x07")
 	harness.Equal(t, "a file has it", strings.Contains(files(), "zebra"), false)
-	harness.Contains(t, term.Run("copsh undo --list"), "(a deleted line)")
+	harness.Contains(t, term.Run("\x07copsh undo --list"), "(a deleted line)")
 
 	runAll(term, "rm ~/ready", "true; deploy okapi", "history -d -2")
 	harness.Equal(t, "a file has it after history -d", strings.Contains(files(), "okapi"), false)

@@ -14,6 +14,7 @@ import (
 	"copsh/internal/sys"
 	"copsh/interp/parse"
 	"copsh/shell/editor"
+	"copsh/shell/history"
 )
 
 // read returns the next command, which may have several lines.
@@ -52,10 +53,22 @@ func (s *session) readWithEditor(prompt string) (line string, err error) {
 		Prompt:       s.prompt.WithMarks(prompt),
 		Continuation: s.prompt.Continuation(),
 		Language:     s,
-		History:      s.journal,
+		History:      editorHistory{Journal: s.journal, session: s},
 		Suggester:    suggester,
 		News:         s.news,
 	})
+}
+
+// editorHistory is the journal as the editor has it.
+type editorHistory struct {
+	*history.Journal
+	session *session
+}
+
+// Forget also has the rest of copsh drop the line, at once.
+func (h editorHistory) Forget(line string) (keptIn string, err error) {
+	defer h.session.host.UpdateBoard(h.session.sh)
+	return h.Journal.Forget(line)
 }
 
 // news returns what has changed while the editor waits for a key: a prompt to show in place of the present one, with

@@ -84,10 +84,6 @@ func (s *session) loop() {
 	for !sh.Ended() {
 		s.withRecovery(s.beforePrompt)
 		line, err := s.read()
-		// Ctrl-R may have deleted a line since the prompt was drawn.
-		if len(sh.History.Forgotten) > 0 {
-			s.withRecovery(func() { s.host.UpdateBoard(sh) })
-		}
 		offer, takesOffer := ui.TakeOffer(line)
 		if sh.Ended() {
 			return

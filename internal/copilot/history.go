@@ -29,11 +29,13 @@ func (c *Copilot) SearchHistory(ctx context.Context, query store.Query, use func
 	if err != nil {
 		return err
 	}
+	search := store.SearchBashFile
 	if s != nil {
 		defer s.Close()
+		search = s.SearchWithBash
 	}
 	path, stamped := c.bashHistory()
-	for entry, err := range s.SearchWithBash(ctx, query, path, stamped) {
+	for entry, err := range search(ctx, query, path, stamped) {
 		if err != nil || !use(entry) {
 			return err
 		}

@@ -72,26 +72,28 @@ func (s *Store) FinishImport(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// SearchWithBash is [Store.Search] as it would be after [Store.ImportBash], and writes nothing. With a nil store, it
-// searches only the file.
+// SearchBashFile is [Store.Search] for a file in bash's format. One that cannot be read counts as empty.
+func SearchBashFile(ctx context.Context, q Query, path string, stamped bool) iter.Seq2[Entry, error] {
+	return searchSources(ctx, nil, unreadSource(path, stamped), search{Query: q})
+}
+
+// SearchWithBash is [Store.Search] as it would be after [Store.ImportBash], and writes nothing.
 func (s *Store) SearchWithBash(ctx context.Context, q Query, path string, stamped bool) iter.Seq2[Entry, error] {
-	return s.merge(ctx, search{Query: q}, func() (sources []source, err error) {
-		imported := false
-		if s != nil {
-			imported, err = isImported(s.db, bashImport)
-		}
-		if s != nil && err == nil {
-			sources, err = readSources(s.db)
-		}
-		if imported || err != nil {
-			return sources, err
-		}
-		file, _ := examineBashFile(path, stamped) // as in the import, one that cannot be read counts as empty
-		if file.unread == 0 {
-			return sources, nil
-		}
-		return append(sources, source{number: 1, latestMs: math.MaxInt64, file: file}), nil
-	})
+	imported, importedErr := isImported(s.db, bashImport)
+	sources, err := readSources(s.db)
+	if imported || importedErr != nil || err != nil {
+		return s.Search(ctx, q) // which reports a store that is out of order
+	}
+	return searchSources(ctx, s, append(sources, unreadSource(path, stamped)...), search{Query: q})
+}
+
+// unreadSource returns a source whose lines are all still in its file, or none if that is empty or cannot be read.
+func unreadSource(path string, stamped bool) []source {
+	file, err := examineBashFile(path, stamped)
+	if err != nil || file.unread == 0 {
+		return nil
+	}
+	return []source{{number: 1, latestMs: math.MaxInt64, file: file}}
 }
 
 func (s source) hasUnread() bool { return s.file.unread > 0 }

@@ -156,7 +156,7 @@ func (c *cursor) lookUp(pages *sql.Stmt, s segment) error {
 		left[i] = math.MaxUint64
 	}
 	// It is quicker to read so few lines than to narrow them further.
-	const few = 4
+	const few = 24
 	for i := 0; i < len(c.conditions) && count > few; i++ {
 		condition := c.conditions[i]
 		var meeting rowSet

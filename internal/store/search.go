@@ -35,17 +35,19 @@ func (s *Store) Continuations(ctx context.Context, prefix string, q Query) iter.
 }
 
 func (s *Store) run(ctx context.Context, wanted search) iter.Seq2[Entry, error] {
-	return s.merge(ctx, wanted, func() ([]source, error) { return readSources(s.db) })
-}
-
-// merge searches some sources. The store may be nil if none of them has stored lines.
-func (s *Store) merge(ctx context.Context, wanted search, sourcesOf func() ([]source, error)) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		sources, err := sourcesOf()
+		sources, err := readSources(s.db)
 		if err != nil {
 			yield(Entry{}, err)
 			return
 		}
+		searchSources(ctx, s, sources, wanted)(yield)
+	}
+}
+
+// searchSources merges the matches of some sources by time. The store may be nil if none of them has stored lines.
+func searchSources(ctx context.Context, s *Store, sources []source, wanted search) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
 		var cursors []*cursor
 		for _, src := range sources {
 			cursors = append(cursors, newCursor(s, src, wanted))

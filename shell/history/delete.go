@@ -42,9 +42,12 @@ func (j *Journal) fileWith(line string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
 	usual, stamped := j.bashHistory()
-	var noStore *store.Store
-	for _, path := range []string{j.sh.Path(j.sh.CustomHistoryFile()), usual} {
-		for e := range noStore.SearchWithBash(ctx, store.Query{Exact: line}, path, stamped) {
+	paths := []string{usual}
+	if custom := j.sh.CustomHistoryFile(); custom != "" {
+		paths = []string{j.sh.Path(custom), usual}
+	}
+	for _, path := range paths {
+		for e := range store.SearchBashFile(ctx, store.Query{Exact: line}, path, stamped) {
 			if e.Line == line {
 				return path
 			}

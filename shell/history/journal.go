@@ -5,7 +5,7 @@
 // database that all shells share.
 //
 // Start with [Journal]. save.go writes the list to the store, list.go fills the list from it, and find.go and
-// suggest.go answer the editor.
+// suggest.go answer the editor, also with the lines that only the list has (listonly.go).
 package history
 
 import (

@@ -77,7 +77,7 @@ func (l *listOnly) mergedInto(others iter.Seq[store.Entry], q store.Query, prefi
 	matches := q.Matcher()
 	// A file has no directories.
 	if q.Dir == "" {
-		isWanted := func(l fileLine) bool { return continues(l.line, prefix) && matches(l.entry()) }
+		isWanted := func(f fileLine) bool { return continues(f.line, prefix) && matches(f.entry()) }
 		others = merged(l.fromFiles, isWanted, others)
 	}
 	return merged(l.typed, func(r record) bool { return continues(r.Line, prefix) && matches(r.Entry) }, others)

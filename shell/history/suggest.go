@@ -32,7 +32,7 @@ type suggester struct {
 }
 
 // Suggest returns the search for a longer line that starts with prefix, whose result is "" if there is none. It may
-// be slow, and any goroutine may run it. It is nil if a start of the prefix has had none at this prompt.
+// be slow, and any goroutine may run it. It is nil if a shorter prefix has had none at this prompt.
 //
 // A line that was run in this directory is preferred to one from elsewhere in its project, and that to any other.
 // Among those, one that has worked is preferred to one that has failed, and then the latest.
