@@ -9,7 +9,7 @@ func TestWhichFixesOnlyRespell(t *testing.T) {
 	}{
 		{"cargo biuld", "cargo build", true},
 		{"npm biuld", "npm run build", true},
-		{"git comit --ammend", "git commit --amend", true},
+		{"git comit --amned", "git commit --amend", true},
 		{"cd..", "cd ..", true},
 		{"make test", "make clean && make test", false},
 		{"apt install jq", "sudo apt install jq", false},

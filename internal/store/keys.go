@@ -27,10 +27,11 @@ const (
 	latestOfRunKey
 )
 
-const (
-	foldedBit      key = 1
-	maxPrefixBytes     = 64
-)
+// foldedBit marks a trigram that only the folded line has.
+const foldedBit key = 1
+
+// maxPrefixBytes is the longest start of a line that has a key.
+const maxPrefixBytes = 64
 
 func trigram(text string) key { return (key(text[0])<<16 | key(text[1])<<8 | key(text[2])) << 1 }
 

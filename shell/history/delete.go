@@ -47,7 +47,7 @@ func (j *Journal) fileWith(line string) string {
 		paths = []string{j.sh.Path(custom), usual}
 	}
 	for _, path := range paths {
-		for e := range store.SearchBashFile(ctx, store.Query{Exact: line}, path, stamped) {
+		for e := range untilFailure(store.SearchBashFile(ctx, store.Query{Exact: line}, path, stamped)) {
 			if e.Line == line {
 				return path
 			}

@@ -110,8 +110,8 @@ func merged[Line interface{ entry() store.Entry }](
 	}
 }
 
-// untilFailure yields the entries of a search of the store. A failure only ends them early, since the next write meets
-// it too, and reports it.
+// untilFailure yields the entries of a search. A failure only ends them early: if it lasts, the next write to the
+// store reports it.
 func untilFailure(search iter.Seq2[store.Entry, error]) iter.Seq[store.Entry] {
 	return func(yield func(store.Entry) bool) {
 		for e, err := range search {

@@ -181,7 +181,7 @@ func countMarkers(text string) map[string]int {
 	const markerLength = 7 // an attribute can make them longer
 	counts := map[string]int{}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if !strings.Contains("<|=>", line[:1]) {
+		if !strings.ContainsAny(line[:1], "<|=>") {
 			continue
 		}
 		line = strings.TrimRight(line, "\r\n")
