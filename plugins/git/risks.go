@@ -13,8 +13,8 @@ func risks() []risk.Rule {
 		{On: "git", When: "push -f|--force*|-d|--delete|--mirror|--prune", Kind: risk.RewritesRemote},
 		{On: "git", When: "push", Of: forcesByRefspec},
 		{On: "git", When: "reset --hard|--merge, read-tree -u --reset", Kind: risk.DiscardsWork},
-		// These lose the conflicts that have been resolved so far.
-		{On: "git", When: "merge|rebase|cherry-pick|revert|am --abort|--skip", Kind: risk.DiscardsWork},
+		// An abort loses the conflicts that have been resolved so far.
+		{On: "git", When: "merge|rebase|cherry-pick|revert|am --abort", Kind: risk.DiscardsWork},
 		{On: "git", When: "clean -f|--force", Of: cleansForReal},
 		{On: "git", When: "checkout|switch -f|--force|--discard-changes", Kind: risk.DiscardsWork},
 		{On: "git", When: "rm -f|--force !--cached, checkout-index -f|--force", Kind: risk.DiscardsWork},
