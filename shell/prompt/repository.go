@@ -17,6 +17,8 @@ const (
 	briefWait = 12 * time.Millisecond
 	// plainWait is the same where there is no editor, and so no way to draw a prompt again.
 	plainWait = 100 * time.Millisecond
+	// drawingTime is how long a slow reading holds back, so that the prompt has the processor while it is drawn.
+	drawingTime = 10 * time.Millisecond
 	// stopWait is how long a line waits for a reading to end, which only a hung file system keeps it from.
 	stopWait = 50 * time.Millisecond
 	// maxStuck limits the readings that hang, each of which takes a thread.
@@ -75,6 +77,7 @@ func (r *reading) run(ctx context.Context, here cmdline.Command, earlier gitdir.
 	defer func() { _ = recover() }()
 	gitdir.ReadStatus(ctx, here, earlier, func(status gitdir.Status) {
 		r.mu.Lock()
+		isFirst := !r.hasReported
 		r.status = status
 		r.hasReported = true
 		r.mu.Unlock()
@@ -82,6 +85,12 @@ func (r *reading) run(ctx context.Context, here cmdline.Command, earlier gitdir.
 			becomeReady()
 		}
 		wake()
+		if isFirst && !status.IsWorthWaiting {
+			select {
+			case <-ctx.Done():
+			case <-time.After(drawingTime):
+			}
+		}
 	})
 }
 

@@ -17,7 +17,9 @@ func writeRepository(h *harness.Home, files int) {
 	}
 	h.Write("done", "DONE")
 	// Git does not trust the times of files that are as new as its index.
-	h.Prepare("cd p; find . -type f -exec touch -t 202001010000 {} +; git init -q; git add .; git commit -qm first")
+	h.Prepare("cd p; find . -type f -exec touch -t 202001010000 {} +; git init -q; git add .")
+	// Neither git's housekeeping nor the kernel's writing may go on while a benchmark is timed.
+	h.Prepare("git -C p -c gc.autoDetach=false -c maintenance.autoDetach=false commit -qm first; sync")
 }
 
 // BenchmarkCheckpoint times a typed line in a repository, with undo on and off. The programs are stubs, so the times
