@@ -20,7 +20,7 @@ const oldestLine = "zpool scrub tank #ж"
 
 // prepare gives each shell the same history, in which no two lines are alike, and nothing else but a prompt to wait
 // for. The file "done" holds the word DONE.
-func prepare(b *testing.B, h *harness.Home, shell string, historySize int) {
+func prepare(h *harness.Home, shell string, historySize int) {
 	var lines, fish strings.Builder
 	for i := range historySize {
 		line := fmt.Sprintf("git commit -m 'change number %d' src/part%d.go", i, i%977)
@@ -47,7 +47,7 @@ func eachHistory(b *testing.B, f func(b *testing.B, h *harness.Home, shell strin
 	for _, size := range historySizes {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
-				prepare(b, h, shell, size)
+				prepare(h, shell, size)
 				c := open(b, h, shell)
 				c.awaitRest()
 				c.close()
@@ -200,7 +200,7 @@ func (c *console) timeTab(b *testing.B, typed, whole string) {
 
 func BenchmarkCat100MB(b *testing.B) {
 	each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
-		prepare(b, h, shell, 1)
+		prepare(h, shell, 1)
 		c := open(b, h, shell)
 		defer c.close()
 		h.Write("large", strings.Repeat(strings.Repeat("x", 79)+"\n", 100_000_000/80))

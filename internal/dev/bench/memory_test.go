@@ -17,7 +17,7 @@ func BenchmarkMemory(b *testing.B) {
 	for _, size := range historySizes {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			each(b, interactiveShells, func(b *testing.B, h *harness.Home, shell string) {
-				prepare(b, h, shell, size)
+				prepare(h, shell, size)
 				for _, name := range []string{"first", "later"} {
 					started := time.Now()
 					c := open(b, h, shell)
