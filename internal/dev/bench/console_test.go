@@ -82,7 +82,7 @@ func (c *console) run(line string) {
 }
 
 func (c *console) close() {
-	c.press(killLine + "exit\r")
+	c.press(killLine + " exit\r")
 	_, _ = io.Copy(io.Discard, c.pty)
 	_ = c.cmd.Wait()
 	_ = c.pty.Close()

@@ -38,7 +38,7 @@ func prepare(h *harness.Home, shell string, historySize int) {
 	h.Setenv("PS1="+prompt+" ", "PAGER=cat")
 	if filepath.Base(shell) == "bash" {
 		// By default bash keeps 500 lines. copsh searches its whole history, whatever these are set to.
-		h.Setenv(fmt.Sprint("HISTSIZE=", historySize), fmt.Sprint("HISTFILESIZE=", historySize))
+		h.Setenv("HISTSIZE=-1", "HISTFILESIZE=-1")
 	}
 }
 
@@ -66,9 +66,10 @@ func eachConsole(b *testing.B, f func(b *testing.B, h *harness.Home, c *console)
 	})
 }
 
-// startAfresh gives up the line that is being typed, and waits for a new prompt.
+// startAfresh gives up the line that is being typed, and waits for a new prompt. The space keeps fish from saving,
+// which now and then shortens a long history.
 func (c *console) startAfresh() {
-	c.press(killLine + "cat ~/done\r")
+	c.press(killLine + " cat ~/done\r")
 	c.await("DONE")
 	c.await(prompt)
 }
@@ -146,7 +147,7 @@ func BenchmarkSearch(b *testing.B) {
 			c.awaitRest()
 			b.StartTimer()
 			c.press("z")
-			c.await("#ж")
+			c.await("ж")
 			b.StopTimer()
 			c.press(cancel)
 			c.awaitRest()

@@ -24,7 +24,7 @@ func BenchmarkMemory(b *testing.B) {
 					b.ReportMetric(1000*time.Since(started).Seconds(), name+"-prompt-ms")
 					c.awaitRest()
 					c.press("\x12z")
-					c.await("#ж")
+					c.await("ж")
 					b.ReportMetric(c.peakMegabytes(), name+"-MB")
 					c.press("\x07")
 					c.awaitRest()
