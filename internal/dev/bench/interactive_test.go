@@ -138,7 +138,7 @@ func BenchmarkKey(b *testing.B) {
 
 // BenchmarkSearch times the key in Ctrl-R that finds the oldest line, so that all others have to be ruled out.
 func BenchmarkSearch(b *testing.B) {
-	const search, cancel = "\x12", "\x07"
+	const search, cancel = "\x12", "\x03"
 	eachConsole(b, func(b *testing.B, _ *harness.Home, c *console) {
 		for b.Loop() {
 			b.StopTimer()

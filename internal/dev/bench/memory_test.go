@@ -26,7 +26,7 @@ func BenchmarkMemory(b *testing.B) {
 					c.press("\x12z")
 					c.await("ж")
 					b.ReportMetric(c.peakMegabytes(), name+"-MB")
-					c.press("\x07")
+					c.press("\x03")
 					c.awaitRest()
 					c.close()
 				}
