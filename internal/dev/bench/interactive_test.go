@@ -136,21 +136,31 @@ func BenchmarkKey(b *testing.B) {
 	})
 }
 
+const startSearch = "\x12" // Ctrl-R
+
+// leaveSearch ends Ctrl-R and runs nothing. In fish Enter does that, and Ctrl-G does not.
+func (c *console) leaveSearch() {
+	key := "\x07"
+	if filepath.Base(c.cmd.Path) == "fish" {
+		key = "\r"
+	}
+	c.press(key)
+	c.awaitRest()
+}
+
 // BenchmarkSearch times the key in Ctrl-R that finds the oldest line, so that all others have to be ruled out.
 func BenchmarkSearch(b *testing.B) {
-	const search, cancel = "\x12", "\x03"
 	eachConsole(b, func(b *testing.B, _ *harness.Home, c *console) {
 		for b.Loop() {
 			b.StopTimer()
-			c.press(search)
+			c.press(startSearch)
 			c.await("earch")
 			c.awaitRest()
 			b.StartTimer()
 			c.press("z")
 			c.await("ж")
 			b.StopTimer()
-			c.press(cancel)
-			c.awaitRest()
+			c.leaveSearch()
 			c.startAfresh()
 			b.StartTimer()
 		}

@@ -23,11 +23,10 @@ func BenchmarkMemory(b *testing.B) {
 					c := open(b, h, shell)
 					b.ReportMetric(1000*time.Since(started).Seconds(), name+"-prompt-ms")
 					c.awaitRest()
-					c.press("\x12z")
+					c.press(startSearch + "z")
 					c.await("ж")
 					b.ReportMetric(c.peakMegabytes(), name+"-MB")
-					c.press("\x03")
-					c.awaitRest()
+					c.leaveSearch()
 					c.close()
 				}
 				b.ReportMetric(0, "ns/op")
