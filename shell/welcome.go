@@ -21,7 +21,7 @@ func welcome(sh *interp.Shell, ui *term.UI) {
 	if ui.Keys == nil {
 		return
 	}
-	ui.Note("copsh runs your bash set-up, mends typos and failed commands, and can undo.")
+	ui.Note("copsh runs your bash set-up, mends typos and broken commands, and can undo.")
 	if others := imports.Find(sh.Get); len(others) > 0 {
 		ui.Note("Try Tab, Ctrl-R or copsh help. copsh history --import takes in " + others[0].Name + "'s history.")
 		return
