@@ -96,3 +96,13 @@ func TestAnAbortIsConfirmedCanBeUndoneAndIsNotRemembered(t *testing.T) {
 		})
 	}
 }
+
+func TestCopshFixLeavesAConflictToAPerson(t *testing.T) {
+	harness.Need(t, "git")
+	h := newHome(t)
+	h.Prepare(`git init -q -b main; echo 1 >price; git add price; git commit -qm one; git branch cart
+		echo 2 >price; git commit -qam two; git switch -q cart; echo 3 >price; git commit -qam three`)
+	output := h.Run("", "git", "merge", "main").Stdout
+	fixed := h.Run(output, harness.Copsh, "fix", "--json", "--status", "1", "--command", "git merge main")
+	harness.Contains(t, fixed.Stdout, "conflicts to resolve", `"fixes":[]`)
+}
