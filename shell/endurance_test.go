@@ -80,7 +80,7 @@ func TestTenThousandCommandsLeakNothing(t *testing.T) {
 	harness.Equal(t, "children beside the two that count them", max(after[1], 2), 2)
 	// A goroutine or two may be on the way out.
 	harness.Equal(t, "goroutines stay", after[2] <= before[2]+2, true)
-	const perLine = 150 // the line itself is kept, for Ctrl-R
+	const perLine = 150 // the list of the history may keep the line
 	harness.Equal(t, "the heap stays", after[3] <= before[3]+10000*perLine, true)
 }
 
