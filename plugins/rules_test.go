@@ -319,6 +319,8 @@ func diagnose(t *testing.T, h *harness.Home, line string, failed harness.Result)
 	if err := json.Unmarshal([]byte(reply.Stdout), &d); err != nil {
 		t.Fatal(err, reply)
 	}
+	// A trial expects the first entry of the menu, whichever kind that is.
+	d.Fixes = append(d.Fixes, d.Choices...)
 	return d, reply.Stdout
 }
 
@@ -381,8 +383,8 @@ func survivesFewerWords(t *testing.T, h *harness.Home, r rule.Rule, line string,
 
 // diagnosis is what copsh fix --json prints.
 type diagnosis struct {
-	Cause string
-	Fixes []offeredFix
+	Cause          string
+	Fixes, Choices []offeredFix
 }
 
 type offeredFix struct {

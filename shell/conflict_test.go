@@ -104,5 +104,5 @@ func TestCopshFixLeavesAConflictToAPerson(t *testing.T) {
 		echo 2 >price; git commit -qam two; git switch -q cart; echo 3 >price; git commit -qam three`)
 	output := h.Run("", "git", "merge", "main").Stdout
 	fixed := h.Run(output, harness.Copsh, "fix", "--json", "--status", "1", "--command", "git merge main")
-	harness.Contains(t, fixed.Stdout, "conflicts to resolve", `"fixes":[]`)
+	harness.Contains(t, fixed.Stdout, "conflicts to resolve", `"fixes":[]`, `"choices":[{`)
 }

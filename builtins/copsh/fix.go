@@ -13,6 +13,8 @@ import (
 type diagnosisJSON struct {
 	Cause string    `json:"cause"`
 	Fixes []fixJSON `json:"fixes"`
+	// Choices takes the place of Fixes where a person has to look first, as at the files of a conflict.
+	Choices []fixJSON `json:"choices,omitempty"`
 }
 
 type fixJSON struct {
@@ -63,6 +65,11 @@ func newDiagnosisJSON(diagnosis rule.Diagnosis) diagnosisJSON {
 			Yours:    f.IsUsers,
 			Diff:     f.Diff(),
 		})
+	}
+	// The caller may be a program that runs the first fix.
+	if len(diagnosis.Fixes) > 0 && diagnosis.Fixes[0].AsksAgain {
+		result.Choices = result.Fixes
+		result.Fixes = []fixJSON{}
 	}
 	return result
 }

@@ -23,13 +23,7 @@ type diagnosedFailure struct {
 func (c *Copilot) Diagnose(line string, status int, output string) rule.Diagnosis {
 	failure := rule.Failure{Command: c.Command(), Shell: c.ruleShell(), Line: line, Status: status, Output: output}
 	failure.PrintsSecrets = c.linePrintsSecrets() || printing.Line(line)
-	diagnosis := c.diagnose(failure).diagnosis
-	// The caller may be a program that runs the first fix. Where a person has to look first, as at the files of a
-	// conflict, no choice is a fix.
-	if diagnosis.HasChoices() && diagnosis.Fixes[0].AsksAgain {
-		diagnosis.Fixes = slices.DeleteFunc(diagnosis.Fixes, func(fix rule.Fix) bool { return fix.IsChoice })
-	}
-	return diagnosis
+	return c.diagnose(failure).diagnosis
 }
 
 // diagnose asks the rules and then the memory, and stores the failure there. Fixes that have been tried are left out.
