@@ -173,8 +173,14 @@ func (s *session) KeepWaiting() bool {
 		s.exit()
 	}
 	sh.ClearInterrupt()
-	if sh.Process().Pending() {
+	// The editor is asked just before the shell, and may have missed a signal that has only now come. One more round
+	// lets it take the line off the screen before a trap prints.
+	if s.hasSeenSignal {
+		s.hasSeenSignal = false
 		sh.RunHook("")
+	} else if sh.Process().Pending() {
+		s.hasSeenSignal = true
+		s.host.UI(sh).Keys.Wake()
 	}
 	return !sh.Ended()
 }

@@ -35,6 +35,8 @@ type session struct {
 	annex interp.Annex
 	// eofs counts how often in a row the input has ended.
 	eofs int
+	// hasSeenSignal is set between finding a signal at the prompt and running its trap.
+	hasSeenSignal bool
 }
 
 // newSession does what has to come before the start-up files, which look at $PS1 and $- to tell that they have a user.
