@@ -1,6 +1,7 @@
 package shell_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"syscall"
@@ -99,6 +100,26 @@ func TestNothingOutlivesTheSandbox(t *testing.T) {
 			harness.Equal(t, "the hook", h.Exists("app/new/.git/hooks/x"), false)
 		})
 	}
+}
+
+// The death of the agent ends its shell too. The keeper is stopped meanwhile, so that it learns of both at once.
+func TestTheKeeperTidiesUpWhicheverEndItSeesFirst(t *testing.T) {
+	harness.Slow(t)
+	harness.Need(t, "pgrep", "ps")
+	h := sandboxHome(t)
+	script(t, h, run("git init -q new; touch new/.git/hooks/x started; read x"))
+	term := sandboxedOnTerminal(h)
+	term.Until("the start", func() bool { return h.Exists("app/started") })
+	keeper := strings.TrimSpace(h.Prepare(fmt.Sprintf("pgrep -P %d -f agent-keeper", term.Cmd.Process.Pid)))
+
+	h.Prepare("kill -STOP " + keeper)
+	_ = term.Signal(syscall.SIGKILL)
+	term.Until("the sandbox's end", func() bool {
+		return strings.Contains(h.Prepare("ps -o stat= --ppid "+keeper), "Z")
+	})
+	h.Prepare("kill -CONT " + keeper)
+	term.Until("the tidying", func() bool { return !h.Exists("app/.git/commondir") })
+	harness.Equal(t, "the hook", h.Exists("app/new/.git/hooks/x"), false)
 }
 
 func TestASandboxedTaskHasItsInstructionsAndCanBeUndoneOutsideGit(t *testing.T) {

@@ -131,11 +131,12 @@ func keepSandbox(lifeline *os.File) (int, error) {
 	if err := json.NewDecoder(lifeline).Decode(&plan); err != nil {
 		return 1, err
 	}
-	status, agentIsGone, err := keep(lifeline, func() (int, error) {
+	agent := watchAgent(lifeline)
+	status, err := keep(agent, func() (int, error) {
 		defer syscall.Close(keeperChannelFD)
 		return plan.Start(keeperChannelFD, EntryFlag)
 	})
-	if agentIsGone {
+	if agent.hasDied() {
 		plan.Tidy()
 	}
 	return status, err

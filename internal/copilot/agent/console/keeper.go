@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"copsh/internal/sys"
 )
@@ -35,13 +36,39 @@ func RunKeeper(socket string) (int, error) {
 		_ = os.Remove(socket)
 		_ = os.Remove(filepath.Dir(socket))
 	}()
-	status, _, err := keep(lifeline, func() (int, error) { return startShell(socket) })
-	return status, err
+	return keep(watchAgent(lifeline), func() (int, error) { return startShell(socket) })
 }
 
-// keep starts the shell, and returns once all below this process have ended. agentIsGone says that the agent has ended
-// without closing the console.
-func keep(lifeline *os.File, start func() (pid int, err error)) (status int, agentIsGone bool, err error) {
+// agentWatch is the keeper's view of the agent.
+type agentWatch struct {
+	hasLeft      chan struct{} // closed at the end of the lifeline
+	saidFarewell bool          // valid once hasLeft is closed
+}
+
+func watchAgent(lifeline *os.File) *agentWatch {
+	agent := &agentWatch{hasLeft: make(chan struct{})}
+	go func() {
+		lastWords, _ := io.ReadAll(lifeline)
+		agent.saidFarewell = bytes.HasSuffix(lastWords, []byte(farewell))
+		close(agent.hasLeft)
+	}()
+	return agent
+}
+
+// hasDied reports whether the agent has ended without closing the console. Its death also ends the shell, which the
+// keeper may see first, so this waits a moment for the lifeline.
+func (a *agentWatch) hasDied() bool {
+	const timeout = 500 * time.Millisecond
+	select {
+	case <-a.hasLeft:
+		return !a.saidFarewell
+	case <-time.After(timeout):
+		return false
+	}
+}
+
+// keep starts the shell, and returns once all below this process have ended.
+func keep(agent *agentWatch, start func() (pid int, err error)) (status int, err error) {
 	sys.SetName("copsh")
 	adoptOrphans()
 	stop := make(chan os.Signal, 1)
@@ -49,23 +76,18 @@ func keep(lifeline *os.File, start func() (pid int, err error)) (status int, age
 
 	shell, err := start()
 	if err != nil {
-		return 1, false, err
+		return 1, err
 	}
 	defer terminateAll(os.Getpid(), shell)
-	lastWords := make(chan []byte, 1)
-	go func() {
-		words, _ := io.ReadAll(lifeline)
-		lastWords <- words
-	}()
 	shellStatus := make(chan int, 1)
 	go reap(shell, shellStatus)
 	select {
 	case status := <-shellStatus:
-		return status, false, nil
-	case words := <-lastWords:
-		return 0, !bytes.HasSuffix(words, []byte(farewell)), nil
+		return status, nil
+	case <-agent.hasLeft:
+		return 0, nil
 	case <-stop:
-		return 0, false, nil
+		return 0, nil
 	}
 }
 
