@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"syscall"
@@ -53,7 +54,7 @@ func (in *Input) ReadUntil(buf []byte, delimiter byte) ([]byte, error) {
 			return buf, err
 		}
 		buf = slices.Grow(buf, size)
-		n, err := in.f.Read(buf[len(buf) : len(buf)+size])
+		n, err := in.read(buf[len(buf) : len(buf)+size])
 		buf = buf[:len(buf)+n]
 		if err != nil {
 			return buf, err
@@ -92,7 +93,17 @@ func (in *Input) Read(p []byte) (int, error) {
 	if err := in.wait(); err != nil {
 		return 0, err
 	}
-	return in.f.Read(p)
+	return in.read(p)
+}
+
+// read does not report the end of the input if Ctrl-C has caused that, by killing the writer.
+func (in *Input) read(p []byte) (int, error) {
+	n, err := in.f.Read(p)
+	if errors.Is(err, io.EOF) {
+		in.sh.proc.AfterEndOfInput(in.f)
+		in.sh.pollSignals()
+	}
+	return n, err
 }
 
 // wait returns when a read will not block, or the deadline has passed.

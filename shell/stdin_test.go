@@ -2,7 +2,9 @@ package shell_test
 
 import (
 	"bufio"
+	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"syscall"
@@ -157,6 +159,54 @@ func TestCtrlCEndsAWaitForInputAtThePrompt(t *testing.T) {
 			term.Check("echo $?", "130\n")
 			harness.Equal(t, "the line went on", h.Exists("next"), false)
 			harness.Equal(t, "requests", len(model.Requests()), 0)
+		})
+	}
+}
+
+// Ctrl-C kills the writer of a pipe too. The shell is stopped meanwhile, so that it meets both at the same moment.
+func TestInputThatCtrlCHasCutShortIsNotActedOn(t *testing.T) {
+	harness.Need(t, "ps")
+	for _, reader := range []string{"read x", "mapfile x", "source /dev/stdin", "copsh ask why", "copsh chat"} {
+		t.Run(reader, func(t *testing.T) {
+			h := newHome(t)
+			model := h.Model("Fine.")
+			input, writer := h.Pipe()
+			defer input.Close()
+			defer writer.Close()
+			script := "trap : EXIT; read -t 2.5 x; echo ready >&2; " + reader + "; echo >next"
+			command := startWith(t, h, input, "-c", script)
+			harness.Equal(t, "the first line", command.notice(), "ready\n")
+			_, _ = writer.WriteString("echo >half")
+
+			harness.Equal(t, "the error", sys.SignalProcess(command.Process, syscall.SIGSTOP), nil)
+			h.Prepare(fmt.Sprintf("until ps -o stat= -p %d | grep -q T; do :; done", command.Process.Pid))
+			harness.Equal(t, "the error", sys.SignalProcess(command.Process, syscall.SIGINT), nil)
+			writer.Close()
+			harness.Equal(t, "the error", sys.SignalProcess(command.Process, syscall.SIGCONT), nil)
+
+			command.finish()
+			harness.Equal(t, "the end", command.ProcessState.String(), "signal: interrupt")
+			harness.Equal(t, "it went on", h.Exists("next") || h.Exists("half"), false)
+			harness.Equal(t, "requests", len(model.Requests()), 0)
+		})
+	}
+}
+
+func TestCtrlCDuringAnAnswerEndsAScript(t *testing.T) {
+	for _, command := range []string{"copsh ask why", "copsh chat <<<why"} {
+		t.Run(command, func(t *testing.T) {
+			h := newHome(t)
+			asked := make(chan struct{}, 2)
+			h.Serve(func(_ http.ResponseWriter, request *http.Request) {
+				asked <- struct{}{}
+				<-request.Context().Done()
+			})
+			term := h.Start(harness.Copsh, "-c", "for file in a b; do "+command+"; done; touch next")
+			term.Until("the request", func() bool { return len(asked) > 0 })
+			term.Type("\x03")
+			harness.Equal(t, "the status", term.Wait(), 130)
+			harness.Equal(t, "requests", len(asked), 1)
+			harness.Equal(t, "it went on", h.Exists("next"), false)
 		})
 	}
 }

@@ -37,7 +37,7 @@ func runAgent(env Env, args []string) int {
 
 	job, err := env.Copilot.AgentJob(task, options, newAgentView(env))
 	if err != nil {
-		return env.reportError(err)
+		return env.reportOrInterrupt(err)
 	}
 	var summary copilot.AgentSummary
 	err = Interruptible(env.Shell, func(ctx context.Context) (err error) {

@@ -13,7 +13,7 @@ func ask(env Env, args []string) int {
 	}
 	model, err := env.Copilot.Connect()
 	if err != nil {
-		return env.reportError(err)
+		return env.reportOrInterrupt(err)
 	}
 
 	var status int
@@ -64,7 +64,7 @@ func explain(env Env, args []string) int {
 	}
 	status, err := env.Copilot.Explain()
 	if err != nil {
-		return env.reportError(err)
+		return env.reportOrInterrupt(err)
 	}
 	return status
 }

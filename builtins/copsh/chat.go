@@ -46,7 +46,7 @@ func chat(env Env, args []string) int {
 
 	conversation, err := env.Copilot.StartChat()
 	if err != nil {
-		return env.reportError(err)
+		return env.reportOrInterrupt(err)
 	}
 	prompt := &chatPrompt{env: env, chat: conversation}
 	for _, name := range rules {
@@ -80,6 +80,7 @@ func (p *chatPrompt) loop() (status int) {
 		p.typed = append(p.typed, line)
 		lineStatus := p.env.reportError(p.handle(line))
 		if isPiped && lineStatus == statusInterrupted {
+			p.env.interruptCaller()
 			return lineStatus
 		}
 		if isPiped && lineStatus != 0 {

@@ -62,7 +62,7 @@ func chooseModel(env Env, args []string) int {
 	request := copilot.ModelRequest{Names: names, ListOnly: *lists, CanPick: env.canPick()}
 	choice, err := env.Copilot.ChooseModel(request)
 	printModels(env, choice)
-	return env.reportError(err)
+	return env.reportOrInterrupt(err)
 }
 
 // canPick reports whether the user is at the terminal with both stdin and stdout.

@@ -64,12 +64,20 @@ func (env Env) reportError(err error) int {
 	return 1
 }
 
-// reportOrInterrupt is reportError for a subcommand that takes a while. Ctrl-C ends the rest of the line too,
-// as it does after a program.
+// reportOrInterrupt is reportError for a subcommand that takes a while. Ctrl-C ends the rest of the line or of the
+// script too, as it does after a program.
 func (env Env) reportOrInterrupt(err error) int {
 	status := env.reportError(err)
-	if status == statusInterrupted && env.Copilot.InLine() {
-		env.Shell.Interrupt()
+	if status == statusInterrupted {
+		env.interruptCaller()
 	}
 	return status
+}
+
+// interruptCaller ends the line or the script that has called the subcommand, if there is one.
+func (env Env) interruptCaller() {
+	isInScript := !env.IsWholeProcess && !env.Shell.Interactive()
+	if isInScript || env.Copilot.InLine() {
+		env.Shell.Interrupt()
+	}
 }

@@ -154,6 +154,7 @@ func (d *dispositions) action(sig syscall.Signal) Action {
 
 // flush waits until the signals that have reached the real process have been passed on to the shell.
 func (d *dispositions) flush() {
+	handleQueuedSignals()
 	if !d.catching.Load() {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -27,6 +28,8 @@ type File struct {
 	capture   *Capture
 	original  bool         // it is the stdin that the shell started with
 	writeMode atomic.Int32 // one of the constants in write.go
+	opened    time.Time
+	hasEnded  atomic.Bool // a read has found its end
 
 	mu        sync.Mutex // guards what follows
 	kind      uint32     // the S_IFMT bits of its mode, once they are known
@@ -51,7 +54,7 @@ func NewFile(fd int) *File {
 }
 
 func fileAt(fd int) *File {
-	f := &File{fd: fd}
+	f := &File{fd: fd, opened: time.Now()}
 	f.refs.Store(1)
 	return f
 }

@@ -88,6 +88,9 @@ func setDefaultAction(sig syscall.Signal) {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_SIGACTION, uintptr(sig), uintptr(unsafe.Pointer(&action)), 0)
 }
 
+// handleQueuedSignals can do nothing here, where a signal belongs to one thread as soon as it is sent.
+func handleQueuedSignals() {}
+
 func currentHandler(sig syscall.Signal) uintptr {
 	var action kernelAction
 	_, _, _ = syscall.RawSyscall(syscall.SYS_SIGACTION, uintptr(sig), 0, uintptr(unsafe.Pointer(&action)))

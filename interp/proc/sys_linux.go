@@ -3,6 +3,7 @@ package proc
 import (
 	"bytes"
 	"os"
+	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -76,6 +77,19 @@ func setDefaultAction(sig syscall.Signal) {
 	var action kernelAction
 	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION,
 		uintptr(sig), uintptr(unsafe.Pointer(&action)), 0, sigsetSize, 0, 0)
+}
+
+// handleQueuedSignals handles, on this thread, the signals that the kernel holds for the process. The thread that it
+// has woken for them may have to wait for a core. A thread that unblocks a queued signal is given it at once.
+func handleQueuedSignals() {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	all := unix.Sigset_t{}
+	all.Val[0] = ^all.Val[0]
+	var before unix.Sigset_t
+	if err := unix.PthreadSigmask(unix.SIG_BLOCK, &all, &before); err == nil {
+		_ = unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil)
+	}
 }
 
 func currentHandler(sig syscall.Signal) uintptr {

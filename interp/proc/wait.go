@@ -4,6 +4,8 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"copsh/internal/sys"
 )
 
@@ -49,6 +51,36 @@ func (p *Process) AwaitInput(f *File, deadline time.Time, onSignal func()) error
 		}
 	}
 	return nil
+}
+
+// AfterEndOfInput is called when a read of f has found its end. Ctrl-C goes to a whole pipeline, so the writer may have
+// died of a signal that has yet to reach p. This waits until such a signal is pending.
+func (p *Process) AfterEndOfInput(f *File) {
+	const maxPause = 50 * time.Millisecond
+	age := time.Since(f.opened)
+	// So young a pipe was filled by the shell itself, as for a here-string, and loops make many of those.
+	if age < time.Millisecond {
+		return
+	}
+	hasWriter := f.Kind() == unix.S_IFIFO || f.Kind() == unix.S_IFSOCK
+	hadEnded := f.hasEnded.Swap(true)
+	if !hasWriter || hadEnded {
+		return
+	}
+	// Nothing shows that a thread has taken a signal and then lost its core. Only time helps there, so this spends a
+	// fiftieth of what the pipeline has taken.
+	if pause := min(age/50, maxPause); pause >= time.Millisecond {
+		time.Sleep(pause)
+	}
+
+	// A subshell without a stand-in shares its parent's signals.
+	for receiver := p; receiver != nil; receiver = receiver.parent {
+		if s := receiver.liveStandIn(); s != nil {
+			s.flushFor(p)
+			break
+		}
+	}
+	p.host.dispositions.flush()
 }
 
 // PeekPipe returns how many bytes a pipe can give at once without going past a delimiter, or 0 if that is not known.
