@@ -199,12 +199,20 @@ func TestTypingPastTheQuestionAboutEnglish(t *testing.T) {
 	onEachTerminal(t, func(t *testing.T, h *harness.Home) {
 		h.Stub("make", "")
 		model := h.Model("Fine.")
-		term := h.Shell()
-		term.Type("make a backup of the files\r")
-		term.Expect("or neither?")
-		term.Type("echo car$((1+1))\r")
-		term.Expect("car2")
+		answer := func(line string) *harness.Terminal {
+			term := h.Shell()
+			term.Type("make a backup of the files\r")
+			term.Expect("or neither?")
+			term.Type(line + "\r")
+			return term
+		}
+		// Each starts with the letter of an answer.
+		answer("readonly x=1; echo one$x").Expect("one1")
+		answer("a=2; echo two$a").Expect("two2")
 		harness.Equal(t, "requests", len(model.Requests()), 0)
 		harness.Equal(t, "make ran", h.Exists("make.log"), false)
+
+		answer("r").Until("make's run", func() bool { return h.Exists("make.log") })
+		answer("a").Expect("Fine.")
 	})
 }

@@ -49,32 +49,6 @@ func (u *UI) takeAnswer(key, letters string) (letter byte, ok bool) {
 	return letter, ok
 }
 
-// AskInPassing is Ask for a question that the user may type past. Only the first key can answer it. Any other key gives
-// 'n' and starts the next command, so that the a of "clear" chooses nothing.
-func (u *UI) AskInPassing(question, letters string) byte {
-	if u.sendsLines() {
-		return u.AskOrGoOn(question, letters, "")
-	}
-	restore, err := u.beginQuestion()
-	if err != nil {
-		return 'n'
-	}
-	defer restore()
-
-	u.printQuestion(question, letters)
-	keyboard := u.Keys
-	continuesCommand := keyboard.unfinishedLine() != ""
-	key := keyboard.readAnswer()
-	if !continuesCommand || !isTextKey(key) && key != KeyEnter {
-		if letter, isAnswer := u.takeAnswer(key, letters); isAnswer {
-			return letter
-		}
-	}
-	keyboard.hold(key)
-	u.print("n\r\n")
-	return 'n'
-}
-
 func (u *UI) awaitAnsweringLine(letters string) byte {
 	for {
 		line, end := u.readSentLine()

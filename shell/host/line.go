@@ -25,7 +25,7 @@ func (h *Host) Handle(sh *interp.Shell, line string) {
 	case classify.Question:
 		h.askTyped(sh, line, copilot.Question{Text: line, Guessed: true})
 	case classify.Unsure:
-		switch h.UI(sh).AskInPassing("This reads as English. Run it, ask the model, or neither?", "raN") {
+		switch h.UI(sh).AskOrGoOn("This reads as English. Run it, ask the model, or neither?", "raN", "") {
 		case 'r':
 			h.Run(sh, line)
 		case 'a':
