@@ -176,7 +176,7 @@ func TestMenuKeys(t *testing.T) {
 		"Enter": {keys: "\r"}, "Esc": {keys: "\x1b"}, "Ctrl-C": {keys: "1\x03"}, "Cancel": {keys: "3\r"},
 		"arrow": {keys: "\x1b[B\r", runs: true}, "Tab": {keys: "\t", next: " mkdir -p a/b"},
 		"letter": {keys: "pwd", next: " pwd"}, "digit then letter": {keys: "2to3", next: " 2to3"},
-		"paste": {keys: "\x1b[200~1\r\x1b[201~", next: " 1"},
+		"paste": {keys: "\x1b[200~1\r\x1b[201~", next: " 1"}, "digit then Ctrl-E": {keys: "1\x05pwd", next: " pwd"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t)

@@ -93,7 +93,7 @@ func (m *menu) run() int {
 			m.sendToEditor()
 			return Dismissed
 		case outcome == KeyIgnored:
-			keyboard.hold(m.digits + key)
+			keyboard.hold(m.nextLineKeys(key))
 			m.list.Select(Dismissed)
 		case isNumber(key):
 			m.digits += key
@@ -103,6 +103,15 @@ func (m *menu) run() int {
 		m.redraw()
 	}
 	return Dismissed
+}
+
+// nextLineKeys returns the keys that start the next line, once one has dismissed the menu. The digits before a key such
+// as Ctrl-L were a choice, and no part of a command.
+func (m *menu) nextLineKeys(key string) string {
+	if isTextKey(key) {
+		return m.digits + key
+	}
+	return key
 }
 
 // runByLine is run for a terminal that sends lines. A line that is not an item's number is the next command.
