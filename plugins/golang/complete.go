@@ -2,7 +2,7 @@ package golang
 
 import (
 	"cmp"
-	_ "embed" // for subcommands.txt
+	_ "embed" // for the lists of subcommands and flags
 	"path"
 	"slices"
 	"strings"
@@ -13,8 +13,12 @@ import (
 	"copsh/plugins/internal/flags"
 )
 
-//go:embed subcommands.txt
-var describedSubcommands string
+var (
+	//go:embed subcommands.txt
+	describedSubcommands string
+	//go:embed flags.txt
+	describedFlags string
+)
 
 // The limits on one search.
 const (
@@ -28,6 +32,7 @@ func completions() complete.Table {
 	packagesOrFiles := complete.UntilMatch(offerPackages, complete.Files)
 	return complete.Table{
 		{Option: valueFlags},
+		{On: "go", After: "...", NamesOptions: true, Offer: complete.Subcommands(describedFlags)},
 		{On: "go", Option: "-run -skip -list", After: "test ...", Offer: offerFunctions("Test", "Example", "Fuzz")},
 		{On: "go", Option: "-bench", After: "test ...", Offer: offerFunctions("Benchmark")},
 		{On: "go", Option: "-fuzz", After: "test ...", Offer: offerFunctions("Fuzz")},

@@ -28,6 +28,8 @@ type Row struct {
 	Option string
 	// With, if set, has options of which one must have been typed after the subcommand.
 	With string
+	// NamesOptions makes the row one for a word that starts with a dash. That is for a program with no manual page.
+	NamesOptions bool
 
 	Offer Source
 	// IsList is set if the word is a list with commas between its items.
@@ -43,9 +45,8 @@ type Source func(p Place) List
 // Complete returns the choices for a command's last argument. It is for the field of that name in a [rule.Plugin].
 func (t Table) Complete(c rule.Command) cmdline.Choices {
 	p := t.locate(c)
-	// Manual pages have the names of options.
 	if p.option == "" && strings.HasPrefix(p.Typed, "-") {
-		return cmdline.Choices{}
+		return t.optionNames(p)
 	}
 	at := slices.IndexFunc(t, func(row Row) bool { return row.fits(p) })
 	if at < 0 || t[at].Offer == nil {
@@ -65,6 +66,16 @@ func (t Table) Complete(c rule.Command) cmdline.Choices {
 	return choices
 }
 
+// optionNames returns the options that fit a place. Most tables leave those to the manual pages, and have none.
+func (t Table) optionNames(p Place) cmdline.Choices {
+	for _, row := range t {
+		if row.NamesOptions && row.isFor(p) && matchesAny(row.After, p.Words) {
+			return cmdline.Choices{List: withoutRepeats(row.Offer(p))}
+		}
+	}
+	return cmdline.Choices{}
+}
+
 // Choices turns what a source has found into a plugin's answer.
 func Choices(list List) cmdline.Choices {
 	orFiles := slices.Contains(list, anyFile())
@@ -73,11 +84,17 @@ func Choices(list List) cmdline.Choices {
 
 // usable leaves out the repeats of a name, and any name that its program would take for an option.
 func usable(list List) List {
+	return slices.DeleteFunc(withoutRepeats(list), func(choice cmdline.Choice) bool {
+		return choice.Word == "" || strings.HasPrefix(choice.Word, "-")
+	})
+}
+
+func withoutRepeats(list List) List {
 	seen := make(map[string]bool, len(list))
 	return slices.DeleteFunc(list, func(choice cmdline.Choice) bool {
 		isRepeat := seen[choice.Word]
 		seen[choice.Word] = true
-		return isRepeat || choice.Word == "" || strings.HasPrefix(choice.Word, "-")
+		return isRepeat
 	})
 }
 
@@ -89,7 +106,7 @@ func (row Row) fits(p Place) bool {
 	if p.option != "" {
 		return row.takesValue(p, p.option)
 	}
-	return row.Option == "" && row.isFor(p) && matchesAny(row.After, p.Words)
+	return row.Option == "" && !row.NamesOptions && row.isFor(p) && matchesAny(row.After, p.Words)
 }
 
 func (row Row) isFor(p Place) bool { return row.On == "" || p.Is(strings.Fields(row.On)...) }
