@@ -175,16 +175,13 @@ func (a argument) closenessOf(choices cmdline.Choices) closeness {
 	return best
 }
 
-// knownChoices returns what the plugins offer, or for copsh itself the flags of its subcommand.
-func (a argument) knownChoices() (choices cmdline.Choices) {
-	if a.words[0] == "copsh" && a.Flags != nil && strings.HasPrefix(a.typed(), "-") {
-		for _, flag := range a.Flags(a.words[1]) {
-			choices.List = append(choices.List, cmdline.Choice{Word: flag})
-		}
-		return choices
+// knownChoices returns what the plugins offer, or for copsh itself what its subcommand takes.
+func (a argument) knownChoices() cmdline.Choices {
+	if a.words[0] == "copsh" && a.OwnChoices != nil {
+		return cmdline.Choices{List: a.OwnChoices(a.words[1:])}
 	}
 	if a.Known == nil {
-		return choices
+		return cmdline.Choices{}
 	}
 	return a.Known(slices.Concat(a.place.assignments, a.words))
 }
@@ -222,6 +219,13 @@ func (a argument) described(result Result) Result {
 	for _, choice := range slices.Concat(a.manualChoices().List, known.List) {
 		if choice.Description != "" {
 			descriptions[strings.TrimSuffix(choice.Word, "=")] = choice.Description
+		}
+	}
+	if a.command.Is("kill", "pkill", "killall", "trap") {
+		for _, candidate := range result.Candidates {
+			if meaning := describeSignal(candidate.Display); meaning != "" {
+				descriptions[candidate.Display] = meaning
+			}
 		}
 	}
 	for i, candidate := range result.Candidates {

@@ -29,6 +29,8 @@ func (a argument) builtinsAction() string {
 		return "shopt"
 	case name == "help":
 		return "helptopic"
+	case name == "kill" && previous == "-s", name == "trap" && len(a.words) > 2 && previous != "--":
+		return "signal"
 	}
 	return ""
 }
@@ -56,7 +58,7 @@ func (a argument) kindOfOperands() nameKind {
 		return variableName
 	case action == "shopt" || action == "setopt":
 		return optionName
-	case a.command.Is("kill") && !strings.HasPrefix(a.typed(), "-"):
+	case a.command.Is("kill") && action != "signal" && !strings.HasPrefix(a.typed(), "-"):
 		return processID
 	}
 	return otherName

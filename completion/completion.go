@@ -7,7 +7,6 @@
 package completion
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -43,10 +42,8 @@ type Candidate struct {
 // Completer completes the lines of one shell.
 type Completer struct {
 	Shell *interp.Shell
-	// Subcommands holds the description of each subcommand of copsh itself, by name.
-	Subcommands map[string]string
-	// Flags, if set, returns the flags of one of those.
-	Flags func(subcommand string) []string
+	// OwnChoices, if set, returns what fits as the last of the arguments of copsh itself.
+	OwnChoices func(args []string) []cmdline.Choice
 	// Annex, if set, holds the completion files that have been found and loaded without the user's asking.
 	Annex *interp.Annex
 	// Known, if set, returns what the plugins offer for the last of a command's words, which is the one being typed and
@@ -101,8 +98,8 @@ func (c Completer) completeInCommand(p place, expanded []string) Result {
 		return result
 	}
 	name := compspec.Unquote(first)
-	if name == "copsh" && len(earlier) == 1 && !hasSpec(sh, name) {
-		return c.completeSubcommand(p)
+	if name == "copsh" && len(earlier) == 1 && !hasSpec(sh, name) && c.OwnChoices != nil {
+		return matchChoices(sh, p, p.wordStart, c.OwnChoices(p.words()[1:]))
 	}
 	// bash-completion would look through a wrapper too, but only as far as its own specifications reach.
 	inner, isWrapper := p.innerCommand()
@@ -144,12 +141,4 @@ func completeOperand(sh *interp.Shell, p place) Result {
 		}
 	}
 	return files
-}
-
-func (c Completer) completeSubcommand(p place) Result {
-	var choices []cmdline.Choice
-	for _, name := range slices.Sorted(maps.Keys(c.Subcommands)) {
-		choices = append(choices, cmdline.Choice{Word: name, Description: c.Subcommands[name]})
-	}
-	return matchChoices(c.Shell, p, p.wordStart, choices)
 }

@@ -26,9 +26,9 @@ func TestAnyLineCanBeCompletedAtAnyPlace(t *testing.T) {
 	}
 	choices := func() cmdline.Choices { return cmdline.Choices{List: []cmdline.Choice{{Word: "tool"}, {Word: "--"}}} }
 	completer := completion.Completer{
-		Shell: sh,
-		Known: func([]string) cmdline.Choices { return choices() },
-		Flags: func(string) []string { return []string{"--all"} },
+		Shell:      sh,
+		Known:      func([]string) cmdline.Choices { return choices() },
+		OwnChoices: func([]string) []cmdline.Choice { return []cmdline.Choice{{Word: "--all"}} },
 	}
 
 	random := rand.New(rand.NewPCG(1, 2))

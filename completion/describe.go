@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"copsh/internal/sys"
 	"copsh/internal/sys/cmdline"
@@ -14,6 +15,7 @@ import (
 	"copsh/internal/sys/workdir"
 	"copsh/interp"
 	"copsh/interp/manual"
+	"copsh/interp/proc"
 )
 
 // nameKind says what a candidate names, and so how it is described.
@@ -110,6 +112,15 @@ func describeProcess(pid string) string {
 	}
 	process, _ := sys.InspectProcess(number) // one that has just ended has no name
 	return process.Name
+}
+
+// describeSignal returns the number and the meaning of a signal, whose name may have a dash before it.
+func describeSignal(name string) string {
+	number, isSignal := proc.SignalNumber(strings.TrimPrefix(name, "-"))
+	if !isSignal || proc.SignalName(number) == "" || number == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d · %s", number, proc.DescribeSignal(syscall.Signal(number)))
 }
 
 // describeFile returns a link's target, a file's size, or its kind. A directory needs no more than its slash.

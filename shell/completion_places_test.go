@@ -61,6 +61,8 @@ func TestBuiltinsCompleteTheShellsNames(t *testing.T) {
 		expectMenu(term, "shopt -s ext\t", "extdebug  off", "extquote  on")
 		expectMenu(term, "which zork\t", "zork1  ls -l")
 		expectMenu(term, "nohup zork\t", "zork1  ls -l")
+		expectMenu(term, "kill -s \t", "ABRT", "6 · Aborted")
+		expectMenu(term, "trap : SIGI\t", "SIGINT", "2 · Interrupt")
 		term.Check("unset ZO\t; echo ${ZORK-gone}", "gone\n")
 	})
 }

@@ -216,8 +216,10 @@ complete -F _first first`)
 	}
 }
 
-func TestTheFlagsOfASubcommandComplete(t *testing.T) {
+func TestTheArgumentsOfASubcommandComplete(t *testing.T) {
 	term := newHome(t).Shell()
+	expectMenu(term, "copsh config set auto_e\t", "auto_explain", "run a safe first fix without the menu")
+	term.Check("copsh config set transc\tn\t; copsh config get share\t", "never\n")
 	term.Type("copsh undo --li\t")
 	term.Expect("copsh undo --list")
 }

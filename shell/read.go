@@ -148,11 +148,10 @@ func (s *session) Complete(line string, cursor int) completion.Result {
 		}
 	}
 	completer := completion.Completer{
-		Shell:       s.sh,
-		Subcommands: copsh.Subcommands(),
-		Flags:       copsh.SubcommandFlags,
-		Annex:       &s.annex,
-		Known:       s.host.KnownChoices(s.sh),
+		Shell:      s.sh,
+		OwnChoices: copsh.Choices,
+		Annex:      &s.annex,
+		Known:      s.host.KnownChoices(s.sh),
 	}
 	return completer.Complete(line, cursor)
 }

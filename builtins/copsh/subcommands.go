@@ -150,14 +150,3 @@ func IsSubcommand(name string) bool {
 	_, ok := findSubcommand(name)
 	return ok
 }
-
-// SubcommandFlags returns the flags that the usage of a subcommand shows.
-func SubcommandFlags(name string) (flags []string) {
-	s, _ := findSubcommand(name)
-	for _, word := range strings.FieldsFunc(s.operands, func(r rune) bool { return strings.ContainsRune(" []|", r) }) {
-		if strings.HasPrefix(word, "--") && word != "--" {
-			flags = append(flags, word)
-		}
-	}
-	return append(flags, "--help")
-}

@@ -147,9 +147,9 @@ func (c *Child) ending() Ending {
 func (e Ending) String() string {
 	switch {
 	case e.Core:
-		return describeSignal(e.Signal) + " (core dumped)"
+		return DescribeSignal(e.Signal) + " (core dumped)"
 	case e.Signal != 0:
-		return describeSignal(e.Signal)
+		return DescribeSignal(e.Signal)
 	case e.Status != 0:
 		return fmt.Sprintf("Exit %d", e.Status)
 	}

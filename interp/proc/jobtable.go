@@ -219,7 +219,7 @@ func (j *Job) stateText(style ListStyle) string {
 	case j.reported == Stopped && style.Posix && ending.Signal != 0:
 		return "Stopped(SIG" + SignalName(int(ending.Signal)) + ")"
 	case j.reported == Stopped && style.Long && ending.Signal != 0:
-		return describeSignal(ending.Signal)
+		return DescribeSignal(ending.Signal)
 	case j.reported == Stopped:
 		return "Stopped"
 	case style.Posix && ending.Signal == 0 && ending.Status != 0:

@@ -67,8 +67,8 @@ func SignalTable() string {
 	return table.String()
 }
 
-// describeSignal words a signal as C's strsignal does.
-func describeSignal(sig syscall.Signal) string {
+// DescribeSignal words a signal as C's strsignal does.
+func DescribeSignal(sig syscall.Signal) string {
 	if int(sig) >= firstRealtime {
 		return "Real-time signal " + strconv.Itoa(int(sig)-firstRealtime)
 	}
