@@ -207,6 +207,7 @@ func (a argument) described(result Result) Result {
 		for i, candidate := range result.Candidates {
 			if !strings.Contains(candidate.Text, "/") {
 				result.Candidates[i].kind = kind
+				result.Candidates[i].section = a.manualSection()
 			}
 		}
 		return result

@@ -60,6 +60,8 @@ func (a argument) kindOfOperands() nameKind {
 		return optionName
 	case a.command.Is("kill") && action != "signal" && !strings.HasPrefix(a.typed(), "-"):
 		return processID
+	case a.command.Is("man", "whatis") && !strings.HasPrefix(a.typed(), "-"):
+		return pageName
 	}
 	return otherName
 }

@@ -37,6 +37,7 @@ type Candidate struct {
 	file      string   // the unquoted path, if it is a file
 	fileName  string   // its last part
 	kind      nameKind // what it names, if the description of that costs too much to find for every candidate
+	section   string   // the section of the manual that was asked for, if it names a page
 }
 
 // Completer completes the lines of one shell.

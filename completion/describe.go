@@ -27,6 +27,7 @@ const (
 	variableName
 	optionName // of set -o or shopt
 	processID
+	pageName // of the manual
 )
 
 // Describe returns what to show beside a candidate. That may take reading a file, so it is for those that are in sight.
@@ -44,6 +45,8 @@ func (c Candidate) Describe(sh *interp.Shell) string {
 		return "off"
 	case c.kind == processID:
 		return describeProcess(c.Display)
+	case c.kind == pageName:
+		return manpage.OfTopic(commandNamed(sh, c.Display), c.section).Summary()
 	case c.file != "":
 		return describeFile(c.File(sh))
 	}
@@ -89,11 +92,15 @@ func describeCommand(sh *interp.Shell, name string) string {
 	case slices.Contains(sh.BuiltinNames(), name):
 		return summaryOr(name, "builtin")
 	}
-	program := cmdline.Command{Args: []string{name}, Dir: workdir.Dir(sh.Dir(true)), Env: sh.Environ()}
+	program := commandNamed(sh, name)
 	if summary := manpage.Of(program).Summary(); summary != "" {
 		return summary
 	}
 	return sh.AbbreviateHome(program.Which(name))
+}
+
+func commandNamed(sh *interp.Shell, name string) cmdline.Command {
+	return cmdline.Command{Args: []string{name}, Dir: workdir.Dir(sh.Dir(true)), Env: sh.Environ()}
 }
 
 // summaryOr returns what help says of a builtin or a keyword, or else its kind.

@@ -75,6 +75,15 @@ func (a argument) manualChoices() cmdline.Choices {
 	return choices
 }
 
+// manualSection returns the section that comes before the name of a page, as in "man 3 printf", or "".
+func (a argument) manualSection() string {
+	previous := a.words[len(a.words)-2]
+	if previous == "" || previous[0] < '1' || previous[0] > '9' {
+		return ""
+	}
+	return previous
+}
+
 func choiceOf(entry manpage.Command) cmdline.Choice {
 	return cmdline.Choice{Word: entry.Name, Description: manpage.Brief(entry.Description)}
 }

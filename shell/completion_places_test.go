@@ -52,6 +52,21 @@ func TestTheValuesOfAnOptionComeFromAnywhereInTheManual(t *testing.T) {
 	})
 }
 
+func TestValuesOfOneLetterAndTheNamesOfPagesAreDescribed(t *testing.T) {
+	harness.Need(t, bashCompletion, "man", "/usr/share/man/man1/find.1.gz")
+	withAndWithoutBashCompletion(t, func(t *testing.T, rc string) {
+		h := newHome(t)
+		h.Write(".bashrc", rc+"export MANPATH=~/man")
+		h.Write("man/man1/zork.1", ".SH NAME\nzork \\- play a game")
+		h.Write("man/man5/zork.5", ".SH NAME\nzork \\- a saved game")
+		h.Write("man/man5/zorkrc.5", ".SH NAME\nzorkrc \\- settings of a game")
+		term := h.Shell()
+		expectMenu(term, "find . -type \t", "d  directory", "f  regular file")
+		expectMenu(term, "man zor\t", "play a game", "settings of a game")
+		expectMenu(term, "man 5 zor\t", "a saved game", "settings of a game")
+	})
+}
+
 func TestBuiltinsCompleteTheShellsNames(t *testing.T) {
 	withAndWithoutBashCompletion(t, func(t *testing.T, rc string) {
 		h := newHome(t)

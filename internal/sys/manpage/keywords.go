@@ -17,7 +17,8 @@ func isFreeValue(value string) bool {
 // the tags below the option, or else a list such as "one of json, yaml or table".
 func keywordsOf(option Option, entry []paragraph) (keywords []Command) {
 	add := func(name, description string) {
-		if isName(name) && len(keywords) < maxChoices {
+		isWord := isName(name) || isLetter(name) && description != ""
+		if isWord && len(keywords) < maxChoices {
 			keywords = withCommand(keywords, Command{Name: name, Description: description})
 		}
 	}

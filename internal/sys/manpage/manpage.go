@@ -120,7 +120,7 @@ func (p *Page) addOption(option Option) {
 	case p.Options[i].Description == "":
 		option.Names = p.Options[i].Names
 		p.Options[i] = option
-	case p.Options[i].Choices == nil && p.Options[i].Value != "":
+	case p.Options[i].Choices == nil && p.Options[i].Keywords == nil && p.Options[i].Value != "":
 		p.Options[i].Choices = option.Choices
 		p.Options[i].Keywords = option.Keywords
 	}
@@ -243,4 +243,9 @@ const (
 // isName reports whether a word may be a subcommand or an option's value.
 func isName(word string) bool {
 	return len(word) > 1 && strings.Contains(lowerCase, word[:1]) && strings.Trim(word, nameCharacters) == ""
+}
+
+// isLetter reports whether a word is a single letter, as the values of find's -type are.
+func isLetter(word string) bool {
+	return len(word) == 1 && strings.Contains(lowerCase, strings.ToLower(word))
 }

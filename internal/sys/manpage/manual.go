@@ -18,6 +18,9 @@ const (
 	maxLinks     = 4
 )
 
+// commandSections are the sections that describe commands.
+var commandSections = []string{"1", "8", "6"}
+
 // Manual is the pages of one program.
 type Manual struct {
 	program string
@@ -27,7 +30,18 @@ type Manual struct {
 
 // Of returns the manual of a command's program. It looks in MANPATH, beside the program and the folders of PATH, and in
 // the usual places. A program that is run by its path, such as ./install, is not taken for another of its name.
-func Of(c cmdline.Command) Manual {
+func Of(c cmdline.Command) Manual { return inSections(c, commandSections) }
+
+// OfTopic is [Of] for a name that man is given, which may be a function or a file. The section may be "".
+func OfTopic(c cmdline.Command, section string) Manual {
+	if section != "" {
+		return inSections(c, []string{section[:1]})
+	}
+	// This is the order in which man-db looks.
+	return inSections(c, []string{"1", "8", "3", "2", "5", "4", "6", "7"})
+}
+
+func inSections(c cmdline.Command, sections []string) Manual {
 	m := Manual{program: filepath.Base(c.Arg(0))}
 	var roots []string
 	prefixes := c.Prefixes(c.Arg(0))
@@ -43,9 +57,8 @@ func Of(c cmdline.Command) Manual {
 		roots = append(roots, prefix+"/share/man", prefix+"/man")
 	}
 	for _, root := range roots {
-		// These sections are for commands.
-		for _, section := range []string{"man1", "man8", "man6"} {
-			dir := c.Dir.In(filepath.Join(root, section))
+		for _, section := range sections {
+			dir := c.Dir.In(filepath.Join(root, "man"+section))
 			if root != "" && !slices.Contains(m.sections, dir) && dir.IsDir(".") {
 				m.sections = append(m.sections, dir)
 			}
@@ -86,8 +99,8 @@ func (m Manual) find(subcommands []string) string {
 	for _, dir := range m.sections {
 		section := strings.TrimPrefix(filepath.Base(string(dir)), "man")
 		for _, name := range names {
-			// OpenSSL has sections of its own.
-			for _, ending := range []string{".gz", "", "ssl.gz", "ssl"} {
+			// OpenSSL has sections of its own, and so have the types of C.
+			for _, ending := range []string{".gz", "", "ssl.gz", "ssl", "type.gz"} {
 				if file := name + "." + section + ending; dir.IsFile(file) {
 					return dir.Path(file)
 				}

@@ -75,7 +75,7 @@ func (s *splitter) request(name, rest string) {
 		s.awaitsTag = true
 	case "IP":
 		s.startParagraph()
-		if args := splitArguments(rest); len(args) > 0 && len(plain(unescape(args[0]))) > 1 {
+		if args := splitArguments(rest); len(args) > 0 && !isBullet(plain(unescape(args[0]))) {
 			s.current.tag = unescape(args[0])
 		}
 	case "It":
@@ -100,6 +100,9 @@ func (s *splitter) request(name, rest string) {
 		s.addMacroText(name, rest)
 	}
 }
+
+// isBullet reports whether the tag of a paragraph only marks it as an item of a list.
+func isBullet(tag string) bool { return len(tag) < 2 && !isLetter(tag) || tag == "o" }
 
 // addMacroText adds what a macro prints, if it is one that prints its arguments.
 func (s *splitter) addMacroText(name, rest string) {
