@@ -65,6 +65,13 @@ func TestTheDefaultPromptShowsEnvironmentsJobsAndHost(t *testing.T) {
 	}
 }
 
+func TestAClosedPipeAndAStoppedJobAreNoFailures(t *testing.T) {
+	term := startWithDefaultPrompt(newHome(t))
+	expectPrompt(term, "cd /usr; sh -c 'kill -PIPE $$'", `/usr`)
+	expectPrompt(term, "cd; sh -c 'kill -TSTP $$'", `~ 1 job`)
+	expectPrompt(term, "sh -c 'kill -TERM $$'", `~ 1 job ✗143`)
+}
+
 func TestTheDefaultPromptFitsANarrowWindow(t *testing.T) {
 	harness.Need(t, "git")
 	h := newHome(t)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"copsh/internal/plaintext"
@@ -43,10 +44,16 @@ func (p *Prompt) factsOfLine() (facts []fact) {
 	if p.took >= slowLine {
 		facts = append(facts, fact{text: p.took.Round(time.Second).String(), colour: faint, kind: timeFact})
 	}
-	if p.ran && p.sh.Status() != 0 {
+	if p.ran && isFailure(p.sh.Status()) {
 		facts = append(facts, fact{text: "✗" + strconv.Itoa(p.sh.Status()), colour: red, kind: statusFact})
 	}
 	return facts
+}
+
+// isFailure reports whether a status is worth showing. Leaving a pager early and Ctrl-Z are no failures.
+func isFailure(status int) bool {
+	const bySignal = 128
+	return status != 0 && status != bySignal+int(syscall.SIGPIPE) && status != bySignal+int(syscall.SIGTSTP)
 }
 
 // factsOfRepository returns facts such as "cart rebase 2/5 conflict +*? ↑1↓2". Some of them may have no text.
