@@ -137,6 +137,16 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
+func TestNobodyIsToldToInstallAPythonThatIsThere(t *testing.T) {
+	harness.Need(t, "python3")
+	inVenv := inProject(project(t, "venv; ln -s python .venv/bin/python3.99"), "", "check", "python3.99 app.py")
+	harness.Contains(t, inVenv.Stdout, "the virtual environment .venv is not active")
+	harness.Lacks(t, inVenv.Stdout, "install")
+
+	otherName := inProject(project(t, ""), "", "check", "python3.99 app.py")
+	harness.Contains(t, otherName.Stdout, "python3.99 is not installed · use python3, or install it")
+}
+
 func TestACheckThatHangsOrCrashesCostsOnlyItself(t *testing.T) {
 	released := make(chan rule.Finding)
 	defer close(released)

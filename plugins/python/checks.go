@@ -34,7 +34,7 @@ func needsDependencies(c rule.Command) bool { return usesProject(c) && !isPip(c)
 // checkVersion checks that Python is installed, in a version that the project allows.
 func checkVersion(c rule.Command) rule.Finding {
 	if c.Which(interpreter(c)) == "" {
-		return rule.Fail(interpreter(c)+" is not installed", "install Python")
+		return explainMissing(c, interpreter(c))
 	}
 	required, err := readPythonRequirement(c)
 	if err != nil {
@@ -56,6 +56,18 @@ func checkVersion(c rule.Command) rule.Finding {
 		return rule.Fail("python is "+actual+", and "+asks, "switch to such a version")
 	}
 	return rule.Pass("python " + actual + " meets " + required.key + " (" + required.wanted + ")")
+}
+
+// explainMissing returns the finding for an interpreter that is not in PATH.
+func explainMissing(c rule.Command, name string) rule.Finding {
+	if venv := projectVenv(c); venv != "" && c.Dir.IsProgram(venv, "bin", name) {
+		// checkVenv tells the user to activate it.
+		return rule.Pass(name + " is in " + c.Dir.Relative(venv))
+	}
+	if c.Which("python3") != "" {
+		return rule.Fail(name+" is not installed", "use python3, or install it")
+	}
+	return rule.Fail(name+" is not installed", "install Python")
 }
 
 // checkVenv checks that the project's virtual environment is active.
