@@ -74,6 +74,10 @@ var styles = []struct{ name, source, want string }{
 			".IP \\(bu 4\nType: Boolean\n.RE 0\n.P\nSave it.",
 		"[--save]  false [] Save it",
 	},
+	{
+		"npm's list", ".IP \\(bu 4\n\\fB-D, --save-dev\\fR: It will appear in your \\fBdevDependencies\\fR.",
+		"[-D --save-dev]  false [] It will appear in your devDependencies",
+	},
 	{"mdoc's prose", ".Bl -tag\n.It Fl a\nSee\n.Xr ls 1 .\n.El\n.Pp\n.Fl n\nis invalid.", "[-a]  false [] See ls(1)"},
 	{
 		"mdoc", ".Nm shop\n.Bl -tag\n.It Fl p Ar port , Fl Fl port Ns = Ns Ar port\nWhere\n.Nm\nconnects.\n.El",

@@ -1,6 +1,9 @@
 package manpage
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // paragraph is a part of a page. Its tag and its text still have the marks of their fonts.
 type paragraph struct {
@@ -150,6 +153,8 @@ func (s *splitter) addKeptLine(line string) {
 }
 
 func (s *splitter) addText(text string) {
+	isFirst := s.current.tag == "" && s.lines == nil
+	label, labelled, hasLabel := strings.Cut(text, ": ")
 	switch {
 	case strings.TrimSpace(text) == "":
 	case s.awaitsTag || s.continuesTag:
@@ -158,12 +163,23 @@ func (s *splitter) addText(text string) {
 		s.awaitsTag = strings.HasSuffix(text, joiner)
 	case s.mayHaveSecondTag && s.lines == nil && startsWithOption(text):
 		s.current.tag += ", " + text
-	case s.current.tag == "" && s.lines == nil && startsWithOption(text):
+	case isFirst && hasLabel && !s.keepsLines && isOnlyOptions(label):
+		// npm's pages list some options as "-D, --save-dev: Package will appear in your devDependencies."
+		s.current.tag = label
+		s.lines = []string{labelled}
+	case isFirst && startsWithOption(text):
 		// Pages that are made from Markdown have an option as the first line of a plain paragraph.
 		s.current.tag = text
 	default:
 		s.lines = append(s.lines, text)
 	}
+}
+
+// isOnlyOptions reports whether each word of a text starts with a dash.
+func isOnlyOptions(text string) bool {
+	words := strings.Fields(plain(text))
+	isOther := func(word string) bool { return !strings.HasPrefix(word, "-") }
+	return len(words) > 0 && !slices.ContainsFunc(words, isOther)
 }
 
 // startsWithOption reports whether a line is an option's tag, and not a sentence that starts with an option.
