@@ -32,20 +32,31 @@ func findPosition(manual manpage.Manual, earlier []string) (at manualPosition) {
 			if option.Value != "" && !option.IsValueOptional {
 				at.valueOf = &option
 			}
-		case !at.hasOperand && manual.HasSubcommand(at.subcommands, word):
-			at.subcommands = append(at.subcommands, word)
-			page, hasPage := manual.Page(at.subcommands...)
-			if hasPage {
-				at.page = page
-			}
-			at.hasOperand = !hasPage
-			at.isUndocumented = !hasPage
 		default:
-			at.isUndocumented = at.isUndocumented || at.page.TakesCommand
-			at.hasOperand = true
+			at.passWord(manual, word)
 		}
 	}
 	return at
+}
+
+// passWord moves past a word that is a subcommand or an operand.
+func (at *manualPosition) passWord(manual manpage.Manual, word string) {
+	subcommand := ""
+	if !at.hasOperand {
+		subcommand = manual.Subcommand(at.subcommands, word)
+	}
+	if subcommand == "" {
+		at.isUndocumented = at.isUndocumented || at.page.TakesCommand
+		at.hasOperand = true
+		return
+	}
+	at.subcommands = append(at.subcommands, subcommand)
+	page, hasPage := manual.Page(at.subcommands...)
+	if hasPage {
+		at.page = page
+	}
+	at.hasOperand = !hasPage
+	at.isUndocumented = !hasPage
 }
 
 // manualChoices returns the options, the values of an option, or the subcommands that the manual has for the argument.

@@ -38,7 +38,7 @@ Show the cart.
 func withShop(h *harness.Home, rc string) {
 	h.Write("opt/share/man/man1/shop.1", shopPage)
 	h.Write("opt/share/man/man1/shop-cart.1",
-		".SH SYNOPSIS\nshop cart {add|drop}\n.SH OPTIONS\n.TP\n--empty\nEmpty it.")
+		".SH SYNOPSIS\nshop cart {add|drop}\n\naliases: basket, c\n.SH OPTIONS\n.TP\n--empty\nEmpty it.")
 	h.Write("opt/source", "#!/bin/sh\necho \"$*\"\n")
 	h.Prepare("mkdir opt/bin; install opt/source opt/bin/shop")
 	h.Write(".bashrc", "PATH=~/opt/bin:$PATH\n"+rc)
@@ -59,6 +59,7 @@ func TestOptionsAndSubcommandsComeFromTheManual(t *testing.T) {
 	expectMenu(term, "shop \t", "order", "Order an item", "Show the cart")
 	expectMenu(term, "shop -\t", "-q", "--quiet", "Say less", "Choose the layout")
 	term.Check("shop --fo\tta\t--st\tcart ca\tdr\t--em\tno\t", "--format=table --store cart cart drop --empty notes\n")
+	term.Check("shop c --em\tdr\t", "c --empty drop\n")
 	term.Check("command shop --qiet\t-Q\t -- --qu\t", "--quiet -Q -- --qu\n")
 
 	h.Write("opt/share/man/man1/shop.1", strings.ReplaceAll(shopPage, "quiet", "quicker"))

@@ -104,11 +104,28 @@ func withoutAsides(text string) string {
 	for text != "" {
 		before, aside, _ := strings.Cut(text, " (")
 		kept.WriteString(before)
-		_, text, _ = strings.Cut(aside, ")")
+		text = afterAside(aside)
 		// As in "before (over)writing".
 		if text != "" && strings.Contains(lowerCase, text[:1]) {
 			kept.WriteString(" ")
 		}
 	}
 	return kept.String()
+}
+
+// afterAside returns what follows the closing parenthesis of a remark, which may hold a name such as getsid(2).
+func afterAside(aside string) string {
+	depth := 1
+	for i, character := range aside {
+		switch character {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth == 0 {
+			return aside[i+1:]
+		}
+	}
+	return ""
 }

@@ -152,10 +152,11 @@ func TestOnlyWhatMayFollowTheProgramIsASubcommand(t *testing.T) {
 func TestABriefDescriptionIsShortAndWhole(t *testing.T) {
 	long := strings.Repeat("word ", 30)
 	for description, want := range map[string]string{
-		"This option sets the type:":           "Sets the type",
-		"Sort (" + long + "and so on) by size": "Sort by size",
-		"Sort by size; " + long:                "Sort by size",
-		long:                                   strings.Repeat("word ", 18) + "word…",
+		"This option sets the type:":             "Sets the type",
+		"Sort (" + long + "and so on) by size":   "Sort by size",
+		"Sort (see ls(1), " + long + ") by size": "Sort by size",
+		"Sort by size; " + long:                  "Sort by size",
+		long:                                     strings.Repeat("word ", 18) + "word…",
 	} {
 		if got := manpage.Brief(description); got != want {
 			t.Errorf("got %q, want %q", got, want)

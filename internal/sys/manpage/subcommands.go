@@ -149,11 +149,20 @@ func (m Manual) Subcommands(subcommands ...string) []Command {
 	return commands
 }
 
-// HasSubcommand reports whether [Manual.Subcommands] has a word after some others. It reads fewer pages.
-func (m Manual) HasSubcommand(earlier []string, word string) bool {
+// Subcommand returns the name of the subcommand that a word stands for after some others, or "" if it is none. The word
+// may be an alias.
+func (m Manual) Subcommand(earlier []string, word string) string {
 	page, _ := m.Page(earlier...)
 	isListed := slices.ContainsFunc(page.subcommands, func(c Command) bool { return c.Name == word })
-	return isListed || m.isSubpage(append(slices.Clone(earlier), word))
+	if isListed || m.isSubpage(append(slices.Clone(earlier), word)) {
+		return word
+	}
+	for _, name := range m.Subpages(earlier...) {
+		if h, _ := m.head(append(slices.Clone(earlier), name)); slices.Contains(h.aliases, word) {
+			return name
+		}
+	}
+	return ""
 }
 
 // isSubpage reports whether there is a page for some subcommands. That of ssh-add is not one for `ssh add`, since its

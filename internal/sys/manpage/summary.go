@@ -14,6 +14,8 @@ type head struct {
 	summary string
 	// synopsis is only the start of that section.
 	synopsis string
+	// aliases are other names of a subcommand, which npm's pages list as "aliases: add, i".
+	aliases []string
 }
 
 // Summary returns the line that says what the program, or one of its subcommands, is for: "list directory contents"
@@ -42,6 +44,9 @@ func parseHead(source string) (h head) {
 	for _, p := range splitParagraphs(source) {
 		if p.followsHeading {
 			headings++
+		}
+		if label, names, _ := strings.Cut(p.text, ": "); label == "alias" || label == "aliases" {
+			h.aliases = namesIn(shorten(plain(names)))
 		}
 		switch {
 		case headings == 1:
