@@ -43,9 +43,7 @@ func TestARealModel(t *testing.T) {
 				term := h.Shell()
 				term.Type("deploy\r")
 				term.Choose("Ask ")
-				term.Until("the end of the answer", func() bool {
-					return strings.Contains(term.Screen(), "ready2>") || strings.Count(term.Screen(), "  Cancel\n") == 2
-				})
+				awaitMenuOrPrompt(term)
 				offered := right.FindStringSubmatch(term.Screen())
 				if offered == nil {
 					return term.Screen(), false
