@@ -204,10 +204,11 @@ func (a argument) described(result Result) Result {
 		return result
 	}
 	if kind := a.kindOfOperands(); kind != otherName {
+		section := a.manualSection()
 		for i, candidate := range result.Candidates {
 			if !strings.Contains(candidate.Text, "/") {
 				result.Candidates[i].kind = kind
-				result.Candidates[i].section = a.manualSection()
+				result.Candidates[i].section = section
 			}
 		}
 		return result

@@ -60,7 +60,7 @@ func checkVersion(c rule.Command) rule.Finding {
 
 // explainMissing returns the finding for an interpreter that is not in PATH.
 func explainMissing(c rule.Command, name string) rule.Finding {
-	if venv := projectVenv(c); venv != "" && c.Dir.IsProgram(venv, "bin", name) {
+	if venv := projectVenvWith(c, name); venv != "" {
 		// checkVenv tells the user to activate it.
 		return rule.Pass(name + " is in " + c.Dir.Relative(venv))
 	}

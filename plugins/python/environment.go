@@ -26,8 +26,8 @@ func environmentRules() []rule.Rule {
 				if !f.NotFound() {
 					return nil
 				}
-				venv := projectVenv(f.Command)
-				if venv == "" || !f.Dir.IsProgram(venv, "bin", f.Args[0]) {
+				venv := projectVenvWith(f.Command, f.Args[0])
+				if venv == "" {
 					return nil
 				}
 				return f.After(activateCommand(f.Command, venv)...)

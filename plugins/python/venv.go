@@ -61,6 +61,15 @@ func projectVenvHas(c rule.Command, module string) bool {
 	return venv != "" && slices.Contains(installedNames(c, venv), pyproject.Normalize(module))
 }
 
+// projectVenvWith returns the project's virtual environment if that has a program, or else "".
+func projectVenvWith(c rule.Command, program string) string {
+	venv := projectVenv(c)
+	if venv == "" || !c.Dir.IsProgram(venv, "bin", program) {
+		return ""
+	}
+	return venv
+}
+
 // lacksPip reports whether a command's virtual environment, or else the project's, is one that uv made without pip.
 func lacksPip(c rule.Command) bool {
 	venv := cmp.Or(projectVenv(c), activeVenv(c))

@@ -12,6 +12,7 @@ import (
 
 	"copsh/internal/plaintext"
 	"copsh/internal/sys/gitdir"
+	"copsh/interp/proc"
 )
 
 // slowLine is how long a line has to take for the prompt to say so.
@@ -52,8 +53,11 @@ func (p *Prompt) factsOfLine() (facts []fact) {
 
 // isFailure reports whether a status is worth showing. Leaving a pager early and Ctrl-Z are no failures.
 func isFailure(status int) bool {
-	const bySignal = 128
-	return status != 0 && status != bySignal+int(syscall.SIGPIPE) && status != bySignal+int(syscall.SIGTSTP)
+	switch status {
+	case 0, proc.SignalStatus(syscall.SIGPIPE), proc.SignalStatus(syscall.SIGTSTP):
+		return false
+	}
+	return true
 }
 
 // factsOfRepository returns facts such as "cart rebase 2/5 conflict +*? ↑1↓2". Some of them may have no text.
